@@ -1,0 +1,30 @@
+//! The rules of Connect Four and the messages of the connect4 wire protocol.
+//!
+//! Nothing here does I/O or reads a clock, so the server, the bots and the browser share it.
+//!
+//! ```
+//! use connect4_protocol::{Game, Seat};
+//!
+//! let game: Game = "4455667".parse()?;
+//! assert_eq!(game.board().winner(), Some(Seat::One));
+//! # Ok::<(), connect4_protocol::ParseGameError>(())
+//! ```
+
+mod rules;
+mod wire;
+
+pub use rules::board::{Board, IllegalMove};
+pub use rules::column::{Cell, Column};
+pub use rules::game::{Game, ParseGameError};
+pub use rules::seat::Seat;
+pub use wire::client::{ClientMessage, Request};
+pub use wire::error::{ErrorCode, ErrorReply};
+pub use wire::room_code::{BadRoomCode, RoomCode};
+pub use wire::schema::schema;
+pub use wire::server::{ChatLine, FinishedGame, Joined, Listing, ServerMessage};
+pub use wire::state::{
+    Claim, ClockState, GameResult, Offer, OfferKind, Player, Reason, State, Status,
+};
+pub use wire::text::{BadText, ChatText, Name};
+pub use wire::time_control::{BadTimeControl, TimeControl};
+pub use wire::token::Token;

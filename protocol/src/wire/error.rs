@@ -1,0 +1,81 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+/// A refusal. Nothing has changed, unless the code is `unavailable`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
+#[error("{code}: {message}")]
+#[non_exhaustive]
+pub struct ErrorReply {
+    /// The cause, for programs.
+    pub code: ErrorCode,
+    /// The cause, for people.
+    pub message: Cow<'static, str>,
+    /// The `id` of the refused message.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<i64>")]
+    pub id: Option<Number>,
+    /// How long to wait before trying again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retry_after_ms: Option<u64>,
+}
+
+impl ErrorReply {
+    /// A refusal with no `id` and no time to wait.
+    pub fn new(code: ErrorCode, message: impl Into<Cow<'static, str>>) -> Self {
+        Self { code, message: message.into(), id: None, retry_after_ms: None }
+    }
+}
+
+/// Why something was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorCode {
+    /// The frame is not a well-formed message.
+    BadMessage,
+    /// The room code is unknown or has expired.
+    NoRoom,
+    /// Both seats are taken.
+    RoomFull,
+    /// The token is not this room's.
+    BadToken,
+    /// The socket is in no room.
+    NotInRoom,
+    /// The socket is a spectator.
+    NotAPlayer,
+    /// No game is in play.
+    NotPlaying,
+    /// A `game` or `ply` guard is not current.
+    Stale,
+    /// The opponent is to move.
+    NotYourTurn,
+    /// The column is not 1 to 7.
+    BadColumn,
+    /// The column holds six discs.
+    ColumnFull,
+    /// The game cannot be claimed yet.
+    TooEarly,
+    /// There is no offer to decline.
+    NoOffer,
+    /// The socket or its address is over a limit.
+    RateLimited,
+    /// The server holds as many sockets or rooms as it may.
+    ServerFull,
+    /// The store did not answer. The command may have been applied.
+    Unavailable,
+    /// A code that this version of the crate does not know.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// The code as it stands on the wire.
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

@@ -1,0 +1,11 @@
+pub(crate) mod client;
+mod decode;
+pub(crate) mod error;
+pub(crate) mod room_code;
+mod rows;
+pub(crate) mod schema;
+pub(crate) mod server;
+pub(crate) mod state;
+pub(crate) mod text;
+pub(crate) mod time_control;
+pub(crate) mod token;

@@ -1,0 +1,95 @@
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Serialize, Serializer};
+
+/// Digits and letters that are not mistaken for one another when read aloud or copied by hand.
+const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
+
+/// The eight characters that name a room.
+///
+/// Parsing ignores letter case, spaces and hyphens, and accepts a whole invite link.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RoomCode([u8; 8]);
+
+/// A text that is neither a room code nor an invite link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a room code is 8 letters and digits (never 0, 1, i, l or o), or an invite link")]
+pub struct BadRoomCode;
+
+impl RoomCode {
+    /// The code that `random` selects.
+    pub fn from_random(mut random: u64) -> Self {
+        let base = ALPHABET.len() as u64;
+        Self(std::array::from_fn(|_| {
+            let character = ALPHABET[(random % base) as usize];
+            random /= base;
+            character
+        }))
+    }
+
+    /// The code in lower case.
+    pub fn as_str(&self) -> &str {
+        str::from_utf8(&self.0).unwrap_or_default()
+    }
+}
+
+impl FromStr for RoomCode {
+    type Err = BadRoomCode;
+
+    fn from_str(input: &str) -> Result<Self, Self::Err> {
+        let input = input.to_ascii_lowercase();
+        let path = input.split(['?', '#']).next().unwrap_or_default();
+        let code = match path.rsplit_once("/r/") {
+            Some((_, rest)) => rest.split('/').next().unwrap_or_default(),
+            None => &input,
+        };
+        let code: String = code.replace("%20", "").chars().filter(|&c| !is_separator(c)).collect();
+        let code: [u8; 8] = code.as_bytes().try_into().map_err(|_| BadRoomCode)?;
+        code.iter().all(|byte| ALPHABET.contains(byte)).then_some(Self(code)).ok_or(BadRoomCode)
+    }
+}
+
+/// Phone keyboards and word processors turn hyphens into dashes.
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '-' | '\u{2010}'..='\u{2015}')
+}
+
+impl TryFrom<String> for RoomCode {
+    type Error = BadRoomCode;
+
+    fn try_from(input: String) -> Result<Self, Self::Error> {
+        input.parse()
+    }
+}
+
+impl fmt::Display for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for RoomCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Serialize for RoomCode {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl JsonSchema for RoomCode {
+    fn schema_name() -> Cow<'static, str> {
+        "RoomCode".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({ "type": "string", "pattern": "^[2-9a-hjkmnp-z]{8}$" })
+    }
+}

@@ -1,0 +1,95 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Seat, State,
+    Status, Token,
+};
+
+/// One frame from the server.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ServerMessage {
+    /// The socket has entered a room, or its seat has changed. A state follows.
+    Joined(Joined),
+    /// The room as it is now.
+    State(State),
+    /// Someone in the room spoke.
+    Chat(ChatLine),
+    /// The public rooms.
+    Lobby {
+        /// Up to 50 that wait for a player, then the most watched: 100 at most.
+        rooms: Vec<Listing>,
+    },
+    /// A message was refused.
+    Error(ErrorReply),
+    /// The answer to `leave`.
+    Left,
+    /// The answer to `ping`.
+    Pong,
+    /// A message that this version of the crate does not know. Ignore it.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
+}
+
+/// A socket's place in a room.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Joined {
+    /// The room's code.
+    pub room: RoomCode,
+    /// Absent for a spectator.
+    pub seat: Option<Seat>,
+    /// The secret that takes the seat again. Absent for a spectator.
+    pub token: Option<Token>,
+}
+
+/// One line of chat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ChatLine {
+    /// The speaker's name.
+    pub name: Name,
+    /// Absent for a spectator.
+    pub seat: Option<Seat>,
+    /// What they said.
+    pub text: ChatText,
+}
+
+/// A public room in the lobby, with the fields of its state.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Listing {
+    /// The room's code.
+    pub room: RoomCode,
+    /// Where the game stands.
+    pub status: Status,
+    /// Seat 1, then seat 2 once it is taken.
+    pub players: [Option<Player>; 2],
+    /// How many sockets are watching.
+    pub spectators: u32,
+    /// The clocks of a timed game.
+    pub clock: Option<ClockState>,
+}
+
+impl From<State> for Listing {
+    fn from(State { room, status, players, spectators, clock, .. }: State) -> Self {
+        Self { room, status, players, spectators, clock }
+    }
+}
+
+/// A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct FinishedGame {
+    /// The room it was played in.
+    pub room: RoomCode,
+    /// Its number in that room.
+    pub game: u32,
+    /// The names in seat 1 and seat 2 of that game.
+    pub players: [Name; 2],
+    /// The columns played.
+    pub moves: Game,
+    /// How it ended.
+    pub result: GameResult,
+    /// When it ended, in RFC 3339.
+    pub ended_at: String,
+}

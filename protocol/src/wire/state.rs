@@ -1,0 +1,153 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Cell, Game, Name, RoomCode, Seat, TimeControl};
+
+/// Everything about a room at one moment. No state depends on an earlier one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct State {
+    /// The room's code.
+    pub room: RoomCode,
+    /// Grows with every stored change. A change of presence alone repeats it.
+    pub version: u64,
+    /// 1 for the room's first game, and one more after each restart.
+    pub game: u32,
+    /// Where the game stands.
+    pub status: Status,
+    /// The columns played.
+    pub moves: Game,
+    /// Six rows, top first: `.`, `1` or `2` for each column.
+    #[serde(with = "super::rows")]
+    #[schemars(with = "[String; 6]")]
+    pub board: [[u8; 7]; 6],
+    /// The seat to move, during play.
+    pub turn: Option<Seat>,
+    /// Seat 1, then seat 2 once it is taken.
+    pub players: [Option<Player>; 2],
+    /// How many sockets are watching.
+    pub spectators: u32,
+    /// The clocks of a timed game.
+    pub clock: Option<ClockState>,
+    /// An offer that awaits an answer.
+    pub offer: Option<Offer>,
+    /// How the game ended.
+    pub result: Option<GameResult>,
+    /// Present while one player is away from a game that the other can claim, now or soon.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<Claim>,
+}
+
+impl State {
+    /// A waiting room with nobody in it, for the caller to fill in.
+    pub fn new(room: RoomCode, moves: Game) -> Self {
+        Self {
+            room,
+            version: 1,
+            game: 1,
+            status: Status::Waiting,
+            moves,
+            board: moves.board().rows(),
+            turn: None,
+            players: [None, None],
+            spectators: 0,
+            clock: None,
+            offer: None,
+            result: None,
+            claim: None,
+        }
+    }
+}
+
+/// Where a room's game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    /// Seat 2 is free.
+    Waiting,
+    /// A game is in play.
+    Playing,
+    /// The game has a result.
+    Over,
+}
+
+/// The person in a seat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Player {
+    /// As they gave it.
+    pub name: Name,
+    /// Whether any socket holds the seat.
+    pub connected: bool,
+    /// Games won in this room, in either seat.
+    pub wins: u32,
+}
+
+/// The clocks at the moment of sending.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ClockState {
+    /// The room's time control.
+    #[serde(flatten)]
+    pub control: TimeControl,
+    /// Time left for seat 1 and seat 2.
+    pub remaining_ms: [u64; 2],
+    /// The seat whose time is running down.
+    pub running: Option<Seat>,
+}
+
+/// A proposal from one player to the other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Offer {
+    /// What is proposed.
+    pub kind: OfferKind,
+    /// Who proposes it.
+    pub by: Seat,
+}
+
+/// What an offer proposes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OfferKind {
+    /// End the game with no winner.
+    Draw,
+    /// Start a new game.
+    Restart,
+}
+
+/// How a game ended.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct GameResult {
+    /// Absent for a draw.
+    pub winner: Option<Seat>,
+    /// What ended it.
+    pub reason: Reason,
+    /// Each cell that is in a winning line.
+    pub line: Vec<Cell>,
+}
+
+/// What ended a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Four in a row.
+    Four,
+    /// A full board.
+    Full,
+    /// The loser resigned.
+    Resign,
+    /// A draw by agreement.
+    Agreed,
+    /// The loser's clock ran out.
+    Time,
+    /// The loser stayed away and the winner claimed the game.
+    Abandoned,
+}
+
+/// The countdown to a `claim`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Claim {
+    /// The seat that may claim.
+    pub by: Seat,
+    /// Time left to wait at the moment of sending; 0 when the claim would succeed.
+    pub in_ms: u64,
+}
