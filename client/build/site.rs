@@ -1,0 +1,90 @@
+//! What is served at which path.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+
+use crate::pages::{OFFLINE, PAGES, Page};
+use crate::sources::Sources;
+
+/// One answer, before compression.
+pub(crate) struct Resource {
+    pub(crate) content_type: &'static str,
+    pub(crate) body: Vec<u8>,
+}
+
+/// Every resource by its URL path. `assets` is the folder that is named after this release.
+pub(crate) fn assemble(sources: &Sources, assets: &str) -> io::Result<BTreeMap<String, Resource>> {
+    let mut site = BTreeMap::new();
+    let offline = offline_paths(sources, assets)?;
+    for (path, bytes) in sources.iter() {
+        let Some(content_type) = content_type(path) else { continue };
+        let (url, body) = match path.strip_prefix("root/") {
+            Some(name) => {
+                let text = sources.text(path)?.replace("{{offline}}", &offline);
+                (format!("/{name}"), text.replace("{{assets}}", assets).into_bytes())
+            }
+            None => (format!("{assets}/{path}"), bytes.to_vec()),
+        };
+        site.insert(url, Resource { content_type, body });
+    }
+    for page in PAGES {
+        let body = html(page, sources)?.replace("{{assets}}", assets).into_bytes();
+        site.insert(page.path.into(), Resource { content_type: "text/html; charset=utf-8", body });
+    }
+    Ok(site)
+}
+
+/// Nothing for files that are not served as they are: templates, type declarations, checksums.
+fn content_type(path: &str) -> Option<&'static str> {
+    Some(match path.rsplit_once('.')?.1 {
+        "bin" => "application/octet-stream",
+        "css" => "text/css; charset=utf-8",
+        "js" => "text/javascript; charset=utf-8",
+        "png" => "image/png",
+        "svg" => "image/svg+xml",
+        "txt" => "text/plain; charset=utf-8",
+        "wasm" => "application/wasm",
+        "webmanifest" => "application/manifest+json",
+        _ => return None,
+    })
+}
+
+fn html(page: &Page, sources: &Sources) -> io::Result<String> {
+    let styles = stylesheets(page).map(|path| ("stylesheet", path));
+    // Naming every module up front saves a round trip for each level of imports.
+    let modules = sources.modules(&script(page))?.into_iter().map(|path| ("modulepreload", path));
+    let links: Vec<String> = styles
+        .chain(modules)
+        .map(|(rel, path)| format!(r#"<link rel="{rel}" href="{{{{assets}}}}/{path}">"#))
+        .collect();
+    let main = sources.text(&format!("pages/{}.html", page.name)).unwrap_or_default();
+    Ok(sources
+        .text("layout.html")?
+        .replace("{{title}}", page.title)
+        .replace("{{links}}", &links.join("\n"))
+        .replace("{{script}}", &script(page))
+        .replace("{{main}}", main))
+}
+
+/// All that the offline pages load, separated by spaces.
+fn offline_paths(sources: &Sources, assets: &str) -> io::Result<String> {
+    let mut paths = BTreeSet::new();
+    for page in PAGES.iter().filter(|page| OFFLINE.contains(&page.name)) {
+        paths.insert(page.path.to_owned());
+        for file in stylesheets(page).chain(sources.modules(&script(page))?) {
+            if let Some(module) = file.strip_prefix("wasm/") {
+                paths.insert(format!("{assets}/wasm/{}", module.replace(".js", "_bg.wasm")));
+            }
+            paths.insert(format!("{assets}/{file}"));
+        }
+    }
+    Ok(Vec::from_iter(paths).join(" "))
+}
+
+fn script(page: &Page) -> String {
+    format!("pages/{}.js", page.name)
+}
+
+fn stylesheets(page: &Page) -> impl Iterator<Item = String> {
+    ["base"].iter().chain(page.styles).map(|name| format!("styles/{name}.css"))
+}

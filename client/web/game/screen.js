@@ -1,0 +1,100 @@
+import { createBoard } from '../board/board.js';
+import { colourOf, discsOf } from '../board/discs.js';
+import { h, mount, setChildren, setText } from '../ui/dom.js';
+import { announce } from '../ui/notices.js';
+import { showNavigation } from '../ui/site.js';
+import { playSound } from '../ui/sound.js';
+import { createSeatCard } from './seats.js';
+import { subject } from './wording.js';
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Result, Seat } from '../wire.js' */
+/** @import { SeatView } from './seats.js' */
+
+/** @typedef {Element | false | null | undefined} Part */
+
+/**
+ * Make each part once and pass it again while it applies: then it keeps its focus and its input.
+ * @typedef {object} ScreenView
+ * @property {string} moves
+ * @property {Result | null} [result] The result of the position shown.
+ * @property {Seat | null} [turn] The seat to move.
+ * @property {Seat | null} [you] The reader's seat, if they have just one.
+ * @property {boolean} [playable] Whether the reader plays, and so has the drop buttons.
+ * @property {Seat | null} [mover] Whose disc a click would drop now.
+ * @property {number | null} [pending] The column of a move that awaits confirmation.
+ * @property {[SeatView, SeatView]} seats
+ * @property {Child[]} status
+ * @property {string} title For the tab.
+ * @property {Part[]} [lead] Under the status line; on a phone, above the board.
+ * @property {Part[]} [toolbar] Left, middle and right under the board. Start and Reset take the middle.
+ * @property {Part[]} [panels] Beside the board; on a phone, below it.
+ */
+
+/**
+ * The layout of every page with a board. From one view to the next it speaks and sounds what has
+ * changed, and keeps the focus on the page.
+ * @param {import('../board/controls.js').ControlOptions} [options]
+ */
+export function createScreen(options) {
+  const board = createBoard(options);
+  const cards = [createSeatCard(1), createSeatCard(2)];
+  const seats = h('div', { class: 'seats' }, ...cards.map((card) => card.element));
+  const status = h('p', { class: 'status', role: 'status', tabindex: -1 });
+  const heading = h('h1');
+  const slots = [h('div'), h('div'), h('div')];
+  const toolbar = h('div', { class: 'toolbar' }, ...slots);
+  const lead = h('div', { class: 'lead' });
+  const stage = h('div', { class: 'stage' });
+  const panels = h('div', { class: 'panels' });
+  showNavigation();
+  mount(h('div', { class: 'game' }, lead, stage, panels));
+
+  /** @type {{ moves: string, over: boolean } | null} */
+  let before = null;
+
+  /** @param {ScreenView} view */
+  function show(view) {
+    const focused = document.activeElement;
+    const winner = view.result?.winner;
+    board.show({ ...view, line: view.result?.line });
+    cards.forEach((card, index) => card.show(view.seats[index], view.turn === index + 1));
+    if (winner) setText(heading, `Player ${winner} Wins`);
+    setChildren(lead, [seats, status, ...(view.lead ?? [])]);
+    setChildren(stage, [winner && heading, board.element, toolbar]);
+    slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
+    setChildren(panels, view.panels ?? []);
+    narrate(view);
+    setText(status, ...view.status);
+    document.title = `${view.title} · Connect Four`;
+    if (focused && !focused.isConnected) focus();
+  }
+
+  /** Empties the board for a new game. */
+  function spill() {
+    if (before?.moves) playSound('spill');
+    board.spill();
+  }
+
+  /** Puts the focus on the drop buttons or, without them, on the status line. */
+  function focus() {
+    (board.focusTarget() ?? status).focus({ preventScroll: true });
+  }
+
+  /**
+   * Results are left to the status line, which is a live region of its own.
+   * @param {ScreenView} view
+   */
+  function narrate({ moves, result, you, seats }) {
+    if (before && moves !== before.moves && moves.startsWith(before.moves)) {
+      const people = { you, names: seats.map((seat) => seat.name) };
+      for (const { seat, column, row } of discsOf(moves).slice(before.moves.length).slice(-2)) {
+        announce(subject(seat, people), ` dropped ${colourOf(seat)} in column ${column}, row ${row}.`);
+      }
+      playSound('drop');
+    }
+    if (before && result && !before.over) playSound(result.winner && (!you || result.winner === you) ? 'win' : 'end');
+    before = { moves, over: Boolean(result) };
+  }
+
+  return { show, spill, focus };
+}

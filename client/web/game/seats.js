@@ -1,0 +1,39 @@
+import { h, isolated, setChildren, setText } from '../ui/dom.js';
+/** @import { Seat } from '../wire.js' */
+
+/**
+ * @typedef {object} SeatView
+ * @property {string} name
+ * @property {string} [note] The line under the name.
+ * @property {boolean} [away] Whether the note is a warning.
+ * @property {number} [wins]
+ * @property {Element} [clock]
+ */
+
+/**
+ * One player's card: disc, name, score and clock.
+ * @param {Seat} seat
+ */
+export function createSeatCard(seat) {
+  const name = h('span', { class: 'name' });
+  const note = h('span', { class: 'note' });
+  const score = h('span', { class: 'score' });
+  const fixed = [h('span', { class: `disc seat-${seat}` }), name, note];
+  const element = h('div', { class: 'seat', role: 'group', 'aria-label': `Seat ${seat}` });
+
+  /**
+   * @param {SeatView} view
+   * @param {boolean} toMove
+   */
+  function show(view, toMove) {
+    setText(name, isolated(view.name));
+    name.title = view.name;
+    setText(note, view.note);
+    setText(score, h('span', { class: 'unseen' }, 'Wins: '), String(view.wins));
+    element.classList.toggle('to-move', toMove);
+    element.classList.toggle('away', Boolean(view.away));
+    setChildren(element, [...fixed, view.wins !== undefined && score, view.clock]);
+  }
+
+  return { element, show };
+}

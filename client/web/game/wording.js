@@ -1,0 +1,65 @@
+// The sentences of the status line.
+import { isolated } from '../ui/dom.js';
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Result, Seat } from '../wire.js' */
+
+/**
+ * @typedef {object} People
+ * @property {(string | undefined)[]} [names] By seat.
+ * @property {Seat | null} [you] The reader's seat.
+ */
+
+/** @type {Record<string, string | undefined>} */
+const HOW_WON = {
+  four: ' with four in a row',
+  resign: ' by resignation',
+  time: ' on time',
+  abandoned: ' after the opponent left',
+};
+
+/**
+ * What to call someone. All the nameless are "Guest", so their seat tells them apart.
+ * @param {Seat} seat
+ * @param {People} people
+ */
+export function nameOf(seat, { names = [] }) {
+  const name = names[seat - 1];
+  return name && name !== 'Guest' ? name : `Player ${seat}`;
+}
+
+/**
+ * @param {Seat} seat
+ * @param {People} people
+ */
+export function subject(seat, people) {
+  return seat === people.you ? 'You' : isolated(nameOf(seat, people));
+}
+
+/**
+ * @param {Seat} turn
+ * @param {People} [people]
+ * @returns {Child[]}
+ */
+export function turnText(turn, people = {}) {
+  if (turn === people.you) return ['Your turn'];
+  const name = nameOf(turn, people);
+  return [isolated(name), "'s turn", name !== `Player ${turn}` && ` (Player ${turn})`];
+}
+
+/**
+ * @param {Result} result
+ * @param {People} [people]
+ * @returns {Child[]}
+ */
+export function resultText({ winner, reason }, people = {}) {
+  if (winner) return [subject(winner, people), ` won${HOW_WON[reason] ?? ''}`];
+  return [reason === 'agreed' ? "It's a tie, by agreement" : "It's a tie: the board is full"];
+}
+
+/**
+ * @param {Seat} seat
+ * @returns {Seat}
+ */
+export function otherSeat(seat) {
+  return seat === 1 ? 2 : 1;
+}

@@ -1,0 +1,85 @@
+import { getJson } from '../ui/api.js';
+import { copy } from '../ui/clipboard.js';
+import { button, field, h, setChildren, setText, svg } from '../ui/dom.js';
+import { icon } from '../ui/icons.js';
+/** @import { Session } from './session.js' */
+
+/** @typedef {{ url: string, local_only: boolean, qr: { size: number, path: string } }} Invite */
+
+const ASK_AGAIN_MS = 3000;
+/** The blank border that scanners need, in modules. */
+const QUIET_ZONE = 4;
+
+/**
+ * The links to a room: the host's invite, and the watch link with the count of spectators.
+ * @param {Session} session
+ */
+export function createLinks(session) {
+  const input = h('input', { id: 'invite', readonly: true, onfocus: (event) => event.target.select() });
+  const share = 'share' in navigator && button('Share', openShareSheet);
+  const code = h('p', { class: 'code' }, session.room.replace(/..../, '$& '));
+  const ways = h('div', { class: 'ways' });
+  const aside = h('div', {}, h('p', { class: 'hint' }, 'Scan it, or enter this code on the start page:'), code, share);
+  const invite = h(
+    'section',
+    { class: 'card invite' },
+    h('div', { class: 'row' }, field('Invite link', input), button('Copy', () => copy(input.value, 'Link'), 'primary')),
+    ways,
+  );
+  const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
+
+  const viewers = h('span');
+  const watchLink = h('a', { class: 'button quiet', onclick: copyWatchLink, title: 'Copy the watch link' }, 'Watch link');
+  const audience = h('div', { class: 'audience' }, icon('eye'), viewers, watchLink);
+
+  setUrl(`${location.origin}/r/${session.room}`);
+  const ready = fetchInvite();
+
+  /** The server knows an address that other machines can reach, where this page's may not be one. */
+  async function fetchInvite() {
+    /** @type {import('../ui/api.js').Answer<Invite>} */
+    const answer = await getJson(`/invite/${session.room}?origin=${encodeURIComponent(location.origin)}`);
+    if (answer.ok) {
+      setUrl(answer.body.url);
+      setChildren(ways, [qrCode(answer.body.qr), aside]);
+      if (answer.body.local_only) ways.after(localOnlyWarning());
+    } else if (!answer.missing) setTimeout(fetchInvite, ASK_AGAIN_MS);
+  }
+
+  /** @param {string} url */
+  function setUrl(url) {
+    input.value = url;
+    watchLink.href = `${url}?watch`;
+  }
+
+  /** @param {MouseEvent} event */
+  function copyWatchLink(event) {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    copy(watchLink.href, 'Watch link');
+  }
+
+  function openShareSheet() {
+    // Closing the sheet rejects the promise.
+    navigator.share({ title: 'Play Connect Four with me', url: input.value }).catch(() => {});
+  }
+
+  /** @param {number} spectators */
+  function showAudience(spectators) {
+    setText(viewers, `${spectators.toLocaleString('en')} watching`);
+    return audience;
+  }
+
+  return { ready, invite, secondSeat, showAudience };
+}
+
+function localOnlyWarning() {
+  const text = 'Only this machine can open the link. To invite others, run the server on a network address (--listen).';
+  return h('p', { class: 'error' }, text);
+}
+
+/** @param {Invite['qr']} qr */
+function qrCode({ size, path }) {
+  const viewBox = [-QUIET_ZONE, -QUIET_ZONE, size + 2 * QUIET_ZONE, size + 2 * QUIET_ZONE].join(' ');
+  return svg('svg', { class: 'qr', viewBox, role: 'img', 'aria-label': 'QR code of the invite' }, svg('path', { d: path }));
+}

@@ -1,0 +1,24 @@
+import { field, h } from '../ui/dom.js';
+import { saveName, savedName } from './memory.js';
+
+const LONGEST_NAME = 24;
+
+/** The field whose value is saved as this browser's name. */
+export function createNameField() {
+  const input = h('input', { id: 'name', value: savedName(), placeholder: 'Guest', dir: 'auto', autocomplete: 'nickname' });
+  limitLength(input, LONGEST_NAME);
+  input.addEventListener('input', () => saveName(input.value));
+  return field('Your name', input);
+}
+
+/**
+ * Counts characters as the server does; `maxlength` would count an emoji twice.
+ * @param {HTMLInputElement} input
+ * @param {number} limit
+ */
+export function limitLength(input, limit) {
+  input.addEventListener('input', () => {
+    const characters = [...input.value.trimStart()];
+    if (characters.length > limit) input.value = characters.slice(0, limit).join('');
+  });
+}

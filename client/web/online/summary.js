@@ -1,0 +1,70 @@
+// What a room's state means to one reader, in words.
+import { nameOf, otherSeat, resultText, subject, turnText } from '../game/wording.js';
+import { describeClock } from './clocks.js';
+/** @import { SeatView } from '../game/seats.js' */
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Seat, State } from '../wire.js' */
+
+/**
+ * @param {State} state
+ * @param {Seat | null} you
+ * @param {Seat} seat
+ * @returns {SeatView}
+ */
+export function seatView({ players, clock }, you, seat) {
+  const player = players[seat - 1];
+  if (!player) return { name: 'Free seat', note: describeClock(clock) };
+  const away = !player.connected && seat !== you;
+  const note = seat === you ? `You are Player ${seat}` : `Player ${seat}${away ? ', offline' : ''}`;
+  const scored = players.some((player) => player?.wins);
+  return { name: player.name, note, away, wins: scored ? player.wins : undefined };
+}
+
+/**
+ * @param {State} state
+ * @param {Seat | null} you
+ * @returns {Child[]}
+ */
+export function statusText(state, you) {
+  const people = peopleOf(state, you);
+  if (state.result) return resultText(state.result, people);
+  if (state.turn) return turnText(state.turn, people);
+  return you ? ['Waiting for an opponent…'] : [subject(1, people), ' is waiting to play'];
+}
+
+/**
+ * @param {State} state
+ * @param {Seat | null} you
+ */
+export function titleText(state, you) {
+  if (you && state.turn === you) return '● Your turn';
+  if (you && state.offer && state.offer.by !== you) return '● You have an offer';
+  const people = peopleOf(state, you);
+  return state.players[1] ? `${nameOf(1, people)} v ${nameOf(2, people)}` : 'Waiting for an opponent';
+}
+
+/**
+ * What has happened between two states that neither the moves nor the status line will say.
+ * @param {State} before
+ * @param {State} state
+ * @param {Seat | null} you
+ * @returns {Child[] | null}
+ */
+export function news(before, state, you) {
+  const yourSeat = you && ` You play seat ${you}.`;
+  if (state.game !== before.game) return ['A new game has started.', yourSeat];
+  if (before.status === 'waiting' && state.status !== 'waiting') return ['The game has started.', yourSeat];
+  if (!you) return null;
+  const other = otherSeat(you);
+  const connected = state.players[other - 1]?.connected;
+  if (connected === before.players[other - 1]?.connected) return null;
+  return [subject(other, peopleOf(state, you)), connected ? ' is back.' : ' has lost the connection.'];
+}
+
+/**
+ * @param {State} state
+ * @param {Seat | null} you
+ */
+function peopleOf(state, you) {
+  return { you, names: state.players.map((player) => player?.name) };
+}

@@ -1,0 +1,55 @@
+// A finished game, move by move.
+import { seatAt } from '../board/discs.js';
+import { createAnalyseLink } from '../game/links.js';
+import { createScreen } from '../game/screen.js';
+import { createStepper } from '../game/stepper.js';
+import { nameOf, resultText, turnText } from '../game/wording.js';
+import { getJson, sentence } from '../ui/api.js';
+import { copy } from '../ui/clipboard.js';
+import { button, h, mount } from '../ui/dom.js';
+/** @import { FinishedGame } from '../wire.js' */
+
+const [, , room, number] = location.pathname.split('/');
+load();
+
+async function load() {
+  mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
+  /** @type {import('../ui/api.js').Answer<FinishedGame>} */
+  const answer = await getJson(`/api/rooms/${room}/games/${number}`);
+  if (answer.ok) return showReplay(answer.body);
+  mount(h('div', { class: 'message' }, h('p', { role: 'status' }, sentence(answer.message)), button('Try again', load)));
+}
+
+/** @param {FinishedGame} game */
+function showReplay({ players, moves, result, ended_at: endedAt }) {
+  const screen = createScreen();
+  const stepper = createStepper(show);
+  const people = { names: players };
+  const notation = h('p', { class: 'moves' });
+  const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const details = h(
+    'section',
+    { class: 'card' },
+    h('div', {}, h('h2', {}, 'Moves'), h('p', { class: 'hint' }, 'Played ', h('time', { datetime: endedAt }, ended))),
+    notation,
+    h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(moves)),
+  );
+  show(moves.length);
+
+  /** @param {number} ply */
+  function show(ply) {
+    const turn = ply < moves.length ? seatAt(ply) : null;
+    const shown = moves.slice(0, ply);
+    notation.replaceChildren(shown.slice(0, -1), ply ? h('mark', {}, shown.slice(-1)) : '', moves.slice(ply));
+    screen.show({
+      moves: shown,
+      result: turn ? null : result,
+      turn,
+      seats: [{ name: players[0], note: 'Player 1' }, { name: players[1], note: 'Player 2' }],
+      status: turn ? turnText(turn, people) : resultText(result, people),
+      title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
+      toolbar: [stepper.show(ply, moves.length)],
+      panels: [details],
+    });
+  }
+}

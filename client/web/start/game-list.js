@@ -1,0 +1,50 @@
+import { h, setChildren, setText } from '../ui/dom.js';
+/** @import { Child } from '../ui/dom.js' */
+
+/** @typedef {{ href: string, title: Child[], detail: string, action: string }} Entry */
+
+/**
+ * A titled list of links to games. A row that stays keeps its focus when the list changes.
+ * @param {string} heading
+ */
+export function createGameList(heading) {
+  const title = h('h2', {}, heading);
+  const list = h('ul');
+  const empty = h('p', { class: 'hint' });
+  const element = h('section', { class: 'card games', tabindex: -1 });
+  /** @type {Map<string, ReturnType<typeof createRow>>} */
+  let rows = new Map();
+
+  /**
+   * @param {Entry[]} entries
+   * @param {string} [whenEmpty]
+   */
+  function show(entries, whenEmpty = '') {
+    const focused = document.activeElement;
+    rows = new Map(entries.map(({ href }) => [href, rows.get(href) ?? createRow(href)]));
+    setChildren(list, entries.map((entry) => rows.get(entry.href)?.show(entry)));
+    setText(empty, whenEmpty);
+    setChildren(element, [title, entries.length ? list : empty]);
+    if (focused instanceof HTMLElement && focused !== document.activeElement) {
+      (focused.isConnected ? focused : element).focus({ preventScroll: true });
+    }
+  }
+
+  return { element, show };
+}
+
+/** @param {string} href */
+function createRow(href) {
+  const [title, detail, action] = [h('b'), h('span', { class: 'hint' }), h('span', { class: 'action' })];
+  const element = h('li', {}, h('a', { href }, title, detail, action));
+
+  /** @param {Entry} entry */
+  function show(entry) {
+    setText(title, ...entry.title);
+    setText(detail, entry.detail);
+    setText(action, entry.action);
+    return element;
+  }
+
+  return { show };
+}

@@ -1,0 +1,76 @@
+import { savedName } from '../online/memory.js';
+import { createNameField } from '../online/name-field.js';
+import { field, h, setChildren } from '../ui/dom.js';
+import { createClockPicker } from './clock-picker.js';
+/** @import { ClientMessage } from '../wire.js' */
+
+/**
+ * The ways to play, each with its options, and Start.
+ * @param {(request: ClientMessage) => void} enter Asks the server for a room.
+ */
+export function createPlayForm(enter) {
+  const clock = createClockPicker();
+  const listed = h('input', { type: 'checkbox' });
+  const level = select('level', { easy: 'Easy', medium: 'Medium', hard: 'Hard', perfect: 'Perfect' }, 'medium');
+  const seat = select('seat', { 1: 'First', 2: 'Second' }, '1');
+  const ways = [
+    {
+      label: 'A friend',
+      hint: 'Send them a link',
+      options: [clock.element, h('label', { class: 'check' }, listed, 'List it with the public games')],
+      start: () => enter({ type: 'create', name: savedName(), clock: clock.value(), public: listed.checked }),
+    },
+    {
+      label: 'Anyone',
+      hint: 'Meet the next player',
+      options: [clock.element],
+      start: () => enter({ type: 'quick', name: savedName(), clock: clock.value() }),
+    },
+    {
+      label: 'The computer',
+      hint: 'From easy to perfect',
+      options: [h('div', { class: 'row' }, field('Level', level), field('You go', seat))],
+      start: () => location.assign(`/computer?level=${level.value}&seat=${seat.value}`),
+    },
+    { label: 'One device', hint: 'Take turns here', options: [], start: () => location.assign('/local') },
+  ];
+  let chosen = ways[0];
+
+  const radios = ways.map((way, index) => {
+    const onchange = () => setChildren(options, (chosen = way).options);
+    const attributes = { type: 'radio', name: 'way', id: `way-${index}`, checked: way === chosen, onchange };
+    return h(
+      'div',
+      { class: 'way' },
+      h('input', { ...attributes, 'aria-describedby': `hint-${index}` }),
+      h('label', { for: attributes.id }, way.label),
+      h('span', { class: 'hint', id: `hint-${index}` }, way.hint),
+    );
+  });
+  const options = h('div', { class: 'options' }, ...chosen.options);
+
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    chosen.start();
+  }
+
+  return h(
+    'form',
+    { class: 'card play', onsubmit },
+    h('fieldset', {}, h('legend', { class: 'unseen' }, 'Ways to play'), ...radios),
+    createNameField(),
+    options,
+    h('button', { class: 'primary' }, 'Start'),
+  );
+}
+
+/**
+ * @param {string} id
+ * @param {Record<string, string>} labels By value.
+ * @param {string} initial
+ */
+function select(id, labels, initial) {
+  const options = Object.entries(labels).map(([value, label]) => h('option', { value, selected: value === initial }, label));
+  return h('select', { id }, ...options);
+}

@@ -1,0 +1,43 @@
+// Passing messages: spoken ones for screen readers, and written ones at the foot of the window.
+import { h, setText } from './dom.js';
+
+const NOTICE_MS = 5000;
+const SPOKEN_LINES_KEPT = 4;
+
+const spoken = h('div', { class: 'spoken unseen', 'aria-live': 'polite' });
+const written = h('div', { class: 'notices', 'aria-live': 'assertive' });
+const passing = h('p');
+const lasting = h('p', { class: 'trouble' });
+document.body.append(h('aside', { 'aria-label': 'Notices' }, spoken, written));
+
+let timer = 0;
+
+/**
+ * Tells a screen reader what others can see.
+ * @param {import('./dom.js').Child[]} words
+ */
+export function announce(...words) {
+  spoken.append(h('p', {}, ...words));
+  if (spoken.children.length > SPOKEN_LINES_KEPT) spoken.firstChild?.remove();
+}
+
+/**
+ * Shows a message for a few seconds.
+ * @param {string} text
+ */
+export function notify(text) {
+  passing.textContent = text;
+  written.prepend(passing);
+  clearTimeout(timer);
+  timer = setTimeout(() => passing.remove(), NOTICE_MS);
+}
+
+/**
+ * Shows a problem until it is replaced, or cleared with null.
+ * @param {string | null} text
+ */
+export function showTrouble(text) {
+  if (!text) return lasting.remove();
+  setText(lasting, text);
+  if (!lasting.isConnected) written.append(lasting);
+}

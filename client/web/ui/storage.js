@@ -1,0 +1,51 @@
+// What the browser remembers. Storage may be blocked or full, and nothing here fails if it is.
+
+/** What could not be stored, kept for as long as the page lives. @type {Map<string, unknown>} */
+const unstored = new Map();
+
+/**
+ * @template T
+ * @param {string} key
+ * @param {T} fallback Also the answer when what is stored has another type.
+ * @param {'localStorage' | 'sessionStorage'} [area]
+ * @returns {T}
+ */
+export function load(key, fallback, area = 'localStorage') {
+  try {
+    const value = unstored.get(area + key) ?? JSON.parse(window[area].getItem(`connect4.${key}`) ?? 'null');
+    return value?.constructor === fallback?.constructor ? value : fallback;
+  } catch {
+    return fallback;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ * @param {'localStorage' | 'sessionStorage'} [area]
+ */
+export function save(key, value, area = 'localStorage') {
+  try {
+    window[area].setItem(`connect4.${key}`, JSON.stringify(value));
+    unstored.delete(area + key);
+  } catch {
+    unstored.set(area + key, value);
+  }
+}
+
+/**
+ * A text kept with this history entry: it survives a reload even where storage is blocked.
+ * @param {string} key
+ */
+export function recall(key) {
+  const value = history.state?.[key];
+  return typeof value === 'string' ? value : '';
+}
+
+/**
+ * @param {string} key
+ * @param {string} value
+ */
+export function remember(key, value) {
+  if (recall(key) !== value) history.replaceState({ ...history.state, [key]: value }, '');
+}

@@ -1,0 +1,49 @@
+import { once } from 'node:events';
+import WebSocket from 'ws';
+import { eventually } from './browser.js';
+
+/** Someone on a plain socket, for tests in which the other side needs no page. */
+export async function connectBot(t, server, entry) {
+  const socket = new WebSocket(`ws://127.0.0.1:${server.port}/ws`);
+  const bot = {
+    state: null,
+    onState: () => {},
+    send: (type, fields) => socket.send(JSON.stringify({ type, ...fields })),
+    close: () => socket.terminate(),
+    /** Waits for a state that passes `test`. */
+    until: (test) =>
+      eventually(() => {
+        if (!bot.state || !test(bot.state)) throw new Error(`not ${test}: ${JSON.stringify(bot.state)}`);
+      }),
+    /** Plays its seat's part of `moves`, each the moment that its turn comes. */
+    follow(moves) {
+      bot.onState = ({ turn, moves: { length: ply } }) => {
+        if (turn === bot.seat && moves[ply]) bot.send('move', { column: Number(moves[ply]), ply });
+      };
+      bot.onState(bot.state);
+    },
+  };
+  socket.on('message', (data) => {
+    const message = JSON.parse(data);
+    if (message.type === 'joined') Object.assign(bot, { room: message.room, seat: message.seat, token: message.token });
+    if (message.type === 'state') bot.onState((bot.state = message));
+  });
+  await once(socket, 'open');
+  t.after(bot.close);
+  bot.send(entry.type, entry);
+  await bot.until(() => true);
+  return bot;
+}
+
+/** Two bots in a room of their own, who play `moves`. */
+export async function botGame(t, server, moves, options = {}) {
+  const first = await connectBot(t, server, { type: 'create', name: 'Ada', ...options });
+  const second = await connectBot(t, server, { type: 'join', room: first.room, name: 'Bo' });
+  async function playTo(moves) {
+    first.follow(moves);
+    second.follow(moves);
+    await first.until((state) => state.moves === moves);
+  }
+  await playTo(moves);
+  return { room: first.room, first, second, playTo };
+}

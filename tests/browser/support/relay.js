@@ -1,0 +1,42 @@
+import { once } from 'node:events';
+import { connect, createServer } from 'node:net';
+import { HOST } from './server.js';
+
+/** A TCP relay in front of a test's server, which counts bytes and can make its sockets misbehave. */
+export async function startRelay(t, server) {
+  const links = new Set();
+  const listener = createServer((near) => {
+    const far = connect(server.port, '127.0.0.1');
+    const link = { near, far, isSocket: false, up: true, down: true };
+    links.add(link);
+    near.on('data', (data) => {
+      link.isSocket ||= data.toString('latin1').startsWith('GET /ws ');
+      if (link.up) far.write(data);
+    });
+    far.on('data', (data) => {
+      relay.bytesToBrowser += data.length;
+      if (link.down) near.write(data);
+    });
+    near.on('error', () => {}).on('close', () => link.up && far.destroy());
+    far.on('error', () => {}).on('close', () => link.down && near.end());
+  });
+  await once(listener.listen(0, '127.0.0.1'), 'listening');
+  const { port } = listener.address();
+  const webSockets = () => [...links].filter((link) => link.isSocket);
+
+  const relay = {
+    url: `http://${HOST}:${port}`,
+    loopbackUrl: `http://127.0.0.1:${port}`,
+    bytesToBrowser: 0,
+    socketsOpened: () => webSockets().length,
+    /** The WebSockets open now lose all traffic from here on, and neither end is told. */
+    swallow: () => webSockets().forEach((link) => Object.assign(link, { up: false, down: false })),
+    /** The same for the server's answers alone. */
+    swallowAnswers: () => webSockets().forEach((link) => (link.down = false)),
+  };
+  t.after(() => {
+    listener.close();
+    for (const { near, far } of links) [near, far].forEach((socket) => socket.destroy());
+  });
+  return relay;
+}

@@ -1,0 +1,57 @@
+// Getting into an online game as people do.
+import { connectBot } from './bot.js';
+import { visit } from './browser.js';
+import { button, clickColumn, expectBoard, expectStatus } from './page.js';
+import { startServer } from './server.js';
+
+/** Opens a room from the start page, and gives its invite link. */
+export async function host(page, name) {
+  await page.getByLabel('Your name').fill(name);
+  await button(page, 'Start').click();
+  return page.getByLabel('Invite link').inputValue();
+}
+
+export async function acceptInvite(page, name) {
+  await page.getByLabel('Your name').fill(name);
+  await button(page, 'Start').click();
+  await button(page, 'Reset').waitFor();
+}
+
+export const roomOf = (page) => new URL(page.url()).pathname.split('/')[2];
+
+/** Ada and Bo in browsers of their own, at the start of a game. */
+export async function twoPeople(t, server, options) {
+  const ada = await visit(t, server.url, options);
+  const invite = await host(ada, 'Ada');
+  const bo = await visit(t, invite, options);
+  await acceptInvite(bo, 'Bo');
+  await expectStatus(ada, /Your turn/);
+  return { ada, bo, invite };
+}
+
+/** Ada in a browser in seat 1, and Bo as a bot. `site` may be a relay to `server`. */
+export async function againstBot(t, { server, site, ...options } = {}) {
+  server ??= await startServer(t);
+  const page = await visit(t, (site ?? server).url, options);
+  await host(page, 'Ada');
+  const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: 'Bo' });
+  await expectStatus(page, /Your turn/);
+  return { server, page, bot };
+}
+
+/** Plays `moves` on from ply `from`. The first two pages are the seats; all must show each move exactly. */
+export async function play(pages, moves, from = 0) {
+  for (let ply = from; ply < moves.length; ply++) {
+    await clickColumn(pages[ply % 2], moves[ply]);
+    await Promise.all(pages.map((page) => expectBoard(page, moves.slice(0, ply + 1))));
+  }
+}
+
+/** Plays seat 1's part of `moves` on the page, while the bot plays the rest. */
+export async function playBot(page, bot, moves) {
+  bot.follow(moves);
+  for (let ply = bot.state.moves.length; ply < moves.length; ply += 2) {
+    await clickColumn(page, moves[ply]);
+    await expectBoard(page, moves.slice(0, ply + 2));
+  }
+}

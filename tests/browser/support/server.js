@@ -1,0 +1,45 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+
+/** The browser resolves this to loopback, but treats it as an insecure origin, like a LAN address. */
+export const HOST = 'connect4.test';
+
+const ROOT = resolve(import.meta.dirname, '../../..');
+const BINARY = resolve(ROOT, process.env.CONNECT4_BIN ?? 'target/debug/connect4');
+
+/** A real server for one test. With `durable` it has a SQLite file, and `start` brings it back as it was. */
+export async function startServer(t, { durable = false, args = [] } = {}) {
+  if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set CONNECT4_BIN`);
+  const folder = durable && mkdtempSync(join(tmpdir(), 'connect4-browser-'));
+  const store = folder ? join(folder, 'store.db') : 'memory';
+  let child;
+
+  const server = {
+    port: 0,
+    async start() {
+      child = spawn(BINARY, ['--listen', `127.0.0.1:${server.port}`, '--store', store, ...args]);
+      let log = '';
+      child.stderr.on('data', (text) => (log += text));
+      const line = await new Promise((resolve, reject) => {
+        createInterface(child.stdout).once('line', resolve);
+        child.once('close', () => reject(new Error(`the server did not start: ${log}`)));
+      });
+      server.port = Number(line.split(':').at(-1));
+      server.url = `http://${HOST}:${server.port}`;
+      server.loopbackUrl = `http://127.0.0.1:${server.port}`;
+    },
+    async stop(signal = 'SIGKILL') {
+      if (child.kill(signal)) await once(child, 'exit');
+    },
+  };
+  t.after(async () => {
+    await server.stop();
+    if (folder) rmSync(folder, { recursive: true });
+  });
+  await server.start();
+  return server;
+}
