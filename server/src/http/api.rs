@@ -1,0 +1,51 @@
+//! The JSON routes, health and metrics.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use connect4_protocol::{FinishedGame, ServerMessage};
+use serde_json::{Value, json};
+
+use super::caller::Caller;
+use super::error::HttpError;
+use crate::app::App;
+use crate::hub::in_time;
+
+pub(super) async fn rooms(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
+    Ok(Json(json!({ "rooms": in_time(app.hub.lobby()).await?.rooms })))
+}
+
+pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpError> {
+    caller.room().await.map(ServerMessage::State).map(Json)
+}
+
+pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
+    caller.game().await.map(Json)
+}
+
+pub(super) async fn schema() -> Json<Value> {
+    Json(connect4_protocol::schema())
+}
+
+pub(super) async fn health(State(app): State<Arc<App>>) -> Result<&'static str, HttpError> {
+    let status = StatusCode::SERVICE_UNAVAILABLE;
+    let failing = || HttpError::new(status, "unavailable", "The store is not answering.");
+    app.hub.is_healthy().then_some("ok\n").ok_or_else(failing)
+}
+
+pub(super) async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
+    let open_metrics = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, open_metrics)], app.metrics.render())
+}
+
+pub(super) async fn no_route() -> HttpError {
+    HttpError::new(StatusCode::NOT_FOUND, "not_found", "There is no such route.")
+}
+
+pub(super) async fn wrong_method() -> HttpError {
+    HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "bad_method", "Every route here takes GET.")
+}

@@ -1,0 +1,54 @@
+//! Looking rooms up on behalf of an HTTP request, under its address's limits.
+
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Path};
+use axum::http::StatusCode;
+use axum::http::request::Parts;
+use connect4_protocol::{FinishedGame, State};
+
+use super::error::HttpError;
+use crate::app::App;
+use crate::hub::in_time;
+use crate::limits::{Client, ConnectionTicket};
+
+/// Who sent a request, and the `{room}` and `{game}` in its path.
+pub(super) struct Caller {
+    pub(super) app: Arc<App>,
+    pub(super) client: Client,
+    pub(super) connection: Arc<ConnectionTicket>,
+    path: Vec<String>,
+}
+
+impl Caller {
+    pub(super) async fn room(&self) -> Result<State, HttpError> {
+        let lookup = in_time(self.app.hub.state(self.segment(0)));
+        Ok(self.app.limits.look_up(self.client, lookup).await?)
+    }
+
+    pub(super) async fn game(&self) -> Result<FinishedGame, HttpError> {
+        // Games count from 1, so 0 is a number that no game has.
+        let number = self.segment(1).parse().unwrap_or(0);
+        let lookup = in_time(self.app.hub.finished_game(self.segment(0), number));
+        self.app.limits.look_up(self.client, lookup).await?.ok_or_else(|| {
+            HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
+        })
+    }
+
+    fn segment(&self, index: usize) -> &str {
+        self.path.get(index).map_or("", String::as_str)
+    }
+}
+
+impl FromRequestParts<Arc<App>> for Caller {
+    type Rejection = StatusCode;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, StatusCode> {
+        let connection: Arc<ConnectionTicket> =
+            parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        let client = app.limits.identify(connection.peer, &parts.headers);
+        // A path that is not UTF-8 names no room, and is answered like any other such.
+        let path = Path::from_request_parts(parts, app).await.map(|Path(path)| path);
+        Ok(Self { app: Arc::clone(app), client, connection, path: path.unwrap_or_default() })
+    }
+}

@@ -1,0 +1,50 @@
+//! Errors as `{"code", "message"}` with a fitting status.
+
+use axum::Json;
+use axum::http::StatusCode;
+use axum::http::header::RETRY_AFTER;
+use axum::response::{IntoResponse, Response};
+use connect4_protocol::{ErrorCode, ErrorReply};
+use serde::Serialize;
+
+#[derive(Debug, Serialize)]
+pub(super) struct HttpError {
+    #[serde(skip)]
+    pub(super) status: StatusCode,
+    code: String,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry_after_ms: Option<u64>,
+}
+
+impl HttpError {
+    pub(super) fn new(status: StatusCode, code: &str, message: impl Into<String>) -> Self {
+        Self { status, code: code.into(), message: message.into(), retry_after_ms: None }
+    }
+
+    pub(super) fn bad_request(message: impl Into<String>) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
+    }
+}
+
+pub(super) fn status_of(code: ErrorCode) -> StatusCode {
+    match code {
+        ErrorCode::NoRoom => StatusCode::NOT_FOUND,
+        ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ErrorCode::ServerFull | ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        _ => StatusCode::BAD_REQUEST,
+    }
+}
+
+impl From<ErrorReply> for HttpError {
+    fn from(ErrorReply { code, message, retry_after_ms, .. }: ErrorReply) -> Self {
+        Self { retry_after_ms, ..Self::new(status_of(code), &code.to_string(), message) }
+    }
+}
+
+impl IntoResponse for HttpError {
+    fn into_response(self) -> Response {
+        let retry_after = self.retry_after_ms.map(|ms| [(RETRY_AFTER, ms.div_ceil(1000))]);
+        (self.status, retry_after, Json(self)).into_response()
+    }
+}

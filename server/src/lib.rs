@@ -1,0 +1,59 @@
+//! A real-time multiplayer Connect Four server. Its interface is the `connect4` command and the
+//! wire protocol; this library exists so that tests can build the same program.
+
+mod app;
+mod http;
+mod hub;
+mod limits;
+mod metrics;
+mod options;
+mod room;
+mod run;
+mod secret;
+mod site;
+mod socket;
+mod store;
+mod time;
+
+use std::io::{IsTerminal, Write, stderr};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::options::{LogFormat, Options};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use crate::room::record::fuzz_records;
+
+/// Runs the `connect4` command with this process's arguments.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let options = Options::parse();
+    let log_format = options.log_format;
+    start_logging(&options);
+    let Err(cause) = run::run(options) else { return ExitCode::SUCCESS };
+    match log_format {
+        LogFormat::Text => _ = writeln!(stderr(), "connect4: {cause}"),
+        LogFormat::Json => tracing::error!("{cause}"),
+    }
+    ExitCode::FAILURE
+}
+
+/// The `log` crate is left unconnected: through it, tungstenite would print frames, tokens and all.
+fn start_logging(options: &Options) {
+    let log = tracing_subscriber::fmt()
+        .with_writer(stderr)
+        .with_max_level(options.log_level)
+        .with_target(false)
+        .log_internal_errors(false);
+    let _ = match options.log_format {
+        LogFormat::Text => {
+            let colour = stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+            tracing::subscriber::set_global_default(log.with_ansi(colour).finish())
+        }
+        LogFormat::Json => {
+            tracing::subscriber::set_global_default(log.json().flatten_event(true).finish())
+        }
+    };
+    std::panic::set_hook(Box::new(|panic| tracing::error!("{panic}")));
+}

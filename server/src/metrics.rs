@@ -1,0 +1,73 @@
+//! What `/metrics` reports.
+
+use std::time::Duration;
+
+use connect4_protocol::ErrorCode;
+use prometheus_client::encoding::text;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    pub(crate) sockets: Gauge,
+    pub(crate) rooms: Gauge,
+    pub(crate) stored_rooms: Gauge,
+    pub(crate) moves: Counter,
+    pub(crate) games_finished: Counter,
+    pub(crate) move_seconds: Histogram,
+    pub(crate) commits: CommitMetrics,
+    refusals: Family<[(&'static str, String); 1], Counter>,
+}
+
+#[derive(Clone)]
+pub(crate) struct CommitMetrics {
+    batch_size: Histogram,
+    seconds: Histogram,
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
+            registry.register(name, help, metric.clone());
+            metric
+        }
+        let seconds = || Histogram::new(exponential_buckets(25e-6, 2.0, 18));
+        let sizes = Histogram::new(exponential_buckets(1.0, 2.0, 11));
+        let mut registry = Registry::with_prefix("connect4");
+        let all = &mut registry;
+        Self {
+            sockets: add(all, "sockets", "Open WebSockets", Gauge::default()),
+            rooms: add(all, "rooms", "Rooms in memory", Gauge::default()),
+            stored_rooms: add(all, "stored_rooms", "Rooms in the store", Gauge::default()),
+            moves: add(all, "moves", "Moves stored", Counter::default()),
+            games_finished: add(all, "games_finished", "Results stored", Counter::default()),
+            move_seconds: add(all, "move_latency_seconds", "From read to sent", seconds()),
+            refusals: add(all, "refusals", "Errors sent, by code", Family::default()),
+            commits: CommitMetrics {
+                batch_size: add(all, "commit_batch_size", "Writes in a transaction", sizes),
+                seconds: add(all, "commit_seconds", "Time a transaction takes", seconds()),
+            },
+            registry,
+        }
+    }
+
+    pub(crate) fn count_refusal(&self, code: ErrorCode) {
+        self.refusals.get_or_create(&[("code", code.to_string())]).inc();
+    }
+
+    pub(crate) fn render(&self) -> String {
+        let mut page = String::new();
+        text::encode(&mut page, &self.registry).expect("a string takes any text");
+        page
+    }
+}
+
+impl CommitMetrics {
+    pub(crate) fn observe(&self, writes: usize, took: Duration) {
+        self.batch_size.observe(writes as f64);
+        self.seconds.observe(took.as_secs_f64());
+    }
+}

@@ -1,0 +1,135 @@
+//! One suite for every store.
+
+use futures_util::future::join_all;
+
+use super::sqlite::{Sqlite, SyncMode};
+use super::*;
+use crate::metrics::Metrics;
+use crate::room::Access;
+use crate::room::tests::Bench;
+
+fn code(number: u64) -> RoomCode {
+    RoomCode::from_random(number)
+}
+
+fn date(seconds: i64) -> Timestamp {
+    Timestamp::from_second(seconds).unwrap()
+}
+
+fn write(number: u64, version: i64, record: &str) -> Write {
+    let row = RoomRow::new(code(number), &Bench::waiting(Access::Private, None).room, date(100));
+    Write { room: RoomRow { version, record: record.into(), ..row }, game: None }
+}
+
+fn with_game(mut write: Write, ended_at: i64) -> Write {
+    let (code, ended_at) = (write.room.code, date(ended_at));
+    write.game = Some(GameRow { code, number: 1, ended_at, record: "game".into() });
+    write
+}
+
+async fn record_of(store: &dyn Store, number: u64) -> Option<String> {
+    let stored = store.room(code(number)).await.unwrap()?;
+    Some(String::from_utf8(stored.record).unwrap())
+}
+
+async fn swaps_only_over_the_version_before(store: &dyn Store) {
+    for (version, record, expected) in [
+        (2, "before the first", Commit::Conflict),
+        (1, "first", Commit::Stored),
+        (1, "first again", Commit::Conflict),
+        (3, "skips one", Commit::Conflict),
+        (2, "second", Commit::Stored),
+        (2, "second again", Commit::Conflict),
+    ] {
+        assert_eq!(store.commit(write(1, version, record)).await.unwrap(), expected, "{record}");
+    }
+    assert_eq!(record_of(store, 1).await.as_deref(), Some("second"));
+    assert_eq!(record_of(store, 2).await, None);
+}
+
+async fn lets_one_of_many_racers_win(store: &dyn Store) {
+    for version in [1, 2] {
+        let race = (0..60).map(|racer| store.commit(write(racer % 3, version, &racer.to_string())));
+        let outcomes = (0..).zip(join_all(race).await);
+        let winners: Vec<u64> = outcomes
+            .filter(|(_, it)| matches!(it, Ok(Commit::Stored)))
+            .map(|(racer, _)| racer)
+            .collect();
+        assert_eq!(winners.len(), 3);
+        for racer in winners {
+            assert_eq!(record_of(store, racer % 3).await, Some(racer.to_string()));
+        }
+    }
+}
+
+async fn keeps_a_game_with_its_commit_and_beyond_its_room(store: &dyn Store) {
+    store.commit(write(1, 1, "")).await.unwrap();
+    store.commit(with_game(write(1, 3, ""), 50)).await.unwrap();
+    assert_eq!(store.game(code(1), 1).await.unwrap(), None);
+    store.commit(with_game(write(1, 2, ""), 50)).await.unwrap();
+
+    assert_eq!(store.expire_rooms(date(100)).await.unwrap(), 0);
+    store.expire_games(date(50)).await.unwrap();
+    assert_eq!(store.game(code(1), 1).await.unwrap(), Some("game".into()));
+    assert_eq!(store.commit(write(1, 1, "")).await.unwrap(), Commit::Conflict);
+    store.expire_games(date(51)).await.unwrap();
+    assert_eq!(store.game(code(1), 1).await.unwrap(), None);
+}
+
+async fn expires_the_rooms_that_nobody_kept(store: &dyn Store) {
+    join_all((0..2500).map(|number| store.commit(write(number, 1, "room")))).await;
+    store.keep_until(code(7), date(200)).await.unwrap();
+    store.keep_until(code(7), date(50)).await.unwrap();
+    assert_eq!(store.expire_rooms(date(99)).await.unwrap(), 2500);
+    assert_eq!(store.expire_rooms(date(100)).await.unwrap(), 1);
+    assert_eq!(store.room(code(7)).await.unwrap().unwrap().expires_at, date(200));
+    assert_eq!(record_of(store, 8).await, None);
+}
+
+async fn lists_only_current_deadlines(store: &dyn Store) {
+    let time = ServiceTime::from_micros;
+    for (number, version, deadline) in
+        [(1, 1, Some(10)), (2, 1, Some(10)), (3, 1, Some(10)), (1, 2, None), (2, 2, Some(21))]
+    {
+        let mut write = write(number, version, "");
+        write.room.deadline = deadline.map(time);
+        store.commit(write).await.unwrap();
+    }
+    assert_eq!(store.due(time(20)).await.unwrap(), [(code(3), time(10))]);
+    assert_eq!(store.due(time(21)).await.unwrap().len(), 2);
+}
+
+async fn advances_the_clock_by_no_more_than_its_credit(store: &dyn Store) {
+    let (start, credit) =
+        (store.advance_clock(Duration::ZERO).await.unwrap(), Duration::from_micros(5));
+    assert_eq!(store.advance_clock(credit).await.unwrap(), start + credit);
+}
+
+macro_rules! suite {
+    ($($check:ident),*) => {$(
+        mod $check {
+            use super::*;
+
+            #[tokio::test]
+            async fn memory() {
+                $check(&Memory::default()).await;
+            }
+
+            #[tokio::test]
+            async fn sqlite() {
+                let folder = tempfile::tempdir().unwrap();
+                let path = folder.path().join("store.db");
+                $check(&Sqlite::open(&path, SyncMode::Second, Metrics::new().commits).unwrap()).await;
+            }
+        }
+    )*};
+}
+
+suite!(
+    swaps_only_over_the_version_before,
+    lets_one_of_many_racers_win,
+    keeps_a_game_with_its_commit_and_beyond_its_room,
+    expires_the_rooms_that_nobody_kept,
+    lists_only_current_deadlines,
+    advances_the_clock_by_no_more_than_its_credit
+);

@@ -1,0 +1,5 @@
+//! `connect4`, as the tests run it.
+
+fn main() -> std::process::ExitCode {
+    connect4_server::main()
+}

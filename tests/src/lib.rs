@@ -1,0 +1,30 @@
+//! What the black-box tests share: real server processes, and plain clients that know nothing of
+//! the server's own types.
+#![allow(missing_docs, clippy::unwrap_used)]
+
+mod http;
+mod server;
+mod socket;
+
+use std::time::{Duration, Instant};
+
+pub use http::Reply;
+pub use server::{Server, command, run};
+pub use socket::{Socket, Table};
+
+/// How long any one wait may take before the test fails. Long, for a loaded machine.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+/// A game that fills the board with no line of four.
+pub const TIE: &str = "271156452347345622674663154275323536411177";
+/// A game that seat 1 wins along the bottom row.
+pub const WIN: &str = "4455667";
+
+/// Polls until `check` holds.
+pub async fn eventually(what: &str, mut check: impl AsyncFnMut() -> bool) {
+    let deadline = Instant::now() + PATIENCE;
+    while !check().await {
+        assert!(Instant::now() < deadline, "gave up waiting until {what}");
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+}

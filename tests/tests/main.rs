@@ -1,0 +1,4 @@
+//! The product as its users meet it: real processes, sockets and files.
+#![allow(clippy::unwrap_used)]
+
+mod play;
