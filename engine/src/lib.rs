@@ -1,0 +1,24 @@
+//! An exact Connect Four solver, with opening books and computer opponents.
+//!
+//! Nothing here does I/O or reads a clock, so it runs in a browser as it does natively.
+//!
+//! ```
+//! use connect4_engine::{Engine, Level};
+//! use connect4_protocol::{Board, Column, Game};
+//!
+//! let mut engine = Engine::with_books(16 << 20);
+//! assert_eq!(engine.score("4453".parse::<Game>()?.board()), -2);
+//! assert_eq!(engine.choose(Board::default(), Level::Perfect, 7), Column::new(4));
+//! # Ok::<(), connect4_protocol::ParseGameError>(())
+//! ```
+
+mod bits;
+mod book;
+mod engine;
+mod level;
+mod position;
+mod solver;
+
+pub use book::{BadBook, MOVE_BOOK, SCORE_BOOK};
+pub use engine::{Cancelled, Engine};
+pub use level::{Level, UnknownLevel};
