@@ -11,7 +11,7 @@ import { recall, remember } from '../ui/storage.js';
 
 const screen = createScreen({ onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
 const startOrReset = button('Reset', () => act(() => begin(!started)));
-const restart = button('Restart', () => act(() => begin(true)));
+const restart = button('Restart', () => act(() => begin(true)), 'primary');
 const analyseLink = createAnalyseLink();
 
 let moves = /^[1-7]{0,42}$/.test(recall('moves')) ? recall('moves') : '';
