@@ -42,7 +42,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
     let hash = parts.into_iter().fold(Sha256::new(), Sha256::chain_update).finalize();
-    format!("{hash:.12x}")
+    hash[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 fn gzip(bytes: &[u8]) -> io::Result<Vec<u8>> {

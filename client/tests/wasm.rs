@@ -14,7 +14,9 @@ fn root() -> PathBuf {
 fn add_checksums(path: &str, lines: &mut BTreeSet<String>) -> io::Result<()> {
     let place = root().join(path);
     if place.is_file() {
-        lines.insert(format!("{:x}  {path}", Sha256::digest(fs::read(place)?)));
+        let hash = Sha256::digest(fs::read(place)?);
+        let hex: String = hash.iter().map(|byte| format!("{byte:02x}")).collect();
+        lines.insert(format!("{hex}  {path}"));
         return Ok(());
     }
     fs::read_dir(place)?.try_for_each(|entry| {
