@@ -4,6 +4,7 @@
 mod app;
 mod http;
 mod hub;
+mod knight;
 mod limits;
 mod metrics;
 mod options;

@@ -1,4 +1,6 @@
 //! The product as its users meet it: real processes, sockets and files.
 #![allow(clippy::unwrap_used)]
 
+mod knight;
+mod pages;
 mod play;

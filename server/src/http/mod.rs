@@ -2,8 +2,10 @@
 
 mod api;
 mod caller;
+mod delivery;
 mod error;
 mod invite;
+mod knight;
 pub(crate) mod listener;
 mod pages;
 mod upgrade;
@@ -24,6 +26,8 @@ fn router(app: Arc<App>) -> Router {
         .route("/rooms", get(api::rooms))
         .route("/rooms/{room}", get(api::room))
         .route("/rooms/{room}/games/{game}", get(api::game))
+        .route("/knight/", get(knight::moves))
+        .route("/knight/{*square}", get(knight::moves))
         .route("/schema", get(api::schema))
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)
