@@ -28,6 +28,7 @@ mount(
     'div',
     { class: 'start' },
     h('div', { class: 'pitch' }, h('h1', {}, 'Four in a row wins.'), h('p', {}, 'Share a link and play. No account, nothing to install.')),
+    h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
     createPlayForm(enter),
     h('div', { class: 'others' }, createCodeForm(), lobby.element),
   ),

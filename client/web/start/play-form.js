@@ -22,13 +22,13 @@ export function createPlayForm(enter) {
     },
     {
       label: 'Anyone',
-      hint: 'Meet the next player',
+      hint: 'Quick match',
       options: [clock.element],
       start: () => enter({ type: 'quick', name: savedName(), clock: clock.value() }),
     },
     {
       label: 'The computer',
-      hint: 'From easy to perfect',
+      hint: 'Easy to perfect',
       options: [h('div', { class: 'row' }, field('Level', level), field('You go', seat))],
       start: () => location.assign(`/computer?level=${level.value}&seat=${seat.value}`),
     },

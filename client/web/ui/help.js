@@ -9,7 +9,7 @@ const RULES = [
 
 const KEYS = [
   ['1 to 7', 'Drop a disc in that column'],
-  ['← →', 'Choose a column, or step through a game that you watch'],
+  ['Arrows', 'Choose a column, or step through a game that you watch'],
   ['Enter', 'Drop a disc in the chosen column'],
 ];
 
@@ -22,7 +22,7 @@ function openRules() {
   const dialog = h(
     'dialog',
     { 'aria-labelledby': 'rules-title', onclose: () => dialog.remove() },
-    h('h2', { id: 'rules-title' }, 'How to play'),
+    h('h2', { id: 'rules-title', tabindex: -1, autofocus: true }, 'How to play'),
     h('ol', {}, ...RULES.map((rule) => h('li', {}, rule))),
     h('dl', {}, ...KEYS.flatMap(([key, use]) => [h('dt', {}, h('kbd', {}, key)), h('dd', {}, use)])),
     button('Close', () => dialog.close(), 'primary'),

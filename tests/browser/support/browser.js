@@ -9,6 +9,14 @@ import { HOST } from './server.js';
 export const PATIENCE_MS = 40_000;
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 
+const UNWANTED_FEATURES = [
+  // Pages of the browser's own, which would double the cost of each context.
+  'WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess',
+  // This list replaces Playwright's, so it repeats what matters of that.
+  'HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,DestroyProfileOnBrowserClose,MediaRouter,Translate',
+  'OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,LensOverlay',
+];
+
 let launching;
 after(async () => (await launching)?.close());
 
@@ -55,6 +63,11 @@ function launch() {
   const candidates = process.env.PATH.split(delimiter).flatMap((folder) => names.map((name) => join(folder, name)));
   const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
   if (!executablePath) throw new Error('Chromium is not on PATH: install it, or set CHROMIUM to its path');
-  const args = [`--host-resolver-rules=MAP ${HOST} 127.0.0.1`, '--no-proxy-server', '--disable-gpu', '--disable-quic'];
+  const args = [
+    `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+    `--disable-features=${UNWANTED_FEATURES}`,
+    '--no-proxy-server',
+    '--disable-gpu',
+  ];
   return chromium.launch({ executablePath, args });
 }
