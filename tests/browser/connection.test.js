@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectBot } from './support/bot.js';
-import { eventually, visit } from './support/browser.js';
+import { visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
 import { againstBot, host, play, playBot, roomOf, twoPeople } from './support/rooms.js';
@@ -9,22 +9,17 @@ import { startServer } from './support/server.js';
 
 const offlineNotice = (page) => page.getByText('You are offline');
 
-/** Stops the page's timers, so that the test says how much time passes. */
-async function holdTime(page) {
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 2000);
-}
-
-/** A game through a relay, on a page whose clock the test controls. */
+/** A game through a relay, on a page whose time passes only when the test says so. */
 async function relayedGame(t) {
   const server = await startServer(t);
   const relay = await startRelay(t, server);
   const page = await visit(t, null);
-  await page.clock.install();
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
   await page.goto(relay.url);
   await host(page, 'Ada');
   const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: 'Bo' });
   await expectStatus(page, /Your turn/);
-  await holdTime(page);
   await playBot(page, bot, '44');
   return { server, relay, page, bot };
 }
@@ -141,5 +136,5 @@ test('a room that is gone after a restart gets the page that says so', async (t)
   const { server, page } = await againstBot(t);
   await server.stop();
   await server.start();
-  await eventually(() => expectHeadings(page, ['This link is unknown or has expired']));
+  await expectHeadings(page, ['This link is unknown or has expired']);
 });

@@ -40,7 +40,7 @@ test('two people play to a win and then to a tie, while a third watches', async 
   for (const page of [ada, bo, watcher]) {
     await expectStatus(page, /\btie\b/);
     await expectHeadings(page, []);
-    assert.deepEqual(await page.locator('.score').allTextContents(), ['Wins: 0', 'Wins: 1']);
+    assert.deepEqual(await page.locator('.score').allTextContents(), ['Score: 0', 'Score: 1']);
   }
 });
 
@@ -90,7 +90,7 @@ test('a visitor who is too late for the seat watches, and the watch link never o
 
   const late = await visit(t, invite);
   await button(late, 'Start').waitFor();
-  await late.route('**/api/rooms/*', () => {}, { times: 1 });
+  await late.route('**/api/rooms/*', () => {});
   await connectBot(t, server, { type: 'join', room: roomOf(ada) });
   await button(late, 'Start').click();
   await expectText(late, 'Someone else has taken the seat');

@@ -73,6 +73,7 @@ export function createScreen(options) {
   function spill() {
     if (before?.moves) playSound('spill');
     board.spill();
+    before &&= { moves: '', over: false };
   }
 
   /** Puts the focus on the drop buttons or, without them, on the status line. */
@@ -91,6 +92,8 @@ export function createScreen(options) {
         announce(subject(seat, people), ` dropped ${colourOf(seat)} in column ${column}, row ${row}.`);
       }
       playSound('drop');
+    } else if (before && moves !== before.moves && before.moves.startsWith(moves)) {
+      announce(moves ? `Back to move ${moves.length}.` : 'Back to the empty board.');
     }
     if (before && result && !before.over) playSound(result.winner && (!you || result.winner === you) ? 'win' : 'end');
     before = { moves, over: Boolean(result) };

@@ -29,7 +29,7 @@ export function createSeatCard(seat) {
     setText(name, isolated(view.name));
     name.title = view.name;
     setText(note, view.note);
-    setText(score, h('span', { class: 'unseen' }, 'Wins: '), String(view.wins));
+    setText(score, h('span', { class: 'unseen' }, 'Score: '), String(view.wins));
     element.classList.toggle('to-move', toMove);
     element.classList.toggle('away', Boolean(view.away));
     setChildren(element, [...fixed, view.wins !== undefined && score, view.clock]);

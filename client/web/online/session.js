@@ -56,6 +56,7 @@ export class Session {
     const token = tokenFor(this.room);
     if (token) return this.#become({ as: 'player', token });
     this.role = { as: 'visitor' };
+    this.seat = null;
     this.#look();
   }
 
@@ -138,12 +139,17 @@ export class Session {
     else this.#connection = new Connection(this);
   }
 
+  #enterFullRoom() {
+    if (tokenFor(this.room)) this.resume();
+    else this.watch();
+  }
+
   /** Over HTTP, a visitor sees who waits without counting as a spectator. */
   async #look() {
     /** @type {import('../ui/api.js').Answer<State>} */
     const answer = await getJson(`/api/rooms/${this.room}`);
     if (this.role.as !== 'visitor') return;
-    if (answer.ok && answer.body.status !== 'waiting') return tokenFor(this.room) ? this.resume() : this.watch();
+    if (answer.ok && answer.body.status !== 'waiting') return this.#enterFullRoom();
     if (!answer.ok && answer.missing) return this.#expired();
     clearTimeout(this.#lookTimer);
     this.#lookTimer = setTimeout(() => this.#look(), LOOK_AGAIN_MS);
@@ -183,9 +189,10 @@ export class Session {
   #entryRefused(code, message) {
     if (code === 'no_room') return this.#expired();
     if ((code === 'bad_token' || code === 'room_full') && 'token' in this.role) {
-      if (code === 'room_full') this.#events.refused('Someone else has taken the seat.');
       dropToken(this.room, this.role.token);
-      return this.resume();
+      if (code === 'bad_token') return this.resume();
+      this.#events.refused('Someone else has taken the seat.');
+      return this.#enterFullRoom();
     }
     this.trouble = `${sentence(message)} Trying again…`;
     this.#connection?.replace();
