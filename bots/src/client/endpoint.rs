@@ -1,0 +1,149 @@
+//! A server's address, and the way to a WebSocket there.
+
+use std::net::SocketAddr;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, io};
+
+use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::{TcpStream, lookup_host};
+use tokio::sync::OnceCell;
+use tokio_tungstenite::tungstenite::http::Uri;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::{WebSocketStream, client_async_with_config};
+
+use super::tls;
+use crate::Error;
+
+/// A state fits several times. The default of 128 KiB is zeroed before every read.
+const READ_BUFFER: usize = 2048;
+/// Far above the largest lobby.
+const MAX_MESSAGE: usize = 1 << 20;
+
+pub(super) type Socket = WebSocketStream<Box<dyn Transport>>;
+
+pub(super) trait Transport: AsyncRead + AsyncWrite + Send + Sync + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin> Transport for T {}
+
+/// A WebSocket URL. Its host is looked up once, however many sockets go there.
+#[derive(Clone, Debug)]
+pub(crate) struct Endpoint {
+    uri: Uri,
+    addresses: Arc<OnceCell<Vec<SocketAddr>>>,
+}
+
+/// What the peer sees when a socket is dropped.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hangup {
+    Orderly,
+    /// A TCP reset, which frees the local port at once.
+    Reset,
+}
+
+impl Endpoint {
+    /// The start page of the same server.
+    pub(crate) fn site(&self) -> String {
+        let scheme = if self.is_secure() { "https" } else { "http" };
+        format!("{scheme}://{}", self.uri.authority().map_or("", |authority| authority.as_str()))
+    }
+
+    pub(super) async fn dial(&self, hangup: Hangup) -> Result<Socket, Error> {
+        let tcp = self.connect().await?;
+        tcp.set_nodelay(true).map_err(Error::Connect)?;
+        if hangup == Hangup::Reset {
+            SockRef::from(&tcp).set_linger(Some(Duration::ZERO)).map_err(Error::Connect)?;
+        }
+        let transport: Box<dyn Transport> = if self.is_secure() {
+            Box::new(Box::pin(tls::handshake(self.host(), tcp)).await.map_err(Error::Tls)?)
+        } else {
+            Box::new(tcp)
+        };
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .max_message_size(Some(MAX_MESSAGE))
+            .max_frame_size(Some(MAX_MESSAGE));
+        let upgraded = client_async_with_config(&self.uri, transport, Some(config)).await;
+        Ok(upgraded.map_err(Error::from_socket)?.0)
+    }
+
+    async fn connect(&self) -> Result<TcpStream, Error> {
+        let port = self.uri.port_u16().unwrap_or(if self.is_secure() { 443 } else { 80 });
+        let resolve = || async { lookup_host((self.host(), port)).await.map(Vec::from_iter) };
+        let mut failure = io::Error::from(io::ErrorKind::HostUnreachable);
+        for address in self.addresses.get_or_try_init(resolve).await.map_err(Error::Resolve)? {
+            match TcpStream::connect(address).await {
+                Ok(tcp) => return Ok(tcp),
+                // A refusal says more than the failure of an address family that is switched off.
+                Err(_) if failure.kind() == io::ErrorKind::ConnectionRefused => {}
+                Err(error) => failure = error,
+            }
+        }
+        Err(Error::Connect(failure))
+    }
+
+    fn host(&self) -> &str {
+        self.uri.host().unwrap_or_default().trim_matches(['[', ']'])
+    }
+
+    fn is_secure(&self) -> bool {
+        self.uri.scheme_str() == Some("wss")
+    }
+}
+
+/// Also takes what people have at hand: the address that the server prints, or an invite link.
+impl FromStr for Endpoint {
+    type Err = Error;
+
+    fn from_str(url: &str) -> Result<Self, Error> {
+        let given: Uri = url.trim().parse().map_err(|_| Error::BadUrl)?;
+        let scheme = match given.scheme_str().map(str::to_ascii_lowercase).as_deref() {
+            Some("ws" | "http") => "ws",
+            Some("wss" | "https") => "wss",
+            _ => return Err(Error::BadUrl),
+        };
+        let authority = given.authority().ok_or(Error::BadUrl)?;
+        // Neither a password nor a port out of range may be dropped in silence.
+        let port = authority.port().map(|port| format!(":{}", port.as_str())).unwrap_or_default();
+        if authority.host().is_empty() || *authority != format!("{}{port}", authority.host()) {
+            return Err(Error::BadUrl);
+        }
+        let path = match given.path_and_query() {
+            Some(path) if path.path() != "/" && !path.path().starts_with("/r/") => path.as_str(),
+            _ => "/ws",
+        };
+        let uri = format!("{scheme}://{authority}{path}").parse().map_err(|_| Error::BadUrl)?;
+        Ok(Self { uri, addresses: Arc::default() })
+    }
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.uri.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn usual_spellings_lead_to_the_socket() {
+        for (typed, meant) in [
+            ("ws://example.org:81/game/ws?a=1", "ws://example.org:81/game/ws?a=1"),
+            ("http://127.0.0.1:8080", "ws://127.0.0.1:8080/ws"),
+            ("WS://[::1]:8080/", "ws://[::1]:8080/ws"),
+            (" https://example.org/r/k7m2xq9d ", "wss://example.org/ws"),
+        ] {
+            assert_eq!(typed.parse::<Endpoint>().unwrap().to_string(), meant);
+        }
+    }
+
+    #[test]
+    fn other_texts_are_refused() {
+        for typed in ["", "example.org:80", "ftp://a/ws", "ws://a:99999", "ws://u:p@a", "ws://:1"] {
+            assert!(typed.parse::<Endpoint>().is_err(), "{typed}");
+        }
+    }
+}

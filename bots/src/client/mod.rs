@@ -1,0 +1,180 @@
+pub(crate) mod endpoint;
+pub(crate) mod error;
+mod tls;
+
+use std::future::poll_fn;
+use std::task::{Context, Poll, ready};
+use std::{fmt, io};
+
+use connect4_protocol::{
+    ClientMessage, Column, Joined, Name, Request, RoomCode, Seat, ServerMessage, State, Token,
+};
+use futures_util::{SinkExt, StreamExt};
+use tokio_tungstenite::tungstenite::Message;
+
+use self::endpoint::{Endpoint, Hangup, Socket};
+use crate::Error;
+
+/// One WebSocket to a server.
+///
+/// No call has a time limit of its own. The server's pings are answered while a call is reading,
+/// and the server drops a socket that leaves them unanswered for 45 s.
+pub struct Client {
+    socket: Socket,
+    joined: Option<Joined>,
+}
+
+impl Client {
+    /// Connects to a `ws://` or `wss://` URL, or to the server behind an `http(s)://` one.
+    pub async fn connect(url: &str) -> Result<Self, Error> {
+        Self::dial(&url.parse()?, Hangup::Orderly).await
+    }
+
+    /// Opens a private room with no clock, and takes seat 1.
+    pub async fn create(&mut self, name: &str) -> Result<State, Error> {
+        self.enter(ClientMessage::Create { name: named(name)?, clock: None, public: None }).await
+    }
+
+    /// Takes the free seat of a room.
+    pub async fn join(&mut self, room: RoomCode, name: &str) -> Result<State, Error> {
+        let (room, name) = (room.to_string(), named(name)?);
+        self.enter(ClientMessage::Join { room, name, token: None, new_token: None }).await
+    }
+
+    /// Takes a seat again, with the token that [`joined`](Self::joined) gave.
+    pub async fn resume(&mut self, room: RoomCode, token: Token) -> Result<State, Error> {
+        let (room, token) = (room.to_string(), Some(token));
+        self.enter(ClientMessage::Join { room, name: None, token, new_token: None }).await
+    }
+
+    /// Enters a room as a spectator.
+    pub async fn watch(&mut self, room: RoomCode) -> Result<State, Error> {
+        self.enter(ClientMessage::Watch { room: room.to_string(), name: None }).await
+    }
+
+    /// Meets whoever waits for a quick match with no clock, or starts waiting.
+    pub async fn quick(&mut self, name: &str) -> Result<State, Error> {
+        self.enter(ClientMessage::Quick { name: named(name)?, clock: None }).await
+    }
+
+    /// Sends a `create`, `join`, `watch` or `quick`, and returns the new room's first state.
+    pub async fn enter(&mut self, entry: ClientMessage) -> Result<State, Error> {
+        match self.send(entry).await {
+            // A server that turns a socket away says why and closes, which may fail the write.
+            Ok(()) | Err(Error::Lost(_)) => {}
+            Err(error) => return Err(error),
+        }
+        let before = self.joined.as_ref().map(|joined| joined.room);
+        let mut answered = false;
+        loop {
+            match self.recv().await? {
+                ServerMessage::Joined(_) => answered = true,
+                ServerMessage::State(state) if answered => return Ok(state),
+                ServerMessage::State(_) if before.is_none() => {
+                    return Err(Error::Protocol("a state came before `joined`".into()));
+                }
+                ServerMessage::Error(refusal) => return Err(Error::Refused(refusal)),
+                _ => {}
+            }
+        }
+    }
+
+    /// Sends a move that counts only if the game still stands as in `state`.
+    pub async fn play(&mut self, state: &State, column: Column) -> Result<(), Error> {
+        self.send(ClientMessage::Move {
+            column: column.number().into(),
+            game: Some(state.game.into()),
+            ply: Some(state.moves.board().ply() as i64),
+        })
+        .await
+    }
+
+    /// Sends any message, and does not wait for an answer.
+    pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), Error> {
+        let frame = serde_json::to_string(&request.into())
+            .map_err(|error| Error::Protocol(error.to_string()))?;
+        self.socket.send(Message::text(frame)).await.map_err(Error::from_socket)
+    }
+
+    /// The next message of any type. Cancelling the call loses nothing.
+    pub async fn recv(&mut self) -> Result<ServerMessage, Error> {
+        poll_fn(|cx| self.poll_recv(cx)).await
+    }
+
+    /// The next state. Passes over other messages, but gives an `error` as [`Error::Refused`].
+    /// Cancelling the call loses no state.
+    pub async fn next_state(&mut self) -> Result<State, Error> {
+        poll_fn(|cx| self.poll_state(cx)).await
+    }
+
+    /// The room, seat and token that the server last gave this socket.
+    pub fn joined(&self) -> Option<&Joined> {
+        self.joined.as_ref()
+    }
+
+    /// This socket's seat, which changes with each rematch.
+    pub fn seat(&self) -> Option<Seat> {
+        self.joined.as_ref()?.seat
+    }
+
+    /// Says goodbye with a close frame. Dropping the client also disconnects it.
+    pub async fn close(mut self) -> Result<(), Error> {
+        self.socket.close(None).await.map_err(Error::from_socket)
+    }
+
+    pub(crate) async fn dial(endpoint: &Endpoint, hangup: Hangup) -> Result<Self, Error> {
+        // Boxed, so that a task does not carry the handshake's buffers for the rest of its life.
+        Ok(Self { socket: Box::pin(endpoint.dial(hangup)).await?, joined: None })
+    }
+
+    pub(crate) fn poll_state(&mut self, cx: &mut Context<'_>) -> Poll<Result<State, Error>> {
+        loop {
+            match ready!(self.poll_recv(cx))? {
+                ServerMessage::State(state) => return Poll::Ready(Ok(state)),
+                ServerMessage::Error(refusal) => return Poll::Ready(Err(Error::Refused(refusal))),
+                _ => {}
+            }
+        }
+    }
+
+    fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<ServerMessage, Error>> {
+        let message = loop {
+            let frame = ready!(self.socket.poll_next_unpin(cx))
+                .ok_or_else(|| Error::Lost(io::ErrorKind::UnexpectedEof.into()))?;
+            match frame.map_err(Error::from_socket)? {
+                Message::Text(text) => break decode(&text)?,
+                Message::Close(frame) => {
+                    let code = frame.map_or(1005, |frame| frame.code.into());
+                    return Poll::Ready(Err(Error::Closed { code }));
+                }
+                _ => {}
+            }
+        };
+        match &message {
+            ServerMessage::Joined(joined) => self.joined = Some(joined.clone()),
+            ServerMessage::Left => self.joined = None,
+            _ => {}
+        }
+        Poll::Ready(Ok(message))
+    }
+}
+
+impl fmt::Debug for Client {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Client").field("joined", &self.joined).finish_non_exhaustive()
+    }
+}
+
+fn named(name: &str) -> Result<Option<Name>, Error> {
+    Name::new(name).map(Some).map_err(Error::BadName)
+}
+
+fn decode(frame: &str) -> Result<ServerMessage, Error> {
+    // Serde copies a tagged message before it reads it. Nearly all frames can skip that.
+    let message = if frame.starts_with(r#"{"type":"state","#) {
+        serde_json::from_str(frame).map(ServerMessage::State)
+    } else {
+        serde_json::from_str(frame)
+    };
+    message.map_err(|error| Error::Protocol(error.to_string()))
+}

@@ -1,0 +1,180 @@
+//! Sorts failures by cause, each with its cure.
+
+use std::{fmt, io};
+
+use connect4_protocol::ErrorCode;
+
+use crate::Error;
+
+/// One failure, for the person who runs the tool.
+#[derive(Clone, Debug)]
+pub(crate) struct Fault {
+    pub(crate) cause: Cause,
+    pub(crate) detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    WrongState,
+    LostState,
+    ReorderedState,
+    Protocol,
+    ConnectionRefused,
+    Unreachable,
+    OpenFiles,
+    Ports,
+    Tls,
+    Upgrade,
+    Timeout,
+    Disconnected,
+    Refused(ErrorCode),
+}
+
+impl Fault {
+    pub(crate) fn new(cause: Cause, detail: impl fmt::Display) -> Self {
+        // The detail may quote a server, which must not steer the terminal.
+        let detail = detail.to_string().chars().filter(|c| !c.is_control()).take(400).collect();
+        Self { cause, detail }
+    }
+
+    /// Says which server or room it was.
+    pub(crate) fn at(self, place: impl fmt::Display) -> Self {
+        Self { detail: format!("{place}: {}", self.detail), ..self }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        let cause = match &error {
+            Error::Connect(io) | Error::Resolve(io) if is_out_of_files(io) => Cause::OpenFiles,
+            Error::Connect(io) => match io.kind() {
+                io::ErrorKind::ConnectionRefused => Cause::ConnectionRefused,
+                io::ErrorKind::AddrNotAvailable | io::ErrorKind::AddrInUse => Cause::Ports,
+                io::ErrorKind::TimedOut => Cause::Timeout,
+                _ => Cause::Unreachable,
+            },
+            Error::Resolve(_) | Error::BadUrl => Cause::Unreachable,
+            Error::Tls(_) => Cause::Tls,
+            Error::Rejected { status: 429 } | Error::Closed { code: 1008 } => {
+                Cause::Refused(ErrorCode::RateLimited)
+            }
+            Error::Rejected { .. } => Cause::Upgrade,
+            Error::Refused(refusal) => Cause::Refused(refusal.code),
+            Error::BadName(_) => Cause::Refused(ErrorCode::BadMessage),
+            Error::Closed { .. } | Error::Lost(_) => Cause::Disconnected,
+            Error::Protocol(_) => Cause::Protocol,
+        };
+        Self::new(cause, error)
+    }
+}
+
+/// The standard library has no kind for ENFILE, EMFILE or WSAEMFILE.
+fn is_out_of_files(error: &io::Error) -> bool {
+    let codes: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
+    error.raw_os_error().is_some_and(|code| codes.contains(&code))
+}
+
+impl Cause {
+    pub(crate) fn cure(self) -> &'static str {
+        match self {
+            Self::WrongState | Self::ReorderedState => {
+                "This is a fault in the server. The same --seed plays the same games again."
+            }
+            Self::LostState => {
+                "The server lost a move or never sent it. If it is only slow, raise --timeout."
+            }
+            Self::Protocol => {
+                "Check that --url leads to a connect4 server, with wss:// if it uses TLS."
+            }
+            Self::ConnectionRefused => {
+                "Nothing listens there. Start the server, or correct the host and port in --url."
+            }
+            Self::Unreachable => "Check the host in --url, and the network between here and there.",
+            Self::OpenFiles => {
+                "Raise the hard limit on open files (ulimit -Hn, or LimitNOFILE under systemd), \
+                 or share the games among several processes."
+            }
+            Self::Ports => {
+                "This machine has no local port left for that address. Add a --url with another \
+                 address of the server (on loopback, 127.0.0.2), or widen \
+                 net.ipv4.ip_local_port_range."
+            }
+            Self::Tls => {
+                "Use ws:// for a server without TLS. To trust a private certificate, name its \
+                 authority's PEM file in SSL_CERT_FILE."
+            }
+            Self::Upgrade => {
+                "Check that --url ends in /ws, and that any proxy passes WebSocket upgrades on."
+            }
+            Self::Timeout => {
+                "The server is overloaded or out of open files, or a firewall drops the packets. \
+                 Try a longer --ramp-up or --timeout."
+            }
+            Self::Disconnected => {
+                "The server or a proxy ended the connection. Its log should say why."
+            }
+            Self::Refused(code) => refusal_cure(code),
+        }
+    }
+}
+
+fn refusal_cure(code: ErrorCode) -> &'static str {
+    match code {
+        ErrorCode::RateLimited => {
+            "Start the server with this machine's address in --limit-exempt, or lower the load."
+        }
+        ErrorCode::ServerFull => {
+            "Raise the server's limits on sockets, rooms and open files, or lower the load."
+        }
+        ErrorCode::Unavailable => "The server's store did not answer. Its log should say why.",
+        ErrorCode::NoRoom => {
+            "Check the room code. Several --url servers must share one PostgreSQL store."
+        }
+        ErrorCode::RoomFull => "Both seats are taken. Leave out --room to find a quick match.",
+        _ => "The server refused a legal message. Check that it speaks version 1 of the protocol.",
+    }
+}
+
+/// The name in reports.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WrongState => "wrong_state",
+            Self::LostState => "lost_state",
+            Self::ReorderedState => "reordered_state",
+            Self::Protocol => "protocol",
+            Self::ConnectionRefused => "connection_refused",
+            Self::Unreachable => "unreachable",
+            Self::OpenFiles => "out_of_files",
+            Self::Ports => "out_of_ports",
+            Self::Tls => "tls",
+            Self::Upgrade => "upgrade_refused",
+            Self::Timeout => "timeout",
+            Self::Disconnected => "disconnected",
+            Self::Refused(code) => return code.fmt(f),
+        })
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.detail, self.cause.cure())
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_machine_that_runs_out_is_told_of_what() {
+        let cause = |error| Fault::from(Error::Connect(error)).cause;
+        assert_eq!(cause(io::Error::from_raw_os_error(24)), Cause::OpenFiles);
+        assert_eq!(cause(io::ErrorKind::AddrNotAvailable.into()), Cause::Ports);
+    }
+
+    #[test]
+    fn a_servers_words_cannot_steer_the_terminal() {
+        assert_eq!(Fault::new(Cause::Protocol, "a\x1b[2J\nb").detail, "a[2Jb");
+    }
+}

@@ -1,0 +1,40 @@
+//! A typed client for the connect4 server.
+//!
+//! This bot finds an opponent and always takes the leftmost open column:
+//!
+//! ```no_run
+//! use connect4_bots::{Client, Error};
+//!
+//! # async fn example() -> Result<(), Error> {
+//! let mut client = Client::connect("ws://localhost:8080/ws").await?;
+//! let mut state = client.quick("Lefty").await?;
+//! let mut answered = None;
+//! while state.result.is_none() {
+//!     // A change of presence repeats a position, which must not be answered twice.
+//!     let position = Some((state.game, state.moves));
+//!     if state.turn == client.seat() && answered != position {
+//!         answered = position;
+//!         if let Some(column) = state.moves.board().legal_moves().next() {
+//!             client.play(&state, column).await?;
+//!         }
+//!     }
+//!     state = client.next_state().await?;
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod cli;
+mod client;
+mod fault;
+mod load;
+mod play;
+mod scripts;
+mod solve;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use client::Client;
+pub use client::error::Error;
+/// The rules and the messages.
+pub use connect4_protocol as protocol;

@@ -1,0 +1,84 @@
+//! The tool's own copy of a room. Everything in it follows from the seed and the scripts, so each
+//! socket can replay it at its own pace.
+
+use std::sync::Arc;
+
+use connect4_protocol::{ClientMessage, Column, Game, Seat};
+use fastrand::Rng;
+
+/// The creator's name, then the other player's. A person is an index into such a pair.
+pub(super) const NAMES: [&str; 2] = ["Bot A", "Bot B"];
+
+#[derive(Clone)]
+pub(super) struct Replica {
+    /// How many changes the room has had: the second player's entry, moves, offers and rematches.
+    pub(super) step: u64,
+    pub(super) number: u32,
+    pub(super) game: Game,
+    /// Whether seat 1 has offered a rematch.
+    pub(super) offered: bool,
+    /// By person.
+    pub(super) wins: [u32; 2],
+    rng: Rng,
+    scripts: Arc<[Game]>,
+    script: usize,
+}
+
+impl Replica {
+    /// A room that waits for its second player. Its games follow `scripts` from `first_script` on.
+    pub(super) fn new(rng: Rng, scripts: Arc<[Game]>, first_script: usize) -> Self {
+        let game = Game::default();
+        Self {
+            step: 0,
+            number: 1,
+            game,
+            offered: false,
+            wins: [0; 2],
+            rng,
+            scripts,
+            script: first_script,
+        }
+    }
+
+    /// The person in `seat`. They swap with each rematch.
+    pub(super) fn person(&self, seat: Seat) -> usize {
+        (seat.index() + self.number as usize + 1) % 2
+    }
+
+    /// Takes the next step. Gives who must send what for it, except for the entry.
+    pub(super) fn advance(&mut self) -> Option<(usize, ClientMessage)> {
+        self.step += 1;
+        if self.step == 1 {
+            return None;
+        }
+        let (board, game) = (self.game.board(), Some(self.number.into()));
+        if let Some(column) = self.choose() {
+            let mover = self.person(board.turn());
+            self.game.play(column).ok()?;
+            self.wins[mover] += u32::from(self.game.board().winner().is_some());
+            let (column, ply) = (column.number().into(), Some(board.ply() as i64));
+            return Some((mover, ClientMessage::Move { column, game, ply }));
+        }
+        let sender = self.person(if self.offered { Seat::Two } else { Seat::One });
+        if self.offered {
+            self.number += 1;
+            self.script += 1;
+            self.game = Game::default();
+        }
+        self.offered = !self.offered;
+        Some((sender, ClientMessage::Restart { game }))
+    }
+
+    /// Nothing once the game is over.
+    fn choose(&mut self) -> Option<Column> {
+        let board = self.game.board();
+        if board.is_over() {
+            return None;
+        }
+        let script = self.script.checked_rem(self.scripts.len()).map(|index| &self.scripts[index]);
+        script.and_then(|script| script.moves().nth(board.ply())).or_else(|| {
+            let mut columns = std::iter::repeat_with(|| Column::ALL[usize::from(self.rng.u8(..7))]);
+            columns.find(|&column| board.play(column).is_ok())
+        })
+    }
+}

@@ -1,0 +1,282 @@
+//! The outcome of a run. Its JSON form is a stable interface.
+
+pub(super) mod format;
+mod html;
+mod plot;
+mod rows;
+mod text;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use self::format::{count, millis, round};
+pub(super) use self::html::html;
+pub(super) use self::text::{failures, text};
+use super::Options;
+use super::shared::{Shared, Window};
+use super::tally::Times;
+use super::timeline::Point;
+
+/// Threads that have work for more than this share of the time are keeping messages waiting.
+const SATURATED: f64 = 0.9;
+
+/// What the conductor of a run knows beyond its tally.
+pub(super) struct Measured {
+    pub(super) interrupted: bool,
+    /// Of the players' threads, then the spectators'.
+    pub(super) busy: [Duration; 2],
+    pub(super) timeline: Vec<Point>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Report {
+    pub(super) passed: bool,
+    interrupted: bool,
+    settings: Settings,
+    /// From the launch until every game was set up. Absent if that never happened.
+    setup_s: Option<f64>,
+    duration_s: f64,
+    moves: u64,
+    moves_per_s: f64,
+    moves_missed: u64,
+    games_finished: u64,
+    spectator_states: u64,
+    resumes: u64,
+    latency_ms: Percentiles,
+    resume_ms: Percentiles,
+    histogram: Vec<Bucket>,
+    errors: u64,
+    errors_by_cause: Vec<Errors>,
+    thresholds: Vec<Threshold>,
+    tool: Tool,
+    warnings: Vec<String>,
+    timeline: Vec<Point>,
+}
+
+#[derive(Serialize)]
+struct Settings {
+    urls: Vec<String>,
+    games: u32,
+    spectators: u32,
+    sockets: u64,
+    rate: Option<f64>,
+    think_ms: f64,
+    idle: bool,
+    churn: f64,
+    seed: u64,
+    scripts: usize,
+}
+
+/// All zero if nothing was timed.
+#[derive(Serialize)]
+struct Percentiles {
+    p50: f64,
+    p90: f64,
+    p99: f64,
+    p999: f64,
+    max: f64,
+}
+
+#[derive(Serialize)]
+struct Bucket {
+    up_to_ms: f64,
+    count: u64,
+}
+
+#[derive(Serialize)]
+struct Errors {
+    cause: String,
+    count: u64,
+    first: String,
+    cure: &'static str,
+}
+
+#[derive(Serialize)]
+struct Threshold {
+    flag: &'static str,
+    limit: f64,
+    measured: Option<f64>,
+    passed: bool,
+}
+
+#[derive(Serialize)]
+struct Tool {
+    bottleneck: bool,
+    lag_ms: Percentiles,
+    players_busy: f64,
+    spectators_busy: f64,
+}
+
+impl Report {
+    pub(super) fn new(shared: &Shared, measured: Measured) -> Self {
+        let (options, tally) = (&shared.options, shared.tally.lock().clone());
+        let Window { start, end } = shared.window();
+        let window = start.zip(end.max(tally.last_arrival));
+        let seconds = window.map_or(0.0, |(start, end)| (end - start).as_secs_f64());
+        let per_second = |amount: f64| if seconds > 0.0 { round(amount / seconds) } else { 0.0 };
+        let [players_busy, spectators_busy] =
+            measured.busy.map(|busy| per_second(busy.as_secs_f64()).min(1.0));
+        let errors_by_cause = tally.faults.iter().map(|(fault, count)| Errors {
+            cause: fault.cause.to_string(),
+            count: *count,
+            first: fault.detail.clone(),
+            cure: fault.cause.cure(),
+        });
+        let mut report = Self {
+            passed: false,
+            interrupted: measured.interrupted,
+            settings: Settings::new(options, shared.scripts.len()),
+            setup_s: start.map(|start| round((start - shared.epoch).as_secs_f64())),
+            duration_s: round(seconds),
+            moves: tally.moves,
+            moves_per_s: per_second(tally.moves as f64),
+            moves_missed: tally.moves_missed,
+            games_finished: tally.games_finished,
+            spectator_states: shared.spectator_states.load(Relaxed),
+            resumes: tally.resumes.count(),
+            latency_ms: Percentiles::of(&tally.latency),
+            resume_ms: Percentiles::of(&tally.resumes),
+            histogram: histogram(&tally.latency),
+            errors: tally.errors(),
+            errors_by_cause: errors_by_cause.collect(),
+            thresholds: Vec::new(),
+            tool: Tool {
+                bottleneck: false,
+                lag_ms: Percentiles::of(&tally.lag),
+                players_busy,
+                spectators_busy,
+            },
+            warnings: Vec::new(),
+            timeline: measured.timeline,
+        };
+        report.warnings = report.tool.complaints(&report.latency_ms);
+        report.tool.bottleneck = !report.warnings.is_empty();
+        if report.moves_missed > 0 {
+            report.warnings.push(format!(
+                "The rate was not held: {} moves that were due had not been sent at the end. \
+                 Their waits so far count as latency.",
+                count(report.moves_missed)
+            ));
+        }
+        report.thresholds = report.judge(options);
+        report.passed =
+            report.errors == 0 && report.thresholds.iter().all(|threshold| threshold.passed);
+        report
+    }
+
+    /// A run with no moves meets no threshold.
+    fn judge(&self, options: &Options) -> Vec<Threshold> {
+        let threshold = |flag, limit, measured, passes: fn(&f64, &f64) -> bool| {
+            let measured = (self.moves > 0).then_some(measured);
+            Threshold {
+                flag,
+                limit,
+                measured,
+                passed: measured.is_some_and(|value| passes(&value, &limit)),
+            }
+        };
+        let at_most = |flag, limit: Option<Duration>, measured| {
+            Some(threshold(flag, round(limit?.as_secs_f64() * 1000.0), measured, f64::le))
+        };
+        let thresholds = [
+            at_most("--max-p50", options.max_p50, self.latency_ms.p50),
+            at_most("--max-p99", options.max_p99, self.latency_ms.p99),
+            at_most("--max-latency", options.max_latency, self.latency_ms.max),
+            options.min_rate.map(|limit| threshold("--min-rate", limit, self.moves_per_s, f64::ge)),
+        ];
+        thresholds.into_iter().flatten().collect()
+    }
+}
+
+impl Tool {
+    /// The signs that the figures describe the tool more than the server.
+    fn complaints(&self, latency: &Percentiles) -> Vec<String> {
+        let mut signs = Vec::new();
+        for (kind, busy) in [("players", self.players_busy), ("spectators", self.spectators_busy)] {
+            if busy > SATURATED {
+                signs.push(format!(
+                    "its {kind}' threads were busy {:.0}% of the time",
+                    busy * 100.0
+                ));
+            }
+        }
+        if self.lag_ms.p99 > 2.0 && self.lag_ms.p99 > latency.p99 / 2.0 {
+            signs.push(format!("it sent 1 move in 100 over {} late", millis(self.lag_ms.p99)));
+        }
+        if signs.is_empty() {
+            return signs;
+        }
+        vec![format!(
+            "The tool itself was a bottleneck: {}. The server may be faster than shown. \
+             Raise --threads, or run the tool on a machine of its own.",
+            signs.join(", and ")
+        )]
+    }
+}
+
+impl Settings {
+    fn new(options: &Options, scripts: usize) -> Self {
+        let &Options { games, spectators, rate, idle, churn, seed, .. } = options;
+        let urls = options.urls.iter().map(ToString::to_string).collect();
+        let (sockets, think_ms) = (options.sockets(), round(options.think.as_secs_f64() * 1000.0));
+        Self { urls, games, spectators, sockets, rate, think_ms, idle, churn, seed, scripts }
+    }
+}
+
+impl Percentiles {
+    fn of(times: &Times) -> Self {
+        let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0].map(|q| times.quantile_ms(q));
+        Self { p50, p90, p99, p999, max }
+    }
+}
+
+/// Buckets that end at 1, 2 and 5 times a power of ten, from the first in use to the last.
+fn histogram(times: &Times) -> Vec<Bucket> {
+    let bounds = (1..=12).flat_map(|power| [1, 2, 5].map(|step| step * 10_u64.pow(power)));
+    let (mut buckets, mut low, mut counted) = (Vec::new(), None, 0);
+    for high in bounds {
+        if counted == times.count() {
+            break;
+        }
+        let count = times.count_within(low.replace(high), high);
+        counted += count;
+        if counted > 0 {
+            buckets.push(Bucket { up_to_ms: high as f64 / 1000.0, count });
+        }
+    }
+    buckets
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn flat(ms: f64) -> Percentiles {
+        Percentiles { p50: ms, p90: ms, p99: ms, p999: ms, max: ms }
+    }
+
+    #[test]
+    fn the_tool_blames_itself_only_for_its_own_delay() {
+        let blamed = |players_busy, lag, latency| {
+            let tool =
+                Tool { bottleneck: false, lag_ms: flat(lag), players_busy, spectators_busy: 0.0 };
+            !tool.complaints(&flat(latency)).is_empty()
+        };
+        assert!(blamed(0.97, 0.0, 5.0), "saturated");
+        assert!(blamed(0.3, 40.0, 50.0), "late");
+        assert!(!blamed(0.3, 4.0, 500.0), "the server is slow");
+        assert!(!blamed(0.3, 0.1, 0.15), "everything is fast");
+    }
+
+    #[test]
+    fn the_histogram_holds_every_time_once() {
+        let mut times = Times::default();
+        for micros in [150, 200, 201, 1500] {
+            times.record(Duration::from_micros(micros));
+        }
+        let buckets: Vec<_> = histogram(&times).iter().map(|b| (b.up_to_ms, b.count)).collect();
+        assert_eq!(buckets, [(0.2, 2), (0.5, 1), (1.0, 0), (2.0, 1)]);
+    }
+}

@@ -1,0 +1,99 @@
+//! What a run has counted so far.
+
+use std::time::{Duration, Instant};
+
+use hdrhistogram::Histogram;
+
+use crate::fault::Fault;
+
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    pub(super) moves: u64,
+    pub(super) games_finished: u64,
+    /// Moves on a fixed schedule that were still unsent at the end.
+    pub(super) moves_missed: u64,
+    pub(super) last_arrival: Option<Instant>,
+    pub(super) latency: Times,
+    /// From when a move could have been sent until it was: the tool's own delay.
+    pub(super) lag: Times,
+    pub(super) resumes: Times,
+    /// Latency since the last point of the timeline, ramp-up included.
+    pub(super) recent: Times,
+    /// The first fault of each cause, and how many there were.
+    pub(super) faults: Vec<(Fault, u64)>,
+}
+
+impl Tally {
+    pub(super) fn fail(&mut self, fault: Fault) {
+        match self.faults.iter_mut().find(|(first, _)| first.cause == fault.cause) {
+            Some((_, count)) => *count += 1,
+            None => self.faults.push((fault, 1)),
+        }
+    }
+
+    pub(super) fn errors(&self) -> u64 {
+        self.faults.iter().map(|(_, count)| count).sum()
+    }
+
+    /// Counts the moves that fell due every `interval` during a last `backlog`, each with the time
+    /// that it had waited by then. Leaving them out would hide a stall at the end of a run.
+    pub(super) fn miss(&mut self, backlog: Duration, interval: Duration) {
+        let missed = backlog.div_duration_f64(interval).ceil() as u64;
+        let batch = missed.div_ceil(1000).max(1);
+        for first in (0..missed).step_by(batch as usize) {
+            let waited = backlog.saturating_sub(interval.mul_f64(first as f64));
+            self.latency.record_many(waited, batch.min(missed - first));
+        }
+        self.moves_missed += missed;
+    }
+}
+
+/// Durations, kept in microseconds to three significant digits and read in milliseconds.
+#[derive(Clone)]
+pub(super) struct Times(Histogram<u64>);
+
+impl Default for Times {
+    fn default() -> Self {
+        Self(Histogram::new(3).expect("a histogram can keep up to 5 digits"))
+    }
+}
+
+impl Times {
+    pub(super) fn record(&mut self, time: Duration) {
+        self.record_many(time, 1);
+    }
+
+    fn record_many(&mut self, time: Duration, count: u64) {
+        // The histogram grows to fit, so no value is refused.
+        let _ = self.0.record_n(time.as_micros() as u64, count);
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.0.len()
+    }
+
+    /// How many are above `low` and at most `high` microseconds.
+    pub(super) fn count_within(&self, low: Option<u64>, high: u64) -> u64 {
+        let within = |micros| micros <= high && low.is_none_or(|low| micros > low);
+        let values = self.0.iter_recorded().filter(|value| within(value.value_iterated_to()));
+        values.map(|value| value.count_at_value()).sum()
+    }
+
+    pub(super) fn quantile_ms(&self, quantile: f64) -> f64 {
+        self.0.value_at_quantile(quantile) as f64 / 1000.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missed_moves_count_with_the_time_they_waited() {
+        let mut tally = Tally::default();
+        tally.miss(Duration::from_secs(10), Duration::from_millis(1));
+        assert_eq!((tally.moves_missed, tally.latency.count()), (10_000, 10_000));
+        assert!((tally.latency.quantile_ms(0.5) - 5000.0).abs() < 20.0);
+        assert!((tally.latency.quantile_ms(1.0) - 10_000.0).abs() < 20.0);
+    }
+}

@@ -1,0 +1,120 @@
+//! Samples a run as it goes, for the plots and the live progress line.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::report::format::{count, millis, round};
+use super::shared::Shared;
+
+/// One interval of a run. Its latencies are absent if no move arrived in it.
+#[derive(Serialize)]
+pub(super) struct Point {
+    /// When it ended, in seconds since the launch.
+    pub(super) t_s: f64,
+    pub(super) moves_per_s: f64,
+    pub(super) p50_ms: Option<f64>,
+    pub(super) p99_ms: Option<f64>,
+    pub(super) max_ms: Option<f64>,
+    pub(super) sockets: u64,
+    /// So far in all.
+    pub(super) errors: u64,
+}
+
+pub(super) struct Timeline {
+    pub(super) points: Vec<Point>,
+    period: Duration,
+    last: Instant,
+    /// Drawn on standard error, if that is a terminal.
+    progress: ProgressBar,
+}
+
+impl Timeline {
+    pub(super) fn new(shared: &Shared) -> Self {
+        let planned = shared.options.ramp_up + shared.options.duration;
+        let style = ProgressStyle::with_template("{prefix:10} [{bar:10}] {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar());
+        Self {
+            points: Vec::new(),
+            period: (planned / 240).max(Duration::from_millis(250)),
+            last: shared.epoch,
+            progress: ProgressBar::new(1000).with_style(style.progress_chars("=> ")),
+        }
+    }
+
+    /// Awaits `future`, sampling meanwhile.
+    pub(super) async fn during<T>(
+        &mut self,
+        shared: &Shared,
+        future: impl Future<Output = T>,
+    ) -> T {
+        let mut future = std::pin::pin!(future);
+        loop {
+            let next = (self.last + self.period).min(Instant::now() + Duration::from_secs(1));
+            if let Ok(done) = tokio::time::timeout_at(next.into(), &mut future).await {
+                return done;
+            }
+            if self.last.elapsed() >= self.period && !shared.is_over() {
+                self.sample(shared);
+            } else if shared.is_over() {
+                self.last = Instant::now();
+            }
+            self.show(shared);
+        }
+    }
+
+    /// Adds the last, shorter interval, unless it is too short to give a rate.
+    pub(super) fn close(&mut self, shared: &Shared) {
+        if self.points.is_empty() || self.last.elapsed() > self.period / 2 {
+            self.sample(shared);
+        }
+    }
+
+    pub(super) fn finish(self) -> Vec<Point> {
+        self.progress.finish_and_clear();
+        self.points
+    }
+
+    fn sample(&mut self, shared: &Shared) {
+        let (recent, errors) = {
+            let mut tally = shared.tally.lock();
+            (std::mem::take(&mut tally.recent), tally.errors())
+        };
+        let now = Instant::now();
+        let quantile = |quantile| (recent.count() > 0).then(|| recent.quantile_ms(quantile));
+        self.points.push(Point {
+            t_s: round((now - shared.epoch).as_secs_f64()),
+            moves_per_s: round(recent.count() as f64 / (now - self.last).as_secs_f64()),
+            p50_ms: quantile(0.5),
+            p99_ms: quantile(0.99),
+            max_ms: quantile(1.0),
+            sockets: shared.sockets.load(Relaxed),
+            errors,
+        });
+        self.last = now;
+    }
+
+    fn show(&self, shared: &Shared) {
+        let (options, sockets) = (&shared.options, shared.sockets.load(Relaxed));
+        let (phase, done) = match shared.window().start {
+            _ if shared.is_over() => ("finishing".into(), 1.0),
+            Some(start) => {
+                let left = options.duration.saturating_sub(start.elapsed()).as_secs_f64().ceil();
+                (format!("{left} s left"), start.elapsed().div_duration_f64(options.duration))
+            }
+            None => ("setting up".into(), sockets as f64 / options.sockets() as f64),
+        };
+        let last = self.points.last();
+        self.progress.set_prefix(phase);
+        self.progress.set_position((done * 1000.0) as u64);
+        self.progress.set_message(format!(
+            "{} sockets  {} moves/s  p99 {}  {} errors",
+            count(sockets),
+            count(last.map_or(0.0, |point| point.moves_per_s).round() as u64),
+            last.and_then(|point| point.p99_ms).map_or("-".into(), millis),
+            count(shared.tally.lock().errors()),
+        ));
+    }
+}

@@ -1,0 +1,112 @@
+//! `play`: one bot, against another or against a person.
+
+use std::sync::{Arc, Mutex};
+
+use connect4_tests::{Server, Socket, TIE};
+use serde_json::{Value, json};
+use tokio::io::copy_bidirectional;
+
+use super::front::{connect, serve};
+use super::tool::Tool;
+
+fn bot(server: &Server, flags: &str) -> Tool {
+    Tool::start(&format!("play --url {} {flags}", server.ws_url()))
+}
+
+/// The last line of a bot that must have ended well.
+async fn ending(bot: Tool) -> String {
+    let outcome = bot.finish().await;
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    outcome.out.lines().last().unwrap().to_owned()
+}
+
+/// Plays a move, and waits for the bot's answer.
+async fn exchange(person: &mut Socket, column: u8) -> Value {
+    let ply = |state: &Value| state["moves"].as_str().unwrap().len();
+    let before = ply(&person.until(|state| state["turn"] == 1).await);
+    person.send(json!({"type": "move", "column": column})).await;
+    person.until(|state| ply(state) == before + 2).await["moves"].clone()
+}
+
+#[tokio::test]
+async fn two_scripted_bots_meet_in_a_quick_match() {
+    let server = Server::start(&["--store", "memory"]);
+    for bot in [(); 2].map(|()| bot(&server, &format!("--script {TIE}"))) {
+        assert_eq!(ending(bot).await, format!("A draw on a full board. Moves: {TIE}"));
+    }
+}
+
+#[tokio::test]
+async fn an_invite_link_is_enough_and_perfect_wins_from_the_first_seat() {
+    let server = Server::start(&["--store", "memory"]);
+    let host = bot(&server, "--create --level perfect --seed 1");
+    let link = host.line("In room ").await;
+    assert!(link.starts_with(&format!("http://{}/r/", server.address)));
+    let guest = Tool::start(&format!("play --room {link} --seed 2 --name Bo"));
+    assert_eq!(host.line("Game 1: ").await, "Bot (perfect) against Bo");
+    for bot in [host, guest] {
+        assert!(ending(bot).await.starts_with("Bot (perfect) wins with four in a row"));
+    }
+}
+
+#[tokio::test]
+async fn a_bot_declines_a_draw_accepts_a_reset_and_plays_past_its_script() {
+    let server = Server::start(&["--store", "memory"]);
+    let mut person = server.enter(json!({"type": "create", "name": "Ada"})).await;
+    let bot = bot(&server, &format!("--room {} --script 1717", person.room().to_uppercase()));
+    assert_eq!(exchange(&mut person, 4).await, "47");
+
+    let version = person.state["version"].as_u64().unwrap();
+    person.send(json!({"type": "draw"})).await;
+    let declined = person.until(|state| state["version"] == version + 2).await;
+    assert_eq!((&declined["offer"], &declined["result"]), (&Value::Null, &Value::Null));
+
+    person.send(json!({"type": "restart"})).await;
+    person.until(|state| state["game"] == 2).await;
+    exchange(&mut person, 1).await;
+    exchange(&mut person, 1).await;
+    assert_eq!(exchange(&mut person, 1).await, "171711", "the level blocks");
+
+    person.send(json!({"type": "resign"})).await;
+    assert_eq!(ending(bot).await, "Bot (medium) wins by resignation. Moves: 171711");
+}
+
+#[tokio::test]
+async fn a_bot_plays_on_after_a_crash_and_claims_an_abandoned_game() {
+    let mut server = Server::start(&["--grace-s", "3"]);
+    // The server comes back on another port, so the bot is given one that stays.
+    let behind = Arc::new(Mutex::new(server.address));
+    let current = behind.clone();
+    let front = serve(move |mut tcp| {
+        let address = *current.lock().unwrap();
+        async move { copy_bidirectional(&mut tcp, &mut connect(address).await?).await }
+    });
+    let mut person = server.enter(json!({"type": "create"})).await;
+    let (front, room) = (front.await, person.room());
+    let bot = Tool::start(&format!("play --url ws://{front}/ws --room {room} --script 1212"));
+    assert_eq!(exchange(&mut person, 1).await, "12");
+
+    server.restart();
+    let mut person = server.resume(&person.joined).await;
+    *behind.lock().unwrap() = server.address;
+    assert_eq!(exchange(&mut person, 1).await, "1212");
+
+    drop(person);
+    assert_eq!(ending(bot).await, "Bot (medium) wins, as the opponent left. Moves: 1212");
+}
+
+#[tokio::test]
+async fn a_bot_that_cannot_play_says_why() {
+    let server = Server::start(&["--store", "memory"]);
+    let full = server.table(json!({})).await;
+    for (flags, status, words) in [
+        (&*format!("--room {}", full.room), 1, "room_full"),
+        ("--room 22222222", 1, "Check the room code"),
+        ("--room 1234", 2, "8 letters and digits"),
+        ("--script 48", 2, "move 2 is '8'"),
+        ("--level godlike", 2, "random, easy, medium, hard and perfect"),
+    ] {
+        let outcome = bot(&server, flags).finish().await;
+        assert!(outcome.status == Some(status) && outcome.err.contains(words), "{outcome:?}");
+    }
+}
