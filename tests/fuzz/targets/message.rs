@@ -1,0 +1,22 @@
+//! A client's frame is read or refused as `bad_message`, and what is read survives a round trip.
+#![no_main]
+
+use connect4_protocol::{ErrorCode, Request, ServerMessage};
+
+libfuzzer_sys::fuzz_target!(|frame: &str| {
+    match Request::decode(frame) {
+        Ok(request) => {
+            let written = serde_json::to_string(&request).expect("a request is JSON");
+            assert_eq!(Request::decode(&written), Ok(request));
+        }
+        Err(refusal) => {
+            assert_eq!(refusal.code, ErrorCode::BadMessage);
+            assert!(refusal.message.len() < 256, "a refusal must not echo its input");
+        }
+    }
+    // Bots read the server's frames with the same crate.
+    if let Ok(message) = serde_json::from_str::<ServerMessage>(frame) {
+        let written = serde_json::to_string(&message).expect("a message is JSON");
+        assert_eq!(serde_json::from_str::<ServerMessage>(&written).ok(), Some(message));
+    }
+});
