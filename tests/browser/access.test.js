@@ -97,7 +97,7 @@ test("a player's screens pass axe and fit a phone", async (t) => {
   await check(page);
   await page.getByLabel('Minutes each').fill('180');
   await host(page, LONG_NAME);
-  await check(page, '[role=status]', '#invite');
+  await check(page, '.board', '[role=status]', '#invite');
 
   const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: LONG_NAME });
   bot.follow(RED_WINS);

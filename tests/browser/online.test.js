@@ -125,7 +125,8 @@ test('a double click or a double tap drops one disc, although the opponent answe
   // As on an iPhone, where neither tap says that it is the second.
   bot.follow('41526273');
   await column(page, 6).evaluate(async (target) => {
-    const [first, second] = [1, 2].map(() => new PointerEvent('click', { bubbles: true, pointerType: 'touch', detail: 1 }));
+    const [first, second] = [1, 2].map(() => new MouseEvent('click', { bubbles: true, detail: 1 }));
+    target.dispatchEvent(new PointerEvent('pointerdown', { bubbles: true, pointerType: 'touch' }));
     target.dispatchEvent(first);
     while (document.querySelectorAll('.player').length < 6) await new Promise((resolve) => setTimeout(resolve));
     target.dispatchEvent(second);

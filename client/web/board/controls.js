@@ -30,12 +30,15 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
   const toolbar = h('div', { role: 'toolbar', 'aria-label': 'Columns' }, ...buttons);
   const element = h('div', { class: 'drops' });
   let chosen = 4;
+  let touching = false;
   let lastTap = { column: 0, at: 0 };
   choose(chosen);
 
   surface.addEventListener('click', (event) => click(event, columnAt(event)));
   for (const area of [surface, toolbar]) {
     area.addEventListener('pointermove', (event) => aim(event.pointerType === 'touch' ? 0 : columnAt(event)));
+    // A click does not say in every browser what made it.
+    area.addEventListener('pointerdown', (event) => (touching = event.pointerType === 'touch'));
     area.addEventListener('pointerleave', () => aim(0));
   }
   document.addEventListener('keydown', press);
@@ -62,7 +65,7 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
    * @param {number} column
    */
   function click(event, column) {
-    const tapped = event instanceof PointerEvent && event.pointerType === 'touch';
+    const tapped = touching && event.detail > 0;
     const doubleTap = tapped && column === lastTap.column && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
     if (tapped) lastTap = { column, at: event.timeStamp };
     if (toolbar.isConnected && (everyClickCounts || (event.detail < 2 && !doubleTap))) onDrop?.(column);

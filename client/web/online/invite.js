@@ -18,20 +18,17 @@ export function createLinks(session) {
   const input = h('input', { id: 'invite', readonly: true, onfocus: (event) => event.target.select() });
   const share = 'share' in navigator && button('Share', openShareSheet);
   const code = h('p', { class: 'code' }, session.room.replace(/..../, '$& '));
-  const ways = h('div', { class: 'ways' });
-  const aside = h('div', {}, h('p', { class: 'hint' }, 'Scan it, or enter this code on the start page:'), code, share);
-  const invite = h(
-    'section',
-    { class: 'card invite' },
-    h('div', { class: 'row' }, field('Invite link', input), button('Copy', () => copy(input.value, 'Link'), 'primary')),
-    ways,
-  );
+  const ways = h('div', { class: 'card ways' });
+  const aside = h('div', {}, h('p', { class: 'hint' }, 'Scan this, or enter the room code on the start page:'), code);
+  const copyButton = button('Copy', () => copy(input.value, 'Link'), 'primary');
+  const invite = h('div', { class: 'card invite' }, h('div', { class: 'row' }, field('Invite link', input), copyButton, share));
   const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
 
   const viewers = h('span');
   const watchLink = h('a', { class: 'button quiet', onclick: copyWatchLink, title: 'Copy the watch link' }, 'Watch link');
   const audience = h('div', { class: 'audience' }, icon('eye'), viewers, watchLink);
 
+  ways.append(aside);
   setUrl(`${location.origin}/r/${session.room}`);
   const ready = fetchInvite();
 
@@ -42,7 +39,7 @@ export function createLinks(session) {
     if (answer.ok) {
       setUrl(answer.body.url);
       setChildren(ways, [qrCode(answer.body.qr), aside]);
-      if (answer.body.local_only) ways.after(localOnlyWarning());
+      if (answer.body.local_only) invite.append(localOnlyWarning());
     } else if (!answer.missing) setTimeout(fetchInvite, ASK_AGAIN_MS);
   }
 
@@ -70,7 +67,7 @@ export function createLinks(session) {
     return audience;
   }
 
-  return { ready, invite, secondSeat, showAudience };
+  return { ready, invite, ways, secondSeat, showAudience };
 }
 
 function localOnlyWarning() {

@@ -93,7 +93,8 @@ export function openRoom(room) {
   function forPlayer(state, seat) {
     const audience = links.showAudience(state.spectators);
     if (state.status === 'waiting') {
-      return { playable: true, lead: linksKnown ? [links.invite, links.secondSeat] : [], panels: [audience] };
+      if (!linksKnown) return { playable: true };
+      return { playable: true, lead: [links.invite], panels: [links.ways, links.secondSeat, audience] };
     }
     setText(startOrReset, 'Reset');
     startOrReset.className = '';
