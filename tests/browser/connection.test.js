@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectBot } from './support/bot.js';
-import { visit } from './support/browser.js';
+import { eventually, visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
 import { againstBot, host, play, playBot, roomOf, twoPeople } from './support/rooms.js';
@@ -137,4 +137,31 @@ test('a room that is gone after a restart gets the page that says so', async (t)
   await server.stop();
   await server.start();
   await expectHeadings(page, ['This link is unknown or has expired']);
+});
+
+test('a full server is explained, and the page gets in once there is space', async (t) => {
+  const server = await startServer(t, { args: ['--max-sockets', '2'] });
+  const { room } = await connectBot(t, server, { type: 'create' });
+  const crowd = await connectBot(t, server, { type: 'watch', room });
+  const page = await visit(t, null);
+  await page.clock.install();
+  await page.goto(`${server.url}/r/${room}?watch`);
+  await expectText(page, 'Trying again');
+  crowd.close();
+  await eventually(async () => {
+    await page.clock.fastForward(2000);
+    assert.equal(await page.locator('.board').count(), 1);
+  });
+  await expectAbsent(page.getByText('Trying again'));
+});
+
+test('a room that the server refuses to open is explained, and Start works again', async (t) => {
+  const server = await startServer(t, { args: ['--max-rooms', '1'] });
+  await connectBot(t, server, { type: 'quick' });
+  const page = await visit(t, server.url);
+  await button(page, 'Start').click();
+  await page.locator('.notices').getByText(/room/).waitFor();
+  await page.getByRole('radio', { name: 'Anyone' }).check();
+  await button(page, 'Start').click();
+  await expectText(page, 'You are Player 2');
 });
