@@ -13,6 +13,8 @@ pub(crate) struct Page {
 pub(crate) const PAGES: &[Page] = &[
     page("start", "/", "Connect Four", &["start", "board", "game", "online"]),
     page("local", "/local", "One device · Connect Four", &["board", "game"]),
+    page("computer", "/computer", "The computer · Connect Four", &["board", "game", "computer"]),
+    page("analysis", "/analysis", "Analysis · Connect Four", &["board", "game", "analysis"]),
     page("room", "/r/{room}", "Play Connect Four with me", &["board", "game", "online"]),
     page("replay", "/r/{room}/{game}", "Replay · Connect Four", &["board", "game"]),
     page("knight", "/knight", "The knight board", &["knight"]),

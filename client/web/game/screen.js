@@ -26,6 +26,7 @@ import { subject } from './wording.js';
  * @property {Child[]} status
  * @property {string} title For the tab.
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
+ * @property {Part} [overlay] Laid over the board by its own styles.
  * @property {Part[]} [toolbar] Left, middle and right under the board. Start and Reset take the middle.
  * @property {Part[]} [panels] Beside the board; on a phone, below it.
  */
@@ -60,7 +61,7 @@ export function createScreen(options) {
     cards.forEach((card, index) => card.show(view.seats[index], view.turn === index + 1));
     if (winner) setText(heading, `Player ${winner} Wins`);
     setChildren(lead, [seats, status, ...(view.lead ?? [])]);
-    setChildren(stage, [winner && heading, board.element, toolbar]);
+    setChildren(stage, [winner && heading, board.element, view.overlay, toolbar]);
     slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
     setChildren(panels, view.panels ?? []);
     narrate(view);

@@ -1,0 +1,72 @@
+import { button, h } from '../ui/dom.js';
+/** @import { Question, Reply } from './questions.js' */
+
+/**
+ * The page's end of the solver's worker. It thinks about one question at a time.
+ * @param {() => void} onChange Called when it has answered, has failed, or is to try again.
+ */
+export function createEngine(onChange) {
+  /** @type {Map<string, number>} */
+  const answers = new Map();
+  const failure = h(
+    'div',
+    { class: 'card' },
+    h('p', { class: 'error', role: 'alert' }, 'The engine could not be loaded. Check your connection, or reload the page.'),
+    button('Try again', retry),
+  );
+  /** Null after a failure. @type {Worker | null} */
+  let worker = start();
+  let asked = { id: 0, key: keyOf(null) };
+
+  /**
+   * The answer, if it has come.
+   * @param {Question} question
+   */
+  function answer(question) {
+    return answers.get(keyOf(question));
+  }
+
+  /**
+   * Works on the first of these that has no answer yet, and cancels any other search.
+   * @param {Question[]} questions
+   */
+  function consider(questions) {
+    const question = questions.find((each) => answer(each) === undefined) ?? null;
+    if (!worker || keyOf(question) === asked.key) return;
+    asked = { id: asked.id + 1, key: keyOf(question) };
+    worker.postMessage({ id: asked.id, question });
+  }
+
+  function start() {
+    const started = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+    started.onerror = () => fail('its script did not load');
+    started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
+      if (data.id !== asked.id) return;
+      if ('error' in data) return fail(data.error);
+      answers.set(asked.key, data.answer);
+      onChange();
+    };
+    return started;
+  }
+
+  /** @param {string} cause */
+  function fail(cause) {
+    console.error(`The engine failed: ${cause}`);
+    worker?.terminate();
+    worker = null;
+    onChange();
+  }
+
+  function retry() {
+    worker = start();
+    asked = { id: asked.id + 1, key: keyOf(null) };
+    onChange();
+  }
+
+  return { answer, consider, failure: () => !worker && failure };
+}
+
+/** @param {Question | null} question */
+function keyOf(question) {
+  return question ? JSON.stringify(question, ['want', 'moves', 'level', 'seed']) : '';
+}

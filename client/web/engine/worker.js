@@ -1,0 +1,91 @@
+// Runs the solver off the page's thread, in slices, so that a newer request can cancel a search.
+import instantiate, { Engine } from '../wasm/engine.js';
+/** @import { Question, Reply, Request } from './questions.js' */
+
+/** About 40 ms. Each slice is a little longer than the last, so that every search ends. */
+const FIRST_SLICE = 40;
+const LAST_SCORED_PLY = 8;
+const LAST_MOVED_PLY = 11;
+
+const starting = instantiate().then(() => Engine.create());
+// The first question reports a failure to start.
+starting.catch(() => {});
+/** @type {Map<string, Promise<void>>} */
+const books = new Map();
+const ticks = new MessageChannel();
+/** @type {((value?: unknown) => void)[]} */
+const sleepers = [];
+ticks.port1.onmessage = () => sleepers.shift()?.();
+let latest = 0;
+
+self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, question } }) => {
+  latest = id;
+  try {
+    const answer = question ? await think(question, () => id === latest) : undefined;
+    if (answer !== undefined) reply({ id, answer });
+  } catch (error) {
+    reply({ id, error: String(error) });
+  }
+};
+
+/**
+ * @param {Question} question
+ * @param {() => boolean} isWanted
+ */
+async function think(question, isWanted) {
+  const engine = await starting;
+  const helpful = booksFor(question);
+  for (let work = FIRST_SLICE; isWanted(); work++) {
+    // A glance first: a book is fetched only if the answer is not at hand without it.
+    const book = helpful.shift();
+    const answer = attempt(engine, question, book ? 1 : work);
+    if (answer !== undefined) return answer;
+    await (book ? loadBook(engine, book) : letMessagesIn());
+  }
+  return undefined;
+}
+
+/**
+ * @param {Engine} engine
+ * @param {Question} question
+ * @param {number} work
+ */
+function attempt(engine, question, work) {
+  if (question.want === 'score') return engine.score(question.moves, work);
+  if (question.want === 'best') return engine.choose(question.moves, 'perfect', 0, work);
+  return engine.choose(question.moves, question.level, question.seed, work);
+}
+
+/** @param {Question} question */
+function booksFor(question) {
+  const ply = question.moves.length;
+  return [
+    ...(question.want === 'move' && ply <= LAST_MOVED_PLY ? ['moves.bin'] : []),
+    ...(ply <= LAST_SCORED_PLY ? ['scores.bin'] : []),
+  ];
+}
+
+/**
+ * @param {Engine} engine
+ * @param {string} name
+ */
+function loadBook(engine, name) {
+  const load = async () => {
+    const response = await fetch(new URL(name, import.meta.url));
+    if (!response.ok) throw new Error(`${name} was answered with status ${response.status}`);
+    engine.loadBook(new Uint8Array(await response.arrayBuffer()));
+  };
+  if (!books.has(name)) books.set(name, load());
+  return books.get(name);
+}
+
+/** A timer would do, but browsers hold it back for 4 ms. */
+function letMessagesIn() {
+  ticks.port2.postMessage(null);
+  return new Promise((resolve) => sleepers.push(resolve));
+}
+
+/** @param {Reply} message */
+function reply(message) {
+  self.postMessage(message);
+}
