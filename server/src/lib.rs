@@ -14,6 +14,7 @@ mod secret;
 mod site;
 mod socket;
 mod store;
+mod tasks;
 mod time;
 
 use std::io::{IsTerminal, Write, stderr};

@@ -66,6 +66,13 @@ pub(crate) enum Task {
         /// Where to write the copy
         file: PathBuf,
     },
+    /// Copy every room, token and game of a stopped server's SQLite store into PostgreSQL
+    CopyStore {
+        /// The SQLite file, which is left as it is
+        from: String,
+        /// The postgres:// URL of a database with no rooms yet
+        to: String,
+    },
 }
 
 #[derive(Args, Clone)]

@@ -1,5 +1,6 @@
 //! Starting up, serving and shutting down.
 
+use std::error::Error;
 use std::io::{self, Write};
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,8 +16,10 @@ use crate::metrics::Metrics;
 use crate::options::{Options, Task};
 use crate::site::Site;
 use crate::socket::{Patience, Sockets};
-use crate::store::sqlite::{self, Sqlite};
+use crate::store::postgres::{Cluster, Postgres};
+use crate::store::sqlite::Sqlite;
 use crate::store::{Location, Memory, Store};
+use crate::tasks;
 
 /// Together they stay under the 10 s after which Docker and systemd units kill.
 const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_secs(4);
@@ -24,24 +27,18 @@ const TIME_TO_CLOSE_STORE: Duration = Duration::from_secs(3);
 
 /// An error is a sentence for the person at the terminal.
 pub(crate) fn run(options: Options) -> Result<(), String> {
-    let location = Location::parse(options.store.as_deref())?;
-    match (&options.task, &location) {
-        (Some(Task::Backup { file }), Location::Sqlite(path)) => {
-            sqlite::back_up(path, file)
-                .map_err(|error| format!("cannot back up {location}: {error}"))?;
-            say(&format!("copied {location} to {}", file.display()));
-            Ok(())
+    let runtime = runtime().map_err(|error| format!("cannot start: {error}"))?;
+    let outcome = match &options.task {
+        Some(Task::Backup { file }) => {
+            tasks::back_up(options.store.as_deref(), file).map(|done| say(&done))
         }
-        (Some(Task::Backup { .. }), _) => {
-            Err("backup is for SQLite stores; for PostgreSQL use pg_dump".into())
+        Some(Task::CopyStore { from, to }) => {
+            runtime.block_on(tasks::copy_store(from, to)).map(|done| say(&done))
         }
-        (None, _) => {
-            let runtime = runtime().map_err(|error| format!("cannot start: {error}"))?;
-            let outcome = runtime.block_on(serve(options, location));
-            runtime.shutdown_background();
-            outcome
-        }
-    }
+        None => runtime.block_on(serve(options)),
+    };
+    runtime.shutdown_background();
+    outcome
 }
 
 fn runtime() -> io::Result<Runtime> {
@@ -52,7 +49,8 @@ fn runtime() -> io::Result<Runtime> {
     builder.enable_all().build()
 }
 
-async fn serve(options: Options, location: Location) -> Result<(), String> {
+async fn serve(options: Options) -> Result<(), String> {
+    let location = Location::parse(options.store.as_deref())?;
     let stop = stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?;
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
     let metrics = Arc::new(Metrics::new());
@@ -60,15 +58,12 @@ async fn serve(options: Options, location: Location) -> Result<(), String> {
     let cannot_listen = |error| listener::explain(options.listen, &error);
     let socket = listener::bind(options.listen).map_err(cannot_listen)?;
 
-    let settings = Settings {
-        grace: Duration::from_secs(options.grace_s.into()),
-        keep_games: (options.keep_games_days > 0)
-            .then(|| Duration::from_secs(u64::from(options.keep_games_days) * 24 * 60 * 60)),
+    let mut stop = std::pin::pin!(stop);
+    let hub = tokio::select! {
+        hub = start_hub(&location, &options, &metrics) => hub,
+        () = &mut stop => return Ok(()),
     };
-    let cannot_open = |cause: String| format!("cannot open the store {location}: {cause}");
-    let store = open_store(&location, &options, &metrics).await.map_err(cannot_open)?;
-    let hub = Hub::start(store, settings, Arc::clone(&metrics)).await;
-    let hub = hub.map_err(|error| cannot_open(error.to_string()))?;
+    let hub = hub.map_err(|cause| format!("cannot open the store {location}: {cause}"))?;
 
     let listener = socket.listen(listener::BACKLOG).map_err(cannot_listen)?;
     let site = Site {
@@ -95,18 +90,27 @@ async fn serve(options: Options, location: Location) -> Result<(), String> {
     Ok(())
 }
 
-async fn open_store(
+async fn start_hub(
     location: &Location,
     options: &Options,
-    metrics: &Metrics,
-) -> Result<Arc<dyn Store>, String> {
-    Ok(match location {
-        Location::Memory => Arc::new(Memory::default()),
-        Location::Sqlite(path) => {
-            let store = Sqlite::open(path, options.sync, metrics.commits.clone());
-            Arc::new(store.map_err(|error| error.to_string())?)
+    metrics: &Arc<Metrics>,
+) -> Result<Arc<Hub>, Box<dyn Error>> {
+    let settings = Settings {
+        grace: Duration::from_secs(options.grace_s.into()),
+        keep_games: (options.keep_games_days > 0)
+            .then(|| Duration::from_secs(u64::from(options.keep_games_days) * 24 * 60 * 60)),
+    };
+    let commits = metrics.commits.clone();
+    let (store, cluster): (Arc<dyn Store>, _) = match location {
+        Location::Memory => (Arc::new(Memory::default()), None),
+        Location::Sqlite(path) => (Arc::new(Sqlite::open(path, options.sync, commits)?), None),
+        Location::Postgres(database) => {
+            let store = Postgres::open(database, commits).await?;
+            let cluster = Cluster::join(&store, settings.grace);
+            (Arc::new(store), Some(cluster))
         }
-    })
+    };
+    Ok(Hub::start(store, cluster, settings, Arc::clone(metrics)).await?)
 }
 
 fn announce(site: &Site, location: &Location) {

@@ -1,14 +1,15 @@
 //! Changing a room: decide, commit, and only then let it be seen.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::ErrorReply;
 use jiff::Timestamp;
 use tokio::sync::MutexGuard;
 
-use super::live_room::LiveRoom;
-use crate::room::{Moment, Refusal, Room};
+use super::live_room::{Inner, LiveRoom};
+use super::rooms::Loaded;
+use crate::room::{Moment, Person, Refusal, Room};
 use crate::store::{Commit, Write, expiry};
 
 /// A stay puts the expiry off in steps of this size, so that it seldom costs a write.
@@ -30,24 +31,29 @@ impl LiveRoom {
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Result<Applied<'_>, ErrorReply> {
         let _turn = self.slot.turn.lock().await;
+        // On a cluster the room in memory is a cache, and only a commit or a read proves it current.
+        let mut is_current = self.hub().cluster.is_none();
         loop {
             // Rare steps are boxed, to keep a move's future small.
             if self.inner.lock().in_doubt {
                 Box::pin(self.reread()).await?;
+                is_current = true;
             }
             let decision = {
                 let inner = self.inner.lock();
                 let moment = self.moment(&inner);
                 (!inner.room.is_overdue(moment.now)).then(|| decide(&inner.room, &moment))
             };
-            match decision.transpose()? {
+            match decision {
                 None => Box::pin(self.call_time()).await?,
-                Some(None) => return Ok(Applied { changed: false, _turn }),
-                Some(Some(next)) => {
+                Some(Ok(Some(next))) => {
                     if self.commit(next).await? == Commit::Stored {
                         return Ok(Applied { changed: true, _turn });
                     }
                 }
+                Some(_) if !is_current => self.inner.lock().in_doubt = true,
+                Some(Ok(None)) => return Ok(Applied { changed: false, _turn }),
+                Some(Err(refusal)) => return Err(refusal.into()),
             }
         }
     }
@@ -100,26 +106,36 @@ impl LiveRoom {
             if concludes {
                 hub.metrics.games_finished.inc();
             }
-            self.adopt(next, expires_at);
+            self.adopt(&mut self.inner.lock(), next, expires_at);
         }
         Ok(outcome)
     }
 
-    async fn reread(self: &Arc<Self>) -> Result<(), ErrorReply> {
-        let (stored, expires_at) = self.hub().load(self.code()).await?;
-        let is_news = stored.version() != self.inner.lock().room.version();
-        self.adopt(stored, expires_at);
-        if is_news {
-            self.broadcast(&mut self.inner.lock());
+    /// Takes over what the store has. The caller holds the room's turn.
+    pub(super) async fn reread(self: &Arc<Self>) -> Result<(), ErrorReply> {
+        let began = Instant::now();
+        self.inner.lock().in_doubt = true;
+        let Loaded { room, expires_at, elsewhere } = self.hub().load(self.code()).await?;
+
+        let inner = &mut *self.inner.lock();
+        let (version, before) = (inner.room.version(), inner.everyone());
+        self.adopt(inner, room, expires_at);
+        (inner.elsewhere, inner.read_at) = (elsewhere, began);
+        let after = inner.everyone();
+        let came_or_went =
+            |&person: &Person| before.is_connected(person) != after.is_connected(person);
+        if inner.room.version() != version || Person::BOTH.iter().any(came_or_went) {
+            self.broadcast(inner);
+        } else if after.spectators != before.spectators {
+            self.send_count_soon(inner);
         }
         Ok(())
     }
 
-    fn adopt(&self, stored: Room, expires_at: Timestamp) {
+    fn adopt(&self, inner: &mut Inner, stored: Room, expires_at: Timestamp) {
         if let Some(deadline) = stored.deadline() {
             self.hub().set_alarm(self.code(), deadline);
         }
-        let inner = &mut *self.inner.lock();
         (inner.room, inner.expires_at, inner.in_doubt) = (stored, expires_at, false);
     }
 }

@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use connect4_protocol::{RoomCode, TimeControl};
+use connect4_protocol::{ErrorReply, RoomCode, TimeControl};
 use jiff::Timestamp;
 use parking_lot::Mutex;
+use tokio::sync::MutexGuard;
 
-use crate::room::{Access, Presence, Room};
+use super::Hub;
+use crate::room::{Access, Presence, Room, Seek};
+use crate::store::postgres;
 
 /// How many waiting rooms one `quick` tries. The first nearly always does.
-pub(crate) const CANDIDATES: usize = 8;
-
-type Seek = (Option<TimeControl>, Timestamp);
+const CANDIDATES: usize = 8;
 
 #[derive(Default)]
 pub(super) struct Directory {
@@ -19,7 +20,7 @@ pub(super) struct Directory {
     seeking: Mutex<BTreeSet<(Seek, RoomCode)>>,
     /// Held from looking for a room until one is joined or opened, so that two people who
     /// arrive together meet.
-    pub(super) matchmaking: tokio::sync::Mutex<()>,
+    matchmaking: tokio::sync::Mutex<()>,
 }
 
 /// What the directory holds of one room. The room keeps it, so most changes take no lock here.
@@ -27,6 +28,32 @@ pub(super) struct Directory {
 pub(super) struct Entry {
     listed: bool,
     seek: Option<Seek>,
+}
+
+/// The sole right to pair a quick player, and the rooms to try, oldest first.
+pub(super) struct Matchmaking<'a> {
+    pub(super) candidates: Vec<RoomCode>,
+    _here: MutexGuard<'a, ()>,
+    _everywhere: Option<postgres::Matchmaking>,
+}
+
+impl Hub {
+    pub(super) async fn begin_matchmaking(
+        &self,
+        clock: Option<TimeControl>,
+    ) -> Result<Matchmaking<'_>, ErrorReply> {
+        let _here = self.directory.matchmaking.lock().await;
+        let Some(cluster) = &self.cluster else {
+            return Ok(Matchmaking {
+                candidates: self.directory.seeking(clock),
+                _here,
+                _everywhere: None,
+            });
+        };
+        let (everywhere, candidates) =
+            self.ask(cluster.begin_matchmaking(clock, CANDIDATES)).await?;
+        Ok(Matchmaking { candidates, _here, _everywhere: Some(everywhere) })
+    }
 }
 
 impl Directory {
@@ -55,7 +82,7 @@ impl Directory {
     }
 
     /// The quick rooms that wait with this clock, oldest first.
-    pub(super) fn seeking(&self, clock: Option<TimeControl>) -> Vec<RoomCode> {
+    fn seeking(&self, clock: Option<TimeControl>) -> Vec<RoomCode> {
         let seeking = self.seeking.lock();
         let from = seeking.range(((clock, Timestamp::MIN), RoomCode::from_random(0))..);
         let same_clock = from.take_while(|((wanted, _), _)| *wanted == clock);

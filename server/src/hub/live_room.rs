@@ -1,7 +1,7 @@
 //! A room in memory: its last stored version, and the sockets that are told of it.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::{ChatLine, Joined, RoomCode, Seat, ServerMessage, State, Status, Token};
 use jiff::Timestamp;
@@ -10,9 +10,10 @@ use parking_lot::Mutex;
 use super::Hub;
 use super::audience::Audience;
 use super::directory::Entry;
-use super::rooms::Slot;
-use crate::room::{Moment, Person, Presence, Room};
+use super::rooms::{Loaded, Slot};
+use crate::room::{Access, Moment, Person, Presence, Room};
 use crate::socket::{Frame, Outbox};
+use crate::store::postgres::Announcement;
 
 const COUNT_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -26,11 +27,16 @@ pub(super) struct Inner {
     /// Only ever a version that the store has confirmed.
     pub(super) room: Room,
     pub(super) expires_at: Timestamp,
-    /// A commit's outcome is unknown, so the store may be ahead of `room`.
+    /// When the last successful read began.
+    pub(super) read_at: Instant,
+    /// A commit or a read has not succeeded, so the store may be ahead of `room`.
     pub(super) in_doubt: bool,
     pub(super) players: Vec<PlayerSocket>,
     pub(super) audience: Audience,
-    pub(super) presence: Presence,
+    /// On this node.
+    presence: Presence,
+    pub(super) elsewhere: Option<Presence>,
+    presence_is_unannounced: bool,
     entry: Entry,
     count_is_unsent: bool,
     count_timer_runs: bool,
@@ -45,12 +51,16 @@ pub(super) struct PlayerSocket {
 }
 
 impl LiveRoom {
-    pub(super) fn new(slot: Arc<Slot>, room: Room, expires_at: Timestamp) -> Arc<Self> {
+    pub(super) fn new(slot: Arc<Slot>, loaded: Loaded, read_at: Instant) -> Arc<Self> {
+        let Loaded { room, expires_at, elsewhere } = loaded;
         let departure = slot.hub.departures.get(&slot.code).map(|presence| *presence);
         let inner = Inner {
             room,
             expires_at,
+            read_at,
             in_doubt: false,
+            elsewhere,
+            presence_is_unannounced: false,
             players: Vec::with_capacity(2),
             audience: Audience::default(),
             presence: departure.unwrap_or(Presence::empty_since(slot.hub.started_at)),
@@ -75,7 +85,7 @@ impl LiveRoom {
 
     pub(super) fn moment(&self, inner: &Inner) -> Moment {
         let hub = self.hub();
-        Moment { now: hub.uptime.now(), presence: inner.presence, grace: hub.settings.grace }
+        Moment { now: hub.uptime.now(), presence: inner.everyone(), grace: hub.settings.grace }
     }
 
     pub(super) fn state_frame(&self, inner: &Inner) -> Frame {
@@ -97,6 +107,7 @@ impl LiveRoom {
         self.tell_audience(inner, frame);
         inner.count_is_unsent = false;
         self.hub().directory.update(self.code(), &mut inner.entry, &inner.room, &inner.presence);
+        self.announce(inner);
     }
 
     pub(super) fn relay(self: &Arc<Self>, inner: &mut Inner, line: ChatLine) {
@@ -128,14 +139,32 @@ impl LiveRoom {
         {
             self.hub().departures.insert(self.code(), Presence { spectators: 0, ..inner.presence });
         }
+        inner.presence_is_unannounced |= inner.presence != before;
+        // An empty room leaves memory before its next broadcast.
+        if inner.presence.is_empty() {
+            self.announce(inner);
+        }
         inner.presence.away_since != before.away_since
+    }
+
+    /// Tells the other nodes who is here. It goes with the broadcasts, so a wave of spectators
+    /// costs one write a second.
+    fn announce(&self, inner: &mut Inner) {
+        if let (Some(cluster), true) = (&self.hub().cluster, inner.presence_is_unannounced) {
+            let is_public = inner.room.access() != Access::Private;
+            cluster.announce(
+                self.code(),
+                Announcement { presence: inner.presence, is_public, seek: inner.room.seek() },
+            );
+            inner.presence_is_unannounced = false;
+        }
     }
 
     fn state_of(&self, inner: &Inner) -> State {
         inner.room.state(self.code(), &self.moment(inner))
     }
 
-    fn send_count_soon(self: &Arc<Self>, inner: &mut Inner) {
+    pub(super) fn send_count_soon(self: &Arc<Self>, inner: &mut Inner) {
         inner.count_is_unsent = true;
         if std::mem::replace(&mut inner.count_timer_runs, true) {
             return;
@@ -165,6 +194,12 @@ impl LiveRoom {
                 }
             });
         }
+    }
+}
+
+impl Inner {
+    pub(super) fn everyone(&self) -> Presence {
+        self.elsewhere.map_or(self.presence, |elsewhere| self.presence.with(elsewhere))
     }
 }
 

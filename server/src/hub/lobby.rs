@@ -10,6 +10,7 @@ use slab::Slab;
 use tokio::time::Instant;
 
 use super::{Hub, in_time};
+use crate::room::{Moment, record};
 use crate::socket::{Frame, Outbox};
 
 const MOST_ROOMS: usize = 100;
@@ -58,7 +59,7 @@ impl Hub {
             return Ok(Arc::clone(edition));
         }
         let begun_at = Instant::now();
-        let candidates = self.public_rooms();
+        let candidates = self.public_rooms().await?;
         let was_costly = candidates.len() > MOST_ROOMS;
         let rooms = select(candidates);
         let number =
@@ -104,9 +105,18 @@ impl Hub {
         }
     }
 
-    fn public_rooms(&self) -> Vec<Listing> {
-        let rooms = self.directory.listed().into_iter().filter_map(|code| self.rooms.get(code));
-        rooms.map(|room| room.state().into()).collect()
+    async fn public_rooms(&self) -> Result<Vec<Listing>, ErrorReply> {
+        let Some(cluster) = &self.cluster else {
+            let rooms = self.directory.listed().into_iter().filter_map(|code| self.rooms.get(code));
+            return Ok(rooms.map(|room| room.state().into()).collect());
+        };
+        let rooms = self.ask(cluster.public_rooms(MOST_ROOMS + 1)).await?.into_iter();
+        let (now, grace) = (self.uptime.now(), self.settings.grace);
+        let listings = rooms.filter_map(|(code, stored, presence)| {
+            let room = record::decode_room(&stored).ok()?;
+            Some(room.state(code, &Moment { now, presence, grace }).into())
+        });
+        Ok(listings.collect())
     }
 }
 

@@ -7,7 +7,7 @@ use connect4_protocol::{
 };
 
 use super::live_room::{Inner, LiveRoom, PlayerSocket};
-use crate::room::{Command, Person};
+use crate::room::{Action, Command, Person};
 use crate::socket::Outbox;
 
 /// Dropping it leaves the room, whatever ends the socket's task.
@@ -81,6 +81,10 @@ impl Membership {
         let Role::Player(person) = self.role else {
             return Err(ErrorReply::new(ErrorCode::NotAPlayer, "Spectators cannot do that."));
         };
+        if command.action == Action::Claim {
+            // The version cannot show that the opponent is back on another node, so reread.
+            Box::pin(self.room.hub().open(self.room.code())).await?;
+        }
         let applied = self.room.change(|room, moment| room.apply(person, command, moment)).await?;
         let inner = &mut *self.room.inner.lock();
         if applied.changed {
@@ -91,17 +95,22 @@ impl Membership {
         Ok(())
     }
 
-    pub(crate) fn say(&self, text: ChatText) {
-        let inner = &mut *self.room.inner.lock();
+    pub(crate) async fn say(&self, text: ChatText) -> Result<(), ErrorReply> {
         let (name, seat) = match &self.role {
             Role::Player(person) => {
-                (inner.room.name_of(*person), Some(inner.room.seat_of(*person)))
+                let room = &self.room.inner.lock().room;
+                (room.name_of(*person).cloned().unwrap_or_default(), Some(room.seat_of(*person)))
             }
-            Role::Spectator { name, .. } => (Some(name), None),
+            Role::Spectator { name, .. } => (name.clone(), None),
         };
-        let line = ChatLine { name: name.cloned().unwrap_or_default(), seat, text };
+        let (line, hub) = (ChatLine { name, seat, text }, self.room.hub());
+        if let Some(cluster) = &hub.cluster {
+            hub.ask(cluster.relay(self.room.code(), &line)).await?;
+        }
+        let inner = &mut *self.room.inner.lock();
         self.room.relay(inner, line);
         self.flush_feed(inner);
+        Ok(())
     }
 
     /// Sends a spectator whatever is still on its way to it.

@@ -8,6 +8,7 @@ mod directory;
 mod live_room;
 mod lobby;
 mod membership;
+mod news;
 mod rooms;
 mod upkeep;
 mod uptime;
@@ -18,6 +19,7 @@ use std::time::Duration;
 
 use connect4_protocol::{ErrorCode, ErrorReply, FinishedGame, RoomCode, State};
 use dashmap::DashMap;
+use tokio::sync::mpsc;
 
 use self::alarms::Alarms;
 use self::directory::Directory;
@@ -27,6 +29,7 @@ use self::uptime::Uptime;
 pub(crate) use self::visitor::Visitor;
 use crate::metrics::Metrics;
 use crate::room::{Presence, record};
+use crate::store::postgres::{Cluster, News};
 use crate::store::{Store, StoreError};
 use crate::time::ServiceTime;
 
@@ -35,6 +38,8 @@ const COMMAND_TIME: Duration = Duration::from_secs(6);
 
 pub(crate) struct Hub {
     store: Arc<dyn Store>,
+    /// Present if other nodes may share the store.
+    cluster: Option<Cluster>,
     uptime: Uptime,
     rooms: Rooms,
     directory: Directory,
@@ -56,13 +61,16 @@ pub(crate) struct Settings {
 impl Hub {
     pub(crate) async fn start(
         store: Arc<dyn Store>,
+        cluster: Option<(Cluster, mpsc::Receiver<News>)>,
         settings: Settings,
         metrics: Arc<Metrics>,
     ) -> Result<Arc<Self>, StoreError> {
+        let (cluster, news) = cluster.unzip();
         let uptime = Uptime::start(Arc::clone(&store)).await?;
         let hub = Arc::new(Self {
             started_at: uptime.now(),
             store,
+            cluster,
             uptime,
             rooms: Rooms::default(),
             directory: Directory::default(),
@@ -72,7 +80,10 @@ impl Hub {
             settings,
             metrics,
         });
-        hub.start_upkeep();
+        hub.start_upkeep().await;
+        if let Some(news) = news {
+            tokio::spawn(Arc::clone(&hub).follow(news));
+        }
         Ok(hub)
     }
 
@@ -106,6 +117,13 @@ impl Hub {
     pub(crate) async fn stop(&self) -> Result<(), StoreError> {
         self.uptime.beat().await?;
         self.store.close().await
+    }
+
+    /// Waits a little for other nodes to be able to see who is here. A failure is retried anyway.
+    async fn share_presence(&self) {
+        if let Some(cluster) = &self.cluster {
+            let _ = tokio::time::timeout(Duration::from_secs(1), self.ask(cluster.flush())).await;
+        }
     }
 
     /// Makes a request of the store, and turns its failure into the client's answer.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::uptime::HEARTBEAT;
 use super::{Hub, in_time};
@@ -14,10 +14,14 @@ const HEARTBEAT_WHILE_DOWN: Duration = Duration::from_millis(200);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
 
 impl Hub {
-    pub(super) fn start_upkeep(self: &Arc<Self>) {
+    pub(super) async fn start_upkeep(self: &Arc<Self>) {
         tokio::spawn(Arc::clone(self).keep_beating());
-        tokio::spawn(Arc::clone(self).keep_sweeping());
         tokio::spawn(Arc::clone(self).keep_lobby_current());
+        let hub = Arc::clone(self);
+        let first_sweep = tokio::spawn(async move { hub.sweep().await });
+        tokio::spawn(Arc::clone(self).keep_sweeping());
+        // It counts the rooms for their limit, but a huge store should not delay a restart.
+        let _ = timeout(Duration::from_secs(1), first_sweep).await;
     }
 
     async fn keep_beating(self: Arc<Self>) {
@@ -51,15 +55,19 @@ impl Hub {
 
     async fn keep_sweeping(self: Arc<Self>) {
         loop {
-            self.rooms.all().for_each(|room| room.keep_alive());
-            if let Err(error) = self.sweep().await {
-                tracing::warn!(%error, "cannot delete what has expired");
-            }
             sleep(SWEEP_INTERVAL).await;
+            self.rooms.all().for_each(|room| room.keep_alive());
+            self.sweep().await;
         }
     }
 
-    async fn sweep(&self) -> Result<(), StoreError> {
+    async fn sweep(&self) {
+        if let Err(error) = self.delete_expired().await {
+            tracing::warn!(%error, "cannot delete what has expired");
+        }
+    }
+
+    async fn delete_expired(&self) -> Result<(), StoreError> {
         let now = Timestamp::now();
         let remaining = self.store.expire_rooms(now).await?;
         self.metrics.stored_rooms.set(remaining.cast_signed());

@@ -76,8 +76,8 @@ impl Visitor {
         may_open: impl FnOnce() -> Result<(), ErrorReply>,
     ) -> Result<(), ErrorReply> {
         let hub = Arc::clone(&self.hub);
-        let _only_matchmaker = hub.directory.matchmaking.lock().await;
-        for code in hub.directory.seeking(clock) {
+        let matchmaking = hub.begin_matchmaking(clock).await?;
+        for &code in &matchmaking.candidates {
             if self.membership.as_ref().is_some_and(|it| it.is_playing_in(code)) {
                 continue;
             }
@@ -91,7 +91,10 @@ impl Visitor {
             }
         }
         may_open()?;
-        self.create(name, clock, Access::Quick).await
+        self.create(name, clock, Access::Quick).await?;
+        // The next in line may be on another node, and must find this room.
+        hub.share_presence().await;
+        Ok(())
     }
 
     pub(crate) async fn command(&self, command: Command) -> Result<(), ErrorReply> {
@@ -103,9 +106,12 @@ impl Visitor {
         Ok(())
     }
 
-    pub(crate) fn leave(&mut self) {
+    /// Afterwards no node pairs anyone with this socket.
+    pub(crate) async fn leave(&mut self) {
         self.catch_up();
-        self.membership = None;
+        if self.membership.take().is_some() {
+            self.hub.share_presence().await;
+        }
     }
 
     pub(crate) fn catch_up(&self) {

@@ -60,8 +60,8 @@ impl Limits {
         let max_connections = open_files.saturating_sub(FILES_OF_OUR_OWN);
         // Leaves room to serve pages, and to tell further sockets why they are refused.
         let max_sockets = options.max_sockets.min(max_connections - (max_connections / 8).min(500));
-        if max_sockets < options.max_sockets {
-            tracing::info!(max_sockets, "the open-file limit (ulimit -n) caps the sockets");
+        if max_sockets < options.max_sockets.min(10_000) {
+            tracing::warn!(max_sockets, "a low open-file limit (ulimit -Hn) caps the sockets");
         }
         let (connections, addresses) = Default::default();
         Self { options, max_sockets, max_connections, connections, addresses, metrics }

@@ -39,6 +39,9 @@ pub(crate) struct Room {
     contest: Option<Contest>,
 }
 
+/// The clock that a quick room waits for an opponent with, and since when.
+pub(crate) type Seek = (Option<TimeControl>, Timestamp);
+
 /// How people find a room.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Access {
@@ -103,8 +106,7 @@ impl Room {
         }
     }
 
-    /// What a quick room waits for, and since when.
-    pub(crate) fn seek(&self) -> Option<(Option<TimeControl>, Timestamp)> {
+    pub(crate) fn seek(&self) -> Option<Seek> {
         let seeking = self.access == Access::Quick && self.contest.is_none();
         seeking.then_some((self.time_control, self.opened_at))
     }

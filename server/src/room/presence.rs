@@ -18,6 +18,17 @@ impl Presence {
         self.away_since[person.index()].is_none()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        !self.has_player() && self.spectators == 0
+    }
+
+    /// Two nodes' presence as one: a person is away since they left the last of them.
+    pub(crate) fn with(self, other: Self) -> Self {
+        let away_since =
+            [0, 1].map(|person| Some(self.away_since[person]?.max(other.away_since[person]?)));
+        Self { away_since, spectators: self.spectators.saturating_add(other.spectators) }
+    }
+
     pub(crate) fn has_player(&self) -> bool {
         self.away_since.contains(&None)
     }

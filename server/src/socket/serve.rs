@@ -9,10 +9,10 @@ use futures_util::StreamExt;
 use socket2::SockRef;
 use tokio::net::TcpStream;
 use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::Error;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
-use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::Outbox;
 use super::session::{Flooding, Session};
@@ -88,11 +88,6 @@ async fn converse(
         let now = Instant::now();
         if !outbox.heard(now) {
             return;
-        }
-        // Reading on after a close frame is what sends the reply to it.
-        if matches!(message, Message::Close(_)) {
-            session.leave();
-            continue;
         }
         let step = Box::pin(async {
             let outcome = session.receive(message, now).await;

@@ -34,10 +34,6 @@ impl<'a> Session<'a> {
         Self { app, client, outbox, visitor, messages, refusals, chat_lines }
     }
 
-    pub(super) fn leave(&mut self) {
-        self.visitor.leave();
-    }
-
     pub(super) async fn receive(&mut self, message: Message, now: Instant) -> Result<(), Flooding> {
         let rate = self.app.limits.options.message_rate;
         let wait = if self.client.is_exempt() { None } else { self.messages.take(rate, now).err() };
@@ -48,6 +44,11 @@ impl<'a> Session<'a> {
             Message::Text(text) => Request::decode(&text),
             Message::Binary(_) => {
                 Err(ErrorReply::new(ErrorCode::BadMessage, "Send JSON in text frames, not binary."))
+            }
+            // The seat is seen to be free before the reply to this goes out.
+            Message::Close(_) => {
+                Box::pin(self.visitor.leave()).await;
+                return Ok(());
             }
             _ => return Ok(()),
         };
@@ -117,12 +118,11 @@ impl<'a> Session<'a> {
                     let taken = self.chat_lines.take(limits.options.chat_rate, now);
                     taken.map_err(|wait| rate_limited("You are chatting too quickly.", wait))?;
                 }
-                membership.say(text);
-                Ok(())
+                membership.say(text).await
             }
             ClientMessage::Lobby => self.visitor.follow_lobby().await,
             ClientMessage::Leave => {
-                self.visitor.leave();
+                self.visitor.leave().await;
                 self.answer(&ServerMessage::Left);
                 Ok(())
             }

@@ -1,11 +1,13 @@
 use std::fmt;
 use std::path::PathBuf;
 
+use super::postgres::Settings;
+
 /// The value of `--store`.
-#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Location {
     Memory,
     Sqlite(PathBuf),
+    Postgres(Box<Settings>),
 }
 
 impl Location {
@@ -16,7 +18,10 @@ impl Location {
                 .map(|folder| Self::Sqlite(folder.join("connect4").join("connect4.db")))
                 .ok_or("this user has no data directory: name a file with --store".into()),
             Some("memory") => Ok(Self::Memory),
-            Some(path) if path.is_empty() || path.contains("://") => {
+            Some(url) if url.starts_with("postgres://") || url.starts_with("postgresql://") => {
+                Settings::parse(url).map(Box::new).map(Self::Postgres)
+            }
+            Some(path) if path.is_empty() || path.contains("://") || path.contains("password=") => {
                 Err("a store is a file's path, a postgres:// URL, or the word memory".into())
             }
             Some(path) => Ok(Self::Sqlite(path.into())),
@@ -29,6 +34,7 @@ impl fmt::Display for Location {
         match self {
             Self::Memory => f.write_str("memory"),
             Self::Sqlite(path) => path.display().fmt(f),
+            Self::Postgres(settings) => settings.fmt(f),
         }
     }
 }

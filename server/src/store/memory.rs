@@ -45,7 +45,11 @@ impl Store for Memory {
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
         let tables = self.0.lock();
         let row = tables.rooms.get(&code);
-        Ok(row.map(|row| StoredRoom { expires_at: row.expires_at, record: row.record.clone() }))
+        Ok(row.map(|row| StoredRoom {
+            expires_at: row.expires_at,
+            record: row.record.clone(),
+            elsewhere: None,
+        }))
     }
 
     async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError> {

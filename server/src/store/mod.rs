@@ -4,6 +4,7 @@
 mod batch;
 mod location;
 mod memory;
+pub(crate) mod postgres;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ use jiff::Timestamp;
 
 pub(crate) use self::location::Location;
 pub(crate) use self::memory::Memory;
-use crate::room::{Room, record};
+use crate::room::{Presence, Room, record};
 use crate::time::ServiceTime;
 
 #[async_trait]
@@ -76,6 +77,8 @@ pub(crate) struct GameRow {
 pub(crate) struct StoredRoom {
     pub(crate) expires_at: Timestamp,
     pub(crate) record: Vec<u8>,
+    /// Who is in it on other nodes.
+    pub(crate) elsewhere: Option<Presence>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -105,6 +105,20 @@ async fn advances_the_clock_by_no_more_than_its_credit(store: &dyn Store) {
     assert_eq!(store.advance_clock(credit).await.unwrap(), start + credit);
 }
 
+#[cfg(feature = "postgres-tests")]
+async fn empty_postgres(database: &str) -> postgres::Postgres {
+    let server = std::env::var("CONNECT4_TEST_POSTGRES").expect("tests/run sets this");
+    let (admin, socket) =
+        tokio_postgres::connect(&format!("{server}/postgres"), tokio_postgres::NoTls)
+            .await
+            .unwrap();
+    tokio::spawn(socket);
+    admin.batch_execute(&format!("DROP DATABASE IF EXISTS {database}")).await.unwrap();
+    admin.batch_execute(&format!("CREATE DATABASE {database}")).await.unwrap();
+    let settings = postgres::Settings::parse(&format!("{server}/{database}")).unwrap();
+    postgres::Postgres::open(&settings, Metrics::new().commits).await.unwrap()
+}
+
 macro_rules! suite {
     ($($check:ident),*) => {$(
         mod $check {
@@ -120,6 +134,12 @@ macro_rules! suite {
                 let folder = tempfile::tempdir().unwrap();
                 let path = folder.path().join("store.db");
                 $check(&Sqlite::open(&path, SyncMode::Second, Metrics::new().commits).unwrap()).await;
+            }
+
+            #[cfg(feature = "postgres-tests")]
+            #[tokio::test]
+            async fn postgres() {
+                $check(&empty_postgres(stringify!($check)).await).await;
             }
         }
     )*};

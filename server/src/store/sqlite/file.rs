@@ -33,7 +33,7 @@ pub(crate) enum FileError {
 
 /// A store that this process alone may write, at the current schema.
 pub(crate) struct OwnedFile {
-    pub(crate) connection: Connection,
+    pub(super) connection: Connection,
     pub(super) path: PathBuf,
     pub(super) lock: File,
 }

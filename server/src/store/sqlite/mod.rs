@@ -1,6 +1,7 @@
 //! The default store: one SQLite file in WAL mode, written by one process.
 
 mod checkpoint;
+pub(crate) mod export;
 mod file;
 mod queries;
 mod worker;
@@ -52,7 +53,7 @@ impl Sqlite {
         connection.pragma_update(None, "journal_size_limit", 64 << 20)?;
         connection.pragma_update(None, "cache_size", -8192)?;
         // The first read creates the log, which the background thread then syncs.
-        connection.query_row("SELECT now FROM service_clock", [], |_| Ok(()))?;
+        queries::service_time(&connection)?;
 
         let worker = Worker::start("sqlite", connection)?;
         let background = Worker::start("sqlite-sync", file::connect(&path)?)?;

@@ -49,7 +49,11 @@ pub(super) fn room(connection: &Connection, code: RoomCode) -> Result<Option<Sto
     connection
         .prepare_cached("SELECT expires_at, record FROM rooms WHERE code = ?")?
         .query_row([key(code)], |row| {
-            Ok(StoredRoom { expires_at: from_unix(row.get(0)?), record: row.get(1)? })
+            Ok(StoredRoom {
+                expires_at: from_unix(row.get(0)?),
+                record: row.get(1)?,
+                elsewhere: None,
+            })
         })
         .optional()
 }
@@ -69,6 +73,10 @@ pub(super) fn advance_clock(connection: &Connection, credit: Duration) -> Result
     // SQLite skips a write that changes no byte, and this one must prove that the disk works.
     let credit = micros(credit).max(1);
     connection.prepare_cached("UPDATE service_clock SET now = now + ?")?.execute([credit])?;
+    service_time(connection)
+}
+
+pub(super) fn service_time(connection: &Connection) -> Result<ServiceTime> {
     let mut read = connection.prepare_cached("SELECT now FROM service_clock")?;
     read.query_row([], |row| row.get(0)).map(ServiceTime::from_micros)
 }
@@ -133,6 +141,6 @@ fn key(code: RoomCode) -> i64 {
     code.as_str().bytes().fold(0, |key, byte| key << 8 | i64::from(byte))
 }
 
-fn code_of(key: i64) -> Option<RoomCode> {
+pub(super) fn code_of(key: i64) -> Option<RoomCode> {
     str::from_utf8(&key.to_be_bytes()).ok()?.parse().ok()
 }
