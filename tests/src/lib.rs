@@ -2,12 +2,14 @@
 //! the server's own types.
 #![allow(missing_docs, clippy::unwrap_used)]
 
+mod database;
 mod http;
 mod server;
 mod socket;
 
 use std::time::{Duration, Instant};
 
+pub use database::Database;
 pub use http::Reply;
 pub use server::{Server, command, run};
 pub use socket::{Socket, Table};

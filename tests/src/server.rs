@@ -46,6 +46,12 @@ impl Server {
         self.folder.path().join("store.db")
     }
 
+    pub fn open_store(&self) -> rusqlite::Connection {
+        let connection = rusqlite::Connection::open(self.store_path()).unwrap();
+        connection.busy_timeout(PATIENCE).unwrap();
+        connection
+    }
+
     /// Standard error, over all of its restarts.
     pub fn log(&self) -> String {
         fs::read_to_string(self.folder.path().join("log")).unwrap()

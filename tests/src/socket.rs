@@ -2,7 +2,7 @@ use std::net::SocketAddr;
 
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
 use tokio::time::timeout;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -27,6 +27,13 @@ impl Socket {
         headers: &[(&'static str, &str)],
     ) -> Result<Self, Error> {
         Self::over(TcpStream::connect(address).await?, headers).await
+    }
+
+    /// One whose kernel takes in little on its behalf, so that it soon falls behind.
+    pub async fn with_small_window(address: SocketAddr) -> Self {
+        let tcp = TcpSocket::new_v4().unwrap();
+        tcp.set_recv_buffer_size(16 << 10).unwrap();
+        Self::over(tcp.connect(address).await.unwrap(), &[]).await.unwrap()
     }
 
     pub async fn over(tcp: TcpStream, headers: &[(&'static str, &str)]) -> Result<Self, Error> {

@@ -2,7 +2,18 @@
 #![allow(clippy::unwrap_used)]
 
 mod bots;
+#[cfg(feature = "postgres-tests")]
+mod cluster;
+mod endings;
+mod faults;
+mod finding;
+mod fixture;
+mod http;
 mod knight;
+mod limits;
 mod pages;
 mod play;
 mod proof;
+mod seats;
+mod spectators;
+mod startup;

@@ -1,0 +1,64 @@
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::Server;
+
+/// A real PostgreSQL server of this test's own. Dropping it stops and deletes it.
+pub struct Database {
+    pub url: String,
+    folder: TempDir,
+}
+
+impl Database {
+    pub const PASSWORD: &str = "throw-away-secret";
+
+    pub fn start() -> Self {
+        Self::start_in(tempfile::tempdir().unwrap(), &[])
+    }
+
+    /// `settings` are lines for `postgresql.conf`.
+    pub fn start_in(folder: TempDir, settings: &[&str]) -> Self {
+        // These tests crash processes and never the machine, so syncing would prove nothing.
+        let server = script("start", folder.path(), &[&["fsync = off"], settings].concat());
+        Self { url: format!("{server}/postgres"), folder }
+    }
+
+    pub fn node(&self, arguments: &[&str]) -> Server {
+        Server::start(&[&["--store", &self.url], arguments].concat())
+    }
+
+    /// Two nodes that start at the same moment.
+    pub fn two_nodes(&self, arguments: &[&str]) -> [Server; 2] {
+        std::thread::scope(|scope| {
+            [(); 2].map(|()| scope.spawn(|| self.node(arguments))).map(|it| it.join().unwrap())
+        })
+    }
+
+    pub fn crash(&self) {
+        script("crash", self.folder.path(), &[]);
+    }
+
+    /// Starts it again at the same address.
+    pub fn recover(&self) {
+        script("start", self.folder.path(), &[]);
+    }
+
+    pub fn sql(&self, statement: &str) -> String {
+        script("sql", self.folder.path(), &[statement])
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        self.crash();
+    }
+}
+
+fn script(action: &str, folder: &Path, arguments: &[&str]) -> String {
+    let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/postgres"));
+    let output = command.arg(action).arg(folder).args(arguments).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
+}

@@ -1,0 +1,92 @@
+//! Reaching the database, its schema, and moving into it.
+
+use std::process::Command;
+
+use connect4_tests::{Database, Server, run};
+use serde_json::json;
+
+use crate::fixture;
+use crate::startup::refusal;
+
+#[test]
+fn a_newer_or_foreign_schema_is_refused_and_left_alone() {
+    let database = Database::start();
+    database.sql("CREATE SCHEMA connect4; CREATE TABLE connect4.scores (x int)");
+    assert!(refusal(&["--store", &database.url]).contains("not a connect4 store"));
+    assert_eq!(database.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'connect4'"), "1");
+
+    database.sql("DROP TABLE connect4.scores");
+    database.node(&[]);
+    database.sql("UPDATE connect4.connect4_version SET version = 999");
+    assert!(refusal(&["--store", &database.url]).contains("newer"));
+    assert_eq!(database.sql("TABLE connect4.connect4_version"), "999");
+}
+
+#[tokio::test]
+async fn tls_is_used_and_checked_as_the_url_says_and_no_password_is_shown() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["server", "stranger"] {
+        let make = format!(
+            "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj /CN={name} \
+             -addext subjectAltName=DNS:localhost -addext basicConstraints=critical,CA:FALSE \
+             -keyout {name}.key -out {name}.crt"
+        );
+        assert!(
+            Command::new("sh")
+                .args(["-c", &make])
+                .current_dir(&folder)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        );
+    }
+    let path = folder.path().display().to_string();
+    let database = Database::start_in(
+        folder,
+        &["ssl = on", "ssl_cert_file = '../server.crt'", "ssl_key_file = '../server.key'"],
+    );
+    let (by_address, by_name) = (&database.url, database.url.replace("127.0.0.1", "localhost"));
+
+    for url in [
+        format!("{by_address}?sslmode=require"),
+        format!("{by_address}?sslmode=verify-ca&sslrootcert={path}/server.crt"),
+        format!("{by_name}?sslmode=verify-full&sslrootcert={path}/server.crt"),
+    ] {
+        let node = Server::start(&["--store", &url, "--log-level", "trace"]);
+        node.table(json!({})).await.play("4").await;
+        let encrypted = "SELECT every(ssl) FROM pg_stat_ssl JOIN pg_stat_activity USING (pid) WHERE application_name = 'connect4'";
+        assert_eq!(database.sql(encrypted), "t");
+        assert!(!(node.log() + &node.greeting).contains(Database::PASSWORD));
+    }
+    for (url, cause) in [
+        (
+            format!("{by_address}?sslmode=verify-full&sslrootcert={path}/server.crt"),
+            "not valid for name",
+        ),
+        (format!("{by_name}?sslmode=verify-ca&sslrootcert={path}/stranger.crt"), "UnknownIssuer"),
+        (by_name.replace("secret", "secret2"), "password authentication failed"),
+    ] {
+        let said = refusal(&["--store", &url]);
+        assert!(said.contains(cause) && !said.contains(Database::PASSWORD), "{said}");
+    }
+}
+
+#[tokio::test]
+async fn copy_store_moves_every_room_token_and_game() {
+    let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
+    let source = fixture::unpack(folder.path());
+    assert!(refusal(&["copy-store", "missing.db", &database.url]).contains("missing.db"));
+    let output = run(&["copy-store", &source, &database.url]);
+    assert!(output.status.success(), "{output:?}");
+    assert!(refusal(&["copy-store", &source, &database.url]).contains("already"));
+    fixture::assert_whole(&database.node(&[])).await;
+}
+
+#[tokio::test]
+async fn the_first_releases_database_opens_whole() {
+    let database = Database::start();
+    database.sql(include_str!("../../fixtures/postgres-1.sql"));
+    database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
+    fixture::assert_whole(&database.node(&[])).await;
+}

@@ -1,0 +1,82 @@
+//! Nodes that die or freeze, and a database that goes away.
+
+use connect4_tests::{Database, Table};
+use serde_json::{Value, json};
+
+use crate::endings::{clock, stay_down};
+
+#[tokio::test]
+async fn a_killed_nodes_people_stop_counting_and_resume_elsewhere() {
+    let database = Database::start();
+    let [first, mut second] = database.two_nodes(&[]);
+    let mut table = Table::across(&first, &second, json!({})).await;
+    let _spectator = second.watch(&table.room).await;
+    table.host.until(|state| state["spectators"] == 1).await;
+    table.play("44").await;
+    second.kill();
+    table
+        .host
+        .until(|state| state["players"][1]["connected"] == false && state["spectators"] == 0)
+        .await;
+    table.guest = first.resume(&table.guest.joined).await;
+    assert_eq!(table.play("55").await["moves"], "4455");
+}
+
+#[tokio::test]
+async fn a_node_that_was_taken_for_dead_counts_again() {
+    let database = Database::start();
+    let [first, second] = database.two_nodes(&["--stall-timeout-s", "600"]);
+    let mut table = Table::across(&first, &second, json!({})).await;
+    second.signal("STOP");
+    table.host.until(|state| state["players"][1]["connected"] == false).await;
+    table.host.act(json!({"type": "move", "column": 4})).await;
+    second.signal("CONT");
+    table.host.until(|state| state["players"][1]["connected"] == true).await;
+    table.guest.until(|state| state["moves"] == "4").await;
+}
+
+#[tokio::test]
+async fn play_resumes_after_a_database_crash_with_no_clock_charged() {
+    let database = Database::start();
+    let nodes = database.two_nodes(&[]);
+    let mut table = Table::across(&nodes[0], &nodes[1], clock(6)).await;
+    table.play("44").await;
+    database.crash();
+    assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
+    assert_eq!(
+        nodes[0].socket().await.refusal(json!({"type": "watch", "room": "22222222"})).await,
+        "unavailable"
+    );
+    for node in &nodes {
+        node.wait_for_health(503).await;
+    }
+    stay_down(6).await;
+    assert_eq!(table.guest.drain().await, [] as [Value; 0]);
+
+    database.recover();
+    for node in &nodes {
+        node.wait_for_health(200).await;
+    }
+    let state = table.play("12").await;
+    assert_eq!(
+        (&state["status"], &state["players"][1]["connected"]),
+        (&json!("playing"), &json!(true))
+    );
+    assert!(!nodes[0].log().contains(Database::PASSWORD));
+}
+
+#[tokio::test]
+async fn a_move_made_while_nobody_listens_still_arrives() {
+    let database = Database::start();
+    let [first, second] = database.two_nodes(&[]);
+    let mut table = Table::across(&first, &second, json!({})).await;
+    second.signal("STOP");
+    let ended = database.sql(
+        "SELECT count(pg_terminate_backend(pid, 30000)) FROM pg_stat_activity
+         WHERE query IN ('SELECT', 'LISTEN connect4')",
+    );
+    assert_eq!(ended, "2");
+    table.host.act(json!({"type": "move", "column": 4})).await;
+    second.signal("CONT");
+    table.guest.until(|state| state["moves"] == "4").await;
+}
