@@ -145,7 +145,8 @@ async fn conduct(
     };
     timeline.during(shared, finishing).await;
     let busy = [0, 1].map(|kind| busy_after[kind].saturating_sub(busy_before[kind]));
-    Report::new(shared, Measured { interrupted, busy, timeline: timeline.finish() })
+    let (unsettled, timeline) = (tables.len() as u64, timeline.finish());
+    Report::new(shared, Measured { interrupted, unsettled, busy, timeline })
 }
 
 fn raise_file_limit(options: &Options) -> Result<(), Fault> {

@@ -29,7 +29,7 @@ async fn a_refused_connection_ends_the_run() {
 #[tokio::test]
 async fn each_limit_of_the_server_is_named() {
     for (limit, cause, cure) in [
-        (["--message-rate", "5/1m"], "rate_limited", "--limit-exempt"),
+        (["--message-rate", "1/1m"], "rate_limited", "--limit-exempt"),
         (["--room-rate", "1/1m"], "rate_limited", "--limit-exempt"),
         (["--sockets-per-address", "3"], "rate_limited", "--limit-exempt"),
         (["--max-sockets", "3"], "server_full", "Raise the server's limits"),

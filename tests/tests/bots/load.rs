@@ -36,8 +36,11 @@ async fn first_games(flags: &str) -> Vec<String> {
 #[tokio::test]
 async fn the_report_agrees_with_the_server() {
     let server = Server::start(&[]);
-    let flags = "--games 4 --spectators 2 --churn 20% --duration 3s --threads 2";
-    let report = load(&server.ws_url(), flags).await.passed();
+    let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/../bots/examples/scripts.txt");
+    let flags = "--games 4 --spectators 2 --churn 50% --duration 3s --threads 2 --timeout 60s";
+    let mut command = Command::new(BINARY);
+    command.args(["load", "--json", "--url", &server.ws_url(), "--scripts", scripts]);
+    let report = Tool::spawn(command.args(flags.split(' '))).finish().await.passed();
 
     assert_eq!(number(&report["moves"]), server.metric(MOVES).await);
     assert_eq!(
@@ -89,9 +92,10 @@ async fn a_stall_is_charged_to_every_move_that_fell_due_in_it() {
     eventually("play begins", async || server.metric(MOVES).await > 0.0).await;
     server.signal("STOP");
     tokio::time::sleep(std::time::Duration::from_secs(1)).await;
-    // The run ends within the stall, so these moves are never even sent.
-    tool.signal("INT");
     server.signal("CONT");
+    let caught_up = server.metric(MOVES).await + 80.0;
+    eventually("the backlog is played", async || server.metric(MOVES).await >= caught_up).await;
+    tool.signal("INT");
 
     let report = tool.finish().await.passed();
     let slow = report["histogram"].as_array().unwrap().iter();
@@ -183,6 +187,19 @@ async fn ctrl_c_still_prints_and_writes_the_report() {
     let page = fs::read_to_string(page).unwrap();
     assert!(page.contains("Moves a second over time") && page.contains("Latency over time"));
     assert!(!["src=", "href=", "url(", "<script"].iter().any(|outside| page.contains(outside)));
+}
+
+#[tokio::test]
+async fn ctrl_c_does_not_wait_for_a_stalled_server_and_says_what_it_left() {
+    let server = Server::start(&["--store", "memory"]);
+    let tool = Tool::load(&server.ws_url(), "--games 2 --duration 1h --timeout 1h");
+    eventually("play begins", async || server.metric(MOVES).await > 0.0).await;
+    server.signal("STOP");
+    // Lets the tool use up the answers that were on their way.
+    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
+    tool.signal("INT");
+    let warnings = tool.finish().await.json()["warnings"].to_string();
+    assert!(warnings.contains("2 games still awaited a state"), "{warnings}");
 }
 
 #[tokio::test]

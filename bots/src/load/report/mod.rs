@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use self::format::{count, millis, round};
+use self::format::{count, millis, plural, round};
 pub(super) use self::html::html;
 pub(super) use self::text::{failures, text};
 use super::Options;
@@ -25,6 +25,8 @@ const SATURATED: f64 = 0.9;
 /// What the conductor of a run knows beyond its tally.
 pub(super) struct Measured {
     pub(super) interrupted: bool,
+    /// Games that still awaited a state when the run gave up on them.
+    pub(super) unsettled: u64,
     /// Of the players' threads, then the spectators'.
     pub(super) busy: [Duration; 2],
     pub(super) timeline: Vec<Point>,
@@ -158,6 +160,12 @@ impl Report {
                 "The rate was not held: {} moves that were due had not been sent at the end. \
                  Their waits so far count as latency.",
                 count(report.moves_missed)
+            ));
+        }
+        if measured.unsettled > 0 && start.is_some() {
+            report.warnings.push(format!(
+                "The run was cut short while {} still awaited a state. Those waits are not counted.",
+                plural(measured.unsettled, "game")
             ));
         }
         report.thresholds = report.judge(options);
