@@ -1,0 +1,77 @@
+"""Real frames of every type match the schema that the server publishes."""
+
+import json
+
+from jsonschema import Draft202012Validator
+from websockets.sync.client import connect
+
+from support import PATIENCE_S, ServerTest
+
+
+class Schema(ServerTest):
+    def setUp(self):
+        super().setUp()
+        self.schema = self.get("/api/schema")
+        self.sent, self.received = set(), set()
+
+    def validator(self, name):
+        return Draft202012Validator({"$defs": self.schema["$defs"], "$ref": f"#/$defs/{name}"})
+
+    def types(self, name):
+        variants = self.schema["$defs"][name]["oneOf"]
+        return {variant["properties"]["type"]["const"] for variant in variants}
+
+    def socket(self):
+        return self.enterContext(connect(self.url, proxy=None, open_timeout=PATIENCE_S))
+
+    def ask(self, socket, request, answer, holds=lambda _: True):
+        self.validator("Request").validate(request)
+        self.sent.add(request["type"])
+        socket.send(json.dumps(request))
+        return self.wait(socket, answer, holds)
+
+    def wait(self, socket, kind, holds):
+        while True:
+            message = json.loads(socket.recv(PATIENCE_S))
+            self.validator("ServerMessage").validate(message)
+            self.received.add(message["type"])
+            if message["type"] == kind and holds(message):
+                return message
+            self.assertNotEqual(message["type"], "error", message)
+
+    def test_every_message_of_a_match(self):
+        Draft202012Validator.check_schema(self.schema)
+        ada, bo, fan = self.socket(), self.socket(), self.socket()
+        clock = {"initial_s": 3600, "increment_s": 2}
+        create = {"type": "create", "name": "Ada", "clock": clock, "public": True}
+        room = self.ask(ada, create, "state")["room"]
+        self.ask(fan, {"type": "lobby"}, "lobby", lambda lobby: lobby["rooms"])
+        self.ask(bo, {"type": "join", "room": room, "new_token": "t" * 22}, "state")
+        self.ask(fan, {"type": "watch", "room": room}, "state")
+        self.ask(fan, {"type": "chat", "text": "Hello"}, "chat")
+        self.ask(ada, {"type": "chat", "text": "Hello"}, "chat")
+        self.ask(ada, {"type": "claim", "id": 7}, "error")
+        self.ask(ada, {"type": "draw"}, "state", lambda state: state["offer"])
+        self.ask(ada, {"type": "decline"}, "state", lambda state: not state["offer"])
+        for ply, column in enumerate("4455667"):
+            move = {"type": "move", "column": int(column), "game": 1, "ply": ply}
+            self.ask((ada, bo)[ply % 2], move, "state", lambda s, n=ply: len(s["moves"]) > n)
+        self.ask(ada, {"type": "restart"}, "state", lambda state: state["offer"])
+        self.ask(bo, {"type": "restart"}, "state", lambda state: state["game"] == 2)
+        self.ask(bo, {"type": "resign", "game": 2}, "state", lambda state: state["result"])
+        self.ask(ada, {"type": "leave"}, "left")
+        self.ask(ada, {"type": "quick"}, "state")
+        self.ask(ada, {"type": "ping"}, "pong")
+        self.assertEqual(self.sent, self.types("Request"))
+        self.assertEqual(self.received, self.types("ServerMessage"))
+
+        for game in (1, 2):
+            self.validator("FinishedGame").validate(self.get(f"/api/rooms/{room}/games/{game}"))
+        self.validator("ServerMessage").validate(self.get(f"/api/rooms/{room}"))
+
+    def test_wrong_frames_do_not_match(self):
+        state = self.ask(self.socket(), {"type": "create"}, "state")
+        for wrong in ({"turn": 3}, {"moves": "48"}, {"board": []}, {"status": "paused"}):
+            self.assertFalse(self.validator("ServerMessage").is_valid(state | wrong), wrong)
+        for wrong in ({"type": "move"}, {"type": "dance"}, {"type": "join", "room": 7}):
+            self.assertFalse(self.validator("Request").is_valid(wrong), wrong)
