@@ -128,7 +128,8 @@ impl Outbox {
             }
             return;
         }
-        let written = match self.writer.try_write(&frame.bytes) {
+        // Past tokio, whose record of readiness is one more cache miss for each of a crowd.
+let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
             Ok(written) if written == frame.bytes.len() => return,
             Ok(written) => written,
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,

@@ -4,6 +4,7 @@ use connect4_tests::{Database, Table};
 use serde_json::{Value, json};
 
 use crate::endings::{clock, stay_down};
+use crate::proof::chaos::Chaos;
 
 #[tokio::test]
 async fn a_killed_nodes_people_stop_counting_and_resume_elsewhere() {
@@ -79,4 +80,16 @@ async fn a_move_made_while_nobody_listens_still_arrives() {
     table.host.act(json!({"type": "move", "column": 4})).await;
     second.signal("CONT");
     table.guest.until(|state| state["moves"] == "4").await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn nothing_that_was_seen_is_lost_to_node_kills_and_database_crashes() {
+    let database = Database::start();
+    let crash_now_and_then = async |kill| {
+        if kill % 20 == 5 {
+            database.crash();
+            database.recover();
+        }
+    };
+    Chaos::new().run(&mut database.two_nodes(&[]), crash_now_and_then).await;
 }
