@@ -111,6 +111,10 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_SOCKETS_PER_ADDRESS", value_name = "N", default_value_t = 1000)]
     pub(crate) sockets_per_address: usize,
 
+    /// Open sockets that hold one seat
+    #[arg(long, env = "CONNECT4_SOCKETS_PER_SEAT", value_name = "N", default_value_t = 32)]
+    pub(crate) sockets_per_seat: usize,
+
     /// Open sockets in all; the open-file limit caps it too
     #[arg(long, env = "CONNECT4_MAX_SOCKETS", value_name = "N", default_value_t = 100_000)]
     pub(crate) max_sockets: usize,

@@ -133,8 +133,9 @@ fn say(text: &str) {
 
 async fn shut_down(app: &App) {
     tracing::info!("shutting down");
+    app.hub.stop_clocks();
     let _ = timeout(TIME_TO_CLOSE_SOCKETS, app.sockets.close_all()).await;
-    match timeout(TIME_TO_CLOSE_STORE, app.hub.stop()).await {
+    match timeout(TIME_TO_CLOSE_STORE, app.hub.close()).await {
         Ok(Ok(())) => {}
         Ok(Err(error)) => tracing::warn!(%error, "the store did not close cleanly"),
         Err(_) => tracing::warn!("the store did not close in time"),

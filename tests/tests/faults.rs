@@ -1,5 +1,7 @@
 //! Kills, signals and a store that fails.
 
+use std::time::Instant;
+
 use connect4_tests::{Server, TIE, WIN, run};
 use serde_json::{Value, json};
 
@@ -120,4 +122,23 @@ async fn a_backup_taken_during_play_opens_whole() {
     let state = restored.resume(&table.guest.joined).await.state;
     let moves = state["moves"].as_str().unwrap();
     assert!(moves.len() >= 10 && TIE.starts_with(moves));
+}
+
+#[tokio::test]
+async fn the_wait_for_sockets_to_close_is_charged_to_no_clock() {
+    let mut server = Server::start(&[]);
+    let mut table = server.table(crate::endings::clock(600)).await;
+    let began = Instant::now();
+    table.play("44").await;
+    server.signal("TERM");
+    // The guest never answers, which keeps the server waiting for two seconds more.
+    table.host.close_code().await;
+    let served = began.elapsed();
+    server.wait_for_exit();
+
+    let restarted = Instant::now();
+    server.restart();
+    let state = server.watch(&table.room).await.state;
+    let up_ms = (served + restarted.elapsed()).as_millis() as u64;
+    assert!(state["clock"]["remaining_ms"][0].as_u64().unwrap() + up_ms >= 600_000, "{state}");
 }

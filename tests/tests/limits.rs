@@ -243,3 +243,15 @@ async fn a_socket_that_talks_but_never_reads_is_dropped() {
     timeout(PATIENCE, talk).await.unwrap();
     eventually("it is gone", async || server.metric("connect4_sockets").await == 0.0).await;
 }
+
+#[tokio::test]
+async fn one_seat_cannot_become_a_crowd() {
+    let server = Server::start(&["--limit-exempt", "none", "--sockets-per-seat", "2"]);
+    let mut table = server.table(json!({})).await;
+    let _second_tab = server.resume(&table.host.joined).await;
+    for field in ["token", "new_token"] {
+        let join = json!({"type": "join", "room": table.room, field: table.host.joined["token"]});
+        assert_limited(&server.socket().await.attempt(join.clone()).await, "rate_limited");
+        table.host.enter(join).await;
+    }
+}

@@ -37,7 +37,13 @@ impl Audience {
     }
 
     pub(super) fn add(&mut self, outbox: Arc<Outbox>) -> usize {
-        self.spectators.insert(Spectator { outbox, seen: self.posted })
+        let capacity = self.spectators.capacity();
+        let key = self.spectators.insert(Spectator { outbox, seen: self.posted });
+        if self.keys_left > 0 {
+            // The round under way has further to go before it wraps.
+            self.keys_left += self.spectators.capacity() - capacity;
+        }
+        key
     }
 
     pub(super) fn remove(&mut self, key: usize) {

@@ -39,6 +39,11 @@ impl LiveRoom {
                 Box::pin(self.reread()).await?;
                 is_current = true;
             }
+            // After a freeze this node's time is behind, and the opponent's turn would start in the past.
+            if self.hub().cluster.is_some() && !self.hub().uptime.is_fresh() {
+                Box::pin(self.hub().ask(self.hub().uptime.freshen())).await?;
+                continue;
+            }
             let decision = {
                 let inner = self.inner.lock();
                 let moment = self.moment(&inner);

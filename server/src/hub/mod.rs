@@ -10,6 +10,8 @@ mod lobby;
 mod membership;
 mod news;
 mod rooms;
+#[cfg(test)]
+mod tests;
 mod upkeep;
 mod uptime;
 mod visitor;
@@ -81,6 +83,7 @@ impl Hub {
             metrics,
         });
         hub.start_upkeep().await;
+        hub.uptime.begin_serving();
         if let Some(news) = news {
             tokio::spawn(Arc::clone(&hub).follow(news));
         }
@@ -113,9 +116,12 @@ impl Hub {
         }
     }
 
-    /// Stores the time up to now, and closes the store.
-    pub(crate) async fn stop(&self) -> Result<(), StoreError> {
-        self.uptime.beat().await?;
+    /// Stops charging time, since the players are about to be sent away.
+    pub(crate) fn stop_clocks(&self) {
+        self.uptime.end_serving();
+    }
+
+    pub(crate) async fn close(&self) -> Result<(), StoreError> {
         self.store.close().await
     }
 
@@ -138,7 +144,7 @@ impl Hub {
         request.await.map_err(|error| {
             self.uptime.report(&error);
             match error {
-                StoreError::Down(_) => unavailable(),
+                StoreError::Down(_) | StoreError::Busy => unavailable(),
                 StoreError::Damaged(_) => {
                     ErrorReply::new(ErrorCode::Unavailable, "The stored record is damaged.")
                 }

@@ -9,6 +9,7 @@ use super::Hub;
 use super::live_room::LiveRoom;
 use super::lobby::Subscription;
 use super::membership::{Membership, Pass};
+use crate::limits::{TRY_AGAIN, rate_limited};
 use crate::room::{Access, Command, Occupant, Person, Refusal, Room, TokenHash};
 use crate::secret;
 use crate::socket::Outbox;
@@ -19,11 +20,12 @@ pub(crate) struct Visitor {
     outbox: Arc<Outbox>,
     membership: Option<Membership>,
     lobby: Option<Subscription>,
+    sockets_per_seat: usize,
 }
 
 impl Visitor {
-    pub(crate) fn new(hub: Arc<Hub>, outbox: Arc<Outbox>) -> Self {
-        Self { hub, outbox, membership: None, lobby: None }
+    pub(crate) fn new(hub: Arc<Hub>, outbox: Arc<Outbox>, sockets_per_seat: usize) -> Self {
+        Self { hub, outbox, membership: None, lobby: None, sockets_per_seat }
     }
 
     pub(crate) async fn create(
@@ -58,6 +60,7 @@ impl Visitor {
             room.settle().await?;
         }
         let person = holder().ok_or(Refusal::BadToken)?;
+        self.check_seat_has_room(&room, person)?;
         self.enter(&room, Pass::Seat(person, token), false);
         Ok(())
     }
@@ -142,7 +145,22 @@ impl Visitor {
         });
         let applied = applied.await?;
         let person = room.inner.lock().room.holder_of(hash).ok_or(Refusal::BadToken)?;
+        if !applied.changed {
+            self.check_seat_has_room(room, person)?;
+        }
         self.enter(room, Pass::Seat(person, token), applied.changed);
+        Ok(())
+    }
+
+    /// Players are written to without a pause, so one seat must not become a crowd.
+    fn check_seat_has_room(&self, room: &LiveRoom, person: Person) -> Result<(), ErrorReply> {
+        let players = &room.inner.lock().players;
+        let others = players
+            .iter()
+            .filter(|it| it.person == person && !Arc::ptr_eq(&it.outbox, &self.outbox));
+        if others.count() >= self.sockets_per_seat {
+            return Err(rate_limited("This seat is open in too many places.", TRY_AGAIN));
+        }
         Ok(())
     }
 

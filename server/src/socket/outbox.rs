@@ -44,7 +44,7 @@ pub(crate) struct Patience {
 }
 
 impl Outbox {
-    pub(super) fn new(writer: OwnedWriteHalf) -> Arc<Self> {
+    pub(crate) fn new(writer: OwnedWriteHalf) -> Arc<Self> {
         let status =
             Status { stall: None, closed_at: None, heard_at: Instant::now(), pinged: false };
         Arc::new(Self { writer, status: Mutex::new(status) })
@@ -129,7 +129,7 @@ impl Outbox {
             return;
         }
         // Past tokio, whose record of readiness is one more cache miss for each of a crowd.
-let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
+        let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
             Ok(written) if written == frame.bytes.len() => return,
             Ok(written) => written,
             Err(error) if error.kind() == ErrorKind::WouldBlock => 0,

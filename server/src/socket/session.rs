@@ -29,7 +29,9 @@ pub(super) struct Flooding;
 
 impl<'a> Session<'a> {
     pub(super) fn new(app: &'a App, client: Client, outbox: &'a Arc<Outbox>) -> Self {
-        let visitor = Visitor::new(Arc::clone(&app.hub), Arc::clone(outbox));
+        let per_seat =
+            if client.is_exempt() { usize::MAX } else { app.limits.options.sockets_per_seat };
+        let visitor = Visitor::new(Arc::clone(&app.hub), Arc::clone(outbox), per_seat);
         let [messages, refusals, chat_lines] = [Bucket::full(Instant::now()); 3];
         Self { app, client, outbox, visitor, messages, refusals, chat_lines }
     }

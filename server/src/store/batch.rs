@@ -1,10 +1,15 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
+use std::time::Duration;
+
 use tokio::sync::{mpsc, oneshot};
 
 use super::StoreError;
 
 const LARGEST_BATCH: usize = 1024;
+
+/// A batch this large means a busy server, where fewer transactions are worth a millisecond.
+const BUSY_BATCH: usize = 8;
 
 type Reply<R> = oneshot::Sender<Result<R, StoreError>>;
 
@@ -30,8 +35,13 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
                 let answers = serve(requests)
                     .await
                     .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());
+                let is_busy = replies.len() >= BUSY_BATCH;
                 for (reply, answer) in replies.into_iter().zip(answers) {
                     let _ = reply.send(answer);
+                }
+                if is_busy && waiting.len() < LARGEST_BATCH {
+                    // Until the timer's next tick.
+                    tokio::time::sleep(Duration::from_micros(1)).await;
                 }
             }
         });

@@ -96,6 +96,9 @@ pub(crate) enum StoreError {
     /// This piece of data is unreadable, and the rest may be fine.
     #[error("{0}")]
     Damaged(String),
+    /// Another node is in the way, and the store itself is fine.
+    #[error("another node holds a lock")]
+    Busy,
 }
 
 impl Write {

@@ -1,5 +1,7 @@
 //! Nodes that die or freeze, and a database that goes away.
 
+use std::time::Instant;
+
 use connect4_tests::{Database, Table};
 use serde_json::{Value, json};
 
@@ -92,4 +94,32 @@ async fn nothing_that_was_seen_is_lost_to_node_kills_and_database_crashes() {
         }
     };
     Chaos::new().run(&mut database.two_nodes(&[]), crash_now_and_then).await;
+}
+
+#[tokio::test]
+async fn a_frozen_nodes_lost_time_is_not_charged_to_the_opponent() {
+    let database = Database::start();
+    let [first, second] = database.two_nodes(&[]);
+    let mut table = Table::across(&first, &second, clock(600)).await;
+    table.play("44").await;
+    first.signal("STOP");
+    table.host.send(json!({"type": "move", "column": 1})).await;
+    stay_down(6).await;
+    let thawed = Instant::now();
+    first.signal("CONT");
+    let state = table.guest.until(|state| state["moves"] == "441").await;
+    let charged_ms = 600_000 - state["clock"]["remaining_ms"][1].as_u64().unwrap();
+    // The nodes' readings of the shared clock may differ by a heartbeat.
+    assert!(charged_ms <= thawed.elapsed().as_millis() as u64 + 1500, "{state}");
+}
+
+#[tokio::test]
+async fn time_stops_while_the_rooms_table_is_locked() {
+    let database = Database::start();
+    let node = database.node(&[]);
+    let mut table = node.table(clock(5)).await;
+    table.play("44").await;
+    database.sql("BEGIN; LOCK connect4.rooms IN SHARE MODE; SELECT pg_sleep(7); COMMIT");
+    node.wait_for_health(200).await;
+    assert_eq!(table.play("1").await["status"], "playing");
 }

@@ -107,7 +107,10 @@ impl Cluster {
         let connection = self.matchmaker.connection().await?;
         let matchmaking = Matchmaking(Some((Arc::clone(&connection), own_turn)));
         connection.query("BEGIN", &[], QUERY_TIMEOUT).await?;
-        connection.query("SELECT pg_advisory_xact_lock(1131376180, 2)", &[], QUERY_TIMEOUT).await?;
+        // A wait that fails is a frozen node's doing. The heartbeat finds out if it is more.
+        let lock =
+            connection.query("SELECT pg_advisory_xact_lock(1131376180, 2)", &[], QUERY_TIMEOUT);
+        lock.await.map_err(|_| StoreError::Busy)?;
         let (key, most) = (presence::seek_key(clock), most as i64);
         let rows = connection.query(SEEKING, &[&key, &most], QUERY_TIMEOUT).await?;
         Ok((matchmaking, rows.iter().filter_map(code_in).collect()))

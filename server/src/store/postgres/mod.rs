@@ -38,6 +38,7 @@ pub(crate) struct Postgres {
     node: i64,
     commits: Batcher<Write, Commit>,
     loads: Batcher<RoomCode, Option<StoredRoom>>,
+    renewals: Batcher<(RoomCode, Timestamp), ()>,
     announcer: Arc<Announcer>,
     /// For the heartbeat, and other short requests that are too rare to batch.
     control: Arc<Link>,
@@ -73,8 +74,13 @@ impl Postgres {
             let reader = Arc::clone(&reader);
             async move { rooms::load(&reader, node, &codes).await }
         });
+        let link = Arc::clone(&presence);
+        let renewals = Batcher::start(move |renewals: Vec<(RoomCode, Timestamp)>| {
+            let link = Arc::clone(&link);
+            async move { rooms::keep_until(&link, &renewals).await }
+        });
         let announcer = Announcer::new(node, presence);
-        Ok(Self { node, commits, loads, announcer, control, settings: settings.clone() })
+        Ok(Self { node, commits, loads, renewals, announcer, control, settings: settings.clone() })
     }
 }
 
@@ -101,6 +107,9 @@ impl Store for Postgres {
                 UPDATE connect4.service_clock SET beat_at = clock_timestamp(), now = now +
                     least($2, greatest(0, extract(epoch FROM clock_timestamp() - beat_at) * 1e6)::bigint)
                 RETURNING now
+            ), probe AS (
+                -- Takes the lock that a move needs, so time stops while moves are blocked.
+                UPDATE connect4.rooms SET version = version WHERE false
             )
             INSERT INTO connect4.nodes SELECT $1, now FROM clock
             ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at
@@ -121,9 +130,7 @@ impl Store for Postgres {
     }
 
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
-        const SQL: &str =
-            "UPDATE connect4.rooms SET expires_at = $2 WHERE code = $1 AND expires_at < $2";
-        self.control.query(SQL, &[&code.as_str(), &expires_at.as_second()]).await.map(drop)
+        self.renewals.submit((code, expires_at)).await
     }
 
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use connect4_protocol::RoomCode;
+use jiff::Timestamp;
 
 use super::link::Link;
 use super::presence::{self, combined_presence};
@@ -77,4 +78,15 @@ pub(super) async fn load(
         );
     }
     Ok(codes.iter().map(|&code| Ok(found.get(&Some(code)).cloned())).collect())
+}
+
+pub(super) async fn keep_until(link: &Link, renewals: &[(RoomCode, Timestamp)]) -> Answers<()> {
+    // A locked room is being changed, which renews it too.
+    const SQL: &str = "UPDATE connect4.rooms SET expires_at = wanted.until
+        FROM unnest($1::text[], $2::bigint[]) AS wanted (room, until)
+        WHERE code = room AND expires_at < until AND code = ANY (ARRAY(
+            SELECT code FROM connect4.rooms WHERE code = ANY ($1) FOR UPDATE SKIP LOCKED))";
+    let codes = column(renewals, |(code, _)| code.as_str());
+    link.query(SQL, &[&codes, &column(renewals, |(_, until)| until.as_second())]).await?;
+    Ok(vec![Ok(()); renewals.len()])
 }

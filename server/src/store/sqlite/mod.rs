@@ -51,7 +51,8 @@ impl Sqlite {
         connection.pragma_update(None, "synchronous", synchronous)?;
         connection.pragma_update(None, "wal_autocheckpoint", 0)?;
         connection.pragma_update(None, "journal_size_limit", 64 << 20)?;
-        connection.pragma_update(None, "cache_size", -8192)?;
+        // Enough for about 10,000 games in play. The system caches the rest.
+        connection.pragma_update(None, "cache_size", -3072)?;
         // The first read creates the log, which the background thread then syncs.
         queries::service_time(&connection)?;
 
