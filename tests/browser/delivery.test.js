@@ -16,6 +16,8 @@ for (const [origin, site] of [['plain http', 'url'], ['a secure origin, offline 
     const server = await startServer(t);
     const relay = await startRelay(t, server);
     const page = await visit(t, relay[site]);
+    const requested = [];
+    page.on('request', (request) => requested.push(request.url()));
     if (site === 'loopbackUrl') await workerInControl(page);
     await host(page, 'Ada');
     const bot = await connectBot(t, server, { type: 'join', room: roomOf(page) });
@@ -27,6 +29,7 @@ for (const [origin, site] of [['plain http', 'url'], ['a secure origin, offline 
     const again = relay.bytesToBrowser - first;
     t.diagnostic(`${first} bytes for the first game, ${again} for the next visit`);
     assert.ok(first <= 100_000 && again <= 5000);
+    assert.deepEqual(requested.filter((url) => url.includes('engine')), []);
   });
 }
 

@@ -58,6 +58,7 @@ async fn metrics_count_what_happened() {
     table.play(WIN).await;
     table.host.drain().await;
     table.guest.drain().await;
+    assert!(server.get("/metrics").await.header("content-type").unwrap().starts_with("text/plain"));
     for (name, value) in [
         ("sockets", 2.0),
         ("rooms", 1.0),

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use axum::Json;
 use axum::extract::State;
-use axum::http::StatusCode;
-use axum::http::header::CONTENT_TYPE;
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
 use connect4_protocol::{FinishedGame, ServerMessage};
 use serde_json::{Value, json};
@@ -37,9 +37,15 @@ pub(super) async fn health(State(app): State<Arc<App>>) -> Result<&'static str, 
     app.hub.is_healthy().then_some("ok\n").ok_or_else(failing)
 }
 
-pub(super) async fn metrics(State(app): State<Arc<App>>) -> impl IntoResponse {
-    let open_metrics = "application/openmetrics-text; version=1.0.0; charset=utf-8";
-    ([(CONTENT_TYPE, open_metrics)], app.metrics.render())
+/// The same lines are valid in both formats, but only Prometheus itself asks for the newer.
+pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> impl IntoResponse {
+    let accepted = request.get(ACCEPT).and_then(|types| types.to_str().ok()).unwrap_or_default();
+    let content_type = if accepted.contains("application/openmetrics-text") {
+        "application/openmetrics-text; version=1.0.0; charset=utf-8"
+    } else {
+        "text/plain; version=0.0.4; charset=utf-8"
+    };
+    ([(CONTENT_TYPE, content_type)], app.metrics.render())
 }
 
 pub(super) async fn no_route() -> HttpError {
