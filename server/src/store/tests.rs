@@ -86,6 +86,15 @@ async fn expires_the_rooms_that_nobody_kept(store: &dyn Store) {
     assert_eq!(record_of(store, 8).await, None);
 }
 
+async fn keeps_many_rooms_at_once_each_until_its_latest_date(store: &dyn Store) {
+    join_all((0..500).map(|number| store.commit(write(number, 1, "room")))).await;
+    let renewals = (0..500).flat_map(|number| [200, 300, 250].map(|until| (number, until)));
+    let renew = |(number, until)| store.keep_until(code(number), date(until));
+    assert!(join_all(renewals.map(renew)).await.iter().all(Result::is_ok));
+    assert_eq!(store.expire_rooms(date(299)).await.unwrap(), 500);
+    assert_eq!(store.expire_rooms(date(300)).await.unwrap(), 0);
+}
+
 async fn lists_only_current_deadlines(store: &dyn Store) {
     let time = ServiceTime::from_micros;
     for (number, version, deadline) in
@@ -150,6 +159,7 @@ suite!(
     lets_one_of_many_racers_win,
     keeps_a_game_with_its_commit_and_beyond_its_room,
     expires_the_rooms_that_nobody_kept,
+    keeps_many_rooms_at_once_each_until_its_latest_date,
     lists_only_current_deadlines,
     advances_the_clock_by_no_more_than_its_credit
 );

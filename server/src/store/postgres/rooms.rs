@@ -83,7 +83,8 @@ pub(super) async fn load(
 pub(super) async fn keep_until(link: &Link, renewals: &[(RoomCode, Timestamp)]) -> Answers<()> {
     // A locked room is being changed, which renews it too.
     const SQL: &str = "UPDATE connect4.rooms SET expires_at = wanted.until
-        FROM unnest($1::text[], $2::bigint[]) AS wanted (room, until)
+        FROM (SELECT room, max(until) AS until
+            FROM unnest($1::text[], $2::bigint[]) AS asked (room, until) GROUP BY room) AS wanted
         WHERE code = room AND expires_at < until AND code = ANY (ARRAY(
             SELECT code FROM connect4.rooms WHERE code = ANY ($1) FOR UPDATE SKIP LOCKED))";
     let codes = column(renewals, |(code, _)| code.as_str());
