@@ -40,24 +40,43 @@ async fn a_signal_closes_sockets_with_1012_and_ends_cleanly_despite_a_deaf_clien
 
 /// A limit on file size fails writes as a full disk does, and needs no privileges.
 #[cfg(target_os = "linux")]
+fn limit_files(server: &Server, bytes: u64) {
+    let limits = Some((bytes, rlimit::INFINITY));
+    rlimit::prlimit(server.pid().cast_signed(), rlimit::Resource::FSIZE, limits, None).unwrap();
+}
+
+#[cfg(target_os = "linux")]
 #[tokio::test]
 async fn a_full_disk_shows_nobody_an_unstored_move_and_heals() {
     let server = Server::start(&[]);
-    let limit_files = |bytes| {
-        let limits = Some((bytes, rlimit::INFINITY));
-        rlimit::prlimit(server.pid().cast_signed(), rlimit::Resource::FSIZE, limits, None).unwrap();
-    };
     let mut table = server.table(json!({})).await;
     table.play("44").await;
-    limit_files(0);
+    limit_files(&server, 0);
     server.wait_for_health(503).await;
     assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
     assert_eq!(server.socket().await.refusal(json!({"type": "create"})).await, "unavailable");
     assert_eq!(table.guest.drain().await, [] as [Value; 0]);
 
-    limit_files(rlimit::INFINITY);
+    limit_files(&server, rlimit::INFINITY);
     server.wait_for_health(200).await;
     assert_eq!(table.play("2").await["moves"], "442");
+}
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_disk_with_room_for_little_but_heartbeats_stays_unhealthy_and_charges_no_clock() {
+    let server = Server::start(&[]);
+    let mut table = server.table(crate::endings::clock(5)).await;
+    table.play("44").await;
+    limit_files(&server, 0);
+    server.wait_for_health(503).await;
+    limit_files(&server, 512 << 10);
+    crate::endings::stay_down(6).await;
+    assert_eq!(server.get("/healthz").await.status, 503);
+
+    limit_files(&server, rlimit::INFINITY);
+    server.wait_for_health(200).await;
+    assert_eq!(table.play("1").await["status"], "playing");
 }
 
 #[tokio::test]

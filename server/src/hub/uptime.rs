@@ -125,7 +125,12 @@ impl Uptime {
         let (last, sent_at) = (*self.last.lock(), Instant::now());
         let gap = sent_at - last.sent_at;
         let unbroken = self.is_running(last.health) && gap <= LONGEST_GAP;
-        let advance = self.store.advance_clock(if unbroken { gap } else { Duration::ZERO });
+        let advance = async {
+            if last.health != Health::Up {
+                self.store.check_space().await?;
+            }
+            self.store.advance_clock(if unbroken { gap } else { Duration::ZERO }).await
+        };
         let cause = match timeout(HEARTBEAT_TIMEOUT, advance).await {
             Ok(Ok(time)) => {
                 let before = std::mem::replace(

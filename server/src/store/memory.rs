@@ -62,6 +62,10 @@ impl Store for Memory {
         Ok(*clock)
     }
 
+    async fn check_space(&self) -> Result<(), StoreError> {
+        Ok(())
+    }
+
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
         let tables = self.0.lock();
         let due = tables.deadlines.iter().take_while(|(deadline, _)| *deadline <= time);

@@ -34,6 +34,10 @@ pub(crate) trait Store: Send + Sync {
     /// Moves service time forward by at most `credit`, and returns it.
     async fn advance_clock(&self, credit: Duration) -> Result<ServiceTime, StoreError>;
 
+    /// Fails if the disk is nearly full. A heartbeat cannot show that, since it fits in space that
+    /// the store has already.
+    async fn check_space(&self) -> Result<(), StoreError>;
+
     /// The rooms whose running clock ends by `time`.
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError>;
 

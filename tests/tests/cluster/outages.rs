@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use connect4_tests::{Database, Table};
+use connect4_tests::{Database, Server, Table, eventually};
 use serde_json::{Value, json};
 
 use crate::endings::{clock, stay_down};
@@ -122,4 +122,72 @@ async fn time_stops_while_the_rooms_table_is_locked() {
     database.sql("BEGIN; LOCK connect4.rooms IN SHARE MODE; SELECT pg_sleep(7); COMMIT");
     node.wait_for_health(200).await;
     assert_eq!(table.play("1").await["status"], "playing");
+}
+
+#[tokio::test]
+async fn a_database_that_can_store_only_heartbeats_stays_unhealthy_and_charges_no_clock() {
+    let database = Database::start();
+    let node = database.node(&[]);
+    let mut table = node.table(clock(5)).await;
+    table.play("44").await;
+    // As on a full disk, whatever needs a new page fails.
+    database.sql(
+        "CREATE FUNCTION no_row() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+         CREATE FUNCTION no_table() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+         CREATE TRIGGER no_row BEFORE UPDATE ON connect4.rooms FOR EACH ROW EXECUTE FUNCTION no_row();
+         CREATE EVENT TRIGGER no_table ON ddl_command_start WHEN TAG IN ('CREATE TABLE AS')
+             EXECUTE FUNCTION no_table()",
+    );
+    assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
+    stay_down(6).await;
+    assert_eq!(node.get("/healthz").await.status, 503);
+
+    database.sql("DROP FUNCTION no_row, no_table CASCADE");
+    node.wait_for_health(200).await;
+    assert_eq!(table.play("1").await["status"], "playing");
+}
+
+#[tokio::test]
+async fn a_role_that_may_not_make_temporary_tables_heals_too() {
+    let database = Database::start();
+    database.sql(
+        "CREATE ROLE plain; GRANT CREATE ON DATABASE postgres TO plain;
+         REVOKE TEMPORARY ON DATABASE postgres FROM PUBLIC",
+    );
+    let node = Server::start(&["--store", &format!("{}?options=-crole%3Dplain", database.url)]);
+    assert_eq!(
+        database.sql("SELECT nspowner::regrole FROM pg_namespace WHERE nspname = 'connect4'"),
+        "plain"
+    );
+    database.crash();
+    node.wait_for_health(503).await;
+    database.recover();
+    node.wait_for_health(200).await;
+}
+
+#[tokio::test]
+async fn a_node_that_sits_on_the_quick_match_lock_holds_up_nothing_else() {
+    let database = Database::start();
+    let node = database.node(&[]);
+    let mut table = node.table(json!({})).await;
+    let holder = "FROM pg_locks WHERE locktype = 'advisory' AND granted";
+    let hold = "DO $$ BEGIN PERFORM pg_advisory_xact_lock(1131376180, 2), pg_sleep(60);
+                EXCEPTION WHEN query_canceled THEN NULL; END $$";
+    let database = std::sync::Arc::new(database);
+    let holding = tokio::task::spawn_blocking({
+        let database = database.clone();
+        move || database.sql(hold)
+    });
+    eventually("the lock is held", async || {
+        database.sql(&format!("SELECT count(*) {holder}")) == "1"
+    })
+    .await;
+    let mut seeker = node.socket().await;
+    let (refusal, _) = tokio::join!(seeker.refusal(json!({"type": "quick"})), table.play("44"));
+    assert_eq!(refusal, "unavailable");
+    assert!(!node.log().contains("the store is failing"));
+
+    database.sql(&format!("SELECT pg_cancel_backend(pid) {holder}"));
+    holding.await.unwrap();
+    assert_eq!(node.enter(json!({"type": "quick"})).await.state["status"], "waiting");
 }

@@ -121,6 +121,14 @@ impl Store for Postgres {
         Ok(ServiceTime::from_micros(row.try_get("seen_at")?))
     }
 
+    async fn check_space(&self) -> Result<(), StoreError> {
+        // About a megabyte. A role that may not make temporary tables goes without the check.
+        const SQL: &str = "DO $$ BEGIN
+                CREATE TEMPORARY TABLE probe ON COMMIT DROP AS SELECT generate_series(1, 30000);
+            EXCEPTION WHEN insufficient_privilege THEN NULL; END $$";
+        self.control.query(SQL, &[]).await.map(drop)
+    }
+
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
         const SQL: &str =
             "SELECT code, deadline FROM connect4.rooms WHERE deadline <= $1 ORDER BY deadline";

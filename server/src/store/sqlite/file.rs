@@ -87,6 +87,18 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<(), FileError> {
     write().inspect_err(|_| _ = fs::remove_file(&partial))
 }
 
+/// Writes a mebibyte beside the store, and deletes it.
+pub(super) fn check_space(store: &Path) -> io::Result<()> {
+    let probe = with_suffix(store, "-probe");
+    let written = fs::write(&probe, vec![0; 1 << 20]);
+    _ = fs::remove_file(&probe);
+    match written.as_ref().map_err(io::Error::kind) {
+        Err(ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge) => written,
+        // Any other failure, such as a lack of descriptors, says nothing about space.
+        _ => Ok(()),
+    }
+}
+
 pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;

@@ -7,7 +7,7 @@ mod queries;
 mod worker;
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -37,6 +37,7 @@ pub(crate) struct Sqlite {
     worker: Worker,
     commits: Batcher<Write, Commit>,
     syncing: JoinHandle<()>,
+    path: PathBuf,
     _lock: File,
 }
 
@@ -70,7 +71,7 @@ impl Sqlite {
                 outcomes
             }
         });
-        Ok(Self { worker, commits, syncing, _lock: lock })
+        Ok(Self { worker, commits, syncing, path, _lock: lock })
     }
 
     async fn sweep(&self, sweep: &'static Sweep, cutoff: Timestamp) -> Result<u64, StoreError> {
@@ -112,6 +113,12 @@ impl Store for Sqlite {
 
     async fn advance_clock(&self, credit: Duration) -> Result<ServiceTime, StoreError> {
         self.worker.run(move |connection| queries::advance_clock(connection, credit)).await
+    }
+
+    async fn check_space(&self) -> Result<(), StoreError> {
+        let path = self.path.clone();
+        let outcome = self.worker.run(move |_| Ok(file::check_space(&path))).await?;
+        outcome.map_err(|error| StoreError::down(&error))
     }
 
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
