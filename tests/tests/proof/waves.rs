@@ -6,11 +6,9 @@ use serde_json::json;
 
 use super::{memory_mib, short_or_full};
 
-const WAVES: usize = 5;
-
 #[tokio::test]
 async fn memory_levels_off_and_gauges_and_files_return() {
-    let rooms = short_or_full(300, 5000);
+    let (waves, rooms) = short_or_full((5, 300), (25, 5000));
     let server = Server::start(&[]);
     // The store opens some of its files with its first write.
     drop(open_room(&server, 2).await);
@@ -19,7 +17,7 @@ async fn memory_levels_off_and_gauges_and_files_return() {
     println!("waves: at first {memory_before:.1} MiB and {files_before} files");
 
     let mut memory = Vec::new();
-    for wave in 1..=WAVES {
+    for wave in 1..=waves {
         let opening = stream::iter(0..rooms).map(|index| open_room(&server, index));
         let sockets: Vec<Socket> = opening.buffer_unordered(64).concat().await;
         assert_eq!(server.metric("connect4_rooms").await, rooms as f64);
@@ -33,10 +31,10 @@ async fn memory_levels_off_and_gauges_and_files_return() {
         );
         memory.push(during);
     }
-    assert_eq!(server.metric("connect4_stored_rooms").await, (1 + WAVES * rooms) as f64);
+    assert_eq!(server.metric("connect4_stored_rooms").await, (1 + waves * rooms) as f64);
     // A wave that stayed would add as much as the first did. The store's cache may still grow.
-    let (first_wave, last_three) = (memory[0] - memory_before, memory[WAVES - 1] - memory[1]);
-    assert!(last_three < first_wave * 0.75, "from {memory_before} MiB: {memory:?}");
+    let (first_wave, after_two) = (memory[0] - memory_before, memory[waves - 1] - memory[1]);
+    assert!(after_two < first_wave * 0.75, "from {memory_before} MiB: {memory:?}");
 }
 
 /// In turn: a room that is never joined, one left in mid-game, and one played to its end.
