@@ -34,6 +34,20 @@ test("spectators' lines are kept from the players, and a player can mute the cha
   await expectLines(page, ['Ada good luck', 'Bo sorry']);
 });
 
+test('a spectator can give a name, and still counts once', async (t) => {
+  const { page, bot } = await againstBot(t);
+  const watcher = await visit(t, `${page.url()}?watch`);
+  await watcher.getByLabel('Your name').fill('Cy');
+  await watcher.keyboard.press('Enter');
+  await say(watcher, 'hello');
+  await expectLines(watcher, ['Cy (watching) hello']);
+  await watcher.getByLabel('Your name').fill('Di');
+  await say(watcher, 'again');
+  await expectLines(watcher, ['Cy (watching) hello', 'Di (watching) again']);
+  await page.keyboard.press('4');
+  await bot.until((state) => state.moves === '4' && state.spectators === 1);
+});
+
 test('names and lines show as typed: on the page, in its title and in the lobby', async (t) => {
   const server = await startServer(t);
   const lobby = await visit(t, server.url);

@@ -45,6 +45,22 @@ test('two people who choose Anyone with the same clock meet', async (t) => {
   assert.deepEqual(await pages[0].getByRole('timer').allTextContents(), ['3:00', '3:00']);
 });
 
+test('two people who wait with different clocks are shown each other, and a private host is not', async (t) => {
+  const server = await startServer(t);
+  const [friend, page] = [await visit(t, server.url), await visit(t, server.url)];
+  await host(friend, 'Hidden');
+  await way(page, 'Anyone').check();
+  await host(page, 'Ada');
+  const bo = await connectBot(t, server, { type: 'quick', name: 'Bo', clock: { initial_s: 180, increment_s: 2 } });
+  const others = (on) => rows(on, 'Also looking for a game');
+  await eventually(async () => assert.deepEqual(await others(page).allTextContents(), ['Bo3 min + 2 sJoin']));
+  assert.equal(await others(friend).count(), 0);
+  await others(page).click();
+  await button(page, 'Start').click();
+  await expectStatus(page, /Bo's turn/);
+  assert.equal(roomOf(page), bo.room);
+});
+
 test('the lobby lists public rooms as they come, to join or to watch, and no private one', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, server.url);

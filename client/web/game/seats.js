@@ -10,6 +10,9 @@ import { h, isolated, setChildren, setText } from '../ui/dom.js';
  * @property {Element} [clock]
  */
 
+/** @type {[SeatView, SeatView]} */
+export const UNNAMED_SEATS = [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }];
+
 /**
  * One player's card: disc, name, score and clock.
  * @param {Seat} seat

@@ -17,13 +17,17 @@ export function createChat(send) {
   }, 'quiet');
   const head = h('div', { class: 'head' }, h('h2', {}, 'Chat'), mute);
   const element = h('section', { class: 'card chat' });
+  /** @type {Element | undefined} */
+  let signature;
   let muted = load('chatMuted', false);
   limitLength(input, LONGEST_LINE);
   draw();
 
-  /** @param {boolean} spectating */
-  function show(spectating) {
-    input.placeholder = spectating ? 'To other spectators' : 'Say something nice';
+  /** @param {Element} [nameField] For a spectator, who has had no other chance to give a name. */
+  function show(nameField) {
+    signature = nameField;
+    input.placeholder = nameField ? 'To other spectators' : 'Say something nice';
+    draw();
     return element;
   }
 
@@ -38,7 +42,7 @@ export function createChat(send) {
 
   function draw() {
     setText(mute, muted ? 'Unmute chat' : 'Mute chat');
-    setChildren(element, [head, !muted && log, !muted && form]);
+    setChildren(element, muted ? [head] : [head, log, signature, form]);
   }
 
   /** @param {SubmitEvent} event */

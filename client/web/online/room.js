@@ -9,6 +9,7 @@ import { createChat } from './chat.js';
 import { createClocks } from './clocks.js';
 import { createLinks } from './invite.js';
 import { createNameField } from './name-field.js';
+import { createOthersWaiting } from './others-waiting.js';
 import { createClaimPrompt, createOfferPrompt, createResignation } from './prompts.js';
 import { Session } from './session.js';
 import { news, seatView, statusText, titleText } from './summary.js';
@@ -24,6 +25,7 @@ export function openRoom(room) {
   const chat = createChat((text) => session.send('chat', { text }));
   const session = new Session(room, { changed: render, chat: chat.add, refused: notify });
   const links = createLinks(session);
+  const othersWaiting = createOthersWaiting(session, render);
   const clocks = createClocks();
   const offer = createOfferPrompt(session);
   const claim = createClaimPrompt(session);
@@ -37,7 +39,10 @@ export function openRoom(room) {
   const offerDraw = button('Offer draw', () => session.send('draw'));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
   const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
-  nameField.addEventListener('keydown', (event) => event.key === 'Enter' && session.takeSeat());
+  nameField.addEventListener('keydown', (event) => {
+    if (event.key === 'Enter' && session.role.as === 'visitor') session.takeSeat();
+  });
+  nameField.addEventListener('change', () => session.role.as === 'spectator' && session.watch());
 
   /** @type {ReturnType<typeof createScreen> | undefined} */
   let screen;
@@ -94,7 +99,7 @@ export function openRoom(room) {
     const audience = links.showAudience(state.spectators);
     if (state.status === 'waiting') {
       if (!linksKnown) return { playable: true };
-      return { playable: true, lead: [links.invite], panels: [links.ways, links.secondSeat, audience] };
+      return { playable: true, lead: [links.invite], panels: [othersWaiting.show(), links.ways, links.secondSeat, audience] };
     }
     setText(startOrReset, 'Reset');
     startOrReset.className = '';
@@ -110,7 +115,7 @@ export function openRoom(room) {
         offer.show(state, seat),
         claim.show(state, seat),
         state.result && replayLink,
-        chat.show(false),
+        chat.show(),
         audience,
       ],
     };
@@ -128,7 +133,7 @@ export function openRoom(room) {
         pastPly !== null && backToLive,
         result && analyseLink(moves),
         result && replayLink,
-        chat.show(true),
+        chat.show(nameField),
         links.showAudience(spectators),
       ],
     };

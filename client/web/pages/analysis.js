@@ -8,6 +8,7 @@ import { seatAt } from '../board/discs.js';
 import { createEngine } from '../engine/engine.js';
 import { verdict } from '../engine/outlook.js';
 import { createScreen } from '../game/screen.js';
+import { UNNAMED_SEATS } from '../game/seats.js';
 import { createStepper } from '../game/stepper.js';
 import { withRules } from '../game/with-rules.js';
 import { resultText, turnText } from '../game/wording.js';
@@ -98,7 +99,7 @@ function showAnalysis(rules, study) {
       turn,
       mover: turn,
       playable: true,
-      seats: [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }],
+      seats: UNNAMED_SEATS,
       status: result ? resultText(result) : turnText(seatAt(shown.length)),
       title: 'Analysis',
       lead: [value],

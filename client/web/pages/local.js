@@ -3,6 +3,7 @@ import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { loadRules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
+import { UNNAMED_SEATS } from '../game/seats.js';
 import { resultText, turnText } from '../game/wording.js';
 import { button, setText } from '../ui/dom.js';
 import { announce, showTrouble } from '../ui/notices.js';
@@ -72,7 +73,7 @@ function render(shown) {
     turn,
     mover: turn,
     playable: true,
-    seats: [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }],
+    seats: UNNAMED_SEATS,
     status: result ? resultText(result) : turn ? turnText(turn) : ['Press Start to play'],
     title: 'One device',
     toolbar: [result && analyseLink(shown), startOrReset, result && restart],

@@ -1,10 +1,11 @@
 // The start page. It turns into the room that it opens, on the same socket: a page load in between
 // would make a quick match's creator look absent, just when a second player may be looking.
 import { Connection } from '../online/connection.js';
+import { createGameList } from '../online/game-list.js';
+import { publicGame } from '../online/listing.js';
 import { openRoom } from '../online/room.js';
 import { createCodeForm } from '../start/code-form.js';
-import { ownGames, publicGame } from '../start/entries.js';
-import { createGameList } from '../start/game-list.js';
+import { ownGames } from '../start/own-games.js';
 import { createPlayForm } from '../start/play-form.js';
 import { sentence } from '../ui/api.js';
 import { h, mount } from '../ui/dom.js';

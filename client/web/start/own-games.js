@@ -1,29 +1,13 @@
-// The rows of the start page's two lists.
-import { describeClock } from '../online/clocks.js';
+// The rows of the start page's list of this browser's games.
+import { playerNames } from '../online/listing.js';
 import { forgetRoom, heldSeats, pastGames } from '../online/memory.js';
 import { getJson } from '../ui/api.js';
 import { isolated } from '../ui/dom.js';
-/** @import { Listing, State } from '../wire.js' */
-/** @import { Entry } from './game-list.js' */
+/** @import { Entry } from '../online/game-list.js' */
+/** @import { State } from '../wire.js' */
 
 const UNFINISHED_SHOWN = 10;
 const FINISHED_SHOWN = 5;
-
-/**
- * @param {Listing} listing
- * @returns {Entry}
- */
-export function publicGame(listing) {
-  const { room, status, spectators, clock } = listing;
-  const open = status === 'waiting';
-  const facts = [describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
-  return {
-    href: open ? `/r/${room}` : `/r/${room}?watch`,
-    title: names(listing),
-    detail: facts.filter(Boolean).join(' · '),
-    action: open ? 'Join' : 'Watch',
-  };
-}
 
 /**
  * This browser's unfinished games, as the server has them now, and then its recent ones.
@@ -55,10 +39,5 @@ async function heldGame(room) {
   }
   const { status, moves } = answer.body;
   const details = { waiting: 'Waiting for an opponent', playing: `At move ${moves.length + 1}`, over: 'Ended while you were away' };
-  return [{ ...entry, title: names(answer.body), detail: details[status], action: status === 'over' ? 'Open' : 'Resume' }];
-}
-
-/** @param {Listing} listing */
-function names({ players: [first, second] }) {
-  return second ? [isolated(first.name), ' v ', isolated(second.name)] : [isolated(first.name)];
+  return [{ ...entry, title: playerNames(answer.body), detail: details[status], action: status === 'over' ? 'Open' : 'Resume' }];
 }

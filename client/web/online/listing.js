@@ -1,0 +1,26 @@
+// A room of the lobby, as a row in a list of games.
+import { isolated } from '../ui/dom.js';
+import { describeClock } from './clocks.js';
+/** @import { Listing } from '../wire.js' */
+/** @import { Entry } from './game-list.js' */
+
+/**
+ * @param {Listing} listing
+ * @returns {Entry}
+ */
+export function publicGame(listing) {
+  const { room, status, spectators, clock } = listing;
+  const open = status === 'waiting';
+  const facts = [describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
+  return {
+    href: open ? `/r/${room}` : `/r/${room}?watch`,
+    title: playerNames(listing),
+    detail: facts.filter(Boolean).join(' · '),
+    action: open ? 'Join' : 'Watch',
+  };
+}
+
+/** @param {Listing} listing */
+export function playerNames({ players: [first, second] }) {
+  return second ? [isolated(first.name), ' v ', isolated(second.name)] : [isolated(first.name)];
+}
