@@ -1,8 +1,9 @@
 import { isFull } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createScreen } from '../game/screen.js';
+import { createStartOrReset } from '../game/start-or-reset.js';
 import { createStepper } from '../game/stepper.js';
-import { button, h, mount, setText } from '../ui/dom.js';
+import { button, h, mount } from '../ui/dom.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createChat } from './chat.js';
@@ -34,7 +35,7 @@ export function openRoom(room) {
   const analyseLink = createAnalyseLink();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const nameField = createNameField();
-  const startOrReset = button('Start', () => (session.seat ? session.send('restart') : session.takeSeat()));
+  const startOrReset = createStartOrReset(() => (session.seat ? session.send('restart') : session.takeSeat()));
   const restart = button('Restart', () => session.send('restart'), 'primary');
   const offerDraw = button('Offer draw', () => session.send('draw'));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
@@ -101,15 +102,13 @@ export function openRoom(room) {
       if (!linksKnown) return { playable: true };
       return { playable: true, lead: [links.invite], panels: [othersWaiting.show(), links.ways, links.secondSeat, audience] };
     }
-    setText(startOrReset, 'Reset');
-    startOrReset.className = '';
     return {
       playable: true,
       mover: mayMove() ? seat : null,
       pending: session.pending?.column,
       toolbar: state.result
-        ? [analyseLink(state.moves), startOrReset, restart]
-        : [offerDraw, startOrReset, resignation.button],
+        ? [analyseLink(state.moves), startOrReset(true), restart]
+        : [offerDraw, startOrReset(true), resignation.button],
       panels: [
         resignation.show(state),
         offer.show(state, seat),
@@ -141,8 +140,7 @@ export function openRoom(room) {
 
   /** @returns {Partial<ScreenView>} */
   function forVisitor() {
-    startOrReset.className = 'primary';
-    return { toolbar: [nameField, startOrReset, justWatch] };
+    return { toolbar: [nameField, startOrReset(false), justWatch] };
   }
 
   function mayMove() {

@@ -5,9 +5,10 @@ import { createSettings } from '../computer/settings.js';
 import { createEngine } from '../engine/engine.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createScreen } from '../game/screen.js';
+import { createStartOrReset } from '../game/start-or-reset.js';
 import { withRules } from '../game/with-rules.js';
 import { resultText } from '../game/wording.js';
-import { button, h, prefersStillness, setText } from '../ui/dom.js';
+import { button, h, prefersStillness } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Question } from '../engine/questions.js' */
@@ -21,7 +22,7 @@ withRules((rules) => {
   const engine = createEngine(update);
   const hint = createHint(engine.answer);
   const settings = createSettings({ onLevel: update, onSeat: () => begin(true) });
-  const startOrReset = button('Reset', () => begin(!started));
+  const startOrReset = createStartOrReset(() => begin(!started));
   const restart = button('Restart', () => begin(true), 'primary');
   const undoButton = h('button', { onclick: undo }, 'Undo');
   const undoResult = button('Undo', undo);
@@ -106,8 +107,6 @@ withRules((rules) => {
     const card = (/** @type {Seat} */ seat) =>
       seat === you ? { name: 'You', note: `Player ${seat}` } : { name: 'Computer', note: settings.levelName() };
     const prompt = thinking ? "Computer's turn" : started ? 'Your turn' : 'Press Start to play';
-    setText(startOrReset, started ? 'Reset' : 'Start');
-    startOrReset.className = started ? '' : 'primary';
     undoButton.ariaDisabled = String(plyToUndo() < 0);
     hintButton.ariaDisabled = String(turn() !== you);
     screen.show({
@@ -121,7 +120,7 @@ withRules((rules) => {
       status: result ? resultText(result, { you, names: [card(1).name, card(2).name] }) : [prompt],
       title: turn() === you ? 'Your turn' : 'Against the computer',
       overlay: hint.element,
-      toolbar: result ? [analyseLink(moves), startOrReset, restart] : [undoButton, startOrReset, hintButton],
+      toolbar: [result ? analyseLink(moves) : undoButton, startOrReset(started), result ? restart : hintButton],
       panels: [engine.failure(), result && undoResult, settings.element],
     });
   }

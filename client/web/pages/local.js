@@ -4,14 +4,15 @@ import { createAnalyseLink } from '../game/links.js';
 import { loadRules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { UNNAMED_SEATS } from '../game/seats.js';
+import { createStartOrReset } from '../game/start-or-reset.js';
 import { resultText, turnText } from '../game/wording.js';
-import { button, setText } from '../ui/dom.js';
+import { button } from '../ui/dom.js';
 import { announce, showTrouble } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Rules } from '../game/rules.js' */
 
 const screen = createScreen({ onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
-const startOrReset = button('Reset', () => act(() => begin(!started)));
+const startOrReset = createStartOrReset(() => act(() => begin(!started)));
 const restart = button('Restart', () => act(() => begin(true)), 'primary');
 const analyseLink = createAnalyseLink();
 
@@ -65,8 +66,6 @@ function begin(atOnce) {
 function render(shown) {
   const result = loaded?.result(shown);
   const turn = started && !result ? seatAt(shown.length) : null;
-  setText(startOrReset, started ? 'Reset' : 'Start');
-  startOrReset.className = started ? '' : 'primary';
   screen.show({
     moves: shown,
     result,
@@ -76,6 +75,6 @@ function render(shown) {
     seats: UNNAMED_SEATS,
     status: result ? resultText(result) : turn ? turnText(turn) : ['Press Start to play'],
     title: 'One device',
-    toolbar: [result && analyseLink(shown), startOrReset, result && restart],
+    toolbar: [result && analyseLink(shown), startOrReset(started), result && restart],
   });
 }
