@@ -1,6 +1,6 @@
 //! The JSON routes, health and metrics.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use axum::Json;
 use axum::extract::State;
@@ -27,8 +27,9 @@ pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError
     caller.game().await.map(Json)
 }
 
-pub(super) async fn schema() -> Json<Value> {
-    Json(connect4_protocol::schema())
+pub(super) async fn schema() -> Json<&'static Value> {
+    static SCHEMA: LazyLock<Value> = LazyLock::new(connect4_protocol::schema);
+    Json(&SCHEMA)
 }
 
 pub(super) async fn health(State(app): State<Arc<App>>) -> Result<&'static str, HttpError> {
