@@ -1,77 +1,455 @@
-// The server's messages, as docs/protocol.md describes them.
+// Generated from /api/schema by `npm --prefix tests run wire-types`. Do not edit.
 
-export type Seat = 1 | 2;
-/** A column from 1 to 7 and a row from 1 to 6, counted from the bottom left. */
+export type AnyDefinition =
+  | Cell
+  | ChatLine
+  | ChatText
+  | Claim
+  | ClockState
+  | ErrorCode
+  | ErrorReply
+  | FinishedGame
+  | GameResult
+  | Joined
+  | Listing
+  | Moves
+  | Name
+  | Offer
+  | OfferKind
+  | Player
+  | Reason
+  | Request
+  | RoomCode
+  | Seat
+  | ServerMessage
+  | State
+  | Status
+  | TimeControl
+  | Token;
+/**
+ * A place on the board: its column (1 to 7, from the left) and row (1 to 6, from the bottom).
+ *
+ * @minItems 2
+ * @maxItems 2
+ */
 export type Cell = [number, number];
+/**
+ * A player's or spectator's name: 1 to 24 characters. The default is `Guest`.
+ */
+export type Name = string;
+/**
+ * A side of the board. Seat 1 moves first.
+ */
+export type Seat = 1 | 2;
+/**
+ * A chat line: 1 to 200 characters.
+ */
+export type ChatText = string;
+/**
+ * Why something was refused.
+ */
+export type ErrorCode =
+  | 'bad_message'
+  | 'no_room'
+  | 'room_full'
+  | 'bad_token'
+  | 'not_in_room'
+  | 'not_a_player'
+  | 'not_playing'
+  | 'stale'
+  | 'not_your_turn'
+  | 'bad_column'
+  | 'column_full'
+  | 'too_early'
+  | 'no_offer'
+  | 'rate_limited'
+  | 'server_full'
+  | 'unavailable';
+/**
+ * The columns played, as digits.
+ */
+export type Moves = string;
+/**
+ * What ended a game.
+ */
+export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned';
+export type RoomCode = string;
+/**
+ * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
+ */
+export type Token = string;
+/**
+ * Where a room's game stands.
+ */
+export type Status = 'waiting' | 'playing' | 'over';
+/**
+ * What an offer proposes.
+ */
+export type OfferKind = 'draw' | 'restart';
+/**
+ * One frame from a client. [`Request::decode`] reads it, and serde writes it.
+ */
+export type Request = {
+  /**
+   * An integer that an `error` in answer repeats.
+   */
+  id?: number | null;
+} & Request1;
+export type Request1 =
+  | {
+      /**
+       * Absent for an untimed game.
+       */
+      clock?: TimeControl | null;
+      /**
+       * The creator's name.
+       */
+      name?: Name | null;
+      /**
+       * Whether the lobby lists the room.
+       */
+      public?: boolean | null;
+      type: 'create';
+    }
+  | {
+      /**
+       * The name for a newly taken seat.
+       */
+      name?: Name | null;
+      /**
+       * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+       */
+      new_token?: Token | null;
+      /**
+       * A room code or an invite link.
+       */
+      room: string;
+      /**
+       * The token of a seat held before.
+       */
+      token?: Token | null;
+      type: 'join';
+    }
+  | {
+      /**
+       * The name on the spectator's chat lines.
+       */
+      name?: Name | null;
+      /**
+       * A room code or an invite link.
+       */
+      room: string;
+      type: 'watch';
+    }
+  | {
+      /**
+       * Absent for an untimed game.
+       */
+      clock?: TimeControl | null;
+      /**
+       * The sender's name.
+       */
+      name?: Name | null;
+      type: 'quick';
+    }
+  | {
+      /**
+       * 1 to 7.
+       */
+      column: number;
+      /**
+       * Refuses the move as `stale` unless this is the room's game number.
+       */
+      game?: number | null;
+      /**
+       * Refuses the move as `stale` unless this many discs are on the board.
+       */
+      ply?: number | null;
+      type: 'move';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'resign';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'draw';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'restart';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'claim';
+    }
+  | {
+      type: 'decline';
+    }
+  | {
+      text: ChatText;
+      type: 'chat';
+    }
+  | {
+      type: 'lobby';
+    }
+  | {
+      type: 'leave';
+    }
+  | {
+      type: 'ping';
+    };
+/**
+ * One frame from the server.
+ */
+export type ServerMessage =
+  | (Joined & {
+      type: 'joined';
+    })
+  | (State & {
+      type: 'state';
+    })
+  | (ChatLine & {
+      type: 'chat';
+    })
+  | {
+      /**
+       * Up to 50 that wait for a player, then the most watched: 100 at most.
+       */
+      rooms: Listing[];
+      type: 'lobby';
+    }
+  | (ErrorReply & {
+      type: 'error';
+    })
+  | {
+      type: 'left';
+    }
+  | {
+      type: 'pong';
+    };
 
-export interface Result {
-  winner: Seat | null;
-  reason: string;
-  line: Cell[];
+/**
+ * One line of chat.
+ */
+export interface ChatLine {
+  name: Name;
+  /**
+   * Absent for a spectator.
+   */
+  seat?: Seat | null;
+  text: ChatText;
 }
-
+/**
+ * The countdown to a `claim`.
+ */
+export interface Claim {
+  by: Seat;
+  /**
+   * Time left to wait at the moment of sending; 0 when the claim would succeed.
+   */
+  in_ms: number;
+}
+/**
+ * The clocks at the moment of sending.
+ */
+export interface ClockState {
+  increment_s: number;
+  initial_s: number;
+  /**
+   * Time left for seat 1 and seat 2.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  remaining_ms: [number, number];
+  /**
+   * The seat whose time is running down.
+   */
+  running?: Seat | null;
+}
+/**
+ * A refusal. Nothing has changed, unless the code is `unavailable`.
+ */
+export interface ErrorReply {
+  code: ErrorCode;
+  /**
+   * The `id` of the refused message.
+   */
+  id?: number | null;
+  /**
+   * The cause, for people.
+   */
+  message: string;
+  /**
+   * How long to wait before trying again.
+   */
+  retry_after_ms?: number | null;
+}
+/**
+ * A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
+ */
+export interface FinishedGame {
+  /**
+   * When it ended, in RFC 3339.
+   */
+  ended_at: string;
+  /**
+   * Its number in that room.
+   */
+  game: number;
+  moves: Moves;
+  /**
+   * The names in seat 1 and seat 2 of that game.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Name, Name];
+  result: GameResult;
+  room: RoomCode;
+}
+/**
+ * How a game ended.
+ */
+export interface GameResult {
+  /**
+   * Each cell that is in a winning line.
+   */
+  line: Cell[];
+  reason: Reason;
+  /**
+   * Absent for a draw.
+   */
+  winner?: Seat | null;
+}
+/**
+ * A socket's place in a room.
+ */
+export interface Joined {
+  room: RoomCode;
+  /**
+   * Absent for a spectator.
+   */
+  seat?: Seat | null;
+  /**
+   * The secret that takes the seat again. Absent for a spectator.
+   */
+  token?: Token | null;
+}
+/**
+ * A public room in the lobby, with the fields of its state.
+ */
+export interface Listing {
+  /**
+   * The clocks of a timed game.
+   */
+  clock?: ClockState | null;
+  /**
+   * Seat 1, then seat 2 once it is taken.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Player | null, Player | null];
+  room: RoomCode;
+  /**
+   * How many sockets are watching.
+   */
+  spectators: number;
+  status: Status;
+}
+/**
+ * The person in a seat.
+ */
 export interface Player {
-  name: string;
+  /**
+   * Whether any socket holds the seat.
+   */
   connected: boolean;
+  name: Name;
+  /**
+   * Games won in this room, in either seat.
+   */
   wins: number;
 }
-
+/**
+ * A proposal from one player to the other.
+ */
+export interface Offer {
+  by: Seat;
+  kind: OfferKind;
+}
+/**
+ * Each player's time: a starting amount, and a gain after each timed move.
+ */
 export interface TimeControl {
-  initial_s: number;
   increment_s: number;
+  initial_s: number;
 }
-
-export interface Clock extends TimeControl {
-  remaining_ms: [number, number];
-  running: Seat | null;
-}
-
-export interface Listing {
-  room: string;
-  status: 'waiting' | 'playing' | 'over';
-  players: [Player, Player | null];
+/**
+ * Everything about a room at one moment. No state depends on an earlier one.
+ */
+export interface State {
+  /**
+   * Six rows, top first: `.`, `1` or `2` for each column.
+   *
+   * @minItems 6
+   * @maxItems 6
+   */
+  board: [string, string, string, string, string, string];
+  /**
+   * Present while one player is away from a game that the other can claim, now or soon.
+   */
+  claim?: Claim | null;
+  /**
+   * The clocks of a timed game.
+   */
+  clock?: ClockState | null;
+  /**
+   * 1 for the room's first game, and one more after each restart.
+   */
+  game: number;
+  moves: Moves;
+  /**
+   * An offer that awaits an answer.
+   */
+  offer?: Offer | null;
+  /**
+   * Seat 1, then seat 2 once it is taken.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Player | null, Player | null];
+  /**
+   * How the game ended.
+   */
+  result?: GameResult | null;
+  room: RoomCode;
+  /**
+   * How many sockets are watching.
+   */
   spectators: number;
-  clock: Clock | null;
-}
-
-export interface State extends Listing {
+  status: Status;
+  /**
+   * The seat to move, during play.
+   */
+  turn?: Seat | null;
+  /**
+   * Grows with every stored change. A change of presence alone repeats it.
+   */
   version: number;
-  game: number;
-  moves: string;
-  turn: Seat | null;
-  offer: { kind: 'draw' | 'restart'; by: Seat } | null;
-  result: Result | null;
-  claim?: { by: Seat; in_ms: number };
 }
-
-export interface ChatLine {
-  name: string;
-  seat: Seat | null;
-  text: string;
-}
-
-export interface Refusal {
-  code: string;
-  message: string;
-  id?: number;
-  retry_after_ms?: number;
-}
-
-export interface FinishedGame {
-  room: string;
-  game: number;
-  players: [string, string];
-  moves: string;
-  result: Result;
-  ended_at: string;
-}
-
-export type ServerMessage =
-  | { type: 'joined'; room: string; seat: Seat | null; token: string | null }
-  | ({ type: 'state' } & State)
-  | ({ type: 'chat' } & ChatLine)
-  | { type: 'lobby'; rooms: Listing[] }
-  | ({ type: 'error' } & Refusal)
-  | { type: 'left' | 'pong' };
-
-export type ClientMessage = { type: string } & Record<string, unknown>;

@@ -1,11 +1,11 @@
 // The Rust rules, for pages that have no server to judge their game.
 import instantiate, { isOver, problem, winner, winningCells } from '../wasm/rules.js';
-/** @import { Cell, Result, Seat } from '../wire.js' */
+/** @import { Cell, GameResult, Seat } from '../wire.js' */
 
 /**
  * @typedef {object} Rules
  * @property {(moves: string) => string | undefined} problem Why these moves are not a legal game.
- * @property {(moves: string) => Result | null} result How a legal game has ended, if it has.
+ * @property {(moves: string) => GameResult | null} result How a legal game has ended, if it has.
  */
 
 /** @returns {Promise<Rules>} */
@@ -16,7 +16,7 @@ export async function loadRules() {
 
 /**
  * @param {string} moves
- * @returns {Result | null}
+ * @returns {GameResult | null}
  */
 function result(moves) {
   if (!isOver(moves)) return null;

@@ -7,7 +7,7 @@ import { playSound } from '../ui/sound.js';
 import { createSeatCard } from './seats.js';
 import { subject } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
-/** @import { Result, Seat } from '../wire.js' */
+/** @import { GameResult, Seat } from '../wire.js' */
 /** @import { SeatView } from './seats.js' */
 
 /** @typedef {Element | false | null | undefined} Part */
@@ -16,7 +16,7 @@ import { subject } from './wording.js';
  * Make each part once and pass it again while it applies: then it keeps its focus and its input.
  * @typedef {object} ScreenView
  * @property {string} moves
- * @property {Result | null} [result] The result of the position shown.
+ * @property {GameResult | null} [result] The result of the position shown.
  * @property {Seat | null} [turn] The seat to move.
  * @property {Seat | null} [you] The reader's seat, if they have just one.
  * @property {boolean} [playable] Whether the reader plays, and so has the drop buttons.

@@ -1,7 +1,8 @@
 // The sentences of the status line.
 import { isolated } from '../ui/dom.js';
+import { isAmbiguous } from './names.js';
 /** @import { Child } from '../ui/dom.js' */
-/** @import { Result, Seat } from '../wire.js' */
+/** @import { GameResult, Seat } from '../wire.js' */
 
 /**
  * @typedef {object} People
@@ -17,14 +18,21 @@ const HOW_WON = {
   abandoned: ' after the opponent left',
 };
 
+/** @type {Record<string, string | undefined>} */
+const WITHOUT_WINNER = {
+  full: "It's a tie: the board is full",
+  agreed: "It's a tie, by agreement",
+  abandoned: 'The game was called off',
+};
+
 /**
- * What to call someone. All the nameless are "Guest", so their seat tells them apart.
+ * What to call someone. Where their name would mislead, their seat tells them apart.
  * @param {Seat} seat
  * @param {People} people
  */
 export function nameOf(seat, { names = [] }) {
   const name = names[seat - 1];
-  return name && name !== 'Guest' ? name : `Player ${seat}`;
+  return name && !isAmbiguous(name, names[2 - seat]) ? name : `Player ${seat}`;
 }
 
 /**
@@ -47,13 +55,14 @@ export function turnText(turn, people = {}) {
 }
 
 /**
- * @param {Result} result
+ * @param {GameResult} result
  * @param {People} [people]
  * @returns {Child[]}
  */
 export function resultText({ winner, reason }, people = {}) {
-  if (winner) return [subject(winner, people), ` won${HOW_WON[reason] ?? ''}`];
-  return [reason === 'agreed' ? "It's a tie, by agreement" : "It's a tie: the board is full"];
+  if (!winner) return [WITHOUT_WINNER[reason] ?? 'The game is over'];
+  const youLeft = reason === 'abandoned' && people.you === otherSeat(winner);
+  return [subject(winner, people), ` won${youLeft ? ' after you stopped playing' : (HOW_WON[reason] ?? '')}`];
 }
 
 /**

@@ -1,5 +1,5 @@
 import { h, setText } from '../ui/dom.js';
-/** @import { Clock, TimeControl } from '../wire.js' */
+/** @import { ClockState, TimeControl } from '../wire.js' */
 
 const TICK_MS = 100;
 const LOW_MS = 10_000;
@@ -10,7 +10,7 @@ export function createClocks() {
   let timer = 0;
 
   /**
-   * @param {Clock | null} clock
+   * @param {ClockState | null | undefined} clock
    * @param {number} readAt The value of `performance.now()` when it arrived.
    */
   function show(clock, readAt) {
@@ -32,7 +32,7 @@ export function createClocks() {
 
 /**
  * "3 min + 2 s", or "No clock".
- * @param {TimeControl | null} control
+ * @param {TimeControl | null | undefined} control
  */
 export function describeClock(control) {
   if (!control) return 'No clock';

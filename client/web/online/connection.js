@@ -1,4 +1,4 @@
-/** @import { ClientMessage, ServerMessage } from '../wire.js' */
+/** @import { Request, ServerMessage } from '../wire.js' */
 
 // Silence, then an unanswered ping, then the first retry: together under ten seconds.
 const SILENCE_MS = 4000;
@@ -40,7 +40,7 @@ export class Connection {
   }
 
   /**
-   * @param {ClientMessage} message
+   * @param {Request} message
    * @returns {boolean} Whether a socket was open to take it.
    */
   send(message) {

@@ -22,5 +22,6 @@ export function publicGame(listing) {
 
 /** @param {Listing} listing */
 export function playerNames({ players: [first, second] }) {
-  return second ? [isolated(first.name), ' v ', isolated(second.name)] : [isolated(first.name)];
+  const host = isolated(first?.name ?? '');
+  return second ? [host, ' v ', isolated(second.name)] : [host];
 }

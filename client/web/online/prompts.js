@@ -13,9 +13,9 @@ export function createOfferPrompt(session) {
   const text = h('p');
   const answers = h('div', { class: 'row even' });
   const element = h('div', { class: 'card prompt' }, text, answers);
-  const accept = button('Accept', () => last?.offer && session.send(last.offer.kind), 'primary');
-  const decline = button('Decline', () => session.send('decline'));
-  const withdraw = button('Withdraw', () => (withdrawn = session.send('decline')));
+  const accept = button('Accept', () => last?.offer && session.send({ type: last.offer.kind }), 'primary');
+  const decline = button('Decline', () => session.send({ type: 'decline' }));
+  const withdraw = button('Withdraw', () => (withdrawn = session.send({ type: 'decline' })));
   /** @type {State | null} */
   let last = null;
   let withdrawn = false;
@@ -35,10 +35,11 @@ export function createOfferPrompt(session) {
       return null;
     }
     const mine = offer.by === seat;
-    const what = offer.kind === 'draw' ? 'a draw' : state.result ? 'a rematch' : 'to reset the game';
+    const known = { draw: 'a draw', restart: state.result ? 'a rematch' : 'to reset the game' }[offer.kind];
+    const what = known ?? 'something that needs a newer page';
     const words = () => (mine ? [`You have offered ${what}.`] : [opponent(state, seat), ` offers ${what}.`]);
     setText(text, ...words());
-    setChildren(answers, mine ? [withdraw] : [accept, decline]);
+    setChildren(answers, mine ? [withdraw] : [known ? accept : null, decline]);
     if (before?.game !== game || before.offer?.kind !== offer.kind || before.offer.by !== offer.by) {
       announce(...words());
       if (!mine) playSound('notice');
@@ -57,7 +58,7 @@ export function createResignation(session, redraw) {
   /** The game that the question is about. @type {number | undefined} */
   let asked;
   const keepPlaying = button('Keep playing', close);
-  const confirm = button('Yes, resign', () => session.send('resign', { game: asked }) && close(), 'primary');
+  const confirm = button('Yes, resign', () => session.send({ type: 'resign', game: asked }) && close(), 'primary');
   const element = h(
     'div',
     { class: 'card prompt', role: 'group', 'aria-labelledby': 'resign-question' },
@@ -85,7 +86,7 @@ export function createResignation(session, redraw) {
 export function createClaimPrompt(session) {
   const text = h('p');
   const countdown = h('p', { class: 'hint', role: 'timer' });
-  const claim = button('Claim the win', () => session.send('claim'), 'primary');
+  const claim = button('Claim the win', () => session.send({ type: 'claim' }), 'primary');
   const element = h('div', { class: 'card prompt' });
   let timer = 0;
 

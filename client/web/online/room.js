@@ -23,7 +23,7 @@ import { news, seatView, statusText, titleText } from './summary.js';
  * @returns {Session} For the caller to start.
  */
 export function openRoom(room) {
-  const chat = createChat((text) => session.send('chat', { text }));
+  const chat = createChat((text) => session.send({ type: 'chat', text }));
   const session = new Session(room, { changed: render, chat: chat.add, refused: notify });
   const links = createLinks(session);
   const othersWaiting = createOthersWaiting(session, render);
@@ -35,9 +35,9 @@ export function openRoom(room) {
   const analyseLink = createAnalyseLink();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const nameField = createNameField();
-  const startOrReset = createStartOrReset(() => (session.seat ? session.send('restart') : session.takeSeat()));
-  const restart = button('Restart', () => session.send('restart'), 'primary');
-  const offerDraw = button('Offer draw', () => session.send('draw'));
+  const startOrReset = createStartOrReset(() => (session.seat ? session.send({ type: 'restart' }) : session.takeSeat()));
+  const restart = button('Restart', () => session.send({ type: 'restart' }), 'primary');
+  const offerDraw = button('Offer draw', () => session.send({ type: 'draw' }));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
   const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
   nameField.addEventListener('keydown', (event) => {

@@ -1,7 +1,7 @@
 import { getJson, sentence } from '../ui/api.js';
 import { Connection } from './connection.js';
 import { dropToken, forgetRoom, keepToken, noteProgress, savedName, tokenFor } from './memory.js';
-/** @import { ChatLine, Refusal, Seat, ServerMessage, State } from '../wire.js' */
+/** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 
 const ENTRY_ID = 0;
 const LOOK_AGAIN_MS = 3000;
@@ -88,7 +88,7 @@ export class Session {
   move(column) {
     if (!this.state) return;
     const move = { column, game: this.state.game, ply: this.state.moves.length, id: ++this.#lastId };
-    if (!this.send('move', move)) return;
+    if (!this.send({ type: 'move', ...move })) return;
     this.pending = move;
     setTimeout(() => this.#withdraw(move.id, 'The server has not confirmed your move.'), PENDING_MS);
     this.#events.changed();
@@ -96,11 +96,11 @@ export class Session {
 
   /**
    * Sends a command that applies to the game on screen and to no later one.
-   * @param {string} type
-   * @param {object} [fields]
+   * @param {Request} command
    */
-  send(type, fields) {
-    const sent = !this.trouble && this.#connection?.send({ type, game: this.state?.game, ...fields });
+  send(command) {
+    const guard = { game: this.state?.game };
+    const sent = !this.trouble && this.#connection?.send({ ...guard, ...command });
     if (!sent) this.#events.refused('That was not sent. Try again once you are connected.');
     return Boolean(sent);
   }
@@ -120,7 +120,7 @@ export class Session {
     else if (message.type === 'chat') this.#events.chat(message);
     else if (message.type === 'error') this.#refused(message);
     else if (message.type === 'joined') {
-      this.seat = message.seat;
+      this.seat = message.seat ?? null;
       if (!message.token) return;
       this.role = { as: 'player', token: message.token };
       keepToken(this.room, message.token);
@@ -167,19 +167,19 @@ export class Session {
       this.pending = null;
     }
     // The old socket may have lost the move. Its guards make it safe to send twice.
-    if (this.#entering && this.pending) this.send('move', this.pending);
+    if (this.#entering && this.pending) this.send({ type: 'move', ...this.pending });
     this.#entering = false;
     if (this.seat) noteProgress(state, this.seat);
     this.#events.changed();
   }
 
-  /** @param {Refusal} refusal */
+  /** @param {ErrorReply} refusal */
   #refused({ code, message, id }) {
     if (id === ENTRY_ID || (id === undefined && this.#entering)) this.#entryRefused(code, message);
     // After `stale`, the state that made it so is on its way and settles what is shown.
     else if (code === 'stale' || code === 'no_offer') return;
     else if (id === undefined) this.#events.refused(sentence(message));
-    else this.#withdraw(id, sentence(message));
+    else this.#withdraw(id ?? 0, sentence(message));
   }
 
   /**

@@ -29,6 +29,7 @@ export function statusText(state, you) {
   const people = peopleOf(state, you);
   if (state.result) return resultText(state.result, people);
   if (state.turn) return turnText(state.turn, people);
+  if (state.status !== 'waiting') return ['The game is on hold'];
   return you ? ['Waiting for an opponent…'] : [subject(1, people), ' is waiting to play'];
 }
 

@@ -11,7 +11,7 @@ import { sentence } from '../ui/api.js';
 import { h, mount } from '../ui/dom.js';
 import { notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
-/** @import { ClientMessage, ServerMessage } from '../wire.js' */
+/** @import { Request, ServerMessage } from '../wire.js' */
 
 const REQUEST_ID = 1;
 
@@ -19,7 +19,7 @@ const lobby = createGameList('Public games');
 const own = createGameList('Your games');
 const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
 const connection = new Connection({ opened, received, lost });
-/** The `create` or `quick` that has no answer yet. @type {ClientMessage | null} */
+/** The `create` or `quick` that has no answer yet. @type {Request | null} */
 let request = null;
 let offline = false;
 
@@ -47,7 +47,7 @@ async function showOwnGames() {
   else own.element.remove();
 }
 
-/** @param {ClientMessage} message */
+/** @param {Request} message */
 function enter(message) {
   if (request) return;
   request = { ...message, id: REQUEST_ID };

@@ -39,5 +39,5 @@ async function heldGame(room) {
   }
   const { status, moves } = answer.body;
   const details = { waiting: 'Waiting for an opponent', playing: `At move ${moves.length + 1}`, over: 'Ended while you were away' };
-  return [{ ...entry, title: playerNames(answer.body), detail: details[status], action: status === 'over' ? 'Open' : 'Resume' }];
+  return [{ ...entry, title: playerNames(answer.body), detail: details[status] ?? entry.detail, action: status === 'over' ? 'Open' : 'Resume' }];
 }

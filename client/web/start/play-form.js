@@ -2,11 +2,11 @@ import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
 import { field, h, setChildren } from '../ui/dom.js';
 import { createClockPicker } from './clock-picker.js';
-/** @import { ClientMessage } from '../wire.js' */
+/** @import { Request } from '../wire.js' */
 
 /**
  * The ways to play, each with its options, and Start.
- * @param {(request: ClientMessage) => void} enter Asks the server for a room.
+ * @param {(request: Request) => void} enter Asks the server for a room.
  */
 export function createPlayForm(enter) {
   const clock = createClockPicker();

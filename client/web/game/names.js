@@ -1,0 +1,24 @@
+// People choose their own names, so a name alone may not say who is meant.
+
+/** The words that the pages use for the reader, for a seat, and for someone with no name. */
+const RESERVED = /^(your?( |$)|player ?\d|guest$|free seat$|$)/;
+const LOOK_ALIKE_SCRIPTS = /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}]/u;
+
+/**
+ * Whether someone of this name could be taken for the reader, or for someone called `other`.
+ * @param {string} name
+ * @param {string} [other]
+ */
+export function isAmbiguous(name, other) {
+  const mixesScripts = /\p{sc=Latin}/u.test(name) && LOOK_ALIKE_SCRIPTS.test(name);
+  return mixesScripts || RESERVED.test(asRead(name)) || (other !== undefined && asRead(name) === asRead(other));
+}
+
+/**
+ * A name without what the eye passes over: letter case, styled letters, punctuation and invisible characters.
+ * @param {string} name
+ */
+function asRead(name) {
+  const visible = name.normalize('NFKC').replace(/[\p{DI}\u2800]/gu, '');
+  return visible.replace(/[\s\p{P}]+/gu, ' ').trim().toLowerCase();
+}
