@@ -1,12 +1,9 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::Parser;
 
 use crate::{load, play, solve};
-
-pub(crate) const DEFAULT_URL: &str = "ws://127.0.0.1:8080/ws";
 
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
@@ -34,13 +31,4 @@ pub fn main() -> ExitCode {
         let _ = writeln!(io::stderr(), "connect4-bots: {cause}");
         ExitCode::FAILURE
     })
-}
-
-/// A time with its unit, such as `250ms` or `1m30s`. The limit keeps sums of times from overflowing.
-pub(crate) fn duration(text: &str) -> Result<Duration, String> {
-    match humantime::parse_duration(text) {
-        Ok(time) if time > Duration::from_secs(30 * 86_400) => Err("the most is 30 days".into()),
-        Ok(time) => Ok(time),
-        Err(_) => Err("write a time with its unit, such as 250ms, 10s or 5m".into()),
-    }
 }

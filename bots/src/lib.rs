@@ -24,6 +24,7 @@
 //! # }
 //! ```
 
+mod arguments;
 mod cli;
 mod client;
 mod fault;

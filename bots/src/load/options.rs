@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, value_parser};
 
-use crate::cli::{DEFAULT_URL, duration};
+use crate::arguments::{DEFAULT_URL, duration};
 use crate::client::endpoint::Endpoint;
 
 #[derive(Args)]

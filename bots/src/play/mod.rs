@@ -15,7 +15,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use self::brain::Brain;
 use self::narrator::Narrator;
-use crate::cli::{DEFAULT_URL, duration};
+use crate::arguments::{DEFAULT_URL, duration};
 use crate::client::endpoint::{Endpoint, Hangup};
 use crate::fault::{Cause, Fault};
 use crate::{Client, Error, scripts};
