@@ -23,6 +23,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let release = fingerprint(sources.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]));
     let assets = format!("/assets/{release}");
 
+    fs::write(out.join("templates.rs"), pages::template_source())?;
     let mut table = fs::File::create(out.join("files.rs"))?;
     writeln!(table, "&[")?;
     for (number, (path, resource)) in site::assemble(&sources, &assets)?.iter().enumerate() {

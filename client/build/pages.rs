@@ -1,34 +1,117 @@
-//! The table of pages.
+//! The table of pages. A new page is its module in `web/pages/` and one entry here.
 
 /// An HTML document: `web/layout.html` around `web/pages/NAME.js` and, if it exists, `NAME.html`.
 pub(crate) struct Page {
     pub(crate) name: &'static str,
-    /// Where it is served. Braces mark a pattern, for which the server asks by `Template`.
-    pub(crate) path: &'static str,
+    pub(crate) address: Address,
     pub(crate) title: &'static str,
     /// Files of `web/styles/`, loaded after `base.css`.
     pub(crate) styles: &'static [&'static str],
+    pub(crate) kept: Kept,
+}
+
+pub(crate) enum Address {
+    /// One path, at which the server serves the page with no route of its own.
+    Path(&'static str),
+    /// Many paths. The page becomes this variant of `Template`, by which a route asks for it.
+    Template { variant: &'static str, doc: &'static str },
+}
+
+/// When the service worker takes a copy of a page for offline use.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kept {
+    /// On the first visit to any page, so its bytes count towards a first online game.
+    AtOnce,
+    /// Never ahead of need.
+    No,
 }
 
 pub(crate) const PAGES: &[Page] = &[
-    page("start", "/", "Connect Four", &["start", "board", "game", "online"]),
-    page("local", "/local", "One device · Connect Four", &["board", "game"]),
-    page("computer", "/computer", "The computer · Connect Four", &["board", "game", "computer"]),
-    page("analysis", "/analysis", "Analysis · Connect Four", &["board", "game", "analysis"]),
-    page("room", "/r/{room}", "Play Connect Four with me", &["board", "game", "online"]),
-    page("replay", "/r/{room}/{game}", "Replay · Connect Four", &["board", "game"]),
-    page("knight", "/knight", "The knight board", &["knight"]),
-    page("missing", "/{missing}", "Not found · Connect Four", &[]),
+    Page {
+        name: "start",
+        address: Address::Path("/"),
+        title: "Connect Four",
+        styles: &["start", "board", "game", "online"],
+        kept: Kept::AtOnce,
+    },
+    Page {
+        name: "local",
+        address: Address::Path("/local"),
+        title: "One device · Connect Four",
+        styles: &["board", "game"],
+        kept: Kept::AtOnce,
+    },
+    Page {
+        name: "computer",
+        address: Address::Path("/computer"),
+        title: "The computer · Connect Four",
+        styles: &["board", "game"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "analysis",
+        address: Address::Path("/analysis"),
+        title: "Analysis · Connect Four",
+        styles: &["board", "game", "analysis"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "knight",
+        address: Address::Path("/knight"),
+        title: "The knight board",
+        styles: &["knight"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "room",
+        address: Address::Template { variant: "Room", doc: "A room that exists." },
+        title: "Play Connect Four with me",
+        styles: &["board", "game", "online"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "replay",
+        address: Address::Template {
+            variant: "Replay",
+            doc: "The replay of a finished game that exists.",
+        },
+        title: "Replay · Connect Four",
+        styles: &["board", "game"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "missing",
+        address: Address::Template { variant: "Missing", doc: "An unknown or expired link." },
+        title: "Not found · Connect Four",
+        styles: &[],
+        kept: Kept::No,
+    },
 ];
 
-/// The pages that the service worker fetches ahead of need. It keeps others once they are opened.
-pub(crate) const OFFLINE: &[&str] = &["start", "local"];
+impl Page {
+    /// Its key in the table of files. A template's has no leading slash, so no request can name it.
+    pub(crate) fn key(&self) -> &'static str {
+        match self.address {
+            Address::Path(path) => path,
+            Address::Template { variant, .. } => variant,
+        }
+    }
+}
 
-const fn page(
-    name: &'static str,
-    path: &'static str,
-    title: &'static str,
-    styles: &'static [&'static str],
-) -> Page {
-    Page { name, path, title, styles }
+/// The Rust source of the `Template` enum, and of the keys of its variants in the same order.
+pub(crate) fn template_source() -> String {
+    let (mut variants, mut keys) = (String::new(), Vec::new());
+    for page in PAGES {
+        if let Address::Template { variant, doc } = page.address {
+            variants += &format!("#[doc = {doc:?}] {variant},\n");
+            keys.push(page.key());
+        }
+    }
+    format!(
+        "/// A page that is served at many paths.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Template {{ {variants} }}
+        const TEMPLATE_KEYS: &[&str] = &{keys:?};"
+    )
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use crate::pages::{OFFLINE, PAGES, Page};
+use crate::pages::{Kept, PAGES, Page};
 use crate::sources::Sources;
 
 /// One answer, before compression.
@@ -29,7 +29,7 @@ pub(crate) fn assemble(sources: &Sources, assets: &str) -> io::Result<BTreeMap<S
     }
     for page in PAGES {
         let body = html(page, sources)?.replace("{{assets}}", assets).into_bytes();
-        site.insert(page.path.into(), Resource { content_type: "text/html; charset=utf-8", body });
+        site.insert(page.key().into(), Resource { content_type: "text/html; charset=utf-8", body });
     }
     Ok(site)
 }
@@ -69,8 +69,8 @@ fn html(page: &Page, sources: &Sources) -> io::Result<String> {
 /// All that the offline pages load, separated by spaces.
 fn offline_paths(sources: &Sources, assets: &str) -> io::Result<String> {
     let mut paths = BTreeSet::new();
-    for page in PAGES.iter().filter(|page| OFFLINE.contains(&page.name)) {
-        paths.insert(page.path.to_owned());
+    for page in PAGES.iter().filter(|page| page.kept == Kept::AtOnce) {
+        paths.insert(page.key().to_owned());
         for file in stylesheets(page).chain(sources.modules(&script(page))?) {
             if let Some(module) = file.strip_prefix("wasm/") {
                 paths.insert(format!("{assets}/wasm/{}", module.replace(".js", "_bg.wasm")));

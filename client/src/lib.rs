@@ -21,35 +21,20 @@ pub struct File {
     pub gzip: &'static [u8],
 }
 
-/// A page that is served at many paths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Template {
-    /// A room that exists.
-    Room,
-    /// The replay of a finished game that exists.
-    Replay,
-    /// An unknown or expired link.
-    Missing,
-}
+include!(concat!(env!("OUT_DIR"), "/templates.rs"));
 
 /// Sorted by path.
 static FILES: &[(&str, File)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// The file at a fixed URL path, such as `/local`.
 pub fn file(path: &str) -> Option<&'static File> {
-    find(path).filter(|_| !path.contains('{'))
+    find(path).filter(|_| path.starts_with('/'))
 }
 
 impl Template {
     /// The page.
     pub fn file(self) -> &'static File {
-        let pattern = match self {
-            Self::Room => "/r/{room}",
-            Self::Replay => "/r/{room}/{game}",
-            Self::Missing => "/{missing}",
-        };
-        find(pattern).expect("every template is in the table of pages")
+        find(TEMPLATE_KEYS[self as usize]).expect("every template is in the table of pages")
     }
 }
 

@@ -36,4 +36,5 @@ fn the_compressed_form_is_the_same_content() {
 #[test]
 fn a_template_is_not_served_at_its_pattern() {
     assert!(file("/r/{room}").is_none());
+    assert!(file("Room").is_none());
 }

@@ -1,4 +1,5 @@
 import { h, isShortcut, setChildren } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
 import { COLUMNS, colourOf, discsOf, isFull } from './discs.js';
 /** @import { Seat } from '../wire.js' */
 
@@ -9,7 +10,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
  * @typedef {object} ControlOptions
- * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not.
+ * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not, unless it is full.
  * @property {boolean} [everyClickCounts] Whether a double click is two choices, as on one device.
  */
 
@@ -22,13 +23,14 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
   const buttons = COLUMNS.map((column) =>
     h('button', {
       'aria-label': `Drop in column ${column}`,
-      'data-key': column,
       onclick: (event) => click(event, column),
       onfocus: () => choose(column),
     }, h('span', { class: 'disc' })),
   );
   const toolbar = h('div', { role: 'toolbar', 'aria-label': 'Columns' }, ...buttons);
-  const element = h('div', { class: 'drops' });
+  const element = h('div', { class: 'drops', 'data-harmless': true });
+  /** The columns that refuse the mover's disc. @type {number[]} */
+  let refusing = [];
   let chosen = 4;
   let touching = false;
   let lastTap = { column: 0, at: 0 };
@@ -51,11 +53,13 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
   function show(moves, mover, playable) {
     setChildren(element, [playable && toolbar]);
     const discs = discsOf(moves);
+    refusing = mover ? COLUMNS.filter((column) => isFull(moves, column)) : [];
     for (const column of COLUMNS) {
       const stack = discs.filter((disc) => disc.column === column).map((disc) => colourOf(disc.seat));
       const full = isFull(moves, column);
       const contents = stack.length ? `From the bottom: ${stack.join(', ')}` : 'Empty';
       buttons[column - 1].setAttribute('aria-description', full ? `Full. ${contents}` : contents);
+      buttons[column - 1].dataset.key = full ? 'Full' : String(column);
       buttons[column - 1].children[0].className = mover && !full ? `disc seat-${mover}` : '';
     }
   }
@@ -68,7 +72,13 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
     const tapped = touching && event.detail > 0;
     const doubleTap = tapped && column === lastTap.column && event.timeStamp - lastTap.at < DOUBLE_TAP_MS;
     if (tapped) lastTap = { column, at: event.timeStamp };
-    if (toolbar.isConnected && (everyClickCounts || (event.detail < 2 && !doubleTap))) onDrop?.(column);
+    if (toolbar.isConnected && (everyClickCounts || (event.detail < 2 && !doubleTap))) drop(column);
+  }
+
+  /** @param {number} column */
+  function drop(column) {
+    if (refusing.includes(column)) notify(`Column ${column} is full.`);
+    else onDrop?.(column);
   }
 
   /** @param {KeyboardEvent} event */
@@ -83,7 +93,7 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
       if (focused && event.key === 'Enter') event.preventDefault();
     } else if (/^[1-7]$/.test(event.key)) {
       buttons[Number(event.key) - 1].focus({ preventScroll: true });
-      onDrop?.(Number(event.key));
+      drop(Number(event.key));
     }
   }
 

@@ -63,7 +63,11 @@ export function createEngine(onChange) {
     onChange();
   }
 
-  return { answer, consider, failure: () => !worker && failure };
+  function close() {
+    worker?.terminate();
+  }
+
+  return { answer, consider, close, failure: () => !worker && failure };
 }
 
 /** @param {Question | null} question */

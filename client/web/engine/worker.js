@@ -1,4 +1,5 @@
 // Runs the solver off the page's thread, in slices, so that a newer request can cancel a search.
+import { download } from '../ui/download.js';
 import instantiate, { Engine } from '../wasm/engine.js';
 /** @import { Question, Reply, Request } from './questions.js' */
 
@@ -7,7 +8,7 @@ const FIRST_SLICE = 40;
 const LAST_SCORED_PLY = 8;
 const LAST_MOVED_PLY = 11;
 
-const starting = instantiate().then(() => Engine.create());
+const starting = instantiate({ module_or_path: download(new URL('../wasm/engine_bg.wasm', import.meta.url)) }).then(() => Engine.create());
 // The first question reports a failure to start.
 starting.catch(() => {});
 /** @type {Map<string, Promise<void>>} */
@@ -71,7 +72,7 @@ function booksFor(question) {
  */
 function loadBook(engine, name) {
   const load = async () => {
-    const response = await fetch(new URL(name, import.meta.url));
+    const response = await download(new URL(name, import.meta.url));
     if (!response.ok) throw new Error(`${name} was answered with status ${response.status}`);
     engine.loadBook(new Uint8Array(await response.arrayBuffer()));
   };

@@ -1,7 +1,24 @@
 import { h } from '../ui/dom.js';
+import { load, save } from '../ui/storage.js';
+/** @import { Seat } from '../wire.js' */
 
-/** The link from a finished game to its analysis. */
+/** The link from a finished game to its analysis. Given the reader's seat, the analysis calls that side "You". */
 export function createAnalyseLink() {
   const link = h('a', { class: 'button' }, 'Analyse');
-  return (/** @type {string} */ moves) => Object.assign(link, { href: `/analysis?moves=${moves}` });
+  return (/** @type {string} */ moves, /** @type {Seat | null} */ you = null) => {
+    link.href = `/analysis?moves=${moves}`;
+    link.onclick = () => save('analysed', { moves, you }, 'sessionStorage');
+    return link;
+  };
+}
+
+/**
+ * The reader's seat in a game whose Analyse link they followed. It is not in the address, since a
+ * link that is passed on has another reader.
+ * @param {string} moves
+ * @returns {Seat | null}
+ */
+export function seatPlayed(moves) {
+  const analysed = load('analysed', { moves: '', you: null }, 'sessionStorage');
+  return analysed.moves === moves ? analysed.you : null;
 }

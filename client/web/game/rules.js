@@ -1,6 +1,10 @@
 // The Rust rules, for pages that have no server to judge their game.
+import { download } from '../ui/download.js';
 import instantiate, { isOver, problem, winner, winningCells } from '../wasm/rules.js';
 /** @import { Cell, GameResult, Seat } from '../wire.js' */
+
+const EMPTY_MODULE = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
+const TOO_OLD = 'This browser is too old for this page, or has WebAssembly turned off. Online games still work.';
 
 /**
  * @typedef {object} Rules
@@ -8,10 +12,28 @@ import instantiate, { isOver, problem, winner, winningCells } from '../wasm/rule
  * @property {(moves: string) => GameResult | null} result How a legal game has ended, if it has.
  */
 
-/** @returns {Promise<Rules>} */
+/**
+ * If it rejects, the error's message is a sentence for the reader.
+ * @returns {Promise<Rules>}
+ */
 export async function loadRules() {
-  await instantiate();
+  if (!(await runsWebAssembly())) throw new Error(TOO_OLD);
+  try {
+    await instantiate({ module_or_path: await download(new URL('../wasm/rules_bg.wasm', import.meta.url)) });
+  } catch (cause) {
+    throw new Error('The rules could not be loaded. Check your connection.', { cause });
+  }
   return { problem, result };
+}
+
+/** Safari before 16 has WebAssembly, but refuses to compile any under our security policy. */
+async function runsWebAssembly() {
+  try {
+    await WebAssembly.compile(EMPTY_MODULE);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 /**

@@ -28,6 +28,7 @@ import { subject } from './wording.js';
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
  * @property {Part} [overlay] Laid over the board by its own styles.
  * @property {Part[]} [toolbar] Left, middle and right under the board. Start and Reset take the middle.
+ * @property {Part[]} [questions] What awaits an answer. It is kept in view, at the board's expense.
  * @property {Part[]} [panels] Beside the board; on a phone, below it.
  */
 
@@ -63,7 +64,7 @@ export function createScreen(options) {
     setChildren(lead, [seats, status, ...(view.lead ?? [])]);
     setChildren(stage, [winner && heading, board.element, view.overlay, toolbar]);
     slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
-    setChildren(panels, view.panels ?? []);
+    setChildren(panels, [...(view.questions ?? []), ...(view.panels ?? [])]);
     narrate(view);
     setText(status, ...view.status);
     document.title = `${view.title} · Connect Four`;

@@ -1,4 +1,5 @@
 import { button, h, mount } from '../ui/dom.js';
+import { showNavigation } from '../ui/site.js';
 import { loadRules } from './rules.js';
 
 /**
@@ -7,8 +8,11 @@ import { loadRules } from './rules.js';
  */
 export function withRules(start) {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading…'));
-  loadRules().then(start, () => {
-    const problem = h('p', { role: 'status' }, 'The rules could not be loaded.');
-    mount(h('div', { class: 'message' }, problem, button('Try again', () => withRules(start))));
-  });
+  loadRules().then(start, showRulesProblem);
+}
+
+/** @param {Error} error Why the rules did not load. */
+export function showRulesProblem({ message }) {
+  showNavigation();
+  mount(h('div', { class: 'message' }, h('p', { role: 'status' }, message), button('Try again', () => location.reload())));
 }

@@ -1,4 +1,3 @@
-import { isFull } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
@@ -151,7 +150,6 @@ export function openRoom(room) {
   function onDrop(column) {
     if (session.state?.status !== 'playing') return;
     if (!mayMove()) announce('Wait for your opponent to move.');
-    else if (isFull(session.state.moves, column)) announce(`Column ${column} is full.`);
     else session.move(column);
   }
 

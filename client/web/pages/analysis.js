@@ -62,9 +62,7 @@ function showAnalysis(rules, study) {
 
   /** @param {number} column */
   function drop(column) {
-    if (rules.result(study.shown)) return;
-    if (rules.problem(study.shown + column)) return announce(`Column ${column} is full.`);
-    change(withMove(study, column));
+    if (!rules.result(study.shown)) change(withMove(study, column));
   }
 
   /** @param {number} ply */

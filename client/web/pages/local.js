@@ -5,33 +5,36 @@ import { loadRules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { UNNAMED_SEATS } from '../game/seats.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
+import { showRulesProblem } from '../game/with-rules.js';
 import { resultText, turnText } from '../game/wording.js';
 import { button } from '../ui/dom.js';
-import { announce, showTrouble } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Rules } from '../game/rules.js' */
 
 const screen = createScreen({ onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
-const startOrReset = createStartOrReset(() => act(() => begin(!started)));
+const startOrReset = createStartOrReset(() => act(() => begin(!started)), { undoable: true });
 const restart = button('Restart', () => act(() => begin(true)), 'primary');
+const bringBackButton = button('Bring back the last game', () => act(bringBack));
 const analyseLink = createAnalyseLink();
 
-let moves = /^[1-7]{0,42}$/.test(recall('moves')) ? recall('moves') : '';
+let moves = '';
+/** The game before, while it can be brought back. */
+let cleared = '';
 let started = true;
 /** @type {Rules | null} */
 let loaded = null;
 /** What was asked for before the rules arrived. @type {((rules: Rules) => void)[]} */
 const waiting = [];
 
-render('');
+render();
 loadRules().then(
   (rules) => {
     loaded = rules;
-    if (rules.problem(moves)) moves = '';
-    render(moves);
+    [moves, cleared] = [recall('moves'), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
+    render();
     waiting.forEach(act);
   },
-  () => showTrouble('The rules could not be loaded. Reload the page to try again.'),
+  showRulesProblem,
 );
 
 /** @param {(rules: Rules) => void} action */
@@ -39,7 +42,8 @@ function act(action) {
   if (!loaded) return void waiting.push(action);
   action(loaded);
   remember('moves', moves);
-  render(moves);
+  remember('cleared', cleared);
+  render();
 }
 
 /**
@@ -47,9 +51,7 @@ function act(action) {
  * @param {number} column
  */
 function drop(rules, column) {
-  if (!started || rules.result(moves)) return;
-  if (rules.problem(moves + column)) announce(`Column ${column} is full.`);
-  else moves += column;
+  if (started && !rules.problem(moves + column)) moves += column;
 }
 
 /**
@@ -58,16 +60,22 @@ function drop(rules, column) {
  */
 function begin(atOnce) {
   screen.spill();
+  cleared = moves || cleared;
   moves = '';
   started = atOnce;
 }
 
-/** @param {string} shown */
-function render(shown) {
-  const result = loaded?.result(shown);
-  const turn = started && !result ? seatAt(shown.length) : null;
+/** The two games change places, so that this cannot lose one either. */
+function bringBack() {
+  [moves, cleared] = [cleared, moves];
+  started = true;
+}
+
+function render() {
+  const result = loaded?.result(moves);
+  const turn = started && !result ? seatAt(moves.length) : null;
   screen.show({
-    moves: shown,
+    moves,
     result,
     turn,
     mover: turn,
@@ -75,6 +83,7 @@ function render(shown) {
     seats: UNNAMED_SEATS,
     status: result ? resultText(result) : turn ? turnText(turn) : ['Press Start to play'],
     title: 'One device',
-    toolbar: [result && analyseLink(shown), startOrReset(started), result && restart],
+    toolbar: [result && analyseLink(moves), startOrReset(started), result && restart],
+    panels: [cleared !== '' && bringBackButton],
   });
 }

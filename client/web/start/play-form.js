@@ -1,6 +1,7 @@
+import { computerAddress, createPickers } from '../computer/pickers.js';
 import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
-import { field, h, setChildren } from '../ui/dom.js';
+import { h, setChildren } from '../ui/dom.js';
 import { createClockPicker } from './clock-picker.js';
 /** @import { Request } from '../wire.js' */
 
@@ -11,8 +12,7 @@ import { createClockPicker } from './clock-picker.js';
 export function createPlayForm(enter) {
   const clock = createClockPicker();
   const listed = h('input', { type: 'checkbox' });
-  const level = select('level', { easy: 'Easy', medium: 'Medium', hard: 'Hard', perfect: 'Perfect' }, 'medium');
-  const seat = select('seat', { 1: 'First', 2: 'Second' }, '1');
+  const pickers = createPickers();
   const ways = [
     {
       label: 'A friend',
@@ -29,8 +29,8 @@ export function createPlayForm(enter) {
     {
       label: 'The computer',
       hint: 'Easy to perfect',
-      options: [h('div', { class: 'row' }, field('Level', level), field('You go', seat))],
-      start: () => location.assign(`/computer?level=${level.value}&seat=${seat.value}`),
+      options: [pickers.element],
+      start: () => location.assign(computerAddress(pickers.value())),
     },
     { label: 'One device', hint: 'Take turns here', options: [], start: () => location.assign('/local') },
   ];
@@ -63,14 +63,4 @@ export function createPlayForm(enter) {
     options,
     h('button', { class: 'primary' }, 'Start'),
   );
-}
-
-/**
- * @param {string} id
- * @param {Record<string, string>} labels By value.
- * @param {string} initial
- */
-function select(id, labels, initial) {
-  const options = Object.entries(labels).map(([value, label]) => h('option', { value, selected: value === initial }, label));
-  return h('select', { id }, ...options);
 }

@@ -1,4 +1,4 @@
-const TIMEOUT_MS = 10_000;
+import { download } from './download.js';
 
 /**
  * `missing` is true when the server says that there is no such thing, as against not answering.
@@ -14,7 +14,7 @@ const TIMEOUT_MS = 10_000;
  */
 export async function getJson(path) {
   try {
-    const response = await fetch(path, { cache: 'no-store', signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const response = await download(path, { cache: 'no-store' });
     const body = await response.json();
     if (response.ok) return { ok: true, body };
     return { ok: false, missing: [400, 404].includes(response.status), message: String(body.message) };

@@ -1,6 +1,7 @@
 // What every page has around its content.
 import { h } from './dom.js';
 import { helpButton } from './help.js';
+import './slips.js';
 import { muteButton } from './sound.js';
 
 // Only a secure origin has service workers. A page works without one, so a refusal is no error.

@@ -1,0 +1,188 @@
+// A game against the computer. Another page may load this module on demand, to fill a wait.
+import { seatAt } from '../board/discs.js';
+import { createEngine } from '../engine/engine.js';
+import { createAnalyseLink } from '../game/links.js';
+import { loadRules } from '../game/rules.js';
+import { createScreen } from '../game/screen.js';
+import { createStartOrReset } from '../game/start-or-reset.js';
+import { resultText } from '../game/wording.js';
+import { button, h, prefersStillness } from '../ui/dom.js';
+import { createHint } from './hint.js';
+import { LEVELS, USUAL_CHOICE } from './pickers.js';
+import { createSettings } from './settings.js';
+/** @import { Question } from '../engine/questions.js' */
+/** @import { Rules } from '../game/rules.js' */
+/** @import { Seat } from '../wire.js' */
+/** @import { Choice } from './pickers.js' */
+
+/**
+ * All that is needed to carry a game on.
+ * @typedef {object} Sitting
+ * @property {Choice} choice
+ * @property {string} moves
+ * @property {number} seed
+ * @property {{ moves: string, seat: Seat } | null} cleared The game before, while it can be brought back.
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {Partial<Sitting>} [from]
+ * @property {(sitting: Sitting) => void} [onChange]
+ * @property {{ banner: Element, title: string }} [host] For a page that must not be left: what it shows
+ *   above the board, and its tab's title. The game then has no link to its analysis.
+ */
+
+/** The computer lets a disc fall this long before it drops its own. */
+const PAUSE_MS = 250;
+
+/**
+ * Loads the rules, and gives the function that makes a game the page's content.
+ * If it rejects, the error's message is a sentence for the reader.
+ */
+export async function loadComputerGame() {
+  const rules = await loadRules();
+  return (/** @type {Options} */ options) => showComputerGame(rules, options);
+}
+
+/**
+ * @param {Rules} rules
+ * @param {Options} options
+ * @returns {{ close: () => void }} Closing stops the engine, and the game then leaves the page alone.
+ */
+export function showComputerGame(rules, { from = {}, onChange, host }) {
+  const screen = createScreen({ onDrop: drop });
+  const engine = createEngine(update);
+  const hint = createHint(engine.answer);
+  const settings = createSettings(choose);
+  const startOrReset = createStartOrReset(() => begin(!started), { undoable: true });
+  const restart = button('Restart', () => begin(true), 'primary');
+  const undoButton = h('button', { 'data-harmless': true, onclick: undo }, 'Undo');
+  const undoResult = button('Undo', undo);
+  const hintButton = h('button', { 'data-harmless': true, onclick: askForHint }, 'Hint');
+  const bringBackButton = button('Bring back the last game', bringBack);
+  const analyseLink = createAnalyseLink();
+
+  let { choice = USUAL_CHOICE, moves = '', seed = newSeed(), cleared = null } = from;
+  let started = true;
+  let wantsHint = false;
+  /** The timer of the computer's pause, or 0. */
+  let pause = 0;
+  update();
+  return { close };
+
+  function close() {
+    clearTimeout(pause);
+    engine.close();
+  }
+
+  function turn() {
+    return started && !rules.result(moves) ? seatAt(moves.length) : null;
+  }
+
+  /** @param {number} column */
+  function drop(column) {
+    if (turn() === choice.seat) setMoves(moves + column);
+  }
+
+  /** How many discs there were before the person's last move: negative if they have made none. */
+  function plyToUndo() {
+    return moves.length - (seatAt(moves.length) === choice.seat ? 2 : 1);
+  }
+
+  function undo() {
+    if (plyToUndo() >= 0) setMoves(moves.slice(0, plyToUndo()));
+    else bringBack();
+  }
+
+  function askForHint() {
+    wantsHint = turn() === choice.seat;
+    update();
+  }
+
+  /** @param {Choice} next */
+  function choose(next) {
+    if (next.seat !== choice.seat) return begin(true, next);
+    choice = next;
+    update();
+  }
+
+  /**
+   * Empties the board. A game in which the person has moved is set aside.
+   * @param {boolean} atOnce Whether the next game needs no Start.
+   */
+  function begin(atOnce, nextChoice = choice) {
+    if (plyToUndo() >= 0) cleared = { moves, seat: choice.seat };
+    screen.spill();
+    choice = nextChoice;
+    seed = newSeed();
+    started = atOnce;
+    setMoves('');
+  }
+
+  /** The two games change places, so that this cannot lose one either. */
+  function bringBack() {
+    if (!cleared) return;
+    const earlier = cleared;
+    cleared = plyToUndo() >= 0 ? { moves, seat: choice.seat } : null;
+    choice = { ...choice, seat: earlier.seat };
+    started = true;
+    setMoves(earlier.moves);
+  }
+
+  /** @param {string} next */
+  function setMoves(next) {
+    moves = next;
+    wantsHint = false;
+    clearTimeout(pause);
+    pause = prefersStillness() ? 0 : setTimeout(endPause, PAUSE_MS);
+    update();
+  }
+
+  function endPause() {
+    pause = 0;
+    update();
+  }
+
+  function update() {
+    /** @type {Question} */
+    const question = { want: 'move', moves, level: choice.level, seed };
+    const thinking = turn() !== null && turn() !== choice.seat;
+    const reply = thinking && !pause && engine.answer(question);
+    if (reply) return setMoves(moves + reply);
+    const hintQuestions = hint.show(wantsHint && !engine.failure() ? moves : null);
+    engine.consider(thinking ? [question] : hintQuestions);
+    render(thinking);
+    onChange?.({ choice, moves, seed, cleared });
+  }
+
+  /** @param {boolean} thinking Whether the computer is to move. */
+  function render(thinking) {
+    const result = rules.result(moves);
+    const you = choice.seat;
+    const card = (/** @type {Seat} */ seat) =>
+      seat === you ? { name: 'You', note: `Player ${seat}` } : { name: 'Computer', note: LEVELS[choice.level] };
+    const prompt = thinking ? "Computer's turn" : started ? 'Your turn' : 'Press Start to play';
+    undoButton.ariaDisabled = String(plyToUndo() < 0 && !cleared);
+    hintButton.ariaDisabled = String(turn() !== you);
+    const offersAnalysis = result && !host;
+    screen.show({
+      moves,
+      result,
+      turn: turn(),
+      you,
+      mover: turn() === you ? you : null,
+      playable: true,
+      seats: [card(1), card(2)],
+      status: result ? resultText(result, { you, names: [card(1).name, card(2).name] }) : [prompt],
+      title: host?.title ?? (turn() === you ? 'Your turn' : 'Against the computer'),
+      lead: [host?.banner],
+      overlay: hint.element,
+      toolbar: [offersAnalysis ? analyseLink(moves, you) : undoButton, startOrReset(started), result ? restart : hintButton],
+      panels: [engine.failure(), offersAnalysis && undoResult, cleared && bringBackButton, settings(choice)],
+    });
+  }
+}
+
+function newSeed() {
+  return Math.ceil(Math.random() * 2 ** 31);
+}
