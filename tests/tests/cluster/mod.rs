@@ -1,6 +1,7 @@
 //! Two nodes on a real PostgreSQL.
 
 mod database;
+mod libpq;
 mod outages;
 
 use connect4_tests::{Database, Table, WIN};

@@ -79,8 +79,8 @@ impl Connection {
         settings: &Settings,
         notifications: Option<mpsc::Sender<String>>,
     ) -> Result<Self, StoreError> {
+        let (client, mut socket) = settings.connect().await?;
         let open = async {
-            let (client, mut socket) = settings.config.connect(settings.tls.clone()).await?;
             let driver = tokio::spawn(async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await
                 {

@@ -1,77 +1,137 @@
-//! A `postgres://` URL, read as libpq would.
+//! A `postgres://` URL and the `PG…` variables, read as libpq would.
+
+mod dial;
+mod files;
+mod hosts;
+mod parameters;
+mod url;
 
 use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use percent_encoding::percent_decode_str;
+use parking_lot::Mutex;
 use tokio_postgres::Config;
-use tokio_postgres::config::{Host, SslMode};
-use tokio_postgres_rustls::MakeRustlsConnect;
+use tokio_postgres::config::{ChannelBinding, TargetSessionAttrs};
 
-use super::tls::{self, Check};
+use self::hosts::Host;
+pub(super) use self::parameters::Parameters;
+use super::tls::Tls;
 
 /// Its `Display` leaves the password out.
 #[derive(Clone)]
 pub(crate) struct Settings {
-    pub(super) config: Config,
-    pub(super) tls: MakeRustlsConnect,
+    /// What is the same for every host.
+    login: Config,
+    password_file: Option<PathBuf>,
+    tls: Tls,
+    hosts: Vec<Host>,
+    shuffle_hosts: bool,
+    connect_timeout: Option<Duration>,
+    /// The index of the host that last let this node in. All clones share it.
+    last_host: Arc<Mutex<Option<usize>>>,
 }
 
 impl Settings {
     /// Its errors never quote the URL.
     pub(crate) fn parse(url: &str) -> Result<Self, String> {
-        // tokio-postgres knows neither `sslrootcert` nor the modes that verify.
-        let query_start = url.rfind('@').unwrap_or(0);
-        let query_start = url[query_start..].find('?').map_or(url.len(), |at| query_start + at);
-        let (base, query) = url.split_at(query_start);
-        let (mut mode, mut roots, mut others) = ("prefer", None, Vec::new());
-        for parameter in query.trim_start_matches('?').split('&') {
-            match parameter.split_once('=') {
-                Some(("sslmode", value)) => mode = value,
-                Some(("sslrootcert", path)) => {
-                    roots = Some(percent_decode_str(path).decode_utf8_lossy())
-                }
-                _ => others.push(parameter),
-            }
-        }
-        let (ssl_mode, check) = match (mode, roots.as_deref()) {
-            ("disable", _) => (SslMode::Disable, Check::Nothing),
-            ("allow" | "prefer", None) => (SslMode::Prefer, Check::Nothing),
-            ("require", None) => (SslMode::Require, Check::Nothing),
-            ("verify-full", _) | (_, Some("system")) => (SslMode::Require, Check::IssuerAndName),
-            ("allow" | "prefer" | "require" | "verify-ca", _) => (SslMode::Require, Check::Issuer),
-            _ => return Err("sslmode is disable, prefer, require, verify-ca or verify-full".into()),
-        };
+        let given = Parameters::gather(url)?;
+        given.only("gssencmode", &["disable", "prefer"])?;
+        given.only("replication", &["0", "false", "off", "no"])?;
+        given.only("min_protocol_version", &["3.0"])?;
+        given.only("max_protocol_version", &["3.0", "3.2", "latest"])?;
 
-        let mut config: Config = format!("{base}?{}", others.join("&")).parse().map_err(|_| {
-            "the PostgreSQL URL is not valid: expected postgres://USER:PASSWORD@HOST:PORT/DATABASE, \
-             with special characters percent-encoded"
-        })?;
-        if let (None, Ok(password)) = (config.get_password(), std::env::var("PGPASSWORD")) {
-            config.password(password);
+        let tls = Tls::read(&given)?;
+        let hosts = Host::list(&given, tls.checks_names())?;
+        if hosts.iter().any(Host::is_unix_socket) && given.bytes("requirepeer").is_some() {
+            return Err(given.refuse("requirepeer", "is not supported"));
         }
-        if config.get_application_name().is_none() {
-            config.application_name("connect4");
+        let mut login = login(&given)?;
+        tune_tcp(&mut login, &given)?;
+        // A node has no use for a standby, so among several hosts it looks for one that can write.
+        let roles = [("any", hosts.len() > 1), ("read-write", true), ("primary", true)];
+        if given.choice("target_session_attrs", &roles)?.unwrap_or(hosts.len() > 1) {
+            login.target_session_attrs(TargetSessionAttrs::ReadWrite);
         }
-        config.ssl_mode(ssl_mode).keepalives_idle(Duration::from_secs(10));
-        let roots = roots.filter(|path| path != "system");
-        Ok(Self { config, tls: tls::connector(check, roots.as_deref())? })
+        let orders = [("disable", false), ("random", true)];
+        Ok(Self {
+            login,
+            password_file: given.file("passfile", ".pgpass")?,
+            tls,
+            hosts,
+            shuffle_hosts: given.choice("load_balance_hosts", &orders)?.unwrap_or(false),
+            // libpq up to version 16 waits for 2 s at the least.
+            connect_timeout: given.positive("connect_timeout")?.map(|it| seconds(it.max(2))),
+            last_host: Arc::default(),
+        })
+    }
+
+    fn database(&self) -> &str {
+        self.login.get_dbname().unwrap_or_default()
+    }
+
+    /// An unescaped `/` in a password spills it into the host, the port and the database.
+    fn may_hold_password(&self) -> bool {
+        self.database().contains('@')
     }
 }
 
 impl fmt::Display for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // An unescaped `@` in a password spills the rest of it into the host or the database.
-        let plain = |text: &str| if text.contains('@') { "…".into() } else { text.to_owned() };
-        let host = match self.config.get_hosts().first() {
-            Some(Host::Tcp(name)) => plain(name),
-            _ => String::new(),
-        };
-        let port = self.config.get_ports().first().unwrap_or(&5432);
-        write!(
-            f,
-            "postgres://{host}:{port}/{}",
-            plain(self.config.get_dbname().unwrap_or_default())
-        )
+        if self.may_hold_password() {
+            return f.write_str("postgres://…");
+        }
+        let hosts: Vec<String> = self.hosts.iter().map(Host::to_string).collect();
+        write!(f, "postgres://{}/{}", hosts.join(","), self.database())
     }
+}
+
+fn login(given: &Parameters) -> Result<Config, String> {
+    let user = match given.text("user")? {
+        Some(user) => user.to_owned(),
+        None => whoami::username().map_err(|_| given.refuse("user", "is missing"))?,
+    };
+    let application = given.text("application_name")?.or(given.text("fallback_application_name")?);
+    let bindings = [
+        ("disable", ChannelBinding::Disable),
+        ("prefer", ChannelBinding::Prefer),
+        ("require", ChannelBinding::Require),
+    ];
+    let mut config = Config::new();
+    config
+        .dbname(given.text("dbname")?.unwrap_or(&user))
+        .user(user)
+        .application_name(application.unwrap_or("connect4"))
+        .channel_binding(
+            given.choice("channel_binding", &bindings)?.unwrap_or(ChannelBinding::Prefer),
+        );
+    if let Some(password) = given.bytes("password") {
+        config.password(password);
+    }
+    if let Some(options) = given.text("options")? {
+        config.options(options);
+    }
+    Ok(config)
+}
+
+fn tune_tcp(config: &mut Config, given: &Parameters) -> Result<(), String> {
+    config
+        .keepalives(given.bytes("keepalives").is_none() || given.positive("keepalives")?.is_some());
+    // The system's own default is two hours.
+    config.keepalives_idle(seconds(given.positive("keepalives_idle")?.unwrap_or(10)));
+    if let Some(interval) = given.positive("keepalives_interval")? {
+        config.keepalives_interval(seconds(interval));
+    }
+    if let Some(count) = given.positive("keepalives_count")? {
+        config.keepalives_retries(count);
+    }
+    if let Some(milliseconds) = given.positive("tcp_user_timeout")? {
+        config.tcp_user_timeout(Duration::from_millis(milliseconds.into()));
+    }
+    Ok(())
+}
+
+fn seconds(count: u32) -> Duration {
+    Duration::from_secs(count.into())
 }
