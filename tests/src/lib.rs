@@ -3,6 +3,7 @@
 #![allow(missing_docs, clippy::unwrap_used)]
 
 mod database;
+mod disk;
 mod http;
 mod server;
 mod socket;
@@ -10,6 +11,7 @@ mod socket;
 use std::time::{Duration, Instant};
 
 pub use database::Database;
+pub use disk::Disk;
 pub use http::Reply;
 pub use server::{Server, command, run};
 pub use socket::{Socket, Table};

@@ -4,6 +4,7 @@
 mod bots;
 #[cfg(feature = "postgres-tests")]
 mod cluster;
+mod disk;
 mod endings;
 mod faults;
 mod finding;

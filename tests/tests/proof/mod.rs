@@ -3,6 +3,7 @@
 
 pub(crate) mod chaos;
 mod crowd;
+mod power;
 mod waves;
 
 use connect4_tests::Server;

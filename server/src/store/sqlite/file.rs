@@ -25,6 +25,8 @@ pub(crate) enum FileError {
     Newer(u32),
     #[error("{0} already exists")]
     Exists(PathBuf),
+    #[error("another backup is writing {0}")]
+    BeingWritten(PathBuf),
     #[error(transparent)]
     Io(#[from] io::Error),
     #[error(transparent)]
@@ -42,11 +44,13 @@ impl OwnedFile {
     /// Creates the file if there is none. A file that is refused is not changed.
     pub(crate) fn open(path: &Path) -> Result<Self, FileError> {
         let path = std::path::absolute(path)?;
+        let missing: Vec<&Path> = path.ancestors().take_while(|it| !it.exists()).collect();
         if let Some(folder) = path.parent() {
             fs::create_dir_all(folder)?;
         }
         if !path.try_exists()? {
             create_private(&path)?;
+            missing.into_iter().try_for_each(sync_name)?;
         }
         // Links to one file must share one lock.
         let path = path.canonicalize()?;
@@ -75,16 +79,41 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<(), FileError> {
 
     // Under its real name the copy is either whole or absent.
     let partial = with_suffix(&std::path::absolute(copy)?, ".partial");
-    let file = create_private(&partial).map_err(|error| match error.kind() {
-        ErrorKind::AlreadyExists => FileError::Exists(partial.clone()),
-        kind => io::Error::new(kind, format!("{}: {error}", copy.display())).into(),
+    let in_copy =
+        |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", copy.display()));
+    // The lock tells a backup that is running from one that was interrupted, whose files can go.
+    let lock_path = with_suffix(&partial, "-lock");
+    let lock = File::create(&lock_path).map_err(in_copy)?;
+    lock.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => FileError::BeingWritten(copy.into()),
+        TryLockError::Error(error) => error.into(),
     })?;
+    let remove_partial = || ["", "-journal"].map(|it| fs::remove_file(with_suffix(&partial, it)));
     let write = || {
+        _ = remove_partial();
+        let file = create_private(&partial).map_err(in_copy)?;
         connection.execute("VACUUM INTO ?", [partial.to_string_lossy()])?;
         file.sync_all()?;
-        Ok(fs::rename(&partial, copy)?)
+        if copy.try_exists()? {
+            return Err(FileError::Exists(copy.into()));
+        }
+        fs::rename(&partial, copy)?;
+        Ok(sync_name(&partial)?)
     };
-    write().inspect_err(|_| _ = fs::remove_file(&partial))
+    let outcome = write();
+    _ = (remove_partial(), fs::remove_file(lock_path));
+    outcome
+}
+
+/// Makes a new or renamed entry of a folder outlast a power failure.
+fn sync_name(path: &Path) -> io::Result<()> {
+    // A folder that cannot be opened, as on Windows, cannot be synced either.
+    let folder = path.parent().and_then(|folder| File::open(folder).ok());
+    match folder.map(|folder| folder.sync_all()) {
+        // Some file systems do not sync folders at all.
+        Some(Err(error)) if error.kind() != ErrorKind::InvalidInput => Err(error),
+        _ => Ok(()),
+    }
 }
 
 /// Writes a mebibyte beside the store, and deletes it.
@@ -103,6 +132,8 @@ pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(Duration::from_secs(1))?;
+    // On macOS a plain sync stops at the drive's own cache. Other systems ignore this.
+    connection.pragma_update(None, "fullfsync", true)?;
     // A checkpoint on closing would rewrite a file that was only looked at.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     Ok(connection)
@@ -115,7 +146,7 @@ pub(super) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 }
 
 /// Private rooms' codes are in the file, so it is its owner's alone.
-fn create_private(path: &Path) -> io::Result<File> {
+pub(super) fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
@@ -154,4 +185,17 @@ fn migrate(connection: &mut Connection, version: usize) -> rusqlite::Result<()> 
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
     transaction.commit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn connections_ask_macos_for_a_real_sync() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = OwnedFile::open(&folder.path().join("new/folder/store.db")).unwrap();
+        let full = store.connection.pragma_query_value(None, "fullfsync", |row| row.get(0));
+        assert_eq!(full, Ok(true));
+    }
 }

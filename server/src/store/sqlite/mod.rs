@@ -1,13 +1,16 @@
 //! The default store: one SQLite file in WAL mode, written by one process.
 
 mod checkpoint;
+mod disk;
 pub(crate) mod export;
 mod file;
 mod queries;
+mod wal;
 mod worker;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
@@ -16,6 +19,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use tokio::task::JoinHandle;
 
+use self::checkpoint::Keeper;
 pub(crate) use self::file::{FileError, OwnedFile, back_up};
 use self::queries::Sweep;
 use self::worker::Worker;
@@ -36,6 +40,7 @@ pub(crate) enum SyncMode {
 pub(crate) struct Sqlite {
     worker: Worker,
     commits: Batcher<Write, Commit>,
+    keeper: Arc<Keeper>,
     syncing: JoinHandle<()>,
     path: PathBuf,
     _lock: File,
@@ -58,9 +63,8 @@ impl Sqlite {
         queries::service_time(&connection)?;
 
         let worker = Worker::start("sqlite", connection)?;
-        let background = Worker::start("sqlite-sync", file::connect(&path)?)?;
-        let log = file::with_suffix(&path, "-wal");
-        let syncing = tokio::spawn(checkpoint::keep_syncing(background, worker.clone(), log));
+        let keeper = Keeper::open(&path, worker.clone())?;
+        let syncing = tokio::spawn(Arc::clone(&keeper).keep_syncing());
         let writer = worker.clone();
         let commits = Batcher::start(move |writes: Vec<Write>| {
             let (writer, metrics) = (writer.clone(), metrics.clone());
@@ -71,7 +75,7 @@ impl Sqlite {
                 outcomes
             }
         });
-        Ok(Self { worker, commits, syncing, path, _lock: lock })
+        Ok(Self { worker, commits, keeper, syncing, path, _lock: lock })
     }
 
     async fn sweep(&self, sweep: &'static Sweep, cutoff: Timestamp) -> Result<u64, StoreError> {
@@ -137,9 +141,8 @@ impl Store for Sqlite {
         self.sweep(&Sweep::GAMES, ended_before).await.map(drop)
     }
 
-    /// Empties the log, so that the main file alone holds everything.
     async fn close(&self) -> Result<(), StoreError> {
         self.syncing.abort();
-        self.worker.run(|it| it.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))).await
+        self.keeper.close().await
     }
 }

@@ -1,7 +1,9 @@
 //! The thread that owns the SQLite connection, so that a slow disk never blocks a socket.
 
 use std::io;
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode};
 use tokio::sync::{mpsc, oneshot};
 
@@ -13,6 +15,8 @@ type Job = Box<dyn FnOnce(&Connection) + Send>;
 #[derive(Clone)]
 pub(super) struct Worker {
     jobs: mpsc::Sender<Job>,
+    /// Why writes were last refused.
+    refusal: Arc<Mutex<Option<String>>>,
 }
 
 impl Worker {
@@ -23,7 +27,7 @@ impl Worker {
                 job(&connection);
             }
         })?;
-        Ok(Self { jobs })
+        Ok(Self { jobs, refusal: Arc::default() })
     }
 
     pub(super) async fn run<T: Send + 'static>(
@@ -37,7 +41,21 @@ impl Worker {
             }
         });
         self.jobs.send(job).await.map_err(|_| StoreError::stopped())?;
-        Ok(answer.await.map_err(|_| StoreError::stopped())??)
+        answer.await.map_err(|_| StoreError::stopped())?.map_err(|error| {
+            let refused = error.sqlite_error_code() == Some(ErrorCode::ReadOnly);
+            let cause = self.refusal.lock().clone().filter(|_| refused);
+            cause.map_or_else(|| error.into(), StoreError::Down)
+        })
+    }
+
+    /// From when this returns, every write fails as `StoreError::Down`, and reads go on.
+    pub(super) async fn refuse_writes(&self, cause: String) -> Result<(), StoreError> {
+        *self.refusal.lock() = Some(cause);
+        self.run(|connection| connection.pragma_update(None, "query_only", true)).await
+    }
+
+    pub(super) async fn allow_writes(&self) -> Result<(), StoreError> {
+        self.run(|connection| connection.pragma_update(None, "query_only", false)).await
     }
 }
 
