@@ -54,10 +54,10 @@ impl Disk {
         }
     }
 
-    /// Begins a hang, and waits until a sync of the log is caught in it.
-    pub async fn catch_a_sync(&self) {
-        self.begin("hang", &[Self::LOG]);
-        let mark = self.on_platter(&format!("{}.hang", Self::LOG));
+    /// Begins a hang, and waits until a sync of this file is caught in it.
+    pub async fn catch_a_sync(&self, file: &str) {
+        self.begin("hang", &[file]);
+        let mark = self.on_platter(&format!("{file}.hang"));
         eventually("a sync hangs", async || fs::metadata(&mark).unwrap().len() > 0).await;
     }
 

@@ -32,7 +32,7 @@ fn reader(store: &Path) -> Connection {
 async fn fail_a_sync(disk: &Disk, server: &Server) -> Table {
     let mut table = server.table(json!({})).await;
     table.play("4").await;
-    disk.catch_a_sync().await;
+    disk.catch_a_sync(Disk::LOG).await;
     table.play("455").await;
     disk.begin("fail", BOTH);
     disk.end("hang", &[Disk::LOG]);
@@ -116,9 +116,9 @@ async fn moves_that_the_system_has_forgotten_keep_it_unhealthy() {
     let mut server = disk.serve("second");
     let reader = reader(&disk.path(Disk::MAIN));
     let mut table = fail_a_sync(&disk, &server).await;
-    disk.catch_a_sync().await;
+    disk.catch_a_sync(Disk::MAIN).await;
     disk.evict(Disk::LOG);
-    disk.end("hang", &[Disk::LOG]);
+    disk.end("hang", &[Disk::MAIN]);
     assert_stops(&server, &mut table, "has lost some of the latest moves").await;
     disk.end("fail", BOTH);
     crate::endings::stay_down(2).await;

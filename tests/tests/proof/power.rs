@@ -25,8 +25,7 @@ async fn sync_second_loses_no_more_than_its_second() {
 }
 
 async fn trial(sync: &str, allowed: Duration, uptime_ms: std::ops::Range<u64>) {
-    let (failures, disk, mut random) =
-        (short_or_full(3, 100), Disk::create(), fastrand::Rng::with_seed(1));
+    let (failures, disk) = (short_or_full(3, 100), Disk::create());
     let start = || {
         let mut command = disk.command();
         command.env("DISK_WRITES_EARLY", "1");
@@ -42,7 +41,9 @@ async fn trial(sync: &str, allowed: Duration, uptime_ms: std::ops::Range<u64>) {
             rooms.push(table.room.clone());
             games.spawn(keep_playing(table, Arc::clone(&sightings)));
         }
-        tokio::time::sleep(Duration::from_millis(random.u64(uptime_ms.clone()))).await;
+        // Spread evenly, the failures meet every part of the server's round of syncing.
+        let later = (uptime_ms.end - uptime_ms.start) * (failure - 1) / failures;
+        tokio::time::sleep(Duration::from_millis(uptime_ms.start + later)).await;
         assert!(games.try_join_next().is_none(), "a game broke off");
         let cut_at = Instant::now();
         disk.cut_power(&mut server);
