@@ -67,11 +67,17 @@ fn room_codes_are_read_as_people_type_them() {
         "http://192.168.1.4:8080/r/k7m2xq9d",
         "HTTPS://example.org/R/K7M2XQ9D/?watch&next=/r/22222222#top",
         "example.org/r/k7m2%20xq9d/3",
+        "k7m2xq9d.",
+        "“k7m2 xq9d”",
+        "Ready? Join me: https://example.org/r/k7m2xq9d now!",
+        "(example.org/r/k7m2xq9d), or reddit.com/r/connect4",
+        "https://example.org/r/k7m2xq9d来玩",
     ] {
         assert_eq!(typed.parse::<RoomCode>().unwrap().as_str(), "k7m2xq9d", "{typed}");
     }
     for typed in ["", "k7m2xq9", "k7m2xq9dd", "k7m2xq9o", "k7m2xqé", "http://example.org/r/"] {
         assert!(typed.parse::<RoomCode>().is_err(), "{typed}");
+        assert!(format!("example.org/r/{typed}.").parse::<RoomCode>().is_err(), "{typed}");
     }
 }
 

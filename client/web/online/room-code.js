@@ -1,11 +1,26 @@
+/** Eight letters and digits after `/r/`, which spaces and dashes may part, then what the link asks for. */
+const LINK = /\/r\/[^a-z\d/]*((?:[a-z\d][\s\p{Pd}]*){7}[a-z\d])(?![a-z\d])(?:\/(\d+))?(\S*)/u;
+
 /**
- * Reads a typed or pasted room code, or a link to a room. The server judges whether it exists.
+ * Reads a typed or pasted room code, or a link to a room, which may stand in a sentence.
+ * The server judges whether the room exists.
  * @param {string} typed
- * @returns {{ room: string, rest: string } | null} `rest` is a link's `?watch` or game number.
+ * @returns {{ room: string, game: number | null, watch: boolean, path: string } | null}
  */
 export function readRoomCode(typed) {
-  const text = typed.trim().toLowerCase();
-  const [, code = text, rest = ''] = text.match(/\/r\/([^/?#]*)(\/\d+|\?watch)?/) ?? [];
-  const room = code.replace(/%20|[^\p{L}\p{N}]/gu, '');
-  return /^[a-z\d]{8}$/.test(room) ? { room, rest } : null;
+  // Outside ASCII, an escape in a link can only be a dash, a quote or the like.
+  const text = typed.toLowerCase().replace(/%[\da-f]{2}/g, ' ');
+  const [, code = text, number, rest = ''] = text.match(LINK) ?? [];
+  const room = code.replace(/[^\p{L}\p{N}]/gu, '');
+  if (!/^[a-z\d]{8}$/.test(room)) return null;
+  const game = number ? Number(number) : null;
+  const watch = /[?&]watch(?![a-z\d])/.test(rest);
+  return { room, game, watch, path: `/r/${room}${game !== null ? `/${game}` : watch ? '?watch' : ''}` };
+}
+
+/** What this page's own address asks for. The address is tidied, as people copy it from there. */
+export function readAddress() {
+  const link = readRoomCode(location.pathname + location.search);
+  if (link) history.replaceState(history.state, '', link.path);
+  return link;
 }

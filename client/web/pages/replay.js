@@ -4,18 +4,19 @@ import { createAnalyseLink } from '../game/links.js';
 import { createScreen } from '../game/screen.js';
 import { createStepper } from '../game/stepper.js';
 import { nameOf, resultText, turnText } from '../game/wording.js';
+import { readAddress } from '../online/room-code.js';
 import { getJson, sentence } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, h, mount } from '../ui/dom.js';
 /** @import { FinishedGame } from '../wire.js' */
 
-const [, , room, number] = location.pathname.split('/');
+const link = readAddress();
 load();
 
 async function load() {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await getJson(`/api/rooms/${room}/games/${number}`);
+  const answer = await getJson(`/api/rooms/${link?.room}/games/${link?.game}`);
   if (answer.ok) return showReplay(answer.body);
   mount(h('div', { class: 'message' }, h('p', { role: 'status' }, sentence(answer.message)), button('Try again', load)));
 }

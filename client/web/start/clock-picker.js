@@ -17,7 +17,7 @@ export function createClockPicker() {
   const minutes = h('input', { id: 'minutes', type: 'number', value: 5, min: 0.01, max: 180, step: 'any', required: true });
   const increment = h('input', { id: 'increment', type: 'number', value: 3, min: 0, max: 60, required: true });
   const preset = field('Clock', select);
-  const custom = h('div', { class: 'row' }, field('Minutes each', minutes), field('Seconds per move', increment));
+  const custom = h('div', { class: 'row' }, field('Minutes each', minutes), field('Extra seconds per move', increment));
   const element = h('div', { class: 'options' }, preset);
 
   function isCustom() {

@@ -21,8 +21,8 @@ export function createCodeForm() {
     const code = readRoomCode(input.value);
     if (!code) return explain('A room code has 8 letters and digits. You can also paste the whole link.');
     // A replay outlives its room.
-    const answer = code.rest.startsWith('/') ? null : await getJson(`/api/rooms/${code.room}`);
-    if (!answer || answer.ok) location.assign(`/r/${code.room}${code.rest}`);
+    const answer = code.game !== null ? null : await getJson(`/api/rooms/${code.room}`);
+    if (!answer || answer.ok) location.assign(code.path);
     else explain(answer.missing ? 'No room has this code. It may be mistyped, or have expired.' : sentence(answer.message));
   }
 

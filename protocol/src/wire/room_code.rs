@@ -10,7 +10,8 @@ const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
 /// The eight characters that name a room.
 ///
-/// Parsing ignores letter case, spaces and hyphens, and accepts a whole invite link.
+/// Parsing ignores letter case, spaces and hyphens, and accepts a whole invite link, also with
+/// the words and punctuation of a sentence around it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "String")]
 pub struct RoomCode([u8; 8]);
@@ -41,16 +42,20 @@ impl FromStr for RoomCode {
     type Err = BadRoomCode;
 
     fn from_str(input: &str) -> Result<Self, Self::Err> {
-        let input = input.to_ascii_lowercase();
-        let path = input.split(['?', '#']).next().unwrap_or_default();
-        let code = match path.rsplit_once("/r/") {
-            Some((_, rest)) => rest.split('/').next().unwrap_or_default(),
-            None => &input,
-        };
-        let code: String = code.replace("%20", "").chars().filter(|&c| !is_separator(c)).collect();
-        let code: [u8; 8] = code.as_bytes().try_into().map_err(|_| BadRoomCode)?;
-        code.iter().all(|byte| ALPHABET.contains(byte)).then_some(Self(code)).ok_or(BadRoomCode)
+        let input = input.to_ascii_lowercase().replace("%20", " ");
+        let segments: Vec<&str> = input.split('/').collect();
+        let mut linked = segments.windows(2).filter(|pair| pair[0] == "r").map(|pair| pair[1]);
+        linked.find_map(leading_code).or_else(|| leading_code(&input)).ok_or(BadRoomCode)
     }
+}
+
+/// The code that `text` starts with. A sentence may go on after it, but not a longer word.
+fn leading_code(text: &str) -> Option<RoomCode> {
+    let mut characters = text.trim_start_matches(|c: char| !c.is_alphanumeric()).chars();
+    let code: String = characters.by_ref().filter(|&c| !is_separator(c)).take(8).collect();
+    let code: [u8; 8] = code.as_bytes().try_into().ok()?;
+    let ends_here = !characters.next().is_some_and(|c| c.is_ascii_alphanumeric());
+    (ends_here && code.iter().all(|byte| ALPHABET.contains(byte))).then_some(RoomCode(code))
 }
 
 /// Phone keyboards and word processors turn hyphens into dashes.
