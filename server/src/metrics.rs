@@ -1,8 +1,8 @@
 //! What `/metrics` reports.
 
+use std::fmt::Display;
 use std::time::Duration;
 
-use connect4_protocol::ErrorCode;
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -54,14 +54,26 @@ impl Metrics {
         }
     }
 
-    pub(crate) fn count_refusal(&self, code: ErrorCode) {
+    pub(crate) fn count_refusal(&self, code: impl Display) {
         self.refusals.get_or_create(&[("code", code.to_string())]).inc();
     }
 
+    /// In the OpenMetrics format.
     pub(crate) fn render(&self) -> String {
         let mut page = String::new();
         text::encode(&mut page, &self.registry).expect("a string takes any text");
         page
+    }
+
+    /// In Prometheus's text format 0.0.4, which declares a counter under its samples' name.
+    /// The library's own encoder for it spells the buckets otherwise, which would rename series.
+    pub(crate) fn render_in_older_format(&self) -> String {
+        let page = self.render();
+        let counters =
+            page.lines().filter_map(|it| it.strip_prefix("# TYPE ")?.strip_suffix(" counter"));
+        counters.fold(page.replace("# EOF\n", ""), |page, name| {
+            page.replace(&format!(" {name} "), &format!(" {name}_total "))
+        })
     }
 }
 

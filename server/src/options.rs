@@ -17,10 +17,10 @@ pub(crate) struct Options {
     #[command(subcommand)]
     pub(crate) task: Option<Task>,
 
-    /// The address and port to serve on
-    #[arg(long, env = "CONNECT4_LISTEN", value_name = "ADDR", default_value = "0.0.0.0:8080")]
+    /// The address and port to serve on [default: all of IPv4 and IPv6, on port $PORT or 8080]
+    #[arg(long, env = "CONNECT4_LISTEN", value_name = "ADDR")]
     #[arg(value_parser = listen_address)]
-    pub(crate) listen: SocketAddr,
+    pub(crate) listen: Option<SocketAddr>,
 
     /// A SQLite file, a postgres:// URL, or `memory` [default: a file in your data directory]
     #[arg(long, env = "CONNECT4_STORE", hide_env_values = true, global = true)]

@@ -9,7 +9,7 @@ use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
 use crate::app::App;
-use crate::http::listener;
+use crate::http::{Port, listener};
 use crate::hub::{Hub, Settings};
 use crate::limits::Limits;
 use crate::metrics::Metrics;
@@ -55,8 +55,7 @@ async fn serve(options: Options) -> Result<(), String> {
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
     let metrics = Arc::new(Metrics::new());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
-    let cannot_listen = |error| listener::explain(options.listen, &error);
-    let socket = listener::bind(options.listen).map_err(cannot_listen)?;
+    let port = Port::bind(options.listen)?;
 
     let mut stop = std::pin::pin!(stop);
     let hub = tokio::select! {
@@ -65,9 +64,9 @@ async fn serve(options: Options) -> Result<(), String> {
     };
     let hub = hub.map_err(|cause| format!("cannot open the store {location}: {cause}"))?;
 
-    let listener = socket.listen(listener::BACKLOG).map_err(cannot_listen)?;
+    let (listening_on, listener) = (port.address, port.listen()?);
     let site = Site {
-        listening_on: listener.local_addr().map_err(cannot_listen)?,
+        listening_on,
         public_url: options.public_url.flatten(),
         other_origins: options.allow_origin.into_iter().flatten().collect(),
     };
@@ -83,7 +82,8 @@ async fn serve(options: Options) -> Result<(), String> {
         let App { sockets, limits, .. } = &*checked;
         tokio::join!(sockets.keep_checking(patience), limits.keep_forgetting_idle_addresses())
     });
-    let accepting = tokio::spawn(listener::keep_accepting(listener, Arc::clone(&app)));
+    let accepting = listener::start(listener, Arc::clone(&app));
+    let accepting = tokio::spawn(accepting.map_err(|error| format!("cannot start: {error}"))?);
     stop.await;
     accepting.abort();
     shut_down(&app).await;

@@ -19,4 +19,5 @@ mod proof;
 mod released_api;
 mod seats;
 mod spectators;
+mod standards;
 mod startup;

@@ -1,4 +1,6 @@
+use schemars::Schema;
 use schemars::generate::SchemaSettings;
+use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
 use crate::{FinishedGame, Request, ServerMessage};
@@ -6,7 +8,7 @@ use crate::{FinishedGame, Request, ServerMessage};
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and `FinishedGame`.
 pub fn schema() -> Value {
-    let settings = SchemaSettings::draft2020_12();
+    let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
     let mut generator = settings.into_generator();
     let frames = [generator.subschema_for::<Request>(), generator.subschema_for::<ServerMessage>()];
@@ -17,4 +19,14 @@ pub fn schema() -> Value {
         "anyOf": frames,
         "$defs": generator.take_definitions(true),
     })
+}
+
+/// schemars gives an integer's width as a format, such as `uint32`. JSON Schema has no such formats,
+/// and a strict validator refuses them.
+fn bound_integer(schema: &mut Schema) {
+    if schema.remove("format").is_some_and(|format| format == "uint32")
+        && schema.get("maximum").is_none()
+    {
+        schema.insert("maximum".into(), u32::MAX.into());
+    }
 }

@@ -11,6 +11,7 @@ use connect4_protocol::{FinishedGame, ServerMessage};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
+use super::delivery::listed;
 use super::error::HttpError;
 use crate::app::App;
 use crate::hub::in_time;
@@ -27,9 +28,9 @@ pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError
     caller.game().await.map(Json)
 }
 
-pub(super) async fn schema() -> Json<&'static Value> {
-    static SCHEMA: LazyLock<Value> = LazyLock::new(connect4_protocol::schema);
-    Json(&SCHEMA)
+pub(super) async fn schema() -> impl IntoResponse {
+    static SCHEMA: LazyLock<String> = LazyLock::new(|| connect4_protocol::schema().to_string());
+    ([(CONTENT_TYPE, "application/json")], SCHEMA.as_str())
 }
 
 pub(super) async fn health(State(app): State<Arc<App>>) -> Result<&'static str, HttpError> {
@@ -38,15 +39,15 @@ pub(super) async fn health(State(app): State<Arc<App>>) -> Result<&'static str, 
     app.hub.is_healthy().then_some("ok\n").ok_or_else(failing)
 }
 
-/// The same lines are valid in both formats, but only Prometheus itself asks for the newer.
+/// Prometheus itself asks for OpenMetrics. Whoever does not gets the older format.
 pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> impl IntoResponse {
-    let accepted = request.get(ACCEPT).and_then(|types| types.to_str().ok()).unwrap_or_default();
-    let content_type = if accepted.contains("application/openmetrics-text") {
-        "application/openmetrics-text; version=1.0.0; charset=utf-8"
-    } else {
-        "text/plain; version=0.0.4; charset=utf-8"
-    };
-    ([(CONTENT_TYPE, content_type)], app.metrics.render())
+    let (content_type, page) =
+        if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
+            ("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.render())
+        } else {
+            ("text/plain; version=0.0.4; charset=utf-8", app.metrics.render_in_older_format())
+        };
+    ([(CONTENT_TYPE, content_type)], page)
 }
 
 pub(super) async fn no_route() -> HttpError {
@@ -54,5 +55,9 @@ pub(super) async fn no_route() -> HttpError {
 }
 
 pub(super) async fn wrong_method() -> HttpError {
-    HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "bad_method", "Every route here takes GET.")
+    HttpError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "bad_method",
+        "This route does not take that method.",
+    )
 }

@@ -7,6 +7,7 @@ use axum::http::StatusCode;
 use axum::http::request::Parts;
 use connect4_protocol::{FinishedGame, State};
 
+use super::costly::Workshop;
 use super::error::HttpError;
 use crate::app::App;
 use crate::hub::in_time;
@@ -18,6 +19,7 @@ pub(super) struct Caller {
     pub(super) client: Client,
     pub(super) connection: Arc<ConnectionTicket>,
     path: Vec<String>,
+    workshop: Arc<Workshop>,
 }
 
 impl Caller {
@@ -35,6 +37,14 @@ impl Caller {
         })
     }
 
+    /// Runs work that takes milliseconds on another thread, when it is this address's turn.
+    pub(super) async fn costly<T: Send + 'static>(
+        &self,
+        job: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, HttpError> {
+        self.workshop.run(self.client, job).await
+    }
+
     fn segment(&self, index: usize) -> &str {
         self.path.get(index).map_or("", String::as_str)
     }
@@ -46,9 +56,16 @@ impl FromRequestParts<Arc<App>> for Caller {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, StatusCode> {
         let connection: Arc<ConnectionTicket> =
             parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+        let workshop = parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
         let client = app.limits.identify(connection.peer, &parts.headers);
         // A path that is not UTF-8 names no room, and is answered like any other such.
         let path = Path::from_request_parts(parts, app).await.map(|Path(path)| path);
-        Ok(Self { app: Arc::clone(app), client, connection, path: path.unwrap_or_default() })
+        Ok(Self {
+            app: Arc::clone(app),
+            client,
+            connection,
+            path: path.unwrap_or_default(),
+            workshop,
+        })
     }
 }

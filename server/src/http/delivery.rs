@@ -71,7 +71,7 @@ fn accepts_gzip(request: &HeaderMap) -> bool {
 }
 
 /// The items of a header that holds a list.
-fn listed(request: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+pub(super) fn listed(request: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
     let values = request.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
     values.flat_map(|value| value.split(',')).map(str::trim)
 }

@@ -39,9 +39,11 @@ pub(super) async fn invite(
     };
     let local_only = reachable.is_none();
     let url = format!("{}/r/{}", reachable.unwrap_or(page.to_string()), caller.room().await?.room);
-    let code = (url.len() < 300).then(|| QrCode::new(&url).ok()).flatten();
-    let code = code.ok_or_else(|| HttpError::bad_request("`origin` is too long."))?;
-    let qr = json!({ "size": code.width(), "path": svg_path(&code) });
+    let too_long = || HttpError::bad_request("`origin` is too long.");
+    let text = Some(url.clone()).filter(|url| url.len() < 300).ok_or_else(too_long)?;
+    let draw =
+        || QrCode::new(text).map(|code| json!({ "size": code.width(), "path": svg_path(&code) }));
+    let qr = caller.costly(draw).await?.map_err(|_| too_long())?;
     Ok(Json(json!({ "url": url, "local_only": local_only, "qr": qr })))
 }
 

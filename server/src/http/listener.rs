@@ -1,7 +1,9 @@
 //! Accepts connections and speaks HTTP/1.1 on them. `axum::serve` has no timeouts and no limits.
+//!
+//! HTTP has a thread of its own, so that no number of requests, on any route, keeps a move waiting.
 
+use std::future::{pending, poll_fn};
 use std::io::{self, ErrorKind};
-use std::net::SocketAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,44 +15,52 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
-use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::runtime::{Builder, Handle};
+use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
 use super::error::status_of;
 use crate::app::App;
 use crate::limits::{ConnectionTicket, TRY_AGAIN};
 
-pub(crate) const BACKLOG: u32 = 4096;
 const LONGEST_HEAD_BYTES: usize = 32 << 10;
 /// After this a connection gets no further request, and a bounded time to read its last answer.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
 
-pub(crate) fn bind(address: SocketAddr) -> io::Result<TcpSocket> {
-    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
-    // For restarting at once. On Windows it would let two servers share the port.
-    socket.set_reuseaddr(cfg!(unix))?;
-    socket.bind(address)?;
-    Ok(socket)
-}
-
-pub(crate) fn explain(address: SocketAddr, error: &io::Error) -> String {
-    let cause = match error.kind() {
-        ErrorKind::AddrInUse => "another program is using that port".into(),
-        _ => error.to_string(),
+/// Starts the HTTP thread. It accepts connections until the future that this gives is dropped, and
+/// that future ends only if the thread has failed.
+pub(crate) fn start(
+    listener: std::net::TcpListener,
+    app: Arc<App>,
+) -> io::Result<impl Future<Output = ()>> {
+    let (games, http) = (Handle::current(), Builder::new_current_thread().enable_all().build()?);
+    let listener = {
+        let _on_the_http_thread = http.enter();
+        TcpListener::from_std(listener)?
     };
-    let port = if address.port() == 8081 { 8082 } else { 8081 };
-    format!(
-        "cannot listen on {address}: {cause}. Choose another address, such as --listen 0.0.0.0:{port}"
-    )
+    let mut accepting = JoinSet::new();
+    accepting.spawn_on(keep_accepting(listener, app, games), http.handle());
+    // It outlasts the accepting, so that requests under way are answered during a shutdown.
+    std::thread::Builder::new()
+        .name("http".into())
+        .spawn(move || http.block_on(pending::<()>()))?;
+    Ok(async move { _ = accepting.join_next().await })
 }
 
-pub(crate) async fn keep_accepting(listener: TcpListener, app: Arc<App>) {
+async fn keep_accepting(listener: TcpListener, app: Arc<App>, games: Handle) {
     let router = super::router(Arc::clone(&app));
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => match app.limits.admit_connection(peer.ip()) {
+            Ok((stream, peer)) => match app.limits.admit_connection(peer.ip().to_canonical()) {
                 Ok(ticket) => {
-                    _ = tokio::spawn(serve(stream, ticket, Arc::clone(&app), router.clone()))
+                    tokio::spawn(serve(
+                        stream,
+                        ticket,
+                        Arc::clone(&app),
+                        router.clone(),
+                        games.clone(),
+                    ));
                 }
                 Err(error) => {
                     app.metrics.count_refusal(error.code);
@@ -66,12 +76,18 @@ pub(crate) async fn keep_accepting(listener: TcpListener, app: Arc<App>) {
     }
 }
 
-async fn serve(stream: TcpStream, ticket: ConnectionTicket, app: Arc<App>, router: Router) {
+async fn serve(
+    stream: TcpStream,
+    ticket: ConnectionTicket,
+    app: Arc<App>,
+    router: Router,
+    games: Handle,
+) {
     let _ = stream.set_nodelay(true);
     let (ticket, router) = (Arc::new(ticket), TowerToHyperService::new(router));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(Arc::clone(&ticket));
-        router.call(request)
+        spawning_on(games.clone(), router.call(request))
     });
     let options = &app.limits.options;
     let connection = http1::Builder::new()
@@ -85,6 +101,17 @@ async fn serve(stream: TcpStream, ticket: ConnectionTicket, app: Arc<App>, route
         connection.as_mut().graceful_shutdown();
         let _ = timeout(Duration::from_secs(options.stall_timeout_s.into()), connection).await;
     }
+}
+
+/// Runs a handler here, but has the tasks that it starts run among the games. A request can start
+/// one that games depend on, such as a socket's or a new connection to the database.
+async fn spawning_on<T>(games: Handle, handler: impl Future<Output = T>) -> T {
+    let mut handler = pin!(handler);
+    poll_fn(|context| {
+        let _among_the_games = games.enter();
+        handler.as_mut().poll(context)
+    })
+    .await
 }
 
 /// Answers without reading the request, since there is no room to hold the connection.

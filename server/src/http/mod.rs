@@ -2,23 +2,27 @@
 
 mod api;
 mod caller;
+mod costly;
 mod delivery;
 mod error;
+mod handshake;
 mod invite;
 mod knight;
 pub(crate) mod listener;
 mod pages;
+mod port;
 mod upgrade;
 
 use std::sync::Arc;
 
-use axum::Router;
 use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::map_response;
 use axum::response::Response;
 use axum::routing::get;
+use axum::{Extension, Router};
 
+pub(crate) use self::port::Port;
 use crate::app::App;
 
 fn router(app: Arc<App>) -> Router {
@@ -38,9 +42,10 @@ fn router(app: Arc<App>) -> Router {
         .route("/healthz", get(api::health))
         .route("/metrics", get(api::metrics))
         .layer(map_response(mark_as_live_data))
-        .route("/ws", get(upgrade::upgrade))
+        .route("/ws", get(upgrade::upgrade).layer(Extension(Arc::<upgrade::Advised>::default())))
         .merge(pages::routes())
         .method_not_allowed_fallback(api::wrong_method)
+        .layer(Extension(Arc::new(costly::Workshop::new())))
         .with_state(app)
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::header::ALLOW;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
@@ -50,7 +51,7 @@ async fn fixed_file(
 ) -> Response {
     let file = connect4_client::file(uri.path());
     match (file, matches!(method, Method::GET | Method::HEAD)) {
-        (Some(_), false) => api::wrong_method().await.into_response(),
+        (Some(_), false) => ([(ALLOW, "GET,HEAD")], api::wrong_method().await).into_response(),
         (None, false) => api::no_route().await.into_response(),
         // A module or a stylesheet comes under its page's policy. A worker has its own.
         (Some(file), true) if file.immutable && !uri.path().ends_with("worker.js") => {

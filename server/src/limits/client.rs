@@ -10,7 +10,7 @@ use ipnet::IpNet;
 const FORWARDING_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
 
 /// What per-address limits count against.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Client {
     Exempt,
     /// An IPv4 address, or an IPv6 /64, since one subscriber has at least that many addresses.

@@ -3,6 +3,7 @@
 
 pub(crate) mod chaos;
 mod crowd;
+mod flood;
 mod power;
 mod waves;
 

@@ -1,0 +1,111 @@
+//! One address floods each HTTP route in turn, while two people play.
+
+use std::fs;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use connect4_tests::{Server, TIE, Table, WIN, eventually};
+use serde_json::json;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio::sync::oneshot;
+
+use super::short_or_full;
+
+#[tokio::test]
+async fn no_route_runs_on_the_threads_that_serve_games() {
+    let (connections, moves) = short_or_full((50, 10), (500, 42));
+    let server = Server::start(&["--limit-exempt", "none"]);
+    let mut finished = server.table(json!({"public": true})).await;
+    finished.play(WIN).await;
+    let room = &finished.room;
+    let long_origin = format!("http://{}.example", "a".repeat(260));
+    println!("no flood: {}", time_moves(server.table(json!({})).await, moves).await);
+    let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();
+    let mut for_games: Vec<PathBuf> = threads.map(|thread| thread.unwrap().path()).collect();
+    for_games.retain(|thread| fs::read_to_string(thread.join("comm")).unwrap() != "http\n");
+    let process = [PathBuf::from(format!("/proc/{}", server.pid()))];
+
+    for path in [
+        format!("/invite/{room}?origin={long_origin}"),
+        "/".into(),
+        format!("/r/{room}"),
+        "/api/rooms".into(),
+        format!("/api/rooms/{room}/games/1"),
+        "/api/knight/d4".into(),
+        "/api/schema".into(),
+        "/metrics".into(),
+    ] {
+        assert_eq!(server.get(&path).await.status, 200, "{path}");
+        let table = server.table(json!({})).await;
+        let (stop, stopped) = oneshot::channel();
+        let (begun, beginning) = oneshot::channel();
+        let (address, target) = (server.address, path.clone());
+        let flooder =
+            std::thread::spawn(move || flood(address, &target, connections, begun, stopped));
+        beginning.await.unwrap();
+        println!("{path:.32}: {}", time_moves(table, moves).await);
+
+        // The times are only reported. What is asserted is where the work is done.
+        let (all_before, games_before) = (cpu_ticks(&process), cpu_ticks(&for_games));
+        eventually("the flood has cost something", async || cpu_ticks(&process) >= all_before + 20)
+            .await;
+        let (games, all) = (cpu_ticks(&for_games) - games_before, cpu_ticks(&process) - all_before);
+        assert!(games * 2 < all, "{path} took {games} of its {all} ticks from games");
+        stop.send(()).unwrap();
+        flooder.join().unwrap();
+    }
+    assert_eq!(server.get("/healthz").await.status, 200);
+}
+
+async fn time_moves(mut table: Table, moves: usize) -> String {
+    let mut times = Vec::new();
+    for column in TIE[..moves].split_inclusive(char::is_numeric) {
+        tokio::time::sleep(Duration::from_millis(25)).await;
+        let began = Instant::now();
+        table.play(column).await;
+        times.push(began.elapsed());
+    }
+    times.sort();
+    format!("median {:.1?}, slowest {:.1?}", times[moves / 2], times[moves - 1])
+}
+
+/// Keeps eight requests under way on each connection, from a thread of its own.
+#[tokio::main(flavor = "current_thread")]
+async fn flood(
+    address: SocketAddr,
+    path: &str,
+    connections: usize,
+    begun: oneshot::Sender<()>,
+    stop: oneshot::Receiver<()>,
+) {
+    let request = format!("GET {path} HTTP/1.1\r\nhost: flood\r\n\r\n");
+    let mut streams = Vec::new();
+    for _ in 0..connections {
+        streams.push(TcpStream::connect(address).await.unwrap());
+    }
+    for mut stream in streams {
+        let request = request.clone();
+        stream.write_all(request.repeat(8).as_bytes()).await.unwrap();
+        tokio::spawn(async move {
+            let mut bytes = vec![0; 64 << 10];
+            while let Ok(length @ 1..) = stream.read(&mut bytes).await {
+                let answers =
+                    String::from_utf8_lossy(&bytes[..length]).matches("HTTP/1.1 ").count();
+                let _ = stream.write_all(request.repeat(answers).as_bytes()).await;
+            }
+        });
+    }
+    begun.send(()).unwrap();
+    let _ = stop.await;
+}
+
+/// The processor time of processes or threads, given by their folders in `/proc`.
+fn cpu_ticks(folders: &[PathBuf]) -> u64 {
+    let ticks = |stat: String| {
+        let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+        fields.skip(11).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum::<u64>()
+    };
+    folders.iter().flat_map(|folder| fs::read_to_string(folder.join("stat"))).map(ticks).sum()
+}
