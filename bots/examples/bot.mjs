@@ -6,39 +6,84 @@ const [url, room] = process.argv.slice(2);
 if (!url) fail('usage: node bot.mjs ws://localhost:8080/ws [ROOM]');
 if (!globalThis.WebSocket) fail('Use Node 22 or later, or pass --experimental-websocket to Node 20.');
 
-const socket = new WebSocket(url);
-let seat = 0;
-let answered = '';
+// These say only that the room moved on while a message was on its way.
+const OUTDATED = ['stale', 'not_playing', 'no_offer', 'too_early'];
+const TEMPORARY = ['unavailable', 'rate_limited', 'server_full'];
+const TRIES = 60;
 
-socket.onopen = () => send({ type: room ? 'join' : 'quick', room, name: 'JavaScript' });
-socket.onerror = () => fail(`The connection to ${url} failed.`);
-socket.onclose = () => fail('The server closed the connection.');
-socket.onmessage = ({ data }) => {
-  const message = JSON.parse(data);
-  if (message.type === 'joined') {
-    seat = message.seat;
-    console.log(`Seat ${seat} in room ${message.room}`);
-  } else if (message.type === 'error' && !['stale', 'not_playing'].includes(message.code)) {
-    fail(message.message);
-  } else if (message.type === 'state') {
-    answer(message);
-  }
-};
+/** @type {object} */
+let entry = { type: room ? 'join' : 'quick', room, name: 'JavaScript' };
+let socket, claiming;
+let seat = 0;
+let answered = 0;
+let triesLeft = 0;
+connect();
+
+function connect() {
+  socket = new WebSocket(url);
+  answered = 0;
+  socket.onopen = () => send(entry);
+  socket.onerror = socket.onclose = () => retry(`The connection to ${url} failed.`);
+  socket.onmessage = ({ data }) => {
+    const message = JSON.parse(data);
+    if (message.type === 'joined') {
+      seat = message.seat;
+      triesLeft = TRIES;
+      entry = { type: 'join', room: message.room, token: message.token };
+      console.log(`Seat ${seat} in room ${message.room}`);
+    } else if (message.type === 'error' && !OUTDATED.includes(message.code)) {
+      (TEMPORARY.includes(message.code) ? retry : fail)(message.message);
+    } else if (message.type === 'state') {
+      answer(message);
+    }
+  };
+}
 
 /**
- * @param {{game: number, moves: string, board: string[], turn: ?number, result: ?{winner: ?number}}} state
+ * Once the bot has a seat, it comes back to it whenever the connection fails.
+ * @param {string} cause
  */
-function answer({ game, moves, board, turn, result }) {
+function retry(cause) {
+  if (triesLeft-- === 0) fail(cause);
+  hangUp();
+  setTimeout(connect, 1000);
+}
+
+/**
+ * Agrees to start again, refuses a draw, moves on its turn, and claims a game that was left.
+ * @param {import('../../client/web/wire.js').State} state
+ */
+function answer({ version, game, moves, board, turn, offer, claim, result }) {
+  clearTimeout(claiming);
   if (result) {
     console.log(`Winner: ${result.winner ?? 'nobody'}. Moves: ${moves}`);
-    socket.onclose = socket.onerror = socket.onmessage = null;
-    socket.close();
-  } else if (turn === seat && answered !== `${game}:${moves}`) {
-    // A spectator's arrival repeats the position, which needs no second answer.
-    answered = `${game}:${moves}`;
+    hangUp();
+    return;
+  }
+  if (claim?.by === seat) claimAfter(claim.in_ms);
+  // A spectator's arrival repeats a version, which needs no second answer.
+  if (version === answered) return;
+  answered = version;
+  if (offer && offer.by !== seat) {
+    send({ type: offer.kind === 'restart' ? 'restart' : 'decline', game });
+  } else if (turn === seat) {
     const open = [1, 2, 3, 4, 5, 6, 7].filter((column) => board[0][column - 1] === '.');
     send({ type: 'move', column: open[Math.floor(Math.random() * open.length)], game, ply: moves.length });
   }
+}
+
+/** @param {number} ms */
+function claimAfter(ms) {
+  claiming = setTimeout(() => {
+    send({ type: 'claim' });
+    claimAfter(1000);
+  }, ms);
+}
+
+function hangUp() {
+  clearTimeout(claiming);
+  socket.onclose = socket.onerror = socket.onmessage = null;
+  socket.close();
 }
 
 /** @param {object} message */

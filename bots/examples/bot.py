@@ -6,10 +6,19 @@ python bot.py ws://localhost:8080/ws [ROOM]
 
 import json
 import sys
+import time
+from typing import Any
 
-from websockets.sync.client import connect
+from websockets.exceptions import WebSocketException
+from websockets.sync.client import ClientConnection, connect
 
 MIDDLE_FIRST = (4, 3, 5, 2, 6, 1, 7)
+# These say only that the room moved on while a message was on its way.
+OUTDATED = ("stale", "not_playing", "no_offer", "too_early")
+TEMPORARY = ("unavailable", "rate_limited", "server_full")
+TRIES = 60
+
+Message = dict[str, Any]
 
 
 def makes_four(board: list[str], column: int, disc: str) -> bool:
@@ -32,30 +41,65 @@ def choose(board: list[str], seat: int) -> int:
     return (urgent or columns)[0]
 
 
-def play(url: str, room: str | None) -> None:
-    with connect(url) as socket:
-        socket.send(
-            json.dumps({"type": "join" if room else "quick", "room": room, "name": "Python"})
-        )
-        seat, answered = 0, None
-        for frame in socket:
-            message = json.loads(frame)
+def answer(state: Message, seat: int) -> Message | None:
+    """Agrees to start again, refuses a draw, and moves on its turn."""
+    if (offer := state["offer"]) and offer["by"] != seat:
+        reply = "restart" if offer["kind"] == "restart" else "decline"
+        return {"type": reply, "game": state["game"]}
+    if state["turn"] == seat:
+        column = choose(state["board"], seat)
+        return {"type": "move", "column": column, "game": state["game"], "ply": len(state["moves"])}
+    return None
+
+
+class Bot:
+    def __init__(self, room: str | None) -> None:
+        self.entry: Message = {"type": "join" if room else "quick", "room": room, "name": "Python"}
+        self.tries_left = 0
+
+    def play_on(self, socket: ClientConnection) -> None:
+        """Returns when the game is over."""
+        socket.send(json.dumps(self.entry))
+        seat, answered, claim_in_s = 0, None, None
+        while True:
+            try:
+                message = json.loads(socket.recv(claim_in_s))
+            except TimeoutError:
+                socket.send(json.dumps({"type": "claim"}))
+                claim_in_s = 1
+                continue
             if message["type"] == "joined":
-                seat = message["seat"]
+                seat, self.tries_left = message["seat"], TRIES
+                self.entry = {"type": "join", "room": message["room"], "token": message["token"]}
                 print(f"Seat {seat} in room {message['room']}", flush=True)
-            elif message["type"] == "error" and message["code"] not in ("stale", "not_playing"):
+            elif message["type"] == "error" and message["code"] in TEMPORARY:
+                raise ConnectionError(message["message"])
+            elif message["type"] == "error" and message["code"] not in OUTDATED:
                 sys.exit(message["message"])
             elif message["type"] == "state":
                 if result := message["result"]:
                     print(f"Winner: {result['winner'] or 'nobody'}. Moves: {message['moves']}")
                     return
-                # A spectator's arrival repeats the position, which needs no second answer.
-                position = {"game": message["game"], "ply": len(message["moves"])}
-                if message["turn"] == seat and position != answered:
-                    answered = position
-                    column = choose(message["board"], seat)
-                    socket.send(json.dumps({"type": "move", "column": column, **position}))
-    sys.exit("The server closed the connection.")
+                claim = message.get("claim")
+                claim_in_s = claim["in_ms"] / 1000 if claim and claim["by"] == seat else None
+                # A spectator's arrival repeats a version, which needs no second answer.
+                if message["version"] != answered and (reply := answer(message, seat)):
+                    answered = message["version"]
+                    socket.send(json.dumps(reply))
+
+
+def play(url: str, room: str | None) -> None:
+    """Once the bot has a seat, it comes back to it whenever the connection fails."""
+    bot = Bot(room)
+    while True:
+        try:
+            with connect(url) as socket:
+                return bot.play_on(socket)
+        except (OSError, WebSocketException) as error:
+            if bot.tries_left == 0:
+                sys.exit(f"Cannot play at {url}: {error}")
+            bot.tries_left -= 1
+            time.sleep(1)
 
 
 if __name__ == "__main__":

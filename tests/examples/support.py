@@ -14,9 +14,12 @@ PATIENCE_S = 120
 
 class ServerTest(unittest.TestCase):
     def setUp(self):
-        flags = ["--listen", "127.0.0.1:0", "--store", "memory"]
-        server = self.start(os.environ["CONNECT4_BIN"], *flags)
-        self.site = server.stdout.readline().removeprefix("listening on ").strip()
+        self.serve()
+
+    def serve(self, *flags, listen="127.0.0.1:0", store="memory"):
+        command = (os.environ["CONNECT4_BIN"], "--listen", listen, "--store", store)
+        self.server = self.start(*command, *flags)
+        self.site = self.server.stdout.readline().removeprefix("listening on ").strip()
         self.assertRegex(self.site, r"^http://127\.0\.0\.1:\d+$")
         self.url = self.site.replace("http", "ws") + "/ws"
 

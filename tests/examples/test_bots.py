@@ -1,9 +1,14 @@
 """The example bots play whole games, and the server stores the game that they report."""
 
+import json
 import re
+import signal
 import sys
+import tempfile
 
-from support import BOTS, ROOT, ServerTest
+from websockets.sync.client import connect
+
+from support import BOTS, PATIENCE_S, ROOT, ServerTest
 
 PYTHON = (sys.executable, ROOT / "bots/examples/bot.py")
 JAVASCRIPT = ("node", "--experimental-websocket", ROOT / "bots/examples/bot.mjs")
@@ -39,12 +44,59 @@ class ExampleBots(ServerTest):
         for bot in (PYTHON, JAVASCRIPT):
             self.assertIn("room", self.output(self.start(*bot, self.url, "22222222"), status=1))
 
-    def test_the_bot_in_the_protocol_reference_plays_a_game(self):
+    def test_they_answer_offers_outlast_a_restart_and_claim(self):
+        def ask(socket, request, holds):
+            socket.send(json.dumps(request))
+            while not holds(message := json.loads(socket.recv(PATIENCE_S))):
+                self.assertNotEqual(message["type"], "error", message)
+            return message
+
+        def move(socket, plies):
+            request = {"type": "move", "column": 1}
+            return ask(socket, request, lambda it: len(it.get("moves", "")) == plies)
+
+        store = self.enterContext(tempfile.TemporaryDirectory()) + "/store.db"
+        for program in (PYTHON, JAVASCRIPT):
+            self.serve("--grace-s", "2", store=store)
+            with connect(self.url, proxy=None) as person:
+                seat = ask(person, {"type": "create"}, lambda it: it["type"] == "joined")
+                bot = self.start(*program, self.url, seat["room"])
+                ask(person, {"type": "ping"}, lambda it: it.get("turn") == 1)
+                declined = move(person, 2)["version"] + 2
+                state = ask(person, {"type": "draw"}, lambda it, n=declined: it.get("version") == n)
+                self.assertEqual((state["offer"], state["result"]), (None, None))
+                ask(person, {"type": "restart"}, lambda it: it.get("game") == 2)
+                move(person, 2)
+                # The bot is held back, so that it cannot claim before the person has returned.
+                bot.send_signal(signal.SIGSTOP)
+                self.server.terminate()
+                self.server.wait()
+            self.serve("--grace-s", "2", store=store, listen=self.site.removeprefix("http://"))
+            with connect(self.url, proxy=None) as person:
+                ask(person, seat | {"type": "join"}, lambda it: it["type"] == "state")
+                bot.send_signal(signal.SIGCONT)
+                moves = move(person, 4)["moves"]
+            self.assertIn(f"Winner: 2. Moves: {moves}\n", self.output(bot))
+            self.server.terminate()
+            self.server.wait()
+
+    def test_a_refused_bot_shows_the_refusal(self):
+        self.serve("--limit-exempt", "none", "--room-rate", "1/h")
+        self.host()
+        for bot in ((*PYTHON, self.url), (*JAVASCRIPT, self.url), self.reference_bot()):
+            said = self.output(self.start(*bot), status=1)
+            self.assertIn("too many rooms", said)
+            self.assertNotIn("Traceback", said)
+
+    def reference_bot(self):
         reference = (ROOT / "docs/protocol.md").read_text()
         [source] = re.findall(r"```python\n(.*?)```", reference, re.DOTALL)
         source, urls = re.subn(r"ws://[\w.]+:8080/ws", self.url, source)
         self.assertEqual(urls, 1)
-        bot = self.start(sys.executable, "-c", source)
+        return sys.executable, "-c", source
+
+    def test_the_bot_in_the_protocol_reference_plays_a_game(self):
+        bot = self.start(*self.reference_bot())
         opponent = self.output(self.start(BOTS, "play", "--url", self.url))
         self.output(bot)
         room = re.search(r"/r/(\w+)", opponent)[1]

@@ -18,6 +18,7 @@ mod play;
 mod proof;
 mod released_api;
 mod seats;
+mod silent_link;
 mod spectators;
 mod standards;
 mod startup;

@@ -37,7 +37,7 @@ pub enum Error {
         /// The WebSocket close code: 1012 when the server shuts down, 1005 if it gave none.
         code: u16,
     },
-    /// The connection ended with no close frame.
+    /// The connection ended with no close frame, or fell silent.
     #[error("the connection was lost: {0}")]
     Lost(io::Error),
     /// The peer sent something that the protocol does not allow.

@@ -1,9 +1,11 @@
 pub(crate) mod endpoint;
 pub(crate) mod error;
+mod liveness;
 mod tls;
 
 use std::future::poll_fn;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 use std::{fmt, io};
 
 use connect4_protocol::{
@@ -13,21 +15,27 @@ use futures_util::{SinkExt, StreamExt};
 use tokio_tungstenite::tungstenite::Message;
 
 use self::endpoint::{Endpoint, Hangup, Socket};
+use self::liveness::Liveness;
 use crate::Error;
+
+const CONNECT_TIME: Duration = Duration::from_secs(20);
 
 /// One WebSocket to a server.
 ///
-/// No call has a time limit of its own. The server's pings are answered while a call is reading,
-/// and the server drops a socket that leaves them unanswered for 45 s.
+/// While a call is reading, it answers the server's pings and sends its own, so that a link that
+/// has died in silence gives [`Error::Lost`] within 20 s. Connect again then, and
+/// [`resume`](Self::resume). The server drops a socket that has not been read for 45 s.
 pub struct Client {
     socket: Socket,
     joined: Option<Joined>,
+    liveness: Option<Liveness>,
 }
 
 impl Client {
     /// Connects to a `ws://` or `wss://` URL, or to the server behind an `http(s)://` one.
     pub async fn connect(url: &str) -> Result<Self, Error> {
-        Self::dial(&url.parse()?, Hangup::Orderly).await
+        let opened = tokio::time::timeout(CONNECT_TIME, Self::open(&url.parse()?)).await;
+        opened.unwrap_or_else(|late| Err(Error::Connect(late.into())))
     }
 
     /// Opens a private room with no clock, and takes seat 1.
@@ -122,9 +130,15 @@ impl Client {
         self.socket.close(None).await.map_err(Error::from_socket)
     }
 
+    pub(crate) async fn open(endpoint: &Endpoint) -> Result<Self, Error> {
+        let client = Self::dial(endpoint, Hangup::Orderly).await?;
+        Ok(Self { liveness: Some(Liveness::new()), ..client })
+    }
+
+    /// A client that sends no pings, for a load test, which has time limits of its own.
     pub(crate) async fn dial(endpoint: &Endpoint, hangup: Hangup) -> Result<Self, Error> {
         // Boxed, so that a task does not carry the handshake's buffers for the rest of its life.
-        Ok(Self { socket: Box::pin(endpoint.dial(hangup)).await?, joined: None })
+        Ok(Self { socket: Box::pin(endpoint.dial(hangup)).await?, joined: None, liveness: None })
     }
 
     pub(crate) fn poll_state(&mut self, cx: &mut Context<'_>) -> Poll<Result<State, Error>> {
@@ -139,9 +153,8 @@ impl Client {
 
     fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<ServerMessage, Error>> {
         let message = loop {
-            let frame = ready!(self.socket.poll_next_unpin(cx))
-                .ok_or_else(|| Error::Lost(io::ErrorKind::UnexpectedEof.into()))?;
-            match frame.map_err(Error::from_socket)? {
+            let frame = ready!(self.poll_frame(cx))?;
+            match frame {
                 Message::Text(text) => break decode(&text)?,
                 Message::Close(frame) => {
                     let code = frame.map_or(1005, |frame| frame.code.into());
@@ -156,6 +169,18 @@ impl Client {
             _ => {}
         }
         Poll::Ready(Ok(message))
+    }
+
+    fn poll_frame(&mut self, cx: &mut Context<'_>) -> Poll<Result<Message, Error>> {
+        let frame = match (self.socket.poll_next_unpin(cx), &mut self.liveness) {
+            (Poll::Pending, None) => return Poll::Pending,
+            (Poll::Pending, Some(link)) => return link.poll_dead(&mut self.socket, cx).map(Err),
+            (Poll::Ready(frame), link) => {
+                link.iter_mut().for_each(Liveness::heard);
+                frame.ok_or_else(|| Error::Lost(io::ErrorKind::UnexpectedEof.into()))?
+            }
+        };
+        Poll::Ready(frame.map_err(Error::from_socket))
     }
 }
 

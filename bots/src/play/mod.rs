@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep, timeout};
 use self::brain::Brain;
 use self::narrator::Narrator;
 use crate::arguments::{DEFAULT_URL, duration};
-use crate::client::endpoint::{Endpoint, Hangup};
+use crate::client::endpoint::Endpoint;
 use crate::fault::{Cause, Fault};
 use crate::{Client, Error, scripts};
 
@@ -194,7 +194,7 @@ fn is_passing(code: ErrorCode) -> bool {
 
 async fn connect(server: &Endpoint, entry: ClientMessage) -> Result<(Client, State), Fault> {
     let entering = async {
-        let mut client = Client::dial(server, Hangup::Orderly).await?;
+        let mut client = Client::open(server).await?;
         let state = client.enter(entry).await?;
         Ok((client, state))
     };

@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, Mutex};
 
-use connect4_tests::{Server, Socket, TIE};
+use connect4_bots::{Client, Error};
+use connect4_tests::{PATIENCE, Server, Socket, TIE};
 use serde_json::{Value, json};
 use tokio::io::copy_bidirectional;
 
 use super::front::{connect, serve};
 use super::tool::Tool;
+use crate::silent_link::SilentLink;
 
 fn bot(server: &Server, flags: &str) -> Tool {
     Tool::start(&format!("play --url {} {flags}", server.ws_url()))
@@ -93,6 +95,31 @@ async fn a_bot_plays_on_after_a_crash_and_claims_an_abandoned_game() {
 
     drop(person);
     assert_eq!(ending(bot).await, "Bot (medium) wins, as the opponent left. Moves: 1212");
+}
+
+#[tokio::test]
+async fn a_link_that_dies_in_silence_is_noticed_and_a_quiet_one_is_kept() {
+    let server = Server::start(&["--store", "memory"]);
+    let link = SilentLink::to(server.address).await;
+    let url = format!("ws://{}/ws", link.address);
+    let mut person = server.enter(json!({"type": "create"})).await;
+    let _bot = Tool::start(&format!("play --url {url} --room {} --script 1212", person.room()));
+    assert_eq!(exchange(&mut person, 1).await, "12");
+    let mut quiet = Client::connect(&server.ws_url()).await.unwrap();
+    let mut cut_off = Client::connect(&url).await.unwrap();
+
+    link.fall_silent();
+    person.until(|state| state["players"][1]["connected"] == false).await;
+    link.recover();
+    tokio::select! {
+        biased;
+        heard = quiet.recv() => panic!("a quiet link gave {heard:?}"),
+        heard = tokio::time::timeout(PATIENCE, cut_off.recv()) => {
+            assert!(matches!(heard, Ok(Err(Error::Lost(_)))), "{heard:?}");
+        }
+    }
+    assert_eq!(exchange(&mut person, 1).await, "1212");
+    quiet.create("Still here").await.unwrap();
 }
 
 #[tokio::test]

@@ -2,14 +2,12 @@
 
 use std::net::TcpListener;
 
-use connect4_tests::{Database, Server};
+use connect4_tests::{Database, Server, eventually};
 use serde_json::json;
-use tokio::io::copy_bidirectional;
-use tokio::net::TcpStream;
-use tokio::sync::watch;
 
 use super::bench::Bench;
 use super::bench::Expect::{Both, Connects, Neither};
+use crate::silent_link::SilentLink;
 
 #[test]
 fn a_node_starts_on_the_first_host_that_will_have_it() {
@@ -37,18 +35,18 @@ fn a_node_starts_on_the_first_host_that_will_have_it() {
 #[tokio::test(flavor = "multi_thread")]
 async fn a_running_node_leaves_a_host_that_falls_silent() {
     let bench = Bench::start();
-    let database = format!("127.0.0.1:{}", bench.port());
-    let (first_host, silence) = relay(database.clone()).await;
+    let database = format!("127.0.0.1:{}", bench.port()).parse().unwrap();
+    let relay = SilentLink::to(database).await;
+    let first_host = relay.address;
     // If it waited for this timeout, the test would give up first.
     let login = format!("connect4:{}", Database::PASSWORD);
     let url = format!("postgres://{login}@{first_host},{database}/postgres?connect_timeout=600");
     let node = Server::start(&["--store", &url]);
     let table = node.table(json!({})).await;
 
-    silence.send_replace(true);
-    connect4_tests::eventually("it has moved", async || node.log().contains("another PostgreSQL"))
-        .await;
-    connect4_tests::eventually("it takes a move", async || {
+    relay.fall_silent();
+    eventually("it has moved", async || node.log().contains("another PostgreSQL")).await;
+    eventually("it takes a move", async || {
         let mut socket = node.socket().await;
         let (room, token) = (&table.room, &table.host.joined["token"]);
         socket.send(json!({"type": "join", "room": room, "token": token})).await;
@@ -57,27 +55,4 @@ async fn a_running_node_leaves_a_host_that_falls_silent() {
     })
     .await;
     node.wait_for_health(200).await;
-}
-
-/// A way to `target` that, once told, keeps every connection open and passes nothing on.
-async fn relay(target: String) -> (String, watch::Sender<bool>) {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let address = listener.local_addr().unwrap().to_string();
-    let (silence, silent) = watch::channel(false);
-    tokio::spawn(async move {
-        while let Ok((mut near, _)) = listener.accept().await {
-            let (mut far, mut silent) =
-                (TcpStream::connect(&target).await.unwrap(), silent.clone());
-            tokio::spawn(async move {
-                tokio::select! {
-                    biased;
-                    _ = silent.wait_for(|&silent| silent) => {}
-                    _ = copy_bidirectional(&mut near, &mut far) => return,
-                }
-                drop(far);
-                std::future::pending::<()>().await;
-            });
-        }
-    });
-    (address, silence)
 }
