@@ -2,6 +2,12 @@
 import js from '@eslint/js';
 import globals from 'globals';
 
+// Users' text must stay text.
+const MARKUP_FROM_TEXT = [
+  'AssignmentExpression > MemberExpression.left[property.name=/^(inner|outer)HTML$/]',
+  'CallExpression[callee.property.name="insertAdjacentHTML"]',
+];
+
 export default [
   { ignores: ['**/target/', 'client/web/wasm/'] },
   js.configs.recommended,
@@ -10,15 +16,12 @@ export default [
       eqeqeq: 'error',
       'no-var': 'error',
       'prefer-const': 'error',
-      // Users' text must stay text.
-      'no-restricted-syntax': [
-        'error',
-        'AssignmentExpression > MemberExpression.left[property.name=/^(inner|outer)HTML$/]',
-        'CallExpression[callee.property.name="insertAdjacentHTML"]',
-      ],
+      'no-restricted-syntax': ['error', ...MARKUP_FROM_TEXT],
     },
   },
   { files: ['client/web/**'], ignores: ['**/*worker.js'], languageOptions: { globals: globals.browser } },
+  // The build strips comments line by line, so no string may span lines.
+  { files: ['client/web/**'], rules: { 'no-multi-str': 'error', 'no-restricted-syntax': ['error', ...MARKUP_FROM_TEXT, 'TemplateElement[value.raw=/\\n/]'] } },
   { files: ['client/web/**/*worker.js'], languageOptions: { globals: globals.worker } },
   { ignores: ['client/web/**'], languageOptions: { globals: globals.node } },
   // These hand functions to the page.

@@ -1,6 +1,8 @@
 //! Turns `web/` into a table of compressed files, so that serving one costs no work.
 
+mod packs;
 mod pages;
+mod script;
 mod site;
 mod sources;
 
@@ -18,7 +20,9 @@ use crate::sources::Sources;
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=web");
     let out = PathBuf::from(env::var_os("OUT_DIR").ok_or("cargo did not set OUT_DIR")?);
-    let sources = Sources::read(Path::new("web"))?;
+    let mut sources = Sources::read(Path::new("web"))?;
+    let entries = pages::PAGES.iter().map(pages::Page::module).collect();
+    sources.extend(packs::pack(&sources, entries)?);
     // One hash for all assets, so that modules can import each other by relative path.
     let release = fingerprint(sources.iter().flat_map(|(path, bytes)| [path.as_bytes(), bytes]));
     let assets = format!("/assets/{release}");

@@ -22,7 +22,9 @@ pub(crate) enum Address {
 pub(crate) enum Kept {
     /// On the first visit to any page, so its bytes count towards a first online game.
     AtOnce,
-    /// Never ahead of need.
+    /// Once that is in the way of no online game.
+    Later,
+    /// It needs the server.
     No,
 }
 
@@ -31,29 +33,36 @@ pub(crate) const PAGES: &[Page] = &[
         name: "start",
         address: Address::Path("/"),
         title: "Connect Four",
-        styles: &["start", "board", "game", "online"],
+        styles: &["start", "board", "game", "fit", "online"],
         kept: Kept::AtOnce,
     },
     Page {
         name: "local",
         address: Address::Path("/local"),
         title: "One device · Connect Four",
-        styles: &["board", "game"],
+        styles: &["board", "game", "fit"],
         kept: Kept::AtOnce,
     },
     Page {
         name: "computer",
         address: Address::Path("/computer"),
         title: "The computer · Connect Four",
-        styles: &["board", "game"],
-        kept: Kept::No,
+        styles: &["board", "game", "fit"],
+        kept: Kept::Later,
     },
     Page {
         name: "analysis",
         address: Address::Path("/analysis"),
         title: "Analysis · Connect Four",
-        styles: &["board", "game", "analysis"],
-        kept: Kept::No,
+        styles: &["board", "game", "fit", "analysis"],
+        kept: Kept::Later,
+    },
+    Page {
+        name: "offline",
+        address: Address::Path("/offline"),
+        title: "Offline · Connect Four",
+        styles: &[],
+        kept: Kept::AtOnce,
     },
     Page {
         name: "knight",
@@ -66,7 +75,7 @@ pub(crate) const PAGES: &[Page] = &[
         name: "room",
         address: Address::Template { variant: "Room", doc: "A room that exists." },
         title: "Play Connect Four with me",
-        styles: &["board", "game", "online"],
+        styles: &["board", "game", "fit", "online"],
         kept: Kept::No,
     },
     Page {
@@ -76,7 +85,7 @@ pub(crate) const PAGES: &[Page] = &[
             doc: "The replay of a finished game that exists.",
         },
         title: "Replay · Connect Four",
-        styles: &["board", "game"],
+        styles: &["board", "game", "fit"],
         kept: Kept::No,
     },
     Page {
@@ -89,6 +98,11 @@ pub(crate) const PAGES: &[Page] = &[
 ];
 
 impl Page {
+    /// The path of its module below `web/`.
+    pub(crate) fn module(&self) -> String {
+        format!("pages/{}.js", self.name)
+    }
+
     /// Its key in the table of files. A template's has no leading slash, so no request can name it.
     pub(crate) fn key(&self) -> &'static str {
         match self.address {

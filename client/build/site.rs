@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
+use crate::packs::pack_of_entry;
 use crate::pages::{Kept, PAGES, Page};
 use crate::sources::Sources;
 
@@ -15,12 +16,14 @@ pub(crate) struct Resource {
 /// Every resource by its URL path. `assets` is the folder that is named after this release.
 pub(crate) fn assemble(sources: &Sources, assets: &str) -> io::Result<BTreeMap<String, Resource>> {
     let mut site = BTreeMap::new();
-    let offline = offline_paths(sources, assets)?;
+    let at_once = offline_paths(sources, Kept::AtOnce)?;
+    let later = offline_paths(sources, Kept::Later)?;
     for (path, bytes) in sources.iter() {
         let Some(content_type) = content_type(path) else { continue };
         let (url, body) = match path.strip_prefix("root/") {
             Some(name) => {
-                let text = sources.text(path)?.replace("{{offline}}", &offline);
+                let text = sources.text(path)?;
+                let text = text.replace("{{at once}}", &at_once).replace("{{later}}", &later);
                 (format!("/{name}"), text.replace("{{assets}}", assets).into_bytes())
             }
             None => (format!("{assets}/{path}"), bytes.to_vec()),
@@ -51,13 +54,14 @@ fn content_type(path: &str) -> Option<&'static str> {
 
 fn html(page: &Page, sources: &Sources) -> io::Result<String> {
     let styles = stylesheets(page).map(|path| ("stylesheet", path));
-    // Naming every module up front saves a round trip for each level of imports.
+    // Naming every pack up front saves a round trip for each level of imports.
     let modules = sources.modules(&script(page))?.into_iter().map(|path| ("modulepreload", path));
     let links: Vec<String> = styles
         .chain(modules)
         .map(|(rel, path)| format!(r#"<link rel="{rel}" href="{{{{assets}}}}/{path}">"#))
         .collect();
-    let main = sources.text(&format!("pages/{}.html", page.name)).unwrap_or_default();
+    let main =
+        sources.text(&format!("pages/{}.html", page.name)).or(sources.text("loading.html"))?;
     Ok(sources
         .text("layout.html")?
         .replace("{{title}}", page.title)
@@ -66,23 +70,19 @@ fn html(page: &Page, sources: &Sources) -> io::Result<String> {
         .replace("{{main}}", main))
 }
 
-/// All that the offline pages load, separated by spaces.
-fn offline_paths(sources: &Sources, assets: &str) -> io::Result<String> {
-    let mut paths = BTreeSet::new();
-    for page in PAGES.iter().filter(|page| page.kept == Kept::AtOnce) {
-        paths.insert(page.key().to_owned());
-        for file in stylesheets(page).chain(sources.modules(&script(page))?) {
-            if let Some(module) = file.strip_prefix("wasm/") {
-                paths.insert(format!("{assets}/wasm/{}", module.replace(".js", "_bg.wasm")));
-            }
-            paths.insert(format!("{assets}/{file}"));
-        }
+/// All that these pages load, and then the pages themselves, separated by spaces.
+fn offline_paths(sources: &Sources, kept: Kept) -> io::Result<String> {
+    let pages = || PAGES.iter().filter(|page| page.kept == kept);
+    let mut files = BTreeSet::from(["images/icon.svg".to_owned()]);
+    for page in pages() {
+        files.extend(stylesheets(page).chain(sources.needs(&script(page))?));
     }
-    Ok(Vec::from_iter(paths).join(" "))
+    let files = files.iter().map(|file| format!("{{{{assets}}}}/{file}"));
+    Ok(Vec::from_iter(files.chain(pages().map(|page| page.key().to_owned()))).join(" "))
 }
 
 fn script(page: &Page) -> String {
-    format!("pages/{}.js", page.name)
+    pack_of_entry(&page.module())
 }
 
 fn stylesheets(page: &Page) -> impl Iterator<Item = String> {

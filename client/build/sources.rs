@@ -4,7 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
-/// Every file's bytes, by its path below `web/`.
+use crate::packs::Packs;
+use crate::script::{located, resolve, without_comments};
+
+/// Every file's bytes, by its path below `web/`. Scripts and styles have lost their comments.
 pub(crate) struct Sources(BTreeMap<String, Vec<u8>>);
 
 impl Sources {
@@ -12,6 +15,10 @@ impl Sources {
         let mut sources = Self(BTreeMap::new());
         sources.add_folder(root, "")?;
         Ok(sources)
+    }
+
+    pub(crate) fn extend(&mut self, packs: Packs) {
+        self.0.extend(packs.into_iter().map(|(path, source)| (path, source.into_bytes())));
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
@@ -26,12 +33,23 @@ impl Sources {
 
     /// The module and all that it imports statically, directly or not.
     pub(crate) fn modules(&self, entry: &str) -> io::Result<BTreeSet<String>> {
+        self.reach(entry, |source| source.lines().filter_map(imported).collect())
+    }
+
+    /// Its modules, and all that those name by a URL beside their own: workers, WebAssembly and data.
+    pub(crate) fn needs(&self, entry: &str) -> io::Result<BTreeSet<String>> {
+        self.reach(entry, |source| {
+            source.lines().filter_map(imported).chain(located(source)).collect()
+        })
+    }
+
+    fn reach(&self, entry: &str, links: fn(&str) -> Vec<&str>) -> io::Result<BTreeSet<String>> {
         let mut found = BTreeSet::new();
         let mut queue = vec![entry.to_owned()];
-        while let Some(module) = queue.pop() {
-            if found.insert(module.clone()) {
-                let imports = self.text(&module)?.lines().filter_map(imported);
-                queue.extend(imports.map(|relative| resolve(&module, relative)));
+        while let Some(file) = queue.pop() {
+            if found.insert(file.clone()) && file.ends_with(".js") {
+                let linked = links(self.text(&file)?);
+                queue.extend(linked.iter().map(|relative| resolve(&file, relative)));
             }
         }
         Ok(found)
@@ -43,6 +61,11 @@ impl Sources {
             let path = format!("{prefix}{}", entry.file_name().to_string_lossy());
             if entry.file_type()?.is_dir() {
                 self.add_folder(&entry.path(), &format!("{path}/"))?;
+            } else if path.ends_with(".js") || path.ends_with(".css") {
+                self.0.insert(
+                    path,
+                    without_comments(&fs::read_to_string(entry.path())?).into_bytes(),
+                );
             } else {
                 self.0.insert(path, fs::read(entry.path())?);
             }
@@ -55,17 +78,4 @@ impl Sources {
 fn imported(line: &str) -> Option<&str> {
     let is_import = line.starts_with("import ") || line.starts_with("} from ");
     is_import.then(|| line.split(['\'', '"']).nth(1)).flatten()
-}
-
-fn resolve(importer: &str, relative: &str) -> String {
-    let mut parts: Vec<&str> = importer.split('/').collect();
-    parts.pop();
-    for part in relative.split('/') {
-        match part {
-            "." => {}
-            ".." => drop(parts.pop()),
-            name => parts.push(name),
-        }
-    }
-    parts.join("/")
 }

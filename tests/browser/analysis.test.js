@@ -94,3 +94,103 @@ test('a link that is not a game says why', async (t) => {
   await expectBoard(page, '');
   await expectAbsent(page.getByRole('slider'));
 });
+
+const mistakes = (page) => page.locator('.mistakes li');
+/** The cells that carry a mark of this kind, as "column,row". */
+const marked = (page, kind) =>
+  page.locator(`.marks .${kind}`).evaluateAll((marks) => marks.map(({ style }) => `${style.gridColumnStart},${7 - style.gridRowStart}`));
+
+test('a missed block and a much faster loss are named, and the threat is marked', async (t) => {
+  const page = await openAnalysis(t, '?moves=4142434');
+  await expectText(page, '6. Black missed a block');
+  await page.getByRole('button', { name: /Red threatened four in column 4, but column 3 was played/ }).click();
+  await expectBoard(page, '41424');
+  assert.deepEqual(await marked(page, 'threat'), ['4,4']);
+  assert.deepEqual(await marked(page, 'lined'), ['4,1', '4,2', '4,3', '4,4']);
+  assert.deepEqual(await marked(page, 'bad'), ['3,1']);
+  await expectAccessible(page);
+
+  await page.goto(new URL('?moves=4737&ply=3', page.url()).href);
+  await expectText(page, /^Black made the loss much faster\. After column 7, Red plays column 2 and threatens four in both columns 1 and 5\./);
+});
+
+test('a missed win is named even where the game stays won, and nobody is blamed for one of two threats', async (t) => {
+  const page = await openAnalysis(t, '?moves=445566137');
+  await expectTexts(mistakes(page).locator('span:nth-child(2)'), ['3. Red threw away a win', '4. Black threw away a win', '7. Red missed a win']);
+  await expectTexts(page.locator('.summary li'), ['Red 3 of 5 moves best, 2 mistakes', 'Black 3 of 4 moves best, 1 mistake']);
+  await expectText(page, 'The game turned at move 4, when Black threw away a win.');
+  await page.goto(new URL('?moves=445566137&ply=5', page.url()).href);
+  await expectText(page, 'Red threatens four in columns 3 and 7. Only one can be blocked.');
+});
+
+test('Try again sets the mistakes of my side as puzzles, hides their answers, and judges mine', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/computer?moves=445566137&seat=1`);
+  await link(page, 'Analyse').click();
+  await expectText(page, '7. Red (you) missed a win');
+  await expectText(page, 'The game turned');
+  await expectStatus(page, /^Red \(you\) won/);
+  await button(page, 'Try again').click();
+  await expectStatus(page, /Find a better move for Red/);
+  await expectBoard(page, '44');
+  assert.equal(await page.locator('.outcomes, .mistakes, .verdict, .marks .good').count(), 0);
+  await expectAccessible(page);
+  await clickColumn(page, 1);
+  await expectStatus(page, /Not that one/);
+  await button(page, 'Try again').click();
+  await expectBoard(page, '44');
+  await button(page, 'Show the answer').press('Enter');
+  await expectText(page, 'Column 4 wins in 20.');
+  await button(page, 'Next mistake').press('Enter');
+
+  await expectBoard(page, '445566');
+  await clickColumn(page, 2);
+  await expectText(page, 'Red can make four in a row at once.');
+  await page.keyboard.press('7');
+  await expectStatus(page, /Correct/);
+  await expectBoard(page, RED_WINS);
+  await button(page, 'Back to the game').click();
+  await expectBoard(page, '445566');
+  await expectText(page, 'Red (you) missed a win.');
+});
+
+test('Play from here continues the position against the computer, and a reload keeps what followed', async (t) => {
+  const page = await openAnalysis(t, '?moves=4142434&ply=5');
+  await link(page, 'Play from here').click();
+  await expectStatus(page, /Your turn/);
+  await expectBoard(page, '41424');
+  await clickColumn(page, 7);
+  await expectBoard(page, '4142474');
+  await page.reload();
+  await expectBoard(page, '4142474');
+});
+
+test('tried moves are kept while stepping, and the keys work after a try or a click on the graph', async (t) => {
+  const page = await openAnalysis(t, `?moves=${RED_WINS}&ply=2`);
+  async function expectAfter(keys, moves) {
+    for (const key of keys) await page.keyboard.press(key);
+    await expectBoard(page, moves);
+  }
+  await button(page, 'Drop in column 1').click();
+  await expectAfter(['2', '3', '7', 'ArrowLeft', 'ArrowLeft'], '4412');
+  await page.reload();
+  await expectBoard(page, '4412');
+  await expectAfter(['Home'], '');
+  await expectAfter(['End'], '441237');
+  await page.locator('.plot div').nth(2).click({ force: true });
+  await expectAfter(['ArrowRight'], '445');
+  await expectAfter(['Home', '4'], '4');
+  await button(page, 'Back to my moves').click();
+  await expectBoard(page, '441237');
+  assert.doesNotMatch(await page.locator('main').textContent(), /Player/);
+});
+
+test('on a phone, choosing a mistake brings the board and its lesson into view', async (t) => {
+  const page = await openAnalysis(t, `?moves=${RED_WINS}`, PHONE);
+  await expectText(page, 'The game turned');
+  await mistakes(page).last().evaluate((entry) => entry.scrollIntoView());
+  await mistakes(page).last().tap();
+  await expectBoard(page, '445');
+  assert.equal(await page.evaluate(() => scrollY), 0);
+  await expectInView(page, '.board', '.lesson');
+});

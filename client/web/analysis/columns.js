@@ -32,9 +32,9 @@ export function createColumnLabels() {
 function describe(score, ply) {
   if (score === null) return ['full', unseen('full')];
   if (score === undefined) return ['unknown', unseen('not known yet')];
-  if (score === 0) return ['draws', 'Draws'];
-  const distance = h('b', {}, `in ${movesToWin(score, ply)}`);
-  return score > 0 ? ['wins', 'Wins ', distance] : ['loses', 'Loses ', distance];
+  if (score === 0) return ['draws', h('span', {}, 'Draws')];
+  const distance = h('b', {}, h('span', {}, 'in '), String(movesToWin(score, ply)));
+  return score > 0 ? ['wins', h('span', {}, 'Wins '), distance] : ['loses', h('span', {}, 'Loses '), distance];
 }
 
 /** @param {string} text */

@@ -1,19 +1,12 @@
 // What the engine's answers say about a game, and what is left to ask.
 import { COLUMNS, isFull } from '../board/discs.js';
+import { faultOf } from './faults.js';
 /** @import { Question } from '../engine/questions.js' */
-/** @import { Study } from './study.js' */
+/** @import { Rules } from '../game/rules.js' */
+/** @import { Fault, Move } from './faults.js' */
 
 /** @typedef {(question: Question) => number | undefined} Answer */
-
-/**
- * A move that changed the result of best play.
- * @typedef {object} Mistake
- * @property {number} ply The discs on the board before it.
- * @property {number} column
- * @property {number} before The mover's score before it.
- * @property {number} after The mover's score after it.
- * @property {number | undefined} better A best column, once it is known.
- */
+/** @typedef {Move & { fault: Fault, better: number | undefined }} Mistake `better` is a best column, once it is known. */
 
 /** Between the opening book and the middle game, searches are at their longest. */
 const SLOW_PLIES = { from: 9, to: 13 };
@@ -41,36 +34,55 @@ export function columnScores(moves, answer) {
 }
 
 /**
+ * @param {string} from
+ * @param {number} column
+ * @param {Answer} answer
+ * @returns {Move | null} Null until its values are known.
+ */
+export function moveOf(from, column, answer) {
+  const [before, reply] = [from, from + column].map((moves) => answer(scoreOf(moves)));
+  return before === undefined || reply === undefined ? null : { from, column, before, after: reply && -reply };
+}
+
+/**
  * @param {string} game
+ * @param {Answer} answer
+ */
+export function movesOf(game, answer) {
+  return [...game].map((digit, ply) => moveOf(game.slice(0, ply), Number(digit), answer));
+}
+
+/**
+ * @param {Rules} rules
+ * @param {(Move | null)[]} moves
  * @param {Answer} answer
  * @returns {Mistake[]}
  */
-export function mistakesOf(game, answer) {
-  const scores = scoresOf(game, answer);
-  return [...game].flatMap((digit, ply) => {
-    const [before, reply] = [scores[ply], scores[ply + 1]];
-    if (before === undefined || reply === undefined || Math.sign(before) === -Math.sign(reply)) return [];
-    const better = answer({ want: 'best', moves: game.slice(0, ply) });
-    return [{ ply, column: Number(digit), before, after: -reply, better }];
+export function mistakesOf(rules, moves, answer) {
+  return moves.flatMap((move) => {
+    const fault = move && faultOf(rules, move);
+    return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
   });
 }
 
 /**
  * All that the page shows, the most urgent first. The game is solved from its end, since later
  * positions are quick and what they prove shortens the earlier searches.
- * @param {Study} study
- * @param {boolean} isOver Whether the position shown is a finished game.
+ * @param {Rules} rules
+ * @param {string} game
+ * @param {string} shown The moves on the board.
  * @param {Answer} answer
  * @returns {Question[]}
  */
-export function questionsFor({ game, shown }, isOver, answer) {
-  const columns = isOver ? [] : [4, 3, 5, 2, 6, 1, 7].filter((column) => !isFull(shown, column));
+export function questionsFor(rules, game, shown, answer) {
+  const columns = rules.result(shown) ? [] : [4, 3, 5, 2, 6, 1, 7].filter((column) => !isFull(shown, column));
   const isSlow = (/** @type {string} */ { length }) => length >= SLOW_PLIES.from && length <= SLOW_PLIES.to;
   const graph = beginnings(game).reverse();
   const urgent = [shown, ...columns.map((column) => shown + column), ...graph];
+  const mistakes = mistakesOf(rules, movesOf(game, answer), answer);
   return [
     ...[...urgent.filter((moves) => !isSlow(moves)), ...urgent.filter(isSlow)].map(scoreOf),
-    ...mistakesOf(game, answer).map(({ ply }) => /** @type {Question} */ ({ want: 'best', moves: game.slice(0, ply) })),
+    ...mistakes.map(({ from }) => /** @type {Question} */ ({ want: 'best', moves: from })),
   ];
 }
 
@@ -83,6 +95,6 @@ function beginnings(game) {
  * @param {string} moves
  * @returns {Question}
  */
-function scoreOf(moves) {
+export function scoreOf(moves) {
   return { want: 'score', moves };
 }

@@ -15,7 +15,8 @@ export function createGraph(onStep) {
   const bars = [];
   const plot = h('div', { class: 'plot' });
   const slider = h('input', { type: 'range', min: 0, 'aria-label': 'Move' });
-  slider.addEventListener('input', () => onStep(slider.valueAsNumber));
+  // A click on the bar from which moves are being tried changes no value, but leads back to the game too.
+  for (const event of ['input', 'click']) slider.addEventListener(event, () => onStep(slider.valueAsNumber));
   const progress = h('span', { class: 'hint' });
   const frame = h('div', { class: 'graph' }, plot, slider);
   const key = h(
@@ -36,7 +37,7 @@ export function createGraph(onStep) {
     scores.forEach((score, ply) => {
       bars[ply].className = score ? sideAt(score > 0 ? ply : ply + 1).toLowerCase() : score === 0 ? 'level' : 'unknown';
       bars[ply].classList.toggle('current', ply === current);
-      bars[ply].classList.toggle('slip', mistakes.some((mistake) => mistake.ply + 1 === ply));
+      bars[ply].classList.toggle('slip', mistakes.some((mistake) => mistake.from.length + 1 === ply));
       bars[ply].style.setProperty('--size', String(LEAST_HEIGHT + ((1 - LEAST_HEIGHT) * Math.abs(score ?? 0)) / BEST_SCORE));
     });
     const known = scores.filter((score) => score !== undefined).length;

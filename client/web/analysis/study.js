@@ -1,51 +1,83 @@
 // What is being studied, and its form in the page's address.
+import { linkParameters, linkedPosition } from '../game/position-link.js';
 
 /**
  * @typedef {object} Study
  * @property {string} game
- * @property {string} shown The moves on the board: a beginning of the game, then any that are being tried.
+ * @property {string} line The moves that stepping walks along: the game, or a beginning of it and tried moves.
+ * @property {number} ply How many of them are on the board.
+ * @property {string | null} tried The last line that left the game.
  */
 
+/** @param {Study} study */
+export function shownMoves({ line, ply }) {
+  return line.slice(0, ply);
+}
+
 /**
- * How many of the moves shown are the game's own.
+ * How many of the line's moves are the game's own.
  * @param {Study} study
  */
-export function branchPly({ game, shown }) {
+export function branchPly({ game, line }) {
   let ply = 0;
-  while (ply < shown.length && shown[ply] === game[ply]) ply++;
+  while (ply < line.length && line[ply] === game[ply]) ply++;
   return ply;
 }
 
 /**
- * The study after a disc is dropped. One at the end of an unfinished game continues that game.
+ * The study after a disc is dropped. A move that is already known keeps those that followed it, and
+ * one at the end of an unfinished game continues that game.
  * @param {Study} study
  * @param {number} column
  * @returns {Study}
  */
-export function withMove({ game, shown }, column) {
-  return { game: shown === game ? game + column : game, shown: shown + column };
+export function withMove(study, column) {
+  const { game, line, tried } = study;
+  const moves = shownMoves(study) + column;
+  const ply = moves.length;
+  const known = [line, game, tried].find((each) => each?.startsWith(moves));
+  if (known) return { ...study, line: known, ply };
+  if (moves === game + column) return { game: moves, line: moves, ply, tried };
+  return { game, line: moves, ply, tried: moves };
 }
 
 /** @param {Study} study */
 export function toQuery(study) {
-  const ply = branchPly(study);
-  const query = new URLSearchParams({ moves: study.game });
-  if (study.shown !== study.game) query.set('ply', String(ply));
-  if (ply < study.shown.length) query.set('try', study.shown.slice(ply));
+  const { game, line, ply } = study;
+  const query = new URLSearchParams({ moves: game });
+  if (line !== game) {
+    query.set('ply', String(branchPly(study)));
+    query.set('try', line.slice(branchPly(study)));
+    if (ply < line.length) query.set('at', String(ply));
+  } else if (ply < game.length) query.set('ply', String(ply));
   return `?${query}`;
 }
 
 /**
- * @param {string} search
  * @param {import('../game/rules.js').Rules} rules
- * @returns {Study | { problem: string }}
+ * @returns {Study | import('../game/position-link.js').Refusal}
  */
-export function fromQuery(search, rules) {
-  const query = new URLSearchParams(search);
-  const game = (query.get('moves') ?? '').replaceAll(/\s/g, '');
-  const ply = query.get('ply') ?? String(game.length);
-  const shown = game.slice(0, Number(ply)) + (query.get('try') ?? '');
-  const plyFits = /^\d+$/.test(ply) && Number(ply) <= game.length;
-  const problem = rules.problem(game) ?? (plyFits ? rules.problem(shown) : `ply is not a number from 0 to ${game.length}`);
-  return problem ? { problem } : { game, shown };
+export function linkedStudy(rules) {
+  const position = linkedPosition(rules);
+  if ('problem' in position) return position;
+  const game = position.moves;
+  const query = linkParameters();
+  const branch = count(query.get('ply'), game.length);
+  if (branch === null) return { problem: `ply is not a number from 0 to ${game.length}` };
+  const given = game.slice(0, branch) + (query.get('try') ?? '');
+  const problem = rules.problem(given);
+  if (problem) return { problem };
+  const ply = count(query.get('at'), given.length);
+  if (ply === null) return { problem: `at is not a number from 0 to ${given.length}` };
+  return game.startsWith(given) ? { game, line: game, ply, tried: null } : { game, line: given, ply, tried: given };
+}
+
+/**
+ * A number of discs, which is all of them if it is not given. Null if it is out of range.
+ * @param {string | null} text
+ * @param {number} all
+ */
+function count(text, all) {
+  if (text === null) return all;
+  return /^\d+$/.test(text) && Number(text) <= all ? Number(text) : null;
 }

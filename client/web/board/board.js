@@ -7,9 +7,15 @@ import { celebrate, fall, fallOut, withdraw } from './motion.js';
 /** @import { Cell, Seat } from '../wire.js' */
 
 /**
+ * A mark on a cell, from a hint or the analysis.
+ * @typedef {{ column: number, row: number, kind: 'good' | 'bad' | 'threat' | 'lined' }} Pointer
+ */
+
+/**
  * @typedef {object} BoardView
  * @property {string} moves The confirmed discs.
  * @property {Cell[]} [line] The winning cells.
+ * @property {Pointer[]} [pointers]
  * @property {boolean} [playable] Whether this person plays, and so has the drop buttons.
  * @property {Seat | null} [mover] Whose disc a click would drop now.
  * @property {number | null} [pending] The column of a next move that awaits confirmation.
@@ -26,7 +32,7 @@ export function createBoard(options = {}) {
   const tiles = COLUMNS.map(() => ROWS_FROM_TOP.map(() => h('div', { class: 'tile' })));
   const grid = h('div', { class: 'board' }, ...tiles.map((column) => h('div', { class: 'column' }, ...column)));
   const loose = h('div', { class: 'loose' });
-  const marks = h('div', { class: 'marks' });
+  const marks = h('div', { class: 'marks', 'aria-hidden': 'true' });
   const controls = createControls(grid, options);
   const description = createDescription();
   const rack = h('div', { class: 'rack' }, grid, loose, marks);
@@ -38,11 +44,11 @@ export function createBoard(options = {}) {
   let pendingDisc = null;
 
   /** @param {BoardView} view */
-  function show({ moves, line = [], playable = false, mover = null, pending = null }) {
+  function show({ moves, line = [], pointers = [], playable = false, mover = null, pending = null }) {
     const discs = discsOf(moves);
     drawDiscs(moves, discs);
     drawPending(pending ? moves + pending : null);
-    drawMarks(discs.at(-1), line);
+    drawMarks(discs.at(-1), line, pointers);
     controls.show(moves, mover, playable);
     description.show(discs, line);
   }
@@ -98,13 +104,15 @@ export function createBoard(options = {}) {
   /**
    * @param {Disc | undefined} last
    * @param {Cell[]} line
+   * @param {Pointer[]} pointers
    */
-  function drawMarks(last, line) {
-    const key = JSON.stringify([last, line]);
+  function drawMarks(last, line, pointers) {
+    const key = JSON.stringify([last, line, pointers]);
     if (key === marked) return;
     marked = key;
     const cells = line.map(([column, row]) => ({ column, row }));
     marks.replaceChildren(...cells.map((cell) => placed('winning', cell)), ...(last ? [placed('last', last)] : []));
+    marks.append(...pointers.map((pointer) => placed(pointer.kind, pointer)));
     cells.forEach((cell, place) => celebrate(tileOf(cell).children[0], place));
   }
 

@@ -12,6 +12,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
  * @typedef {object} ControlOptions
  * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not, unless it is full.
  * @property {boolean} [everyClickCounts] Whether a double click is two choices, as on one device.
+ * @property {boolean} [arrowsStep] Whether the arrows belong to a stepper. Then only Tab brings the focus here.
  */
 
 /**
@@ -19,7 +20,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
  * @param {HTMLElement} surface The element whose width is the seven columns.
  * @param {ControlOptions} options
  */
-export function createControls(surface, { onDrop, everyClickCounts }) {
+export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }) {
   const buttons = COLUMNS.map((column) =>
     h('button', {
       'aria-label': `Drop in column ${column}`,
@@ -43,6 +44,7 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
     area.addEventListener('pointerdown', (event) => (touching = event.pointerType === 'touch'));
     area.addEventListener('pointerleave', () => aim(0));
   }
+  if (arrowsStep) toolbar.addEventListener('mousedown', (event) => event.preventDefault());
   document.addEventListener('keydown', press);
 
   /**
@@ -86,13 +88,13 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
     if (!toolbar.isConnected || !isShortcut(event)) return;
     const focused = toolbar.contains(document.activeElement);
     const step = ARROWS[event.key];
-    if (step) {
+    if (step && (focused || !arrowsStep)) {
       event.preventDefault();
       buttons[focused ? (chosen - 1 + step + COLUMNS.length) % COLUMNS.length : chosen - 1].focus();
     } else if (event.repeat) {
       if (focused && event.key === 'Enter') event.preventDefault();
     } else if (/^[1-7]$/.test(event.key)) {
-      buttons[Number(event.key) - 1].focus({ preventScroll: true });
+      if (focused || !arrowsStep) buttons[Number(event.key) - 1].focus({ preventScroll: true });
       drop(Number(event.key));
     }
   }
@@ -119,5 +121,5 @@ export function createControls(surface, { onDrop, everyClickCounts }) {
     return columns.slice(0, -1).filter((column) => column.getBoundingClientRect().right <= clientX).length + 1;
   }
 
-  return { element, show, focusTarget: () => (toolbar.isConnected ? buttons[chosen - 1] : null) };
+  return { element, show, focusTarget: () => (toolbar.isConnected && !arrowsStep ? buttons[chosen - 1] : null) };
 }

@@ -17,6 +17,15 @@ export function discsOf(moves) {
 }
 
 /**
+ * The disc that a move in `column` would add.
+ * @param {string} moves
+ * @param {number} column
+ */
+export function nextDisc(moves, column) {
+  return discsOf(moves + column)[moves.length];
+}
+
+/**
  * The seat that moves when `ply` discs are on the board.
  * @param {number} ply
  * @returns {Seat}

@@ -149,14 +149,17 @@ export function showComputerGame(rules, { from = {}, onChange, host }) {
     const thinking = turn() !== null && turn() !== choice.seat;
     const reply = thinking && !pause && engine.answer(question);
     if (reply) return setMoves(moves + reply);
-    const hintQuestions = hint.show(wantsHint && !engine.failure() ? moves : null);
-    engine.consider(thinking ? [question] : hintQuestions);
-    render(thinking);
+    const advice = wantsHint && !engine.failure() ? hint(moves) : null;
+    engine.consider(thinking ? [question] : (advice?.needs ?? []));
+    render(thinking, advice);
     onChange?.({ choice, moves, seed, cleared });
   }
 
-  /** @param {boolean} thinking Whether the computer is to move. */
-  function render(thinking) {
+  /**
+   * @param {boolean} thinking Whether the computer is to move.
+   * @param {ReturnType<typeof hint> | null} advice
+   */
+  function render(thinking, advice) {
     const result = rules.result(moves);
     const you = choice.seat;
     const card = (/** @type {Seat} */ seat) =>
@@ -176,9 +179,10 @@ export function showComputerGame(rules, { from = {}, onChange, host }) {
       status: result ? resultText(result, { you, names: [card(1).name, card(2).name] }) : [prompt],
       title: host?.title ?? (turn() === you ? 'Your turn' : 'Against the computer'),
       lead: [host?.banner],
-      overlay: hint.element,
+      pointers: advice?.pointers,
+      questions: [engine.failure(), advice?.element],
       toolbar: [offersAnalysis ? analyseLink(moves, you) : undoButton, startOrReset(started), result ? restart : hintButton],
-      panels: [engine.failure(), offersAnalysis && undoResult, cleared && bringBackButton, settings(choice)],
+      panels: [offersAnalysis && undoResult, cleared && bringBackButton, settings(choice)],
     });
   }
 }

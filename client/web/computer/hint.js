@@ -1,40 +1,28 @@
-import { ROWS_FROM_TOP, discsOf } from '../board/discs.js';
+import { nextDisc } from '../board/discs.js';
 import { outlook } from '../engine/outlook.js';
 import { h, setText } from '../ui/dom.js';
+/** @import { Pointer } from '../board/board.js' */
 /** @import { Question } from '../engine/questions.js' */
 
 /**
- * A best move: in words above the board, and as a ring on the cell where it would land.
+ * A best move: in words, and as a mark on the cell where it would land.
  * @param {(question: Question) => number | undefined} answer
+ * @returns {(moves: string) => { element: Element, pointers: Pointer[], needs: Question[] }}
  */
 export function createHint(answer) {
-  const words = h('p', { 'aria-live': 'polite' });
-  const ring = h('div', { class: 'ring' });
-  const element = h('div', { class: 'advice' }, words, ring);
+  const words = h('p', { role: 'alert' });
+  const element = h('div', { class: 'advice' }, words);
 
-  /**
-   * @param {string | null} moves The position to advise on, or null for no hint.
-   * @returns {Question[]} What the hint needs to know.
-   */
-  function show(moves) {
-    ring.hidden = true;
-    if (moves === null) {
-      setText(words);
-      return [];
-    }
+  return (moves) => {
     /** @type {Question[]} */
-    const questions = [{ want: 'score', moves }, { want: 'best', moves }];
-    const [score, column] = questions.map(answer);
+    const needs = [{ want: 'score', moves }, { want: 'best', moves }];
+    const [score, column] = needs.map(answer);
     if (score === undefined || column === undefined) {
       setText(words, 'Looking for the best move…');
-      return questions;
+      return { element, pointers: [], needs };
     }
-    const advice = outlook(score, moves.length);
-    setText(words, score < 0 ? `Column ${column} lasts longest: ${advice}` : `Column ${column} ${advice}`);
-    ring.style.gridArea = `${ROWS_FROM_TOP.indexOf(discsOf(moves + column)[moves.length].row) + 2} / ${column}`;
-    ring.hidden = false;
-    return questions;
-  }
-
-  return { element, show };
+    const text = `Column ${column} ${score < 0 ? 'lasts longest: ' : ''}${outlook(score, moves.length)}`;
+    setText(words, text);
+    return { element, pointers: [{ ...nextDisc(moves, column), kind: 'good' }], needs };
+  };
 }

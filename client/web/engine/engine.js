@@ -1,6 +1,9 @@
 import { button, h } from '../ui/dom.js';
 /** @import { Question, Reply } from './questions.js' */
 
+/** How long the worker's scripts may take to arrive. The worker times its own downloads. */
+const START_MS = 10_000;
+
 /**
  * The page's end of the solver's worker. It thinks about one question at a time.
  * @param {() => void} onChange Called when it has answered, has failed, or is to try again.
@@ -10,10 +13,11 @@ export function createEngine(onChange) {
   const answers = new Map();
   const failure = h(
     'div',
-    { class: 'card' },
-    h('p', { class: 'error', role: 'alert' }, 'The engine could not be loaded. Check your connection, or reload the page.'),
+    { class: 'card prompt' },
+    h('p', { role: 'alert' }, 'The engine could not be loaded. Check your connection.'),
     button('Try again', retry),
   );
+  let watchdog = 0;
   /** Null after a failure. @type {Worker | null} */
   let worker = start();
   let asked = { id: 0, key: keyOf(null) };
@@ -39,6 +43,10 @@ export function createEngine(onChange) {
 
   function start() {
     const started = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
+    watchdog = setTimeout(() => fail('its script did not arrive in time'), START_MS);
+    const isAlive = new MessageChannel();
+    isAlive.port1.onmessage = () => clearTimeout(watchdog);
+    started.postMessage({ id: 0, question: null }, [isAlive.port2]);
     started.onerror = () => fail('its script did not load');
     started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (data.id !== asked.id) return;
@@ -52,7 +60,7 @@ export function createEngine(onChange) {
   /** @param {string} cause */
   function fail(cause) {
     console.error(`The engine failed: ${cause}`);
-    worker?.terminate();
+    close();
     worker = null;
     onChange();
   }
@@ -64,6 +72,7 @@ export function createEngine(onChange) {
   }
 
   function close() {
+    clearTimeout(watchdog);
     worker?.terminate();
   }
 

@@ -7,11 +7,12 @@ import instantiate, { Engine } from '../wasm/engine.js';
 const FIRST_SLICE = 40;
 const LAST_SCORED_PLY = 8;
 const LAST_MOVED_PLY = 11;
+const BOOKS = { moves: new URL('moves.bin', import.meta.url), scores: new URL('scores.bin', import.meta.url) };
 
 const starting = instantiate({ module_or_path: download(new URL('../wasm/engine_bg.wasm', import.meta.url)) }).then(() => Engine.create());
 // The first question reports a failure to start.
 starting.catch(() => {});
-/** @type {Map<string, Promise<void>>} */
+/** @type {Map<URL, Promise<void>>} */
 const books = new Map();
 const ticks = new MessageChannel();
 /** @type {((value?: unknown) => void)[]} */
@@ -19,7 +20,9 @@ const sleepers = [];
 ticks.port1.onmessage = () => sleepers.shift()?.();
 let latest = 0;
 
-self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, question } }) => {
+self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, question }, ports }) => {
+  // The page's first message brings a port, on which it waits to hear that this script runs.
+  ports[0]?.postMessage(null);
   latest = id;
   try {
     const answer = question ? await think(question, () => id === latest) : undefined;
@@ -61,23 +64,23 @@ function attempt(engine, question, work) {
 function booksFor(question) {
   const ply = question.moves.length;
   return [
-    ...(question.want === 'move' && ply <= LAST_MOVED_PLY ? ['moves.bin'] : []),
-    ...(ply <= LAST_SCORED_PLY ? ['scores.bin'] : []),
+    ...(question.want === 'move' && ply <= LAST_MOVED_PLY ? [BOOKS.moves] : []),
+    ...(ply <= LAST_SCORED_PLY ? [BOOKS.scores] : []),
   ];
 }
 
 /**
  * @param {Engine} engine
- * @param {string} name
+ * @param {URL} book
  */
-function loadBook(engine, name) {
+function loadBook(engine, book) {
   const load = async () => {
-    const response = await download(new URL(name, import.meta.url));
-    if (!response.ok) throw new Error(`${name} was answered with status ${response.status}`);
+    const response = await download(book);
+    if (!response.ok) throw new Error(`${book} was answered with status ${response.status}`);
     engine.loadBook(new Uint8Array(await response.arrayBuffer()));
   };
-  if (!books.has(name)) books.set(name, load());
-  return books.get(name);
+  if (!books.has(book)) books.set(book, load());
+  return books.get(book);
 }
 
 /** A timer would do, but browsers hold it back for 4 ms. */

@@ -7,7 +7,7 @@ export function createAnalyseLink() {
   const link = h('a', { class: 'button' }, 'Analyse');
   return (/** @type {string} */ moves, /** @type {Seat | null} */ you = null) => {
     link.href = `/analysis?moves=${moves}`;
-    link.onclick = () => save('analysed', { moves, you }, 'sessionStorage');
+    link.onclick = link.onauxclick = link.oncontextmenu = () => you && save('analysed', { moves, you });
     return link;
   };
 }
@@ -19,6 +19,6 @@ export function createAnalyseLink() {
  * @returns {Seat | null}
  */
 export function seatPlayed(moves) {
-  const analysed = load('analysed', { moves: '', you: null }, 'sessionStorage');
+  const analysed = load('analysed', { moves: '', you: null });
   return analysed.moves === moves ? analysed.you : null;
 }

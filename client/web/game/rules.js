@@ -1,6 +1,6 @@
 // The Rust rules, for pages that have no server to judge their game.
 import { download } from '../ui/download.js';
-import instantiate, { isOver, problem, winner, winningCells } from '../wasm/rules.js';
+import { default as instantiate, isOver, problem, winner, winningCells } from '../wasm/rules.js';
 /** @import { Cell, GameResult, Seat } from '../wire.js' */
 
 const EMPTY_MODULE = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);

@@ -2,8 +2,10 @@ import { createBoard } from '../board/board.js';
 import { colourOf, discsOf } from '../board/discs.js';
 import { h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
+import { noteGameEnded } from '../ui/offline-copy.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
+import { keepFitted } from './fit.js';
 import { createSeatCard } from './seats.js';
 import { subject } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
@@ -22,7 +24,8 @@ import { subject } from './wording.js';
  * @property {boolean} [playable] Whether the reader plays, and so has the drop buttons.
  * @property {Seat | null} [mover] Whose disc a click would drop now.
  * @property {number | null} [pending] The column of a move that awaits confirmation.
- * @property {[SeatView, SeatView]} seats
+ * @property {import('../board/board.js').Pointer[]} [pointers]
+ * @property {[SeatView, SeatView]} [seats] Without them there are no cards, and the sides go by their colours.
  * @property {Child[]} status
  * @property {string} title For the tab.
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
@@ -48,8 +51,10 @@ export function createScreen(options) {
   const lead = h('div', { class: 'lead' });
   const stage = h('div', { class: 'stage' });
   const panels = h('div', { class: 'panels' });
+  const questions = h('div', { class: 'questions' });
   showNavigation();
-  mount(h('div', { class: 'game' }, lead, stage, panels));
+  mount(h('div', { class: 'game' }, lead, h('div', { class: 'table' }, stage, toolbar), questions, panels));
+  const fit = keepFitted({ lead, stage, toolbar, questions });
 
   /** @type {{ moves: string, over: boolean } | null} */
   let before = null;
@@ -59,15 +64,18 @@ export function createScreen(options) {
     const focused = document.activeElement;
     const winner = view.result?.winner;
     board.show({ ...view, line: view.result?.line });
-    cards.forEach((card, index) => card.show(view.seats[index], view.turn === index + 1));
+    cards.forEach((card, index) => view.seats && card.show(view.seats[index], view.turn === index + 1));
     if (winner) setText(heading, `Player ${winner} Wins`);
-    setChildren(lead, [seats, status, ...(view.lead ?? [])]);
-    setChildren(stage, [winner && heading, board.element, view.overlay, toolbar]);
+    setChildren(lead, [view.seats && seats, status, ...(view.lead ?? [])]);
+    setChildren(stage, [winner && heading, board.element, view.overlay]);
     slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
-    setChildren(panels, [...(view.questions ?? []), ...(view.panels ?? [])]);
+    setChildren(questions, view.questions ?? []);
+    setChildren(panels, view.panels ?? []);
+    if (view.result) noteGameEnded();
     narrate(view);
     setText(status, ...view.status);
     document.title = `${view.title} · Connect Four`;
+    fit();
     if (focused && !focused.isConnected) focus();
   }
 
@@ -76,6 +84,11 @@ export function createScreen(options) {
     if (before?.moves) playSound('spill');
     board.spill();
     before &&= { moves: '', over: false };
+  }
+
+  /** Scrolls back to the board, unless it and its questions are all in view. */
+  function reveal() {
+    if (Math.min(stage.getBoundingClientRect().top, lead.getBoundingClientRect().top) < 0) scrollTo(0, 0);
   }
 
   /** Puts the focus on the drop buttons or, without them, on the status line. */
@@ -89,7 +102,7 @@ export function createScreen(options) {
    */
   function narrate({ moves, result, you, seats }) {
     if (before && moves !== before.moves && moves.startsWith(before.moves)) {
-      const people = { you, names: seats.map((seat) => seat.name) };
+      const people = { you, names: seats?.map((seat) => seat.name) ?? ['Red', 'Black'] };
       for (const { seat, column, row } of discsOf(moves).slice(before.moves.length).slice(-2)) {
         announce(subject(seat, people), ` dropped ${colourOf(seat)} in column ${column}, row ${row}.`);
       }
@@ -101,5 +114,5 @@ export function createScreen(options) {
     before = { moves, over: Boolean(result) };
   }
 
-  return { show, spill, focus };
+  return { show, spill, focus, reveal };
 }

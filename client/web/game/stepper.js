@@ -13,7 +13,7 @@ export function createStepper(onStep) {
   const counter = h('span', { 'aria-live': 'off' });
   const element = h(
     'div',
-    { class: 'stepper', role: 'group', 'aria-label': 'Step through the game' },
+    { class: 'stepper', 'data-harmless': true, role: 'group', 'aria-label': 'Step through the game' },
     iconButton('first', 'First move', () => step(0)),
     iconButton('previous', 'Previous move', () => step(ply - 1)),
     counter,
@@ -27,7 +27,8 @@ export function createStepper(onStep) {
   /** @param {KeyboardEvent} event */
   function press(event) {
     const target = keys[event.key];
-    if (!target || !element.isConnected || !isShortcut(event) || document.activeElement?.closest('.drops')) return;
+    const choosesColumn = event.key.startsWith('Arrow') && document.activeElement?.closest('.drops');
+    if (!target || !element.isConnected || !isShortcut(event) || choosesColumn) return;
     event.preventDefault();
     step(target());
   }

@@ -108,14 +108,8 @@ export function openRoom(room) {
       toolbar: state.result
         ? [analyseLink(state.moves), startOrReset(true), restart]
         : [offerDraw, startOrReset(true), resignation.button],
-      panels: [
-        resignation.show(state),
-        offer.show(state, seat),
-        claim.show(state, seat),
-        state.result && replayLink,
-        chat.show(),
-        audience,
-      ],
+      questions: [resignation.show(state), offer.show(state, seat), claim.show(state, seat)],
+      panels: [state.result && replayLink, chat.show(), audience],
     };
   }
 

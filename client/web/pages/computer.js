@@ -1,23 +1,27 @@
-// A game against the computer. The address holds the settings, and the history entry holds the game.
+// A game against the computer. The address holds the settings and any position to start from,
+// and the history entry holds the game.
+import { seatAt } from '../board/discs.js';
 import { showComputerGame } from '../computer/game.js';
 import { LEVELS, SEATS, USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
+import { linkParameters, linkedPosition, showRefusal } from '../game/position-link.js';
 import { withRules } from '../game/with-rules.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Sitting } from '../computer/game.js' */
 /** @import { Choice } from '../computer/pickers.js' */
 
-const query = new URLSearchParams(location.search);
-
 withRules((rules) => {
-  const choice = /** @type {Choice} */ ({ level: setting('level', LEVELS), seat: Number(setting('seat', SEATS)) });
+  const linked = linkedPosition(rules);
+  if ('problem' in linked) return showRefusal(linked, 'Play from an empty board');
+  const level = setting('level', LEVELS, USUAL_CHOICE.level);
+  const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(linked.moves.length)))) });
   const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
   const cleared = legal(recall('cleared'));
   let addressed = computerAddress(choice);
   showComputerGame(rules, {
     from: {
       choice,
-      moves: legal(recall('moves')),
+      moves: legal(recall('moves', linked.moves)),
       seed: Number(recall('seed')) || undefined,
       cleared: cleared ? { moves: cleared, seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
     },
@@ -38,12 +42,12 @@ withRules((rules) => {
 
 /**
  * One of the address's settings. An unknown value is reported, and the usual one stands in for it.
- * @param {keyof Choice} name
+ * @param {string} name
  * @param {object} known Its keys are the values allowed.
+ * @param {string} usual
  */
-function setting(name, known) {
-  const usual = String(USUAL_CHOICE[name]);
-  const value = query.get(name)?.toLowerCase() ?? usual;
+function setting(name, known, usual) {
+  const value = linkParameters().get(name)?.toLowerCase() ?? usual;
   if (Object.keys(known).includes(value)) return value;
   notify(`The ${name} in this link is none of ${Object.keys(known).join(', ')}, so it is ${usual}.`);
   return usual;

@@ -2,6 +2,7 @@
 import { createChessboard } from '../knight/chessboard.js';
 import { getJson, sentence } from '../ui/api.js';
 import { field, h, mount, setText } from '../ui/dom.js';
+import '../ui/offline-copy.js';
 /** @import { Moves } from '../knight/chessboard.js' */
 
 const chessboard = createChessboard(choose);

@@ -1,6 +1,7 @@
 // Two players on one device.
 import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
+import { linkedPosition, showRefusal } from '../game/position-link.js';
 import { loadRules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { UNNAMED_SEATS } from '../game/seats.js';
@@ -29,8 +30,10 @@ const waiting = [];
 render();
 loadRules().then(
   (rules) => {
+    const linked = linkedPosition(rules);
+    if ('problem' in linked) return showRefusal(linked, 'Play from an empty board');
     loaded = rules;
-    [moves, cleared] = [recall('moves'), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
+    [moves, cleared] = [recall('moves', linked.moves), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
     render();
     waiting.forEach(act);
   },

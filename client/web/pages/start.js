@@ -13,6 +13,9 @@ import { notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 /** @import { Request, ServerMessage } from '../wire.js' */
 
+// Other solvers take a position at their root, so links are made that way.
+if (/[?&](moves|pos|position)=/i.test(location.search)) location.replace(`/analysis${location.search}`);
+
 const REQUEST_ID = 1;
 
 const lobby = createGameList('Public games');

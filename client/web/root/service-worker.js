@@ -1,28 +1,51 @@
-// Keeps the pages that need no server working offline. The build fills in these two values.
+// Keeps the pages that need no server working offline. The build fills in these three values.
 const RELEASE = '{{assets}}';
-const OFFLINE = '{{offline}}'.split(' ');
+/** In each list the pages come last, so that a page is never kept without its files. */
+const AT_ONCE = '{{at once}}'.split(' ');
+const LATER = '{{later}}'.split(' ');
+
+/** How long the network may take, where there is a copy to fall back on and where there is none. */
+const PATIENCE_MS = { withCopy: 3000, without: 10_000 };
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-worker.addEventListener('install', (event) => {
-  event.waitUntil(caches.open(RELEASE).then((cache) => cache.addAll(OFFLINE)).then(() => worker.skipWaiting()));
-});
-
-worker.addEventListener('activate', (event) => {
-  event.waitUntil(dropOldReleases().then(() => worker.clients.claim()));
-});
+worker.addEventListener('install', (event) => event.waitUntil(install()));
+worker.addEventListener('activate', (event) => event.waitUntil(dropOldReleases().then(() => worker.clients.claim())));
+// A page says when the rest would be in nobody's way. After a failure, the next page asks again.
+worker.addEventListener('message', (event) => event.waitUntil(keepAll(LATER).catch(() => {})));
 
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
   const { pathname } = new URL(request.url);
   if (request.method !== 'GET') return;
   if (pathname.startsWith(`${RELEASE}/`)) event.respondWith(asset(request));
-  else if (request.mode === 'navigate' && !pathname.startsWith('/r/')) event.respondWith(page(request, pathname));
+  else if (request.mode === 'navigate') event.respondWith(page(request, pathname));
 });
+
+/** A new release replaces the old copy only once it holds as much. */
+async function install() {
+  const wasWhole = await kept(LATER[LATER.length - 1]);
+  await keepAll(wasWhole ? [...AT_ONCE, ...LATER] : AT_ONCE);
+  await worker.skipWaiting();
+}
 
 async function dropOldReleases() {
   const old = (await caches.keys()).filter((name) => name.startsWith('/assets/') && name !== RELEASE);
   await Promise.all(old.map((name) => caches.delete(name)));
+}
+
+/** @param {string[]} paths */
+async function keepAll(paths) {
+  const cache = await caches.open(RELEASE);
+  const assets = paths.filter((path) => path.startsWith(RELEASE));
+  await Promise.all(assets.map(async (path) => (await cache.match(path, { ignoreVary: true })) ?? cache.add(path)));
+  for (const path of paths.filter((path) => !assets.includes(path))) {
+    if (await cache.match(path, { ignoreVary: true })) continue;
+    const response = await fetch(path);
+    // A newer release's page is left to its own worker, which keeps the assets to go with it.
+    if (!response.ok || !(await response.clone().text()).includes(RELEASE)) throw new Error(`${path} is not of this release`);
+    await cache.put(path, response);
+  }
 }
 
 /**
@@ -30,11 +53,7 @@ async function dropOldReleases() {
  * @param {Request} request
  */
 async function asset(request) {
-  const kept = await caches.match(request, { ignoreVary: true });
-  if (kept) return kept;
-  const response = await fetch(request);
-  if (response.ok) keep(request.url, response.clone());
-  return response;
+  return (await kept(request.url)) ?? within(PATIENCE_MS.without, fetch(request));
 }
 
 /**
@@ -43,20 +62,24 @@ async function asset(request) {
  * @param {string} path
  */
 async function page(request, path) {
-  const response = await fetch(request).catch(() => Response.error());
-  if (response.type === 'error' || response.status >= 500) {
-    return (await caches.match(path, { ignoreVary: true })) ?? response;
-  }
-  // A newer release's page is left to its own worker, which keeps the assets to go with it.
-  if (response.ok && (await response.clone().text()).includes(RELEASE)) keep(path, response.clone());
-  return response;
+  const copy = await kept(path);
+  const response = await within(copy ? PATIENCE_MS.withCopy : PATIENCE_MS.without, fetch(request));
+  if (response.type === 'error') return copy ?? (await kept('/offline')) ?? response;
+  return response.status >= 500 && copy ? copy : response;
+}
+
+/** @param {string} url */
+function kept(url) {
+  return caches.match(url, { ignoreVary: true });
 }
 
 /**
- * @param {string} url
- * @param {Response} response
+ * The answer, or a network error if it fails or is late.
+ * @param {number} ms
+ * @param {Promise<Response>} answer
+ * @returns {Promise<Response>}
  */
-function keep(url, response) {
-  // A full disk costs only the offline copy.
-  caches.open(RELEASE).then((cache) => cache.put(url, response)).catch(() => {});
+function within(ms, answer) {
+  const late = new Promise((resolve) => setTimeout(resolve, ms)).then(() => Response.error());
+  return Promise.race([answer.catch(() => Response.error()), late]);
 }

@@ -94,7 +94,7 @@ export function mount(...content) {
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
-  const busy = event.target instanceof Element && event.target.closest('input, select, textarea, dialog');
+  const busy = event.target instanceof Element && event.target.closest('input:not([type=range]), select, textarea, dialog');
   return !(busy || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey);
 }
 

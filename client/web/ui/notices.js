@@ -1,4 +1,4 @@
-// Passing messages: spoken ones for screen readers, and written ones at the foot of the window.
+// Passing messages: spoken ones for screen readers, and written ones at the top of the window.
 import { h, setText } from './dom.js';
 
 const NOTICE_MS = 5000;
@@ -6,7 +6,7 @@ const SPOKEN_LINES_KEPT = 4;
 
 const spoken = h('div', { class: 'spoken unseen', 'aria-live': 'polite' });
 const written = h('div', { class: 'notices', 'aria-live': 'assertive' });
-const passing = h('p');
+const passing = h('p', { class: 'passing' });
 const lasting = h('p', { class: 'trouble' });
 document.body.append(h('aside', { 'aria-label': 'Notices' }, spoken, written));
 

@@ -1,17 +1,9 @@
 // What every page has around its content.
 import { h } from './dom.js';
 import { helpButton } from './help.js';
+import './offline-copy.js';
 import './slips.js';
 import { muteButton } from './sound.js';
-
-// Only a secure origin has service workers. A page works without one, so a refusal is no error.
-addEventListener('load', async () => {
-  try {
-    await navigator.serviceWorker.register('/service-worker.js');
-  } catch {
-    // No offline copy, then.
-  }
-});
 
 /**
  * Fills the header of a Connect Four page.

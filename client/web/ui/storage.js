@@ -37,9 +37,9 @@ export function save(key, value, area = 'localStorage') {
  * A text kept with this history entry: it survives a reload even where storage is blocked.
  * @param {string} key
  */
-export function recall(key) {
+export function recall(key, fallback = '') {
   const value = history.state?.[key];
-  return typeof value === 'string' ? value : '';
+  return typeof value === 'string' ? value : fallback;
 }
 
 /**
@@ -47,5 +47,5 @@ export function recall(key) {
  * @param {string} value
  */
 export function remember(key, value) {
-  if (recall(key) !== value) history.replaceState({ ...history.state, [key]: value }, '');
+  if (history.state?.[key] !== value) history.replaceState({ ...history.state, [key]: value }, '');
 }

@@ -5,9 +5,10 @@ import { HOST } from './server.js';
 /** A TCP relay in front of a test's server, which counts bytes and can make its sockets misbehave. */
 export async function startRelay(t, server) {
   const links = new Set();
+  let isHanging = false;
   const listener = createServer((near) => {
     const far = connect(server.port, '127.0.0.1');
-    const link = { near, far, isSocket: false, up: true, down: true };
+    const link = { near, far, isSocket: false, up: !isHanging, down: true };
     links.add(link);
     near.on('data', (data) => {
       link.isSocket ||= data.toString('latin1').startsWith('GET /ws ');
@@ -33,10 +34,16 @@ export async function startRelay(t, server) {
     swallow: () => webSockets().forEach((link) => Object.assign(link, { up: false, down: false })),
     /** The same for the server's answers alone. */
     swallowAnswers: () => webSockets().forEach((link) => (link.down = false)),
+    /** Every connection, open or new, is accepted and never answered. */
+    hang() {
+      isHanging = true;
+      for (const link of links) link.up = false;
+    },
+    close() {
+      listener.close();
+      for (const { near, far } of links) [near, far].forEach((socket) => socket.destroy());
+    },
   };
-  t.after(() => {
-    listener.close();
-    for (const { near, far } of links) [near, far].forEach((socket) => socket.destroy());
-  });
+  t.after(relay.close);
   return relay;
 }

@@ -1,0 +1,115 @@
+//! Reads the few forms in which our scripts name other files, and offer names to them.
+//!
+//! It reads lines, not syntax. That is safe because ESLint lets no string in `web/` span lines, and
+//! a form that it does not know fails the build.
+
+use std::io;
+
+/// A module, taken apart.
+pub(crate) struct Script<'a> {
+    pub(crate) imports: Vec<Import<'a>>,
+    pub(crate) exports: Vec<&'a str>,
+    /// The rest, with no `import` statement and no `export` keyword.
+    pub(crate) body: String,
+}
+
+pub(crate) struct Import<'a> {
+    /// What stands between the braces, which is nothing if the module is imported for its effects.
+    pub(crate) names: &'a str,
+    pub(crate) from: String,
+}
+
+impl<'a> Script<'a> {
+    /// `source` has no comments or indentation, and its imports come first.
+    pub(crate) fn parse(path: &str, source: &'a str) -> io::Result<Self> {
+        let unknown = |text: &str| {
+            io::Error::other(format!("web/{path}: the build cannot pack `{}`", text.trim()))
+        };
+        let mut script = Self { imports: Vec::new(), exports: Vec::new(), body: String::new() };
+        let mut rest = source;
+        while rest.starts_with("import ") {
+            let (statement, after) = rest.split_once(";\n").ok_or_else(|| unknown(rest))?;
+            script.imports.push(Import::parse(path, statement).ok_or_else(|| unknown(statement))?);
+            rest = after;
+        }
+        for line in rest.split_inclusive('\n') {
+            let declaration = line.strip_prefix("export ");
+            if let Some(declaration) = declaration {
+                script.exports.push(declared_name(declaration).ok_or_else(|| unknown(line))?);
+            } else if line.starts_with("import ") {
+                return Err(unknown(line));
+            }
+            script.body += declaration.unwrap_or(line);
+        }
+        Ok(script)
+    }
+}
+
+impl<'a> Import<'a> {
+    fn parse(importer: &str, statement: &'a str) -> Option<Self> {
+        let (clause, relative) = statement.strip_suffix('\'')?.split_once('\'')?;
+        let names = match clause {
+            "import " => "",
+            _ => clause.strip_prefix("import {")?.strip_suffix("} from ")?,
+        };
+        Some(Self { names, from: resolve(importer, relative) })
+    }
+}
+
+/// `let` is left out, because an importer would not see it change.
+fn declared_name(declaration: &str) -> Option<&str> {
+    let keywords = ["function ", "async function ", "const ", "class "];
+    let rest = keywords.iter().find_map(|keyword| declaration.strip_prefix(keyword))?;
+    rest.split([' ', '(']).next().filter(|name| name.starts_with(char::is_alphabetic))
+}
+
+/// The path in each `import('…')`.
+pub(crate) fn loaded_on_demand(source: &str) -> impl Iterator<Item = &str> {
+    quoted_between(source, "import('", "')")
+}
+
+/// The path in each `new URL('…', import.meta.url)`: a worker, WebAssembly or data.
+pub(crate) fn located(source: &str) -> impl Iterator<Item = &str> {
+    quoted_between(source, "new URL('", "', import.meta.url)")
+}
+
+fn quoted_between<'a>(
+    source: &'a str,
+    open: &'a str,
+    close: &'a str,
+) -> impl Iterator<Item = &'a str> {
+    let rests = source.split(open).skip(1);
+    rests
+        .filter_map(move |rest| Some(rest.split_once(close)?.0).filter(|path| !path.contains('\'')))
+}
+
+/// The path below `web/` that `relative` means in the file `origin`.
+pub(crate) fn resolve(origin: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = origin.split('/').collect();
+    parts.pop();
+    for part in relative.split('/') {
+        match part {
+            "." => {}
+            ".." => drop(parts.pop()),
+            name => parts.push(name),
+        }
+    }
+    parts.join("/")
+}
+
+/// A script or a stylesheet without its indentation, and the lines that are blank or all comment.
+pub(crate) fn without_comments(source: &str) -> String {
+    let mut stripped = String::new();
+    let mut in_comment = false;
+    for mut line in source.lines().map(str::trim) {
+        if in_comment || line.starts_with("/*") {
+            let after = line.split_once("*/").map(|(_, code)| code);
+            in_comment = after.is_none();
+            line = after.unwrap_or_default();
+        }
+        if !line.is_empty() && !line.starts_with("//") {
+            stripped.extend([line, "\n"]);
+        }
+    }
+    stripped
+}

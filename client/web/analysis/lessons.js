@@ -1,0 +1,118 @@
+// Mistakes and threats in plain words, with the cells that the words speak of.
+import { nextDisc } from '../board/discs.js';
+import { outlook, sideAt } from '../engine/outlook.js';
+import { doubleThreat, threatsAgainst, winningMoves } from './threats.js';
+/** @import { Pointer } from '../board/board.js' */
+/** @import { Rules } from '../game/rules.js' */
+/** @import { Seat } from '../wire.js' */
+/** @import { Fault } from './faults.js' */
+/** @import { Mistake } from './findings.js' */
+/** @import { Threat } from './threats.js' */
+
+/** @typedef {{ text: string, pointers: Pointer[] }} Lesson */
+
+/** @type {Record<Fault, string>} */
+const DEEDS = {
+  'missed win': 'missed a win',
+  'missed block': 'missed a block',
+  'opened four': 'opened the way to four',
+  'lost win': 'threw away a win',
+  'lost draw': 'threw away a draw',
+  'faster loss': 'made the loss much faster',
+};
+
+/**
+ * The colour of the side that moves after `ply` discs, and whether it is the reader's.
+ * @param {number} ply
+ * @param {Seat | null} you
+ */
+export function sideName(ply, you) {
+  return sideAt(ply) + (you === (ply % 2) + 1 ? ' (you)' : '');
+}
+
+/**
+ * "Black (you) missed a block".
+ * @param {Mistake} mistake
+ * @param {Seat | null} you
+ */
+export function headline({ from, fault }, you) {
+  return `${sideName(from.length, you)} ${DEEDS[fault]}`;
+}
+
+/**
+ * The move beside a better one, in a line.
+ * @param {Mistake} mistake
+ */
+export function comparison({ from, fault, column, before, after, better }) {
+  if (fault === 'missed win' && better) return `Column ${better} made four in a row, but column ${column} was played`;
+  if (fault === 'missed block' && better) return `${sideAt(from.length + 1)} threatened four in column ${better}, but column ${column} was played`;
+  return `Column ${column} ${outlook(after, from.length)}${better ? `; column ${better} ${outlook(before, from.length)}` : ''}`;
+}
+
+/**
+ * Why a mistake was one, for the position in which it was made.
+ * @param {Rules} rules
+ * @param {Mistake} mistake
+ * @returns {Lesson}
+ */
+export function explain(rules, mistake) {
+  const { from, fault, column, before, better } = mistake;
+  /** @type {Pointer} */
+  const played = { ...nextDisc(from, column), kind: 'bad' };
+  if (fault === 'missed win' || fault === 'missed block') {
+    const fours = fault === 'missed win' ? winningMoves(rules, from) : threatsAgainst(rules, from);
+    return { text: `${comparison(mistake)}.`, pointers: [played, ...pointAt(fours)] };
+  }
+  const { text, pointers } = consequence(rules, mistake);
+  if (!better) return { text, pointers: [played, ...pointers] };
+  const advice = `Column ${better} ${before < 0 ? 'holds out longest' : outlook(before, from.length)}.`;
+  return { text: `${text} ${advice}`, pointers: [played, ...pointers, { ...nextDisc(from, better), kind: 'good' }] };
+}
+
+/**
+ * What a faulty move leads to. It does not name a better one.
+ * @param {Rules} rules
+ * @param {import('./faults.js').Move} move
+ * @returns {Lesson}
+ */
+export function consequence(rules, { from, column, after }) {
+  const opponent = sideAt(from.length + 1);
+  const fours = winningMoves(rules, from + column);
+  if (fours.length) return { text: `After column ${column}, ${opponent} makes four in ${columnsOf(fours)}.`, pointers: pointAt(fours) };
+  const fork = doubleThreat(rules, from + column);
+  if (!fork) return { text: `Column ${column} ${after ? '' : 'only '}${outlook(after, from.length)}.`, pointers: [] };
+  const text = `After column ${column}, ${opponent} plays column ${fork.column} and threatens four in both ${columnsOf(fork.threats)}.`;
+  return { text, pointers: pointAt(fork.threats) };
+}
+
+/**
+ * A four that either side is about to make, if there is one.
+ * @param {Rules} rules
+ * @param {string} moves
+ * @returns {Lesson | null}
+ */
+export function danger(rules, moves) {
+  const wins = winningMoves(rules, moves);
+  if (wins.length) return { text: `${sideAt(moves.length)} can make four in ${columnsOf(wins)}.`, pointers: pointAt(wins) };
+  const threats = threatsAgainst(rules, moves);
+  if (!threats.length) return null;
+  const hopeless = threats.length > 1 ? ' Only one can be blocked.' : '';
+  return { text: `${sideAt(moves.length + 1)} threatens four in ${columnsOf(threats)}.${hopeless}`, pointers: pointAt(threats) };
+}
+
+/** @param {Threat[]} threats */
+function columnsOf(threats) {
+  const columns = new Intl.ListFormat('en-GB').format(threats.map(({ column }) => String(column)));
+  return `${threats.length > 1 ? 'columns' : 'column'} ${columns}`;
+}
+
+/**
+ * @param {Threat[]} threats
+ * @returns {Pointer[]}
+ */
+function pointAt(threats) {
+  /** @type {(kind: Pointer['kind'], cell: { column: number, row: number }) => Pointer} */
+  const pointer = (kind, { column, row }) => ({ column, row, kind });
+  const lines = threats.flatMap(({ line }) => line.map(([column, row]) => pointer('lined', { column, row })));
+  return [...lines, ...threats.map((threat) => pointer('threat', threat))];
+}

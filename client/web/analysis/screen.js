@@ -1,0 +1,157 @@
+// The analysis of a game: its values and mistakes, other moves to try, and the mistakes as puzzles.
+import { seatAt } from '../board/discs.js';
+import { USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
+import { createEngine } from '../engine/engine.js';
+import { verdict } from '../engine/outlook.js';
+import { createScreen } from '../game/screen.js';
+import { createStepper } from '../game/stepper.js';
+import { resultText } from '../game/wording.js';
+import { copy } from '../ui/clipboard.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
+import { announce } from '../ui/notices.js';
+import { createColumnLabels } from './columns.js';
+import { columnScores, mistakesOf, movesOf, questionsFor, scoresOf } from './findings.js';
+import { createGraph } from './graph.js';
+import { danger, explain, headline, sideName } from './lessons.js';
+import { createMistakeList } from './mistakes.js';
+import { createPuzzles } from './puzzle.js';
+import { branchPly, shownMoves, toQuery, withMove } from './study.js';
+import { createSummary } from './summary.js';
+/** @import { ScreenView } from '../game/screen.js' */
+/** @import { Seat } from '../wire.js' */
+/** @import { Mistake } from './findings.js' */
+/** @import { Study } from './study.js' */
+
+/**
+ * @param {import('../game/rules.js').Rules} rules
+ * @param {Study} study
+ * @param {Seat | null} you The side that the reader played, if that is known.
+ */
+export function showAnalysis(rules, study, you) {
+  const screen = createScreen({ onDrop: drop, everyClickCounts: true, arrowsStep: true });
+  const engine = createEngine(update);
+  const stepper = createStepper((ply) => change({ ...study, ply }));
+  const labels = createColumnLabels();
+  const graph = createGraph(lookAtGame);
+  const summary = createSummary(you);
+  const mistakeList = createMistakeList(you, (ply) => showBoard(() => lookAtGame(ply)));
+  const value = h('p', { class: 'verdict' });
+  const lessonWords = h('p');
+  const lessonCard = h('div', { class: 'card prompt lesson' });
+  const tryAgain = button('Try again', () => showBoard(startPuzzles), 'primary');
+  const back = button('Back to the game', () => lookAtGame(Math.min(study.ply, branchPly(study))), 'primary');
+  const backToTries = button('Back to my moves', () => showBoard(resumeTries));
+  const playOn = h('a', { class: 'button' }, 'Play from here');
+  const share = button('Copy link', () => copy(location.href, 'Link'));
+  const actions = h('div', { class: 'row even' });
+  /** @type {ReturnType<typeof createPuzzles> | null} */
+  let puzzles = null;
+  /** The position whose value was last spoken. @type {string | null} */
+  let spoken = null;
+  update();
+
+  /** @param {number} column */
+  function drop(column) {
+    if (puzzles) puzzles.drop(column);
+    else if (!rules.result(shownMoves(study))) change(withMove(study, column));
+  }
+
+  /** @param {number} ply */
+  function lookAtGame(ply) {
+    puzzles = null;
+    change({ ...study, line: study.game, ply });
+  }
+
+  function resumeTries() {
+    const line = study.tried ?? study.game;
+    change({ ...study, line, ply: line.length });
+  }
+
+  /**
+   * Acts, and scrolls to the board, which on a phone lies far above the controls that change it.
+   * @param {() => void} action
+   */
+  function showBoard(action) {
+    action();
+    screen.reveal();
+  }
+
+  /** The reader's own mistakes, from the one on the board. Without a side of their own, or at the other's mistake, all. */
+  function startPuzzles() {
+    const all = mistakesOf(rules, movesOf(study.game, engine.answer), engine.answer);
+    const current = all.find(isShown);
+    const own = all.filter(({ from }) => seatAt(from.length) === you);
+    const chosen = own.length && (!current || own.includes(current)) ? own : all;
+    puzzles = createPuzzles(rules, engine.answer, chosen, { first: current ? chosen.indexOf(current) : 0, onChange: update, onLeave: lookAtGame });
+    update();
+  }
+
+  /** @param {Mistake} mistake */
+  function isShown({ from }) {
+    return study.line === study.game && from === shownMoves(study);
+  }
+
+  /** @param {Study} next */
+  function change(next) {
+    study = next;
+    update();
+    // Last, because a browser may refuse this when it comes too often, as in a drag across the graph.
+    history.replaceState(null, '', toQuery(study));
+  }
+
+  function update() {
+    engine.consider(puzzles?.needs() ?? questionsFor(rules, study.game, shownMoves(study), engine.answer));
+    const view = puzzles?.view() ?? studyView();
+    screen.show({ ...view, playable: true, title: 'Analysis', questions: engine.failure() ? [engine.failure()] : view.questions });
+  }
+
+  /** @returns {Omit<ScreenView, 'title'>} */
+  function studyView() {
+    const { game, line, ply, tried } = study;
+    const shown = shownMoves(study);
+    const result = rules.result(shown);
+    const turn = result ? null : seatAt(ply);
+    const moves = movesOf(game, engine.answer);
+    const mistakes = mistakesOf(rules, moves, engine.answer);
+    const current = mistakes.find(isShown);
+    const lesson = current ? explain(rules, current) : danger(rules, shown);
+    const offersPuzzle = mistakes.length > 0 && !engine.failure();
+    setText(lessonWords, current && h('b', {}, `${headline(current, you)}. `), lesson?.text);
+    setChildren(lessonCard, [lessonWords, current && tryAgain]);
+    playOn.href = `${computerAddress({ ...USUAL_CHOICE, seat: you ?? seatAt(ply) })}&moves=${shown}`;
+    setChildren(actions, [line !== game ? back : tried !== null && backToTries, turn && playOn, share]);
+    showValue(shown, lesson ? lessonWords.textContent : null);
+    return {
+      moves: shown,
+      result,
+      turn,
+      mover: turn,
+      pointers: lesson?.pointers,
+      status: result?.winner ? [`${sideName(result.winner - 1, you)} won with four in a row`] : result ? resultText(result) : [`${sideName(ply, you)} to move`],
+      lead: [value],
+      overlay: turn && labels.show(columnScores(shown, engine.answer), ply),
+      toolbar: [stepper.show(ply, line.length)],
+      questions: [lesson && lessonCard],
+      panels: [
+        actions,
+        game !== '' && summary.show(moves, mistakes),
+        game !== '' && mistakeList.show(mistakes, !moves.includes(null), current, offersPuzzle && !current && tryAgain),
+        game !== '' && graph.show(scoresOf(game, engine.answer), mistakes, Math.min(ply, branchPly(study))),
+      ],
+    };
+  }
+
+  /**
+   * @param {string} shown
+   * @param {string | null} lesson It is spoken with the value.
+   */
+  function showValue(shown, lesson) {
+    const score = engine.answer({ want: 'score', moves: shown });
+    if (rules.result(shown)) return setText(value, 'Step back to try other moves');
+    if (score === undefined) return setText(value, engine.failure() ? 'Not solved' : 'Solving…');
+    const words = `${verdict(score, shown.length)} with best play`;
+    setText(value, words);
+    if (spoken !== shown) announce(`${words}. `, lesson);
+    spoken = shown;
+  }
+}

@@ -1,0 +1,63 @@
+// Keeps the board and every open question in the window. The styles say how large a cell should be.
+// How much height the words around the board leave for it, only a measurement can tell.
+
+/** From the roomiest, each with the cell size below which the next is tried. styles/fit.css draws them. */
+const ARRANGEMENTS = [
+  { name: '', leastCell: 44 },
+  { name: 'tight', leastCell: 34 },
+  { name: 'tight cramped', leastCell: 22 },
+  { name: 'tight cramped bare', leastCell: 10 },
+];
+/** The six rows of holes, and the drop buttons. */
+const ROWS = 7;
+/** Under this, a cell has no room for a word. */
+const SMALL_CELL = 40;
+
+const { body, documentElement: root } = document;
+
+/**
+ * Fits the screen again whenever the window or one of its parts changes size.
+ * @param {Record<'lead' | 'stage' | 'toolbar' | 'questions', HTMLElement>} parts
+ * @returns {() => void} Fits it now.
+ */
+export function keepFitted({ lead, stage, toolbar, questions }) {
+  // An observer must not resize what it observes, so the work waits for the next frame.
+  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
+  for (const part of [lead, toolbar, questions, body]) observer.observe(part);
+  addEventListener('resize', fit);
+  return fit;
+
+  function fit() {
+    if (!stage.isConnected) {
+      observer.disconnect();
+      return removeEventListener('resize', fit);
+    }
+    body.style.setProperty('--scrollbar', `${innerWidth - root.clientWidth}px`);
+    for (const { name, leastCell } of ARRANGEMENTS) {
+      body.dataset.fit = name;
+      body.style.removeProperty('--fitted');
+      const ideal = Math.floor(stage.querySelector('.tile')?.getBoundingClientRect().width ?? 0);
+      body.style.setProperty('--fitted', `${ideal}px`);
+      const fitted = Math.floor(ideal - Math.max(0, ...stacked().map(overhang)) / ROWS);
+      const cell = Math.max(fitted, Math.min(ideal, leastCell));
+      body.style.setProperty('--fitted', `${cell}px`);
+      body.classList.toggle('small-board', cell < SMALL_CELL);
+      if (cell === fitted && overhang(lead) <= 0 && overhang(questions) <= 0) return;
+    }
+  }
+
+  /** The parts that a smaller board brings up into view. A toolbar that has made way for a question may stay below. */
+  function stacked() {
+    const isAsking = questions.childElementCount > 0 && questions.offsetTop >= stage.offsetTop + stage.offsetHeight;
+    const isBeside = questions.offsetLeft >= stage.offsetLeft + stage.offsetWidth;
+    return isAsking && !isBeside ? [questions] : [stage, toolbar];
+  }
+}
+
+/**
+ * How far an element reaches below the window, while the page is not scrolled.
+ * @param {HTMLElement} element
+ */
+function overhang(element) {
+  return element.offsetTop + element.offsetHeight - root.clientHeight;
+}

@@ -1,0 +1,37 @@
+// The service worker takes a small copy of the site at once. The rest, with the engine and its books,
+// is twice the size of an online game, so it waits for a time when nobody is on their way to one.
+
+/** How long the start page, or a room whose game has ended, must be left alone. */
+const LULL_MS = 10_000;
+
+let gameHasEnded = false;
+let timer = 0;
+
+// Only a secure origin has service workers. A page works without one, so a refusal is no error.
+addEventListener('load', async () => {
+  try {
+    await navigator.serviceWorker.register('/service-worker.js');
+  } catch {
+    return;
+  }
+  if (location.pathname !== '/' && !isInRoom()) return completeCopy();
+  for (const sign of ['pointermove', 'pointerdown', 'keydown']) addEventListener(sign, awaitLull, { passive: true });
+  awaitLull();
+});
+
+export function noteGameEnded() {
+  gameHasEnded = true;
+}
+
+function awaitLull() {
+  clearTimeout(timer);
+  timer = setTimeout(() => (isInRoom() && !gameHasEnded ? awaitLull() : completeCopy()), LULL_MS);
+}
+
+function isInRoom() {
+  return location.pathname.startsWith('/r/');
+}
+
+async function completeCopy() {
+  (await navigator.serviceWorker.ready).active?.postMessage('complete the copy');
+}

@@ -1,0 +1,69 @@
+// Every scene, in every window and look. With SCREENSHOTS=FOLDER it also saves a picture of each.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { visit } from './support/browser.js';
+import { layoutFaults } from './support/layout.js';
+import { SCENES } from './support/scenes.js';
+import { startServer } from './support/server.js';
+
+/** Verdana, and DejaVu Sans which has its proportions, are the widest fonts in common use. */
+const WIDE_FONT = { fontFamily: 'Verdana, "DejaVu Sans"', letterSpacing: '0.02em' };
+const LOOKS = {
+  plain: {
+    style: { fontFamily: 'Arial, "Liberation Sans"' },
+    windows: [[320, 320], [390, 664], [667, 375], [1280, 720], [2560, 1440]],
+  },
+  'wide and forced': {
+    style: WIDE_FONT,
+    media: { forcedColors: 'active' },
+    windows: [[320, 568], [480, 360], [500, 700], [568, 320], [700, 520]],
+  },
+  'large and dark': {
+    style: { ...WIDE_FONT, fontSize: '200%' },
+    media: { forcedColors: 'none', colorScheme: 'dark' },
+    windows: [[320, 320], [390, 664], [540, 320], [700, 520], [768, 1024], [1280, 720]],
+  },
+};
+
+/** Sets the look, and waits for the page to fit itself to it and to the window. */
+async function dress(style) {
+  Object.assign(document.documentElement.style, style);
+  for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  scrollTo(0, 0);
+}
+
+for (const [name, stage] of Object.entries(SCENES)) {
+  test(`${name} fits every window`, async (t) => {
+    const server = await startServer(t);
+    const page = await visit(t, null, { serviceWorkers: 'block' });
+    await stage({ t, server, page });
+    const faults = [];
+    for (const [look, { style, media, windows }] of Object.entries(LOOKS)) {
+      await page.emulateMedia(media);
+      for (const [width, height] of windows) {
+        await page.setViewportSize({ width, height });
+        await page.evaluate(dress, style);
+        const where = `${look} ${width}x${height}`;
+        faults.push(...(await page.evaluate(layoutFaults)).map((fault) => `${where}: ${fault}`));
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}, ${where}.png` });
+      }
+    }
+    assert.equal(faults.join('\n'), '');
+  });
+}
+
+test('the sweep notices each kind of fault', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, null);
+  for (const [selector, style, fault] of [
+    ['.status', { marginTop: '-50px' }, /overlaps/],
+    ['.status', { width: '20px', overflow: 'hidden', whiteSpace: 'nowrap' }, /cut off/],
+    ['.toolbar button', { width: '44px', whiteSpace: 'nowrap', fontSize: '40px' }, /leaves/],
+    ['.status', { width: '3000px' }, /scrolls sideways/],
+    ['.stage', { top: '700px' }, /board.*out of view/],
+  ]) {
+    await page.goto(`${server.url}/local`);
+    await page.locator(selector).evaluate((element, style) => void Object.assign(element.style, style), style);
+    assert.match((await page.evaluate(layoutFaults)).join('\n'), fault);
+  }
+});

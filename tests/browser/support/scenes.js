@@ -1,0 +1,124 @@
+// Every page and prompt, for the layout sweep. A scene is a function that gets a blank page into
+// one state and waits until it shows. To sweep something new, add one.
+import { botGame, connectBot } from './bot.js';
+import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
+import { host, playBot, roomOf } from './rooms.js';
+
+const LONG_NAME = 'W'.repeat(24);
+const OTHER_LONG_NAME = 'M'.repeat(24);
+const LONG_CLOCK = { initial_s: 10_800, increment_s: 60 };
+const MISSED_BLOCK = '4142434';
+
+/** The page in seat 2 of a timed game against a bot, both with the longest names. */
+async function seated({ t, server, page }) {
+  const bot = await connectBot(t, server, { type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
+  await page.goto(`${server.url}/r/${bot.room}`);
+  await page.getByLabel('Your name').fill(OTHER_LONG_NAME);
+  await button(page, 'Start').press('Enter');
+  bot.follow('4');
+  await expectBoard(page, '4');
+  await clickColumn(page, 4);
+  await bot.until((state) => state.moves === '44');
+  return bot;
+}
+
+const open = (path, text) => async ({ server, page }) => {
+  await page.goto(server.url + path);
+  await expectText(page, text);
+};
+
+async function analysed(stage, moves) {
+  await open(`/analysis?moves=${moves}`, 'With best play')(stage);
+  await stage.page.locator('.graph[aria-busy=false]').waitFor();
+}
+
+export const SCENES = {
+  async 'the start page'({ t, server, page }) {
+    await botGame(t, server, '4', { public: true, name: LONG_NAME, clock: LONG_CLOCK });
+    await open('/', 'Watch')({ server, page });
+    await page.getByLabel('Clock').selectOption('Custom');
+  },
+  async 'the start page, with the computer chosen'(stage) {
+    await open('/', 'The computer')(stage);
+    await stage.page.getByRole('radio', { name: 'The computer' }).check();
+  },
+  async 'the rules'(stage) {
+    await open('/local', "Player 1's turn")(stage);
+    await button(stage.page, 'How to play').click();
+  },
+  'a win on one device': open(`/local?moves=${RED_WINS}`, 'Player 1 Wins'),
+  'a tie against the computer': open(`/computer?moves=${TIE}`, 'tie'),
+  async 'a hint'(stage) {
+    await open('/computer?moves=41424', 'Your turn')(stage);
+    await button(stage.page, 'Hint').click();
+    await expectText(stage.page, 'lasts longest');
+  },
+  async 'an engine that did not load'(stage) {
+    await stage.page.context().route('**/engine_bg.wasm', (route) => route.abort());
+    await open('/computer?seat=2', 'could not be loaded')(stage);
+  },
+  'an analysis': (stage) => analysed(stage, '44444433557717'),
+  async 'a lesson'(stage) {
+    await analysed(stage, `${RED_WINS}&ply=3`);
+    await expectText(stage.page, /threatens four in both.*wins in/);
+  },
+  async 'a puzzle'(stage) {
+    await analysed(stage, `${MISSED_BLOCK}&ply=5`);
+    await button(stage.page, 'Try again').click();
+    await clickColumn(stage.page, 7);
+    await expectStatus(stage.page, /Not that one/);
+  },
+  'a link that is no game': open('/analysis?moves=3302', 'Count columns from 0'),
+  'an unknown link': open('/r/22222222', 'unknown'),
+  async 'the knight board'(stage) {
+    await open('/knight', 'Choose a square')(stage);
+    await stage.page.getByLabel('Square').fill('d4');
+    await expectText(stage.page, 'From D4');
+  },
+  async 'an invite to send'({ server, page }) {
+    await page.goto(server.loopbackUrl);
+    await host(page, LONG_NAME);
+    await expectText(page, 'Only this machine');
+  },
+  async 'an invite to accept'({ t, server, page }) {
+    const { room } = await connectBot(t, server, { type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
+    await open(`/r/${room}`, 'is waiting')({ server, page });
+  },
+  async 'an offer, with chat'(stage) {
+    const bot = await seated(stage);
+    bot.send('chat', { text: 'x'.repeat(200) });
+    bot.send('draw');
+    await button(stage.page, 'Accept').waitFor();
+  },
+  async 'an offer, a claim and a resignation at once'(stage) {
+    const bot = await seated(stage);
+    bot.send('restart');
+    await button(stage.page, 'Accept').waitFor();
+    bot.close();
+    await expectText(stage.page, /claim the win/i);
+    await button(stage.page, 'Resign').press('Enter');
+  },
+  async 'a lost connection'(stage) {
+    await seated(stage);
+    await stage.server.stop();
+    await stage.page.locator('.trouble').waitFor();
+  },
+  async 'a win online, with a rematch offered'({ t, server, page }) {
+    await page.goto(server.url);
+    await host(page, LONG_NAME);
+    const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: OTHER_LONG_NAME });
+    await expectStatus(page, /Your turn/);
+    await playBot(page, bot, RED_WINS);
+    bot.send('restart');
+    await button(page, 'Accept').waitFor();
+  },
+  async 'a spectator who has stepped back'({ t, server, page }) {
+    const { room } = await botGame(t, server, RED_WINS, { name: LONG_NAME, clock: LONG_CLOCK });
+    await open(`/r/${room}?watch`, 'Player 1 Wins')({ server, page });
+    await button(page, 'Previous move').click();
+  },
+  async 'a replay'({ t, server, page }) {
+    const { room } = await botGame(t, server, TIE, { name: LONG_NAME });
+    await open(`/r/${room}/1`, 'tie')({ server, page });
+  },
+};
