@@ -81,7 +81,7 @@ impl Connection {
     ) -> Result<Self, StoreError> {
         let (client, mut socket) = settings.connect().await?;
         let open = async {
-            let driver = tokio::spawn(async move {
+            let drive = async move {
                 while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await
                 {
                     if let (AsyncMessage::Notification(it), Some(sender)) =
@@ -89,6 +89,13 @@ impl Connection {
                     {
                         let _ = sender.send(it.payload().into()).await;
                     }
+                }
+            };
+            let host_is_left = settings.host_is_left();
+            let driver = tokio::spawn(async move {
+                tokio::select! {
+                    () = drive => {}
+                    () = host_is_left => {}
                 }
             });
             let connection =

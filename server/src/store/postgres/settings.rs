@@ -8,10 +8,9 @@ mod url;
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
+use tokio::sync::watch;
 use tokio_postgres::Config;
 use tokio_postgres::config::{ChannelBinding, TargetSessionAttrs};
 
@@ -30,7 +29,7 @@ pub(crate) struct Settings {
     shuffle_hosts: bool,
     connect_timeout: Option<Duration>,
     /// The index of the host that last let this node in. All clones share it.
-    last_host: Arc<Mutex<Option<usize>>>,
+    last_host: watch::Sender<Option<usize>>,
 }
 
 impl Settings {
@@ -63,7 +62,7 @@ impl Settings {
             shuffle_hosts: given.choice("load_balance_hosts", &orders)?.unwrap_or(false),
             // libpq up to version 16 waits for 2 s at the least.
             connect_timeout: given.positive("connect_timeout")?.map(|it| seconds(it.max(2))),
-            last_host: Arc::default(),
+            last_host: watch::Sender::default(),
         })
     }
 

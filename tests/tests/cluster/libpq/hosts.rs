@@ -45,6 +45,7 @@ async fn a_running_node_leaves_a_host_that_falls_silent() {
     let table = node.table(json!({})).await;
 
     relay.fall_silent();
+    let began = std::time::Instant::now();
     eventually("it has moved", async || node.log().contains("another PostgreSQL")).await;
     eventually("it takes a move", async || {
         let mut socket = node.socket().await;
@@ -55,4 +56,5 @@ async fn a_running_node_leaves_a_host_that_falls_silent() {
     })
     .await;
     node.wait_for_health(200).await;
+    println!("it took a move again after {:.1?}", began.elapsed());
 }

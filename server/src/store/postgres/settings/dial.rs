@@ -56,8 +56,16 @@ impl Settings {
         found.map_err(|failure| StoreError::Down(failure.cause))
     }
 
+    /// Ends when the node has left its present host. Connections to that one should then be closed,
+    /// or each would have to run into a timeout of its own.
+    pub(in crate::store::postgres) fn host_is_left(&self) -> impl Future<Output = ()> + use<> {
+        let last_host = self.last_host.clone();
+        let present = *last_host.borrow();
+        async move { _ = last_host.subscribe().wait_for(|host| *host != present).await }
+    }
+
     async fn try_hosts(&self) -> Result<Opened, Failure> {
-        let last_host = *self.last_host.lock();
+        let last_host = *self.last_host.borrow();
         // A node that starts does as libpq does. One that has players takes any way back in.
         let pace = match last_host {
             None => Pace {
@@ -76,7 +84,7 @@ impl Settings {
                 let name = if needs_name { format!("{host}: ") } else { String::new() };
                 Failure { cause: name + &failure.cause, ..failure }
             })?;
-            if self.last_host.lock().replace(index).is_some_and(|before| before != index) {
+            if self.last_host.send_replace(Some(index)).is_some_and(|before| before != index) {
                 tracing::warn!(%host, "now using another PostgreSQL host");
             }
             Ok(opened)
