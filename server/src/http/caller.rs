@@ -30,7 +30,7 @@ impl Caller {
 
     pub(super) async fn game(&self) -> Result<FinishedGame, HttpError> {
         // Games count from 1, so 0 is a number that no game has.
-        let number = self.segment(1).parse().unwrap_or(0);
+        let number = self.game_segment().parse().unwrap_or(0);
         let lookup = in_time(self.app.hub.finished_game(self.segment(0), number));
         self.app.limits.look_up(self.client, lookup).await?.ok_or_else(|| {
             HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
@@ -43,6 +43,11 @@ impl Caller {
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, HttpError> {
         self.workshop.run(self.client, job).await
+    }
+
+    /// The path's `{game}`, without the punctuation of a sentence that the link has ended.
+    pub(super) fn game_segment(&self) -> &str {
+        self.segment(1).trim_end_matches(|character: char| !character.is_alphanumeric())
     }
 
     fn segment(&self, index: usize) -> &str {

@@ -19,7 +19,9 @@ use crate::app::App;
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/r/{room}", get(room))
+        .route("/r/{room}/", get(room))
         .route("/r/{room}/{game}", get(replay))
+        .route("/r/{room}/{game}/", get(replay))
         .fallback(fixed_file)
 }
 
@@ -28,6 +30,9 @@ async fn room(caller: Caller, request: HeaderMap) -> Response {
 }
 
 async fn replay(caller: Caller, request: HeaderMap) -> Response {
+    if caller.game_segment().is_empty() {
+        return room(caller, request).await;
+    }
     lookup_page(Template::Replay, caller.game().await.err(), &caller.app, &request)
 }
 
