@@ -19,11 +19,12 @@ pub use rules::game::{Game, ParseGameError};
 pub use rules::seat::Seat;
 pub use wire::client::{ClientMessage, Request};
 pub use wire::error::{ErrorCode, ErrorReply};
+pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
-pub use wire::server::{ChatLine, FinishedGame, Joined, Listing, ServerMessage};
+pub use wire::server::{ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerMessage};
 pub use wire::state::{
-    Claim, ClockState, GameResult, Offer, OfferKind, Player, Reason, State, Status,
+    Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,
 };
 pub use wire::text::{BadText, ChatText, Name};
 pub use wire::time_control::{BadTimeControl, TimeControl};

@@ -1,10 +1,14 @@
+//! The messages of the first release, as programs build them by literal. They can gain no field,
+//! so they stay as they are, and [`request`](crate::request) has every message as it is now.
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::Number;
 
-use crate::{ChatText, Name, TimeControl, Token};
+use crate::request::{Frame, Message};
+use crate::{ChatText, ErrorCode, ErrorReply, Name, TimeControl, Token};
 
-/// One frame from a client. [`Request::decode`] reads it, and serde writes it.
+/// One frame from a client, with the fields of the first release. [`Frame`] has them all.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Request {
     /// What the client asks for.
@@ -16,7 +20,7 @@ pub struct Request {
     pub id: Option<Number>,
 }
 
-/// What a client can ask for.
+/// What a client could ask for in the first release. [`Message`] has everything.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -102,5 +106,42 @@ pub enum ClientMessage {
 impl From<ClientMessage> for Request {
     fn from(message: ClientMessage) -> Self {
         Self { message, id: None }
+    }
+}
+
+impl Request {
+    /// Reads one text frame, or gives the `bad_message` error that answers it.
+    pub fn decode(frame: &str) -> Result<Self, ErrorReply> {
+        let Frame { message, id } = Frame::decode(frame)?;
+        let message = match message {
+            Message::Create(it) => {
+                ClientMessage::Create { name: it.name, clock: it.clock, public: it.public }
+            }
+            Message::Join(it) => ClientMessage::Join {
+                room: it.room,
+                name: it.name,
+                token: it.token,
+                new_token: it.new_token,
+            },
+            Message::Watch(it) => ClientMessage::Watch { room: it.room, name: it.name },
+            Message::Quick(it) => ClientMessage::Quick { name: it.name, clock: it.clock },
+            Message::Move(it) => {
+                ClientMessage::Move { column: it.column, game: it.game, ply: it.ply }
+            }
+            Message::Resign(it) => ClientMessage::Resign { game: it.game },
+            Message::Draw(it) => ClientMessage::Draw { game: it.game },
+            Message::Restart(it) => ClientMessage::Restart { game: it.game },
+            Message::Claim(it) => ClientMessage::Claim { game: it.game },
+            Message::Decline(_) => ClientMessage::Decline,
+            Message::Chat(it) => ClientMessage::Chat { text: it.text },
+            Message::Lobby(_) => ClientMessage::Lobby,
+            Message::Leave(_) => ClientMessage::Leave,
+            Message::Ping(_) => ClientMessage::Ping,
+            _ => {
+                let cause = "That `type` is newer than `Request`. Read it as a `request::Frame`.";
+                return Err(ErrorReply { id, ..ErrorReply::new(ErrorCode::BadMessage, cause) });
+            }
+        };
+        Ok(Self { message, id })
     }
 }

@@ -59,7 +59,7 @@ pub enum ErrorCode {
     ColumnFull,
     /// The game cannot be claimed yet.
     TooEarly,
-    /// There is no offer to decline.
+    /// There is no such offer to accept or decline.
     NoOffer,
     /// The socket or its address is over a limit.
     RateLimited,
@@ -67,6 +67,8 @@ pub enum ErrorCode {
     ServerFull,
     /// The store did not answer. The command may have been applied.
     Unavailable,
+    /// The game can no longer be called off, or the room can no longer be closed.
+    TooLate,
     /// A code that this version of the crate does not know.
     #[serde(other)]
     #[schemars(skip)]

@@ -1,6 +1,7 @@
 pub(crate) mod client;
-mod decode;
 pub(crate) mod error;
+mod lenient;
+pub mod request;
 pub(crate) mod room_code;
 mod rows;
 pub(crate) mod schema;

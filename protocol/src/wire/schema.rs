@@ -3,7 +3,8 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
-use crate::{FinishedGame, Request, ServerMessage};
+use crate::request::Frame;
+use crate::{FinishedGame, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and `FinishedGame`.
@@ -11,7 +12,7 @@ pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
     let mut generator = settings.into_generator();
-    let frames = [generator.subschema_for::<Request>(), generator.subschema_for::<ServerMessage>()];
+    let frames = [generator.subschema_for::<Frame>(), generator.subschema_for::<ServerMessage>()];
     generator.subschema_for::<FinishedGame>();
     json!({
         "$schema": dialect,

@@ -24,10 +24,12 @@ pub enum ServerMessage {
     },
     /// A message was refused.
     Error(ErrorReply),
-    /// The answer to `leave`.
+    /// The answer to `leave`, or word that the room has been closed.
     Left,
     /// The answer to `ping`.
     Pong,
+    /// What the players have said so far. It follows the first state, if they have said anything.
+    ChatLog(ChatLog),
     /// A message that this version of the crate does not know. Ignore it.
     #[serde(other)]
     #[schemars(skip)]
@@ -56,12 +58,28 @@ pub struct ChatLine {
     pub text: ChatText,
 }
 
+/// The players' last 50 lines of chat.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ChatLog {
+    /// Oldest first, each with the seat that its speaker holds now.
+    pub lines: Vec<ChatLine>,
+}
+
+impl ChatLog {
+    /// A log of these lines.
+    pub fn new(lines: Vec<ChatLine>) -> Self {
+        Self { lines }
+    }
+}
+
 /// A public room in the lobby, with the fields of its state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     /// The room's code.
     pub room: RoomCode,
     /// Where the game stands.
+    #[serde(deserialize_with = "super::lenient::status")]
     pub status: Status,
     /// Seat 1, then seat 2 once it is taken.
     pub players: [Option<Player>; 2],

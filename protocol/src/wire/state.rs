@@ -1,3 +1,5 @@
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +16,7 @@ pub struct State {
     /// 1 for the room's first game, and one more after each restart.
     pub game: u32,
     /// Where the game stands.
+    #[serde(deserialize_with = "super::lenient::status")]
     pub status: Status,
     /// The columns played.
     pub moves: Game,
@@ -30,12 +33,29 @@ pub struct State {
     /// The clocks of a timed game.
     pub clock: Option<ClockState>,
     /// An offer that awaits an answer.
+    #[serde(default, deserialize_with = "super::lenient::offer")]
     pub offer: Option<Offer>,
     /// How the game ended.
     pub result: Option<GameResult>,
-    /// Present while one player is away from a game that the other can claim, now or soon.
+    /// Present while one player is away, or stalls, and the other can claim the game now or soon.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<Claim>,
+    /// Present in a quick room until both players have moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_move: Option<FirstMove>,
+    /// The offer that was last turned down, until the next move, offer or game.
+    #[serde(default, deserialize_with = "super::lenient::offer")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub declined: Option<Offer>,
+    /// Whether the mover's time stands because of an outage of the service.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub paused: bool,
+    /// Whether this is a game for days or weeks, which cannot be claimed.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub patient: bool,
+    /// Whether a quick match made the room.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub quick: bool,
 }
 
 impl State {
@@ -55,6 +75,11 @@ impl State {
             offer: None,
             result: None,
             claim: None,
+            first_move: None,
+            declined: None,
+            paused: false,
+            patient: false,
+            quick: false,
         }
     }
 }
@@ -116,7 +141,7 @@ pub enum OfferKind {
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GameResult {
-    /// Absent for a draw.
+    /// Absent for a draw, and for a game that was called off.
     pub winner: Option<Seat>,
     /// What ended it.
     pub reason: Reason,
@@ -139,8 +164,12 @@ pub enum Reason {
     Agreed,
     /// The loser's clock ran out.
     Time,
-    /// The loser stayed away and the winner claimed the game.
+    /// The winner claimed the game or, with no winner, it was called off.
     Abandoned,
+    /// A reason that this version of the crate does not know.
+    #[serde(other)]
+    #[schemars(skip)]
+    Unknown,
 }
 
 /// The countdown to a `claim`.
@@ -150,4 +179,21 @@ pub struct Claim {
     pub by: Seat,
     /// Time left to wait at the moment of sending; 0 when the claim would succeed.
     pub in_ms: u64,
+}
+
+/// The countdown to a player's first move. When it ends, the game is called off.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct FirstMove {
+    /// The seat that must move.
+    pub seat: Seat,
+    /// Time left at the moment of sending.
+    pub in_ms: u64,
+}
+
+impl FirstMove {
+    /// A countdown for `seat`.
+    pub fn new(seat: Seat, in_ms: u64) -> Self {
+        Self { seat, in_ms }
+    }
 }

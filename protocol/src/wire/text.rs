@@ -2,6 +2,7 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use unicode_width::UnicodeWidthChar;
 
 /// A player's or spectator's name: 1 to 24 characters. The default is `Guest`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -16,7 +17,7 @@ pub struct ChatText(String);
 /// Why a name or a chat line is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
-    /// Nothing is left after cleaning.
+    /// Nothing visible is left after cleaning.
     #[error("is empty")]
     Empty,
     /// It has more characters than the limit.
@@ -60,10 +61,20 @@ fn clean(typed: &str, limit: usize) -> Result<String, BadText> {
     let kept: String = typed.chars().filter(|&c| !c.is_control() && !is_bidi_override(c)).collect();
     let trimmed = kept.trim();
     match trimmed.chars().count() {
-        0 => Err(BadText::Empty),
+        _ if !trimmed.chars().any(is_visible) => Err(BadText::Empty),
         length if length > limit => Err(BadText::TooLong { length, limit }),
         _ => Ok(trimmed.to_owned()),
     }
+}
+
+fn is_visible(character: char) -> bool {
+    // These take up room and draw nothing: a Hangul filler, the blank Braille cell, the annotation
+    // and object marks, two blank hieroglyphs and the null notehead.
+    let is_blank = matches!(
+        character,
+        '\u{115f}' | '\u{2800}' | '\u{fff9}'..='\u{fffc}' | '\u{13441}' | '\u{13442}' | '\u{1d159}'
+    );
+    !is_blank && !character.is_whitespace() && character.width() > Some(0)
 }
 
 /// Embeddings, overrides and isolates: left open, each reorders the text around a name.

@@ -1,0 +1,146 @@
+//! Reads a client's frame one field at a time, so that an error names the field, keeps the `id`
+//! and never quotes a value, which could be a token.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Number;
+use serde_json::value::RawValue;
+
+use crate::{BadTimeControl, ChatText, Name, OfferKind, Seat, TimeControl, Token};
+
+/// The fields of a JSON object, with their values still unread.
+pub(super) struct Fields<'a>(Vec<(Text<'a>, &'a RawValue)>);
+
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize)]
+pub(super) struct Text<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
+
+/// A type that a message's field can have.
+pub(super) trait Field<'a>: Sized {
+    /// The error is a sentence about the field, without its name.
+    fn read(json: &'a str) -> Result<Self, String>;
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn parse(frame: &'a str) -> Result<Self, String> {
+        if !frame.trim_start().starts_with('{') {
+            return Err("A message must be a JSON object.".into());
+        }
+        serde_json::from_str(frame)
+            .map_err(|error| format!("The message is not valid JSON: {error}."))
+    }
+
+    pub(super) fn required<T: Field<'a>>(&self, name: &str) -> Result<T, String> {
+        self.optional(name)?.ok_or_else(|| format!("`{name}` is missing."))
+    }
+
+    /// A field that is `null` counts as absent.
+    pub(super) fn optional<T: Field<'a>>(&self, name: &str) -> Result<Option<T>, String> {
+        let mut values = self.0.iter().filter(|(key, _)| key.0 == name).map(|(_, it)| it.get());
+        match (values.next(), values.next()) {
+            (_, Some(_)) => Err(format!("`{name}` is given twice.")),
+            (None | Some("null"), None) => Ok(None),
+            (Some(json), None) => T::read(json).map(Some).map_err(|why| format!("`{name}` {why}.")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_map(Fields(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
+        while let Some(field) = object.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}
+
+fn expecting<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T, String> {
+    serde_json::from_str(json).map_err(|_| format!("must be {what}"))
+}
+
+impl<'a> Field<'a> for Text<'a> {
+    fn read(json: &'a str) -> Result<Self, String> {
+        expecting("a string of valid Unicode", json)
+    }
+}
+
+impl Field<'_> for String {
+    fn read(json: &str) -> Result<Self, String> {
+        Ok(Text::read(json)?.0.into_owned())
+    }
+}
+
+impl Field<'_> for Token {
+    fn read(json: &str) -> Result<Self, String> {
+        String::read(json).map(Self::new)
+    }
+}
+
+impl Field<'_> for Name {
+    fn read(json: &str) -> Result<Self, String> {
+        Self::new(&Text::read(json)?.0).map_err(|fault| fault.to_string())
+    }
+}
+
+impl Field<'_> for ChatText {
+    fn read(json: &str) -> Result<Self, String> {
+        Self::new(&Text::read(json)?.0).map_err(|fault| fault.to_string())
+    }
+}
+
+impl Field<'_> for bool {
+    fn read(json: &str) -> Result<Self, String> {
+        expecting("true or false", json)
+    }
+}
+
+impl Field<'_> for Seat {
+    fn read(json: &str) -> Result<Self, String> {
+        expecting("1 or 2", json)
+    }
+}
+
+impl Field<'_> for OfferKind {
+    fn read(json: &str) -> Result<Self, String> {
+        // Serde would also take an enum written as an object.
+        Text::read(json)?;
+        expecting("draw or restart", json)
+    }
+}
+
+impl Field<'_> for Number {
+    fn read(json: &str) -> Result<Self, String> {
+        let whole = serde_json::from_str(json).ok().filter(|number: &Self| !number.is_f64());
+        whole.ok_or_else(|| "must be an integer of at most 64 bits".into())
+    }
+}
+
+/// Saturates, since a column or a guard above `i64::MAX` is as wrong as `i64::MAX` is.
+impl Field<'_> for i64 {
+    fn read(json: &str) -> Result<Self, String> {
+        Ok(Number::read(json)?.as_i64().unwrap_or(Self::MAX))
+    }
+}
+
+impl Field<'_> for TimeControl {
+    fn read(json: &str) -> Result<Self, String> {
+        // Serde would also fill a struct from an array.
+        let control = serde_json::from_str(json).ok().filter(|_| json.starts_with('{'));
+        control.ok_or_else(|| format!("is wrong: {BadTimeControl}"))
+    }
+}

@@ -1,0 +1,215 @@
+//! Every message that a client can send. Make one with `new`, and then set its optional fields.
+//!
+//! ```
+//! use connect4_protocol::OfferKind;
+//! use connect4_protocol::request::{Accept, Frame};
+//!
+//! let mut accept = Accept::new(OfferKind::Draw);
+//! accept.game = Some(2);
+//! let json = serde_json::to_string(&Frame::from(accept))?;
+//! assert_eq!(json, r#"{"type":"accept","kind":"draw","game":2}"#);
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+
+mod define;
+mod fields;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::Number;
+
+use self::define::messages;
+use self::fields::{Fields, Text};
+use crate::{ChatText, ErrorCode, ErrorReply, Name, OfferKind, Seat, TimeControl, Token};
+
+/// One frame from a client.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[schemars(rename = "Request")]
+#[non_exhaustive]
+pub struct Frame {
+    /// What the client asks for.
+    #[serde(flatten)]
+    pub message: Message,
+    /// An integer that an `error` in answer repeats.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<i64>")]
+    pub id: Option<Number>,
+}
+
+messages! {
+    /// Opens a room and takes seat 1.
+    "create" => Create {
+        optional {
+            /// The creator's name.
+            name: Name,
+            /// Absent for an untimed game.
+            clock: TimeControl,
+            /// Whether the lobby lists the room.
+            public: bool,
+            /// Whether it is a game for days or weeks, with no clock and no claims.
+            patient: bool,
+            /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+            new_token: Token,
+        }
+    }
+    /// Takes the free seat or, with a token, a seat held before.
+    "join" => Join {
+        required {
+            /// A room code or an invite link.
+            room: String,
+        }
+        optional {
+            /// The name for a newly taken seat.
+            name: Name,
+            /// The token of a seat held before.
+            token: Token,
+            /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+            new_token: Token,
+        }
+    }
+    /// Enters a room as a spectator.
+    "watch" => Watch {
+        required {
+            /// A room code or an invite link.
+            room: String,
+        }
+        optional {
+            /// The name on the spectator's chat lines.
+            name: Name,
+        }
+    }
+    /// Meets whoever has waited longest for the same clock, or starts waiting.
+    "quick" => Quick {
+        optional {
+            /// The sender's name.
+            name: Name,
+            /// Absent for an untimed game.
+            clock: TimeControl,
+            /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+            new_token: Token,
+        }
+    }
+    /// Closes a room that still waits for its second player.
+    "cancel" => Cancel {}
+    /// Drops a disc.
+    "move" => Move {
+        required {
+            /// 1 to 7.
+            column: i64,
+        }
+        optional {
+            /// Refuses the move as `stale` unless this is the room's game number.
+            game: i64,
+            /// Refuses the move as `stale` unless this many discs are on the board.
+            ply: i64,
+        }
+    }
+    /// Calls the game off, until both players have moved.
+    "abort" => Abort {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Gives up the game.
+    "resign" => Resign {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Offers a draw, or accepts one.
+    "draw" => Draw {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Offers a new game, or accepts one.
+    "restart" => Restart {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Accepts the opponent's open offer. It never makes one.
+    "accept" => Accept {
+        required {
+            /// The kind of offer that is accepted.
+            kind: OfferKind,
+        }
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+            /// Refuses this as `stale` unless this many discs are on the board.
+            ply: i64,
+        }
+    }
+    /// Turns down the opponent's offer, or withdraws one's own.
+    "decline" => Decline {
+        optional {
+            /// Refuses this as `no_offer` unless the open offer is of this kind.
+            kind: OfferKind,
+            /// Refuses this as `no_offer` unless this seat made the open offer.
+            by: Seat,
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Wins against an opponent who has been away, or has stalled, for too long.
+    "claim" => Claim {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Says something to the room.
+    "chat" => Chat {
+        required {
+            /// The line.
+            text: ChatText,
+        }
+        optional {
+            /// A number that a player makes up for the line, which makes this safe to repeat.
+            line_id: i64,
+        }
+    }
+    /// Follows the list of public rooms until the socket next enters a room.
+    "lobby" => Lobby {}
+    /// Leaves the room. The seat stays its token's.
+    "leave" => Leave {}
+    /// Asks for a `pong`.
+    "ping" => Ping {}
+}
+
+impl Frame {
+    /// Reads one text frame, or gives the `bad_message` error that answers it.
+    pub fn decode(frame: &str) -> Result<Self, ErrorReply> {
+        let refuse = |cause: String| ErrorReply::new(ErrorCode::BadMessage, cause);
+        let fields = Fields::parse(frame).map_err(refuse)?;
+        let id = fields.optional("id").map_err(refuse)?;
+        match Message::read(&fields).and_then(Message::checked) {
+            Ok(message) => Ok(Self { message, id }),
+            Err(cause) => Err(ErrorReply { id, ..refuse(cause) }),
+        }
+    }
+}
+
+impl Message {
+    /// Applies the rules that a field's type does not carry.
+    fn checked(self) -> Result<Self, String> {
+        match &self {
+            Self::Create(Create { patient: Some(true), clock: Some(_), .. }) => {
+                Err("A `patient` room has no `clock`.".into())
+            }
+            Self::Create(Create { new_token: Some(secret), .. })
+            | Self::Join(Join { new_token: Some(secret), .. })
+            | Self::Quick(Quick { new_token: Some(secret), .. })
+                if !(22..=128).contains(&secret.expose().chars().count()) =>
+            {
+                Err("`new_token` must have 22 to 128 characters.".into())
+            }
+            _ => Ok(self),
+        }
+    }
+}
