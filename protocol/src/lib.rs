@@ -22,7 +22,9 @@ pub use wire::error::{ErrorCode, ErrorReply};
 pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
-pub use wire::server::{ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerMessage};
+pub use wire::server::{
+    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage,
+};
 pub use wire::state::{
     Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,
 };

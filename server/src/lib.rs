@@ -1,31 +1,29 @@
 //! A real-time multiplayer Connect Four server. Its interface is the `connect4` command and the
 //! wire protocol; this library exists so that tests can build the same program.
 
-mod app;
-mod http;
-mod hub;
-mod knight;
-mod limits;
+mod api;
+mod cluster;
+mod domain;
+mod features;
+mod live;
 mod metrics;
 mod options;
-mod room;
 mod run;
 mod secret;
-mod site;
-mod socket;
 mod store;
+mod supervisor;
 mod tasks;
-mod time;
+mod ws;
 
 use std::io::{IsTerminal, Write, stderr};
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::options::{LogFormat, Options};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub use crate::room::record::fuzz_records;
+pub use crate::domain::room::record::fuzz::fuzz_records;
+use crate::options::{LogFormat, Options};
 
 /// Runs the `connect4` command with this process's arguments.
 #[doc(hidden)]

@@ -2,12 +2,15 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use tracing::level_filters::LevelFilter;
 
-use crate::limits::origin::Origin;
-use crate::limits::{Networks, Rate};
+use crate::api::limits::LimitOptions;
+use crate::api::limits::origin::Origin;
+use crate::domain::room::Rules;
+use crate::live::Settings;
 use crate::store::sqlite::SyncMode;
 
 /// A real-time multiplayer Connect Four server.
@@ -39,13 +42,9 @@ pub(crate) struct Options {
     #[arg(value_parser = unless_blank)]
     pub(crate) allow_origin: Vec<MaybeOrigin>,
 
-    /// Seconds a player may be away before the opponent can claim the game
-    #[arg(long, env = "CONNECT4_GRACE_S", value_name = "N", default_value_t = 60)]
-    pub(crate) grace_s: u32,
-
     /// Days to keep finished games; 0 keeps them for ever
     #[arg(long, env = "CONNECT4_KEEP_GAMES_DAYS", value_name = "N", default_value_t = 0)]
-    pub(crate) keep_games_days: u16,
+    keep_games_days: u16,
 
     /// How to write the log
     #[arg(long, env = "CONNECT4_LOG_FORMAT", value_name = "FORMAT", default_value = "text")]
@@ -54,6 +53,18 @@ pub(crate) struct Options {
     /// off, error, warn, info, debug or trace
     #[arg(long, env = "CONNECT4_LOG_LEVEL", value_name = "LEVEL", default_value = "info")]
     pub(crate) log_level: LevelFilter,
+
+    /// Where other nodes can reach this one [default: its address as the database sees it]
+    #[arg(long, env = "CONNECT4_ADVERTISE", value_name = "ADDR", value_parser = listen_address)]
+    pub(crate) advertise: Option<SocketAddr>,
+
+    /// Seconds between a node's checks of all its rooms, in case news from another was lost
+    #[arg(long, env = "CONNECT4_POLL_S", value_name = "N", default_value_t = 15)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub(crate) poll_s: u32,
+
+    #[command(flatten, next_help_heading = "Fair play")]
+    pub(crate) play: PlayOptions,
 
     #[command(flatten, next_help_heading = "Limits")]
     pub(crate) limits: LimitOptions,
@@ -75,63 +86,43 @@ pub(crate) enum Task {
     },
 }
 
-#[derive(Args, Clone)]
-pub(crate) struct LimitOptions {
-    /// Proxies whose X-Forwarded-For is believed
-    #[arg(long, env = "CONNECT4_TRUSTED_PROXY", value_name = "CIDR,…", default_value = "none")]
-    pub(crate) trusted_proxy: Networks,
+/// The times that make a game fair.
+#[derive(Args)]
+pub(crate) struct PlayOptions {
+    /// Seconds a player may be away before the opponent can claim the game
+    #[arg(long, env = "CONNECT4_GRACE_S", value_name = "N", default_value_t = 60)]
+    grace_s: u32,
 
-    /// Addresses free of the rates and the per-address limits, or `none`
-    #[arg(long, env = "CONNECT4_LIMIT_EXEMPT", value_name = "CIDR,…")]
-    #[arg(default_value = "127.0.0.0/8,::1")]
-    pub(crate) limit_exempt: Networks,
+    /// Seconds for each first move of a quick match; 0 is no limit
+    #[arg(long, env = "CONNECT4_FIRST_MOVE_S", value_name = "N", default_value_t = 30)]
+    first_move_s: u32,
 
-    /// The longest message that a client may send
-    #[arg(long, env = "CONNECT4_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = 4096)]
-    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(256..=1 << 20))]
-    pub(crate) max_message_bytes: usize,
+    /// The most of a move's round trip that is not charged to the clock; 0 charges it all
+    #[arg(long, env = "CONNECT4_MAX_LAG_MS", value_name = "N", default_value_t = 500)]
+    max_lag_ms: u32,
 
-    /// Messages from one socket: a burst, and the time in which it is earned back
-    #[arg(long, env = "CONNECT4_MESSAGE_RATE", value_name = "RATE", default_value = "60/3s")]
-    pub(crate) message_rate: Rate,
+    /// Seconds for which the time of a player whom the service dropped stands; 0 is off
+    #[arg(long, env = "CONNECT4_RETURN_S", value_name = "N", default_value_t = 15)]
+    return_s: u32,
+}
 
-    /// Chat lines from one socket
-    #[arg(long, env = "CONNECT4_CHAT_RATE", value_name = "RATE", default_value = "5/10s")]
-    pub(crate) chat_rate: Rate,
+impl Options {
+    pub(crate) fn keep_games(&self) -> Option<Duration> {
+        let days = u64::from(self.keep_games_days);
+        (days > 0).then(|| Duration::from_secs(days * 24 * 60 * 60))
+    }
+}
 
-    /// New rooms from one address
-    #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "600/10m")]
-    pub(crate) room_rate: Rate,
-
-    /// Wrong room codes and tokens from one address, over sockets and HTTP
-    #[arg(long, env = "CONNECT4_WRONG_CODE_RATE", value_name = "RATE", default_value = "600/10m")]
-    pub(crate) wrong_code_rate: Rate,
-
-    /// Open sockets from one address
-    #[arg(long, env = "CONNECT4_SOCKETS_PER_ADDRESS", value_name = "N", default_value_t = 1000)]
-    pub(crate) sockets_per_address: usize,
-
-    /// Open sockets that hold one seat
-    #[arg(long, env = "CONNECT4_SOCKETS_PER_SEAT", value_name = "N", default_value_t = 32)]
-    pub(crate) sockets_per_seat: usize,
-
-    /// Open sockets in all; the open-file limit caps it too
-    #[arg(long, env = "CONNECT4_MAX_SOCKETS", value_name = "N", default_value_t = 100_000)]
-    pub(crate) max_sockets: usize,
-
-    /// Unexpired rooms in the store
-    #[arg(long, env = "CONNECT4_MAX_ROOMS", value_name = "N", default_value_t = 2_000_000)]
-    pub(crate) max_rooms: usize,
-
-    /// Seconds to send a request's headers
-    #[arg(long, env = "CONNECT4_HEADER_TIMEOUT_S", value_name = "N", default_value_t = 10)]
-    #[arg(value_parser = value_parser!(u32).range(1..))]
-    pub(crate) header_timeout_s: u32,
-
-    /// Seconds of silence, or of not reading, before a client is dropped
-    #[arg(long, env = "CONNECT4_STALL_TIMEOUT_S", value_name = "N", default_value_t = 45)]
-    #[arg(value_parser = value_parser!(u32).range(3..))]
-    pub(crate) stall_timeout_s: u32,
+impl PlayOptions {
+    pub(crate) fn settings(&self) -> Settings {
+        let seconds = |count: u32| Duration::from_secs(count.into());
+        let first_move = (self.first_move_s > 0).then(|| seconds(self.first_move_s));
+        Settings {
+            rules: Rules { grace: seconds(self.grace_s), first_move },
+            max_lag: Duration::from_millis(self.max_lag_ms.into()),
+            return_time: seconds(self.return_s),
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]

@@ -1,25 +1,34 @@
-//! Starting up, serving and shutting down.
+//! Wiring the layers together, serving and shutting down.
 
 use std::error::Error;
 use std::io::{self, Write};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
-use crate::app::App;
-use crate::http::{Port, listener};
-use crate::hub::{Hub, Settings};
-use crate::limits::Limits;
+use crate::api::app::App;
+use crate::api::http::{Port, listener};
+use crate::api::limits::Limits;
+use crate::api::site::Site;
+use crate::cluster::postgres::{Member, Node};
+use crate::cluster::{Cluster, LEASE, Solo};
+use crate::features::archive::Archive;
+use crate::features::expiry::Expiry;
+use crate::features::failover::Failover;
+use crate::features::lobby::Lobby;
+use crate::features::matchmaking::{Matchmaker, Rounds};
+use crate::live::Live;
 use crate::metrics::Metrics;
 use crate::options::{Options, Task};
-use crate::site::Site;
-use crate::socket::{Patience, Sockets};
-use crate::store::postgres::{Cluster, Postgres};
+use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
-use crate::store::{Location, Memory, Store};
+use crate::store::{HealthStore, Location, Stores};
+use crate::supervisor::Supervisor;
 use crate::tasks;
+use crate::ws::{Patience, Sockets};
 
 /// Together they stay under the 10 s after which Docker and systemd units kill.
 const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_secs(4);
@@ -52,65 +61,118 @@ fn runtime() -> io::Result<Runtime> {
 async fn serve(options: Options) -> Result<(), String> {
     let location = Location::parse(options.store.as_deref())?;
     let stop = stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?;
-    let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
-    let metrics = Arc::new(Metrics::new());
+    let (mut stop, supervisor) = (std::pin::pin!(stop), Supervisor::default());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
     let port = Port::bind(options.listen)?;
-
-    let mut stop = std::pin::pin!(stop);
-    let hub = tokio::select! {
-        hub = start_hub(&location, &options, &metrics) => hub,
+    let assembled = tokio::select! {
+        assembled = assemble(options, &location, port.address, &supervisor) => assembled,
         () = &mut stop => return Ok(()),
     };
-    let hub = hub.map_err(|cause| format!("cannot open the store {location}: {cause}"))?;
+    let (app, store) =
+        assembled.map_err(|why| format!("cannot open the store {location}: {why}"))?;
 
-    let (listening_on, listener) = (port.address, port.listen()?);
+    let accepting = listener::start(port.listen()?, Arc::clone(&app));
+    let accepting = accepting.map_err(|error| format!("cannot start: {error}"))?;
+    app.live.clock.begin_serving();
+    announce(&app.site, &location);
+    let outcome = tokio::select! {
+        () = stop => Ok(()),
+        () = accepting => Err("the task that accepts connections has ended".into()),
+        fault = supervisor.fault() => Err(fault),
+    };
+    shut_down(&app, &*store).await;
+    outcome
+}
+
+/// Builds each layer on those below it, and starts their tasks.
+async fn assemble(
+    options: Options,
+    location: &Location,
+    listening_on: SocketAddr,
+    supervisor: &Supervisor,
+) -> Result<(Arc<App>, Arc<dyn HealthStore>), Box<dyn Error>> {
+    let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
+    let (metrics, sockets) = (Arc::new(Metrics::new()), Arc::new(Sockets::default()));
+    let (stores, cluster) = open(location, &options, listening_on, &metrics, supervisor).await?;
+    let settings = options.play.settings();
+    let live = Live::start(&stores, &cluster, settings, metrics.clone(), supervisor).await?;
+    let Live { rooms, clock, health } = &live;
+
+    let failover = Failover {
+        nodes: cluster.nodes.clone(),
+        clock: clock.clone(),
+        health: health.clone(),
+        sockets: sockets.clone(),
+    };
+    failover.start(supervisor).await?;
+    let expiry = Expiry {
+        stored_rooms: stores.rooms.clone(),
+        games: stores.games.clone(),
+        rooms: rooms.clone(),
+        clock: clock.clone(),
+        keep_games: options.keep_games(),
+    };
+    expiry.start(supervisor).await;
+    let rounds = Rounds {
+        stored_rooms: stores.rooms,
+        directory: cluster.directory.clone(),
+        roll: cluster.roll,
+        rooms: rooms.clone(),
+        health: health.clone(),
+    };
+    let matchmaker = Matchmaker::start(rounds, supervisor);
+    let lobby = Lobby::start(cluster.directory, rooms.clone(), health.clone(), supervisor);
+    let archive = Archive { games: stores.games, rooms: rooms.clone(), health: health.clone() };
+
+    let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
+    let patience = Patience { ping_after: drop_after * 20 / 45, drop_after };
+    supervisor.spawn("checks sockets", sockets.clone().keep_checking(patience));
+    let open_files = open_files.try_into().unwrap_or(usize::MAX);
+    let limits = Arc::new(Limits::new(options.limits, open_files, metrics.clone()));
+    supervisor.spawn("forgets idle addresses", limits.clone().keep_forgetting_idle_addresses());
     let site = Site {
         listening_on,
         public_url: options.public_url.flatten(),
         other_origins: options.allow_origin.into_iter().flatten().collect(),
     };
-    announce(&site, &location);
-    let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
-    let patience = Patience { ping_after: drop_after * 20 / 45, drop_after };
-    let open_files = open_files.try_into().unwrap_or(usize::MAX);
-    let limits = Arc::new(Limits::new(options.limits, open_files, Arc::clone(&metrics)));
-    let app = Arc::new(App { hub, limits, metrics, sockets: Sockets::default(), site });
-
-    let checked = Arc::clone(&app);
-    tokio::spawn(async move {
-        let App { sockets, limits, .. } = &*checked;
-        tokio::join!(sockets.keep_checking(patience), limits.keep_forgetting_idle_addresses())
-    });
-    let accepting = listener::start(listener, Arc::clone(&app));
-    let accepting = tokio::spawn(accepting.map_err(|error| format!("cannot start: {error}"))?);
-    stop.await;
-    accepting.abort();
-    shut_down(&app).await;
-    Ok(())
+    let (nodes, max_lag) = (cluster.nodes, settings.max_lag);
+    let app =
+        App { live, archive, lobby, matchmaker, nodes, limits, metrics, sockets, site, max_lag };
+    Ok((Arc::new(app), stores.health))
 }
 
-async fn start_hub(
+/// This is the one place that knows whether the process is alone or one of several nodes.
+async fn open(
     location: &Location,
     options: &Options,
-    metrics: &Arc<Metrics>,
-) -> Result<Arc<Hub>, Box<dyn Error>> {
-    let settings = Settings {
-        grace: Duration::from_secs(options.grace_s.into()),
-        keep_games: (options.keep_games_days > 0)
-            .then(|| Duration::from_secs(u64::from(options.keep_games_days) * 24 * 60 * 60)),
-    };
+    listening_on: SocketAddr,
+    metrics: &Metrics,
+    supervisor: &Supervisor,
+) -> Result<(Stores, Cluster), Box<dyn Error>> {
     let commits = metrics.commits.clone();
-    let (store, cluster): (Arc<dyn Store>, _) = match location {
-        Location::Memory => (Arc::new(Memory::default()), None),
-        Location::Sqlite(path) => (Arc::new(Sqlite::open(path, options.sync, commits)?), None),
+    let alone = |store| (Stores::of(Arc::new(store)), Cluster::of(Arc::new(Solo::default())));
+    Ok(match location {
+        Location::Memory => alone(Sqlite::in_memory(commits, supervisor)?),
+        Location::Sqlite(path) => alone(Sqlite::open(path, options.sync, commits, supervisor)?),
         Location::Postgres(database) => {
-            let store = Postgres::open(database, commits).await?;
-            let cluster = Cluster::join(&store, settings.grace);
-            (Arc::new(store), Some(cluster))
+            let store = Postgres::open(database, commits, supervisor).await?;
+            let settings = options.play.settings();
+            let member = Member {
+                release: release(),
+                address: options.advertise.unwrap_or(listening_on),
+                remembers_absence_for: settings.rules.grace + settings.return_time + 2 * LEASE,
+                return_time: settings.return_time,
+                poll_interval: Duration::from_secs(options.poll_s.into()),
+            };
+            let node = Node::join(database, member, supervisor).await?;
+            (Stores::of(Arc::new(store)), Cluster::of(Arc::new(node)))
         }
-    };
-    Ok(Hub::start(store, cluster, settings, Arc::clone(metrics)).await?)
+    })
+}
+
+/// A page's tag stands for all the files that it loads, since their paths hold their hash.
+fn release() -> String {
+    format!("{} {}", env!("CARGO_PKG_VERSION"), connect4_client::Template::Room.file().etag)
 }
 
 fn announce(site: &Site, location: &Location) {
@@ -131,11 +193,12 @@ fn say(text: &str) {
     let _ = writeln!(io::stdout(), "{text}");
 }
 
-async fn shut_down(app: &App) {
+async fn shut_down(app: &App, store: &dyn HealthStore) {
     tracing::info!("shutting down");
-    app.hub.stop_clocks();
+    app.live.clock.end_serving();
     let _ = timeout(TIME_TO_CLOSE_SOCKETS, app.sockets.close_all()).await;
-    match timeout(TIME_TO_CLOSE_STORE, app.hub.close()).await {
+    let close = async { app.nodes.retire().await.and(store.close().await) };
+    match timeout(TIME_TO_CLOSE_STORE, close).await {
         Ok(Ok(())) => {}
         Ok(Err(error)) => tracing::warn!(%error, "the store did not close cleanly"),
         Err(_) => tracing::warn!("the store did not close in time"),

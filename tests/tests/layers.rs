@@ -9,6 +9,10 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// Each crate's top-level modules, in order. A module may use only those before it.
 const LAYERS: &[(&str, &str)] = &[
     // The command line knows every command, and no command knows it.
+    (
+        "server/src",
+        "supervisor metrics secret domain ws store cluster live features api options tasks run",
+    ),
     ("bots/src", "arguments scripts client fault solve play load cli"),
 ];
 

@@ -4,16 +4,17 @@ use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
 use crate::request::Frame;
-use crate::{FinishedGame, ServerMessage};
+use crate::{FinishedGame, ServerInfo, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
-/// `ServerMessage` for the server's, and `FinishedGame`.
+/// `ServerMessage` for the server's, and the routes' `FinishedGame` and `ServerInfo`.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
     let mut generator = settings.into_generator();
     let frames = [generator.subschema_for::<Frame>(), generator.subschema_for::<ServerMessage>()];
     generator.subschema_for::<FinishedGame>();
+    generator.subschema_for::<ServerInfo>();
     json!({
         "$schema": dialect,
         "title": "connect4 wire protocol, version 1",

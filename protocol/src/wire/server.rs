@@ -10,6 +10,10 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "programs match on `State(State)`, which a box would break"
+)]
 pub enum ServerMessage {
     /// The socket has entered a room, or its seat has changed. A state follows.
     Joined(Joined),
@@ -110,4 +114,16 @@ pub struct FinishedGame {
     pub result: GameResult,
     /// When it ended, in RFC 3339.
     pub ended_at: String,
+}
+
+/// The service as a whole, as `/api/server` gives it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct ServerInfo {
+    /// Open sockets, on all nodes.
+    pub online: u64,
+    /// People who wait for a quick match.
+    pub seeking: u64,
+    /// The most of a move's round trip that is not charged to the clock.
+    pub max_lag_ms: u64,
 }

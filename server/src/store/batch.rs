@@ -2,55 +2,72 @@
 
 use std::time::Duration;
 
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::{mpsc, oneshot, watch};
 
 use super::StoreError;
+use crate::supervisor::Supervisor;
 
 const LARGEST_BATCH: usize = 1024;
 
 /// A batch this large means a busy server, where fewer transactions are worth a millisecond.
 const BUSY_BATCH: usize = 8;
 
+/// One answer for each request of a batch, in order, or one error for them all.
+pub(crate) type Answers<R> = Result<Vec<Result<R, StoreError>>, StoreError>;
+
 type Reply<R> = oneshot::Sender<Result<R, StoreError>>;
 
-pub(super) struct Batcher<Q, R> {
+pub(crate) struct Batcher<Q, R> {
     queue: mpsc::Sender<(Q, Reply<R>)>,
+    is_serving: watch::Receiver<bool>,
 }
 
 impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
-    /// `serve` answers a batch's requests in order.
-    pub(super) fn start<F>(mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static) -> Self
-    where
-        F: Future<Output = Result<Vec<Result<R, StoreError>>, StoreError>> + Send,
-    {
+    /// `job` says what the batches are for, as in "the task that …".
+    pub(crate) fn start<F: Future<Output = Answers<R>> + Send>(
+        supervisor: &Supervisor,
+        job: &'static str,
+        mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
+    ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);
-        tokio::spawn(async move {
+        let (serving, is_serving) = watch::channel(false);
+        supervisor.spawn(job, async move {
             let mut batch = Vec::new();
             while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+                serving.send_replace(true);
                 let still_wanted = batch.drain(..).filter(|(_, reply)| !reply.is_closed());
                 let (requests, replies): (Vec<_>, Vec<_>) = still_wanted.unzip();
-                if requests.is_empty() {
-                    continue;
-                }
-                let answers = serve(requests)
-                    .await
-                    .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());
+                let answers =
+                    if requests.is_empty() { Ok(Vec::new()) } else { serve(requests).await };
+                serving.send_replace(false);
+
                 let is_busy = replies.len() >= BUSY_BATCH;
+                let answers = answers
+                    .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());
                 for (reply, answer) in replies.into_iter().zip(answers) {
                     let _ = reply.send(answer);
                 }
                 if is_busy && waiting.len() < LARGEST_BATCH {
-                    // Until the timer's next tick.
+                    // The shortest sleep lasts until the timer's next tick, about a millisecond.
                     tokio::time::sleep(Duration::from_micros(1)).await;
                 }
             }
         });
-        Self { queue }
+        Self { queue, is_serving }
     }
 
-    pub(super) async fn submit(&self, request: Q) -> Result<R, StoreError> {
+    pub(crate) async fn submit(&self, request: Q) -> Result<R, StoreError> {
         let (reply, answer) = oneshot::channel();
         self.queue.send((request, reply)).await.map_err(|_| StoreError::stopped())?;
         answer.await.map_err(|_| StoreError::stopped())?
+    }
+
+    /// Waits for the batch that is being served. After it, every request that was given up on
+    /// before this call has either been carried out or never will be.
+    pub(crate) async fn settled(&self) {
+        let mut is_serving = self.is_serving.clone();
+        if *is_serving.borrow_and_update() {
+            let _ = is_serving.changed().await;
+        }
     }
 }

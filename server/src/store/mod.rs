@@ -1,88 +1,109 @@
-//! Where rooms and finished games are kept. Each store offers compare-and-swap on a room's
-//! version, and knows nothing else about what a record means.
+//! Where everything is kept. Each trait here is written once for SQLite and once for PostgreSQL.
+//! A store offers compare-and-swap on versions, and knows nothing else about what a record means.
 
-mod batch;
+pub(crate) mod batch;
+mod error;
+#[cfg(test)]
+pub(crate) mod faulty;
 mod location;
-mod memory;
 pub(crate) mod postgres;
+mod rows;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
 
-use std::error::Error;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
+pub(crate) use self::error::StoreError;
 pub(crate) use self::location::Location;
-pub(crate) use self::memory::Memory;
-use crate::room::{Presence, Room, record};
-use crate::time::ServiceTime;
+pub(crate) use self::rows::{RoomRow, StoredRoom, Write, expiry};
+use crate::domain::room::TokenHash;
+use crate::domain::time::ServiceTime;
+
+/// One store, as its parts. Whoever needs only one part is given only that.
+#[derive(Clone)]
+pub(crate) struct Stores {
+    pub(crate) rooms: Arc<dyn RoomStore>,
+    pub(crate) chats: Arc<dyn ChatStore>,
+    pub(crate) games: Arc<dyn GameStore>,
+    pub(crate) health: Arc<dyn HealthStore>,
+}
 
 #[async_trait]
-pub(crate) trait Store: Send + Sync {
+pub(crate) trait RoomStore: Send + Sync {
     /// Stores version 1 under a code that nothing has used, or a later version over the one
     /// before it. After an error the write may or may not have happened.
     async fn commit(&self, write: Write) -> Result<Commit, StoreError>;
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError>;
 
-    async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError>;
+    /// The quick room in which this token last took a seat.
+    async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError>;
 
-    /// Moves service time forward by at most `credit`, and returns it.
-    async fn advance_clock(&self, credit: Duration) -> Result<ServiceTime, StoreError>;
-
-    /// Fails if the disk is nearly full. A heartbeat cannot show that, since it fits in space that
-    /// the store has already.
-    async fn check_space(&self) -> Result<(), StoreError>;
-
-    /// The rooms whose running clock ends by `time`.
+    /// The rooms whose game could end by itself by `time`.
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError>;
 
     /// Puts a room's expiry off, without changing its version.
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError>;
 
-    /// Deletes the rooms that have expired by `now`, and says how many remain.
+    /// Deletes the rooms that have expired by `now`, with all that is kept with them, and says how
+    /// many remain.
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError>;
+}
+
+#[async_trait]
+pub(crate) trait ChatStore: Send + Sync {
+    /// Stores a room's conversation of `said` lines over the one that had a line less.
+    async fn commit_chat(
+        &self,
+        code: RoomCode,
+        said: u64,
+        record: Vec<u8>,
+    ) -> Result<Commit, StoreError>;
+
+    async fn chat(&self, code: RoomCode) -> Result<Option<Vec<u8>>, StoreError>;
+}
+
+/// Finished games. Each is written with the version of its room that concludes it.
+#[async_trait]
+pub(crate) trait GameStore: Send + Sync {
+    async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError>;
 
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError>;
+}
+
+/// The heartbeat, which proves that the store takes writes and keeps its time.
+#[async_trait]
+pub(crate) trait HealthStore: Send + Sync {
+    /// Moves service time forward by at most `credit`, and the store's calendar with it.
+    async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError>;
+
+    /// Fails if the disk is nearly full. A heartbeat cannot show that, since it fits in space that
+    /// the store has already.
+    async fn check_space(&self) -> Result<(), StoreError>;
+
+    /// Called as the process starts. Gives the last times at which the whole service dropped its
+    /// players with no record of who they were, oldest first and each within `apart` of the next.
+    async fn restarts(&self, apart: Duration) -> Result<Vec<ServiceTime>, StoreError>;
 
     /// Makes everything durable before the process ends.
     async fn close(&self) -> Result<(), StoreError>;
 }
 
-/// A room's next version, with the game that it concludes.
-#[derive(Clone, Debug)]
-pub(crate) struct Write {
-    pub(crate) room: RoomRow,
-    pub(crate) game: Option<GameRow>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct RoomRow {
-    pub(crate) code: RoomCode,
-    pub(crate) version: i64,
-    pub(crate) deadline: Option<ServiceTime>,
-    pub(crate) expires_at: Timestamp,
-    pub(crate) record: Vec<u8>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct GameRow {
-    pub(crate) code: RoomCode,
-    pub(crate) number: u32,
-    pub(crate) ended_at: Timestamp,
-    pub(crate) record: Vec<u8>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct StoredRoom {
-    pub(crate) expires_at: Timestamp,
-    pub(crate) record: Vec<u8>,
-    /// Who is in it on other nodes.
-    pub(crate) elsewhere: Option<Presence>,
+/// What a heartbeat reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Beat {
+    pub(crate) time: ServiceTime,
+    /// The date by the clock of the store's machine, which may be wrong.
+    pub(crate) wall_date: Timestamp,
+    /// The date that the store has seen come. It follows `wall_date`, but never goes back, and
+    /// goes forward at most a quarter faster than service time.
+    pub(crate) calendar: Timestamp,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,60 +113,25 @@ pub(crate) enum Commit {
     Conflict,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub(crate) enum StoreError {
-    /// The store as a whole is not working.
-    #[error("{0}")]
-    Down(String),
-    /// This piece of data is unreadable, and the rest may be fine.
-    #[error("{0}")]
-    Damaged(String),
-    /// Another node is in the way, and the store itself is fine.
-    #[error("another node holds a lock")]
-    Busy,
-}
-
-impl Write {
-    pub(crate) fn new(code: RoomCode, before: Option<&Room>, room: &Room, now: Timestamp) -> Self {
-        let concludes = before.is_some_and(|before| room.concludes(before));
-        let game = concludes.then(|| record::encode_game(room, now)).flatten();
-        Self {
-            room: RoomRow::new(code, room, expiry(room, now)),
-            game: game.map(|(number, record)| GameRow { code, number, ended_at: now, record }),
-        }
+impl Stores {
+    pub(crate) fn of(
+        store: Arc<impl RoomStore + ChatStore + GameStore + HealthStore + 'static>,
+    ) -> Self {
+        Self { rooms: store.clone(), chats: store.clone(), games: store.clone(), health: store }
     }
 }
 
-impl RoomRow {
-    pub(crate) fn new(code: RoomCode, room: &Room, expires_at: Timestamp) -> Self {
-        let version = room.version().cast_signed();
-        let (deadline, record) = (room.deadline(), record::encode_room(room));
-        Self { code, version, deadline, expires_at, record }
+impl Commit {
+    fn stored_if(changed_a_row: bool) -> Self {
+        if changed_a_row { Self::Stored } else { Self::Conflict }
     }
-}
-
-impl StoreError {
-    /// Keeps the whole chain of causes, since database drivers put the useful part last.
-    pub(crate) fn down(error: &dyn Error) -> Self {
-        let causes = std::iter::successors(Some(error), |&error| error.source());
-        Self::Down(causes.map(ToString::to_string).collect::<Vec<_>>().join(": "))
-    }
-
-    pub(crate) fn damaged(code: RoomCode, damage: record::Damaged) -> Self {
-        Self::Damaged(format!("room {code}: {damage}"))
-    }
-
-    fn stopped() -> Self {
-        Self::Down("the store has stopped".into())
-    }
-}
-
-/// When a room expires if `now` is the last that happens in it.
-pub(crate) fn expiry(room: &Room, now: Timestamp) -> Timestamp {
-    now.checked_add(room.lifetime()).unwrap_or(Timestamp::MAX)
 }
 
 /// A stored date. An impossible one reads as the far future, so that nothing is lost over it.
 fn from_unix(seconds: i64) -> Timestamp {
     Timestamp::from_second(seconds).unwrap_or(Timestamp::MAX)
+}
+
+fn from_unix_micros(micros: i64) -> Timestamp {
+    Timestamp::from_microsecond(micros).unwrap_or(Timestamp::MAX)
 }

@@ -1,12 +1,15 @@
 //! One suite for every store.
 
+use connect4_protocol::Token;
 use futures_util::future::join_all;
 
+use super::rows::GameRow;
 use super::sqlite::{Sqlite, SyncMode};
 use super::*;
+use crate::domain::room::Access;
+use crate::domain::room::tests::Bench;
 use crate::metrics::Metrics;
-use crate::room::Access;
-use crate::room::tests::Bench;
+use crate::supervisor::Supervisor;
 
 fn code(number: u64) -> RoomCode {
     RoomCode::from_random(number)
@@ -18,7 +21,7 @@ fn date(seconds: i64) -> Timestamp {
 
 fn write(number: u64, version: i64, record: &str) -> Write {
     let row = RoomRow::new(code(number), &Bench::waiting(Access::Private, None).room, date(100));
-    Write { room: RoomRow { version, record: record.into(), ..row }, game: None }
+    Write { room: RoomRow { version, record: record.into(), ..row }, game: None, quick_token: None }
 }
 
 fn with_game(mut write: Write, ended_at: i64) -> Write {
@@ -26,6 +29,9 @@ fn with_game(mut write: Write, ended_at: i64) -> Write {
     write.game = Some(GameRow { code, number: 1, ended_at, record: "game".into() });
     write
 }
+
+trait Store: RoomStore + ChatStore + GameStore + HealthStore {}
+impl<T: RoomStore + ChatStore + GameStore + HealthStore> Store for T {}
 
 async fn record_of(store: &dyn Store, number: u64) -> Option<String> {
     let stored = store.room(code(number)).await.unwrap()?;
@@ -111,7 +117,39 @@ async fn lists_only_current_deadlines(store: &dyn Store) {
 async fn advances_the_clock_by_no_more_than_its_credit(store: &dyn Store) {
     let (start, credit) =
         (store.advance_clock(Duration::ZERO).await.unwrap(), Duration::from_micros(5));
-    assert_eq!(store.advance_clock(credit).await.unwrap(), start + credit);
+    assert_eq!(store.advance_clock(credit).await.unwrap().time, start.time + credit);
+}
+
+async fn keeps_a_calendar_that_follows_the_date(store: &dyn Store) {
+    let first = store.advance_clock(Duration::ZERO).await.unwrap();
+    let second = store.advance_clock(Duration::from_secs(3600)).await.unwrap();
+    assert!(first.calendar <= second.calendar && second.calendar <= second.wall_date);
+    assert!(second.wall_date.duration_since(first.calendar).as_hours() == 0);
+}
+
+async fn swaps_a_conversation_and_deletes_it_with_its_room(store: &dyn Store) {
+    let say =
+        async |said, record: &str| store.commit_chat(code(1), said, record.into()).await.unwrap();
+    assert_eq!(say(1, "no room").await, Commit::Conflict);
+    store.commit(write(1, 1, "")).await.unwrap();
+    let outcomes = [say(1, "a").await, say(1, "b").await, say(3, "c").await, say(2, "d").await];
+    assert_eq!(outcomes, [Commit::Stored, Commit::Conflict, Commit::Conflict, Commit::Stored]);
+    assert_eq!(store.chat(code(1)).await.unwrap(), Some("d".into()));
+    assert_eq!(store.room(code(1)).await.unwrap().unwrap().said, 2);
+    assert_eq!(store.expire_rooms(date(100)).await.unwrap(), 0);
+    assert_eq!(store.chat(code(1)).await.unwrap(), None);
+}
+
+async fn finds_a_tokens_latest_quick_room(store: &dyn Store) {
+    let token = TokenHash::of(&Token::new("secret"));
+    let seat = |number, version| Write { quick_token: Some(token), ..write(number, version, "") };
+    assert_eq!(store.quick_room_of(token).await.unwrap(), None);
+    for (write, room) in [(seat(1, 1), 1), (seat(2, 2), 1), (seat(2, 1), 2)] {
+        store.commit(write).await.unwrap();
+        assert_eq!(store.quick_room_of(token).await.unwrap(), Some(code(room)));
+    }
+    store.expire_rooms(date(100)).await.unwrap();
+    assert_eq!(store.quick_room_of(token).await.unwrap(), None);
 }
 
 #[cfg(feature = "postgres-tests")]
@@ -125,7 +163,9 @@ async fn empty_postgres(database: &str) -> postgres::Postgres {
     admin.batch_execute(&format!("DROP DATABASE IF EXISTS {database}")).await.unwrap();
     admin.batch_execute(&format!("CREATE DATABASE {database}")).await.unwrap();
     let settings = postgres::Settings::parse(&format!("{server}/{database}")).unwrap();
-    postgres::Postgres::open(&settings, Metrics::new().commits).await.unwrap()
+    postgres::Postgres::open(&settings, Metrics::new().commits, &Supervisor::default())
+        .await
+        .unwrap()
 }
 
 macro_rules! suite {
@@ -135,14 +175,15 @@ macro_rules! suite {
 
             #[tokio::test]
             async fn memory() {
-                $check(&Memory::default()).await;
+                $check(&Sqlite::in_memory(Metrics::new().commits, &Supervisor::default()).unwrap()).await;
             }
 
             #[tokio::test]
             async fn sqlite() {
                 let folder = tempfile::tempdir().unwrap();
                 let path = folder.path().join("store.db");
-                $check(&Sqlite::open(&path, SyncMode::Second, Metrics::new().commits).unwrap()).await;
+                let store = Sqlite::open(&path, SyncMode::Second, Metrics::new().commits, &Supervisor::default());
+                $check(&store.unwrap()).await;
             }
 
             #[cfg(feature = "postgres-tests")]
@@ -161,5 +202,8 @@ suite!(
     expires_the_rooms_that_nobody_kept,
     keeps_many_rooms_at_once_each_until_its_latest_date,
     lists_only_current_deadlines,
-    advances_the_clock_by_no_more_than_its_credit
+    advances_the_clock_by_no_more_than_its_credit,
+    keeps_a_calendar_that_follows_the_date,
+    swaps_a_conversation_and_deletes_it_with_its_room,
+    finds_a_tokens_latest_quick_room
 );

@@ -1,13 +1,12 @@
 -- One batch of compare-and-swaps. Answers with the codes that were stored.
 WITH incoming AS (
     SELECT * FROM unnest(
-        $2::text[], $3::bigint[], $4::bigint[], $5::bigint[], $6::bytea[],
-        $7::bigint[], $8::bigint[], $9::bytea[]
-    ) WITH ORDINALITY
-    AS row (code, version, deadline, expires_at, record, game, ended_at, game_record, place)
+        $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[],
+        $6::bigint[], $7::bigint[], $8::bytea[], $9::bytea[]
+    ) AS row (code, version, deadline, expires_at, record, game, ended_at, game_record, quick_token)
 ), locked AS (
     -- Every node locks in the same order, so two batches cannot deadlock.
-    SELECT code FROM connect4.rooms WHERE code = ANY ($2) ORDER BY code FOR UPDATE
+    SELECT code FROM connect4.rooms WHERE code = ANY ($1) ORDER BY code FOR NO KEY UPDATE
 ), updated AS (
     UPDATE connect4.rooms
     SET version = incoming.version, deadline = incoming.deadline,
@@ -21,6 +20,7 @@ WITH incoming AS (
     INSERT INTO connect4.rooms
     SELECT code, version, deadline, expires_at, record FROM incoming
     WHERE version = 1 AND (SELECT true FROM connect4.games WHERE room = code LIMIT 1) IS NULL
+    ORDER BY code
     ON CONFLICT DO NOTHING
     RETURNING code
 ), stored AS (
@@ -28,10 +28,10 @@ WITH incoming AS (
 ), archived AS (
     INSERT INTO connect4.games
     SELECT code, game, ended_at, game_record FROM stored WHERE game IS NOT NULL
-), told AS (
-    -- Versions 1 and 2 seat someone. The news of their presence follows at once and serves for
-    -- both, so no node shows a player who has just sat down as away.
-    SELECT pg_notify('connect4', $1::bigint || ' rooms ' || string_agg(code || ':' || version, ' '))
-    FROM stored WHERE version > 2 GROUP BY place / 250
+), seated AS (
+    INSERT INTO connect4.quick_seats
+    SELECT DISTINCT ON (quick_token) quick_token, code FROM stored WHERE quick_token IS NOT NULL
+    ORDER BY quick_token
+    ON CONFLICT (token) DO UPDATE SET room = excluded.room
 )
-SELECT ARRAY(SELECT code FROM stored), (SELECT count(*) FROM told)
+SELECT ARRAY(SELECT code FROM stored)

@@ -1,15 +1,18 @@
 //! `connect4 copy-store`: a whole SQLite store into an empty PostgreSQL one, in one transaction.
 
+use std::collections::HashMap;
 use std::pin::pin;
 
+use rusqlite::types::Value;
+use tokio_postgres::Transaction;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
-use tokio_postgres::types::Type;
+use tokio_postgres::types::ToSql;
 
 use super::link::Connection;
 use super::{Settings, schema};
 use crate::store::StoreError;
-use crate::store::sqlite::{OwnedFile, export};
-use crate::time::ServiceTime;
+use crate::store::sqlite::OwnedFile;
+use crate::store::sqlite::export::{self, Table};
 
 /// Returns how many rooms and games were copied.
 pub(crate) async fn import(from: &OwnedFile, to: &Settings) -> Result<(u64, u64), StoreError> {
@@ -23,37 +26,41 @@ pub(crate) async fn import(from: &OwnedFile, to: &Settings) -> Result<(u64, u64)
             "the target holds rooms or games already; copy into an empty database".into(),
         ));
     }
-
-    let sink = transaction.copy_in("COPY connect4.rooms FROM STDIN BINARY").await?;
-    let types = [Type::TEXT, Type::INT8, Type::INT8, Type::INT8, Type::BYTEA];
-    let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
-    for row in export::rooms(from)?.rows()? {
-        let row = row?;
-        let (deadline, expires_at) =
-            (row.deadline.map(ServiceTime::as_micros), row.expires_at.as_second());
-        writer
-            .as_mut()
-            .write(&[&row.code.as_str(), &row.version, &deadline, &expires_at, &row.record])
-            .await?;
+    let mut copied = HashMap::new();
+    for table @ (name, _) in export::TABLES {
+        copied.insert(name, copy(Table::open(from, table)?, name, &transaction).await?);
     }
-    let rooms = writer.finish().await?;
-
-    let sink = transaction.copy_in("COPY connect4.games FROM STDIN BINARY").await?;
-    let mut writer =
-        pin!(BinaryCopyInWriter::new(sink, &[Type::TEXT, Type::INT8, Type::INT8, Type::BYTEA]));
-    for row in export::games(from)?.rows()? {
-        let row = row?;
-        let (number, ended_at) = (i64::from(row.number), row.ended_at.as_second());
-        writer.as_mut().write(&[&row.code.as_str(), &number, &ended_at, &row.record]).await?;
-    }
-    let games = writer.finish().await?;
 
     // Running clocks are measured against the source's service time, and leases against the old.
-    let now = export::service_time(from)?.as_micros();
-    transaction
-        .execute("UPDATE connect4.service_clock SET now = $1, beat_at = now()", &[&now])
-        .await?;
+    let beat = export::last_beat(from)?;
+    let (now, calendar) = (beat.time.as_micros(), beat.calendar.as_microsecond());
+    let set_clock = "UPDATE connect4.service_clock SET now = $1, calendar = $2, beat_at = now()";
+    transaction.execute(set_clock, &[&now, &calendar]).await?;
+    transaction.execute("UPDATE connect4.restarts SET at = $1", &[&now]).await?;
     transaction.batch_execute("DELETE FROM connect4.nodes; DELETE FROM connect4.presence").await?;
     transaction.commit().await?;
-    Ok((rooms, games))
+    Ok((copied["rooms"], copied["games"]))
+}
+
+async fn copy(mut from: Table<'_>, name: &str, to: &Transaction<'_>) -> Result<u64, StoreError> {
+    let columns = from.column_names().join(", ");
+    let shape = to.prepare(&format!("SELECT {columns} FROM connect4.{name}")).await?;
+    let types: Vec<_> = shape.columns().iter().map(|column| column.type_().clone()).collect();
+    let sink = to.copy_in(&format!("COPY connect4.{name} ({columns}) FROM STDIN BINARY")).await?;
+    let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
+    for row in from.rows()? {
+        writer.as_mut().write_raw(row?.into_iter().map(parameter)).await?;
+    }
+    Ok(writer.finish().await?)
+}
+
+fn parameter(value: Value) -> Box<dyn ToSql + Sync> {
+    match value {
+        // Only columns of integers can be null.
+        Value::Null => Box::new(None::<i64>),
+        Value::Integer(number) => Box::new(number),
+        Value::Real(number) => Box::new(number),
+        Value::Text(text) => Box::new(text),
+        Value::Blob(bytes) => Box::new(bytes),
+    }
 }

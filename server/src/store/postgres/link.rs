@@ -14,10 +14,12 @@ use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 
 use super::Settings;
 use crate::store::StoreError;
+use crate::store::batch::{Answers, Batcher};
+use crate::supervisor::Supervisor;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 /// Shorter than any caller's patience, or a hung connection would never be found out.
-pub(super) const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
+pub(crate) const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
 
 /// Plans are made once, often while the tables are empty, so they must not rely on that. A frozen
 /// node must not hold the lock for quick matches.
@@ -25,27 +27,41 @@ const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqs
     SET jit = off; SET default_transaction_isolation = 'read committed';
     SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '8s'";
 
-pub(super) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
+pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 /// One connection, opened on demand. Requests on it are pipelined.
-pub(super) struct Link {
+pub(crate) struct Link {
     settings: Settings,
     query_timeout: Duration,
     current: tokio::sync::Mutex<Option<Arc<Connection>>>,
 }
 
-pub(super) struct Connection {
-    pub(super) client: Client,
+pub(crate) struct Connection {
+    pub(crate) client: Client,
     statements: Mutex<HashMap<&'static str, Statement>>,
     driver: AbortHandle,
 }
 
 impl Link {
-    pub(super) fn new(settings: &Settings, query_timeout: Duration) -> Arc<Self> {
+    pub(crate) fn new(settings: &Settings, query_timeout: Duration) -> Arc<Self> {
         Arc::new(Self { settings: settings.clone(), query_timeout, current: Default::default() })
     }
 
-    pub(super) async fn query(
+    /// Gathers requests into batches, which `serve` answers over this link.
+    pub(crate) fn batcher<Q: Send + 'static, R: Send + 'static, F>(
+        self: &Arc<Self>,
+        supervisor: &Supervisor,
+        job: &'static str,
+        serve: impl Fn(Arc<Self>, Vec<Q>) -> F + Send + 'static,
+    ) -> Batcher<Q, R>
+    where
+        F: Future<Output = Answers<R>> + Send,
+    {
+        let link = Arc::clone(self);
+        Batcher::start(supervisor, job, move |requests| serve(Arc::clone(&link), requests))
+    }
+
+    pub(crate) async fn query(
         &self,
         sql: &'static str,
         parameters: Parameters<'_>,
@@ -53,7 +69,7 @@ impl Link {
         self.connection().await?.query(sql, parameters, self.query_timeout).await
     }
 
-    pub(super) async fn query_one(
+    pub(crate) async fn query_one(
         &self,
         sql: &'static str,
         parameters: Parameters<'_>,
@@ -62,7 +78,7 @@ impl Link {
         row.ok_or_else(|| StoreError::Down("a row that the schema always has is missing".into()))
     }
 
-    pub(super) async fn connection(&self) -> Result<Arc<Connection>, StoreError> {
+    pub(crate) async fn connection(&self) -> Result<Arc<Connection>, StoreError> {
         let mut current = self.current.lock().await;
         match current.as_ref().filter(|connection| !connection.client.is_closed()) {
             Some(connection) => Ok(Arc::clone(connection)),
@@ -75,7 +91,7 @@ impl Link {
 
 impl Connection {
     /// The payloads of its notifications go to `notifications`.
-    pub(super) async fn open(
+    pub(crate) async fn open(
         settings: &Settings,
         notifications: Option<mpsc::Sender<String>>,
     ) -> Result<Self, StoreError> {
@@ -106,7 +122,7 @@ impl Connection {
         timeout(CONNECT_TIMEOUT, open).await.unwrap_or_else(|_| Err(silent()))
     }
 
-    pub(super) async fn query(
+    pub(crate) async fn query(
         &self,
         sql: &'static str,
         parameters: Parameters<'_>,
@@ -141,9 +157,12 @@ impl Drop for Connection {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         match error.as_db_error() {
-            // Integrity violations and corruption. The detail, which quotes the row, is left out.
+            // Bad data, integrity violations and corruption concern one request and not the whole
+            // store. The detail, which quotes the row, is left out.
             Some(cause)
-                if ["23", "XX"].iter().any(|class| cause.code().code().starts_with(class)) =>
+                if ["22", "23", "XX"]
+                    .iter()
+                    .any(|class| cause.code().code().starts_with(class)) =>
             {
                 Self::Damaged(cause.message().into())
             }

@@ -1,26 +1,65 @@
-//! Reading and writing rooms, a batch at a time.
+//! Rooms in PostgreSQL, read and written a batch at a time.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
+use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
+use tokio_postgres::Row;
 
 use super::link::Link;
-use super::presence::{self, combined_presence};
-use super::{code_in, column};
-use crate::store::{Commit, StoreError, StoredRoom, Write, from_unix};
-use crate::time::ServiceTime;
+use super::{Postgres, SWEEP_TIMEOUT, code_in, column};
+use crate::domain::room::TokenHash;
+use crate::domain::time::ServiceTime;
+use crate::store::batch::Answers;
+use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, from_unix};
 
-type Answers<T> = Result<Vec<Result<T, StoreError>>, StoreError>;
+#[async_trait]
+impl RoomStore for Postgres {
+    async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
+        self.commits.submit(write).await
+    }
 
-pub(super) async fn commit(link: &Link, node: i64, writes: &[Write]) -> Answers<Commit> {
-    match commit_together(link, node, writes).await {
+    async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
+        self.loads.submit(code).await
+    }
+
+    async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError> {
+        self.quick_seats.submit(token).await
+    }
+
+    async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
+        const SQL: &str =
+            "SELECT code, deadline FROM connect4.rooms WHERE deadline <= $1 ORDER BY deadline";
+        let read =
+            |row: &Row| Some((code_in(row)?, ServiceTime::from_micros(row.try_get(1).ok()?)));
+        Ok(self.reader.query(SQL, &[&time.as_micros()]).await?.iter().filter_map(read).collect())
+    }
+
+    async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
+        self.renewals.submit((code, expires_at)).await
+    }
+
+    async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
+        const DELETE: &str = "DELETE FROM connect4.rooms WHERE code IN
+            (SELECT code FROM connect4.rooms WHERE expires_at <= $1 FOR UPDATE SKIP LOCKED)";
+        let link = Link::new(&self.settings, SWEEP_TIMEOUT);
+        link.query(DELETE, &[&now.as_second()]).await?;
+        let count: i64 =
+            link.query_one("SELECT count(*) FROM connect4.rooms", &[]).await?.try_get(0)?;
+        Ok(count.cast_unsigned())
+    }
+}
+
+pub(super) async fn commit(link: &Link, writes: &[Write]) -> Answers<Commit> {
+    match commit_together(link, writes).await {
         Ok(outcomes) => Ok(outcomes.into_iter().map(Ok).collect()),
         // One damaged room must not fail the others in its batch.
         Err(StoreError::Damaged(_)) if writes.len() > 1 => {
             let mut outcomes = Vec::new();
             for write in writes.chunks(1) {
-                outcomes.push(commit_together(link, node, write).await.map(|it| it[0]));
+                outcomes.push(commit_together(link, write).await.map(|it| it[0]));
             }
             Ok(outcomes)
         }
@@ -28,11 +67,7 @@ pub(super) async fn commit(link: &Link, node: i64, writes: &[Write]) -> Answers<
     }
 }
 
-async fn commit_together(
-    link: &Link,
-    node: i64,
-    writes: &[Write],
-) -> Result<Vec<Commit>, StoreError> {
+async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, StoreError> {
     // One statement changes a row once. A room's later writes count as conflicts, to be retried.
     let mut codes = HashSet::new();
     let firsts: Vec<&Write> = writes.iter().filter(|write| codes.insert(write.room.code)).collect();
@@ -40,7 +75,6 @@ async fn commit_together(
         .query_one(
             include_str!("commit.sql"),
             &[
-                &node,
                 &column(&firsts, |it| it.room.code.as_str()),
                 &column(&firsts, |it| it.room.version),
                 &column(&firsts, |it| it.room.deadline.map(ServiceTime::as_micros)),
@@ -49,45 +83,50 @@ async fn commit_together(
                 &column(&firsts, |it| it.game.as_ref().map(|game| i64::from(game.number))),
                 &column(&firsts, |it| it.game.as_ref().map(|game| game.ended_at.as_second())),
                 &column(&firsts, |it| it.game.as_ref().map(|game| &game.record)),
+                &column(&firsts, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
             ],
         )
         .await?;
     let mut stored: HashSet<&str> = answer.try_get::<_, Vec<&str>>(0)?.into_iter().collect();
-    let outcome = |write: &Write| {
-        if stored.remove(write.room.code.as_str()) { Commit::Stored } else { Commit::Conflict }
-    };
+    let outcome = |write: &Write| Commit::stored_if(stored.remove(write.room.code.as_str()));
     Ok(writes.iter().map(outcome).collect())
 }
 
-pub(super) async fn load(
-    link: &Link,
-    node: i64,
-    codes: &[RoomCode],
-) -> Answers<Option<StoredRoom>> {
-    const SQL: &str = concat!(
-        "SELECT code, expires_at, record, elsewhere.* FROM connect4.rooms, LATERAL (SELECT ",
-        combined_presence!(),
-        " FROM connect4.presence WHERE room = code AND node <> $1) AS elsewhere WHERE code = ANY ($2)"
-    );
+pub(super) async fn load(link: Arc<Link>, codes: Vec<RoomCode>) -> Answers<Option<StoredRoom>> {
+    const SQL: &str = "SELECT code, expires_at, record,
+            coalesce((SELECT said FROM connect4.chats WHERE room = code), 0) AS said
+        FROM connect4.rooms WHERE code = ANY ($1)";
     let mut found = HashMap::new();
-    for row in link.query(SQL, &[&node, &column(codes, RoomCode::as_str)]).await? {
+    for row in link.query(SQL, &[&column(&codes, RoomCode::as_str)]).await? {
         let (expires_at, record) = (from_unix(row.try_get("expires_at")?), row.try_get("record")?);
-        found.insert(
-            code_in(&row),
-            StoredRoom { expires_at, record, elsewhere: presence::read(&row)? },
-        );
+        let said = row.try_get::<_, i64>("said")?.cast_unsigned();
+        found.insert(code_in(&row), StoredRoom { expires_at, record, said });
     }
     Ok(codes.iter().map(|&code| Ok(found.get(&Some(code)).cloned())).collect())
 }
 
-pub(super) async fn keep_until(link: &Link, renewals: &[(RoomCode, Timestamp)]) -> Answers<()> {
+pub(super) async fn find_quick_seats(
+    link: Arc<Link>,
+    tokens: Vec<TokenHash>,
+) -> Answers<Option<RoomCode>> {
+    const SQL: &str =
+        "SELECT (SELECT room FROM connect4.quick_seats WHERE token = asked.token) AS code
+        FROM unnest($1::bytea[]) WITH ORDINALITY AS asked (token, place) ORDER BY place";
+    let rows = link.query(SQL, &[&column(&tokens, TokenHash::as_bytes)]).await?;
+    Ok(rows.iter().map(|row| Ok(code_in(row))).collect())
+}
+
+pub(super) async fn keep_until(
+    link: Arc<Link>,
+    renewals: Vec<(RoomCode, Timestamp)>,
+) -> Answers<()> {
     // A locked room is being changed, which renews it too.
     const SQL: &str = "UPDATE connect4.rooms SET expires_at = wanted.until
         FROM (SELECT room, max(until) AS until
             FROM unnest($1::text[], $2::bigint[]) AS asked (room, until) GROUP BY room) AS wanted
         WHERE code = room AND expires_at < until AND code = ANY (ARRAY(
-            SELECT code FROM connect4.rooms WHERE code = ANY ($1) FOR UPDATE SKIP LOCKED))";
-    let codes = column(renewals, |(code, _)| code.as_str());
-    link.query(SQL, &[&codes, &column(renewals, |(_, until)| until.as_second())]).await?;
+            SELECT code FROM connect4.rooms WHERE code = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED))";
+    let codes = column(&renewals, |(code, _)| code.as_str());
+    link.query(SQL, &[&codes, &column(&renewals, |(_, until)| until.as_second())]).await?;
     Ok(vec![Ok(()); renewals.len()])
 }

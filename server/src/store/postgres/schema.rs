@@ -1,11 +1,17 @@
 //! Creating and upgrading the `connect4` schema.
 
-use tokio_postgres::Client;
+use std::time::Duration;
+
+use tokio::time::{Instant, sleep};
+use tokio_postgres::{Client, Transaction};
 
 use crate::store::StoreError;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
-const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
+
+/// Long enough for a node that has just been killed to be known for dead.
+const WAIT_FOR_OTHER_RELEASE: Duration = Duration::from_secs(4);
 
 /// A schema that is refused is not changed.
 pub(super) async fn migrate(client: &mut Client) -> Result<(), StoreError> {
@@ -16,6 +22,60 @@ pub(super) async fn migrate(client: &mut Client) -> Result<(), StoreError> {
             "SET LOCAL lock_timeout = '60s'; SELECT pg_advisory_xact_lock(1131376180, 1)",
         )
         .await?;
+    let version = survey(&transaction).await?;
+    check_known(version)?;
+    let steps = MIGRATIONS.get(version as usize..).unwrap_or_default();
+    if steps.is_empty() {
+        return Ok(());
+    }
+    if version > 0 {
+        const ANY_RUNS: &str = "SELECT EXISTS (TABLE connect4.nodes)
+            AND beat_at BETWEEN clock_timestamp() - interval '3 s' AND clock_timestamp()
+            FROM connect4.service_clock";
+        await_other_release(|| async {
+            Ok(transaction.query_one(ANY_RUNS, &[]).await?.try_get(0)?)
+        })
+        .await?;
+    }
+    for step in steps {
+        transaction.batch_execute(step).await?;
+    }
+    let known = MIGRATIONS.len() as i64;
+    transaction.execute("UPDATE connect4.connect4_version SET version = $1", &[&known]).await?;
+    Ok(transaction.commit().await?)
+}
+
+pub(super) fn check_known(version: i64) -> Result<(), StoreError> {
+    let known = MIGRATIONS.len() as i64;
+    if (0..=known).contains(&version) {
+        return Ok(());
+    }
+    Err(StoreError::Newer(format!(
+        "it is from a newer connect4 (schema {version}, and this one knows {known})"
+    )))
+}
+
+/// Two releases never serve together: each would call the other's records unreadable, and answer
+/// 404 for the files of the other's pages.
+pub(crate) async fn await_other_release<F: Future<Output = Result<bool, StoreError>>>(
+    still_runs: impl Fn() -> F,
+) -> Result<(), StoreError> {
+    let deadline = Instant::now() + WAIT_FOR_OTHER_RELEASE;
+    while still_runs().await? {
+        if Instant::now() > deadline {
+            return Err(StoreError::Down(
+                "nodes of another release of connect4 are using it. Stop them all first, and then \
+                 start this one; games in play will go on"
+                    .into(),
+            ));
+        }
+        sleep(Duration::from_millis(100)).await;
+    }
+    Ok(())
+}
+
+/// Gives the schema's version, and makes an empty schema of version 0 if there is none.
+async fn survey(transaction: &Transaction<'_>) -> Result<i64, StoreError> {
     let survey = "SELECT count(*) > 0, count(relname) > 0, coalesce(bool_or(relname = 'connect4_version'), false)
         FROM pg_namespace LEFT JOIN pg_class ON relnamespace = pg_namespace.oid WHERE nspname = 'connect4'";
     let found = transaction.query_one(survey, &[]).await?;
@@ -32,20 +92,5 @@ pub(super) async fn migrate(client: &mut Client) -> Result<(), StoreError> {
             .batch_execute("CREATE TABLE connect4.connect4_version AS SELECT 0::bigint AS version")
             .await?;
     }
-
-    let version: i64 =
-        transaction.query_one("TABLE connect4.connect4_version", &[]).await?.try_get(0)?;
-    let known = MIGRATIONS.len() as i64;
-    let steps = MIGRATIONS.get(version as usize..).ok_or_else(|| {
-        StoreError::Down(format!(
-            "it is from a newer connect4 (schema {version}, and this one knows {known})"
-        ))
-    })?;
-    for step in steps {
-        transaction.batch_execute(step).await?;
-    }
-    transaction
-        .execute("UPDATE connect4.connect4_version SET version = $1 WHERE version < $1", &[&known])
-        .await?;
-    Ok(transaction.commit().await?)
+    Ok(transaction.query_one("TABLE connect4.connect4_version", &[]).await?.try_get(0)?)
 }

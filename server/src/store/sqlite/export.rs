@@ -1,52 +1,45 @@
 //! Reading a whole store, for a copy to another kind.
 
-use rusqlite::{Error, Result, Row, Statement};
+use rusqlite::types::Value;
+use rusqlite::{Error, Result, Statement};
 
-use super::OwnedFile;
-use super::queries::code_of;
-use crate::store::{GameRow, RoomRow, from_unix};
-use crate::time::ServiceTime;
+use super::{OwnedFile, clock, code_of};
+use crate::store::Beat;
 
-pub(crate) struct Table<'a, T> {
+/// The tables that are copied row for row, each with the place of its column of room codes.
+pub(crate) const TABLES: [(&str, usize); 4] =
+    [("rooms", 0), ("games", 0), ("chats", 0), ("quick_seats", 1)];
+
+pub(crate) struct Table<'a> {
     statement: Statement<'a>,
-    read: fn(&Row<'_>) -> Result<T>,
+    code_column: usize,
 }
 
-impl<T> Table<'_, T> {
-    pub(crate) fn rows(&mut self) -> Result<impl Iterator<Item = Result<T>>> {
-        self.statement.query_map([], self.read)
+impl<'a> Table<'a> {
+    pub(crate) fn open(file: &'a OwnedFile, (name, code_column): (&str, usize)) -> Result<Self> {
+        Ok(Self {
+            statement: file.connection.prepare(&format!("SELECT * FROM {name}"))?,
+            code_column,
+        })
+    }
+
+    pub(crate) fn column_names(&self) -> Vec<&str> {
+        self.statement.column_names().collect()
+    }
+
+    /// Room codes come as text.
+    pub(crate) fn rows(&mut self) -> Result<impl Iterator<Item = Result<Vec<Value>>>> {
+        let (columns, code_column) = (self.statement.column_count(), self.code_column);
+        self.statement.query_map([], move |row| {
+            let key = row.get(code_column)?;
+            let code = code_of(key).ok_or(Error::IntegralValueOutOfRange(code_column, key))?;
+            let value =
+                |at| if at == code_column { Ok(code.to_string().into()) } else { row.get(at) };
+            (0..columns).map(value).collect()
+        })
     }
 }
 
-pub(crate) fn rooms(file: &OwnedFile) -> Result<Table<'_, RoomRow>> {
-    let statement =
-        file.connection.prepare("SELECT code, version, deadline, expires_at, record FROM rooms")?;
-    let read = |row: &Row<'_>| {
-        Ok(RoomRow {
-            code: code_in(row)?,
-            version: row.get(1)?,
-            deadline: row.get::<_, Option<i64>>(2)?.map(ServiceTime::from_micros),
-            expires_at: from_unix(row.get(3)?),
-            record: row.get(4)?,
-        })
-    };
-    Ok(Table { statement, read })
-}
-
-pub(crate) fn games(file: &OwnedFile) -> Result<Table<'_, GameRow>> {
-    let statement = file.connection.prepare("SELECT room, number, ended_at, record FROM games")?;
-    let read = |row: &Row<'_>| {
-        let ended_at = from_unix(row.get(2)?);
-        Ok(GameRow { code: code_in(row)?, number: row.get(1)?, ended_at, record: row.get(3)? })
-    };
-    Ok(Table { statement, read })
-}
-
-pub(crate) fn service_time(file: &OwnedFile) -> Result<ServiceTime> {
-    super::queries::service_time(&file.connection)
-}
-
-fn code_in(row: &Row<'_>) -> Result<connect4_protocol::RoomCode> {
-    let key = row.get(0)?;
-    code_of(key).ok_or(Error::IntegralValueOutOfRange(0, key))
+pub(crate) fn last_beat(file: &OwnedFile) -> Result<Beat> {
+    clock::read(&file.connection)
 }

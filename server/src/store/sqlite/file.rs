@@ -13,7 +13,7 @@ const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Con4");
 const APPLICATION_ID_OFFSET: usize = 68;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
-const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("schema_1.sql"), include_str!("schema_2.sql")];
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FileError {
@@ -136,6 +136,12 @@ pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
     connection.pragma_update(None, "fullfsync", true)?;
     // A checkpoint on closing would rewrite a file that was only looked at.
     connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    Ok(connection)
+}
+
+pub(super) fn connect_in_memory() -> rusqlite::Result<Connection> {
+    let mut connection = Connection::open_in_memory()?;
+    migrate(&mut connection, 0)?;
     Ok(connection)
 }
 

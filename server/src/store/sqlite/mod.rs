@@ -1,32 +1,33 @@
-//! The default store: one SQLite file in WAL mode, written by one process.
+//! The default store: one SQLite file in WAL mode, written by one process. Also `--store memory`.
 
+mod chats;
 mod checkpoint;
+mod clock;
 mod disk;
 pub(crate) mod export;
 mod file;
-mod queries;
+mod games;
+mod health;
+mod rooms;
+mod sweep;
 mod wal;
 mod worker;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use async_trait::async_trait;
 use connect4_protocol::RoomCode;
-use jiff::Timestamp;
-use rusqlite::Connection;
-use tokio::task::JoinHandle;
+use tokio::sync::Notify;
 
 use self::checkpoint::Keeper;
 pub(crate) use self::file::{FileError, OwnedFile, back_up};
-use self::queries::Sweep;
 use self::worker::Worker;
 use super::batch::Batcher;
-use super::{Commit, Store, StoreError, StoredRoom, Write};
+use super::{Commit, Write};
 use crate::metrics::CommitMetrics;
-use crate::time::ServiceTime;
+use crate::supervisor::Supervisor;
 
 /// When a commit reaches the disk itself. Either way it survives the death of the process.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -37,11 +38,21 @@ pub(crate) enum SyncMode {
     Always,
 }
 
+/// Reads have threads and connections of their own, so that no write ever waits for one.
 pub(crate) struct Sqlite {
-    worker: Worker,
+    writer: Worker,
+    /// For the short reads that play depends on.
+    reader: Worker,
+    /// For finished games and other reads that no move waits for.
+    archive: Worker,
     commits: Batcher<Write, Commit>,
+    /// Absent for a store in memory.
+    file: Option<OnDisk>,
+}
+
+struct OnDisk {
     keeper: Arc<Keeper>,
-    syncing: JoinHandle<()>,
+    stop_syncing: Arc<Notify>,
     path: PathBuf,
     _lock: File,
 }
@@ -51,98 +62,131 @@ impl Sqlite {
         path: &Path,
         sync: SyncMode,
         metrics: CommitMetrics,
+        supervisor: &Supervisor,
     ) -> Result<Self, FileError> {
         let OwnedFile { connection, path, lock } = OwnedFile::open(path)?;
         let synchronous = if sync == SyncMode::Always { "full" } else { "normal" };
         connection.pragma_update(None, "synchronous", synchronous)?;
         connection.pragma_update(None, "wal_autocheckpoint", 0)?;
         connection.pragma_update(None, "journal_size_limit", 64 << 20)?;
-        // Enough for about 10,000 games in play. The system caches the rest.
+        // This is enough for about 10,000 games in play. The system caches the rest.
         connection.pragma_update(None, "cache_size", -3072)?;
         // The first read creates the log, which the background thread then syncs.
-        queries::service_time(&connection)?;
+        clock::read(&connection)?;
 
-        let worker = Worker::start("sqlite", connection)?;
-        let keeper = Keeper::open(&path, worker.clone())?;
-        let syncing = tokio::spawn(Arc::clone(&keeper).keep_syncing());
-        let writer = worker.clone();
-        let commits = Batcher::start(move |writes: Vec<Write>| {
-            let (writer, metrics) = (writer.clone(), metrics.clone());
-            async move {
-                let (size, began) = (writes.len(), Instant::now());
-                let outcomes = writer.run(move |connection| Ok(commit(connection, &writes))).await;
-                metrics.observe(size, began.elapsed());
-                outcomes
+        let writer = Worker::start("sqlite", connection)?;
+        let (keeper, stop_syncing) =
+            (Keeper::open(&path, writer.clone())?, Arc::new(Notify::new()));
+        let (syncing, stop) = (Arc::clone(&keeper).keep_syncing(), Arc::clone(&stop_syncing));
+        supervisor.spawn("syncs the store", async move {
+            tokio::select! {
+                () = syncing => {}
+                () = stop.notified() => {}
             }
         });
-        Ok(Self { worker, commits, keeper, syncing, path, _lock: lock })
+        Ok(Self {
+            reader: start_reader("sqlite-read", &path)?,
+            archive: start_reader("sqlite-archive", &path)?,
+            commits: start_commits(writer.clone(), metrics, supervisor),
+            writer,
+            file: Some(OnDisk { keeper, stop_syncing, path, _lock: lock }),
+        })
     }
 
-    async fn sweep(&self, sweep: &'static Sweep, cutoff: Timestamp) -> Result<u64, StoreError> {
-        let (mut after, mut remaining) = (0, 0);
-        while let Some((last, kept)) =
-            self.worker.run(move |it| sweep.step(it, after, cutoff)).await?
-        {
-            after = last;
-            remaining += kept;
-        }
-        Ok(remaining)
-    }
-}
-
-fn commit(connection: &Connection, writes: &[Write]) -> Vec<Result<Commit, StoreError>> {
-    match queries::commit(connection, writes).map_err(StoreError::from) {
-        Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
-        // One damaged room must not fail the others in its batch.
-        Err(StoreError::Damaged(_)) if writes.len() > 1 => {
-            writes.chunks(1).flat_map(|write| commit(connection, write)).collect()
-        }
-        Err(error) => vec![Err(error); writes.len()],
+    /// A store that ends with the process. Nothing in it waits for a disk, so it needs no threads.
+    pub(crate) fn in_memory(
+        metrics: CommitMetrics,
+        supervisor: &Supervisor,
+    ) -> Result<Self, FileError> {
+        let writer = Worker::in_place(file::connect_in_memory()?);
+        let commits = start_commits(writer.clone(), metrics, supervisor);
+        Ok(Self { reader: writer.clone(), archive: writer.clone(), writer, commits, file: None })
     }
 }
 
-#[async_trait]
-impl Store for Sqlite {
-    async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
-        self.commits.submit(write).await
+fn start_reader(name: &str, path: &Path) -> Result<Worker, FileError> {
+    let connection = file::connect(path)?;
+    connection.pragma_update(None, "query_only", true)?;
+    // Every commit empties a reader's cache, so a larger one would be of no use.
+    connection.pragma_update(None, "cache_size", -128)?;
+    // The first read opens the log, which must not wait for a time when descriptors have run out.
+    clock::read(&connection)?;
+    Ok(Worker::start(name, connection)?)
+}
+
+fn start_commits(
+    writer: Worker,
+    metrics: CommitMetrics,
+    supervisor: &Supervisor,
+) -> Batcher<Write, Commit> {
+    Batcher::start(supervisor, "commits rooms", move |writes: Vec<Write>| {
+        let (writer, metrics) = (writer.clone(), metrics.clone());
+        async move {
+            let (size, began) = (writes.len(), Instant::now());
+            let outcomes =
+                writer.run(move |connection| Ok(rooms::commit(connection, &writes))).await;
+            metrics.observe(size, began.elapsed());
+            outcomes
+        }
+    })
+}
+
+/// A room's code is kept as its eight bytes, read as one integer.
+fn key(code: RoomCode) -> i64 {
+    code.as_str().bytes().fold(0, |key, byte| key << 8 | i64::from(byte))
+}
+
+fn code_of(key: i64) -> Option<RoomCode> {
+    str::from_utf8(&key.to_be_bytes()).ok()?.parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use jiff::Timestamp;
+
+    use super::*;
+    use crate::domain::room::Access;
+    use crate::domain::room::tests::Bench;
+    use crate::metrics::Metrics;
+    use crate::store::{HealthStore, RoomStore};
+
+    #[tokio::test]
+    async fn reads_that_never_end_delay_neither_a_commit_nor_the_heartbeat() {
+        let (folder, metrics) = (tempfile::tempdir().unwrap(), Metrics::new().commits);
+        let path = folder.path().join("store.db");
+        let store = Sqlite::open(&path, SyncMode::Second, metrics, &Supervisor::default()).unwrap();
+        let (began, mut has_begun) = tokio::sync::mpsc::unbounded_channel();
+        let mut gates = Vec::new();
+        for worker in [store.reader.clone(), store.archive.clone()] {
+            let (began, (gate, held)) = (began.clone(), std::sync::mpsc::channel::<()>());
+            let read = move |connection: &rusqlite::Connection| {
+                connection.query_row("SELECT now FROM service_clock", [], |_| {
+                    Ok((began.send(()), held.recv()))
+                })
+            };
+            tokio::spawn(async move { worker.run(read).await });
+            has_begun.recv().await;
+            gates.push(gate);
+        }
+        let room = Bench::waiting(Access::Private, None).room;
+        let write = Write::new(RoomCode::from_random(1), None, &room, Timestamp::now());
+        assert_eq!(store.commit(write).await.unwrap(), Commit::Stored);
+        store.advance_clock(Duration::from_secs(1)).await.unwrap();
     }
 
-    async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
-        self.worker.run(move |connection| queries::room(connection, code)).await
-    }
-
-    async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
-        self.worker.run(move |connection| queries::game(connection, code, number)).await
-    }
-
-    async fn advance_clock(&self, credit: Duration) -> Result<ServiceTime, StoreError> {
-        self.worker.run(move |connection| queries::advance_clock(connection, credit)).await
-    }
-
-    async fn check_space(&self) -> Result<(), StoreError> {
-        let path = self.path.clone();
-        let outcome = self.worker.run(move |_| Ok(file::check_space(&path))).await?;
-        outcome.map_err(|error| StoreError::down(&error))
-    }
-
-    async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
-        self.worker.run(move |connection| queries::due(connection, time)).await
-    }
-
-    async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
-        self.worker.run(move |connection| queries::keep_until(connection, code, expires_at)).await
-    }
-
-    async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
-        self.sweep(&Sweep::ROOMS, now).await
-    }
-
-    async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
-        self.sweep(&Sweep::GAMES, ended_before).await.map(drop)
-    }
-
-    async fn close(&self) -> Result<(), StoreError> {
-        self.syncing.abort();
-        self.keeper.close().await
+    #[test]
+    fn copy_store_leaves_no_table_out() {
+        let connection = file::connect_in_memory().unwrap();
+        let mut tables =
+            connection.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").unwrap();
+        let tables = tables.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap);
+        let is_copied = |table: &String| export::TABLES.iter().any(|(name, _)| name == table);
+        // `import` sets these two from the source's last heartbeat.
+        assert_eq!(
+            Vec::from_iter(tables.filter(|it| !is_copied(it))),
+            ["service_clock", "restarts"]
+        );
     }
 }

@@ -14,12 +14,24 @@ type Job = Box<dyn FnOnce(&Connection) + Send>;
 /// Jobs run in order, so a read sees every write handed over before it, even an abandoned one.
 #[derive(Clone)]
 pub(super) struct Worker {
-    jobs: mpsc::Sender<Job>,
+    place: Place,
     /// Why writes were last refused.
     refusal: Arc<Mutex<Option<String>>>,
 }
 
+#[derive(Clone)]
+enum Place {
+    Thread(mpsc::Sender<Job>),
+    /// Jobs run on their caller's thread.
+    Caller(Arc<Mutex<Connection>>),
+}
+
 impl Worker {
+    /// For a database in memory, which never keeps a job waiting.
+    pub(super) fn in_place(connection: Connection) -> Self {
+        Self { place: Place::Caller(Arc::new(Mutex::new(connection))), refusal: Arc::default() }
+    }
+
     pub(super) fn start(name: &str, connection: Connection) -> io::Result<Self> {
         let (jobs, mut waiting) = mpsc::channel::<Job>(256);
         std::thread::Builder::new().name(name.into()).spawn(move || {
@@ -27,20 +39,27 @@ impl Worker {
                 job(&connection);
             }
         })?;
-        Ok(Self { jobs, refusal: Arc::default() })
+        Ok(Self { place: Place::Thread(jobs), refusal: Arc::default() })
     }
 
     pub(super) async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
+        let jobs = match &self.place {
+            Place::Thread(jobs) => jobs,
+            Place::Caller(connection) => {
+                tokio::task::coop::consume_budget().await;
+                return Ok(job(&connection.lock())?);
+            }
+        };
         let (reply, answer) = oneshot::channel();
         let job = Box::new(move |connection: &Connection| {
             if !reply.is_closed() {
                 let _ = reply.send(job(connection));
             }
         });
-        self.jobs.send(job).await.map_err(|_| StoreError::stopped())?;
+        jobs.send(job).await.map_err(|_| StoreError::stopped())?;
         answer.await.map_err(|_| StoreError::stopped())?.map_err(|error| {
             let refused = error.sqlite_error_code() == Some(ErrorCode::ReadOnly);
             let cause = self.refusal.lock().clone().filter(|_| refused);

@@ -1,0 +1,75 @@
+//! The JSON routes, health and metrics.
+
+use std::sync::{Arc, LazyLock};
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::{ACCEPT, CONTENT_TYPE};
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::IntoResponse;
+use connect4_protocol::{FinishedGame, ServerInfo, ServerMessage};
+use serde_json::{Value, json};
+
+use super::caller::Caller;
+use super::delivery::listed;
+use super::error::HttpError;
+use crate::api::app::App;
+use crate::cluster::SERVICE_TIME_HEADER;
+use crate::domain::time::millis;
+use crate::live::in_time;
+
+pub(super) async fn rooms(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
+    Ok(Json(json!({ "rooms": in_time(app.lobby.edition()).await?.rooms })))
+}
+
+pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpError> {
+    caller.room().await.map(ServerMessage::State).map(Json)
+}
+
+pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
+    caller.game().await.map(Json)
+}
+
+pub(super) async fn schema() -> impl IntoResponse {
+    static SCHEMA: LazyLock<String> = LazyLock::new(|| connect4_protocol::schema().to_string());
+    ([(CONTENT_TYPE, "application/json")], SCHEMA.as_str())
+}
+
+pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
+    let census = app.nodes.census(app.sockets.count());
+    let mut info = ServerInfo::default();
+    (info.online, info.seeking) = (census.sockets as u64, census.seeking as u64);
+    info.max_lag_ms = millis(app.max_lag);
+    Json(info)
+}
+
+pub(super) async fn health(State(app): State<Arc<App>>) -> Result<impl IntoResponse, HttpError> {
+    if !app.live.health.is_up() {
+        let status = StatusCode::SERVICE_UNAVAILABLE;
+        return Err(HttpError::new(status, "unavailable", "The store is not answering."));
+    }
+    Ok(([(SERVICE_TIME_HEADER, app.live.clock.confirmed().as_micros().to_string())], "ok\n"))
+}
+
+/// Prometheus itself asks for OpenMetrics. Whoever does not gets the older format.
+pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> impl IntoResponse {
+    let (content_type, page) =
+        if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
+            ("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.render())
+        } else {
+            ("text/plain; version=0.0.4; charset=utf-8", app.metrics.render_in_older_format())
+        };
+    ([(CONTENT_TYPE, content_type)], page)
+}
+
+pub(super) async fn no_route() -> HttpError {
+    HttpError::new(StatusCode::NOT_FOUND, "not_found", "There is no such route.")
+}
+
+pub(super) async fn wrong_method() -> HttpError {
+    HttpError::new(
+        StatusCode::METHOD_NOT_ALLOWED,
+        "bad_method",
+        "This route does not take that method.",
+    )
+}

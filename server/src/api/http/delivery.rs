@@ -1,0 +1,77 @@
+//! The headers of an embedded file: compression, caching and the content security policy.
+
+use axum::http::header::{
+    ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG,
+    HOST, IF_NONE_MATCH, REFERRER_POLICY, VARY, X_CONTENT_TYPE_OPTIONS,
+};
+use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+use connect4_client::File;
+
+use crate::api::site::Site;
+
+const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
+    img-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; \
+    frame-ancestors 'none'; connect-src 'self'";
+
+/// The answer that carries `file`, or 304 if the browser has it already.
+pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderMap) -> Response {
+    let caching = match (status, file.immutable) {
+        (StatusCode::OK, true) => "max-age=31536000, immutable",
+        (StatusCode::OK, false) => "no-cache",
+        _ => "no-store",
+    };
+    let cache = [(CACHE_CONTROL, caching), (ETAG, file.etag), (VARY, "accept-encoding")];
+    if status == StatusCode::OK && is_cached(file, request) {
+        return (StatusCode::NOT_MODIFIED, cache).into_response();
+    }
+    let content = [(CONTENT_TYPE, file.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    if accepts_gzip(request) && file.gzip.len() < file.body.len() {
+        return (status, cache, content, [(CONTENT_ENCODING, "gzip")], file.gzip).into_response();
+    }
+    (status, cache, content, file.body).into_response()
+}
+
+/// Confines a page or a worker to this server's files and socket.
+pub(super) fn guard(response: Response, site: &Site, request: &HeaderMap) -> Response {
+    // Some browsers do not count a WebSocket as 'self', so its origin is named too.
+    let mut policy = POLICY.to_owned();
+    let host = request.get(HOST).and_then(|host| host.to_str().ok());
+    if let Some(host) = host.filter(|host| is_plain_host(host)) {
+        policy += &format!(" ws://{host} wss://{host}");
+    }
+    let public = site.public_url.as_ref().map(ToString::to_string);
+    if let Some((scheme, host)) = public.as_ref().and_then(|url| url.split_once("://"))
+        && is_plain_host(host)
+    {
+        policy += &format!(" {}://{host}", scheme.replace("http", "ws"));
+    }
+    let policy = HeaderValue::try_from(policy).unwrap_or(HeaderValue::from_static(POLICY));
+    ([(CONTENT_SECURITY_POLICY, policy)], [(REFERRER_POLICY, "same-origin")], response)
+        .into_response()
+}
+
+/// Anything else could add to the policy, or is not a host that a policy can name.
+fn is_plain_host(host: &str) -> bool {
+    !host.is_empty()
+        && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-:".contains(&byte))
+}
+
+fn is_cached(file: &File, request: &HeaderMap) -> bool {
+    let ours = file.etag.trim_start_matches("W/");
+    listed(request, IF_NONE_MATCH).any(|tag| tag == "*" || tag.trim_start_matches("W/") == ours)
+}
+
+fn accepts_gzip(request: &HeaderMap) -> bool {
+    listed(request, ACCEPT_ENCODING).any(|item| {
+        let (coding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
+        let refused = weight.split_once('=').is_some_and(|(_, q)| q.trim().parse() == Ok(0.0));
+        coding.trim().eq_ignore_ascii_case("gzip") && !refused
+    })
+}
+
+/// The items of a header that holds a list.
+pub(super) fn listed(request: &HeaderMap, name: HeaderName) -> impl Iterator<Item = &str> {
+    let values = request.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
+    values.flat_map(|value| value.split(',')).map(str::trim)
+}

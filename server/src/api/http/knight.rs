@@ -1,0 +1,19 @@
+//! The route behind the knight board.
+
+use axum::Json;
+use axum::extract::Path;
+use axum::extract::rejection::PathRejection;
+use axum::http::StatusCode;
+
+use super::error::HttpError;
+use crate::domain::knight::{Moves, Square};
+
+pub(super) async fn moves(
+    name: Result<Path<String>, PathRejection>,
+) -> Result<Json<Moves>, HttpError> {
+    let square = name.ok().and_then(|name| Square::named(&name)).ok_or_else(|| {
+        let message = "A square is a letter from A to H and a digit from 1 to 8, such as G1.";
+        HttpError::new(StatusCode::BAD_REQUEST, "bad_square", message)
+    })?;
+    Ok(Json(square.knight_moves()))
+}

@@ -1,0 +1,63 @@
+//! The HTTP side: routes, pages and the way in to a WebSocket.
+
+mod api;
+mod caller;
+mod costly;
+mod delivery;
+mod error;
+mod handshake;
+mod invite;
+mod knight;
+pub(crate) mod listener;
+mod pages;
+mod port;
+mod upgrade;
+
+use std::sync::Arc;
+
+use axum::http::HeaderValue;
+use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
+use axum::middleware::map_response;
+use axum::response::Response;
+use axum::routing::get;
+use axum::{Extension, Router};
+
+pub(crate) use self::port::Port;
+use crate::api::app::App;
+
+fn router(app: Arc<App>) -> Router {
+    let api = Router::new()
+        .route("/rooms", get(api::rooms))
+        .route("/rooms/{room}", get(api::room))
+        .route("/rooms/{room}/games/{game}", get(api::game))
+        .route("/knight/", get(knight::moves))
+        .route("/knight/{*square}", get(knight::moves))
+        .route("/server", get(api::server))
+        .route("/schema", get(api::schema))
+        .fallback(api::no_route)
+        .method_not_allowed_fallback(api::wrong_method)
+        .layer(map_response(allow_any_origin));
+    Router::new()
+        .nest("/api", api)
+        .route("/invite/{room}", get(invite::invite))
+        .route("/healthz", get(api::health))
+        .route("/metrics", get(api::metrics))
+        .layer(map_response(mark_as_live_data))
+        .route("/ws", get(upgrade::upgrade).layer(Extension(Arc::<upgrade::Advised>::default())))
+        .merge(pages::routes())
+        .method_not_allowed_fallback(api::wrong_method)
+        .layer(Extension(Arc::new(costly::Workshop::new())))
+        .with_state(app)
+}
+
+async fn allow_any_origin(mut response: Response) -> Response {
+    response.headers_mut().insert(ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    response
+}
+
+async fn mark_as_live_data(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}

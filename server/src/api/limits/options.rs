@@ -1,0 +1,68 @@
+//! The flags that set the limits.
+
+use clap::{Args, value_parser};
+
+use super::{Networks, Rate};
+
+#[derive(Args, Clone)]
+pub(crate) struct LimitOptions {
+    /// Proxies whose X-Forwarded-For is believed
+    #[arg(long, env = "CONNECT4_TRUSTED_PROXY", value_name = "CIDR,…", default_value = "none")]
+    pub(crate) trusted_proxy: Networks,
+
+    /// Addresses free of the rates and the per-address limits, or `none`
+    #[arg(long, env = "CONNECT4_LIMIT_EXEMPT", value_name = "CIDR,…")]
+    #[arg(default_value = "127.0.0.0/8,::1")]
+    pub(crate) limit_exempt: Networks,
+
+    /// The longest message that a client may send
+    #[arg(long, env = "CONNECT4_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = 4096)]
+    #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(256..=1 << 20))]
+    pub(crate) max_message_bytes: usize,
+
+    /// Messages from one socket: a burst, and the time in which it is earned back
+    #[arg(long, env = "CONNECT4_MESSAGE_RATE", value_name = "RATE", default_value = "60/3s")]
+    pub(crate) message_rate: Rate,
+
+    /// Chat lines from one socket
+    #[arg(long, env = "CONNECT4_CHAT_RATE", value_name = "RATE", default_value = "5/10s")]
+    pub(crate) chat_rate: Rate,
+
+    /// New rooms from one address
+    #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "600/10m")]
+    pub(crate) room_rate: Rate,
+
+    /// Wrong room codes and tokens from one address, over sockets and HTTP
+    #[arg(long, env = "CONNECT4_WRONG_CODE_RATE", value_name = "RATE", default_value = "600/10m")]
+    pub(crate) wrong_code_rate: Rate,
+
+    /// Quick matches that a socket, or an address, may walk out of before its next are slowed
+    #[arg(long, env = "CONNECT4_WALKOUT_RATE", value_name = "RATE", default_value = "2/1m")]
+    pub(crate) walkout_rate: Rate,
+
+    /// Open sockets from one address
+    #[arg(long, env = "CONNECT4_SOCKETS_PER_ADDRESS", value_name = "N", default_value_t = 1000)]
+    pub(crate) sockets_per_address: usize,
+
+    /// Open sockets that hold one seat
+    #[arg(long, env = "CONNECT4_SOCKETS_PER_SEAT", value_name = "N", default_value_t = 32)]
+    pub(crate) sockets_per_seat: usize,
+
+    /// Open sockets in all; the open-file limit caps it too
+    #[arg(long, env = "CONNECT4_MAX_SOCKETS", value_name = "N", default_value_t = 100_000)]
+    pub(crate) max_sockets: usize,
+
+    /// Unexpired rooms in the store
+    #[arg(long, env = "CONNECT4_MAX_ROOMS", value_name = "N", default_value_t = 2_000_000)]
+    pub(crate) max_rooms: u64,
+
+    /// Seconds to send a request's headers
+    #[arg(long, env = "CONNECT4_HEADER_TIMEOUT_S", value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = value_parser!(u32).range(1..))]
+    pub(crate) header_timeout_s: u32,
+
+    /// Seconds of silence, or of not reading, before a client is dropped
+    #[arg(long, env = "CONNECT4_STALL_TIMEOUT_S", value_name = "N", default_value_t = 45)]
+    #[arg(value_parser = value_parser!(u32).range(3..))]
+    pub(crate) stall_timeout_s: u32,
+}

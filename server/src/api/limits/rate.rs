@@ -1,0 +1,102 @@
+//! Rates, and the buckets that hold clients to them.
+
+use std::str::FromStr;
+use std::time::{Duration, Instant};
+
+/// A burst of `count`, which is earned back evenly over `period`. Written `60/3s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Rate {
+    count: u32,
+    period: Duration,
+}
+
+/// How much of a rate is used. Unlike a limiter library's, it can be asked without being charged,
+/// which the limit on wrong codes needs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bucket {
+    full_at: Instant,
+}
+
+impl Rate {
+    pub(crate) const fn per_seconds(count: u32, seconds: u64) -> Self {
+        Self { count, period: Duration::from_secs(seconds) }
+    }
+
+    fn cost(self) -> Duration {
+        self.period / self.count
+    }
+}
+
+impl FromStr for Rate {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (count, period) = text.split_once('/')?;
+            let units = [('s', 1), ('m', 60), ('h', 3600)];
+            let (length, unit) =
+                units.iter().find_map(|&(name, unit)| Some((period.strip_suffix(name)?, unit)))?;
+            let length: u16 = if length.is_empty() { 1 } else { length.parse().ok()? };
+            let count = count.parse().ok().filter(|&count| count > 0 && length > 0)?;
+            Some(Self::per_seconds(count, u64::from(length) * unit))
+        };
+        parse().ok_or("a rate is a count and a period, such as 20/s, 60/3s, 600/10m or 100/h")
+    }
+}
+
+impl Bucket {
+    pub(crate) fn full(now: Instant) -> Self {
+        Self { full_at: now }
+    }
+
+    pub(crate) fn is_full(self, now: Instant) -> bool {
+        self.full_at <= now
+    }
+
+    /// Fails with the time until one more is allowed.
+    pub(crate) fn check(self, rate: Rate, now: Instant) -> Result<(), Duration> {
+        let wait = (self.full_at - now + rate.cost()).saturating_sub(rate.period);
+        if wait.is_zero() { Ok(()) } else { Err(wait) }
+    }
+
+    pub(crate) fn take(&mut self, rate: Rate, now: Instant) -> Result<(), Duration> {
+        self.check(rate, now)?;
+        self.full_at = self.full_at.max(now) + rate.cost();
+        Ok(())
+    }
+
+    /// Charges one more even if none is allowed, up to a debt of two further periods.
+    pub(crate) fn overdraw(&mut self, rate: Rate, now: Instant) {
+        self.full_at = (self.full_at.max(now) + rate.cost()).min(now + 3 * rate.period);
+    }
+
+    pub(crate) fn refund(&mut self, rate: Rate, now: Instant) {
+        self.full_at = now + (self.full_at - now).saturating_sub(rate.cost());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn allows_a_burst_and_then_a_steady_flow() {
+        let (rate, start) = ("3/6s".parse().unwrap(), Instant::now());
+        let mut bucket = Bucket::full(start);
+        let mut take = |second| {
+            bucket.take(rate, start + Duration::from_secs(second)).map_err(|wait| wait.as_secs())
+        };
+        assert_eq!([0, 0, 0, 0].map(&mut take), [Ok(()), Ok(()), Ok(()), Err(2)]);
+        assert_eq!([1, 2, 2].map(&mut take), [Err(1), Ok(()), Err(2)]);
+        assert_eq!([99, 99, 99, 99].map(&mut take), [Ok(()), Ok(()), Ok(()), Err(2)]);
+    }
+
+    #[test]
+    fn reads_only_sensible_rates() {
+        assert_eq!("20/s".parse(), Ok(Rate::per_seconds(20, 1)));
+        assert_eq!("600/10m".parse(), Ok(Rate::per_seconds(600, 600)));
+        for text in ["", "20", "0/s", "5/0s", "5/3", "5/é", "-1/s", "1/99999999h"] {
+            assert!(text.parse::<Rate>().is_err(), "{text}");
+        }
+    }
+}

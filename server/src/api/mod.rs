@@ -1,0 +1,7 @@
+//! What clients meet: a socket's session, HTTP and the limits.
+
+pub(crate) mod app;
+pub(crate) mod http;
+pub(crate) mod limits;
+pub(crate) mod site;
+mod socket;

@@ -1,0 +1,55 @@
+//! A socket's life, from the upgrade to the last byte.
+
+mod session;
+
+use std::sync::Arc;
+
+use connect4_protocol::ServerMessage;
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+use self::session::{Flooding, Session};
+use super::app::App;
+use super::limits::{ConnectionTicket, Source};
+use crate::ws::{Outbox, Reader};
+
+/// Starts the task that serves an upgraded connection. `unread` came in with the request.
+pub(super) async fn serve(
+    app: Arc<App>,
+    source: Source,
+    connection: Arc<ConnectionTicket>,
+    stream: TcpStream,
+    unread: Vec<u8>,
+) {
+    let mut reader = Reader::open(stream, unread, app.limits.options.max_message_bytes).await;
+    // A task is as large as its largest step, so the lasting one holds only what it needs.
+    tokio::spawn(async move {
+        let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));
+        let _registration = app.sockets.register(&outbox);
+        match app.limits.admit_socket(source) {
+            Ok(_ticket) => converse(&app, source, &outbox, &mut reader).await,
+            Err(error) => {
+                // A browser cannot see why an upgrade failed, so the reason comes after it.
+                app.metrics.count_refusal(error.code);
+                outbox.reply(&ServerMessage::Error(error));
+                outbox.close(CloseCode::Again, "Too many sockets.");
+            }
+        }
+        Box::pin(reader.finish()).await;
+    });
+}
+
+async fn converse(app: &App, source: Source, outbox: &Arc<Outbox>, reader: &mut Reader) {
+    let mut session = Session::new(app, source, outbox);
+    loop {
+        let Some((message, now)) = reader.next().await else { return };
+        let step = Box::pin(async {
+            let outcome = session.receive(message, now).await;
+            Reader::pace(outbox).await;
+            outcome
+        });
+        if let Err(Flooding) = step.await {
+            return outbox.close(CloseCode::Policy, "Too many messages.");
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! What one socket's messages mean, and which of them it may send.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use connect4_protocol::request::{Chat, Create, Frame, Join, Message, Quick, Watch};
+use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, ServerMessage};
+use tokio_tungstenite::tungstenite::Message as Received;
+
+use crate::api::app::App;
+use crate::api::limits::{Bucket, Rate, Reputation, Source, rate_limited};
+use crate::cluster::Want;
+use crate::domain::room::{Access, Action, Command, Pace, TokenHash};
+use crate::features::matchmaking::Seeker;
+use crate::live::{Standing, Terms, Visitor, in_time, parse_code};
+use crate::secret;
+use crate::ws::Outbox;
+
+/// A client that goes on sending through this many refusals is not listening to them.
+const TOLERATED_REFUSALS: Rate = Rate::per_seconds(200, 60);
+
+pub(super) struct Session<'a> {
+    app: &'a App,
+    source: Source,
+    outbox: &'a Arc<Outbox>,
+    visitor: Visitor,
+    /// Absent for a source that is free of the limits.
+    reputation: Option<Arc<Reputation>>,
+    messages: Bucket,
+    refusals: Bucket,
+    chat_lines: Bucket,
+}
+
+pub(super) struct Flooding;
+
+impl<'a> Session<'a> {
+    pub(super) fn new(app: &'a App, source: Source, outbox: &'a Arc<Outbox>) -> Self {
+        let per_seat =
+            if source.is_exempt() { usize::MAX } else { app.limits.options.sockets_per_seat };
+        let reputation = Reputation::of(source, &app.limits);
+        let standing = reputation.clone().map(|it| it as Arc<dyn Standing>);
+        let visitor = Visitor::new(app.live.rooms.clone(), Arc::clone(outbox), per_seat, standing);
+        let [messages, refusals, chat_lines] = [Bucket::full(Instant::now()); 3];
+        Self { app, source, outbox, visitor, reputation, messages, refusals, chat_lines }
+    }
+
+    pub(super) async fn receive(
+        &mut self,
+        received: Received,
+        now: Instant,
+    ) -> Result<(), Flooding> {
+        let rate = self.app.limits.options.message_rate;
+        let wait = if self.source.is_exempt() { None } else { self.messages.take(rate, now).err() };
+        if wait.is_some() {
+            self.refusals.take(TOLERATED_REFUSALS, now).map_err(|_| Flooding)?;
+        }
+        let frame = match received {
+            Received::Text(text) => Frame::decode(&text),
+            Received::Binary(_) => {
+                Err(ErrorReply::new(ErrorCode::BadMessage, "Send JSON in text frames, not binary."))
+            }
+            // The seat is seen to be free before the reply to this goes out.
+            Received::Close(_) => {
+                Box::pin(self.visitor.leave()).await;
+                return Ok(());
+            }
+            Received::Ping(_) | Received::Pong(_) | Received::Frame(_) => return Ok(()),
+        };
+        let (id, message) = match frame {
+            Ok(Frame { id, message, .. }) => (id, Ok(message)),
+            Err(error) => (error.id.clone(), Err(error)),
+        };
+        let outcome = match (wait, message) {
+            (Some(wait), _) => Err(rate_limited("You are sending messages too quickly.", wait)),
+            (None, Ok(message)) => in_time(self.perform(message, now)).await,
+            (None, Err(error)) => Err(error),
+        };
+        if let Err(mut error) = outcome {
+            error.id = id;
+            self.app.metrics.count_refusal(error.code);
+            self.answer(&ServerMessage::Error(error));
+        }
+        Ok(())
+    }
+
+    /// The match has no wildcard, so a new message does not compile until it is handled. Those
+    /// that are not commands are boxed, so that a move does not pay for their size.
+    async fn perform(&mut self, message: Message, now: Instant) -> Result<(), ErrorReply> {
+        let (action, game, ply) = match message {
+            Message::Move(it) => (Action::Move { column: it.column }, it.game, it.ply),
+            Message::Abort(it) => (Action::Abort, it.game, None),
+            Message::Resign(it) => (Action::Resign, it.game, None),
+            Message::Claim(it) => (Action::Claim, it.game, None),
+            Message::Draw(it) => (Action::Offer(OfferKind::Draw), it.game, None),
+            Message::Restart(it) => (Action::Offer(OfferKind::Restart), it.game, None),
+            Message::Accept(it) => (Action::Accept(it.kind), it.game, it.ply),
+            Message::Decline(it) => (Action::Decline { kind: it.kind, by: it.by }, it.game, None),
+            Message::Cancel(_) => (Action::Cancel, None, None),
+            Message::Create(create) => return Box::pin(self.create(create)).await,
+            Message::Join(join) => return Box::pin(self.join(join)).await,
+            Message::Watch(watch) => return Box::pin(self.watch(watch)).await,
+            Message::Quick(quick) => return Box::pin(self.quick(quick)).await,
+            Message::Chat(chat) => return Box::pin(self.chat(chat, now)).await,
+            Message::Lobby(_) => return Box::pin(self.follow_lobby()).await,
+            Message::Leave(_) => return Box::pin(self.leave()).await,
+            Message::Ping(_) => {
+                self.answer(&ServerMessage::Pong);
+                return Ok(());
+            }
+        };
+        let is_limited = !self.source.is_exempt();
+        self.visitor.membership()?.command(Command { action, game, ply, is_limited }).await?;
+        if matches!(action, Action::Move { .. }) {
+            self.app.metrics.moves.inc();
+            self.app.metrics.move_seconds.observe(now.elapsed().as_secs_f64());
+        }
+        Ok(())
+    }
+
+    async fn create(&mut self, create: Create) -> Result<(), ErrorReply> {
+        let terms = Terms {
+            host: create.name.unwrap_or_default(),
+            access: if create.public == Some(true) { Access::Public } else { Access::Private },
+            pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
+        };
+        let may_open = self.may_open();
+        match create.new_token {
+            Some(token) => self.visitor.create_once(&terms, token, may_open).await,
+            None => {
+                may_open()?;
+                self.visitor.create(&terms, secret::new_token()?).await.map(drop)
+            }
+        }
+    }
+
+    async fn join(&mut self, join: Join) -> Result<(), ErrorReply> {
+        let (App { live, limits, .. }, visitor) = (self.app, &mut self.visitor);
+        let room = async { live.rooms.open(parse_code(&join.room)?).await };
+        if let Some(token) = join.token {
+            // One person's wrong guesses must not lock their neighbours out of running games.
+            let resumed = async { visitor.resume(&room.await?, token).await };
+            return limits.count_lookup(self.source, resumed.await);
+        }
+        let guest =
+            (join.name.unwrap_or_default(), join.new_token.map_or_else(secret::new_token, Ok)?);
+        limits.look_up(self.source, async { visitor.join(&room.await?, guest, false).await }).await
+    }
+
+    async fn watch(&mut self, watch: Watch) -> Result<(), ErrorReply> {
+        let App { live, limits, .. } = self.app;
+        let room = async { live.rooms.open(parse_code(&watch.room)?).await };
+        let room = limits.look_up(self.source, room).await?;
+        self.visitor.watch(&room, watch.name.unwrap_or_default())
+    }
+
+    async fn quick(&mut self, quick: Quick) -> Result<(), ErrorReply> {
+        let token = quick.new_token.as_ref().map(TokenHash::of);
+        let seat = self.visitor.playing_in().zip(token).and_then(|(room, it)| room.holder_of(it));
+        if let (Some(reputation), None) = (&self.reputation, seat) {
+            self.visitor.judge_departure();
+            reputation.check_may_seek()?;
+        }
+        let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
+        let want = Want { clock: quick.clock, pool };
+        let seeker =
+            Seeker { name: quick.name.unwrap_or_default(), want, new_token: quick.new_token };
+        let may_open = self.may_open();
+        self.app.matchmaker.quick(&mut self.visitor, seeker, may_open).await
+    }
+
+    async fn chat(&mut self, chat: Chat, now: Instant) -> Result<(), ErrorReply> {
+        let membership = self.visitor.membership()?;
+        if !self.source.is_exempt() {
+            let taken = self.chat_lines.take(self.app.limits.options.chat_rate, now);
+            taken.map_err(|wait| rate_limited("You are chatting too quickly.", wait))?;
+        }
+        membership.say(chat.text, chat.line_id).await
+    }
+
+    async fn follow_lobby(&mut self) -> Result<(), ErrorReply> {
+        self.visitor.keep_until_entry(self.app.lobby.subscribe(self.outbox).await?);
+        Ok(())
+    }
+
+    async fn leave(&mut self) -> Result<(), ErrorReply> {
+        self.visitor.leave().await;
+        self.answer(&ServerMessage::Left);
+        Ok(())
+    }
+
+    fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
+        let (app, source) = (self.app, self.source);
+        move || app.limits.admit_room(source, app.live.rooms.stored())
+    }
+
+    /// A client may take any answer to mean that it has seen everything before it.
+    fn answer(&self, message: &ServerMessage) {
+        self.visitor.catch_up();
+        self.outbox.reply(message);
+    }
+}

@@ -1,0 +1,116 @@
+//! What a room's two players have said. It is stored beside the room, so that a move does not
+//! write it again and a line does not change the room's version.
+
+use connect4_protocol::{ChatLine, ChatText};
+use serde::{Deserialize, Serialize};
+
+use super::room::{Person, Room};
+use super::seal::{Unreadable, parse, seal, unseal};
+
+const KEPT_LINES: usize = 50;
+const FORMAT: u8 = 1;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Conversation {
+    /// How many lines have ever been said, which serves as the conversation's version.
+    said: u64,
+    kept: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Line {
+    pub(crate) by: Person,
+    /// What the speaker's client calls the line, so that it can send it again.
+    pub(crate) id: Option<i64>,
+    pub(crate) text: ChatText,
+}
+
+/// Postcard goes by position, so this struct is the format. Never reorder or change it.
+#[derive(Serialize, Deserialize)]
+struct StoredLine<'a> {
+    by_host: bool,
+    id: Option<i64>,
+    text: &'a str,
+}
+
+impl Conversation {
+    /// A conversation of `said` lines, none of which is kept.
+    pub(crate) fn forgotten(said: u64) -> Self {
+        Self { said, kept: Vec::new() }
+    }
+
+    pub(crate) fn said(&self) -> u64 {
+        self.said
+    }
+
+    /// The conversation with one more line, or `None` if that line is in it already.
+    pub(crate) fn with(&self, line: &Line) -> Option<Self> {
+        let is_repeat = |kept: &Line| line.id.is_some() && (kept.by, kept.id) == (line.by, line.id);
+        if self.kept.iter().any(is_repeat) {
+            return None;
+        }
+        let forgotten = (self.kept.len() + 1).saturating_sub(KEPT_LINES);
+        let kept = self.kept[forgotten..].iter().chain([line]).cloned().collect();
+        Some(Self { said: self.said.saturating_add(1), kept })
+    }
+
+    /// The kept lines that came after the first `heard`, under the names and seats of `room`.
+    pub(crate) fn lines_after(&self, heard: u64, room: &Room) -> Vec<ChatLine> {
+        let new = usize::try_from(self.said.saturating_sub(heard)).unwrap_or(usize::MAX);
+        let as_chat = |line: &Line| ChatLine {
+            name: room.name_of(line.by).cloned().unwrap_or_default(),
+            seat: Some(room.seat_of(line.by)),
+            text: line.text.clone(),
+        };
+        self.kept[self.kept.len().saturating_sub(new)..].iter().map(as_chat).collect()
+    }
+
+    pub(crate) fn encode(&self) -> Vec<u8> {
+        let lines = self.kept.iter().map(|line| StoredLine {
+            by_host: line.by == Person::Host,
+            id: line.id,
+            text: line.text.as_str(),
+        });
+        seal(FORMAT, &(self.said, lines.collect::<Vec<_>>()))
+    }
+
+    pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
+        let (said, lines): (u64, Vec<StoredLine<'_>>) = parse(unseal(record, FORMAT)?.1)?;
+        // A later release may find nothing visible in a line that this one kept.
+        let kept = lines.into_iter().filter_map(|StoredLine { by_host, id, text }| {
+            let by = if by_host { Person::Host } else { Person::Guest };
+            Some(Line { by, id, text: ChatText::new(text).ok()? })
+        });
+        Ok(Self { said, kept: kept.collect() })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::room::tests::Bench;
+
+    fn line(by: Person, id: Option<i64>) -> Line {
+        Line { by, id, text: ChatText::new(&format!("{id:?}")).unwrap() }
+    }
+
+    #[test]
+    fn keeps_the_last_fifty_lines() {
+        let say = |talk: Conversation, id| talk.with(&line(Person::Host, Some(id))).unwrap();
+        let talk = (1..=60).fold(Conversation::default(), say);
+        let room = Bench::playing(None).room;
+        let lines = talk.lines_after(0, &room);
+        assert_eq!((lines.len(), lines[0].text.as_str()), (50, "Some(11)"));
+        assert_eq!(talk.lines_after(59, &room), lines[49..]);
+        assert_eq!(Conversation::decode(&talk.encode()), Ok(talk));
+    }
+
+    #[test]
+    fn only_the_same_speakers_same_id_is_a_repeat() {
+        let talk = Conversation::default().with(&line(Person::Host, Some(1))).unwrap();
+        assert_eq!(talk.with(&line(Person::Host, Some(1))), None);
+        assert!(talk.with(&line(Person::Guest, Some(1))).is_some());
+        let unnamed = line(Person::Host, None);
+        assert_eq!(talk.with(&unnamed).unwrap().with(&unnamed).unwrap().said(), 3);
+    }
+}

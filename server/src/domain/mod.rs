@@ -1,0 +1,7 @@
+//! Pure state machines. Nothing here does I/O, reads a clock or draws random numbers.
+
+pub(crate) mod conversation;
+pub(crate) mod knight;
+pub(crate) mod room;
+pub(crate) mod seal;
+pub(crate) mod time;

@@ -1,0 +1,52 @@
+//! Whether someone who asked for a stranger then played them.
+
+use std::time::Duration;
+
+use super::outcome::Outcome;
+use super::{Access, Contest, Moment, Person, Room};
+
+/// Whoever has waited this long for the opponent's first move may leave without blame.
+const FAIR_WAIT: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Conduct {
+    Played,
+    WalkedOut,
+}
+
+impl Room {
+    /// Whether this is a quick match in which it is not yet known if both will play.
+    pub(crate) fn tries_conduct(&self) -> bool {
+        let is_open = |contest: &Contest| contest.outcome.is_none() && !contest.both_have_moved();
+        self.is_seeking() || self.first_quick_game().is_some_and(is_open)
+    }
+
+    /// What the room shows of a player so far.
+    pub(crate) fn conduct_of(&self, person: Person) -> Option<Conduct> {
+        let contest = self.first_quick_game()?;
+        let seat = contest.seat_of(person);
+        match contest.outcome {
+            _ if contest.both_have_moved() => Some(Conduct::Played),
+            Some(Outcome::CalledOff { blame }) if blame == Some(seat) => Some(Conduct::WalkedOut),
+            Some(Outcome::Resignation(winner)) if winner != seat => Some(Conduct::WalkedOut),
+            _ => None,
+        }
+    }
+
+    /// Whether `person` would leave a willing opponent without a game, by going now.
+    pub(crate) fn would_walk_out(&self, person: Person, moment: &Moment) -> bool {
+        let contest = self.first_quick_game().filter(|_| self.tries_conduct());
+        contest.is_some_and(|contest| contest.would_walk_out(person, moment))
+    }
+
+    fn first_quick_game(&self) -> Option<&Contest> {
+        self.contest().filter(|contest| self.access == Access::Quick && contest.number == 1)
+    }
+}
+
+impl Contest {
+    pub(super) fn would_walk_out(&self, person: Person, moment: &Moment) -> bool {
+        let was_kept_waiting = self.mover() != person && self.elapsed(moment) >= Some(FAIR_WAIT);
+        moment.presence.is_connected(person.other()) && !was_kept_waiting
+    }
+}

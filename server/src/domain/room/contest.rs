@@ -1,0 +1,151 @@
+//! The part of a room that exists once two people are in it.
+
+use std::time::Duration;
+
+use connect4_protocol::{Column, Game, Seat, TimeControl};
+
+use super::clock::Clock;
+use super::offers::Offers;
+use super::outcome::Outcome;
+use super::turn::Turn;
+use super::{Access, Moment, Occupant, Person, Refusal};
+use crate::domain::time::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Contest {
+    pub(super) guest: Occupant,
+    pub(super) number: u32,
+    pub(super) host_seat: Seat,
+    pub(super) game: Game,
+    pub(super) clock: Option<Clock>,
+    /// Present while anything depends on how long the mover takes.
+    pub(super) turn: Option<Turn>,
+    pub(super) offers: Offers,
+    pub(super) outcome: Option<Outcome>,
+}
+
+impl Contest {
+    pub(super) fn new(
+        guest: Occupant,
+        number: u32,
+        host_seat: Seat,
+        control: Option<TimeControl>,
+    ) -> Self {
+        let (game, clock, offers) = (Game::default(), control.map(Clock::full), Offers::default());
+        Self { guest, number, host_seat, game, clock, turn: None, offers, outcome: None }
+    }
+
+    pub(super) fn seat_of(&self, person: Person) -> Seat {
+        match person {
+            Person::Host => self.host_seat,
+            Person::Guest => self.host_seat.other(),
+        }
+    }
+
+    pub(super) fn person_in(&self, seat: Seat) -> Person {
+        if seat == self.host_seat { Person::Host } else { Person::Guest }
+    }
+
+    pub(super) fn to_move(&self) -> Seat {
+        self.game.board().turn()
+    }
+
+    pub(super) fn mover(&self) -> Person {
+        self.person_in(self.to_move())
+    }
+
+    /// Clocks and claims wait for this, so that an invite can stay open for as long as it takes.
+    pub(super) fn both_have_moved(&self) -> bool {
+        self.game.board().ply() >= 2
+    }
+
+    /// The mover's excused time.
+    pub(super) fn excused(&self, moment: &Moment) -> Option<Span> {
+        moment.presence.of(self.mover()).excused
+    }
+
+    /// How long the turn has lasted, apart from our outages.
+    pub(super) fn elapsed(&self, moment: &Moment) -> Option<Duration> {
+        Some(self.turn?.elapsed(moment.now, self.excused(moment)))
+    }
+
+    /// How long the turn may last before the game ends by itself.
+    pub(super) fn turn_limit(&self) -> Option<Duration> {
+        if self.both_have_moved() {
+            self.turn.and(self.clock).map(|clock| clock.banked[self.to_move().index()])
+        } else {
+            self.turn?.first_move_limit
+        }
+    }
+
+    /// Refuses a command that was meant for another game, or for another point in this one.
+    pub(super) fn guard(&self, game: Option<i64>, ply: Option<i64>) -> Result<(), Refusal> {
+        let played = self.game.board().ply();
+        let is_current = game.is_none_or(|game| game == i64::from(self.number))
+            && ply.is_none_or(|ply| ply == played as i64);
+        is_current.then_some(()).ok_or(Refusal::Stale { game: self.number, ply: played })
+    }
+
+    pub(super) fn play(
+        &mut self,
+        seat: Seat,
+        column: i64,
+        access: Access,
+        moment: &Moment,
+    ) -> Result<(), Refusal> {
+        if self.to_move() != seat {
+            return Err(Refusal::NotYourTurn);
+        }
+        let column = Column::new(column).ok_or(Refusal::BadColumn)?;
+        let mut game = self.game;
+        game.play(column).map_err(|_| Refusal::ColumnFull(column))?;
+
+        let was_timed = self.both_have_moved();
+        self.end_turn(moment, moment.lag[self.mover().index()]);
+        if let Some(clock) = self.clock.as_mut().filter(|_| was_timed) {
+            clock.add_increment(seat);
+        }
+        self.game = game;
+        self.offers.after_move_by(seat);
+        match Outcome::on(game.board()) {
+            Some(outcome) => self.finish(outcome, moment),
+            None => self.begin_turn(access, moment),
+        }
+        Ok(())
+    }
+
+    pub(super) fn begin_turn(&mut self, access: Access, moment: &Moment) {
+        let is_first_move = !self.both_have_moved();
+        let is_measured = access == Access::Quick || (self.clock.is_some() && !is_first_move);
+        self.turn = is_measured.then(|| Turn {
+            used: Duration::ZERO,
+            counted_from: moment.now,
+            began_in_outage: self.excused(moment).is_some_and(|span| moment.now < span.until),
+            first_move_limit: moment.rules.first_move.filter(|_| is_first_move),
+        });
+    }
+
+    pub(super) fn finish(&mut self, outcome: Outcome, moment: &Moment) {
+        self.end_turn(moment, Duration::ZERO);
+        self.offers = Offers::default();
+        self.outcome = Some(outcome);
+    }
+
+    /// A rematch swaps the seats; a reset in mid-game keeps them.
+    pub(super) fn next_game(self) -> Self {
+        let seat = if self.outcome.is_some() { self.host_seat.other() } else { self.host_seat };
+        let control = self.clock.map(|clock| clock.control);
+        Self::new(self.guest, self.number.saturating_add(1), seat, control)
+    }
+
+    /// Charges the mover's clock. The lag is at most the whole turn, so a clock never gains by it.
+    fn end_turn(&mut self, moment: &Moment, lag: Duration) {
+        let (seat, elapsed) = (self.to_move(), self.elapsed(moment));
+        if let (true, Some(clock), Some(elapsed)) =
+            (self.both_have_moved(), &mut self.clock, elapsed)
+        {
+            clock.charge(seat, elapsed.saturating_sub(lag));
+        }
+        self.turn = None;
+    }
+}

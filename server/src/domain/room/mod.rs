@@ -1,0 +1,230 @@
+//! A room as a pure state machine: a command and the moment go in, and the next room or a refusal
+//! comes out.
+
+mod claim;
+mod clock;
+mod command;
+mod conduct;
+mod contest;
+mod deadline;
+mod moment;
+mod offers;
+mod outcome;
+pub(crate) mod record;
+mod refusal;
+#[cfg(test)]
+pub(crate) mod tests;
+mod turn;
+mod view;
+
+use std::time::Duration;
+
+use connect4_protocol::{Name, RoomCode, Seat, Status, TimeControl, Token};
+use jiff::Timestamp;
+use sha2::{Digest, Sha256};
+
+pub(crate) use self::command::{Action, Command};
+pub(crate) use self::conduct::Conduct;
+use self::contest::Contest;
+pub(crate) use self::moment::{Attendance, Moment, Presence, Rules};
+pub(crate) use self::refusal::Refusal;
+
+const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// All that is stored of a room, apart from its chat.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Room {
+    version: u64,
+    access: Access,
+    pace: Pace,
+    opened_at: Timestamp,
+    host: Occupant,
+    stage: Stage,
+}
+
+/// How people find a room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Access {
+    Private,
+    Public,
+    Quick,
+}
+
+/// How long the players may take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Timed(TimeControl),
+    Untimed,
+    /// For days or weeks: nobody can claim the game.
+    Patient,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each move")]
+enum Stage {
+    /// Seat 2 is free.
+    Waiting,
+    /// The host has cancelled it. It is stored for a while, so that every node learns of that.
+    Closed,
+    Started(Contest),
+}
+
+/// One of a room's two people. Seats swap with each rematch, and people do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Person {
+    Host,
+    Guest,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Occupant {
+    name: Name,
+    token: TokenHash,
+    wins: u32,
+}
+
+/// The first 128 bits of a token's SHA-256: as hard to guess as the token itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct TokenHash([u8; 16]);
+
+impl Room {
+    pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {
+        Self { version: 1, access, pace, opened_at, host, stage: Stage::Waiting }
+    }
+
+    pub(crate) fn version(&self) -> u64 {
+        self.version
+    }
+
+    pub(crate) fn access(&self) -> Access {
+        self.access
+    }
+
+    pub(crate) fn time_control(&self) -> Option<TimeControl> {
+        match self.pace {
+            Pace::Timed(control) => Some(control),
+            Pace::Untimed | Pace::Patient => None,
+        }
+    }
+
+    pub(crate) fn opened_at(&self) -> Timestamp {
+        self.opened_at
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        match self.contest() {
+            None => Status::Waiting,
+            Some(Contest { outcome: None, .. }) => Status::Playing,
+            Some(_) => Status::Over,
+        }
+    }
+
+    pub(crate) fn is_closed(&self) -> bool {
+        matches!(self.stage, Stage::Closed)
+    }
+
+    /// Whether it is a quick room that waits for an opponent.
+    pub(crate) fn is_seeking(&self) -> bool {
+        self.access == Access::Quick && matches!(self.stage, Stage::Waiting)
+    }
+
+    pub(crate) fn holder_of(&self, token: TokenHash) -> Option<Person> {
+        let holds = |&person: &Person| self.occupant(person).is_some_and(|it| it.token == token);
+        Person::BOTH.into_iter().find(holds)
+    }
+
+    pub(crate) fn name_of(&self, person: Person) -> Option<&Name> {
+        self.occupant(person).map(|occupant| &occupant.name)
+    }
+
+    pub(crate) fn seat_of(&self, person: Person) -> Seat {
+        self.contest().map_or(Seat::BOTH[person.index()], |contest| contest.seat_of(person))
+    }
+
+    /// How long the room is kept with no change and nobody in it.
+    pub(crate) fn lifetime(&self) -> Duration {
+        match (&self.stage, self.pace) {
+            (Stage::Closed, _) => DAY / 24,
+            (_, Pace::Patient) => 90 * DAY,
+            (Stage::Waiting, _) => DAY,
+            (Stage::Started(_), _) => 7 * DAY,
+        }
+    }
+
+    /// The hash of the token that took a seat in this very version of a quick room.
+    pub(crate) fn newest_quick_token(&self) -> Option<TokenHash> {
+        let newcomer = match self.version {
+            1 => Person::Host,
+            2 => Person::Guest,
+            _ => return None,
+        };
+        self.occupant(newcomer).filter(|_| self.access == Access::Quick).map(|it| it.token)
+    }
+
+    fn contest(&self) -> Option<&Contest> {
+        match &self.stage {
+            Stage::Started(contest) => Some(contest),
+            Stage::Waiting | Stage::Closed => None,
+        }
+    }
+
+    /// The contest, while its game has no result.
+    fn in_play(&self) -> Option<&Contest> {
+        self.contest().filter(|contest| contest.outcome.is_none())
+    }
+
+    fn occupant(&self, person: Person) -> Option<&Occupant> {
+        match person {
+            Person::Host => Some(&self.host),
+            Person::Guest => self.contest().map(|contest| &contest.guest),
+        }
+    }
+}
+
+impl Pace {
+    pub(crate) fn of(clock: Option<TimeControl>) -> Self {
+        clock.map_or(Self::Untimed, Self::Timed)
+    }
+}
+
+impl Person {
+    pub(crate) const BOTH: [Self; 2] = [Self::Host, Self::Guest];
+
+    pub(crate) fn index(self) -> usize {
+        self as usize
+    }
+
+    fn other(self) -> Self {
+        Self::BOTH[1 - self.index()]
+    }
+}
+
+impl Occupant {
+    pub(crate) fn new(name: Name, token: TokenHash) -> Self {
+        Self { name, token, wins: 0 }
+    }
+}
+
+impl TokenHash {
+    pub(crate) fn of(token: &Token) -> Self {
+        Self(digest(Sha256::new_with_prefix(token.expose())))
+    }
+
+    pub(crate) fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The codes to try, in order, for the room that this token creates. A repeat of the `create`
+    /// tries the same ones, so it finds the room, and two at once cannot both make one.
+    pub(crate) fn room_codes(self) -> impl Iterator<Item = RoomCode> {
+        (0_u32..).map(move |attempt| {
+            let hasher = Sha256::new_with_prefix(self.0).chain_update(attempt.to_le_bytes());
+            RoomCode::from_random(u64::from_le_bytes(digest(hasher)))
+        })
+    }
+}
+
+fn digest<const BYTES: usize>(hasher: Sha256) -> [u8; BYTES] {
+    let whole = hasher.finalize();
+    std::array::from_fn(|index| whole[index])
+}

@@ -1,0 +1,13 @@
+//! Rooms and finished games as the bytes that are stored.
+
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzz;
+mod layout;
+mod read;
+mod write;
+
+pub(crate) use self::read::{decode_game, decode_room};
+pub(crate) use self::write::{encode_game, encode_room};
+
+const ROOM_FORMAT: u8 = 2;
+const GAME_FORMAT: u8 = 1;

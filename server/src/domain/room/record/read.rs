@@ -1,0 +1,138 @@
+//! Reading records of every format that was ever released.
+
+use connect4_protocol::{FinishedGame, Game, Name, Offer, OfferKind, RoomCode, TimeControl};
+use jiff::Timestamp;
+
+use super::layout::{
+    Additions, StoredAccess, StoredContest, StoredEnding, StoredGame, StoredOccupant, StoredOffer,
+    StoredPlay, StoredRoom, StoredTurn,
+};
+use super::{GAME_FORMAT, ROOM_FORMAT};
+use crate::domain::room::clock::Clock;
+use crate::domain::room::offers::{Answer, History, Offers};
+use crate::domain::room::outcome::Outcome;
+use crate::domain::room::turn::Turn;
+use crate::domain::room::{Access, Contest, Occupant, Pace, Room, Stage, TokenHash};
+use crate::domain::seal::Unreadable::{self, Damaged};
+use crate::domain::seal::{parse, unseal};
+use crate::domain::time::{ServiceTime, from_micros};
+
+pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
+    let (stored, additions) = match unseal(record, ROOM_FORMAT)? {
+        (1, body) => parse(body).map(with_implied_additions)?,
+        (_, body) => parse(body)?,
+    };
+    let control = stored.time_control.map(|(initial, gain)| TimeControl::new(initial, gain));
+    let control = control.transpose().map_err(|_| Damaged("its time control"))?;
+    Ok(Room {
+        version: stored.version,
+        access: match stored.access {
+            StoredAccess::Private => Access::Private,
+            StoredAccess::Public => Access::Public,
+            StoredAccess::Quick => Access::Quick,
+        },
+        pace: if additions.is_patient && control.is_none() {
+            Pace::Patient
+        } else {
+            Pace::of(control)
+        },
+        opened_at: Timestamp::from_microsecond(stored.opened_at_us)
+            .map_err(|_| Damaged("its date"))?,
+        host: occupant(stored.host)?,
+        stage: match stored.contest {
+            Some(stored) => Stage::Started(contest(stored, control, additions)?),
+            None if additions.is_closed => Stage::Closed,
+            None => Stage::Waiting,
+        },
+    })
+}
+
+pub(crate) fn decode_game(
+    room: RoomCode,
+    game: u32,
+    record: &[u8],
+) -> Result<FinishedGame, Unreadable> {
+    let stored: StoredGame<'_> = parse(unseal(record, GAME_FORMAT)?.1)?;
+    let (moves, outcome) = play(stored.play)?;
+    let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
+    Ok(FinishedGame {
+        room,
+        game,
+        players: [name(stored.players[0])?, name(stored.players[1])?],
+        moves,
+        result: outcome.ok_or(Damaged("it has no result"))?.result(moves.board()),
+        ended_at: ended_at.to_string(),
+    })
+}
+
+/// Format 1 timed a turn only on a running clock. Other turns are timed from the next move.
+fn with_implied_additions(room: StoredRoom<'_>) -> (StoredRoom<'_>, Additions) {
+    let since = room.contest.as_ref().and_then(|it| it.clock.as_ref()?.running_since_us);
+    let turn = since.map(|counted_from_us| StoredTurn {
+        used_us: 0,
+        counted_from_us,
+        began_in_outage: false,
+        first_move_limit_us: None,
+    });
+    (room, Additions { turn, ..Additions::default() })
+}
+
+fn occupant(stored: StoredOccupant<'_>) -> Result<Occupant, Unreadable> {
+    Ok(Occupant { name: name(stored.name)?, token: TokenHash(stored.token), wins: stored.wins })
+}
+
+fn contest(
+    stored: StoredContest<'_>,
+    control: Option<TimeControl>,
+    additions: Additions,
+) -> Result<Contest, Unreadable> {
+    let (game, outcome) = play(stored.play)?;
+    let clock = match (control, stored.clock) {
+        (None, None) => None,
+        (Some(control), Some(it)) => Some(Clock { control, banked: it.banked_us.map(from_micros) }),
+        _ => return Err(Damaged("its clock")),
+    };
+    let offers = offers(stored.offer, &additions);
+    let turn = additions.turn.filter(|_| outcome.is_none()).map(|turn| Turn {
+        used: from_micros(turn.used_us),
+        counted_from: ServiceTime::from_micros(turn.counted_from_us),
+        began_in_outage: turn.began_in_outage,
+        first_move_limit: turn.first_move_limit_us.map(from_micros),
+    });
+    let (guest, number, host_seat) = (occupant(stored.guest)?, stored.number, stored.host_seat);
+    Ok(Contest { guest, number, host_seat, game, clock, turn, offers, outcome })
+}
+
+fn offers(latest: Option<StoredOffer>, additions: &Additions) -> Offers {
+    let answer = if additions.offer_is_declined { Answer::Declined } else { Answer::Awaited };
+    Offers {
+        latest: latest.map(|offer| match offer {
+            StoredOffer::Draw(by) => (Offer { kind: OfferKind::Draw, by }, answer),
+            StoredOffer::Restart(by) => (Offer { kind: OfferKind::Restart, by }, answer),
+        }),
+        history: additions.offer_history.map(|history| History {
+            since_last_move: history.since_last_move,
+            offered_at: history.offered_at_us.map(ServiceTime::from_micros),
+            refused_at: history.refused_at_us.map(ServiceTime::from_micros),
+        }),
+    }
+}
+
+fn play(stored: StoredPlay<'_>) -> Result<(Game, Option<Outcome>), Unreadable> {
+    let game: Game = stored.moves.parse().map_err(|_| Damaged("its moves"))?;
+    let ending = stored.ending.map(|ending| match ending {
+        StoredEnding::Resignation { winner } => Outcome::Resignation(winner),
+        StoredEnding::Agreed => Outcome::Agreed,
+        StoredEnding::Time { winner } => Outcome::Time(winner),
+        StoredEnding::Abandoned { winner } => Outcome::Abandoned(winner),
+        StoredEnding::CalledOff { blame } => Outcome::CalledOff { blame },
+    });
+    match (Outcome::on(game.board()), ending) {
+        (Some(_), Some(_)) => Err(Damaged("it has two results")),
+        (on_the_board, ending) => Ok((game, on_the_board.or(ending))),
+    }
+}
+
+fn name(stored: &str) -> Result<Name, Unreadable> {
+    Name::new(stored).map_err(|_| Damaged("a name"))
+}

@@ -1,0 +1,92 @@
+//! Writing records, always in the newest format.
+
+use connect4_protocol::{Offer, OfferKind};
+use jiff::Timestamp;
+
+use super::layout::{
+    Additions, StoredAccess, StoredClock, StoredContest, StoredEnding, StoredGame, StoredHistory,
+    StoredOccupant, StoredOffer, StoredPlay, StoredRoom, StoredTurn,
+};
+use super::{GAME_FORMAT, ROOM_FORMAT};
+use crate::domain::room::outcome::Outcome;
+use crate::domain::room::{Access, Contest, Occupant, Pace, Room};
+use crate::domain::seal::seal;
+use crate::domain::time::{ServiceTime, micros};
+
+pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
+    let stored = StoredRoom {
+        version: room.version,
+        access: match room.access {
+            Access::Private => StoredAccess::Private,
+            Access::Public => StoredAccess::Public,
+            Access::Quick => StoredAccess::Quick,
+        },
+        time_control: room.time_control().map(|it| (it.initial_s(), it.increment_s())),
+        opened_at_us: room.opened_at.as_microsecond(),
+        host: occupant(&room.host),
+        contest: room.contest().map(contest),
+    };
+    seal(ROOM_FORMAT, &(stored, additions(room)))
+}
+
+/// The number and the lasting record of the room's game, if it has a result.
+pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<u8>)> {
+    let contest = room.contest().filter(|contest| contest.outcome.is_some())?;
+    let mut players = [room.host.name.as_str(); 2];
+    players[contest.host_seat.other().index()] = contest.guest.name.as_str();
+    let game = StoredGame { players, play: play(contest), ended_at_s: ended_at.as_second() };
+    Some((contest.number, seal(GAME_FORMAT, &game)))
+}
+
+fn occupant(occupant: &Occupant) -> StoredOccupant<'_> {
+    StoredOccupant { name: occupant.name.as_str(), token: occupant.token.0, wins: occupant.wins }
+}
+
+fn contest(contest: &Contest) -> StoredContest<'_> {
+    StoredContest {
+        guest: occupant(&contest.guest),
+        number: contest.number,
+        host_seat: contest.host_seat,
+        play: play(contest),
+        clock: contest.clock.map(|clock| StoredClock {
+            banked_us: clock.banked.map(micros),
+            running_since_us: None,
+        }),
+        offer: contest.offers.latest.map(|(Offer { kind, by }, _)| match kind {
+            OfferKind::Draw => StoredOffer::Draw(by),
+            OfferKind::Restart => StoredOffer::Restart(by),
+        }),
+    }
+}
+
+fn play(contest: &Contest) -> StoredPlay<'_> {
+    let ending = contest.outcome.and_then(|outcome| match outcome {
+        Outcome::Four(_) | Outcome::Full => None,
+        Outcome::Resignation(winner) => Some(StoredEnding::Resignation { winner }),
+        Outcome::Agreed => Some(StoredEnding::Agreed),
+        Outcome::Time(winner) => Some(StoredEnding::Time { winner }),
+        Outcome::Abandoned(winner) => Some(StoredEnding::Abandoned { winner }),
+        Outcome::CalledOff { blame } => Some(StoredEnding::CalledOff { blame }),
+    });
+    StoredPlay { moves: contest.game.as_str(), ending }
+}
+
+fn additions(room: &Room) -> Additions {
+    let offers = room.contest().map(|contest| contest.offers).unwrap_or_default();
+    Additions {
+        is_patient: room.pace == Pace::Patient,
+        is_closed: room.is_closed(),
+        turn: room.contest().and_then(|contest| contest.turn).map(|turn| StoredTurn {
+            used_us: micros(turn.used),
+            counted_from_us: turn.counted_from.as_micros(),
+            began_in_outage: turn.began_in_outage,
+            first_move_limit_us: turn.first_move_limit.map(micros),
+        }),
+        offer_is_declined: offers.declined().is_some(),
+        offer_history: offers.history.map(|history| StoredHistory {
+            since_last_move: history.since_last_move,
+            offered_at_us: history.offered_at.map(ServiceTime::as_micros),
+            refused_at_us: history.refused_at.map(ServiceTime::as_micros),
+        }),
+    }
+}

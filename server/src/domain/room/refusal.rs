@@ -1,0 +1,72 @@
+use std::time::Duration;
+
+use connect4_protocol::{Column, ErrorCode, ErrorReply};
+
+use crate::domain::time::{TRY_AGAIN, millis};
+
+/// Why a room turns a command down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("Both seats are taken. You can watch instead.")]
+    RoomFull,
+    #[error("That token does not belong to a seat in this room.")]
+    BadToken,
+    #[error("The game has not started: seat 2 is free.")]
+    NotStarted,
+    #[error("The game is over.")]
+    Over,
+    #[error("That was meant for another moment: this is game {game}, with {ply} discs played.")]
+    Stale { game: u32, ply: usize },
+    #[error("It is your opponent's turn.")]
+    NotYourTurn,
+    #[error("Columns are numbered 1 to 7.")]
+    BadColumn,
+    #[error("Column {0} is full.")]
+    ColumnFull(Column),
+    #[error("A game can be claimed once both players have moved and the opponent has gone.")]
+    NothingToClaim,
+    #[error("A patient game cannot be claimed.")]
+    Patient,
+    #[error("Your opponent has {} s left.", .0.as_secs() + 1)]
+    GraceRemains(Duration),
+    #[error("There is no such offer.")]
+    NoOffer,
+    #[error("You can make another offer in {} s.", .0.as_secs() + 1)]
+    OffersTooOften(Duration),
+    #[error("Both players have moved, so the game can no longer be called off.")]
+    TooLateToAbort,
+    #[error("The game has started, so the room can no longer be closed.")]
+    TooLateToCancel,
+    #[error("There is no such room. Its host has closed it.")]
+    Closed,
+    #[error("This seat is open in too many places.")]
+    SeatIsCrowded,
+}
+
+impl From<Refusal> for ErrorReply {
+    fn from(refusal: Refusal) -> Self {
+        let code = match refusal {
+            Refusal::RoomFull => ErrorCode::RoomFull,
+            Refusal::BadToken => ErrorCode::BadToken,
+            Refusal::NotStarted | Refusal::Over => ErrorCode::NotPlaying,
+            Refusal::Stale { .. } => ErrorCode::Stale,
+            Refusal::NotYourTurn => ErrorCode::NotYourTurn,
+            Refusal::BadColumn => ErrorCode::BadColumn,
+            Refusal::ColumnFull(_) => ErrorCode::ColumnFull,
+            Refusal::NothingToClaim | Refusal::Patient | Refusal::GraceRemains(_) => {
+                ErrorCode::TooEarly
+            }
+            Refusal::OffersTooOften(_) | Refusal::SeatIsCrowded => ErrorCode::RateLimited,
+            Refusal::TooLateToAbort | Refusal::TooLateToCancel => ErrorCode::TooLate,
+            Refusal::Closed => ErrorCode::NoRoom,
+            Refusal::NoOffer => ErrorCode::NoOffer,
+        };
+        let mut reply = Self::new(code, refusal.to_string());
+        reply.retry_after_ms = match refusal {
+            Refusal::GraceRemains(wait) | Refusal::OffersTooOften(wait) => Some(millis(wait)),
+            Refusal::SeatIsCrowded => Some(millis(TRY_AGAIN)),
+            _ => None,
+        };
+        reply
+    }
+}

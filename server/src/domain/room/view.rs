@@ -1,0 +1,64 @@
+//! A room as clients see it.
+
+use connect4_protocol::{FirstMove, Game, Player, RoomCode, State};
+
+use super::clock::Clock;
+use super::{Access, Contest, Moment, Pace, Person, Room};
+use crate::domain::time::millis;
+
+impl Room {
+    pub(crate) fn state(&self, code: RoomCode, moment: &Moment) -> State {
+        let game = self.contest().map_or_else(Game::default, |contest| contest.game);
+        let mut state = State::new(code, game);
+        state.version = self.version;
+        state.status = self.status();
+        state.spectators = moment.presence.spectators;
+        state.patient = self.pace == Pace::Patient;
+        state.quick = self.access == Access::Quick;
+        for person in Person::BOTH {
+            state.players[self.seat_of(person).index()] = self.player(person, moment);
+        }
+        let Some(contest) = self.contest() else {
+            state.clock = self.time_control().map(|control| Clock::full(control).read(None));
+            return state;
+        };
+        let elapsed = contest.elapsed(moment);
+        let running = Some(contest.to_move()).zip(elapsed).filter(|_| contest.both_have_moved());
+        state.game = contest.number;
+        state.turn = contest.outcome.is_none().then(|| contest.to_move());
+        state.clock = contest.clock.map(|clock| clock.read(running));
+        state.offer = contest.offers.open();
+        state.declined = contest.offers.declined();
+        state.result = contest.outcome.map(|outcome| outcome.result(game.board()));
+        state.claim = self.shown_claim(moment);
+        state.first_move = contest.first_move(moment);
+        state.paused = self.is_paused(moment);
+        state
+    }
+
+    /// Whether a countdown that the state shows stands still, for a reason of ours.
+    pub(crate) fn is_paused(&self, moment: &Moment) -> bool {
+        self.in_play().filter(|contest| contest.turn_limit().is_some()).is_some_and(|contest| {
+            let is_awaited = !moment.presence.is_connected(contest.mover())
+                && contest.excused(moment).is_some_and(|span| moment.now < span.until);
+            moment.time_stands || is_awaited
+        })
+    }
+
+    pub(crate) fn shows_claim(&self, moment: &Moment) -> bool {
+        self.shown_claim(moment).is_some()
+    }
+
+    fn player(&self, person: Person, moment: &Moment) -> Option<Player> {
+        let occupant = self.occupant(person)?;
+        let connected = moment.presence.is_connected(person);
+        Some(Player { name: occupant.name.clone(), connected, wins: occupant.wins })
+    }
+}
+
+impl Contest {
+    fn first_move(&self, moment: &Moment) -> Option<FirstMove> {
+        let left = self.turn?.first_move_limit?.saturating_sub(self.elapsed(moment)?);
+        Some(FirstMove::new(self.to_move(), millis(left)))
+    }
+}

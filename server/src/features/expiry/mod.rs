@@ -1,0 +1,54 @@
+//! Deleting rooms and games that are old by both of the store's dates.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::oneshot;
+use tokio::time::{sleep, timeout};
+
+use crate::live::{Rooms, ServiceClock};
+use crate::store::{GameStore, RoomStore, StoreError};
+use crate::supervisor::Supervisor;
+
+const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
+const WAIT_FOR_FIRST_SWEEP: Duration = Duration::from_secs(1);
+
+pub(crate) struct Expiry {
+    pub(crate) stored_rooms: Arc<dyn RoomStore>,
+    pub(crate) games: Arc<dyn GameStore>,
+    pub(crate) rooms: Rooms,
+    pub(crate) clock: Arc<ServiceClock>,
+    pub(crate) keep_games: Option<Duration>,
+}
+
+impl Expiry {
+    /// The first sweep counts the rooms for their limit, but a huge store must not delay a restart.
+    pub(crate) async fn start(self, supervisor: &Supervisor) {
+        let (swept, first_sweep) = oneshot::channel();
+        supervisor.spawn("deletes what has expired", async move {
+            self.sweep().await;
+            let _ = swept.send(());
+            loop {
+                sleep(SWEEP_INTERVAL).await;
+                self.rooms.all().for_each(|room| room.keep_alive());
+                self.sweep().await;
+            }
+        });
+        let _ = timeout(WAIT_FOR_FIRST_SWEEP, first_sweep).await;
+    }
+
+    async fn sweep(&self) {
+        if let Err(error) = self.delete_expired().await {
+            tracing::warn!(%error, "cannot delete what has expired");
+        }
+    }
+
+    async fn delete_expired(&self) -> Result<(), StoreError> {
+        let today = self.clock.date_surely_past();
+        self.rooms.set_stored(self.stored_rooms.expire_rooms(today).await?);
+        match self.keep_games.and_then(|keep| today.checked_sub(keep).ok()) {
+            Some(ended_before) => self.games.expire_games(ended_before).await,
+            None => Ok(()),
+        }
+    }
+}

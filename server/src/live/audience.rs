@@ -1,0 +1,134 @@
+//! A room's spectators. A few are served at once; a crowd reads from a short shared feed, a
+//! handful at a time, so that it never holds the players up.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use slab::Slab;
+
+use crate::ws::{Frame, Outbox};
+
+/// How many sockets are written to without a pause.
+const HANDFUL: usize = 8;
+const LONGEST_FEED: usize = 64;
+/// Serving more than this many takes longer than a bot takes to move, so they skip to the latest state.
+const CROWD: usize = 500;
+
+#[derive(Default)]
+pub(super) struct Audience {
+    spectators: Slab<Spectator>,
+    /// Numbered frames that someone has yet to be sent.
+    feed: VecDeque<(u64, Frame)>,
+    posted: u64,
+    next_key: usize,
+    /// Keys to visit before everyone is up to date. Zero when nobody is serving.
+    keys_left: usize,
+}
+
+struct Spectator {
+    outbox: Arc<Outbox>,
+    /// The number of the last frame that it has.
+    seen: u64,
+}
+
+impl Audience {
+    pub(super) fn count(&self) -> u32 {
+        self.spectators.len() as u32
+    }
+
+    pub(super) fn add(&mut self, outbox: Arc<Outbox>) -> usize {
+        let capacity = self.spectators.capacity();
+        let key = self.spectators.insert(Spectator { outbox, seen: self.posted });
+        if self.keys_left > 0 {
+            // The round under way has further to go before it wraps.
+            self.keys_left += self.spectators.capacity() - capacity;
+        }
+        key
+    }
+
+    pub(super) fn remove(&mut self, key: usize) {
+        self.spectators.try_remove(key);
+    }
+
+    /// Sends everyone a last frame, and lets them go.
+    pub(super) fn dismiss(&mut self, farewell: &Frame) {
+        self.spectators.drain().for_each(|spectator| spectator.outbox.send(farewell));
+        self.keys_left = 0;
+    }
+
+    /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
+    /// called until it is done.
+    pub(super) fn post(&mut self, frame: Frame) -> bool {
+        let is_idle = self.keys_left == 0;
+        if is_idle && self.spectators.len() <= HANDFUL {
+            self.spectators.iter().for_each(|(_, spectator)| spectator.outbox.send(&frame));
+            return false;
+        }
+        if frame.is_state() && self.spectators.len() > CROWD {
+            self.feed.retain(|(_, old)| !old.is_state());
+        }
+        self.posted += 1;
+        self.feed.push_back((self.posted, frame));
+        if self.feed.len() > LONGEST_FEED {
+            let latest_state = self.feed.iter().rposition(|(_, frame)| frame.is_state());
+            self.feed.remove(usize::from(latest_state == Some(0)));
+        }
+        self.keys_left = self.spectators.capacity();
+        is_idle
+    }
+
+    /// Returns true while there are more to serve.
+    pub(super) fn serve_some(&mut self) -> bool {
+        let mut served = 0;
+        while self.keys_left > 0 && served < HANDFUL {
+            served += usize::from(self.catch_up(self.next_key));
+            self.next_key = (self.next_key + 1) % self.spectators.capacity();
+            self.keys_left -= 1;
+        }
+        if self.keys_left == 0 {
+            self.feed.clear();
+        }
+        self.keys_left > 0
+    }
+
+    /// Sends one spectator what it has not had, and says whether there was anything.
+    pub(super) fn catch_up(&mut self, key: usize) -> bool {
+        let Some(spectator) = self.spectators.get_mut(key) else { return false };
+        let seen = std::mem::replace(&mut spectator.seen, self.posted);
+        let first_unseen = self.feed.partition_point(|&(number, _)| number <= seen);
+        spectator.outbox.send_all(self.feed.range(first_unseen..).map(|(_, frame)| frame));
+        seen < self.posted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use connect4_protocol::ServerMessage;
+    use tokio::io::AsyncReadExt;
+    use tokio::net::{TcpListener, TcpStream};
+
+    use super::*;
+
+    #[tokio::test]
+    async fn a_round_reaches_everyone_though_the_audience_grows_during_it() {
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let mut audience = Audience::default();
+        let mut readers = Vec::new();
+        for count in 1..=17 {
+            readers.push(TcpStream::connect(listener.local_addr().unwrap()).await.unwrap());
+            if count == 17 {
+                assert!(audience.post(Frame::new(&ServerMessage::Pong)));
+                assert!(audience.serve_some());
+                audience.post(Frame::new(&ServerMessage::Left));
+            }
+            audience.add(Outbox::new(listener.accept().await.unwrap().0.into_split().1));
+        }
+        while audience.serve_some() {}
+        drop(audience);
+        for reader in &mut readers[..16] {
+            let mut received = Vec::new();
+            reader.read_to_end(&mut received).await.unwrap();
+            assert!(received.ends_with(br#"{"type":"left"}"#));
+        }
+    }
+}

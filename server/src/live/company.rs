@@ -1,0 +1,120 @@
+//! Who is in a room: the sockets on this node, and what is known of the others.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+use super::audience::Audience;
+use super::context::{Report, RoomContext};
+use super::player::PlayerSocket;
+use crate::cluster::{Entry, LEASE, Place, Seek, Want};
+use crate::domain::room::{Access, Attendance, Moment, Person, Presence, Room};
+use crate::domain::time::Span;
+use crate::ws::Outbox;
+
+/// Time for a node that has a mover's socket to end their game itself.
+const NODE_MARGIN: Duration = Duration::from_secs(1);
+
+pub(super) struct Company {
+    pub(super) players: Vec<PlayerSocket>,
+    pub(super) audience: Audience,
+    /// By person, on this node.
+    attendance: [Attendance; 2],
+    /// Boxed, since only a cluster has it.
+    elsewhere: Option<Box<(Option<Presence>, Instant)>>,
+}
+
+impl Company {
+    pub(super) fn new(attendance: [Attendance; 2]) -> Self {
+        let (players, audience) = (Vec::with_capacity(2), Audience::default());
+        Self { players, audience, attendance, elsewhere: None }
+    }
+
+    /// Answers can come out of order, and the one that was asked for last counts.
+    pub(super) fn hear(&mut self, report: &Report) {
+        if self.elsewhere.as_deref().is_none_or(|&(_, asked_at)| asked_at <= report.asked_at) {
+            self.elsewhere = Some(Box::new((report.elsewhere.presence, report.asked_at)));
+        }
+    }
+
+    pub(super) fn here(&self) -> Presence {
+        Presence { people: self.attendance, spectators: self.audience.count() }
+    }
+
+    pub(super) fn player(&mut self, outbox: &Arc<Outbox>) -> Option<&mut PlayerSocket> {
+        self.players.iter_mut().find(|player| player.is(outbox))
+    }
+
+    pub(super) fn sockets_of(&self, person: Person) -> impl Iterator<Item = &PlayerSocket> {
+        self.players.iter().filter(move |player| player.person == person)
+    }
+
+    /// Brings the attendance in line with the sockets, and says whether it has changed.
+    pub(super) fn take_attendance(&mut self, context: &RoomContext) -> bool {
+        let before = self.attendance;
+        for person in Person::BOTH {
+            let is_here = self.sockets_of(person).next().is_some();
+            let attendance = &mut self.attendance[person.index()];
+            if is_here {
+                *attendance = Attendance::HERE;
+            } else if attendance.is_connected() {
+                *attendance = match context.clock.dropped_since() {
+                    Some(time) => Attendance::dropped_at(time, context.settings.return_time),
+                    None => Attendance::left_at(context.clock.now()),
+                };
+            }
+        }
+        self.attendance != before
+    }
+
+    /// The moment as this node sees it. `returning` is a player who is about to be let in.
+    pub(super) fn moment(&self, context: &RoomContext, returning: Option<Person>) -> Moment {
+        let (now, is_running) = context.clock.read();
+        let (mut here, settings) = (self.here(), &context.settings);
+        // Whoever stayed connected here through an outage of this node could not play during it.
+        let outage = context.clock.unmended_outage().map(|outage| outage.span);
+        let outage = outage.map(|Span { from, until }| Span {
+            from,
+            until: until.min(from + settings.return_time),
+        });
+        for attendance in here.people.iter_mut().filter(|it| it.is_connected()) {
+            attendance.excused = outage.filter(|span| span.until.since(span.from).as_millis() > 0);
+        }
+        let mut presence = self.there().map_or(here, |there| here.with(there));
+
+        let lag = Person::BOTH.map(|person| {
+            let round_trip = self.sockets_of(person).map(|it| it.outbox.round_trip()).max();
+            let attendance = &mut presence.people[person.index()];
+            match round_trip {
+                Some(round_trip) => round_trip.min(settings.max_lag),
+                None if attendance.is_connected() => {
+                    // Their own node knows their lag and its own outages, so it gets to judge,
+                    // unless it has gone. A player who comes here instead is a sign that it has.
+                    attendance.excused.take_if(|_| returning != Some(person));
+                    settings.max_lag + LEASE + NODE_MARGIN
+                }
+                None => Duration::ZERO,
+            }
+        });
+        Moment { now, time_stands: !is_running, presence, lag, rules: settings.rules }
+    }
+
+    /// What the directory should hold of the room, which `spectators` watch on all nodes.
+    pub(super) fn entry(&self, room: &Room, spectators: u32) -> Entry {
+        if room.access() == Access::Private || self.players.is_empty() {
+            return Entry::default();
+        }
+        let is_at_front = self.players.iter().any(PlayerSocket::has_front_place);
+        let pool = || self.players.iter().find_map(|player| player.standing()?.pool());
+        let seek = room.is_seeking().then(|| Seek {
+            want: Want { clock: room.time_control(), pool: pool() },
+            since: room.opened_at(),
+        });
+        Entry { place: Some(Place::new(room.status(), spectators, is_at_front)), seek }
+    }
+
+    fn there(&self) -> Option<Presence> {
+        self.elsewhere.as_deref()?.0
+    }
+}

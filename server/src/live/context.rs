@@ -1,0 +1,97 @@
+//! All that a live room may reach. No other room is among it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::{ErrorReply, RoomCode};
+use jiff::Timestamp;
+use tokio::time::Instant;
+
+use super::agenda::Agenda;
+use super::departures::Departures;
+use super::{Health, ServiceClock};
+use crate::cluster::{Elsewhere, News, Roll};
+use crate::domain::conversation::Conversation;
+use crate::domain::room::{Room, Rules, record};
+use crate::domain::seal::Unreadable;
+use crate::metrics::Metrics;
+use crate::store::{ChatStore, RoomStore, StoreError, StoredRoom};
+
+pub(super) struct RoomContext {
+    pub(super) rooms: Arc<dyn RoomStore>,
+    pub(super) chats: Arc<dyn ChatStore>,
+    pub(super) news: Arc<dyn News>,
+    pub(super) roll: Arc<dyn Roll>,
+    pub(super) health: Arc<Health>,
+    pub(super) clock: Arc<ServiceClock>,
+    pub(super) agenda: Agenda,
+    pub(super) departures: Departures,
+    pub(super) settings: Settings,
+    pub(super) metrics: Arc<Metrics>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
+    pub(crate) rules: Rules,
+    /// The most of a move's round trip that is not charged.
+    pub(crate) max_lag: Duration,
+    /// How long a player whom the service dropped has to come back.
+    pub(crate) return_time: Duration,
+}
+
+/// A room as the store has it.
+pub(super) struct Loaded {
+    pub(super) room: Room,
+    pub(super) expires_at: Timestamp,
+    /// Absent if nothing has been said that the reader lacks.
+    pub(super) conversation: Option<Conversation>,
+}
+
+/// What the other nodes said of a room, and when they were asked.
+pub(super) struct Report {
+    pub(super) elsewhere: Elsewhere,
+    pub(super) asked_at: Instant,
+}
+
+impl RoomContext {
+    /// `heard` is how many lines of chat the caller has. A failed load is an error, never `None`.
+    pub(super) async fn load(
+        &self,
+        code: RoomCode,
+        heard: u64,
+    ) -> Result<Option<Loaded>, ErrorReply> {
+        let load = async {
+            let Some(stored) = self.rooms.room(code).await? else { return Ok(None) };
+            let StoredRoom { expires_at, record, said } = stored;
+            let room =
+                record::decode_room(&record).map_err(|it| StoreError::unreadable(code, it))?;
+            let conversation = if said > heard { self.load_chat(code, said).await? } else { None };
+            Ok(Some(Loaded { room, expires_at, conversation }))
+        };
+        self.health.ask(load).await
+    }
+
+    pub(super) async fn ask_elsewhere(&self, code: RoomCode) -> Result<Option<Report>, ErrorReply> {
+        let asked_at = Instant::now();
+        let elsewhere =
+            self.health.ask_to_read(self.roll.elsewhere(code, self.clock.now())).await?;
+        Ok(elsewhere.map(|elsewhere| Report { elsewhere, asked_at }))
+    }
+
+    async fn load_chat(
+        &self,
+        code: RoomCode,
+        said: u64,
+    ) -> Result<Option<Conversation>, StoreError> {
+        let Some(record) = self.chats.chat(code).await? else { return Ok(None) };
+        match Conversation::decode(&record) {
+            Ok(conversation) => Ok(Some(conversation)),
+            // The game can go on without its old lines.
+            Err(damage @ Unreadable::Damaged(_)) => {
+                self.health.report(&StoreError::unreadable(code, damage));
+                Ok(Some(Conversation::forgotten(said)))
+            }
+            Err(newer) => Err(StoreError::unreadable(code, newer)),
+        }
+    }
+}

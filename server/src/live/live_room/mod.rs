@@ -1,0 +1,244 @@
+//! A room in memory. It has one way to change: decide, commit, publish.
+
+mod reread;
+mod time;
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU8;
+use std::time::Duration;
+
+use connect4_protocol::{ErrorReply, RoomCode, State};
+use parking_lot::Mutex;
+use tokio::sync::MutexGuard;
+
+use super::context::{Loaded, Report, RoomContext};
+use super::rooms::Slot;
+use super::scene::Scene;
+use crate::cluster::Change;
+use crate::domain::conversation::Line;
+use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
+use crate::store::{Commit, Write};
+use crate::ws::Outbox;
+
+const COUNT_INTERVAL: Duration = Duration::from_secs(1);
+
+pub(crate) struct LiveRoom {
+    slot: Arc<Slot>,
+    /// Never held across an await. Sending under it is what keeps every socket's states in order.
+    scene: Mutex<Scene>,
+    queued_rereads: AtomicU8,
+}
+
+/// Held across each load and each commit of a room, so that they happen one at a time.
+type ChangeLock<'a> = MutexGuard<'a, ()>;
+
+/// A change that is stored and not yet seen. The room takes no other until it is published.
+#[must_use]
+pub(super) struct Committed<'a> {
+    room: &'a Arc<LiveRoom>,
+    /// Absent if the decision was to change nothing.
+    next: Option<Loaded>,
+    _lock: ChangeLock<'a>,
+}
+
+/// What a decision on the room in memory came to.
+#[expect(clippy::large_enum_variant, reason = "a box would cost an allocation for each move")]
+enum Decision {
+    /// Time has ended the game, and that must be stored first.
+    Overdue,
+    Store(Room),
+    Keep(Result<(), Refusal>),
+}
+
+impl LiveRoom {
+    /// Carries out a player's command. If it changes nothing, only its sender gets the state.
+    pub(super) async fn command(
+        self: &Arc<Self>,
+        (by, sender): (Person, &Arc<Outbox>),
+        command: Command,
+    ) -> Result<(), ErrorReply> {
+        if command.action == Action::Claim {
+            // The version cannot show that the opponent is back on another node.
+            Box::pin(self.catch_up()).await?;
+        }
+        let committed = self.change(None, |room, moment| room.apply(by, command, moment)).await?;
+        let is_change = committed.is_change();
+        committed.publish(|scene| (!is_change).then(|| scene.send_state(sender, self.context())));
+        Ok(())
+    }
+
+    /// Decides and commits: stores the room that `decide` makes of the latest one. `returning` is
+    /// a player who will be let in as it is published.
+    ///
+    /// It may be cancelled at any await. The room then stays in doubt until it has been reread.
+    /// Rare steps are boxed, to keep a move's future small.
+    pub(super) async fn change(
+        self: &Arc<Self>,
+        returning: Option<Person>,
+        decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
+    ) -> Result<Committed<'_>, ErrorReply> {
+        let (context, lock) = (self.context(), self.slot.lock_changes().await);
+        // After a freeze this node's time is behind, and the next turn would start in the past.
+        if !context.clock.is_fresh() {
+            Box::pin(context.health.ask(context.clock.freshen())).await?;
+        }
+        // Another node may have changed the room. A commit would find that out, but any other
+        // outcome needs a look first.
+        let mut is_current = false;
+        loop {
+            if self.read(Scene::is_in_doubt) {
+                Box::pin(self.refresh(&lock)).await?;
+                is_current = true;
+            }
+            match self.decide(returning, &decide) {
+                Decision::Store(next) => {
+                    if let next @ Some(_) = self.commit(&lock, next).await? {
+                        return Ok(Committed { room: self, next, _lock: lock });
+                    }
+                }
+                Decision::Overdue | Decision::Keep(_) if !is_current => {
+                    Box::pin(self.refresh(&lock)).await?;
+                    is_current = true;
+                }
+                Decision::Overdue => Box::pin(self.time_out(&lock, returning)).await?,
+                Decision::Keep(Err(refusal)) => return Err(refusal.into()),
+                Decision::Keep(Ok(())) => {
+                    return Ok(Committed { room: self, next: None, _lock: lock });
+                }
+            }
+        }
+    }
+
+    fn decide(
+        &self,
+        returning: Option<Person>,
+        decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
+    ) -> Decision {
+        let scene = self.scene.lock();
+        let moment = scene.company().moment(self.context(), returning);
+        if scene.room().is_overdue(&moment) {
+            return Decision::Overdue;
+        }
+        match decide(scene.room(), &moment) {
+            Ok(Some(next)) => Decision::Store(next),
+            outcome => Decision::Keep(outcome.map(drop)),
+        }
+    }
+
+    /// `None` if another version got there first. Until `next` is adopted, the room is in doubt.
+    async fn commit(&self, _: &ChangeLock<'_>, next: Room) -> Result<Option<Loaded>, ErrorReply> {
+        let context = self.context();
+        let write = {
+            let mut scene = self.scene.lock();
+            scene.doubt(Some(Change::Version(next.version())));
+            Write::new(self.code(), Some(scene.room()), &next, context.clock.date())
+        };
+        let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
+        if context.health.ask(context.rooms.commit(write)).await? == Commit::Conflict {
+            return Ok(None);
+        }
+        context.metrics.games_finished.inc_by(concludes.into());
+        Ok(Some(Loaded { room: next, expires_at, conversation: None }))
+    }
+
+    /// Lets `edit` change the scene, and then publishes whatever it changed.
+    pub(super) fn update<T>(self: &Arc<Self>, edit: impl FnOnce(&mut Scene) -> T) -> T {
+        let mut scene = self.scene.lock();
+        let outcome = edit(&mut scene);
+        scene.publish(self.context());
+        let chores = scene.take_chores();
+        if chores.serve_audience {
+            tokio::spawn(Arc::clone(self).serve_audience());
+        }
+        if chores.send_count_later {
+            let room = Arc::downgrade(self);
+            tokio::spawn(async move {
+                tokio::time::sleep(COUNT_INTERVAL).await;
+                room.upgrade().map(|room| room.update(|scene| scene.count_is_due(room.context())))
+            });
+        }
+        outcome
+    }
+
+    /// Yielding between short rounds lets every player on the server go first.
+    async fn serve_audience(self: Arc<Self>) {
+        loop {
+            tokio::task::yield_now().await;
+            if !self.scene.lock().serve_audience() {
+                break;
+            }
+        }
+    }
+
+    /// Stores a player's line and sends it, unless it has been said already.
+    pub(super) async fn say(self: &Arc<Self>, line: Line) -> Result<(), ErrorReply> {
+        let (context, lock) = (self.context(), self.slot.lock_changes().await);
+        loop {
+            if self.read(Scene::is_in_doubt) {
+                self.refresh(&lock).await?;
+            }
+            self.check_open()?;
+            let Some(next) = self.read(|it| it.conversation().with(&line)) else { return Ok(()) };
+            self.scene.lock().doubt(Some(Change::Any));
+            let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
+            if context.health.ask(commit).await? == Commit::Stored {
+                self.update(|scene| scene.adopt_conversation(next));
+                return Ok(());
+            }
+        }
+    }
+}
+
+impl Committed<'_> {
+    pub(super) fn is_change(&self) -> bool {
+        self.next.is_some()
+    }
+
+    /// Adopts the change, lets `also` edit the scene, and sends everyone one state for both.
+    pub(super) fn publish<T>(self, also: impl FnOnce(&mut Scene) -> T) -> T {
+        self.room.update(|scene| {
+            if let Some(next) = self.next {
+                scene.adopt(next);
+            }
+            also(scene)
+        })
+    }
+}
+
+impl LiveRoom {
+    pub(super) fn new(slot: Arc<Slot>, loaded: Loaded, report: Option<Report>) -> Arc<Self> {
+        let mut scene = Scene::new(slot.code(), loaded, slot.context());
+        report.iter().for_each(|report| scene.hear(report));
+        Arc::new(Self { slot, scene: Mutex::new(scene), queued_rereads: AtomicU8::new(0) })
+    }
+
+    pub(crate) fn code(&self) -> RoomCode {
+        self.slot.code()
+    }
+
+    pub(crate) fn state(&self) -> State {
+        self.read(|scene| scene.state(self.context()))
+    }
+
+    pub(crate) fn holder_of(&self, token: TokenHash) -> Option<Person> {
+        self.read(|scene| scene.room().holder_of(token))
+    }
+
+    pub(super) fn check_open(&self) -> Result<(), Refusal> {
+        if self.read(|scene| scene.room().is_closed()) { Err(Refusal::Closed) } else { Ok(()) }
+    }
+
+    pub(super) fn read<T>(&self, look: impl FnOnce(&Scene) -> T) -> T {
+        look(&self.scene.lock())
+    }
+
+    pub(super) fn context(&self) -> &RoomContext {
+        self.slot.context()
+    }
+}
+
+impl Drop for LiveRoom {
+    fn drop(&mut self) {
+        self.scene.get_mut().clear_alarm(self.slot.context());
+    }
+}

@@ -1,0 +1,79 @@
+//! How a live room keeps up with the store and the other nodes.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use connect4_protocol::ErrorReply;
+
+use super::{ChangeLock, LiveRoom};
+use crate::cluster::Change;
+use crate::live::context::Report;
+use crate::live::scene::Scene;
+
+/// Flags for the rereads that are waiting for the change lock.
+const ROOM_IS_QUEUED: u8 = 1;
+const EVERYTHING_IS_QUEUED: u8 = 2;
+
+impl LiveRoom {
+    /// Takes in whatever other nodes have done so far.
+    pub(in crate::live) async fn catch_up(self: &Arc<Self>) -> Result<(), ErrorReply> {
+        let Some(report) = self.context().ask_elsewhere(self.code()).await? else { return Ok(()) };
+        self.take_in(&self.slot.lock_changes().await, Some(report)).await
+    }
+
+    /// Acts on news from another node, in the background.
+    pub(in crate::live) fn reread_soon(self: &Arc<Self>, change: Change) {
+        let flag = match change {
+            Change::Version(version) if version <= self.read(|it| it.room().version()) => return,
+            Change::Version(_) => ROOM_IS_QUEUED,
+            Change::Any => EVERYTHING_IS_QUEUED,
+        };
+        if self.queued_rereads.fetch_or(flag, Ordering::AcqRel) != 0 {
+            return;
+        }
+        let room = Arc::clone(self);
+        tokio::spawn(async move {
+            let lock = room.slot.lock_changes().await;
+            let outcome = if room.queued_rereads.swap(0, Ordering::AcqRel) == ROOM_IS_QUEUED {
+                room.scene.lock().doubt(None);
+                room.take_in(&lock, None).await
+            } else {
+                room.refresh(&lock).await
+            };
+            // Upkeep tries again for a room that is in doubt.
+            outcome.inspect_err(|_| room.scene.lock().doubt(None))
+        });
+    }
+
+    pub(super) async fn refresh(self: &Arc<Self>, lock: &ChangeLock<'_>) -> Result<(), ErrorReply> {
+        let report = self.context().ask_elsewhere(self.code()).await?;
+        self.take_in(lock, report).await
+    }
+
+    /// Publishes `report`, together with what the store has if that may be newer.
+    async fn take_in(
+        self: &Arc<Self>,
+        _: &ChangeLock<'_>,
+        report: Option<Report>,
+    ) -> Result<(), ErrorReply> {
+        let (version, heard) = self.read(|it| (it.room().version(), it.conversation().said()));
+        let is_behind = report.as_ref().is_some_and(|report| {
+            report.elsewhere.progress.is_none_or(|it| it.version > version || it.said > heard)
+        });
+        let loaded = if is_behind || self.read(Scene::is_in_doubt) {
+            self.scene.lock().doubt(None);
+            Some(self.context().load(self.code(), heard).await?)
+        } else {
+            None
+        };
+        self.update(|scene| {
+            report.iter().for_each(|report| scene.hear(report));
+            match loaded {
+                Some(Some(loaded)) => scene.adopt(loaded),
+                Some(None) => scene.adopt_absence(),
+                None => {}
+            }
+        });
+        Ok(())
+    }
+}

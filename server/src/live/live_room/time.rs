@@ -1,0 +1,79 @@
+//! The changes that time makes to a live room.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::ErrorReply;
+
+use super::{ChangeLock, LiveRoom};
+use crate::domain::room::{Moment, Person};
+use crate::live::scene::Scene;
+use crate::store::expiry;
+
+/// A stay puts the expiry off in steps of this size, so that it seldom costs a write.
+const EXPIRY_STEP: Duration = Duration::from_secs(60 * 60);
+
+impl LiveRoom {
+    /// Acts on whichever deadline has come, and sets the alarm for the next.
+    pub(in crate::live) async fn act_on_time(self: &Arc<Self>) -> Result<(), ErrorReply> {
+        let must_change = {
+            let mut scene = self.scene.lock();
+            scene.clear_alarm(self.context());
+            let (room, moment) = (scene.room(), scene.company().moment(self.context(), None));
+            room.is_overdue(&moment) || room.settle_outage(&moment).is_some()
+        };
+        if must_change {
+            return self.settle().await;
+        }
+        self.update(|_| ());
+        Ok(())
+    }
+
+    /// Ends any doubt, and stores whatever time has done to the room.
+    pub(in crate::live) async fn settle(self: &Arc<Self>) -> Result<(), ErrorReply> {
+        self.settle_and(|_| ()).await
+    }
+
+    pub(in crate::live) async fn settle_and(
+        self: &Arc<Self>,
+        also: fn(&mut Scene),
+    ) -> Result<(), ErrorReply> {
+        self.change(None, |room, moment| Ok(room.settle_outage(moment))).await?.publish(also);
+        Ok(())
+    }
+
+    /// Ends the game, if the store agrees that the service was up for all of the mover's time.
+    pub(super) async fn time_out(
+        self: &Arc<Self>,
+        lock: &ChangeLock<'_>,
+        returning: Option<Person>,
+    ) -> Result<(), ErrorReply> {
+        let context = self.context();
+        let moment = |scene: &Scene| scene.company().moment(context, returning);
+        let Some(deadline) = self.read(|it| it.room().ends_at(&moment(it))) else { return Ok(()) };
+        let now = context.health.ask(context.clock.confirm(deadline)).await?;
+        let ended = self.read(|scene| scene.room().time_out(&Moment { now, ..moment(scene) }));
+        if let Some(ended) = ended
+            && let Some(stored) = self.commit(lock, ended).await?
+        {
+            self.update(|scene| scene.adopt(stored));
+        }
+        Ok(())
+    }
+
+    /// Puts the expiry off because someone is here.
+    pub(crate) fn keep_alive(self: &Arc<Self>) {
+        let mut scene = self.scene.lock();
+        let wanted = expiry(scene.room(), self.context().clock.date());
+        if wanted.duration_since(scene.expires_at()).as_secs() < EXPIRY_STEP.as_secs() as i64 {
+            return;
+        }
+        let (stored, room) = (scene.replace_expiry(wanted), Arc::clone(self));
+        tokio::spawn(async move {
+            let context = room.context();
+            if context.health.ask(context.rooms.keep_until(room.code(), wanted)).await.is_err() {
+                room.scene.lock().replace_expiry(stored);
+            }
+        });
+    }
+}

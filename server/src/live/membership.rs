@@ -1,0 +1,62 @@
+//! One socket's stay in one room.
+
+use std::sync::Arc;
+
+use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name};
+
+use super::LiveRoom;
+use super::scene::Role;
+use crate::domain::conversation::Line;
+use crate::domain::room::Command;
+use crate::ws::Outbox;
+
+/// Dropping it leaves the room, whatever ends the socket's task.
+pub(crate) struct Membership {
+    pub(super) room: Arc<LiveRoom>,
+    pub(super) outbox: Arc<Outbox>,
+    pub(super) role: Role,
+    /// What a spectator's lines are signed with.
+    pub(super) name: Option<Name>,
+}
+
+impl Membership {
+    pub(crate) async fn command(&self, command: Command) -> Result<(), ErrorReply> {
+        match self.role {
+            Role::Player(person) => self.room.command((person, &self.outbox), command).await,
+            Role::Spectator { .. } => {
+                Err(ErrorReply::new(ErrorCode::NotAPlayer, "Spectators cannot do that."))
+            }
+        }
+    }
+
+    /// A player's line is stored first. A spectator's is only passed on.
+    pub(crate) async fn say(&self, text: ChatText, id: Option<i64>) -> Result<(), ErrorReply> {
+        if let Role::Player(by) = self.role {
+            return self.room.say(Line { by, id, text }).await;
+        }
+        let line = ChatLine { name: self.name.clone().unwrap_or_default(), seat: None, text };
+        let context = self.room.context();
+        context.health.ask_to_read(context.news.relay(self.room.code(), &line)).await?;
+        self.room.update(|scene| {
+            scene.relay(line);
+            scene.flush_feed(self.role);
+        });
+        Ok(())
+    }
+
+    /// Sends a spectator whatever is still on its way to it.
+    pub(super) fn catch_up(&self) {
+        if let Role::Spectator { .. } = self.role {
+            self.room.update(|scene| scene.flush_feed(self.role));
+        }
+    }
+}
+
+impl Drop for Membership {
+    fn drop(&mut self) {
+        self.room.update(|scene| {
+            scene.judge_departure(&self.outbox, self.room.context());
+            scene.remove(&self.outbox, self.role);
+        });
+    }
+}

@@ -1,0 +1,77 @@
+//! The rooms that are in use: who is in them, and the way of a command from the socket to the
+//! store to everyone in the room.
+
+mod agenda;
+mod alarms;
+mod audience;
+mod company;
+mod context;
+mod departures;
+mod health;
+mod live_room;
+mod membership;
+mod news;
+mod player;
+mod rooms;
+mod scene;
+mod service_clock;
+#[cfg(test)]
+mod tests;
+mod upkeep;
+mod visitor;
+
+use std::sync::Arc;
+
+use self::context::RoomContext;
+pub(crate) use self::context::Settings;
+pub(crate) use self::health::{Health, in_time, unavailable};
+pub(crate) use self::live_room::LiveRoom;
+pub(crate) use self::player::Standing;
+pub(crate) use self::rooms::{Rooms, parse_code};
+pub(crate) use self::service_clock::ServiceClock;
+pub(crate) use self::visitor::{Terms, Visitor};
+use crate::cluster::Cluster;
+use crate::metrics::Metrics;
+use crate::store::{StoreError, Stores};
+use crate::supervisor::Supervisor;
+
+/// What this layer offers to those above it.
+#[derive(Clone)]
+pub(crate) struct Live {
+    pub(crate) rooms: Rooms,
+    pub(crate) clock: Arc<ServiceClock>,
+    pub(crate) health: Arc<Health>,
+}
+
+impl Live {
+    /// Service time stands until [`ServiceClock::begin_serving`].
+    pub(crate) async fn start(
+        stores: &Stores,
+        cluster: &Cluster,
+        settings: Settings,
+        metrics: Arc<Metrics>,
+        supervisor: &Supervisor,
+    ) -> Result<Self, StoreError> {
+        let health = Arc::new(Health::new(supervisor.clone()));
+        let clock = ServiceClock::start(Arc::clone(&stores.health), Arc::clone(&health)).await?;
+        let restarts = stores.health.restarts(settings.return_time).await?;
+        let rooms = Rooms::new(RoomContext {
+            rooms: Arc::clone(&stores.rooms),
+            chats: Arc::clone(&stores.chats),
+            news: Arc::clone(&cluster.news),
+            roll: Arc::clone(&cluster.roll),
+            health: Arc::clone(&health),
+            clock: Arc::clone(&clock),
+            agenda: agenda::Agenda::default(),
+            departures: departures::Departures::new(restarts, settings.return_time),
+            settings,
+            metrics,
+        });
+        supervisor.spawn("keeps service time", Arc::clone(&clock).keep_beating());
+        supervisor.spawn("finds deadlines", alarms::keep_finding(rooms.clone()));
+        supervisor.spawn("acts on deadlines", alarms::keep_ringing(rooms.clone()));
+        supervisor.spawn("follows other nodes", news::keep_following(rooms.clone()));
+        supervisor.spawn("mends rooms after outages", upkeep::keep_mending(rooms.clone()));
+        Ok(Self { rooms, clock, health })
+    }
+}

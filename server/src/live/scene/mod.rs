@@ -1,0 +1,218 @@
+//! What a live room knows and shows: its last stored version, and the sockets that are told of it.
+
+mod sockets;
+mod stored;
+
+use std::time::Duration;
+
+use connect4_protocol::{RoomCode, ServerMessage, State, Status};
+use jiff::Timestamp;
+
+pub(super) use self::sockets::{Pass, Role};
+use super::company::Company;
+use super::context::{Loaded, RoomContext};
+use crate::cluster::{Announcement, Change, Entry};
+use crate::domain::conversation::Conversation;
+use crate::domain::room::{Moment, Person, Room};
+use crate::domain::time::ServiceTime;
+use crate::ws::Frame;
+
+/// How often a waiting room looks whether its host has been moved into or out of a pool.
+const POOL_CHECK: Duration = Duration::from_secs(1);
+
+pub(super) struct Scene {
+    code: RoomCode,
+    /// Only ever a version that the store has confirmed.
+    room: Room,
+    conversation: Conversation,
+    expires_at: Timestamp,
+    /// A commit or a read has not succeeded, so the store may be ahead of this.
+    in_doubt: bool,
+    company: Company,
+    /// What the last state to everyone showed.
+    shown: Option<Shown>,
+    shown_spectators: u32,
+    /// What the other nodes were last told, and what they are still to be told.
+    announced: Announced,
+    unsent_news: Option<Change>,
+    alarm: Option<ServiceTime>,
+    chores: Chores,
+    count_timer_runs: bool,
+}
+
+/// What makes a state worth sending at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Shown {
+    version: u64,
+    connected: [bool; 2],
+    is_paused: bool,
+    has_claim: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Announced {
+    entry: Entry,
+    spectators: u32,
+    is_occupied: bool,
+}
+
+/// Tasks that the scene needs started.
+#[derive(Default)]
+pub(super) struct Chores {
+    pub(super) serve_audience: bool,
+    pub(super) send_count_later: bool,
+}
+
+impl Scene {
+    pub(super) fn new(code: RoomCode, loaded: Loaded, context: &RoomContext) -> Self {
+        Self {
+            code,
+            company: Company::new(context.departures.of(code, &loaded.room)),
+            room: loaded.room,
+            conversation: loaded.conversation.unwrap_or_default(),
+            expires_at: loaded.expires_at,
+            in_doubt: false,
+            shown: None,
+            shown_spectators: 0,
+            announced: Announced::default(),
+            unsent_news: None,
+            alarm: None,
+            chores: Chores::default(),
+            count_timer_runs: false,
+        }
+    }
+
+    pub(super) fn room(&self) -> &Room {
+        &self.room
+    }
+
+    pub(super) fn conversation(&self) -> &Conversation {
+        &self.conversation
+    }
+
+    pub(super) fn company(&self) -> &Company {
+        &self.company
+    }
+
+    pub(super) fn state(&self, context: &RoomContext) -> State {
+        self.room.state(self.code, &self.company.moment(context, None))
+    }
+
+    /// Brings everyone up to date with whatever has changed: the sockets here, the other nodes and
+    /// the agenda. Says whether a state went out.
+    pub(super) fn publish(&mut self, context: &RoomContext) -> bool {
+        if self.room.is_closed() {
+            self.dismiss_everyone();
+        }
+        let came_or_went = self.company.take_attendance(context);
+        if came_or_went && self.company.players.is_empty() && self.room.status() == Status::Playing
+        {
+            context.departures.note(self.code, self.company.here().people);
+        }
+        let moment = self.company.moment(context, None);
+        let shown = Some(Shown::of(&self.room, &moment));
+        let is_new = std::mem::replace(&mut self.shown, shown) != shown && !self.room.is_closed();
+        if is_new {
+            self.broadcast(&moment);
+        } else if moment.presence.spectators != self.shown_spectators {
+            self.chores.send_count_later |= !std::mem::replace(&mut self.count_timer_runs, true);
+        }
+        self.tell_other_nodes(context, came_or_went, is_new);
+        self.set_alarm(context, &moment);
+        is_new
+    }
+
+    /// Sends the state to everyone: first whoever is to move, and spectators last.
+    fn broadcast(&mut self, moment: &Moment) {
+        self.shown_spectators = moment.presence.spectators;
+        if self.company.here().is_empty() {
+            return;
+        }
+        let state = self.room.state(self.code, moment);
+        let to_move = state.turn;
+        let frame = Frame::new(&ServerMessage::State(state));
+        for is_to_move in [true, false] {
+            for player in &mut self.company.players {
+                if (Some(self.room.seat_of(player.person)) == to_move) == is_to_move {
+                    player.judge(&self.room);
+                    player.send_state(self.code, &self.room, &frame);
+                }
+            }
+        }
+        self.chores.serve_audience |= self.company.audience.post(frame);
+    }
+
+    /// A count of spectators goes only with a state, so a wave of them costs one write a second.
+    fn tell_other_nodes(&mut self, context: &RoomContext, came_or_went: bool, with_count: bool) {
+        let presence = self.company.here();
+        let is_occupied = !presence.is_empty();
+        let with_count = with_count || came_or_went || is_occupied != self.announced.is_occupied;
+        let announced = Announced {
+            entry: self.company.entry(&self.room, self.shown_spectators),
+            spectators: if with_count { presence.spectators } else { self.announced.spectators },
+            is_occupied,
+        };
+        let news = self.unsent_news.take_if(|_| !self.in_doubt);
+        if std::mem::replace(&mut self.announced, announced) != announced || came_or_went {
+            // This serves as the news too, so no node shows a player who has just sat down as away.
+            context.roll.announce(self.code, Announcement { presence, entry: announced.entry });
+        } else if let Some(change) = news {
+            context.news.send(self.code, change);
+        }
+    }
+
+    /// An alarm that is early only leads to a later one, so most moves need not move it.
+    fn set_alarm(&mut self, context: &RoomContext, moment: &Moment) {
+        let has_standing = || self.company.players.iter().any(|it| it.standing().is_some());
+        let wanted = if self.room.is_seeking() && has_standing() {
+            Some(moment.now + POOL_CHECK)
+        } else {
+            self.room.next_deadline(moment).map(|(time, _)| time)
+        };
+        if let Some(time) = wanted.filter(|&time| self.alarm.is_none_or(|set| time < set)) {
+            self.clear_alarm(context);
+            context.agenda.set(*self.alarm.insert(time), self.code);
+        }
+    }
+
+    pub(super) fn clear_alarm(&mut self, context: &RoomContext) {
+        if let Some(time) = self.alarm.take() {
+            context.agenda.cancel(time, self.code);
+        }
+    }
+
+    /// Has the next [`publish`](Self::publish) send the state, if anything in it counts down.
+    pub(super) fn show_countdowns_again(&mut self) {
+        self.shown.take_if(|shown| shown.has_claim || self.room.soonest_end().is_some());
+    }
+
+    pub(super) fn count_is_due(&mut self, context: &RoomContext) {
+        self.count_timer_runs = false;
+        let spectators = self.company.moment(context, None).presence.spectators;
+        if spectators != self.shown_spectators
+            || self.company.audience.count() != self.announced.spectators
+        {
+            self.shown = None;
+        }
+    }
+
+    pub(super) fn take_chores(&mut self) -> Chores {
+        std::mem::take(&mut self.chores)
+    }
+
+    /// Returns true while there are more spectators to serve.
+    pub(super) fn serve_audience(&mut self) -> bool {
+        self.company.audience.serve_some()
+    }
+}
+
+impl Shown {
+    fn of(room: &Room, moment: &Moment) -> Self {
+        Self {
+            version: room.version(),
+            connected: Person::BOTH.map(|person| moment.presence.is_connected(person)),
+            is_paused: room.is_paused(moment),
+            has_claim: room.shows_claim(moment),
+        }
+    }
+}

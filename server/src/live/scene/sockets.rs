@@ -1,0 +1,112 @@
+//! Sockets coming into a scene, talking and going.
+
+use std::sync::Arc;
+
+use connect4_protocol::{ChatLine, ChatLog, Joined, ServerMessage, Token};
+
+use super::Scene;
+use crate::domain::room::{Conduct, Person};
+use crate::live::context::RoomContext;
+use crate::live::player::{PlayerSocket, Standing};
+use crate::ws::{Frame, Outbox};
+
+/// What a socket enters a room as.
+pub(in crate::live) enum Pass {
+    Seat(Person, Token, Option<Arc<dyn Standing>>),
+    Spectator,
+}
+
+/// What a socket is in a room as.
+#[derive(Clone, Copy)]
+pub(in crate::live) enum Role {
+    Player(Person),
+    Spectator { key: usize },
+}
+
+impl Scene {
+    /// Lets a socket in, and sends it `joined`, the state and the chat so far.
+    pub(in crate::live) fn admit(
+        &mut self,
+        outbox: &Arc<Outbox>,
+        pass: Pass,
+        context: &RoomContext,
+    ) -> Role {
+        let role = match pass {
+            Pass::Seat(person, token, standing) => {
+                let player =
+                    PlayerSocket::new(outbox.clone(), (person, token), standing, &self.room);
+                self.company.players.push(player);
+                Role::Player(person)
+            }
+            Pass::Spectator => {
+                let joined = Joined { room: self.code, seat: None, token: None };
+                outbox.reply(&ServerMessage::Joined(joined));
+                Role::Spectator { key: self.company.audience.add(Arc::clone(outbox)) }
+            }
+        };
+        // A room that has closed meanwhile has sent `left`, and nothing follows that.
+        let has_broadcast = self.publish(context);
+        if self.room.is_closed() {
+            return role;
+        }
+        if !has_broadcast {
+            self.send_state(outbox, context);
+        }
+        self.flush_feed(role);
+        let lines = self.conversation.lines_after(0, &self.room);
+        if !lines.is_empty() {
+            outbox.reply(&ServerMessage::ChatLog(ChatLog::new(lines)));
+        }
+        role
+    }
+
+    pub(in crate::live) fn remove(&mut self, outbox: &Arc<Outbox>, role: Role) {
+        match role {
+            Role::Player(_) => self.company.players.retain(|player| !player.is(outbox)),
+            Role::Spectator { key } => self.company.audience.remove(key),
+        }
+    }
+
+    /// Records a walk-out, if this socket's going would be one.
+    pub(in crate::live) fn judge_departure(&mut self, outbox: &Arc<Outbox>, context: &RoomContext) {
+        let Some(person) = self.company.player(outbox).map(|player| player.person) else { return };
+        let walks_out = self.room.tries_conduct()
+            && self.company.sockets_of(person).count() == 1
+            && context.clock.dropped_since().is_none()
+            && self.room.would_walk_out(person, &self.company.moment(context, None));
+        if let Some(player) = self.company.player(outbox).filter(|_| walks_out) {
+            player.conclude_trial(Some(Conduct::WalkedOut));
+        }
+    }
+
+    pub(in crate::live) fn send_state(&mut self, outbox: &Arc<Outbox>, context: &RoomContext) {
+        let frame = Frame::new(&ServerMessage::State(self.state(context)));
+        match self.company.player(outbox) {
+            Some(player) => player.send_state(self.code, &self.room, &frame),
+            None => outbox.send(&frame),
+        }
+    }
+
+    /// A player's line goes to everyone, and a spectator's to the spectators.
+    pub(in crate::live) fn relay(&mut self, line: ChatLine) {
+        let from_player = line.seat.is_some();
+        let frame = Frame::new(&ServerMessage::Chat(line));
+        if from_player {
+            self.company.players.iter().for_each(|player| player.outbox.send(&frame));
+        }
+        self.chores.serve_audience |= self.company.audience.post(frame);
+    }
+
+    /// Sends a spectator whatever is still on its way to it.
+    pub(in crate::live) fn flush_feed(&mut self, role: Role) {
+        if let Role::Spectator { key } = role {
+            self.company.audience.catch_up(key);
+        }
+    }
+
+    pub(super) fn dismiss_everyone(&mut self) {
+        let left = Frame::new(&ServerMessage::Left);
+        self.company.players.drain(..).for_each(|player| player.outbox.send(&left));
+        self.company.audience.dismiss(&left);
+    }
+}

@@ -1,0 +1,57 @@
+//! How a scene takes over what the store has.
+
+use jiff::Timestamp;
+
+use super::Scene;
+use crate::cluster::Change;
+use crate::domain::conversation::Conversation;
+use crate::live::context::{Loaded, Report};
+
+impl Scene {
+    pub(in crate::live) fn is_in_doubt(&self) -> bool {
+        self.in_doubt
+    }
+
+    /// `news` is what other nodes must hear once the doubt has ended, if it is over a write.
+    pub(in crate::live) fn doubt(&mut self, news: Option<Change>) {
+        self.in_doubt = true;
+        self.unsent_news = match (self.unsent_news, news) {
+            (Some(_), Some(_)) => Some(Change::Any),
+            (old, new) => old.or(new),
+        };
+    }
+
+    pub(in crate::live) fn adopt(&mut self, loaded: Loaded) {
+        (self.room, self.expires_at, self.in_doubt) = (loaded.room, loaded.expires_at, false);
+        if let Some(conversation) = loaded.conversation {
+            self.adopt_conversation(conversation);
+        }
+    }
+
+    /// Sends the lines that are new.
+    pub(in crate::live) fn adopt_conversation(&mut self, conversation: Conversation) {
+        let heard = std::mem::replace(&mut self.conversation, conversation).said();
+        self.in_doubt = false;
+        for line in self.conversation.lines_after(heard, &self.room) {
+            self.relay(line);
+        }
+    }
+
+    /// For a room that the store no longer has.
+    pub(in crate::live) fn adopt_absence(&mut self) {
+        (self.room, self.in_doubt) = (self.room.closed(), false);
+    }
+
+    pub(in crate::live) fn hear(&mut self, report: &Report) {
+        self.company.hear(report);
+    }
+
+    /// Notes a new expiry, and gives the old one.
+    pub(in crate::live) fn replace_expiry(&mut self, expires_at: Timestamp) -> Timestamp {
+        std::mem::replace(&mut self.expires_at, expires_at)
+    }
+
+    pub(in crate::live) fn expires_at(&self) -> Timestamp {
+        self.expires_at
+    }
+}

@@ -1,0 +1,247 @@
+//! The ways in which a socket gets into a room. Each leaves it where it was if refused.
+
+use std::any::Any;
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+
+use super::live_room::Committed;
+use super::membership::Membership;
+use super::scene::{Pass, Role, Scene};
+use super::{LiveRoom, Rooms, Standing};
+use crate::domain::room::{
+    Access, Action, Command, Occupant, Pace, Person, Refusal, Room, TokenHash,
+};
+use crate::secret;
+use crate::ws::Outbox;
+
+/// A code is taken only by chance, or by a room that the same token made and cancelled.
+const CODES_PER_TOKEN: usize = 8;
+const PATIENCE_FOR_OTHER_NODES: Duration = Duration::from_secs(1);
+
+/// A socket, as the rooms know it.
+pub(crate) struct Visitor {
+    rooms: Rooms,
+    outbox: Arc<Outbox>,
+    /// Players are written to without a pause, so one seat must not become a crowd.
+    sockets_per_seat: usize,
+    standing: Option<Arc<dyn Standing>>,
+    membership: Option<Membership>,
+    kept_until_entry: Option<Box<dyn Any + Send + Sync>>,
+}
+
+/// What a new room is to be like.
+pub(crate) struct Terms {
+    pub(crate) host: Name,
+    pub(crate) access: Access,
+    pub(crate) pace: Pace,
+}
+
+impl Visitor {
+    pub(crate) fn new(
+        rooms: Rooms,
+        outbox: Arc<Outbox>,
+        sockets_per_seat: usize,
+        standing: Option<Arc<dyn Standing>>,
+    ) -> Self {
+        Self { rooms, outbox, sockets_per_seat, standing, membership: None, kept_until_entry: None }
+    }
+
+    /// Opens a room under a fresh code.
+    pub(crate) async fn create(
+        &mut self,
+        terms: &Terms,
+        token: Token,
+    ) -> Result<RoomCode, ErrorReply> {
+        loop {
+            let code = secret::new_room_code()?;
+            if self.create_at(code, terms, &token).await? {
+                return Ok(code);
+            }
+        }
+    }
+
+    /// Opens the one room that `token` stands for, or returns to it. `may_open` is asked only if
+    /// the room is new.
+    pub(crate) async fn create_once(
+        &mut self,
+        terms: &Terms,
+        token: Token,
+        may_open: impl Fn() -> Result<(), ErrorReply>,
+    ) -> Result<(), ErrorReply> {
+        let hash = TokenHash::of(&token);
+        for code in hash.room_codes().take(CODES_PER_TOKEN) {
+            let mut found = self.rooms.find(code).await?;
+            if found.is_none() {
+                may_open()?;
+                if self.create_at(code, terms, &token).await? {
+                    return Ok(());
+                }
+                found = self.rooms.find(code).await?;
+            }
+            if let Some(room) = found.filter(|room| room.holder_of(hash).is_some()) {
+                return self.resume(&room, token).await;
+            }
+        }
+        let cause = "`new_token` has made too many rooms. Make a new one for each.";
+        Err(ErrorReply::new(ErrorCode::BadMessage, cause))
+    }
+
+    /// Takes seat 2, or the seat that `token` holds already, since a join can be repeated. With
+    /// `needs_host`, a room whose host is away counts as full.
+    pub(crate) async fn join(
+        &mut self,
+        room: &Arc<LiveRoom>,
+        (name, token): (Name, Token),
+        needs_host: bool,
+    ) -> Result<(), ErrorReply> {
+        let hash = TokenHash::of(&token);
+        let committed = room.change(None, |room, moment| match room.holder_of(hash) {
+            Some(_) => Ok(None),
+            None if needs_host && !moment.presence.is_connected(Person::Host) => {
+                Err(Refusal::RoomFull)
+            }
+            None => room.admit(Occupant::new(name.clone(), hash), moment).map(Some),
+        });
+        let committed = committed.await?;
+        if committed.is_change() {
+            return self.enter(room, self.pass(Person::Guest, token), None, Some(committed));
+        }
+        drop(committed);
+        self.resume(room, token).await
+    }
+
+    /// Takes the seat that `token` holds.
+    pub(crate) async fn resume(
+        &mut self,
+        room: &Arc<LiveRoom>,
+        token: Token,
+    ) -> Result<(), ErrorReply> {
+        let hash = TokenHash::of(&token);
+        if room.holder_of(hash).is_none() {
+            // The join that made this token may be in doubt.
+            room.settle().await?;
+        }
+        let person = room.holder_of(hash).ok_or(Refusal::BadToken)?;
+        let (others, is_owed_time) = room.read(|scene| {
+            let others = scene.company().sockets_of(person).filter(|it| !it.is(&self.outbox));
+            let moment = scene.company().moment(room.context(), Some(person));
+            (others.count(), scene.room().welcome_back(person, &moment).is_some())
+        });
+        if others >= self.sockets_per_seat {
+            return Err(Refusal::SeatIsCrowded.into());
+        }
+        let welcome =
+            room.change(Some(person), |room, moment| Ok(room.welcome_back(person, moment)));
+        let committed = if is_owed_time { Some(welcome.await?) } else { None };
+        self.enter(room, self.pass(person, token), None, committed)
+    }
+
+    pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
+        self.enter(room, Pass::Spectator, Some(name), None)
+    }
+
+    /// Closes a waiting room of this visitor's on the way to another, so with no `left` to it.
+    pub(crate) async fn give_up(&mut self, room: &Arc<LiveRoom>) -> Result<(), ErrorReply> {
+        let cancel = Command::new(Action::Cancel);
+        let committed = room.change(None, |room, moment| room.apply(Person::Host, cancel, moment));
+        let committed = committed.await?;
+        self.membership.take_if(|membership| Arc::ptr_eq(&membership.room, room));
+        committed.publish(|_| ());
+        Ok(())
+    }
+
+    /// Afterwards no node pairs anyone with this socket.
+    pub(crate) async fn leave(&mut self) {
+        self.catch_up();
+        if self.membership.take().is_some() {
+            // A failure is tried again in the background, so it is not worth a long wait.
+            let context = self.rooms.context();
+            let flush = context.health.ask(context.roll.flush());
+            let _ = tokio::time::timeout(PATIENCE_FOR_OTHER_NODES, flush).await;
+        }
+    }
+
+    /// Records a walk-out now, if leaving the present room would be one.
+    pub(crate) fn judge_departure(&self) {
+        if let Some(Membership { room, .. }) = &self.membership {
+            room.update(|scene| scene.judge_departure(&self.outbox, room.context()));
+        }
+    }
+
+    /// Holds on to something, such as a subscription, that must end as the next room is entered.
+    pub(crate) fn keep_until_entry(&mut self, kept: impl Any + Send + Sync) {
+        self.kept_until_entry = Some(Box::new(kept));
+    }
+
+    /// Sends a spectator whatever is still on its way to it.
+    pub(crate) fn catch_up(&self) {
+        self.membership.iter().for_each(Membership::catch_up);
+    }
+
+    pub(crate) fn membership(&self) -> Result<&Membership, ErrorReply> {
+        let outside =
+            || ErrorReply::new(ErrorCode::NotInRoom, "Create, join or watch a room first.");
+        self.membership.as_ref().filter(|it| it.room.check_open().is_ok()).ok_or_else(outside)
+    }
+
+    /// The room in which this socket holds a seat.
+    pub(crate) fn playing_in(&self) -> Option<&Arc<LiveRoom>> {
+        let membership = self.membership().ok()?;
+        matches!(membership.role, Role::Player(_)).then_some(&membership.room)
+    }
+
+    /// Says whether the code was free.
+    async fn create_at(
+        &mut self,
+        code: RoomCode,
+        terms: &Terms,
+        token: &Token,
+    ) -> Result<bool, ErrorReply> {
+        let host = Occupant::new(terms.host.clone(), TokenHash::of(token));
+        let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
+        let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
+        self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
+    }
+
+    fn pass(&self, person: Person, token: Token) -> Pass {
+        Pass::Seat(person, token, self.standing.clone())
+    }
+
+    /// Moves the socket into `room`, in the same step that publishes `committed`.
+    fn enter(
+        &mut self,
+        room: &Arc<LiveRoom>,
+        pass: Pass,
+        name: Option<Name>,
+        committed: Option<Committed<'_>>,
+    ) -> Result<(), ErrorReply> {
+        room.check_open()?;
+        self.kept_until_entry = None;
+        self.membership.take_if(|membership| !Arc::ptr_eq(&membership.room, room));
+        let admit = |scene: &mut Scene| {
+            // Within one room, going and coming are one step, so nobody sees the seat flicker.
+            if let Some(membership) = &self.membership {
+                if let Pass::Spectator = pass {
+                    scene.judge_departure(&self.outbox, room.context());
+                }
+                scene.remove(&self.outbox, membership.role);
+            }
+            scene.admit(&self.outbox, pass, room.context())
+        };
+        let role = match committed {
+            Some(committed) => committed.publish(admit),
+            None => room.update(admit),
+        };
+        match &mut self.membership {
+            Some(membership) => (membership.role, membership.name) = (role, name),
+            None => {
+                let (room, outbox) = (Arc::clone(room), Arc::clone(&self.outbox));
+                self.membership = Some(Membership { room, outbox, role, name });
+            }
+        }
+        room.keep_alive();
+        Ok(())
+    }
+}

@@ -1,0 +1,15 @@
+-- Adds at most $1 microseconds to service time. The database's own clock keeps several nodes from
+-- adding the same second twice.
+WITH probe AS (
+    -- Takes the lock that a move needs, so time stops while moves are blocked.
+    UPDATE connect4.rooms SET version = version WHERE false
+)
+UPDATE connect4.service_clock SET beat_at = clock_timestamp(), (now, calendar) = (
+    SELECT now + gain, greatest(calendar, least(wall_date, calendar + gain * 5 / 4))
+    FROM (SELECT
+        least($1, greatest(0, extract(epoch FROM clock_timestamp() - beat_at) * 1e6)::bigint) AS gain,
+        (extract(epoch FROM clock_timestamp()) * 1e6)::bigint AS wall_date
+    ) AS reading
+)
+RETURNING now, calendar, (extract(epoch FROM beat_at) * 1e6)::bigint AS wall_date,
+    (TABLE connect4.connect4_version) AS schema

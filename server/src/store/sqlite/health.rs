@@ -1,0 +1,32 @@
+//! The heartbeat in SQLite.
+
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::{Sqlite, clock, file};
+use crate::domain::time::ServiceTime;
+use crate::store::{Beat, HealthStore, StoreError};
+
+#[async_trait]
+impl HealthStore for Sqlite {
+    async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
+        self.writer.run(move |connection| clock::advance(connection, credit)).await
+    }
+
+    async fn check_space(&self) -> Result<(), StoreError> {
+        let Some(path) = self.file.as_ref().map(|file| file.path.clone()) else { return Ok(()) };
+        let outcome = self.writer.run(move |_| Ok(file::check_space(&path))).await?;
+        outcome.map_err(|error| StoreError::down(&error))
+    }
+
+    async fn restarts(&self, apart: Duration) -> Result<Vec<ServiceTime>, StoreError> {
+        self.writer.run(move |connection| clock::note_restart(connection, apart)).await
+    }
+
+    async fn close(&self) -> Result<(), StoreError> {
+        let Some(file) = &self.file else { return Ok(()) };
+        file.stop_syncing.notify_one();
+        file.keeper.close().await
+    }
+}

@@ -1,0 +1,123 @@
+//! Rooms in SQLite.
+
+use async_trait::async_trait;
+use connect4_protocol::RoomCode;
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::sweep::Sweep;
+use super::{Sqlite, code_of, key};
+use crate::domain::room::TokenHash;
+use crate::domain::time::ServiceTime;
+use crate::store::{Commit, RoomRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
+
+const EXPIRED: Sweep = Sweep {
+    next_range: "SELECT max(code), count(*) FROM
+                 (SELECT code FROM rooms WHERE code > ? ORDER BY code LIMIT ?)",
+    delete: "DELETE FROM rooms WHERE code > ? AND code <= ? AND expires_at <= ?",
+};
+
+#[async_trait]
+impl RoomStore for Sqlite {
+    async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
+        self.commits.submit(write).await
+    }
+
+    async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
+        const SQL: &str = "SELECT expires_at, rooms.record, coalesce(said, 0)
+            FROM rooms LEFT JOIN chats ON room = code WHERE code = ?";
+        // A commit that was given up on must not land after the read that settles the doubt.
+        self.commits.settled().await;
+        let read = move |connection: &Connection| {
+            let room = connection.prepare_cached(SQL)?.query_row([key(code)], |row| {
+                let (expires_at, record, said): (_, _, i64) = row.try_into()?;
+                let (expires_at, said) = (from_unix(expires_at), said.cast_unsigned());
+                Ok(StoredRoom { expires_at, record, said })
+            });
+            room.optional()
+        };
+        self.reader.run(read).await
+    }
+
+    async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError> {
+        let read = move |connection: &Connection| {
+            let mut find =
+                connection.prepare_cached("SELECT room FROM quick_seats WHERE token = ?")?;
+            find.query_row([token.as_bytes()], |row| row.get(0)).optional()
+        };
+        self.commits.settled().await;
+        Ok(self.reader.run(read).await?.and_then(code_of))
+    }
+
+    async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
+        const SQL: &str = "SELECT code, deadline FROM rooms WHERE deadline <= ? ORDER BY deadline";
+        let read = move |connection: &Connection| {
+            let mut due = connection.prepare_cached(SQL)?;
+            let rows = due.query_map([time.as_micros()], |row| {
+                let deadline = ServiceTime::from_micros(row.get(1)?);
+                Ok(code_of(row.get(0)?).map(|code| (code, deadline)))
+            })?;
+            rows.filter_map(Result::transpose).collect()
+        };
+        self.reader.run(read).await
+    }
+
+    async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
+        const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
+        let row = [expires_at.as_second(), key(code)];
+        self.writer.run(move |it| it.prepare_cached(SQL)?.execute(row)).await.map(drop)
+    }
+
+    async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
+        EXPIRED.run(&self.writer, now).await
+    }
+}
+
+/// Stores a batch in one transaction.
+pub(super) fn commit(connection: &Connection, writes: &[Write]) -> Vec<Result<Commit, StoreError>> {
+    match commit_together(connection, writes).map_err(StoreError::from) {
+        Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
+        // One damaged room must not fail the others in its batch.
+        Err(StoreError::Damaged(_)) if writes.len() > 1 => {
+            writes.chunks(1).flat_map(|write| commit(connection, write)).collect()
+        }
+        Err(error) => vec![Err(error); writes.len()],
+    }
+}
+
+fn commit_together(connection: &Connection, writes: &[Write]) -> rusqlite::Result<Vec<Commit>> {
+    let run = |sql| connection.prepare_cached(sql)?.execute([]);
+    run("BEGIN IMMEDIATE")?;
+    let outcomes: Result<Vec<_>, _> = writes.iter().map(|write| apply(connection, write)).collect();
+    let outcomes = outcomes.and_then(|outcomes| run("COMMIT").map(|_| outcomes));
+    if !connection.is_autocommit() {
+        run("ROLLBACK")?;
+    }
+    outcomes
+}
+
+fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
+    let RoomRow { code, version, deadline, expires_at, record } = &write.room;
+    let sql = if *version == 1 {
+        // Replays outlive their room, so their code is never given out again.
+        "INSERT OR IGNORE INTO rooms SELECT ?1, ?2, ?3, ?4, ?5
+         WHERE NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)"
+    } else {
+        "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
+         WHERE code = ?1 AND version = ?2 - 1"
+    };
+    let deadline = deadline.map(ServiceTime::as_micros);
+    let row = params![key(*code), version, deadline, expires_at.as_second(), record];
+    if connection.prepare_cached(sql)?.execute(row)? == 0 {
+        return Ok(Commit::Conflict);
+    }
+    if let Some(game) = &write.game {
+        let row = params![key(game.code), game.number, game.ended_at.as_second(), game.record];
+        connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?)")?.execute(row)?;
+    }
+    if let Some(token) = write.quick_token {
+        let row = params![token.as_bytes(), key(*code)];
+        connection.prepare_cached("REPLACE INTO quick_seats VALUES (?, ?)")?.execute(row)?;
+    }
+    Ok(Commit::Stored)
+}

@@ -1,0 +1,14 @@
+//! WebSockets. One task reads each socket, and whoever has something to say writes to it directly.
+//! Nothing here knows of rooms.
+
+mod backlog;
+mod frame;
+mod outbox;
+mod reader;
+mod registry;
+mod transport;
+
+pub(crate) use self::frame::Frame;
+pub(crate) use self::outbox::{Outbox, Patience};
+pub(crate) use self::reader::Reader;
+pub(crate) use self::registry::Sockets;

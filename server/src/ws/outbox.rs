@@ -1,0 +1,228 @@
+//! The sending side of a socket. Sending never waits: it writes at once if the kernel has room,
+//! and otherwise leaves the frame in a bounded backlog.
+
+use std::io::ErrorKind;
+use std::net::Shutdown;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::{Duration, Instant};
+
+use connect4_protocol::ServerMessage;
+use parking_lot::Mutex;
+use socket2::SockRef;
+use tokio::net::tcp::OwnedWriteHalf;
+use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
+
+use super::backlog::Backlog;
+use super::frame::Frame;
+
+/// How long a client has to answer a close frame.
+const CLOSING_TIME: Duration = Duration::from_secs(2);
+/// A round trip is measured again when a timed state goes out at least this long after the last.
+const MEASURE_INTERVAL: Duration = Duration::from_secs(2);
+/// Marks the pings that measure, since those that only keep a socket alive may wait in a backlog.
+const MEASURING: &[u8] = b"lag";
+
+pub(crate) struct Outbox {
+    writer: OwnedWriteHalf,
+    /// The latest measurement, in microseconds.
+    round_trip: AtomicU32,
+    status: Mutex<Status>,
+}
+
+struct Status {
+    /// Present only while the reader is behind.
+    stall: Option<Box<Stall>>,
+    closed_at: Option<Instant>,
+    heard_at: Instant,
+    pinged: bool,
+    measuring: Measuring,
+}
+
+#[derive(Clone, Copy)]
+enum Measuring {
+    NotYet,
+    Since(Instant),
+    DoneAt(Instant),
+}
+
+struct Stall {
+    backlog: Backlog,
+    progress_at: Instant,
+}
+
+/// How long a socket may be quiet.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    pub(crate) ping_after: Duration,
+    pub(crate) drop_after: Duration,
+}
+
+impl Outbox {
+    pub(crate) fn new(writer: OwnedWriteHalf) -> Arc<Self> {
+        let status = Status {
+            stall: None,
+            closed_at: None,
+            heard_at: Instant::now(),
+            pinged: false,
+            measuring: Measuring::NotYet,
+        };
+        Arc::new(Self { writer, round_trip: AtomicU32::new(0), status: Mutex::new(status) })
+    }
+
+    pub(crate) fn reply(self: &Arc<Self>, message: &ServerMessage) {
+        self.send(&Frame::new(message));
+    }
+
+    pub(crate) fn send(self: &Arc<Self>, frame: &Frame) {
+        self.write(&mut self.status.lock(), frame);
+    }
+
+    /// Sends a frame, behind a ping if a measurement is due. The client's pong is then on its way
+    /// before anything that it sends in answer to the frame.
+    pub(crate) fn send_and_measure(self: &Arc<Self>, frame: &Frame) {
+        let (status, now) = (&mut *self.status.lock(), Instant::now());
+        let is_due = match status.measuring {
+            Measuring::NotYet => true,
+            Measuring::Since(_) => false,
+            Measuring::DoneAt(time) => now - time >= MEASURE_INTERVAL,
+        };
+        if !is_due || status.stall.is_some() {
+            return self.write(status, frame);
+        }
+        status.measuring = Measuring::Since(now);
+        self.write(
+            status,
+            &Frame::raw([&Frame::ping(MEASURING).bytes[..], &frame.bytes].concat().into()),
+        );
+    }
+
+    /// Zero until a client has answered a ping.
+    pub(crate) fn round_trip(&self) -> Duration {
+        Duration::from_micros(self.round_trip.load(Ordering::Relaxed).into())
+    }
+
+    pub(super) fn heard_pong(&self, payload: &[u8], now: Instant) {
+        let mut status = self.status.lock();
+        if let Measuring::Since(sent_at) = status.measuring {
+            // A client may answer only the last of several pings, and then nothing was measured.
+            if payload == MEASURING {
+                let micros = (now - sent_at).as_micros().try_into().unwrap_or(u32::MAX);
+                self.round_trip.store(micros, Ordering::Relaxed);
+            }
+            status.measuring = Measuring::DoneAt(now);
+        }
+    }
+
+    /// Sends several frames, in one system call if the reader is keeping up.
+    pub(crate) fn send_all<'a>(self: &Arc<Self>, frames: impl ExactSizeIterator<Item = &'a Frame>) {
+        let status = &mut self.status.lock();
+        if frames.len() > 1 && status.stall.is_none() {
+            let parts: Vec<&[u8]> = frames.map(|frame| &frame.bytes[..]).collect();
+            self.write(status, &Frame::raw(parts.concat().into()));
+        } else {
+            frames.for_each(|frame| self.write(status, frame));
+        }
+    }
+
+    /// Sends a close frame, and nothing after it.
+    pub(crate) fn close(self: &Arc<Self>, code: CloseCode, reason: &str) {
+        let status = &mut self.status.lock();
+        self.write(status, &Frame::close(code, reason));
+        status.closed_at.get_or_insert_with(Instant::now);
+    }
+
+    /// Takes no more frames, and ends the stream once those it has are out.
+    pub(super) async fn finish(&self) {
+        self.status.lock().closed_at.get_or_insert_with(Instant::now);
+        self.flush().await;
+        let _ = SockRef::from(self.writer.as_ref()).shutdown(Shutdown::Write);
+    }
+
+    /// Notes a sign of life, and says whether the socket is still open.
+    pub(super) fn heard(&self, now: Instant) -> bool {
+        let mut status = self.status.lock();
+        (status.heard_at, status.pinged) = (now, false);
+        status.closed_at.is_none()
+    }
+
+    pub(super) fn is_crowded(&self) -> bool {
+        self.status.lock().stall.as_ref().is_some_and(|stall| stall.backlog.is_crowded())
+    }
+
+    /// Pings a silent socket, and drops one that is dead, not reading or slow to close.
+    pub(super) fn check(self: &Arc<Self>, now: Instant, patience: Patience) {
+        let status = &mut *self.status.lock();
+        let silent = now - status.heard_at;
+        let stalled = status.stall.as_ref().map_or(Duration::ZERO, |it| now - it.progress_at);
+        let lingers = status.closed_at.is_some_and(|closed_at| now - closed_at > CLOSING_TIME);
+        if lingers || silent.max(stalled) >= patience.drop_after {
+            self.abort(status);
+        } else if silent >= patience.ping_after && !status.pinged {
+            status.pinged = true;
+            self.write(status, &Frame::ping(&[]));
+        }
+    }
+
+    /// Waits until the backlog is out or the socket is lost.
+    pub(super) async fn flush(&self) {
+        while self.write_backlog() {
+            if self.writer.writable().await.is_err() {
+                self.abort(&mut self.status.lock());
+            }
+        }
+    }
+
+    fn write(self: &Arc<Self>, status: &mut Status, frame: &Frame) {
+        if status.closed_at.is_some() {
+            return;
+        }
+        if let Some(stall) = &mut status.stall {
+            stall.backlog.push(frame.clone());
+            if stall.backlog.is_full() {
+                self.abort(status);
+            }
+            return;
+        }
+        // This bypasses tokio, whose check of readiness would cost a cache miss for each spectator.
+        let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
+            Ok(written) if written == frame.bytes.len() => return,
+            Ok(written) => written,
+            Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
+            // The reader learns of it too, after the messages that arrived before.
+            Err(_) => return,
+        };
+        let mut backlog = Backlog::default();
+        backlog.push(frame.clone());
+        backlog.advance(written);
+        status.stall = Some(Box::new(Stall { backlog, progress_at: Instant::now() }));
+        let outbox = Arc::clone(self);
+        tokio::spawn(async move { outbox.flush().await });
+    }
+
+    /// Says whether anything is left.
+    fn write_backlog(&self) -> bool {
+        let mut status = self.status.lock();
+        let Some(stall) = &mut status.stall else { return false };
+        while let Some(bytes) = stall.backlog.front() {
+            match self.writer.try_write(bytes) {
+                Ok(written) => stall.backlog.advance(written),
+                Err(error) if error.kind() == ErrorKind::WouldBlock => return true,
+                Err(_) => break,
+            }
+            stall.progress_at = Instant::now();
+        }
+        status.stall = None;
+        false
+    }
+
+    /// Ends both directions, which also wakes the socket's tasks.
+    fn abort(&self, status: &mut Status) {
+        status.stall = None;
+        status.closed_at.get_or_insert_with(Instant::now);
+        let socket = SockRef::from(self.writer.as_ref());
+        // Frees the kernel's buffers now, where a plain close would keep offering them.
+        let _ = socket.set_linger(Some(Duration::ZERO));
+        let _ = socket.shutdown(Shutdown::Both);
+    }
+}
