@@ -59,8 +59,15 @@ class Schema(ServerTest):
         self.ask(ada, {"type": "restart"}, "state", lambda state: state["offer"])
         self.ask(bo, {"type": "restart"}, "state", lambda state: state["game"] == 2)
         self.ask(bo, {"type": "resign", "game": 2}, "state", lambda state: state["result"])
+        self.ask(ada, {"type": "restart"}, "state", lambda state: state["offer"])
+        self.ask(bo, {"type": "accept", "kind": "restart"}, "state", lambda s: s["game"] == 3)
+        self.ask(bo, {"type": "abort"}, "state", lambda state: state["result"])
+        self.ask(fan, {"type": "watch", "room": room}, "chat_log")
         self.ask(ada, {"type": "leave"}, "left")
         self.ask(ada, {"type": "quick"}, "state")
+        self.ask(ada, {"type": "cancel"}, "left")
+        self.ask(ada, {"type": "quick"}, "state")
+        self.ask(bo, {"type": "quick", "new_token": "q" * 22}, "state", lambda s: "first_move" in s)
         self.ask(ada, {"type": "ping"}, "pong")
         self.assertEqual(self.sent, self.types("Request"))
         self.assertEqual(self.received, self.types("ServerMessage"))
@@ -68,6 +75,7 @@ class Schema(ServerTest):
         for game in (1, 2):
             self.validator("FinishedGame").validate(self.get(f"/api/rooms/{room}/games/{game}"))
         self.validator("ServerMessage").validate(self.get(f"/api/rooms/{room}"))
+        self.validator("ServerInfo").validate(self.get("/api/server"))
 
     def test_wrong_frames_do_not_match(self):
         state = self.ask(self.socket(), {"type": "create"}, "state")

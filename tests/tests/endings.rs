@@ -41,7 +41,6 @@ pub(crate) async fn a_claim_waits_for_the_grace_time([first, second]: [&Server; 
     drop(guest);
     assert_eq!(host.until(|state| !state["claim"].is_null()).await["claim"]["by"], 1);
 
-    // A reload that takes the room out of memory does not start the wait again.
     eventually("the wait is over", async || {
         first.get(&format!("/api/rooms/{room}")).await.json()["claim"]["in_ms"] == 0
     })
@@ -181,4 +180,25 @@ async fn a_room_expires_and_its_games_stay_for_as_long_as_the_flag_says() {
     assert_eq!(status(&server, &game).await, 200);
     let_days_pass(&mut server, 23.0);
     eventually("the game is deleted", async || status(&server, &game).await == 404).await;
+}
+
+#[tokio::test]
+async fn a_reload_that_takes_the_room_out_of_memory_keeps_the_wait_for_a_claim() {
+    let server = Server::start(&["--grace-s", "3600", "--return-s", "0"]);
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    // A room that forgot when the guest left would count from the server's start instead.
+    stay_down(1).await;
+    let before_leaving = Instant::now();
+    table.guest.act(json!({"type": "leave"})).await;
+    table.host.act(json!({"type": "leave"})).await;
+    eventually("the room leaves memory", async || server.metric("connect4_rooms").await == 0.0)
+        .await;
+    stay_down(1).await;
+    let wait_ms = server.resume(&table.host.joined).await.state["claim"]["in_ms"].as_u64().unwrap();
+    let away_ms = 3_600_000 - wait_ms;
+    assert!(
+        away_ms >= 500 && away_ms <= before_leaving.elapsed().as_millis() as u64 + 500,
+        "{away_ms}"
+    );
 }

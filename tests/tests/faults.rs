@@ -90,9 +90,11 @@ async fn a_blocked_store_answers_every_pipelined_command_and_charges_no_clock() 
         table.host.send(json!({"type": "move", "column": 1, "ply": 2, "id": id})).await;
     }
     for id in 0..20 {
-        let error = table.host.next().await;
+        let error = table.host.expect("error").await;
         assert_eq!((&error["code"], &error["id"]), (&json!("unavailable"), &json!(id)));
     }
+    let states = table.host.history.iter().filter(|message| message["type"] == "state");
+    assert!(states.into_iter().all(|state| state["moves"].as_str().unwrap().len() <= 2));
     server.wait_for_health(503).await;
     crate::endings::stay_down(5).await;
     drop(blocker);

@@ -8,6 +8,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 use std::{fmt, io};
 
+use connect4_protocol::request::Frame;
 use connect4_protocol::{
     ClientMessage, Column, Joined, Name, Request, RoomCode, Seat, ServerMessage, State, Token,
 };
@@ -67,7 +68,18 @@ impl Client {
 
     /// Sends a `create`, `join`, `watch` or `quick`, and returns the new room's first state.
     pub async fn enter(&mut self, entry: ClientMessage) -> Result<State, Error> {
-        match self.send(entry).await {
+        let sent = self.send(entry).await;
+        self.await_entry(sent).await
+    }
+
+    /// Like [`enter`](Self::enter), for the messages of [`request`](connect4_protocol::request).
+    pub async fn enter_with(&mut self, entry: impl Into<Frame>) -> Result<State, Error> {
+        let sent = self.send_frame(entry).await;
+        self.await_entry(sent).await
+    }
+
+    async fn await_entry(&mut self, sent: Result<(), Error>) -> Result<State, Error> {
+        match sent {
             // A server that turns a socket away says why and closes, which may fail the write.
             Ok(()) | Err(Error::Lost(_)) => {}
             Err(error) => return Err(error),
@@ -97,10 +109,18 @@ impl Client {
         .await
     }
 
-    /// Sends any message, and does not wait for an answer.
+    /// Sends a message of the first release, and does not wait for an answer.
     pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), Error> {
-        let frame = serde_json::to_string(&request.into())
-            .map_err(|error| Error::Protocol(error.to_string()))?;
+        self.send_json(serde_json::to_string(&request.into())).await
+    }
+
+    /// Sends any message of [`request`](connect4_protocol::request), and does not wait for an answer.
+    pub async fn send_frame(&mut self, frame: impl Into<Frame>) -> Result<(), Error> {
+        self.send_json(serde_json::to_string(&frame.into())).await
+    }
+
+    async fn send_json(&mut self, frame: serde_json::Result<String>) -> Result<(), Error> {
+        let frame = frame.map_err(|error| Error::Protocol(error.to_string()))?;
         self.socket.send(Message::text(frame)).await.map_err(Error::from_socket)
     }
 

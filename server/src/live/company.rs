@@ -10,17 +10,21 @@ use super::context::{Report, RoomContext};
 use super::player::PlayerSocket;
 use crate::cluster::{Entry, LEASE, Place, Seek, Want};
 use crate::domain::room::{Access, Attendance, Moment, Person, Presence, Room};
-use crate::domain::time::Span;
+use crate::domain::time::{ServiceTime, Span};
 use crate::ws::Outbox;
 
 /// Time for a node that has a mover's socket to end their game itself.
 const NODE_MARGIN: Duration = Duration::from_secs(1);
+/// A turn that takes longer than this to reach its player's node has been held up by us.
+const PROMPT_DELIVERY: Duration = Duration::from_millis(100);
 
 pub(super) struct Company {
     pub(super) players: Vec<PlayerSocket>,
     pub(super) audience: Audience,
     /// By person, on this node.
     attendance: [Attendance; 2],
+    /// The mover, and the time in which their turn had begun and they could not know it.
+    late_turn: Option<(Person, Span)>,
     /// Boxed, since only a cluster has it.
     elsewhere: Option<Box<(Option<Presence>, Instant)>>,
 }
@@ -28,7 +32,7 @@ pub(super) struct Company {
 impl Company {
     pub(super) fn new(attendance: [Attendance; 2]) -> Self {
         let (players, audience) = (Vec::with_capacity(2), Audience::default());
-        Self { players, audience, attendance, elsewhere: None }
+        Self { players, audience, attendance, late_turn: None, elsewhere: None }
     }
 
     /// Answers can come out of order, and the one that was asked for last counts.
@@ -36,6 +40,20 @@ impl Company {
         if self.elsewhere.as_deref().is_none_or(|&(_, asked_at)| asked_at <= report.asked_at) {
             self.elsewhere = Some(Box::new((report.elsewhere.presence, report.asked_at)));
         }
+    }
+
+    /// Notes that a turn which began at `from` is only now being shown here. Says whether that
+    /// delay is longer than other nodes would wait before they end the game.
+    pub(super) fn deliver_turn(
+        &mut self,
+        mover: Person,
+        from: ServiceTime,
+        now: ServiceTime,
+    ) -> bool {
+        let is_late =
+            self.attendance[mover.index()].is_connected() && now.since(from) > PROMPT_DELIVERY;
+        self.late_turn = is_late.then_some((mover, Span { from, until: now }));
+        is_late && now.since(from) > LEASE
     }
 
     pub(super) fn here(&self) -> Presence {
@@ -78,8 +96,14 @@ impl Company {
             from,
             until: until.min(from + settings.return_time),
         });
-        for attendance in here.people.iter_mut().filter(|it| it.is_connected()) {
-            attendance.excused = outage.filter(|span| span.until.since(span.from).as_millis() > 0);
+        let outage = outage.filter(|span| span.until.since(span.from).as_millis() > 0);
+        for person in
+            Person::BOTH.into_iter().filter(|it| self.attendance[it.index()].is_connected())
+        {
+            let late_turn = self.late_turn.filter(|&(mover, _)| mover == person).map(|(_, it)| it);
+            // If both apply they are the same trouble, and the one that ended later covers it.
+            here.people[person.index()].excused =
+                outage.into_iter().chain(late_turn).max_by_key(|span| span.until);
         }
         let mut presence = self.there().map_or(here, |there| here.with(there));
 

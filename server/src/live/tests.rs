@@ -150,6 +150,17 @@ async fn a_repeat_after_a_doubtful_commit_plays_the_move_exactly_once() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_turn_is_not_charged_before_its_player_is_shown_it() {
+    let service = Service::start().await;
+    let (code, [host, _guest]) = service.game(Access::Private, Some(3)).await;
+    service.store.inject(Fault::NeverAnswered);
+    host.play(1).await.unwrap_err();
+    service.live.rooms.open(code).await.unwrap().settle().await.unwrap();
+    wait(2).await;
+    assert_eq!(service.state(code).await["clock"]["remaining_ms"], json!([3000, 1000]));
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_line_whose_answer_was_lost_is_said_once() {
     let service = Service::start().await;
     let (_, [host, guest]) = service.game(Access::Private, None).await;

@@ -42,7 +42,8 @@ pub(super) async fn keep_mending(rooms: Rooms) {
 /// Shows a commit that landed after its sender gave up, writes off the time that the outage cost,
 /// and corrects the countdowns that clients kept running meanwhile.
 async fn recover(room: Arc<LiveRoom>) {
-    let _ = in_time(room.settle_and(Scene::show_countdowns_again)).await;
+    room.update(Scene::show_countdowns_again);
+    let _ = in_time(room.settle()).await;
 }
 
 async fn for_each<F: Future<Output = ()>>(rooms: &Rooms, work: impl Fn(Arc<LiveRoom>) -> F) {

@@ -54,12 +54,15 @@ async fn play_resumes_after_a_database_crash_with_no_clock_charged() {
         node.wait_for_health(503).await;
     }
     stay_down(6).await;
+    let standing = table.guest.until(|state| state["paused"] == true).await;
+    assert_eq!((&standing["moves"], &standing["clock"]["running"]), (&json!("44"), &json!(1)));
     assert_eq!(table.guest.drain().await, [] as [Value; 0]);
 
     database.recover();
     for node in &nodes {
         node.wait_for_health(200).await;
     }
+    table.guest.until(|state| state["paused"].is_null()).await;
     let state = table.play("12").await;
     assert_eq!(
         (&state["status"], &state["players"][1]["connected"]),
@@ -71,7 +74,8 @@ async fn play_resumes_after_a_database_crash_with_no_clock_charged() {
 #[tokio::test]
 async fn a_move_made_while_nobody_listens_still_arrives() {
     let database = Database::start();
-    let [first, second] = database.two_nodes(&[]);
+    // With no poll, only the reread after the listener reconnects can bring the move.
+    let [first, second] = database.two_nodes(&["--poll-s", "3600"]);
     let mut table = Table::across(&first, &second, json!({})).await;
     second.signal("STOP");
     let ended = database.sql(

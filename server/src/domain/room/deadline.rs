@@ -74,6 +74,14 @@ impl Room {
         Some(self.followed_by(Contest { turn: Some(turn), ..contest.clone() }))
     }
 
+    /// The mover and the start of their turn, if it is being timed and `before` was at another.
+    pub(crate) fn turn_begun_since(&self, before: &Self) -> Option<(Person, ServiceTime)> {
+        let position = |contest: &Contest| (contest.number, contest.game.board().ply());
+        let contest =
+            self.in_play().filter(|it| before.contest().map(position) != Some(position(it)))?;
+        Some((contest.mover(), contest.turn?.counted_from))
+    }
+
     /// A time at which the mover had no outage left to be excused, as far as the room knows.
     pub(crate) fn mover_was_served_at(&self) -> Option<ServiceTime> {
         self.in_play()?.turn.filter(|turn| !turn.began_in_outage).map(|turn| turn.counted_from)

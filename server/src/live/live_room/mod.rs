@@ -3,8 +3,8 @@
 mod reread;
 mod time;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use connect4_protocol::{ErrorReply, RoomCode, State};
@@ -151,13 +151,17 @@ impl LiveRoom {
             tokio::spawn(Arc::clone(self).serve_audience());
         }
         if chores.send_count_later {
-            let room = Arc::downgrade(self);
-            tokio::spawn(async move {
-                tokio::time::sleep(COUNT_INTERVAL).await;
-                room.upgrade().map(|room| room.update(|scene| scene.count_is_due(room.context())))
-            });
+            tokio::spawn(Self::send_count_later(Arc::downgrade(self)));
         }
         outcome
+    }
+
+    /// The wait does not keep the room in memory.
+    async fn send_count_later(room: Weak<Self>) {
+        tokio::time::sleep(COUNT_INTERVAL).await;
+        if let Some(room) = room.upgrade() {
+            room.update(|scene| scene.count_is_due(room.context()));
+        }
     }
 
     /// Yielding between short rounds lets every player on the server go first.
@@ -198,7 +202,7 @@ impl Committed<'_> {
     pub(super) fn publish<T>(self, also: impl FnOnce(&mut Scene) -> T) -> T {
         self.room.update(|scene| {
             if let Some(next) = self.next {
-                scene.adopt(next);
+                scene.adopt(next, self.room.context());
             }
             also(scene)
         })

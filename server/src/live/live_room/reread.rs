@@ -69,7 +69,7 @@ impl LiveRoom {
         self.update(|scene| {
             report.iter().for_each(|report| scene.hear(report));
             match loaded {
-                Some(Some(loaded)) => scene.adopt(loaded),
+                Some(Some(loaded)) => scene.adopt(loaded, self.context()),
                 Some(None) => scene.adopt_absence(),
                 None => {}
             }

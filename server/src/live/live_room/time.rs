@@ -31,14 +31,7 @@ impl LiveRoom {
 
     /// Ends any doubt, and stores whatever time has done to the room.
     pub(in crate::live) async fn settle(self: &Arc<Self>) -> Result<(), ErrorReply> {
-        self.settle_and(|_| ()).await
-    }
-
-    pub(in crate::live) async fn settle_and(
-        self: &Arc<Self>,
-        also: fn(&mut Scene),
-    ) -> Result<(), ErrorReply> {
-        self.change(None, |room, moment| Ok(room.settle_outage(moment))).await?.publish(also);
+        self.change(None, |room, moment| Ok(room.settle_outage(moment))).await?.publish(|_| ());
         Ok(())
     }
 
@@ -56,7 +49,7 @@ impl LiveRoom {
         if let Some(ended) = ended
             && let Some(stored) = self.commit(lock, ended).await?
         {
-            self.update(|scene| scene.adopt(stored));
+            self.update(|scene| scene.adopt(stored, context));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::Scene;
 use crate::cluster::Change;
 use crate::domain::conversation::Conversation;
-use crate::live::context::{Loaded, Report};
+use crate::live::context::{Loaded, Report, RoomContext};
 
 impl Scene {
     pub(in crate::live) fn is_in_doubt(&self) -> bool {
@@ -21,7 +21,14 @@ impl Scene {
         };
     }
 
-    pub(in crate::live) fn adopt(&mut self, loaded: Loaded) {
+    pub(in crate::live) fn adopt(&mut self, loaded: Loaded, context: &RoomContext) {
+        if let Some((mover, began)) = loaded.room.turn_begun_since(&self.room) {
+            let now = context.clock.now();
+            if self.company.deliver_turn(mover, began, now) {
+                // The alarm stores the time that is owed, where the other nodes can see it.
+                context.agenda.set(now, self.code);
+            }
+        }
         (self.room, self.expires_at, self.in_doubt) = (loaded.room, loaded.expires_at, false);
         if let Some(conversation) = loaded.conversation {
             self.adopt_conversation(conversation);
