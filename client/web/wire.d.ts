@@ -3,12 +3,14 @@
 export type AnyDefinition =
   | Cell
   | ChatLine
+  | ChatLog
   | ChatText
   | Claim
   | ClockState
   | ErrorCode
   | ErrorReply
   | FinishedGame
+  | FirstMove
   | GameResult
   | Joined
   | Listing
@@ -21,6 +23,7 @@ export type AnyDefinition =
   | Request
   | RoomCode
   | Seat
+  | ServerInfo
   | ServerMessage
   | State
   | Status
@@ -64,7 +67,8 @@ export type ErrorCode =
   | 'no_offer'
   | 'rate_limited'
   | 'server_full'
-  | 'unavailable';
+  | 'unavailable'
+  | 'too_late';
 /**
  * The columns played, as digits.
  */
@@ -87,7 +91,7 @@ export type Status = 'waiting' | 'playing' | 'over';
  */
 export type OfferKind = 'draw' | 'restart';
 /**
- * One frame from a client. [`Request::decode`] reads it, and serde writes it.
+ * One frame from a client.
  */
 export type Request = {
   /**
@@ -105,6 +109,14 @@ export type Request1 =
        * The creator's name.
        */
       name?: Name | null;
+      /**
+       * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+       */
+      new_token?: Token | null;
+      /**
+       * Whether it is a game for days or weeks, with no clock and no claims.
+       */
+      patient?: boolean | null;
       /**
        * Whether the lobby lists the room.
        */
@@ -150,7 +162,14 @@ export type Request1 =
        * The sender's name.
        */
       name?: Name | null;
+      /**
+       * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
+       */
+      new_token?: Token | null;
       type: 'quick';
+    }
+  | {
+      type: 'cancel';
     }
   | {
       /**
@@ -166,6 +185,13 @@ export type Request1 =
        */
       ply?: number | null;
       type: 'move';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'abort';
     }
   | {
       /**
@@ -193,12 +219,40 @@ export type Request1 =
        * Refuses this as `stale` unless it is the room's game number.
        */
       game?: number | null;
-      type: 'claim';
+      kind: OfferKind;
+      /**
+       * Refuses this as `stale` unless this many discs are on the board.
+       */
+      ply?: number | null;
+      type: 'accept';
     }
   | {
+      /**
+       * Refuses this as `no_offer` unless this seat made the open offer.
+       */
+      by?: Seat | null;
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      /**
+       * Refuses this as `no_offer` unless the open offer is of this kind.
+       */
+      kind?: OfferKind | null;
       type: 'decline';
     }
   | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'claim';
+    }
+  | {
+      /**
+       * A number that a player makes up for the line, which makes this safe to repeat.
+       */
+      line_id?: number | null;
       text: ChatText;
       type: 'chat';
     }
@@ -239,7 +293,10 @@ export type ServerMessage =
     }
   | {
       type: 'pong';
-    };
+    }
+  | (ChatLog & {
+      type: 'chat_log';
+    });
 
 /**
  * One line of chat.
@@ -251,6 +308,15 @@ export interface ChatLine {
    */
   seat?: Seat | null;
   text: ChatText;
+}
+/**
+ * The players' last 50 lines of chat.
+ */
+export interface ChatLog {
+  /**
+   * Oldest first, each with the seat that its speaker holds now.
+   */
+  lines: ChatLine[];
 }
 /**
  * The countdown to a `claim`.
@@ -331,9 +397,19 @@ export interface GameResult {
   line: Cell[];
   reason: Reason;
   /**
-   * Absent for a draw.
+   * Absent for a draw, and for a game that was called off.
    */
   winner?: Seat | null;
+}
+/**
+ * The countdown to a player's first move. When it ends, the game is called off.
+ */
+export interface FirstMove {
+  /**
+   * Time left at the moment of sending.
+   */
+  in_ms: number;
+  seat: Seat;
 }
 /**
  * A socket's place in a room.
@@ -400,6 +476,23 @@ export interface TimeControl {
   initial_s: number;
 }
 /**
+ * The service as a whole, as `/api/server` gives it.
+ */
+export interface ServerInfo {
+  /**
+   * The most of a move's round trip that is not charged to the clock.
+   */
+  max_lag_ms: number;
+  /**
+   * Open sockets, on all nodes.
+   */
+  online: number;
+  /**
+   * People who wait for a quick match.
+   */
+  seeking: number;
+}
+/**
  * Everything about a room at one moment. No state depends on an earlier one.
  */
 export interface State {
@@ -411,13 +504,21 @@ export interface State {
    */
   board: [string, string, string, string, string, string];
   /**
-   * Present while one player is away from a game that the other can claim, now or soon.
+   * Present while one player is away, or stalls, and the other can claim the game now or soon.
    */
   claim?: Claim | null;
   /**
    * The clocks of a timed game.
    */
   clock?: ClockState | null;
+  /**
+   * The offer that was last turned down, until the next move, offer or game.
+   */
+  declined?: Offer | null;
+  /**
+   * Present in a quick room until both players have moved.
+   */
+  first_move?: FirstMove | null;
   /**
    * 1 for the room's first game, and one more after each restart.
    */
@@ -428,12 +529,24 @@ export interface State {
    */
   offer?: Offer | null;
   /**
+   * Whether this is a game for days or weeks, which cannot be claimed.
+   */
+  patient?: boolean;
+  /**
+   * Whether the mover's time stands because of an outage of the service.
+   */
+  paused?: boolean;
+  /**
    * Seat 1, then seat 2 once it is taken.
    *
    * @minItems 2
    * @maxItems 2
    */
   players: [Player | null, Player | null];
+  /**
+   * Whether a quick match made the room.
+   */
+  quick?: boolean;
   /**
    * How the game ended.
    */
