@@ -129,8 +129,8 @@ async fn moves_that_the_system_has_forgotten_keep_it_unhealthy() {
     disk.serve("second").table(json!({})).await.play("4").await;
 }
 
-#[tokio::test]
-async fn a_store_that_is_deleted_replaced_or_cut_short_stops_play() {
+#[test]
+fn a_store_that_is_deleted_replaced_or_cut_short_stops_play() {
     let (gone, overwritten) = ("was deleted, moved or replaced", "was cut short or overwritten");
     // Each with the cause in the log, and the file that still has every move.
     let cases = [
@@ -144,31 +144,39 @@ async fn a_store_that_is_deleted_replaced_or_cut_short_stops_play() {
         ("truncate -s 0 store.db-wal", "store.db-wal has lost", None),
         ("truncate -s 100 store.db-wal", "store.db-wal has lost", None),
     ];
-    let trial = async |(damage, cause, survivor): (&str, &str, Option<&str>)| {
-        let home = tempfile::tempdir().unwrap();
-        let folder = home.path().join("data");
-        let serve = |name| Server::start(&["--store", folder.join(name).to_str().unwrap()]);
-        let mut earlier = serve("store.db");
-        earlier.signal("TERM");
-        earlier.wait_for_exit();
-        fs::copy(folder.join("store.db"), folder.join("older.db")).unwrap();
-
-        let mut server = serve("store.db");
-        // A log whose every page is in the main file has nothing to lose.
-        let reader = damage.ends_with("-wal").then(|| reader(&folder.join("store.db")));
-        let mut table = server.table(json!({})).await;
-        table.play("44").await;
-        let mut shell = std::process::Command::new("sh");
-        assert!(shell.args(["-c", damage]).current_dir(&folder).status().unwrap().success());
-        assert_stops(&server, &mut table, cause).await;
-        drop(reader);
-        server.signal("TERM");
-        server.wait_for_exit();
-        if let Some(name) = survivor {
-            assert_eq!(moves_in(&serve(name), &table.room).await, "44", "{damage}");
+    // Starting and stopping a server blocks, so each case has a thread.
+    std::thread::scope(|scope| {
+        for (damage, cause, survivor) in cases {
+            scope.spawn(move || damage_a_store(damage, cause, survivor));
         }
-    };
-    futures_util::future::join_all(cases.map(trial)).await;
+    });
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn damage_a_store(damage: &str, cause: &str, survivor: Option<&str>) {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("data");
+    let serve = |name| Server::start(&["--store", folder.join(name).to_str().unwrap()]);
+    let mut earlier = serve("store.db");
+    earlier.signal("TERM");
+    earlier.wait_for_exit();
+    fs::copy(folder.join("store.db"), folder.join("older.db")).unwrap();
+
+    let mut server = serve("store.db");
+    // A log whose every page is in the main file has nothing to lose.
+    let reader = damage.ends_with("-wal").then(|| reader(&folder.join("store.db")));
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    let mut shell = std::process::Command::new("sh");
+    assert!(shell.args(["-c", damage]).current_dir(&folder).status().unwrap().success());
+    assert_stops(&server, &mut table, cause).await;
+    let room = table.room.clone();
+    drop((reader, table));
+    server.signal("TERM");
+    server.wait_for_exit();
+    if let Some(name) = survivor {
+        assert_eq!(moves_in(&serve(name), &room).await, "44", "{damage}");
+    }
 }
 
 #[tokio::test]
