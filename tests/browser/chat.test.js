@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectBot } from './support/bot.js';
-import { eventually, visit } from './support/browser.js';
-import { button, expectText } from './support/page.js';
-import { againstBot, host, roomOf } from './support/rooms.js';
+import { PHONE, eventually, visit } from './support/browser.js';
+import { button, expectBoard, expectStatus, expectText } from './support/page.js';
+import { startRelay } from './support/relay.js';
+import { againstBot, host, playBot, roomOf } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 async function say(page, text) {
@@ -71,4 +72,124 @@ test('a name is limited in characters, as the server counts them', async (t) => 
   const page = await visit(t, server.url);
   await host(page, '🦊'.repeat(30));
   assert.equal(await page.locator('.seat .name').first().textContent(), '🦊'.repeat(24));
+});
+
+test('typing in the chat never plays, whatever was clicked there last', async (t) => {
+  const { page, bot } = await againstBot(t);
+  await page.getByLabel('Message').fill('back in');
+  for (const control of [button(page, 'Send'), page.getByRole('log'), page.getByRole('heading', { name: 'Chat' }), button(page, 'Mute chat')]) {
+    await control.click();
+    await page.keyboard.type('5 min');
+    assert.equal(await page.getByLabel('Message').inputValue(), '5 min');
+    await page.getByLabel('Message').clear();
+  }
+  await say(page, 'done');
+  await eventually(() => assert.deepEqual(bot.lines, ['back in', 'done']));
+  await expectBoard(page, '');
+});
+
+test('new lines are seen: after a mute, and where the chat is off screen', async (t) => {
+  const { server, page, bot } = await againstBot(t, { ...PHONE, viewport: { width: 390, height: 560 } });
+  bot.send('chat', { text: 'hello there' });
+  await page.locator('.notices').getByText('Chat: Bo hello there').waitFor();
+  await expectText(page, 'New in the chat');
+  for (let line = 2; line <= 9; line++) bot.send('chat', { text: `line ${line}` });
+  await page.getByRole('heading', { name: 'Chat (9 new)' }).waitFor();
+  await page.getByLabel('Message').scrollIntoViewIfNeeded();
+  await page.getByText('New in the chat').waitFor({ state: 'detached' });
+
+  await button(page, 'Mute chat').tap();
+  await say(page, 'I can still write');
+  await expectLines(page, ['Ada I can still write']);
+  await button(page, 'Unmute chat').tap();
+  bot.send('chat', { text: 'the last line' });
+  await page.getByRole('log').getByText('the last line').waitFor();
+  await eventually(async () => assert.ok(await page.getByRole('log').evaluate((log) => log.scrollTop > 0 && log.scrollHeight - log.scrollTop - log.clientHeight < 2)));
+
+  await button(page, 'Mute chat').tap();
+  await page.reload();
+  await button(page, 'Unmute chat').waitFor();
+  await page.goto(server.url);
+  await host(page, 'Ada');
+  await connectBot(t, server, { type: 'join', room: roomOf(page) });
+  await button(page, 'Mute chat').waitFor();
+});
+
+test('chat and a draft outlast a reload and a restart, and no line shows twice', async (t) => {
+  const server = await startServer(t, { durable: true });
+  const relay = await startRelay(t, server);
+  const { page, bot } = await againstBot(t, { server, site: relay });
+  await say(page, 'one');
+  await expectLines(page, ['Ada one']);
+  bot.send('chat', { text: 'one' });
+  await page.getByLabel('Message').fill('half a thou');
+  await expectLines(page, ['Ada one', 'Bo one']);
+  await page.reload();
+  await expectLines(page, ['Ada one', 'Bo one']);
+  assert.equal(await page.getByLabel('Message').inputValue(), 'half a thou');
+
+  await server.stop('SIGTERM');
+  await expectText(page, 'You are offline');
+  await say(page, 'written offline');
+  await expectText(page, 'Not sent yet: written offline');
+  await server.start();
+  await expectLines(page, ['Ada one', 'Bo one', 'Ada written offline']);
+
+  const back = await connectBot(t, server, { type: 'join', room: bot.room, token: bot.token });
+  relay.swallow();
+  back.send('chat', { text: 'while you were off' });
+  await eventually(() => assert.deepEqual(back.lines, ['while you were off']));
+  await say(page, 'lost on the way');
+  await page.reload();
+  await expectLines(page, ['Ada one', 'Bo one', 'Ada written offline', 'Bo while you were off', 'Ada lost on the way']);
+});
+
+test('lines that come too quickly for the limit all arrive, in order', async (t) => {
+  const { page, bot } = await againstBot(t, { server: await startServer(t, { args: ['--limit-exempt', 'none', '--chat-rate', '2/1s'] }) });
+  const lines = [...'abcdefg'];
+  for (const line of lines) await say(page, line);
+  await eventually(() => assert.deepEqual(bot.lines, lines));
+  await page.getByText('Not sent yet').waitFor({ state: 'detached' });
+  await say(page, '\u200b');
+  await eventually(async () => assert.equal(await page.getByLabel('Message').inputValue(), '\u200b'));
+});
+
+test("a spectator's line that may have been lost comes back to the field", async (t) => {
+  const { server, page } = await againstBot(t);
+  const relay = await startRelay(t, server);
+  const watcher = await visit(t, null);
+  await watcher.clock.install();
+  await watcher.goto(`${relay.url}/r/${roomOf(page)}?watch`);
+  await expectBoard(watcher, '');
+  relay.swallow();
+  await say(watcher, 'nice move');
+  await watcher.clock.runFor(8500);
+  await expectText(watcher, 'Your line may not have been sent');
+  assert.equal(await watcher.getByLabel('Message').inputValue(), 'nice move');
+});
+
+test('nobody can be mistaken for the reader, or for the other player', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, null);
+  for (const [mine, theirs, shown, lines] of [
+    ['Ada', 'You', ['Ada', '“You”'], ['Ada hi', '“You” (opponent) ho']],
+    ['Ada', 'Y\u043eu', ['Ada', '“Y\u043eu”'], ['Ada hi', '“Y\u043eu” (opponent) ho']],
+    ['Ada', 'Player 1', ['Ada', '“Player 1”'], ['Ada hi', '“Player 1” (opponent) ho']],
+    ['Sam', 'sam\u200b', ['Sam', 'sam\u200b'], ['Sam (you) hi', 'sam\u200b (opponent) ho']],
+    ['', '\u3164', ['Guest', 'Guest'], ['Guest (you) hi', 'Guest (opponent) ho']],
+  ]) {
+    await page.goto(server.url);
+    await host(page, mine);
+    const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: theirs });
+    await expectStatus(page, /Your turn/);
+    await playBot(page, bot, '44');
+    assert.deepEqual(await page.locator('.seat .name').allTextContents(), shown);
+    await say(page, 'hi');
+    await eventually(() => assert.equal(bot.lines.length, 1));
+    bot.send('chat', { text: 'ho' });
+    await expectLines(page, lines);
+    await button(page, 'Resign').click();
+    await button(page, 'Yes, resign').press('Enter');
+    await expectStatus(page, /^Player 2 won by resignation$/);
+  }
 });

@@ -4,7 +4,7 @@ import { connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
-import { againstBot, host, play, playBot, roomOf, twoPeople } from './support/rooms.js';
+import { USUAL_CLOCK, againstBot, host, play, playBot, roomOf, twoPeople } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 const offlineNotice = (page) => page.getByText('You are offline');
@@ -157,7 +157,7 @@ test('a full server is explained, and the page gets in once there is space', asy
 
 test('a room that the server refuses to open is explained, and Start works again', async (t) => {
   const server = await startServer(t, { args: ['--max-rooms', '1'] });
-  await connectBot(t, server, { type: 'quick' });
+  await connectBot(t, server, { type: 'quick', clock: USUAL_CLOCK });
   const page = await visit(t, server.url);
   await button(page, 'Start').click();
   await page.locator('.notices').getByText(/room/).waitFor();

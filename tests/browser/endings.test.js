@@ -36,7 +36,7 @@ test('a draw can be offered, withdrawn, declined and agreed', async (t) => {
 });
 
 test('once the opponent has gone a countdown runs, and stops when they return', async (t) => {
-  const { server, page, bot } = await againstBot(t, { server: await startServer(t, { args: ['--grace-s', '600'] }) });
+  const { server, page, bot } = await againstBot(t, { listed: true, server: await startServer(t, { args: ['--grace-s', '600'] }) });
   await playBot(page, bot, '44');
   bot.close();
   await expectText(page, 'Player 2, offline');
@@ -50,7 +50,7 @@ test('once the opponent has gone a countdown runs, and stops when they return', 
 });
 
 test('after the grace time the game can be claimed', async (t) => {
-  const { page, bot } = await againstBot(t, { server: await startServer(t, { args: ['--grace-s', '1'] }) });
+  const { page, bot } = await againstBot(t, { listed: true, server: await startServer(t, { args: ['--grace-s', '1'] }) });
   await playBot(page, bot, '44');
   bot.close();
   await button(page, 'Claim the win').click();

@@ -3,11 +3,10 @@ import { test } from 'node:test';
 import { botGame, connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
 import { RED_WINS, button, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
-import { againstBot, host, playBot, roomOf } from './support/rooms.js';
+import { againstBot, host, playBot, roomOf, rows, seek } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 const way = (page, name) => page.getByRole('radio', { name, exact: true });
-const rows = (page, heading) => page.locator('section', { has: page.getByRole('heading', { name: heading }) }).getByRole('link');
 
 test('the start page leads to each way to play, and Back returns to it', async (t) => {
   const server = await startServer(t);
@@ -49,14 +48,12 @@ test('two people who wait with different clocks are shown each other, and a priv
   const server = await startServer(t);
   const [friend, page] = [await visit(t, server.url), await visit(t, server.url)];
   await host(friend, 'Hidden');
-  await way(page, 'Anyone').check();
-  await host(page, 'Ada');
+  await seek(page, 'Ada', 'No clock');
   const bo = await connectBot(t, server, { type: 'quick', name: 'Bo', clock: { initial_s: 180, increment_s: 2 } });
   const others = (on) => rows(on, 'Also looking for a game');
   await eventually(async () => assert.deepEqual(await others(page).allTextContents(), ['Bo3 min + 2 sJoin']));
   assert.equal(await others(friend).count(), 0);
   await others(page).click();
-  await button(page, 'Start').click();
   await expectStatus(page, /Bo's turn/);
   assert.equal(roomOf(page), bo.room);
 });
@@ -91,7 +88,7 @@ test('a room code is taken in any case, with spaces or dashes, or as a link, and
     await page.keyboard.press('Enter');
   }
   const [head, tail] = [room.slice(0, 4), room.slice(4)];
-  for (const typed of [` ${head.toUpperCase()} ${tail} `, `${head}–${tail}`, `Play me: https://elsewhere.test/r/${room}?utm=1 now`]) {
+  for (const typed of [` ${head.toUpperCase()} ${tail} `, `${head}–${tail}`, `Play me: https://elsewhere.test/r/${room}?utm=1 now`, `Join me: ${server.url}/r/${room} now!`]) {
     await enter(typed);
     await expectStatus(page, /Ada is waiting/);
     assert.equal(page.url(), `${server.url}/r/${room}`);
@@ -130,4 +127,86 @@ test('an unknown link gets a 404 that says so and offers a new game', async (t) 
   }
   await link(page, 'Start a new game').click();
   await button(page, 'Start').waitFor();
+});
+
+test('a link with punctuation after it leads where it was meant to, and the 404 page takes a code', async (t) => {
+  const server = await startServer(t);
+  const { room } = await connectBot(t, server, { type: 'create', name: 'Ada' });
+  const finished = await botGame(t, server, RED_WINS);
+  const page = await visit(t, null);
+  for (const [path, status, tails] of [
+    [`/r/${room}`, /Ada is waiting/, ['.', '/', '/),', '”', '%20now!']],
+    [`/r/${room}?watch`, /Ada is waiting/, ['.', '/', ')']],
+    [`/r/${finished.room}/1`, /Ada won/, ['.', '/']],
+  ]) {
+    for (const tail of tails) {
+      assert.equal((await page.goto(server.url + path + tail)).status(), 200, path + tail);
+      await expectStatus(page, status);
+      assert.equal(page.url(), server.url + path);
+      assert.equal(await button(page, 'Start').count(), path === `/r/${room}` ? 1 : 0);
+    }
+  }
+  await page.goto(`${server.url}/r/${room.slice(1)}`);
+  await page.getByLabel('Room code').fill(room);
+  await button(page, 'Join').click();
+  await expectStatus(page, /Ada is waiting/);
+});
+
+test('a rematch that begins while a player is on the start page leads back to their seat', async (t) => {
+  const { server, page, bot } = await againstBot(t, { listed: true });
+  await playBot(page, bot, RED_WINS);
+  await expectText(page, 'Restart or Reset offers a rematch');
+  await button(page, 'Restart').click();
+  await bot.until((state) => state.offer);
+  await page.goto(server.url);
+  await expectText(page, 'A rematch is offered');
+  bot.follow('');
+  bot.send('restart');
+  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Bo v AdaAt move 1Resume', 'Against BoWonReplay']));
+  await eventually(async () => assert.equal(await rows(page, 'Public games').textContent(), 'Bo v AdaNo clockResume'));
+  await rows(page, 'Public games').click();
+  await expectText(page, 'You are Player 2');
+
+  await page.goto(`${page.url()}?watch`);
+  await link(page, 'Back to your seat').click();
+  await expectText(page, 'You are Player 2');
+});
+
+test('invites that nobody took push no game off the list, and their host can close them', async (t) => {
+  const { server, page, bot } = await againstBot(t);
+  const invites = [];
+  while (invites.length < 21) invites.push(await connectBot(t, server, { type: 'create', name: 'Ada' }));
+  await page.evaluate((seats) => {
+    localStorage['connect4.seats'] = JSON.stringify([...seats, ...JSON.parse(localStorage['connect4.seats'])]);
+  }, invites.map(({ room, token }) => ({ room, token, over: false, waiting: true })));
+  await page.goto(server.url);
+  assert.equal(await rows(page, 'Your games').first().getAttribute('href'), `/r/${bot.room}`);
+  await rows(page, 'Your games').nth(1).click();
+  await button(page, 'Close this room').click();
+  assert.equal(await rows(page, 'Your games').nth(1).getAttribute('href'), `/r/${invites[1].room}`);
+  assert.equal((await fetch(`${server.loopbackUrl}/api/rooms/${invites[0].room}`)).status, 404);
+});
+
+test('what the first release kept in the browser still opens', async (t) => {
+  const server = await startServer(t);
+  const [playing, finished] = [await botGame(t, server, '44'), await botGame(t, server, RED_WINS)];
+  const page = await visit(t, `${server.url}/knight`);
+  const kept = {
+    name: 'Ada',
+    chatMuted: true,
+    seats: [{ room: playing.room, token: playing.first.token, over: false }, { room: finished.room, token: finished.first.token, over: true }],
+    games: [{ room: finished.room, game: 1, opponent: 'Bo', outcome: 'Won' }],
+  };
+  await page.evaluate((kept) => Object.entries(kept).forEach(([key, value]) => (localStorage[`connect4.${key}`] = JSON.stringify(value))), kept);
+  await page.goto(server.url);
+  assert.equal(await page.getByLabel('Your name').inputValue(), 'Ada');
+  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Ada v BoAt move 3Resume', 'Against BoWonReplay']));
+  await rows(page, 'Your games').first().click();
+  await expectText(page, 'You are Player 1');
+  await button(page, 'Unmute chat').waitFor();
+
+  await page.evaluate(([room, token]) => (sessionStorage[`connect4.token.${room}`] = JSON.stringify(token)), [playing.room, playing.second.token]);
+  await page.goto(server.url);
+  await page.goto(`${server.url}/r/${playing.room}`);
+  await expectText(page, 'You are Player 2');
 });

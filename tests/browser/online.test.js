@@ -151,6 +151,9 @@ test('two tabs on one seat both play, and one person can take both seats', async
   await Promise.all([first.reload(), other.reload()]);
   await expectText(first, 'You are Player 1');
   await expectText(other, 'You are Player 2');
+  await button(other, 'Switch to the other seat').click();
+  await expectText(other, 'You are Player 1');
+  await play([other, twin, first], '44556', 4);
 });
 
 test('with storage blocked, games are played and survive a reload', async (t) => {

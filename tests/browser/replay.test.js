@@ -39,6 +39,7 @@ test('a spectator who steps back is not pulled forward, and can return to live',
   await playTo('44556');
   await expectText(page, '2 / 5');
   await expectBoard(page, '44');
+  await expectStatus(page, /^Looking back at move 2$/);
   await button(page, 'Back to live').click();
   await expectAbsent(button(page, 'Back to live'));
   await playTo(RED_WINS);

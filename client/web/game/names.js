@@ -2,6 +2,7 @@
 
 /** The words that the pages use for the reader, for a seat, and for someone with no name. */
 const RESERVED = /^(your?( |$)|player ?\d|guest$|free seat$|$)/;
+const INVISIBLE = /[\p{DI}\u2800]/gu;
 const LOOK_ALIKE_SCRIPTS = /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}]/u;
 
 /**
@@ -10,8 +11,21 @@ const LOOK_ALIKE_SCRIPTS = /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}]/u;
  * @param {string} [other]
  */
 export function isAmbiguous(name, other) {
-  const mixesScripts = /\p{sc=Latin}/u.test(name) && LOOK_ALIKE_SCRIPTS.test(name);
-  return mixesScripts || RESERVED.test(asRead(name)) || (other !== undefined && asRead(name) === asRead(other));
+  return mixesScripts(name) || RESERVED.test(asRead(name)) || (other !== undefined && asRead(name) === asRead(other));
+}
+
+/**
+ * A name for where it stands by itself. Quotes show that "You" is only what someone is called.
+ * @param {string} name
+ */
+export function shownName(name) {
+  if (name === 'Guest' || !name.replace(INVISIBLE, '').trim()) return 'Guest';
+  return RESERVED.test(asRead(name)) || mixesScripts(name) ? `“${name}”` : name;
+}
+
+/** @param {string} name */
+function mixesScripts(name) {
+  return /\p{sc=Latin}/u.test(name) && LOOK_ALIKE_SCRIPTS.test(name);
 }
 
 /**
@@ -19,6 +33,6 @@ export function isAmbiguous(name, other) {
  * @param {string} name
  */
 function asRead(name) {
-  const visible = name.normalize('NFKC').replace(/[\p{DI}\u2800]/gu, '');
+  const visible = name.normalize('NFKC').replace(INVISIBLE, '');
   return visible.replace(/[\s\p{P}]+/gu, ' ').trim().toLowerCase();
 }

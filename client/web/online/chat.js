@@ -1,55 +1,81 @@
-import { button, h, isolated, setChildren, setText } from '../ui/dom.js';
+import { h, isolated, setChildren, setText } from '../ui/dom.js';
 import { load, save } from '../ui/storage.js';
+import { createChatLog } from './chat-log.js';
+import { createChatQueue } from './chat-queue.js';
+import { isChatMuted, muteChat } from './memory.js';
 import { limitLength } from './name-field.js';
-/** @import { ChatLine } from '../wire.js' */
+/** @import { Session } from './session.js' */
 
 const LONGEST_LINE = 200;
-const LINES_KEPT = 200;
 
-/** @param {(text: string) => boolean} send Says whether the line went out. */
-export function createChat(send) {
-  const log = h('div', { class: 'log', role: 'log', 'aria-label': 'Chat lines', tabindex: 0 });
+/**
+ * The chat's card: the lines, those that wait to be sent, and the field.
+ * @param {Session} session
+ * @param {() => void} unreadChanged
+ */
+export function createChat(session, unreadChanged) {
+  const draftKey = `draft.${session.room}`;
+  const log = createChatLog(session, unreadChanged);
+  const queue = createChatQueue(session, { changed: drawUnsent, returned: (text) => setDraft(`${text} ${input.value}`.trim()) });
+  const unsent = h('div', { class: 'unsent' });
   const input = h('input', { 'aria-label': 'Message', dir: 'auto', autocomplete: 'off', enterkeyhint: 'send' });
   const form = h('form', { class: 'row', onsubmit }, input, h('button', {}, 'Send'));
-  const mute = button('', () => {
-    save('chatMuted', (muted = !muted));
-    draw();
-  }, 'quiet');
-  const head = h('div', { class: 'head' }, h('h2', {}, 'Chat'), mute);
-  const element = h('section', { class: 'card chat' });
-  /** @type {Element | undefined} */
-  let signature;
-  let muted = load('chatMuted', false);
+  const mute = h('button', { class: 'quiet', onclick: toggleMute });
+  const title = h('h2');
+  const head = h('div', { class: 'head' }, title, mute);
+  const element = h('section', { class: 'card chat', tabindex: -1, onkeydown });
+  let muted = isChatMuted(session.room);
   limitLength(input, LONGEST_LINE);
-  draw();
+  input.value = load(draftKey, '', 'sessionStorage');
+  input.addEventListener('input', () => save(draftKey, input.value, 'sessionStorage'));
+  log.mute(muted);
+  drawUnsent();
 
   /** @param {Element} [nameField] For a spectator, who has had no other chance to give a name. */
   function show(nameField) {
-    signature = nameField;
     input.placeholder = nameField ? 'To other spectators' : 'Say something nice';
-    draw();
+    setText(title, log.unread() ? `Chat (${log.unread()} new)` : 'Chat');
+    setText(mute, muted ? 'Unmute chat' : 'Mute chat');
+    setChildren(element, [head, log.element, unsent, nameField, form]);
+    queue.flush();
     return element;
   }
 
-  /** @param {ChatLine} line */
-  function add({ name, seat, text }) {
-    if (muted) return;
-    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 8;
-    log.append(h('p', {}, h('b', {}, isolated(name)), !seat && h('small', {}, ' (watching)'), ' ', isolated(text)));
-    if (log.children.length > LINES_KEPT) log.firstChild?.remove();
-    if (atEnd) log.scrollTop = log.scrollHeight;
+  function drawUnsent() {
+    unsent.replaceChildren(...queue.texts().map((text) => h('p', {}, h('small', {}, 'Not sent yet: '), isolated(text))));
   }
 
-  function draw() {
-    setText(mute, muted ? 'Unmute chat' : 'Mute chat');
-    setChildren(element, muted ? [head] : [head, log, signature, form]);
+  function toggleMute() {
+    muted = !muted;
+    muteChat(session.room, muted);
+    log.mute(muted);
+    unreadChanged();
+  }
+
+  /** @param {string} text */
+  function setDraft(text) {
+    input.value = text;
+    save(draftKey, text, 'sessionStorage');
   }
 
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
-    if (input.value.trim() && send(input.value)) input.value = '';
+    const text = input.value.trim();
+    setDraft('');
+    if (text) queue.add(text);
+    input.focus();
   }
 
-  return { show, add };
+  /**
+   * Whatever in the card has the focus, a key that writes goes to the field and never to the board.
+   * @param {KeyboardEvent} event
+   */
+  function onkeydown(event) {
+    event.stopPropagation();
+    const writes = /^\S$/u.test(event.key) && !event.ctrlKey && !event.metaKey;
+    if (writes && !(event.target instanceof HTMLInputElement)) input.focus();
+  }
+
+  return { show, log };
 }

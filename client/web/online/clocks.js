@@ -1,30 +1,55 @@
+import { getJson } from '../ui/api.js';
 import { h, setText } from '../ui/dom.js';
-/** @import { ClockState, TimeControl } from '../wire.js' */
+/** @import { TimeControl } from '../wire.js' */
+/** @import { Session } from './session.js' */
 
 const TICK_MS = 100;
 const LOW_MS = 10_000;
+const ASK_AGAIN_MS = 5000;
 
-/** Both players' clocks, run on from the server's last reading. */
-export function createClocks() {
+/**
+ * Both players' clocks, run on from the server's last reading.
+ * @param {Session} session
+ */
+export function createClocks(session) {
   const faces = [1, 2].map((seat) => h('span', { class: 'clock', role: 'timer', 'aria-label': `Clock of seat ${seat}` }));
   let timer = 0;
+  /** How much of a round trip the server gives back. Until it has said, the page counts on none. */
+  let creditMs = 0;
+  let asked = false;
 
-  /**
-   * @param {ClockState | null | undefined} clock
-   * @param {number} readAt The value of `performance.now()` when it arrived.
-   */
-  function show(clock, readAt) {
+  function show() {
     clearTimeout(timer);
+    const clock = session.state?.clock;
     if (!clock) return [];
+    if (session.seat && !asked) askForCredit();
     faces.forEach((face, index) => {
-      const running = clock.running === index + 1;
-      const left = Math.max(0, clock.remaining_ms[index] - (running ? performance.now() - readAt : 0));
+      const onMove = clock.running === index + 1;
+      const left = Math.max(0, clock.remaining_ms[index] - (onMove ? spentMs(clock.running === session.seat) : 0));
       setText(face, formatTime(left));
-      face.classList.toggle('running', running);
+      face.classList.toggle('running', onMove && !session.timeStands);
+      face.classList.toggle('standing', onMove && session.timeStands);
       face.classList.toggle('low', left < LOW_MS);
     });
-    if (clock.running) timer = setTimeout(() => show(clock, readAt), TICK_MS);
+    if (clock.running && !session.timeStands) timer = setTimeout(show, TICK_MS);
     return faces;
+  }
+
+  /**
+   * The reader's own clock leaves out the part of the round trip that the server will charge, so
+   * that a move made with any time showing arrives in time.
+   * @param {boolean} own
+   */
+  function spentMs(own) {
+    return session.elapsedMs + (own ? Math.max(0, session.roundTripMs - creditMs) : 0);
+  }
+
+  async function askForCredit() {
+    asked = true;
+    /** @type {import('../ui/api.js').Answer<import('../wire.js').ServerInfo>} */
+    const answer = await getJson('/api/server');
+    if (answer.ok) creditMs = answer.body.max_lag_ms;
+    else if (!answer.missing) setTimeout(askForCredit, ASK_AGAIN_MS);
   }
 
   return { show };

@@ -1,18 +1,23 @@
+import { Receipts } from './receipts.js';
 /** @import { Request, ServerMessage } from '../wire.js' */
+/** @import { Receipt } from './receipts.js' */
 
 // Silence, then an unanswered ping, then the first retry: together under ten seconds.
 const SILENCE_MS = 4000;
 const ANSWER_MS = 4000;
 const PROBE_MS = 2000;
-const OPENING_MS = 6000;
 const FIRST_RETRY_MS = 400;
-const LONGEST_RETRY_MS = 5000;
+// After an outage the server holds a player's clock for 15 s. An attempt that hangs and the longest
+// pause after it must leave time for one more.
+const OPENING_MS = 6000;
+const LONGEST_RETRY_MS = 3000;
 
 /**
  * @typedef {object} Listener
  * @property {() => void} opened A new socket is open, and is in no room.
- * @property {(message: ServerMessage) => void} received
+ * @property {(message: ServerMessage) => void} received All but pongs and the refusals of requests.
  * @property {() => void} lost
+ * @property {() => void} [leaving] The page is going away, and this is its last chance to send.
  */
 
 /**
@@ -24,6 +29,7 @@ const LONGEST_RETRY_MS = 5000;
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
+  #receipts = new Receipts();
   #timer = 0;
   #failures = 0;
   #notBefore = 0;
@@ -34,30 +40,45 @@ export class Connection {
     document.addEventListener('visibilitychange', () => document.hidden || this.#probe());
     for (const change of ['online', 'offline']) addEventListener(change, () => this.#probe());
     addEventListener('pageshow', (event) => event.persisted && this.#probe());
-    // A page kept for the Back button would otherwise hold its seat as if someone were there.
-    addEventListener('pagehide', (event) => event.persisted && this.replace());
+    addEventListener('pagehide', (event) => {
+      this.listener.leaving?.();
+      // A page kept for the Back button would otherwise hold its seat as if someone were there.
+      if (event.persisted) this.replace();
+    });
     this.#open();
   }
 
+  get isOpen() {
+    return this.#socket?.readyState === WebSocket.OPEN;
+  }
+
+  get roundTripMs() {
+    return this.#receipts.roundTripMs;
+  }
+
   /**
+   * The receipt comes after all that the server sends in answer.
    * @param {Request} message
-   * @returns {boolean} Whether a socket was open to take it.
+   * @returns {Promise<Receipt>}
    */
-  send(message) {
-    if (this.#socket?.readyState !== WebSocket.OPEN) return false;
-    this.#socket.send(JSON.stringify(message));
-    return true;
+  request(message) {
+    return new Promise((settle) => {
+      if (!this.isOpen) return settle({ lost: true });
+      this.#write({ ...message, id: this.#receipts.expect(settle) });
+      this.#write({ type: 'ping', id: this.#receipts.expectPong() });
+    });
   }
 
   /** Gives up the socket, without waiting for it to close, and opens another after a pause. */
-  replace() {
+  replace(atLeastMs = this.#notBefore - performance.now()) {
     if (this.#socket) {
       Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
       this.#socket = null;
     }
     // The jitter spreads out a crowd that lost the same server.
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
-    this.#after(Math.max(0, this.#notBefore - performance.now()) + backoff, () => this.#open());
+    this.#after(Math.max(0, atLeastMs) + backoff, () => this.#open());
+    this.#receipts.loseAll();
     this.listener.lost();
   }
 
@@ -71,13 +92,24 @@ export class Connection {
       this.listener.opened();
     };
     socket.onmessage = ({ data }) => {
-      /** @type {ServerMessage} */
-      const message = JSON.parse(data);
-      if (message.type === 'error') this.#notBefore = performance.now() + (message.retry_after_ms ?? 0);
-      else this.#failures = 0;
       this.#heard();
-      this.listener.received(message);
+      this.#receive(JSON.parse(data));
     };
+  }
+
+  /** @param {ServerMessage} message */
+  #receive(message) {
+    if (message.type === 'pong') return this.#receipts.pong();
+    if (message.type !== 'error') this.#failures = 0;
+    else if (typeof message.id === 'number') return this.#receipts.refuse(message.id, message);
+    // A refusal that answers no request is about the socket itself, which is about to be closed.
+    else this.#notBefore = performance.now() + (message.retry_after_ms ?? 0);
+    this.listener.received(message);
+  }
+
+  /** @param {Request} message */
+  #write(message) {
+    this.#socket?.send(JSON.stringify(message));
   }
 
   #heard() {
@@ -92,7 +124,9 @@ export class Connection {
 
   /** @param {number} patienceMs */
   #ping(patienceMs) {
-    if (this.send({ type: 'ping' })) this.#after(patienceMs, () => this.replace());
+    if (!this.isOpen) return;
+    this.#write({ type: 'ping', id: this.#receipts.expectPong() });
+    this.#after(patienceMs, () => this.replace());
   }
 
   /**

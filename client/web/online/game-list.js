@@ -1,7 +1,10 @@
 import { h, setChildren, setText } from '../ui/dom.js';
 /** @import { Child } from '../ui/dom.js' */
 
-/** @typedef {{ href: string, title: Child[], detail: string, action: string }} Entry */
+/**
+ * `choose`, if given, acts in place of the link.
+ * @typedef {{ href: string, title: Child[], detail: string, action: string, choose?: () => void }} Entry
+ */
 
 /**
  * A titled list of links to games. A row that stays keeps its focus when the list changes.
@@ -36,10 +39,20 @@ export function createGameList(heading) {
 /** @param {string} href */
 function createRow(href) {
   const [title, detail, action] = [h('b'), h('span', { class: 'hint' }), h('span', { class: 'action' })];
-  const element = h('li', {}, h('a', { href }, title, detail, action));
+  const element = h('li', {}, h('a', { href, onclick }, title, detail, action));
+  /** @type {Entry['choose']} */
+  let choose;
+
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (!choose) return;
+    event.preventDefault();
+    choose();
+  }
 
   /** @param {Entry} entry */
   function show(entry) {
+    choose = entry.choose;
     setText(title, ...entry.title);
     setText(detail, entry.detail);
     setText(action, entry.action);

@@ -2,40 +2,45 @@ import { getJson } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, setChildren, setText, svg } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
-/** @import { Session } from './session.js' */
 
 /** @typedef {{ url: string, local_only: boolean, qr: { size: number, path: string } }} Invite */
 
 const ASK_AGAIN_MS = 3000;
+/** After this long without the server's word, the page's own address serves as the invite. */
+const PATIENCE_MS = 3000;
 /** The blank border that scanners need, in modules. */
 const QUIET_ZONE = 4;
 
 /**
  * The links to a room: the host's invite, and the watch link with the count of spectators.
- * @param {Session} session
+ * @param {string} room
+ * @param {() => void} onKnown Called once the invite can be shown.
  */
-export function createLinks(session) {
+export function createLinks(room, onKnown) {
   const input = h('input', { id: 'invite', readonly: true, onfocus: (event) => event.target.select() });
   const share = 'share' in navigator && button('Share', openShareSheet);
-  const code = h('p', { class: 'code' }, session.room.replace(/..../, '$& '));
+  const code = h('p', { class: 'code' }, room.replace(/..../, '$& '));
   const ways = h('div', { class: 'card ways' });
   const aside = h('div', {}, h('p', { class: 'hint' }, 'Scan this, or enter the room code on the start page:'), code);
   const copyButton = button('Copy', () => copy(input.value, 'Link'), 'primary');
   const invite = h('div', { class: 'card invite' }, h('div', { class: 'row' }, field('Invite link', input), copyButton, share));
-  const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
 
   const viewers = h('span');
   const watchLink = h('a', { class: 'button quiet', onclick: copyWatchLink, title: 'Copy the watch link' }, 'Watch link');
   const audience = h('div', { class: 'audience' }, icon('eye'), viewers, watchLink);
 
   ways.append(aside);
-  setUrl(`${location.origin}/r/${session.room}`);
-  const ready = fetchInvite();
+  setUrl(`${location.origin}/r/${room}`);
+  let known = false;
+  Promise.race([fetchInvite(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(() => {
+    known = true;
+    onKnown();
+  });
 
   /** The server knows an address that other machines can reach, where this page's may not be one. */
   async function fetchInvite() {
     /** @type {import('../ui/api.js').Answer<Invite>} */
-    const answer = await getJson(`/invite/${session.room}?origin=${encodeURIComponent(location.origin)}`);
+    const answer = await getJson(`/invite/${room}?origin=${encodeURIComponent(location.origin)}`);
     if (answer.ok) {
       setUrl(answer.body.url);
       setChildren(ways, [qrCode(answer.body.qr), aside]);
@@ -67,7 +72,7 @@ export function createLinks(session) {
     return audience;
   }
 
-  return { ready, invite, ways, secondSeat, showAudience };
+  return { known: () => known, invite, ways, showAudience };
 }
 
 function localOnlyWarning() {

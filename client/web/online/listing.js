@@ -1,6 +1,8 @@
 // A room of the lobby, as a row in a list of games.
+import { shownName } from '../game/names.js';
 import { isolated } from '../ui/dom.js';
 import { describeClock } from './clocks.js';
+import { holdsSeat } from './memory.js';
 /** @import { Listing } from '../wire.js' */
 /** @import { Entry } from './game-list.js' */
 
@@ -11,17 +13,18 @@ import { describeClock } from './clocks.js';
 export function publicGame(listing) {
   const { room, status, spectators, clock } = listing;
   const open = status === 'waiting';
+  const own = holdsSeat(room);
   const facts = [describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
   return {
-    href: open ? `/r/${room}` : `/r/${room}?watch`,
+    href: open || own ? `/r/${room}` : `/r/${room}?watch`,
     title: playerNames(listing),
     detail: facts.filter(Boolean).join(' · '),
-    action: open ? 'Join' : 'Watch',
+    action: own ? 'Resume' : open ? 'Join' : 'Watch',
   };
 }
 
 /** @param {Listing} listing */
 export function playerNames({ players: [first, second] }) {
-  const host = isolated(first?.name ?? '');
-  return second ? [host, ' v ', isolated(second.name)] : [host];
+  const host = isolated(shownName(first?.name ?? ''));
+  return second ? [host, ' v ', isolated(shownName(second.name))] : [host];
 }

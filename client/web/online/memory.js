@@ -1,8 +1,17 @@
-// This browser's name, seats and finished games.
+// This browser's name, seats, finished games and muted chats.
 import { load, recall, remember, save } from '../ui/storage.js';
+import { isCalledOff } from './summary.js';
 /** @import { Seat, State } from '../wire.js' */
 
-/** @typedef {{ room: string, token: string, over: boolean }} HeldSeat */
+/**
+ * @typedef {object} HeldSeat
+ * @property {string} room
+ * @property {string} token
+ * @property {string} [second] The other seat's token, where one person has taken both.
+ * @property {boolean} over Whether the game was over when this browser last saw it.
+ * @property {boolean} [waiting] Whether seat 2 was still free then.
+ */
+
 /** @typedef {{ room: string, game: number, opponent: string, outcome: string }} PastGame */
 
 const SEATS_KEPT = 100;
@@ -27,6 +36,27 @@ export function pastGames() {
   return load('games', /** @type {PastGame[]} */ ([])).filter((game) => typeof game?.opponent === 'string');
 }
 
+/** A secret for a seat that is about to be asked for. */
+export function newToken() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return [...bytes].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** @param {string} room */
+export function holdsSeat(room) {
+  return heldSeats().some((seat) => seat.room === room);
+}
+
+/**
+ * The token of the room's other seat, if this browser holds both.
+ * @param {string} room
+ * @param {string} token
+ */
+export function otherTokenFor(room, token) {
+  const held = heldSeats().find((seat) => seat.room === room);
+  return (held?.token === token ? held.second : held?.token) ?? null;
+}
+
 /**
  * This tab's own token comes before the browser's, so that two tabs can hold the two seats.
  * @param {string} room
@@ -43,8 +73,9 @@ export function tokenFor(room) {
 export function keepToken(room, token) {
   setTabToken(room, token);
   const seats = heldSeats();
-  if (seats.some((seat) => seat.room === room)) return;
-  save('seats', [{ room, token, over: false }, ...seats].slice(0, SEATS_KEPT));
+  const held = seats.find((seat) => seat.room === room);
+  if (!held) save('seats', [{ room, token, over: false }, ...seats].slice(0, SEATS_KEPT));
+  else if (held.token !== token) save('seats', seats.map((seat) => (seat === held ? { ...held, second: token } : seat)));
 }
 
 /**
@@ -53,7 +84,8 @@ export function keepToken(room, token) {
  */
 export function dropToken(room, token) {
   setTabToken(room, '');
-  save('seats', heldSeats().filter((seat) => seat.token !== token));
+  const seats = heldSeats().filter((seat) => seat.token !== token);
+  save('seats', seats.map((seat) => (seat.second === token ? { ...seat, second: undefined } : seat)));
 }
 
 /** @param {string} room One that has expired. */
@@ -62,20 +94,44 @@ export function forgetRoom(room) {
 }
 
 /**
- * Notes whether a room's game is finished, for the start page.
+ * Notes where a room's game stands, for the start page.
  * @param {State} state
  * @param {Seat} seat
  */
-export function noteProgress({ room, game, players, result }, seat) {
+export function noteProgress(state, seat) {
+  const { room, game, players, result } = state;
+  const now = { over: Boolean(result), waiting: state.status === 'waiting' };
   const seats = heldSeats();
   const held = seats.find((held) => held.room === room);
-  if (!held || held.over === Boolean(result)) return;
-  save('seats', [{ ...held, over: Boolean(result) }, ...seats.filter((other) => other !== held)]);
-  if (!result) return;
+  if (!held || (held.over === now.over && held.waiting === now.waiting)) return;
+  save('seats', [{ ...held, ...now }, ...seats.filter((other) => other !== held)]);
+  if (!result || isCalledOff(state) || held.over) return;
   const outcome = result.winner ? (result.winner === seat ? 'Won' : 'Lost') : 'Tied';
   const past = { room, game, opponent: players[2 - seat]?.name ?? '', outcome };
   const others = pastGames().filter((other) => other.room !== room || other.game !== game);
   save('games', [past, ...others].slice(0, GAMES_KEPT));
+}
+
+/**
+ * A mute is for one room. An earlier release kept one for all rooms, which holds until it is lifted.
+ * @param {string} room
+ */
+export function isChatMuted(room) {
+  return load('chatMuted', false) || mutedRooms().includes(room);
+}
+
+/**
+ * @param {string} room
+ * @param {boolean} muted
+ */
+export function muteChat(room, muted) {
+  const others = mutedRooms().filter((other) => other !== room);
+  save('mutedRooms', (muted ? [room, ...others] : others).slice(0, SEATS_KEPT));
+  if (!muted) save('chatMuted', false);
+}
+
+function mutedRooms() {
+  return load('mutedRooms', /** @type {string[]} */ ([]));
 }
 
 /**

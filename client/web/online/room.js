@@ -1,44 +1,52 @@
-import { createAnalyseLink } from '../game/links.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
-import { createStepper } from '../game/stepper.js';
 import { button, h, mount } from '../ui/dom.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createChat } from './chat.js';
 import { createClocks } from './clocks.js';
+import { createFirstMove, createPauseNote } from './countdowns.js';
 import { createLinks } from './invite.js';
 import { createNameField } from './name-field.js';
-import { createOthersWaiting } from './others-waiting.js';
-import { createClaimPrompt, createOfferPrompt, createResignation } from './prompts.js';
+import { createOfferPrompt } from './offers.js';
+import { createPlayerView } from './player-view.js';
 import { Session } from './session.js';
-import { news, seatView, statusText, titleText } from './summary.js';
+import { createSpectatorView } from './spectator-view.js';
+import { isCalledOff, news, seatView, statusText, titleText } from './summary.js';
+import { createWaitingRoom } from './waiting-room.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat, State } from '../wire.js' */
+
+/** How long a move that was meant for another board may still be on its way. */
+const REACTION_MS = 700;
 
 /**
  * Shows a room to a visitor, a player or a spectator, whichever the session makes of the reader.
  * @param {string} room
+ * @param {{ replacesBoard?: boolean }} [options] Whether the reader was playing on another board just now.
  * @returns {Session} For the caller to start.
  */
-export function openRoom(room) {
-  const chat = createChat((text) => session.send({ type: 'chat', text }));
-  const session = new Session(room, { changed: render, chat: chat.add, refused: notify });
-  const links = createLinks(session);
-  const othersWaiting = createOthersWaiting(session, render);
-  const clocks = createClocks();
+export function openRoom(room, { replacesBoard = false } = {}) {
+  /** @type {Session} */
+  const session = new Session(room, {
+    changed: render,
+    chat: (line) => chat.log.add(line),
+    chatLog: (lines) => chat.log.catchUp(lines),
+  });
+  const chat = createChat(session, render);
+  const links = createLinks(session.room, render);
+  const waitingRoom = createWaitingRoom(session, links, render);
+  const playerView = createPlayerView(session, render);
+  const spectatorView = createSpectatorView(session, render);
+  const clocks = createClocks(session);
   const offer = createOfferPrompt(session);
-  const claim = createClaimPrompt(session);
-  const resignation = createResignation(session, render);
-  const stepper = createStepper(lookBack);
-  const analyseLink = createAnalyseLink();
+  const firstMove = createFirstMove(session);
+  const pause = createPauseNote();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const nameField = createNameField();
-  const startOrReset = createStartOrReset(() => (session.seat ? session.send({ type: 'restart' }) : session.takeSeat()));
-  const restart = button('Restart', () => session.send({ type: 'restart' }), 'primary');
-  const offerDraw = button('Offer draw', () => session.send({ type: 'draw' }));
+  const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
-  const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
+  const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
   nameField.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && session.role.as === 'visitor') session.takeSeat();
   });
@@ -48,42 +56,34 @@ export function openRoom(room) {
   let screen;
   /** @type {{ state: State, seat: Seat | null } | undefined} */
   let drawn;
-  /** How many discs a spectator has stepped back to; null while they follow the game. @type {number | null} */
-  let pastPly = null;
-  let linksKnown = false;
 
   mount(h('p', { class: 'message', role: 'status' }, 'Connecting…'));
-  links.ready.then(() => {
-    linksKnown = true;
-    render();
-  });
   return session;
 
   function render() {
-    const { state, seat, role } = session;
+    const { state, seat } = session;
     showTrouble(session.trouble);
     if (!state) return;
     screen ??= createScreen({ onDrop });
-    if (drawn && drawn.state.game !== state.game) {
-      screen.spill();
-      pastPly = null;
-    }
+    if (drawn && drawn.state.game !== state.game) screen.spill();
     const happened = drawn && news(drawn.state, state, seat);
     if (happened) announce(...happened);
     if (seat && drawn?.state.status === 'waiting' && state.status === 'playing') playSound('notice');
 
-    const faces = clocks.show(state.clock, session.stateAt);
-    const card = (/** @type {Seat} */ at) => ({ ...seatView(state, seat, at), clock: faces[at - 1] });
-    replayLink.href = `/r/${room}/${state.game}`;
+    const faces = clocks.show();
+    const card = (/** @type {Seat} */ at) => ({ ...seatView(state, seat, at, chat.log.unread() > 0), clock: faces[at - 1] });
     screen.show({
       moves: state.moves,
       result: state.result,
       turn: state.turn,
       you: seat,
+      playable: Boolean(seat),
+      mover: mayMove() ? seat : null,
+      pending: seat && session.commands.pendingColumn,
       seats: [card(1), card(2)],
       status: statusText(state, seat),
       title: titleText(state, seat),
-      ...(seat ? forPlayer(state, seat) : role.as === 'spectator' ? forSpectator(state) : forVisitor()),
+      ...parts(state, seat),
     });
     // Start has just gone, or has turned into Reset under the reader's finger.
     if (seat && !drawn?.seat) screen.focus();
@@ -92,64 +92,37 @@ export function openRoom(room) {
 
   /**
    * @param {State} state
-   * @param {Seat} seat
+   * @param {Seat | null} seat
    * @returns {Partial<ScreenView>}
    */
-  function forPlayer(state, seat) {
-    const audience = links.showAudience(state.spectators);
-    if (state.status === 'waiting') {
-      if (!linksKnown) return { playable: true };
-      return { playable: true, lead: [links.invite], panels: [othersWaiting.show(), links.ways, links.secondSeat, audience] };
-    }
+  function parts(state, seat) {
+    if (!seat && session.role.as !== 'spectator') return { toolbar: [nameField, startOrReset(false), justWatch] };
+    if (seat && state.status === 'waiting') return waitingRoom.show(state);
+    /** @type {Partial<ScreenView>} */
+    const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
+    replayLink.href = `/r/${room}/${state.game}`;
     return {
-      playable: true,
-      mover: mayMove() ? seat : null,
-      pending: session.pending?.column,
-      toolbar: state.result
-        ? [analyseLink(state.moves), startOrReset(true), restart]
-        : [offerDraw, startOrReset(true), resignation.button],
-      questions: [resignation.show(state), offer.show(state, seat), claim.show(state, seat)],
-      panels: [state.result && replayLink, chat.show(), audience],
-    };
-  }
-
-  /**
-   * @param {State} state
-   * @returns {Partial<ScreenView>}
-   */
-  function forSpectator({ moves, result, spectators }) {
-    return {
-      ...(pastPly === null ? {} : { moves: moves.slice(0, pastPly), result: null }),
-      toolbar: [stepper.show(pastPly ?? moves.length, moves.length)],
+      ...own,
+      questions: [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)],
       panels: [
-        pastPly !== null && backToLive,
-        result && analyseLink(moves),
-        result && replayLink,
-        chat.show(nameField),
-        links.showAudience(spectators),
+        ...(own.panels ?? []),
+        state.result && !isCalledOff(state) && replayLink,
+        chat.show(seat ? undefined : nameField),
+        seat && firstMove.plainButton(),
+        links.showAudience(state.spectators),
       ],
     };
   }
 
-  /** @returns {Partial<ScreenView>} */
-  function forVisitor() {
-    return { toolbar: [nameField, startOrReset(false), justWatch] };
-  }
-
   function mayMove() {
-    return session.state?.turn === session.seat && !session.pending;
+    return session.state?.turn === session.seat && !session.commands.pendingColumn;
   }
 
   /** @param {number} column */
   function onDrop(column) {
     if (session.state?.status !== 'playing') return;
     if (!mayMove()) announce('Wait for your opponent to move.');
-    else session.move(column);
-  }
-
-  /** @param {number} ply */
-  function lookBack(ply) {
-    pastPly = ply < (session.state?.moves.length ?? 0) ? ply : null;
-    render();
+    else if (performance.now() < takesMovesFrom) notify('An opponent has arrived, and this is a new game. Choose again.');
+    else session.commands.move(column);
   }
 }

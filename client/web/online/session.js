@@ -1,12 +1,12 @@
 import { getJson, sentence } from '../ui/api.js';
+import { notify } from '../ui/notices.js';
+import { Commands } from './commands.js';
 import { Connection } from './connection.js';
-import { dropToken, forgetRoom, keepToken, noteProgress, savedName, tokenFor } from './memory.js';
+import { dropToken, forgetRoom, keepToken, newToken, noteProgress, savedName, tokenFor } from './memory.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
+/** @import { Receipt } from './receipts.js' */
 
-const ENTRY_ID = 0;
 const LOOK_AGAIN_MS = 3000;
-/** Long enough to replace a dead socket and send the move again. */
-const PENDING_MS = 12_000;
 
 /**
  * A visitor has opened an invite and is not in the room yet. A taker has asked for the free seat.
@@ -17,30 +17,29 @@ const PENDING_MS = 12_000;
  * @typedef {object} SessionEvents
  * @property {() => void} changed
  * @property {(line: ChatLine) => void} chat
- * @property {(text: string) => void} refused
+ * @property {(lines: ChatLine[]) => void} chatLog The players' last lines, on each entry.
  */
 
 /** One tab's place in one room, kept across sockets. It draws nothing. */
 export class Session {
   /** @type {State | null} */
   state = null;
-  /** When `state` arrived, by a clock that the device's date does not touch. */
-  stateAt = 0;
   /** @type {Seat | null} */
   seat = null;
   /** @type {Role} */
   role = { as: 'visitor' };
   /** Why `state` may be out of date. @type {string | null} */
   trouble = null;
-  /** A move that the server has not answered. @type {{ column: number, game: number, ply: number, id: number } | null} */
-  pending = null;
 
   #events;
   /** @type {Connection | null} */
   #connection = null;
   #entering = false;
-  #lastId = ENTRY_ID;
+  #closing = false;
   #lookTimer = 0;
+  // When the state arrived and when its socket was lost, by a clock that the device's date does not touch.
+  #stateAt = 0;
+  #lostAt = Infinity;
 
   /**
    * @param {string} room
@@ -49,11 +48,30 @@ export class Session {
   constructor(room, events) {
     this.room = room;
     this.#events = events;
+    this.commands = new Commands(this, events.changed);
+  }
+
+  /** Whether the socket is in the room. */
+  get isLive() {
+    return Boolean(this.#connection?.isOpen) && !this.#entering && !this.trouble;
+  }
+
+  get roundTripMs() {
+    return this.#connection?.roundTripMs ?? 0;
+  }
+
+  /** Whether the state's clocks and countdowns stand: the server holds them, or cannot be asked. */
+  get timeStands() {
+    return Boolean(this.state?.paused || this.trouble);
+  }
+
+  /** By how much the state's clocks and countdowns have run on since it arrived. */
+  get elapsedMs() {
+    return this.state?.paused ? 0 : Math.min(performance.now(), this.#lostAt) - this.#stateAt;
   }
 
   /** Takes this browser's seat again or, if it has none, looks at the room from outside. */
-  resume() {
-    const token = tokenFor(this.room);
+  resume(token = tokenFor(this.room)) {
     if (token) return this.#become({ as: 'player', token });
     this.role = { as: 'visitor' };
     this.seat = null;
@@ -67,8 +85,7 @@ export class Session {
   /** The token is made here and kept first, so that neither a lost answer nor a reload loses the seat. */
   takeSeat() {
     if (this.role.as === 'taker') return;
-    const bytes = crypto.getRandomValues(new Uint8Array(16));
-    const token = [...bytes].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+    const token = newToken();
     keepToken(this.room, token);
     this.#become({ as: 'taker', token });
   }
@@ -76,59 +93,71 @@ export class Session {
   /**
    * Carries on with a connection that has just entered the room.
    * @param {Connection} connection
-   * @param {ServerMessage} joined
+   * @param {ServerMessage[]} messages What it has received from `joined` on.
    */
-  adopt(connection, joined) {
+  adopt(connection, messages) {
     this.#connection = connection;
     connection.listener = this;
-    this.received(joined);
-  }
-
-  /** @param {number} column */
-  move(column) {
-    if (!this.state) return;
-    const move = { column, game: this.state.game, ply: this.state.moves.length, id: ++this.#lastId };
-    if (!this.send({ type: 'move', ...move })) return;
-    this.pending = move;
-    setTimeout(() => this.#withdraw(move.id, 'The server has not confirmed your move.'), PENDING_MS);
-    this.#events.changed();
+    for (const message of messages) this.received(message);
   }
 
   /**
-   * Sends a command that applies to the game on screen and to no later one.
-   * @param {Request} command
+   * Closes the room, as its host may while it waits.
+   * @returns {Promise<boolean>} Whether it is closed. If not, the host has been told why.
    */
-  send(command) {
-    const guard = { game: this.state?.game };
-    const sent = !this.trouble && this.#connection?.send({ ...guard, ...command });
-    if (!sent) this.#events.refused('That was not sent. Try again once you are connected.');
-    return Boolean(sent);
+  async close() {
+    this.#closing = true;
+    const { done, refusal } = await this.request({ type: 'cancel' });
+    if (done) return true;
+    this.#closing = false;
+    if (refusal?.code === 'too_late') notify('An opponent has just arrived.');
+    else notify(refusal ? sentence(refusal.message) : 'That was not sent. Try again once you are connected.');
+    return false;
   }
 
-  opened() {
+  /**
+   * @param {Request} message
+   * @returns {Promise<Receipt>}
+   */
+  async request(message) {
+    return this.#connection?.request(message) ?? { lost: true };
+  }
+
+  async opened() {
     const { room, role } = this;
-    const entry = { room, name: savedName(), id: ENTRY_ID };
+    if (role.as === 'visitor') return;
+    const entry = { room, name: savedName() };
+    const proof = role.as === 'player' ? { token: role.token } : role.as === 'taker' && { new_token: role.token };
     this.#entering = true;
-    if (role.as === 'spectator') this.#connection?.send({ type: 'watch', ...entry });
-    if (role.as === 'player') this.#connection?.send({ type: 'join', ...entry, token: role.token });
-    if (role.as === 'taker') this.#connection?.send({ type: 'join', ...entry, new_token: role.token });
+    const { refusal } = await this.request(proof ? { type: 'join', ...entry, ...proof } : { type: 'watch', ...entry });
+    if (refusal) this.#entryRefused(refusal);
   }
 
   /** @param {ServerMessage} message */
   received(message) {
-    if (message.type === 'state') this.#update(message);
-    else if (message.type === 'chat') this.#events.chat(message);
-    else if (message.type === 'error') this.#refused(message);
-    else if (message.type === 'joined') {
-      this.seat = message.seat ?? null;
-      if (!message.token) return;
-      this.role = { as: 'player', token: message.token };
-      keepToken(this.room, message.token);
+    switch (message.type) {
+      case 'state':
+        return this.#update(message);
+      case 'chat':
+        return this.#events.chat(message);
+      case 'chat_log':
+        return this.#events.chatLog(message.lines);
+      case 'left':
+        return this.#closing ? forgetRoom(this.room) : this.#expired();
+      case 'error':
+        return this.#entering ? this.#entryRefused(message) : notify(sentence(message.message));
+      case 'joined':
+        this.seat = message.seat ?? null;
+        if (!message.token) return;
+        this.role = { as: 'player', token: message.token };
+        keepToken(this.room, message.token);
     }
   }
 
   lost() {
-    this.trouble ??= 'You are offline. Reconnecting…';
+    this.#lostAt = Math.min(this.#lostAt, performance.now());
+    const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
+    this.trouble ??= `You are offline.${clocks} Reconnecting…`;
     this.#events.changed();
   }
 
@@ -160,53 +189,31 @@ export class Session {
 
   /** @param {State} state */
   #update(state) {
+    const entered = this.#entering;
     this.state = state;
-    this.stateAt = performance.now();
-    this.trouble = null;
-    if (state.result || this.pending?.game !== state.game || this.pending.ply !== state.moves.length) {
-      this.pending = null;
-    }
-    // The old socket may have lost the move. Its guards make it safe to send twice.
-    if (this.#entering && this.pending) this.send({ type: 'move', ...this.pending });
+    this.#stateAt = performance.now();
+    this.#lostAt = Infinity;
     this.#entering = false;
-    if (this.seat) noteProgress(state, this.seat);
+    this.trouble = null;
+    if (this.seat) {
+      noteProgress(state, this.seat);
+      this.commands.review();
+      if (entered) this.commands.repeat();
+    }
     this.#events.changed();
   }
 
   /** @param {ErrorReply} refusal */
-  #refused({ code, message, id }) {
-    if (id === ENTRY_ID || (id === undefined && this.#entering)) this.#entryRefused(code, message);
-    // After `stale`, the state that made it so is on its way and settles what is shown.
-    else if (code === 'stale' || code === 'no_offer') return;
-    else if (id === undefined) this.#events.refused(sentence(message));
-    else this.#withdraw(id ?? 0, sentence(message));
-  }
-
-  /**
-   * @param {string} code
-   * @param {string} message
-   */
-  #entryRefused(code, message) {
+  #entryRefused({ code, message, retry_after_ms: waitMs }) {
     if (code === 'no_room') return this.#expired();
     if ((code === 'bad_token' || code === 'room_full') && 'token' in this.role) {
       dropToken(this.room, this.role.token);
       if (code === 'bad_token') return this.resume();
-      this.#events.refused('Someone else has taken the seat.');
+      notify('Someone else has taken the seat.');
       return this.#enterFullRoom();
     }
     this.trouble = `${sentence(message)} Trying again…`;
-    this.#connection?.replace();
-  }
-
-  /**
-   * @param {number} id
-   * @param {string} reason
-   */
-  #withdraw(id, reason) {
-    if (this.pending?.id !== id) return;
-    this.pending = null;
-    this.#events.refused(reason);
-    this.#events.changed();
+    this.#connection?.replace(waitMs ?? 0);
   }
 
   /** The server has a page that says so. */

@@ -1,4 +1,5 @@
 // What a room's state means to one reader, in words.
+import { shownName } from '../game/names.js';
 import { nameOf, otherSeat, resultText, subject, turnText } from '../game/wording.js';
 import { describeClock } from './clocks.js';
 /** @import { SeatView } from '../game/seats.js' */
@@ -9,15 +10,18 @@ import { describeClock } from './clocks.js';
  * @param {State} state
  * @param {Seat | null} you
  * @param {Seat} seat
+ * @param {boolean} unread Whether the chat has lines that the reader has not seen.
  * @returns {SeatView}
  */
-export function seatView({ players, clock }, you, seat) {
+export function seatView({ players, clock }, you, seat, unread) {
   const player = players[seat - 1];
   if (!player) return { name: 'Free seat', note: describeClock(clock) };
   const away = !player.connected && seat !== you;
-  const note = seat === you ? `You are Player ${seat}` : `Player ${seat}${away ? ', offline' : ''}`;
+  const wrote = unread && Boolean(you) && seat !== you;
+  const ofOther = away ? `Player ${seat}, offline` : wrote ? 'New in the chat' : `Player ${seat}`;
+  const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
-  return { name: player.name, note, away, wins: scored ? player.wins : undefined };
+  return { name: shownName(player.name), note, away: away || wrote, wins: scored ? player.wins : undefined };
 }
 
 /**
@@ -27,6 +31,8 @@ export function seatView({ players, clock }, you, seat) {
  */
 export function statusText(state, you) {
   const people = peopleOf(state, you);
+  const stalledOn = winnerAgainstStaller(state);
+  if (stalledOn && you !== otherSeat(stalledOn)) return [subject(stalledOn, people), ' won after the opponent stopped moving'];
   if (state.result) return resultText(state.result, people);
   if (state.turn) return turnText(state.turn, people);
   if (state.status !== 'waiting') return ['The game is on hold'];
@@ -63,9 +69,27 @@ export function news(before, state, you) {
 }
 
 /**
+ * Whether the game ended before it had begun. It then counts for nothing, and has no replay.
+ * @param {State} state
+ */
+export function isCalledOff({ result }) {
+  return result?.reason === 'abandoned' && !result.winner;
+}
+
+/**
+ * The server has one reason for leaving and for stalling. Only an untimed quick match can be claimed
+ * against someone who is still there.
+ * @param {State} state
+ */
+function winnerAgainstStaller({ result, quick, clock, players }) {
+  const winner = result?.reason === 'abandoned' && result.winner;
+  return winner && quick && !clock && players[2 - winner]?.connected ? winner : null;
+}
+
+/**
  * @param {State} state
  * @param {Seat | null} you
  */
-function peopleOf(state, you) {
+export function peopleOf(state, you) {
   return { you, names: state.players.map((player) => player?.name) };
 }

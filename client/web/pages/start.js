@@ -1,88 +1,146 @@
-// The start page. It turns into the room that it opens, on the same socket: a page load in between
-// would make a quick match's creator look absent, just when a second player may be looking.
+// The start page. It turns into the search or the room that it opens, on the same socket: a page
+// load in between would make a player look absent, just when an opponent may be looking.
 import { Connection } from '../online/connection.js';
-import { createGameList } from '../online/game-list.js';
-import { publicGame } from '../online/listing.js';
+import { newToken } from '../online/memory.js';
 import { openRoom } from '../online/room.js';
-import { createCodeForm } from '../start/code-form.js';
-import { ownGames } from '../start/own-games.js';
+import { readSearchLink, searchLink } from '../online/search-link.js';
+import { createHome } from '../start/home.js';
 import { createPlayForm } from '../start/play-form.js';
+import { showSearchScreen } from '../start/search-screen.js';
+import { Search } from '../start/search.js';
 import { sentence } from '../ui/api.js';
-import { h, mount } from '../ui/dom.js';
-import { notify, showTrouble } from '../ui/notices.js';
+import { announce, notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
-/** @import { Request, ServerMessage } from '../wire.js' */
+import { playSound } from '../ui/sound.js';
+/** @import { Wish } from '../online/search-link.js' */
+/** @import { Opening } from '../start/play-form.js' */
+/** @import { ServerMessage } from '../wire.js' */
 
 // Other solvers take a position at their root, so links are made that way.
 if (/[?&](moves|pos|position)=/i.test(location.search)) location.replace(`/analysis${location.search}`);
 
-const REQUEST_ID = 1;
-
-const lobby = createGameList('Public games');
-const own = createGameList('Your games');
-const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
-const connection = new Connection({ opened, received, lost });
-/** The `create` or `quick` that has no answer yet. @type {Request | null} */
-let request = null;
+const playForm = createPlayForm(start);
+const home = createHome(playForm);
+const connection = new Connection({ opened, received, lost, leaving: () => seeking?.search.end() });
+/** What Start last asked for, until the server has answered. @type {{ opening: Opening, token: string } | null} */
+let wanted = null;
+/** @type {{ search: Search, screen: ReturnType<typeof showSearchScreen>, fromHome: boolean } | null} */
+let seeking = null;
+/** All from the last `joined` on, for the room's page to take over. @type {ServerMessage[]} */
+let sinceJoined = [];
 let offline = false;
+let inRoom = false;
 
-showNavigation({ newGame: false });
-mount(
-  h(
-    'div',
-    { class: 'start' },
-    h('div', { class: 'pitch' }, h('h1', {}, 'Four in a row wins.'), h('p', {}, 'Share a link and play. No account, nothing to install.')),
-    h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
-    createPlayForm(enter),
-    h('div', { class: 'others' }, createCodeForm(), lobby.element),
-  ),
-);
-document.body.append(footer);
-lobby.show([], 'Looking for games…');
-showOwnGames();
-addEventListener('pageshow', (event) => event.persisted && showOwnGames());
-addEventListener('popstate', () => location.reload());
+followAddress();
+addEventListener('popstate', () => (inRoom ? location.reload() : followAddress()));
+// Choices that were changed after Start are not to be sent behind the reader's back.
+playForm.addEventListener('input', () => offline && dropWanted());
 
-async function showOwnGames() {
-  const entries = await ownGames();
-  own.show(entries);
-  if (entries.length) lobby.element.before(own.element);
-  else own.element.remove();
+function followAddress() {
+  if (location.pathname !== '/') return location.reload();
+  if (seeking) {
+    seeking.search.end();
+    seeking.screen.close();
+    seeking = null;
+  }
+  dropWanted();
+  showNavigation({ newGame: false });
+  const wish = readSearchLink();
+  if (wish) return beginSearch(wish, false);
+  home.show();
+  connection.request({ type: 'lobby' });
 }
 
-/** @param {Request} message */
-function enter(message) {
-  if (request) return;
-  request = { ...message, id: REQUEST_ID };
-  connection.send(request);
-  if (offline) lost();
+/** @param {Opening} opening */
+function start(opening) {
+  if (JSON.stringify(opening) === JSON.stringify(wanted?.opening)) return;
+  wanted = { opening, token: newToken() };
+  if (connection.isOpen) opened();
+  else if (offline) lost();
+}
+
+function dropWanted() {
+  wanted = null;
+  showTrouble(null);
 }
 
 function opened() {
   offline = false;
-  connection.send(request ?? { type: 'lobby' });
+  showTrouble(null);
+  if (seeking) seeking.search.ask();
+  else if (wanted?.opening.type === 'create') create(wanted);
+  else if (wanted) {
+    const wish = { clock: wanted.opening.clock ?? null };
+    history.pushState(null, '', searchLink(wish));
+    beginSearch(wish, true);
+  } else connection.request({ type: 'lobby' });
 }
 
 function lost() {
   offline = true;
-  lobby.show([], 'The server cannot be reached. You can still play on one device.');
-  if (request) showTrouble('You are offline. The game opens once the server answers.');
+  home.showLobby(null);
+  if (seeking) showTrouble('You are offline. The search goes on once the server answers.');
+  else if (wanted) showTrouble('You are offline. The game opens once the server answers.');
 }
 
 /** @param {ServerMessage} message */
 function received(message) {
-  if (message.type === 'lobby') {
-    lobby.show(message.rooms.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
-  } else if (message.type === 'joined') {
-    history.pushState(null, '', `/r/${message.room}`);
-    footer.remove();
-    scrollTo(0, 0);
-    openRoom(message.room).adopt(connection, message);
-  } else if (message.type === 'error') {
-    showTrouble(null);
-    notify(sentence(message.message));
-    if (message.id !== REQUEST_ID) return;
-    request = null;
-    opened();
+  if (message.type === 'lobby') return home.showLobby(message.rooms);
+  if (message.type === 'error') return notify(sentence(message.message));
+  sinceJoined = message.type === 'joined' ? [message] : [...sinceJoined, message];
+  if (message.type === 'state') seeking?.search.update(message);
+}
+
+/** @param {{ opening: Opening, token: string }} asked */
+async function create(asked) {
+  const { done, refusal } = await connection.request({ ...asked.opening, new_token: asked.token });
+  if (wanted !== asked) return;
+  if (done) return enterRoom();
+  if (!refusal) return;
+  wanted = null;
+  notify(sentence(refusal.message));
+  opened();
+}
+
+/**
+ * @param {Wish} wish
+ * @param {boolean} fromHome Whether the history entry before this one is the start page.
+ */
+function beginSearch(wish, fromHome) {
+  const search = new Search(connection, wish, {
+    changed: () => screen.draw(),
+    matched() {
+      enterRoom(screen.close());
+      announce('An opponent has arrived.');
+      playSound('notice');
+    },
+    failed(reason) {
+      notify(reason);
+      cancelSearch();
+    },
+  });
+  wanted = null;
+  home.hide();
+  const screen = showSearchScreen(search, cancelSearch);
+  seeking = { search, screen, fromHome };
+  search.ask();
+}
+
+function cancelSearch() {
+  if (seeking?.fromHome) {
+    seeking.fromHome = false;
+    return history.back();
   }
+  history.replaceState(null, '', '/');
+  followAddress();
+}
+
+function enterRoom(replacesBoard = false) {
+  const [joined] = sinceJoined;
+  if (joined.type !== 'joined') return;
+  // Back from a room leads to the start page, and never into a new search.
+  history[seeking ? 'replaceState' : 'pushState'](null, '', `/r/${joined.room}`);
+  inRoom = true;
+  home.hide();
+  openRoom(joined.room, { replacesBoard }).adopt(connection, sinceJoined);
 }

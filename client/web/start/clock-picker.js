@@ -11,14 +11,28 @@ const PRESETS = [
   { initial_s: 600, increment_s: 10 },
 ];
 
+/** Strangers get a clock unless they choose otherwise, so that neither can keep the other waiting. */
+const FOR_STRANGERS = 3;
+
 export function createClockPicker() {
   const options = [...PRESETS.map(describeClock), 'Custom'].map((label) => h('option', {}, label));
-  const select = h('select', { id: 'clock', onchange: draw }, ...options);
+  const select = h('select', { id: 'clock', onchange }, ...options);
   const minutes = h('input', { id: 'minutes', type: 'number', value: 5, min: 0.01, max: 180, step: 'any', required: true });
   const increment = h('input', { id: 'increment', type: 'number', value: 3, min: 0, max: 60, required: true });
   const preset = field('Clock', select);
   const custom = h('div', { class: 'row' }, field('Minutes each', minutes), field('Extra seconds per move', increment));
   const element = h('div', { class: 'options' }, preset);
+  let chosen = false;
+
+  function onchange() {
+    chosen = true;
+    draw();
+  }
+
+  /** @param {boolean} forStranger */
+  function suggest(forStranger) {
+    if (!chosen) select.selectedIndex = forStranger ? FOR_STRANGERS : 0;
+  }
 
   function isCustom() {
     return select.selectedIndex === PRESETS.length;
@@ -34,5 +48,5 @@ export function createClockPicker() {
     return { initial_s: Math.round(minutes.valueAsNumber * 60), increment_s: increment.valueAsNumber };
   }
 
-  return { element, value };
+  return { element, value, suggest };
 }

@@ -5,9 +5,11 @@ import { h, setChildren } from '../ui/dom.js';
 import { createClockPicker } from './clock-picker.js';
 /** @import { Request } from '../wire.js' */
 
+/** @typedef {Extract<Request, { type: 'create' | 'quick' }>} Opening */
+
 /**
  * The ways to play, each with its options, and Start.
- * @param {(request: Request) => void} enter Asks the server for a room.
+ * @param {(opening: Opening) => void} enter Asks the server for a room.
  */
 export function createPlayForm(enter) {
   const clock = createClockPicker();
@@ -18,11 +20,12 @@ export function createPlayForm(enter) {
       label: 'A friend',
       hint: 'Send them a link',
       options: [clock.element, h('label', { class: 'check' }, listed, 'List it with the public games')],
-      start: () => enter({ type: 'create', name: savedName(), clock: clock.value(), public: listed.checked }),
+      start: invite,
     },
     {
       label: 'Anyone',
       hint: 'Quick match',
+      withStranger: true,
       options: [clock.element],
       start: () => enter({ type: 'quick', name: savedName(), clock: clock.value() }),
     },
@@ -37,7 +40,7 @@ export function createPlayForm(enter) {
   let chosen = ways[0];
 
   const radios = ways.map((way, index) => {
-    const onchange = () => setChildren(options, (chosen = way).options);
+    const onchange = () => choose(way);
     const attributes = { type: 'radio', name: 'way', id: `way-${index}`, checked: way === chosen, onchange };
     return h(
       'div',
@@ -48,6 +51,19 @@ export function createPlayForm(enter) {
     );
   });
   const options = h('div', { class: 'options' }, ...chosen.options);
+
+  /** @param {(typeof ways)[number]} way */
+  function choose(way) {
+    chosen = way;
+    clock.suggest(Boolean(way.withStranger));
+    setChildren(options, way.options);
+  }
+
+  /** Friends with no clock may take days, so closing the tab must not lose their game. */
+  function invite() {
+    const patient = !listed.checked && !clock.value();
+    enter({ type: 'create', name: savedName(), clock: clock.value(), public: listed.checked, patient });
+  }
 
   /** @param {SubmitEvent} event */
   function onsubmit(event) {

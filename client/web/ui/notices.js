@@ -23,10 +23,10 @@ export function announce(...words) {
 
 /**
  * Shows a message for a few seconds.
- * @param {string} text
+ * @param {string | Node} text
  */
 export function notify(text) {
-  passing.textContent = text;
+  passing.replaceChildren(text);
   written.prepend(passing);
   clearTimeout(timer);
   timer = setTimeout(() => passing.remove(), NOTICE_MS);

@@ -7,6 +7,8 @@ export async function connectBot(t, server, entry) {
   const socket = new WebSocket(`ws://127.0.0.1:${server.port}/ws`);
   const bot = {
     state: null,
+    /** The texts of the chat lines that it has heard. */
+    lines: [],
     onState: () => {},
     send: (type, fields) => socket.send(JSON.stringify({ type, ...fields })),
     close: () => socket.terminate(),
@@ -26,6 +28,7 @@ export async function connectBot(t, server, entry) {
   socket.on('message', (data) => {
     const message = JSON.parse(data);
     if (message.type === 'joined') Object.assign(bot, { room: message.room, seat: message.seat, token: message.token });
+    if (message.type === 'chat') bot.lines.push(message.text);
     if (message.type === 'state') bot.onState((bot.state = message));
   });
   await once(socket, 'open');

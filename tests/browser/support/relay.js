@@ -2,24 +2,25 @@ import { once } from 'node:events';
 import { connect, createServer } from 'node:net';
 import { HOST } from './server.js';
 
-/** A TCP relay in front of a test's server, which counts bytes and can make its sockets misbehave. */
-export async function startRelay(t, server) {
+/** A TCP relay in front of a test's server, which counts bytes and can make its sockets slow or misbehave. */
+export async function startRelay(t, server, { eachWayMs = 0 } = {}) {
   const links = new Set();
   let isHanging = false;
+  const carry = (link, deliver) => (link.isSocket && eachWayMs ? setTimeout(deliver, eachWayMs) : deliver());
   const listener = createServer((near) => {
     const far = connect(server.port, '127.0.0.1');
     const link = { near, far, isSocket: false, up: !isHanging, down: true };
     links.add(link);
     near.on('data', (data) => {
       link.isSocket ||= data.toString('latin1').startsWith('GET /ws ');
-      if (link.up) far.write(data);
+      if (link.up) carry(link, () => far.write(data));
     });
     far.on('data', (data) => {
       relay.bytesToBrowser += data.length;
-      if (link.down) near.write(data);
+      if (link.down) carry(link, () => near.write(data));
     });
-    near.on('error', () => {}).on('close', () => link.up && far.destroy());
-    far.on('error', () => {}).on('close', () => link.down && near.end());
+    near.on('error', () => {}).on('close', () => link.up && carry(link, () => far.end()));
+    far.on('error', () => {}).on('close', () => link.down && carry(link, () => near.end()));
   });
   await once(listener.listen(0, '127.0.0.1'), 'listening');
   const { port } = listener.address();

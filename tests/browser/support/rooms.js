@@ -1,8 +1,14 @@
 // Getting into an online game as people do.
+import assert from 'node:assert/strict';
 import { connectBot } from './bot.js';
-import { visit } from './browser.js';
+import { eventually, visit } from './browser.js';
 import { button, clickColumn, expectBoard, expectStatus } from './page.js';
 import { startServer } from './server.js';
+
+export const USUAL_CLOCK = { initial_s: 180, increment_s: 2 };
+
+/** The rows of a list of games. */
+export const rows = (page, heading) => page.locator('section', { has: page.getByRole('heading', { name: heading }) }).getByRole('link');
 
 /** Opens a room from the start page, and gives its invite link. */
 export async function host(page, name) {
@@ -30,11 +36,41 @@ export async function twoPeople(t, server, options) {
 }
 
 /** Ada in a browser in seat 1, and Bo as a bot. `site` may be a relay to `server`. */
-export async function againstBot(t, { server, site, ...options } = {}) {
+export async function againstBot(t, { server, site, listed = false, ...options } = {}) {
   server ??= await startServer(t);
   const page = await visit(t, (site ?? server).url, options);
+  if (listed) await page.getByLabel('List it with the public games').check();
   await host(page, 'Ada');
   const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: 'Bo' });
+  await expectStatus(page, /Your turn/);
+  return { server, page, bot };
+}
+
+/** Starts a search for a stranger from the start page. */
+export async function seek(page, name, clock) {
+  await page.getByRole('radio', { name: 'Anyone' }).check();
+  await page.getByLabel('Your name').fill(name);
+  if (clock) await page.getByLabel('Clock').selectOption(clock);
+  await button(page, 'Start').click();
+}
+
+/** The public rooms that wait for a second player, once there are this many. */
+export function waitingRooms(server, count) {
+  return eventually(async () => {
+    const { rooms } = await (await fetch(`${server.loopbackUrl}/api/rooms`)).json();
+    const waiting = rooms.filter((room) => room.status === 'waiting');
+    assert.equal(waiting.length, count);
+    return waiting;
+  });
+}
+
+/** Ada in a browser in seat 1 of a quick match, and Bo as a bot. The clock is the page's own choice, or none. */
+export async function againstStranger(t, { server, site, timed = true, ...options } = {}) {
+  server ??= await startServer(t);
+  const page = await visit(t, (site ?? server).url, options);
+  await seek(page, 'Ada', !timed && 'No clock');
+  await waitingRooms(server, 1);
+  const bot = await connectBot(t, server, { type: 'quick', name: 'Bo', clock: timed ? USUAL_CLOCK : null });
   await expectStatus(page, /Your turn/);
   return { server, page, bot };
 }

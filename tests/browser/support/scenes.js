@@ -2,7 +2,7 @@
 // one state and waits until it shows. To sweep something new, add one.
 import { botGame, connectBot } from './bot.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
-import { host, playBot, roomOf } from './rooms.js';
+import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
 
 const LONG_NAME = 'W'.repeat(24);
 const OTHER_LONG_NAME = 'M'.repeat(24);
@@ -20,6 +20,23 @@ async function seated({ t, server, page }) {
   await clickColumn(page, 4);
   await bot.until((state) => state.moves === '44');
   return bot;
+}
+
+/** The page in seat 2 of a quick match whose first move is still due. */
+async function matched({ t, server, page }) {
+  const bot = await connectBot(t, server, { type: 'quick', name: LONG_NAME, clock: USUAL_CLOCK });
+  await page.goto(server.url);
+  await seek(page, OTHER_LONG_NAME);
+  await button(page, 'Call off').waitFor();
+  return bot;
+}
+
+/** The page in a game whose state has these fields as well. They would take minutes, or an outage, to come by. */
+async function seatedWith(stage, fields) {
+  await stage.page.routeWebSocket('**/ws', (socket) => {
+    socket.connectToServer().onMessage((text) => socket.send(JSON.stringify({ ...JSON.parse(text), ...fields })));
+  });
+  return seated(stage);
 }
 
 const open = (path, text) => async ({ server, page }) => {
@@ -97,6 +114,27 @@ export const SCENES = {
     bot.close();
     await expectText(stage.page, /claim the win/i);
     await button(stage.page, 'Resign').press('Enter');
+  },
+  async 'a search for a stranger'({ t, server, page }) {
+    await connectBot(t, server, { type: 'quick', name: LONG_NAME, clock: LONG_CLOCK });
+    await open('/?seek=180-2', 'Also looking for a game')({ server, page });
+  },
+  async 'a game against the computer during a search'(stage) {
+    await open('/?seek=180-2', 'Looking for an opponent')(stage);
+    await button(stage.page, 'Play the computer while you wait').click();
+    await expectBoard(stage.page, '');
+  },
+  async 'a first move that is due, and an offer'(stage) {
+    (await matched(stage)).send('draw');
+    await button(stage.page, 'Accept').waitFor();
+  },
+  async 'a game that was called off'(stage) {
+    (await matched(stage)).send('abort');
+    await button(stage.page, 'Find another opponent').waitFor();
+  },
+  async 'a paused clock, and a warning to move'(stage) {
+    await seatedWith(stage, { paused: true, claim: { by: 1, in_ms: 60_000 } });
+    await expectText(stage.page, 'The clock is paused');
   },
   async 'a lost connection'(stage) {
     await seated(stage);

@@ -1,0 +1,118 @@
+import { isAmbiguous, shownName } from '../game/names.js';
+import { h, isolated, setChildren } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
+/** @import { ChatLine } from '../wire.js' */
+/** @import { Session } from './session.js' */
+
+const LINES_KEPT = 200;
+
+/**
+ * The lines of a room's chat. It follows the newest unless the reader has scrolled back, and counts
+ * those that have not been on screen.
+ * @param {Session} session
+ * @param {() => void} unreadChanged
+ */
+export function createChatLog(session, unreadChanged) {
+  const element = h('div', { class: 'log', role: 'log', 'aria-label': 'Chat lines', tabindex: 0, onscroll });
+  /** @type {{ line: ChatLine, own: boolean, element: Element }[]} */
+  let entries = [];
+  /** The players' lines, also those that came while muted, to tell which of a `chat_log` are new. @type {ChatLine[]} */
+  let heard = [];
+  /** Others' lines that have not been on screen, and whether the reader has been told so. @type {Map<Element, boolean>} */
+  const unread = new Map();
+  const watcher = new IntersectionObserver((changes) => changes.forEach(noteSight), { threshold: 0.5 });
+  let muted = false;
+  let following = true;
+  let lastTop = 0;
+  new ResizeObserver(follow).observe(element);
+
+  /**
+   * @param {ChatLine} line
+   * @param {boolean} [isNews] False for what was said before this page was opened.
+   */
+  function add(line, isNews = true) {
+    const own = Boolean(line.seat) && line.seat === session.seat;
+    if (line.seat) heard = [...heard, line].slice(-LINES_KEPT);
+    if (muted && !own && session.seat) return;
+    const label = h('b', {}, isolated(shownName(line.name)));
+    const role = roleOf(line, own);
+    const entry = { line, own, element: h('p', {}, label, role && h('small', {}, ` (${role})`), ' ', isolated(line.text)) };
+    entries = [...entries, entry].slice(-LINES_KEPT);
+    following ||= own;
+    draw();
+    if (own || muted || !isNews) return;
+    unread.set(entry.element, false);
+    watcher.observe(entry.element);
+  }
+
+  /** @param {ChatLine[]} lines The players' last lines, of which the first may be here already. */
+  function catchUp(lines) {
+    const same = (/** @type {ChatLine} */ line, /** @type {number} */ at) => line.text === lines[at].text && line.name === lines[at].name;
+    let known = Math.min(heard.length, lines.length);
+    while (known && !heard.slice(-known).every(same)) known--;
+    const isNews = heard.length > 0 || element.isConnected;
+    if (!known) entries = entries.filter((entry) => !entry.line.seat);
+    for (const line of lines.slice(known)) add(line, isNews);
+  }
+
+  /**
+   * What tells this speaker from the others, where the name does not.
+   * @param {ChatLine} line
+   * @param {boolean} own
+   */
+  function roleOf({ name, seat }, own) {
+    if (!seat) return 'watching';
+    if (!isAmbiguous(name, session.state?.players[2 - seat]?.name)) return null;
+    // Seats change with a rematch, and these two words stay true.
+    if (session.seat) return own ? 'you' : 'opponent';
+    return `Player ${seat}`;
+  }
+
+  /** @param {boolean} value Whether to leave out what others say. */
+  function mute(value) {
+    muted = value;
+    following = true;
+    draw();
+  }
+
+  function draw() {
+    setChildren(element, entries.map((entry) => (entry.own || !muted) && entry.element));
+    for (const line of unread.keys()) if (!element.contains(line)) forget(line);
+    follow();
+  }
+
+  function follow() {
+    if (following) element.scrollTop = element.scrollHeight;
+    lastTop = element.scrollTop;
+  }
+
+  /** Only scrolling back stops the following. A log that grows or shrinks does not. */
+  function onscroll() {
+    const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 8;
+    following = atEnd || (following && element.scrollTop >= lastTop);
+    lastTop = element.scrollTop;
+  }
+
+  /** @param {IntersectionObserverEntry} sight */
+  function noteSight({ target, isIntersecting }) {
+    if (!unread.has(target)) return;
+    if (isIntersecting) {
+      // Whoever has come to this line has scrolled past the earlier ones.
+      const lines = [...unread.keys()];
+      lines.slice(0, lines.indexOf(target) + 1).forEach(forget);
+    } else if (!unread.get(target)) {
+      unread.set(target, true);
+      // A screen reader has had the line from the log.
+      notify(h('span', { 'aria-hidden': 'true' }, 'Chat: ', ...target.cloneNode(true).childNodes));
+    }
+    unreadChanged();
+  }
+
+  /** @param {Element} line */
+  function forget(line) {
+    unread.delete(line);
+    watcher.unobserve(line);
+  }
+
+  return { element, add, catchUp, mute, unread: () => [...unread.values()].filter(Boolean).length };
+}

@@ -1,0 +1,67 @@
+import { sentence } from '../ui/api.js';
+import { notify } from '../ui/notices.js';
+import { load, save } from '../ui/storage.js';
+/** @import { Session } from './session.js' */
+
+/** @typedef {{ text: string, id: number, tried: boolean }} Line */
+
+const RETRY_MS = 2000;
+
+/**
+ * The lines that someone has written and the server has not confirmed. They go out one by one, in
+ * order and at the pace that the server allows, and wait through a lost socket and a reload.
+ * @param {Session} session
+ * @param {{ changed: () => void, returned: (text: string) => void }} events A line that cannot be sent is returned.
+ */
+export function createChatQueue(session, { changed, returned }) {
+  const key = `unsent.${session.room}`;
+  let lines = load(key, /** @type {Line[]} */ ([]), 'sessionStorage').filter((line) => typeof line?.text === 'string');
+  let busy = false;
+
+  /** @param {string} text */
+  function add(text) {
+    keep([...lines, { text, id: crypto.getRandomValues(new Uint32Array(1))[0], tried: false }]);
+    flush();
+  }
+
+  async function flush() {
+    if (busy) return;
+    busy = true;
+    while (lines.length && session.isLive) await send(lines[0]);
+    busy = false;
+  }
+
+  /** @param {Line} line */
+  async function send(line) {
+    // The server knows a player's line again by its id. It keeps no spectator's, so a repeat could be said twice.
+    if (line.tried && !session.seat) return giveBack(line, 'Your line may not have been sent.');
+    line.tried = true;
+    keep(lines);
+    const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id });
+    if (done) keep(lines.slice(1));
+    if (!refusal) return;
+    if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, sentence(refusal.message));
+    line.tried = refusal.code === 'unavailable';
+    keep(lines);
+    await new Promise((resolve) => setTimeout(resolve, refusal.retry_after_ms ?? RETRY_MS));
+  }
+
+  /**
+   * @param {Line} line
+   * @param {string} reason
+   */
+  function giveBack(line, reason) {
+    keep(lines.slice(1));
+    notify(reason);
+    returned(line.text);
+  }
+
+  /** @param {Line[]} next */
+  function keep(next) {
+    lines = next;
+    save(key, lines, 'sessionStorage');
+    changed();
+  }
+
+  return { add, flush, texts: () => lines.map((line) => line.text) };
+}

@@ -1,0 +1,149 @@
+import { sentence } from '../ui/api.js';
+import { notify } from '../ui/notices.js';
+import { load, save } from '../ui/storage.js';
+import { progress } from './progress.js';
+/** @import { ErrorReply, OfferKind, State } from '../wire.js' */
+/** @import { Command } from './progress.js' */
+/** @import { Session } from './session.js' */
+
+/** @typedef {{ command: Command, seen: State, sentAt: number }} Unconfirmed */
+
+/** Long enough to replace a dead socket and send the command again. */
+const PATIENCE_MS = 12_000;
+
+/** @type {Record<Command['type'], string>} */
+const NOUNS = {
+  move: 'move',
+  resign: 'resignation',
+  claim: 'claim',
+  abort: 'request to call the game off',
+  draw: 'offer',
+  restart: 'offer',
+  accept: 'answer',
+  decline: 'answer',
+};
+
+/**
+ * What a player does in a game. Each command is confirmed, or sent again after a reconnect or a
+ * reload, or reported to the player. Its guards tie it to the game that was on screen.
+ */
+export class Commands {
+  #session;
+  #changed;
+  #key;
+  /** @type {Unconfirmed[]} */
+  #unconfirmed;
+
+  /**
+   * @param {Session} session
+   * @param {() => void} changed
+   */
+  constructor(session, changed) {
+    this.#session = session;
+    this.#changed = changed;
+    this.#key = `unconfirmed.${session.room}`;
+    this.#unconfirmed = load(this.#key, /** @type {Unconfirmed[]} */ ([]), 'sessionStorage').filter((entry) => entry?.seen);
+  }
+
+  /** The column of a move that is on its way. */
+  get pendingColumn() {
+    const move = this.#unconfirmed.find((entry) => entry.command.type === 'move' && this.#progress(entry) === 'open');
+    return move?.command.type === 'move' ? move.command.column : null;
+  }
+
+  /** @param {number} column */
+  move(column) {
+    this.send({ type: 'move', column, ply: this.#session.state?.moves.length });
+  }
+
+  /**
+   * Makes an offer or, if the opponent's offer of that kind is on screen, accepts it.
+   * @param {OfferKind} kind
+   */
+  offer(kind) {
+    const { state, seat } = this.#session;
+    if (state?.offer?.kind === kind && state.offer.by !== seat) this.send({ type: 'accept', kind, ply: state.moves.length });
+    else this.send({ type: kind });
+  }
+
+  /**
+   * @param {Command} command
+   * @returns {boolean} Whether it is on its way.
+   */
+  send(command) {
+    const { state, isLive } = this.#session;
+    if (!state || !isLive) {
+      notify('That was not sent. Try again once you are connected.');
+      return false;
+    }
+    const entry = { command: { ...command, game: state.game }, seen: state, sentAt: Date.now() };
+    this.#keep([...this.#unconfirmed, entry]);
+    this.#transmit(entry);
+    this.#changed();
+    return true;
+  }
+
+  /** Forgets what the latest state shows to be done. */
+  review() {
+    if (this.#unconfirmed.length) this.#keep(this.#unconfirmed.filter((entry) => this.#progress(entry) !== 'done'));
+  }
+
+  /** On a new socket, repeats what the old one may have lost. */
+  repeat() {
+    for (const entry of this.#unconfirmed) {
+      if (this.#progress(entry) === 'overtaken') this.#close(entry, overtaken(entry.command));
+      else if (Math.abs(Date.now() - entry.sentAt) >= PATIENCE_MS) this.#close(entry, unconfirmed(entry.command));
+      else this.#transmit(entry);
+    }
+  }
+
+  /** @param {Unconfirmed} entry */
+  async #transmit(entry) {
+    setTimeout(() => this.#close(entry, unconfirmed(entry.command)), entry.sentAt + PATIENCE_MS - Date.now());
+    const { lost, refusal } = await this.#session.request(entry.command);
+    if (!lost) this.#close(entry, refusal && explain(entry.command, refusal));
+  }
+
+  /**
+   * @param {Unconfirmed} entry
+   * @param {string} [problem]
+   */
+  #close(entry, problem) {
+    if (!this.#unconfirmed.includes(entry)) return;
+    this.#keep(this.#unconfirmed.filter((other) => other !== entry));
+    if (problem) notify(problem);
+    this.#changed();
+  }
+
+  /** @param {Unconfirmed} entry */
+  #progress({ command, seen }) {
+    const { state, seat } = this.#session;
+    return state && progress(command, seen, state, seat);
+  }
+
+  /** @param {Unconfirmed[]} entries */
+  #keep(entries) {
+    this.#unconfirmed = entries;
+    save(this.#key, entries, 'sessionStorage');
+  }
+}
+
+/**
+ * @param {Command} command
+ * @param {ErrorReply} refusal
+ */
+function explain(command, { code, message }) {
+  if (code === 'stale' || code === 'no_offer' || code === 'not_playing') return overtaken(command);
+  return sentence(message);
+}
+
+/** @param {Command} command */
+function overtaken({ type }) {
+  if (type === 'accept') return 'The offer or the game changed before your answer arrived, so nothing was agreed.';
+  return `The game has moved on, so your ${NOUNS[type]} does not stand.`;
+}
+
+/** @param {Command} command */
+function unconfirmed({ type }) {
+  return `The server has not confirmed your ${NOUNS[type]}.`;
+}

@@ -1,0 +1,131 @@
+// The waits that the server times, apart from the clocks: a first move, a claim, and its own outages.
+import { otherSeat, subject } from '../game/wording.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
+import { announce } from '../ui/notices.js';
+import { peopleOf } from './summary.js';
+/** @import { Child } from '../ui/dom.js' */
+/** @import { Seat, State } from '../wire.js' */
+/** @import { Session } from './session.js' */
+
+const TICK_MS = 200;
+
+/**
+ * The time for a first move, and the button that calls the game off until both have moved.
+ * @param {Session} session
+ */
+export function createFirstMove(session) {
+  const text = h('p');
+  const callOff = button('Call off', () => session.commands.send({ type: 'abort' }));
+  const element = h('div', { class: 'card prompt' });
+  const countdown = createCountdown(session, show);
+  const say = createSpeaker();
+
+  function show() {
+    const { state, seat } = session;
+    const firstMove = state?.first_move;
+    const mine = firstMove?.seat === seat;
+    // The reader's move must also travel, and has only what is left after that.
+    const seconds = countdown(firstMove && firstMove.in_ms - (mine ? session.roundTripMs : 0));
+    if (!state || !firstMove) return null;
+    if (mine) say(state.game, `Make your first move within ${seconds} seconds.`);
+    const who = mine ? ['Make your first move'] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
+    setText(text, ...who, ` within ${seconds}\u00a0s, or the game is called off.`);
+    setChildren(element, [text, seat && callOff]);
+    return element;
+  }
+
+  /** Where nothing counts down, as between friends, the button stands by itself. */
+  function plainButton() {
+    const { state } = session;
+    return state?.status === 'playing' && state.moves.length < 2 && !state.first_move && callOff;
+  }
+
+  return { show, plainButton };
+}
+
+/**
+ * The countdown to a claim, against someone who has left or who does not move. The latter sees it too.
+ * @param {Session} session
+ */
+export function createClaimPrompt(session) {
+  const text = h('p');
+  const timer = h('p', { class: 'hint', role: 'timer' });
+  const claim = button('Claim the win', () => session.commands.send({ type: 'claim' }), 'primary');
+  const element = h('div', { class: 'card prompt' });
+  const countdown = createCountdown(session, show);
+  const say = createSpeaker();
+
+  function show() {
+    const { state, seat } = session;
+    const seconds = countdown(state?.claim?.in_ms);
+    if (!state?.claim || !seat || session.trouble) return null;
+    const other = otherSeat(seat);
+    const opponent = () => subject(other, peopleOf(state, seat));
+    if (state.claim.by === seat) {
+      if (!seconds && !claim.isConnected) announce('You can claim the win now.');
+      setText(text, opponent(), state.players[other - 1]?.connected ? ' is taking very long to move.' : ' has left the game.');
+      setText(timer, `You can claim the win in ${seconds} s.`);
+      setChildren(element, [text, seconds ? timer : claim]);
+    } else {
+      // For a moment after the reader's return, another node may still count them as away.
+      if (!state.players[seat - 1]?.connected) return null;
+      say(`${state.game} ${state.moves}`, 'Move soon, or your opponent can claim the win.');
+      setText(text, 'You have not moved for a long time.');
+      setText(timer, opponent(), ` can claim the win ${seconds ? `in ${seconds} s` : 'until you move'}.`);
+      setChildren(element, [text, timer]);
+    }
+    return element;
+  }
+
+  return { show };
+}
+
+/** Why the clock stands, while the server holds it. */
+export function createPauseNote() {
+  const text = h('p');
+  const element = h('div', { class: 'card prompt' }, text);
+
+  /**
+   * @param {State} state
+   * @param {Seat | null} you
+   */
+  function show(state, you) {
+    if (!state.paused) return null;
+    const { turn, players } = state;
+    const stands = state.clock?.running ? 'The clock is paused' : 'The countdown is paused';
+    const words = () =>
+      turn && !players[turn - 1]?.connected
+        ? [`${stands} while `, subject(turn, peopleOf(state, you)), ' reconnects after a server outage.']
+        : [`${stands} while the server has trouble. This costs no time.`];
+    if (!element.isConnected) announce(...words());
+    setText(text, ...words());
+    return element;
+  }
+
+  return { show };
+}
+
+/**
+ * Gives the function that says how many seconds are left of a wait in the state, and calls `tick` while they run.
+ * @param {Session} session
+ * @param {() => void} tick
+ */
+function createCountdown(session, tick) {
+  let timer = 0;
+  return (/** @type {number | null | undefined} */ waitMs) => {
+    clearTimeout(timer);
+    const seconds = Math.max(0, Math.ceil(((waitMs ?? 0) - session.elapsedMs) / 1000));
+    if (seconds && !session.timeStands) timer = setTimeout(tick, TICK_MS);
+    return seconds;
+  };
+}
+
+/** Gives the function that tells a screen reader something once for each occasion. */
+function createSpeaker() {
+  /** @type {unknown} */
+  let last;
+  return (/** @type {unknown} */ occasion, /** @type {Child} */ words) => {
+    if (occasion !== last) announce(words);
+    last = occasion;
+  };
+}

@@ -1,0 +1,75 @@
+import { subject } from '../game/wording.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
+import { announce, notify } from '../ui/notices.js';
+import { playSound } from '../ui/sound.js';
+import { peopleOf } from './summary.js';
+/** @import { Seat, State } from '../wire.js' */
+/** @import { Session } from './session.js' */
+
+/** How long it takes to notice that an offer is another one than it was, and to read it. */
+const READING_MS = 1000;
+
+/**
+ * The open offer: with its answers for the players, and as news for spectators.
+ * @param {Session} session
+ */
+export function createOfferPrompt(session) {
+  const text = h('p');
+  const answers = h('div', { class: 'row even' });
+  const element = h('div', { class: 'card prompt' });
+  const accept = button('Accept', () => isRead() && shown?.offer && session.commands.offer(shown.offer.kind), 'primary');
+  const decline = button('Decline', () => isRead() && end());
+  const withdraw = button('Withdraw', end);
+  /** @type {State | null} */
+  let shown = null;
+  /** When each of the opponent's offers was last on screen, by its words. @type {Map<string, number>} */
+  const lastSeen = new Map();
+  /** The words of the offer that the buttons answer now, or ''. */
+  let asking = '';
+
+  function end() {
+    if (shown?.offer) session.commands.send({ type: 'decline', ...shown.offer });
+  }
+
+  /** A click that comes just after one offer gave way to another was meant for the first. */
+  function isRead() {
+    const replaced = [...lastSeen].some(([what, at]) => what !== asking && performance.now() - at < READING_MS);
+    if (replaced) notify('The offer has just changed. Read it, then answer.');
+    return !replaced;
+  }
+
+  /**
+   * @param {State} state
+   * @param {Seat | null} seat
+   */
+  function show(state, seat) {
+    const { offer } = state;
+    const before = shown;
+    shown = state;
+    if (asking) lastSeen.set(asking, performance.now());
+    asking = '';
+    if (seat && before && state.declined?.by === seat && (!before.declined || before.offer)) notify('Your offer was declined.');
+    if (!offer) return null;
+
+    const mine = offer.by === seat;
+    const known = { draw: 'a draw', restart: newGame(state) }[offer.kind];
+    const what = known ?? 'something that needs a newer page';
+    if (!mine) asking = what;
+    const words = () => (mine ? [`You have offered ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` offers ${what}.`]);
+    setText(text, ...words());
+    setChildren(answers, mine ? [withdraw] : [known ? accept : null, decline]);
+    setChildren(element, [text, seat && answers]);
+    if (before?.game !== state.game || before.offer?.kind !== offer.kind || before.offer.by !== offer.by) {
+      announce(...words());
+      if (seat && !mine) playSound('notice');
+    }
+    return element;
+  }
+
+  return { show };
+}
+
+/** @param {State} state */
+function newGame({ result }) {
+  return result ? 'a rematch' : 'to reset the game';
+}

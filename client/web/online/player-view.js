@@ -1,0 +1,54 @@
+import { createAnalyseLink } from '../game/links.js';
+import { button, h } from '../ui/dom.js';
+import { createClaimPrompt } from './countdowns.js';
+import { otherTokenFor } from './memory.js';
+import { createResignation } from './resignation.js';
+import { searchLink } from './search-link.js';
+import { isCalledOff } from './summary.js';
+/** @import { ScreenView } from '../game/screen.js' */
+/** @import { Seat, State } from '../wire.js' */
+/** @import { Session } from './session.js' */
+
+/**
+ * The controls that only a player has, once the game has started.
+ * @param {Session} session
+ * @param {() => void} redraw
+ */
+export function createPlayerView(session, redraw) {
+  const { commands } = session;
+  const claim = createClaimPrompt(session);
+  const resignation = createResignation(session, redraw);
+  const analyseLink = createAnalyseLink();
+  const restart = button('Restart', () => commands.offer('restart'), 'primary');
+  const offerDraw = button('Offer draw', () => commands.offer('draw'));
+  const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which you change seats.');
+  const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null })));
+  const switchSeat = button('Switch to the other seat', () => session.resume(otherToken()));
+
+  function otherToken() {
+    return 'token' in session.role ? otherTokenFor(session.room, session.role.token) : null;
+  }
+
+  /**
+   * @param {State} state
+   * @param {Seat} seat
+   * @param {Element} reset
+   * @returns {Required<Pick<ScreenView, 'toolbar' | 'questions' | 'panels'>>}
+   */
+  function show(state, seat, reset) {
+    const questions = [resignation.show(state), claim.show()];
+    const bothSeats = Boolean(otherToken()) && switchSeat;
+    if (!state.result) return { toolbar: [offerDraw, reset, resignation.button], questions, panels: [bothSeats] };
+
+    const calledOff = isCalledOff(state);
+    another.className = calledOff ? 'primary' : '';
+    restart.className = calledOff && state.quick ? '' : 'primary';
+    return {
+      toolbar: [!calledOff && analyseLink(state.moves, seat), reset, restart],
+      questions: [state.quick && !state.offer && another],
+      panels: [state.quick && state.offer && another, bothSeats, !state.offer && rematchHint],
+    };
+  }
+
+  return { show };
+}

@@ -1,0 +1,38 @@
+import { button, h } from '../ui/dom.js';
+/** @import { State } from '../wire.js' */
+/** @import { Session } from './session.js' */
+
+/**
+ * The Resign button, and the question that it asks first.
+ * @param {Session} session
+ * @param {() => void} redraw
+ */
+export function createResignation(session, redraw) {
+  /** The game that the question is about. @type {number | undefined} */
+  let asked;
+  const resign = button('Resign', ask);
+  const keepPlaying = button('Keep playing', close);
+  const confirm = button('Yes, resign', () => session.commands.send({ type: 'resign' }) && close(), 'primary');
+  const element = h(
+    'div',
+    { class: 'card prompt', role: 'group', 'aria-labelledby': 'resign-question' },
+    h('p', { id: 'resign-question' }, 'Give up this game?'),
+    h('div', { class: 'row even' }, confirm, keepPlaying),
+  );
+  resign.toggleAttribute('data-harmless');
+  element.addEventListener('keydown', (event) => event.key === 'Escape' && close());
+
+  function ask() {
+    asked = session.state?.game;
+    redraw();
+    keepPlaying.focus();
+  }
+
+  function close() {
+    asked = undefined;
+    redraw();
+  }
+
+  const show = (/** @type {State} */ state) => asked === state.game && state.status === 'playing' && element;
+  return { button: resign, show };
+}

@@ -1,0 +1,142 @@
+// The time that a page shows can be used, and a clock that stands is shown as standing.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { connectBot } from './support/bot.js';
+import { eventually, visit } from './support/browser.js';
+import { expectAbsent, expectBoard, expectStatus, expectText } from './support/page.js';
+import { startRelay } from './support/relay.js';
+import { againstStranger, playBot } from './support/rooms.js';
+import { startServer } from './support/server.js';
+
+const clocks = (page) => page.locator('.clock').allTextContents();
+
+for (const [bound, maxLagMs] of [['within', 1000], ['over', 100]]) {
+  test(`a move made with 0:00.4 showing is in time, on a round trip ${bound} the server's bound`, async (t) => {
+    const server = await startServer(t, { args: ['--max-lag-ms', String(maxLagMs)] });
+    const relay = await startRelay(t, server, { eachWayMs: 350 });
+    const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 2, increment_s: 5 } });
+    bot.follow('445');
+    const page = await visit(t, `${relay.url}/r/${bot.room}`);
+    await page.getByLabel('Your name').press('Enter');
+    await expectBoard(page, '4');
+    // The page itself presses the key, so that the test's own delays are not charged.
+    await page.evaluate(() => {
+      const face = document.querySelectorAll('.clock')[1];
+      const watcher = new MutationObserver(() => {
+        if (face.textContent > '0:00.4') return;
+        watcher.disconnect();
+        document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '5', bubbles: true }));
+      });
+      watcher.observe(face, { childList: true });
+    });
+    await page.keyboard.press('4');
+    await bot.until((state) => state.moves === '4455' || state.result);
+    assert.equal(bot.state.result, null);
+  });
+}
+
+test("the reader's clock leaves out only that part of the round trip which is over the bound", async (t) => {
+  const server = await startServer(t, { args: ['--max-lag-ms', '300'] });
+  const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 600, increment_s: 0 } });
+  const page = await visit(t, null);
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(3_600_000);
+  const pongs = [];
+  let toPage;
+  await page.routeWebSocket('**/ws', (socket) => {
+    toPage = (message) => socket.send(JSON.stringify(message));
+    socket.connectToServer().onMessage((text) => (JSON.parse(text).type === 'pong' ? pongs.push(text) : socket.send(text)));
+  });
+  await page.goto(`${server.url}/r/${bot.room}`);
+  await page.getByLabel('Your name').press('Enter');
+  await bot.until((state) => state.status === 'playing');
+  await eventually(() => assert.equal(pongs.length, 1));
+  await page.clock.runFor(1000);
+  toPage({ type: 'pong' });
+  for (const [running, expected] of [[1, ['0:05.0', '0:05.0']], [2, ['0:05.0', '0:04.3']]]) {
+    await eventually(async () => {
+      toPage({ ...bot.state, clock: { ...bot.state.clock, remaining_ms: [5000, 5000], running } });
+      assert.deepEqual(await clocks(page), expected);
+    });
+  }
+});
+
+test('while the server is away the clocks stand and say why, and then they are corrected', async (t) => {
+  const server = await startServer(t, { durable: true, args: ['--return-s', '600'] });
+  const { page, bot } = await againstStranger(t, { server });
+  await playBot(page, bot, '44');
+  await page.keyboard.press('5');
+  await bot.until((state) => state.moves === '445');
+  await expectBoard(page, '445');
+  await page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    window.skipped = 0;
+    performance.now = () => now() + window.skipped;
+  });
+  async function expectStanding() {
+    const before = await clocks(page);
+    await page.evaluate(() => (window.skipped += 600_000));
+    await page.getByText('Mute chat', { exact: false }).press('Enter');
+    assert.deepEqual(await clocks(page), before);
+    assert.deepEqual([await page.locator('.clock.standing').count(), await page.locator('.clock.running').count()], [1, 0]);
+  }
+
+  await server.stop();
+  await expectText(page, 'You are offline. The clocks stand');
+  await expectStanding();
+  await server.start();
+  await expectText(page, 'The clock is paused while Bo reconnects');
+  await expectStanding();
+  await connectBot(t, server, { type: 'join', room: bot.room, token: bot.token });
+  await expectAbsent(page.locator('main').getByText('The clock is paused'));
+  await page.locator('.clock.running').waitFor();
+  assert.match((await clocks(page))[1], /^(3:00|2:\d\d)$/);
+});
+
+test('a clock that the server holds while its store fails stands, and the page says why', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, null);
+  let toPage;
+  await page.clock.install();
+  await page.routeWebSocket('**/ws', (socket) => {
+    socket.connectToServer();
+    toPage = (message) => socket.send(JSON.stringify(message));
+  });
+  const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 600, increment_s: 0 } });
+  bot.follow('445');
+  await page.goto(`${server.url}/r/${bot.room}`);
+  await page.getByLabel('Your name').press('Enter');
+  await expectStatus(page, /Your turn/);
+  await page.keyboard.press('4');
+  await expectBoard(page, '445');
+  toPage({ ...bot.state, paused: true, clock: { ...bot.state.clock, remaining_ms: [60_000, 20_000] } });
+  await expectText(page, 'The clock is paused while the server has trouble');
+  const before = await clocks(page);
+  await page.clock.runFor(3000);
+  assert.deepEqual(await clocks(page), before);
+});
+
+test('however long the server was away, the page tries again within 3 s, or 9 s if attempts hang', async (t) => {
+  const { server, page } = await againstStranger(t);
+  await page.clock.install();
+  await page.evaluate(() => {
+    Object.assign(window, { attempts: [], hanging: false });
+    window.WebSocket = class {
+      static OPEN = 1;
+      constructor() {
+        window.attempts.push(performance.now());
+        if (!window.hanging) setTimeout(() => this.onclose());
+      }
+      close() {}
+    };
+  });
+  await server.stop();
+  await eventually(async () => assert.ok(await page.evaluate(() => window.attempts.length)));
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 1000));
+  for (const [hanging, longestMs] of [[false, 3010], [true, 9010]]) {
+    await page.evaluate((hanging) => Object.assign(window, { attempts: [], hanging }), hanging);
+    await page.clock.runFor(60_000);
+    const attempts = await page.evaluate(() => window.attempts);
+    assert.ok(attempts.length > 5 && attempts.slice(1).every((at, index) => at - attempts[index] <= longestMs), String(attempts));
+  }
+});
