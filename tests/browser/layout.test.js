@@ -3,6 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { visit } from './support/browser.js';
 import { layoutFaults } from './support/layout.js';
+import { expectBoard } from './support/page.js';
+import { PICTURED_MOVES, boardPoints, expectPainted } from './support/picture.js';
 import { SCENES } from './support/scenes.js';
 import { startServer } from './support/server.js';
 
@@ -59,6 +61,7 @@ test('the sweep notices each kind of fault', async (t) => {
     ['.status', { marginTop: '-50px' }, /overlaps/],
     ['.status', { width: '20px', overflow: 'hidden', whiteSpace: 'nowrap' }, /cut off/],
     ['.toolbar button', { width: '44px', whiteSpace: 'nowrap', fontSize: '40px' }, /leaves/],
+    ['.status', { width: '30px' }, /"Player" is broken/],
     ['.status', { width: '3000px' }, /scrolls sideways/],
     ['.stage', { top: '700px' }, /board.*out of view/],
   ]) {
@@ -66,4 +69,13 @@ test('the sweep notices each kind of fault', async (t) => {
     await page.locator(selector).evaluate((element, style) => void Object.assign(element.style, style), style);
     assert.match((await page.evaluate(layoutFaults)).join('\n'), fault);
   }
+});
+
+test('with forced colours the board keeps its plate and holes, and the card of the side to move stands out', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/local?moves=${PICTURED_MOVES}`, { forcedColors: 'active' });
+  await expectBoard(page, PICTURED_MOVES);
+  expectPainted(await page.screenshot(), await page.evaluate(boardPoints));
+  const edges = await page.locator('.seat').evaluateAll((cards) => cards.map((card) => getComputedStyle(card).borderStyle));
+  assert.deepEqual(edges, ['dotted', 'solid']);
 });

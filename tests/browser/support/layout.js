@@ -2,7 +2,7 @@
 
 /**
  * Runs in the page, and lists what is wrong: sideways scroll, things that overlap, text that is cut
- * off or has left its control, and a board or an open question out of view.
+ * off, broken or has left its control, and a board or an open question out of view.
  */
 export function layoutFaults() {
   const SLACK = 1;
@@ -47,6 +47,13 @@ export function layoutFaults() {
   while (texts.nextNode()) {
     const element = texts.currentNode.parentElement;
     if (!texts.currentNode.data.trim() || !isSeen(element)) continue;
+    // Words that are all capitals or overlong are the scenes' names and chat lines, which may break anywhere.
+    for (const { 0: word, index } of texts.currentNode.data.matchAll(/\b[A-Z]?[a-z]{2,14}\b/g)) {
+      range.setStart(texts.currentNode, index);
+      range.setEnd(texts.currentNode, index + word.length);
+      const lines = new Set([...range.getClientRects()].filter((box) => box.width > SLACK).map((box) => box.top));
+      if (lines.size > 1) faults.push(`"${word}" is broken across lines`);
+    }
     range.selectNodeContents(texts.currentNode);
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
       // A line's box is taller than its letters.
