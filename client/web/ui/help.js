@@ -9,7 +9,7 @@ const RULES = [
 
 const KEYS = [
   ['1 to 7', 'Drop a disc in that column'],
-  ['Arrows', 'Choose a column, or step through a game that you watch'],
+  ['Arrows', 'Choose a column, or step through a game that you watch or analyse'],
   ['Enter', 'Drop a disc in the chosen column'],
 ];
 
