@@ -61,7 +61,7 @@ test('the sweep notices each kind of fault', async (t) => {
     ['.status', { marginTop: '-50px' }, /overlaps/],
     ['.status', { width: '20px', overflow: 'hidden', whiteSpace: 'nowrap' }, /cut off/],
     ['.toolbar button', { width: '44px', whiteSpace: 'nowrap', fontSize: '40px' }, /leaves/],
-    ['.status', { width: '30px' }, /"Player" is broken/],
+    ['.status', { width: '30px' }, /is broken across lines/],
     ['.status', { width: '3000px' }, /scrolls sideways/],
     ['.stage', { top: '700px' }, /board.*out of view/],
   ]) {
