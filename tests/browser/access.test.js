@@ -137,6 +137,16 @@ test('the other screens pass axe and fit a phone', async (t) => {
   await check(page);
 });
 
+test("a stranger's screens pass axe and fit a phone", async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/?seek=untimed`, PHONE);
+  await expectText(page, 'Nobody else is here');
+  await check(page);
+  await connectBot(t, server, { type: 'quick' });
+  await button(page, 'Call off').waitFor();
+  await checkGame(page);
+});
+
 test('the invite goes to the share sheet where there is one', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, server.url, { ...PHONE, init: () => (navigator.share = async (data) => (window.shared = data)) });

@@ -1,14 +1,32 @@
 // The time that a page shows can be used, and a clock that stands is shown as standing.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { test } from 'node:test';
 import { connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
-import { expectAbsent, expectBoard, expectStatus, expectText } from './support/page.js';
+import { expectAbsent, expectBoard, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
 import { againstStranger, playBot } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 const clocks = (page) => page.locator('.clock').allTextContents();
+
+/** Ten minutes pass for the page, which is made to draw again, and its clocks do not move. */
+async function expectStanding(page) {
+  const before = await clocks(page);
+  await page.evaluate(() => {
+    const now = performance.now.bind(performance);
+    performance.now = () => now() + 600_000;
+  });
+  await page.getByText('Mute chat').press('Enter');
+  assert.deepEqual(await clocks(page), before);
+  assert.deepEqual([await page.locator('.clock.standing').count(), await page.locator('.clock.running').count()], [1, 0]);
+}
+
+async function expectRunning(page) {
+  await expectAbsent(page.locator('main').getByText('The clock is paused'));
+  assert.match(await page.locator('.clock.running').textContent(), /^(3:00|2:\d\d)$/);
+}
 
 for (const [bound, maxLagMs] of [['within', 1000], ['over', 100]]) {
   test(`a move made with 0:00.4 showing is in time, on a round trip ${bound} the server's bound`, async (t) => {
@@ -68,52 +86,27 @@ test('while the server is away the clocks stand and say why, and then they are c
   await page.keyboard.press('5');
   await bot.until((state) => state.moves === '445');
   await expectBoard(page, '445');
-  await page.evaluate(() => {
-    const now = performance.now.bind(performance);
-    window.skipped = 0;
-    performance.now = () => now() + window.skipped;
-  });
-  async function expectStanding() {
-    const before = await clocks(page);
-    await page.evaluate(() => (window.skipped += 600_000));
-    await page.getByText('Mute chat', { exact: false }).press('Enter');
-    assert.deepEqual(await clocks(page), before);
-    assert.deepEqual([await page.locator('.clock.standing').count(), await page.locator('.clock.running').count()], [1, 0]);
-  }
-
   await server.stop();
   await expectText(page, 'You are offline. The clocks stand');
-  await expectStanding();
+  await expectStanding(page);
   await server.start();
   await expectText(page, 'The clock is paused while Bo reconnects');
-  await expectStanding();
+  await expectStanding(page);
   await connectBot(t, server, { type: 'join', room: bot.room, token: bot.token });
-  await expectAbsent(page.locator('main').getByText('The clock is paused'));
-  await page.locator('.clock.running').waitFor();
-  assert.match((await clocks(page))[1], /^(3:00|2:\d\d)$/);
+  await expectRunning(page);
 });
 
-test('a clock that the server holds while its store fails stands, and the page says why', async (t) => {
-  const server = await startServer(t);
-  const page = await visit(t, null);
-  let toPage;
-  await page.clock.install();
-  await page.routeWebSocket('**/ws', (socket) => {
-    socket.connectToServer();
-    toPage = (message) => socket.send(JSON.stringify(message));
-  });
-  const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 600, increment_s: 0 } });
-  bot.follow('445');
-  await page.goto(`${server.url}/r/${bot.room}`);
-  await page.getByLabel('Your name').press('Enter');
-  await expectStatus(page, /Your turn/);
-  await page.keyboard.press('4');
-  await expectBoard(page, '445');
-  toPage({ ...bot.state, paused: true, clock: { ...bot.state.clock, remaining_ms: [60_000, 20_000] } });
+test('while the store fails the clock stands and says why, and then it runs again', async (t) => {
+  const { server, page, bot } = await againstStranger(t, { server: await startServer(t, { durable: true }) });
+  await playBot(page, bot, '44');
+  const holdLock = 'import sqlite3, sys; store = sqlite3.connect(sys.argv[1], 30); store.execute("BEGIN EXCLUSIVE"); sys.stdin.read()';
+  const locker = spawn('python3', ['-c', holdLock, server.store]);
+  t.after(() => locker.kill());
   await expectText(page, 'The clock is paused while the server has trouble');
-  const before = await clocks(page);
-  await page.clock.runFor(3000);
-  assert.deepEqual(await clocks(page), before);
+  await expectStanding(page);
+  locker.stdin.end();
+  await expectRunning(page);
+  await playBot(page, bot, '4455');
 });
 
 test('however long the server was away, the page tries again within 3 s, or 9 s if attempts hang', async (t) => {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { connectBot } from './support/bot.js';
+import { botGame, connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
@@ -164,4 +164,31 @@ test('a room that the server refuses to open is explained, and Start works again
   await page.getByRole('radio', { name: 'Anyone' }).check();
   await button(page, 'Start').click();
   await expectText(page, 'You are Player 2');
+});
+
+test("where the server's answers hang, every wait ends in a message or in something to use", async (t) => {
+  const server = await startServer(t);
+  const { room } = await botGame(t, server, RED_WINS);
+  const page = await visit(t, null);
+  await page.clock.install();
+  await page.route(/\/(api|invite)\//, () => {});
+  async function expectInTime(locator) {
+    await eventually(async () => {
+      await page.clock.runFor(1000);
+      assert.ok(await locator.count());
+    });
+  }
+  const unreachable = page.getByText('The server cannot be reached');
+  for (const path of [`/r/${room}`, `/r/${room}/1`]) {
+    await page.goto(server.url + path);
+    await expectInTime(unreachable);
+  }
+  await page.goto(`${server.url}/r/22222222`);
+  await page.getByLabel('Room code').fill(room);
+  await page.keyboard.press('Enter');
+  await expectInTime(unreachable);
+  await page.goto(server.url);
+  await button(page, 'Start').click();
+  await expectStatus(page, /Waiting for an opponent/);
+  await expectInTime(page.getByLabel('Invite link'));
 });

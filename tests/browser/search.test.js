@@ -58,7 +58,7 @@ test('a game against the computer fills the wait, and gives way to the opponent 
   await seek(page, 'Ada');
   const [{ room }] = await waitingRooms(server, 1);
   assert.deepEqual(requested.filter((url) => /engine|wasm/.test(url)), []);
-  await button(page, 'Play the computer while you wait').click();
+  await button(page, 'Play the computer meanwhile').click();
   await expectBoard(page, '');
   await clickColumn(page, 4);
   await page.waitForFunction(() => document.querySelectorAll('.player').length === 2);
@@ -82,7 +82,7 @@ test('a computer that cannot be loaded is said to be so, and the search goes on'
   const page = await visit(t, server.url);
   await page.route('**/*.js', (route) => route.abort());
   await seek(page, 'Ada');
-  await button(page, 'Play the computer while you wait').click();
+  await button(page, 'Play the computer meanwhile').click();
   await expectText(page, 'The computer could not be loaded');
   await connectBot(t, server, { type: 'quick', clock: USUAL_CLOCK });
   await expectStatus(page, /turn/);

@@ -41,8 +41,9 @@ export function createPlayerView(session, redraw) {
     if (!state.result) return { toolbar: [offerDraw, reset, resignation.button], questions, panels: [bothSeats] };
 
     const calledOff = isCalledOff(state);
-    another.className = calledOff ? 'primary' : '';
-    restart.className = calledOff && state.quick ? '' : 'primary';
+    const movesOn = state.quick && (calledOff || !state.players[2 - seat]?.connected);
+    another.className = movesOn ? 'primary' : '';
+    restart.className = movesOn ? '' : 'primary';
     return {
       toolbar: [!calledOff && analyseLink(state.moves, seat), reset, restart],
       questions: [state.quick && !state.offer && another],

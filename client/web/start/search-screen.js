@@ -19,9 +19,10 @@ export function showSearchScreen(search, cancel) {
   const status = h('p', { class: 'status', role: 'status', tabindex: -1 }, TITLE);
   const [terms, company, delay] = [h('p'), h('p', { class: 'hint' }), h('p', { class: 'error', role: 'alert' })];
   const problem = h('p', { class: 'error', role: 'alert' });
-  const warmUp = button('Play the computer while you wait', playComputer, 'primary');
+  const warmUp = button('', playComputer, 'primary');
   const discs = h('div', { class: 'seeking' }, ...[1, 2, 1].map((seat) => h('div', { class: `disc seat-${seat}` })));
-  const fixed = { heading: h('h1', {}, 'Quick match'), cancel: button('Cancel', cancel) };
+  const heading = h('h1', {}, 'Quick match');
+  const cancelButton = button('Cancel', cancel);
   const card = h('div', { class: 'card' });
   const element = h('div', { class: 'search' });
   const bannerText = h('p');
@@ -43,9 +44,9 @@ export function showSearchScreen(search, cancel) {
     setText(terms, 'You will meet the next person who chooses ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
     setText(delay, search.delay && `${search.delay} The search goes on by itself.`);
     setText(bannerText, search.delay ?? TITLE);
-    setText(warmUp, loading ? 'Loading the computer…' : 'Play the computer while you wait');
+    setText(warmUp, loading ? 'Loading the computer…' : 'Play the computer meanwhile');
     const problems = [delay, problem].filter((line) => line.textContent);
-    setChildren(card, [fixed.heading, discs, status, terms, company, ...problems, warmUp, fixed.cancel]);
+    setChildren(card, [heading, discs, status, terms, company, ...problems, warmUp, cancelButton]);
     setChildren(element, [card, others.show()]);
   }
 
@@ -55,7 +56,7 @@ export function showSearchScreen(search, cancel) {
     if (closed) return;
     if (answer.ok) setText(company, describeCompany(answer.body.online - 1));
     draw();
-    // The first look may come before the reader's own socket and room are counted.
+    // The list must leave out the reader's own room, so it waits for that, and not for long.
     if (!game) timer = setTimeout(look, search.state ? LOOK_EVERY_MS : LOOK_EVERY_MS / 3);
   }
 

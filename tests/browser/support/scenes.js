@@ -121,7 +121,7 @@ export const SCENES = {
   },
   async 'a game against the computer during a search'(stage) {
     await open('/?seek=180-2', 'Looking for an opponent')(stage);
-    await button(stage.page, 'Play the computer while you wait').click();
+    await button(stage.page, 'Play the computer meanwhile').click();
     await expectBoard(stage.page, '');
   },
   async 'a first move that is due, and an offer'(stage) {

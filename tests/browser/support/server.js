@@ -20,6 +20,7 @@ export async function startServer(t, { durable = false, args = [] } = {}) {
 
   const server = {
     port: 0,
+    store,
     async start() {
       child = spawn(BINARY, ['--listen', `127.0.0.1:${server.port}`, '--store', store, ...args]);
       let log = '';
