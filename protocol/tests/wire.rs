@@ -1,8 +1,10 @@
 //! Reading what clients send, and writing what the server sends.
 #![allow(clippy::unwrap_used)]
 
+use connect4_protocol::request::Frame;
 use connect4_protocol::{
-    ChatText, ClientMessage, ErrorCode, Name, Request, RoomCode, ServerMessage, Token,
+    ChatText, ClientMessage, ErrorCode, Name, Reason, Request, RoomCode, ServerMessage, State,
+    Status, Token,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -23,6 +25,10 @@ fn a_refusal_names_the_field_and_repeats_the_id() {
         (json!({"type": "quick", "clock": {"initial_s": 0, "increment_s": 0}}), "`clock` is"),
         (json!({"type": "quick", "clock": {"initial_s": 1, "increment_s": 61}}), "`clock` is"),
         (json!({"type": "join", "room": "x", "new_token": "short"}), "`new_token` must have"),
+        (json!({"type": "quick", "new_token": "short"}), "`new_token` must have"),
+        (json!({"type": "accept"}), "`kind` is missing"),
+        (json!({"type": "accept", "kind": "truce"}), "`kind` must be draw or restart"),
+        (json!({"type": "decline", "by": 3}), "`by` must be 1 or 2"),
         (json!({"type": "chat", "text": " \n "}), "`text` is empty"),
     ] {
         frame["id"] = json!(u64::MAX);
@@ -100,6 +106,16 @@ fn clients_survive_messages_from_a_later_server() {
     assert_eq!(read(json!({"type": "future", "x": 1})), ServerMessage::Unknown);
     let error = read(json!({"type": "error", "code": "future", "message": ""}));
     assert!(matches!(error, ServerMessage::Error(error) if error.code == ErrorCode::Unknown));
+
+    let state = State::new(RoomCode::from_random(0), Default::default());
+    let mut later = serde_json::to_value(ServerMessage::State(state)).unwrap();
+    later["future"] = json!([1]);
+    later["status"] = json!("future");
+    later["offer"] = json!({"kind": "future", "by": 1});
+    later["result"] = json!({"winner": 2, "reason": "future", "line": []});
+    let ServerMessage::State(state) = read(later) else { panic!("it is still a state") };
+    assert_eq!((state.status, state.offer), (Status::Waiting, None));
+    assert_eq!(state.result.unwrap().reason, Reason::Unknown);
 }
 
 #[test]
@@ -108,8 +124,8 @@ fn a_token_is_hidden_from_debug_output() {
 }
 
 fn frames() -> impl Strategy<Value = String> {
-    let kind = "create|join|watch|quick|move|resign|draw|restart|claim|decline|chat|lobby|leave|x";
-    let field = "id|column|game|ply|name|clock|public|room|token|new_token|text";
+    let kind = "create|join|watch|quick|move|resign|draw|restart|claim|decline|chat|lobby|leave|abort|accept|x";
+    let field = "id|column|game|ply|name|clock|public|room|token|new_token|text|patient|line_id|by";
     let value = prop_oneof![
         any::<i64>().prop_map(Value::from),
         any::<bool>().prop_map(Value::from),
@@ -130,6 +146,9 @@ proptest! {
 
     #[test]
     fn a_frame_is_refused_or_survives_a_round_trip(frame in prop_oneof![4 => frames(), 1 => ".*"]) {
+        if let Ok(read) = Frame::decode(&frame) {
+            prop_assert_eq!(Frame::decode(&serde_json::to_string(&read).unwrap()), Ok(read));
+        }
         match Request::decode(&frame) {
             Ok(request) => {
                 let written = serde_json::to_string(&request).unwrap();

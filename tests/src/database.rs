@@ -3,7 +3,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::Server;
+use crate::{Link, Relay, Server};
 
 /// A real PostgreSQL server of this test's own. Dropping it stops and deletes it.
 pub struct Database {
@@ -27,6 +27,14 @@ impl Database {
 
     pub fn node(&self, arguments: &[&str]) -> Server {
         Server::start(&[&["--store", &self.url], arguments].concat())
+    }
+
+    /// A node whose link to the database the test controls.
+    pub fn node_behind_relay(&self, arguments: &[&str]) -> (Server, Relay) {
+        let address = self.url.split(['@', '/']).nth(3).unwrap();
+        let relay = Relay::to(address.parse().unwrap(), Link::WORKS);
+        let url = self.url.replace(address, &relay.address.to_string());
+        (Server::start(&[&["--store", &url], arguments].concat()), relay)
     }
 
     /// Two nodes that start at the same moment.

@@ -5,6 +5,7 @@
 mod database;
 mod disk;
 mod http;
+mod relay;
 mod server;
 mod socket;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use database::Database;
 pub use disk::Disk;
 pub use http::Reply;
+pub use relay::{Link, Relay};
 pub use server::{Server, command, run};
 pub use socket::{Socket, Table};
 

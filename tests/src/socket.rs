@@ -122,7 +122,8 @@ impl Socket {
         self.history[from..self.history.len() - 1].to_vec()
     }
 
-    async fn next_or_close(&mut self) -> Result<Value, u16> {
+    /// The next message, or the close code.
+    pub async fn next_or_close(&mut self) -> Result<Value, u16> {
         let read = async {
             loop {
                 match self.stream.next().await {

@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, value_parser};
+use connect4_protocol::TimeControl;
 
 use crate::arguments::{DEFAULT_URL, duration};
 use crate::client::endpoint::Endpoint;
@@ -36,6 +37,9 @@ pub(crate) struct Options {
     /// The share of moves, such as 5% or 0.05, before which a player drops and resumes
     #[arg(long, value_name = "SHARE", default_value = "0", value_parser = share)]
     pub(super) churn: f64,
+    /// Give every game a clock: seconds each, and seconds gained with each move, such as 180+2
+    #[arg(long, value_name = "S+S", value_parser = clock)]
+    pub(super) clock: Option<TimeControl>,
     /// Decides every move and every drop
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(super) seed: u64,
@@ -93,6 +97,13 @@ impl Options {
 
 fn positive_duration(text: &str) -> Result<Duration, String> {
     Some(duration(text)?).filter(|time| !time.is_zero()).ok_or("it must be above zero".into())
+}
+
+fn clock(text: &str) -> Result<TimeControl, String> {
+    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let seconds = initial.parse().ok().zip(increment.parse().ok());
+    let (initial, increment) = seconds.ok_or("write seconds and an increment, such as 180+2")?;
+    TimeControl::new(initial, increment).map_err(|why| why.to_string())
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {

@@ -5,7 +5,7 @@ use std::pin::pin;
 use std::task::{Context, Poll};
 use std::time::Instant;
 
-use connect4_protocol::{ClientMessage, RoomCode, State};
+use connect4_protocol::{ClientMessage, Name, RoomCode, State};
 
 use super::replica::{NAMES, Replica};
 use super::shared::{Connection, Shared};
@@ -37,8 +37,10 @@ impl Pair {
         mut replica: Replica,
     ) -> Result<Self, Fault> {
         let url = |person| shared.options.url(table, person);
+        let (name, clock) = (Name::new(NAMES[0]).ok(), shared.options.clock);
+        let create = ClientMessage::Create { name, clock, public: None };
         let (host, waiting) =
-            shared.connect(url(0), async |client| client.create(NAMES[0]).await).await?;
+            shared.connect(url(0), async |client| client.enter(create).await).await?;
         let room = waiting.room;
         let (guest, started) =
             shared.connect(url(1), async |client| client.join(room, NAMES[1]).await).await?;

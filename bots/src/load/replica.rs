@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ClientMessage, Column, Game, Seat};
+use connect4_protocol::{ClientMessage, Column, Game, Seat, TimeControl};
 use fastrand::Rng;
 
 /// The creator's name, then the other player's. A person is an index into such a pair.
@@ -13,6 +13,7 @@ pub(super) const NAMES: [&str; 2] = ["Bot A", "Bot B"];
 pub(super) struct Replica {
     /// How many changes the room has had: the second player's entry, moves, offers and rematches.
     pub(super) step: u64,
+    pub(super) clock: Option<TimeControl>,
     pub(super) number: u32,
     pub(super) game: Game,
     /// Whether seat 1 has offered a rematch.
@@ -26,10 +27,16 @@ pub(super) struct Replica {
 
 impl Replica {
     /// A room that waits for its second player. Its games follow `scripts` from `first_script` on.
-    pub(super) fn new(rng: Rng, scripts: Arc<[Game]>, first_script: usize) -> Self {
+    pub(super) fn new(
+        rng: Rng,
+        scripts: Arc<[Game]>,
+        first_script: usize,
+        clock: Option<TimeControl>,
+    ) -> Self {
         let game = Game::default();
         Self {
             step: 0,
+            clock,
             number: 1,
             game,
             offered: false,

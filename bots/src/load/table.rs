@@ -63,7 +63,12 @@ impl Table {
         let Self { shared, index, rng } = self;
         // Games start evenly spread over the file, so that a short run covers as much as it can.
         let stride = shared.scripts.len().div_ceil(shared.options.games as usize);
-        let replica = Replica::new(rng.fork(), shared.scripts.clone(), *index as usize * stride);
+        let replica = Replica::new(
+            rng.fork(),
+            shared.scripts.clone(),
+            *index as usize * stride,
+            shared.options.clock,
+        );
         let mut pair = Pair::seat(shared, *index, replica).await?;
         let gathering = Crowd::gather(shared, *index, pair.room, pair.replica.clone());
         let crowd = pair.during(gathering).await??;

@@ -87,7 +87,9 @@ impl Witness {
             state.offer,
             offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One }),
         )?;
-        same("clock", state.clock, None)?;
+        let running = state.turn.filter(|_| board.ply() >= 2);
+        let clock = state.clock.map(|clock| (clock.control, clock.running));
+        same("clock", clock, self.seen.clock.map(|control| (control, running)))?;
         for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {
             let person = self.seen.person(seat);
             let seated = (seat == Seat::One || *step > 0).then_some((NAMES[person], wins[person]));

@@ -1,13 +1,14 @@
 //! A client's frame is read or refused as `bad_message`, and what is read survives a round trip.
 #![no_main]
 
-use connect4_protocol::{ErrorCode, Request, ServerMessage};
+use connect4_protocol::request::Frame;
+use connect4_protocol::{ErrorCode, ServerMessage};
 
 libfuzzer_sys::fuzz_target!(|frame: &str| {
-    match Request::decode(frame) {
+    match Frame::decode(frame) {
         Ok(request) => {
             let written = serde_json::to_string(&request).expect("a request is JSON");
-            assert_eq!(Request::decode(&written), Ok(request));
+            assert_eq!(Frame::decode(&written), Ok(request));
         }
         Err(refusal) => {
             assert_eq!(refusal.code, ErrorCode::BadMessage);

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use connect4_tests::{Database, Server, run};
+use connect4_tests::{Database, Server, WIN, run};
 use serde_json::json;
 
 use crate::fixture;
@@ -89,4 +89,41 @@ async fn the_first_releases_database_opens_whole() {
     database.sql(include_str!("../../fixtures/postgres-1.sql"));
     database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
     fixture::assert_whole(&database.node(&[])).await;
+}
+
+#[tokio::test]
+async fn every_table_can_be_published() {
+    for is_upgrade in [false, true] {
+        let database = Database::start_in(tempfile::tempdir().unwrap(), &["wal_level = logical"]);
+        if is_upgrade {
+            database.sql(include_str!("../../fixtures/postgres-1.sql"));
+        }
+        database.sql("CREATE PUBLICATION everything FOR ALL TABLES");
+        let node = database.node(&[]);
+        assert_eq!(node.table(json!({})).await.play(WIN).await["status"], "over");
+        let without_identity = "SELECT string_agg(relname, ' ') FROM pg_class
+            WHERE relnamespace = 'connect4'::regnamespace AND relkind = 'r' AND relreplident <> 'f'
+                AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = pg_class.oid AND indisprimary)";
+        assert_eq!(database.sql(without_identity), "");
+    }
+}
+
+#[tokio::test]
+async fn any_text_works_on_a_latin1_database() {
+    let database = Database::start();
+    database.sql("CREATE DATABASE latin TEMPLATE template0 ENCODING 'LATIN1'");
+    let url = format!("{}latin", database.url.strip_suffix("postgres").unwrap());
+    let [first, second] = [(); 2].map(|()| Server::start(&["--store", &url]));
+    let (name, text) = ("😀".repeat(24), format!("%41 \\ ' {}", "😀".repeat(190)));
+    let mut host = first.enter(json!({"type": "quick", "name": name})).await;
+    let mut guest = second.enter(json!({"type": "quick", "name": name})).await;
+    let watch = json!({"type": "watch", "room": host.room(), "name": name});
+    let (mut fan, mut other_fan) = (first.enter(watch.clone()).await, second.enter(watch).await);
+    for (speaker, listener) in [(&mut fan, &mut other_fan), (&mut host, &mut guest)] {
+        speaker.act(json!({"type": "chat", "text": text})).await;
+        let line = listener.expect("chat").await;
+        assert_eq!((&line["name"], &line["text"]), (&json!(name), &json!(text)));
+    }
+    host.act(json!({"type": "resign"})).await;
+    assert!(!(first.log() + &second.log()).contains("ERROR"));
 }

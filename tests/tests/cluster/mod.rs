@@ -1,8 +1,12 @@
 //! Two nodes on a real PostgreSQL.
 
 mod database;
+mod dates;
+mod failover;
 mod libpq;
 mod outages;
+mod rush;
+mod upgrades;
 
 use connect4_tests::{Database, Table, WIN};
 use serde_json::json;

@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
-use connect4_tests::{Database, Server, Table, eventually};
+use connect4_tests::{Database, Link, Server, Table, eventually};
 use serde_json::{Value, json};
 
 use crate::endings::{clock, stay_down};
 use crate::proof::chaos::Chaos;
+use crate::proof::chaos::strangers::{self, Harm};
 
 #[tokio::test]
 async fn a_killed_nodes_people_stop_counting_and_resume_elsewhere() {
@@ -98,6 +99,16 @@ async fn nothing_that_was_seen_is_lost_to_node_kills_and_database_crashes() {
         }
     };
     Chaos::new().run(&mut database.two_nodes(&[]), crash_now_and_then).await;
+}
+
+#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+async fn no_strangers_game_is_decided_by_a_node_that_dies_freezes_or_is_cut_off() {
+    let database = Database::start();
+    let mut nodes = [(); 2]
+        .map(|()| database.node_behind_relay(&strangers::FLAGS))
+        .map(|(node, link)| (node, Some(link)));
+    let harms = [Harm::Kill, Harm::Freeze, Harm::Cut(Link::Refuses), Harm::Cut(Link::Swallows)];
+    strangers::run(&mut nodes, &harms).await;
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 
 mod bot;
 mod ledger;
+pub(crate) mod strangers;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -94,7 +95,7 @@ impl Chaos {
         assert!(results > 0 && drops.load(Relaxed) > 0 && stalls.load(Relaxed) > 0);
     }
 
-    /// `create` is the one message that cannot be repeated safely, so it comes before the faults.
+    /// The rooms are opened before the faults begin. `strangers` covers requests for new ones.
     async fn open_rooms(
         &self,
         nodes: &[Server],
