@@ -37,7 +37,7 @@ async fn first_games(flags: &str) -> Vec<String> {
 async fn the_report_agrees_with_the_server() {
     let server = Server::start(&[]);
     let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/../bots/examples/scripts.txt");
-    let flags = "--games 4 --spectators 2 --churn 50% --duration 3s --threads 2 --timeout 60s";
+    let flags = "--games 4 --spectators 2 --churn 50% --clock 600+1 --duration 3s --threads 2 --timeout 60s";
     let mut command = Command::new(BINARY);
     command.args(["load", "--json", "--url", &server.ws_url(), "--scripts", scripts]);
     let report = Tool::spawn(command.args(flags.split(' '))).finish().await.passed();

@@ -31,7 +31,9 @@ async fn a_socket_that_walks_out_is_refused(nodes: [&Server; 2]) {
     let (mut spoiler, mut refusals) = (from(nodes[0], SPOILER).await, Vec::new());
     let spoil = async || {
         for _ in 0..2 {
-            refusals.push(spoiler.attempt(json!({"type": "quick"})).await["code"].clone());
+            spoiler.send(json!({"type": "quick"})).await;
+            while !matches!(spoiler.next().await["type"].as_str(), Some("joined" | "error")) {}
+            refusals.push(spoiler.history.last().unwrap()["code"].clone());
         }
     };
     let met = people_who_meet(nodes, spoil).await;

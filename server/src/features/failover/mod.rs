@@ -13,6 +13,8 @@ use crate::supervisor::Supervisor;
 use crate::ws::Sockets;
 
 const INTERVAL: Duration = Duration::from_millis(250);
+/// A node that has just thawed is behind too, and needs a moment to catch up.
+const CHECKS_TO_BE_SURE: u64 = 4;
 
 pub(crate) struct Failover {
     pub(crate) nodes: Arc<dyn Nodes>,
@@ -47,20 +49,24 @@ impl Failover {
 
     /// While the store is down for all, service time stands on every node, and sockets stay.
     async fn keep_watching(self: Arc<Self>) {
-        let mut was_cut_off = false;
+        let mut checks_cut_off = 0;
         loop {
             sleep(INTERVAL).await;
-            let elsewhere =
-                if self.clock.is_fresh() { None } else { self.nodes.time_elsewhere().await };
-            let is_cut_off = !self.clock.is_fresh()
-                && elsewhere.is_some_and(|time| time.since(self.clock.confirmed()) >= LEASE);
-            if is_cut_off && !was_cut_off {
+            checks_cut_off = if self.is_cut_off().await { checks_cut_off + 1 } else { 0 };
+            if checks_cut_off == CHECKS_TO_BE_SURE {
                 tracing::warn!(
                     "other nodes can reach the store, so this one sends its people away"
                 );
             }
-            self.sockets.set_sending_away(is_cut_off);
-            was_cut_off = is_cut_off;
+            self.sockets.set_sending_away(checks_cut_off >= CHECKS_TO_BE_SURE);
         }
+    }
+
+    async fn is_cut_off(&self) -> bool {
+        if self.clock.is_fresh() {
+            return false;
+        }
+        let elsewhere = self.nodes.time_elsewhere().await;
+        elsewhere.is_some_and(|time| time.since(self.clock.confirmed()) >= LEASE)
     }
 }
