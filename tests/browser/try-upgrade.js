@@ -44,8 +44,8 @@ async function upgrade(t, store, { nodes, refusal }) {
   await button(page, 'Start').click();
   await button(page, 'Reset').waitFor();
   // A rematch puts the page in seat 1.
-  host.send({ type: 'resign' });
-  host.send({ type: 'restart' });
+  host.send('resign');
+  host.send('restart');
   await button(page, 'Restart').click();
   await page.getByText('You are Player 1').waitFor();
   await playBot(page, host, RED_WINS.slice(0, 2));
