@@ -63,24 +63,24 @@ fn declared_name(declaration: &str) -> Option<&str> {
     rest.split([' ', '(']).next().filter(|name| name.starts_with(char::is_alphabetic))
 }
 
-/// The path in each `import('…')`.
+/// The path in each `import('…')`, except in a JSDoc type such as `import('…').Name`.
 pub(crate) fn loaded_on_demand(source: &str) -> impl Iterator<Item = &str> {
-    quoted_between(source, "import('", "')")
+    let is_type = |after: &str| {
+        after.strip_prefix(").").is_some_and(|name| name.starts_with(char::is_uppercase))
+    };
+    quoted_after(source, "import('")
+        .filter_map(move |(path, after)| (!is_type(after)).then_some(path))
 }
 
 /// The path in each `new URL('…', import.meta.url)`: a worker, WebAssembly or data.
 pub(crate) fn located(source: &str) -> impl Iterator<Item = &str> {
-    quoted_between(source, "new URL('", "', import.meta.url)")
+    quoted_after(source, "new URL('")
+        .filter_map(|(path, after)| after.starts_with(", import.meta.url").then_some(path))
 }
 
-fn quoted_between<'a>(
-    source: &'a str,
-    open: &'a str,
-    close: &'a str,
-) -> impl Iterator<Item = &'a str> {
-    let rests = source.split(open).skip(1);
-    rests
-        .filter_map(move |rest| Some(rest.split_once(close)?.0).filter(|path| !path.contains('\'')))
+/// Each string that `opening` begins, with what follows its closing quote.
+fn quoted_after<'a>(source: &'a str, opening: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    source.split(opening).skip(1).filter_map(|rest| rest.split_once('\''))
 }
 
 /// The path below `web/` that `relative` means in the file `origin`.
