@@ -12,12 +12,17 @@ export type AnyDefinition =
   | FinishedGame
   | FirstMove
   | GameResult
+  | HeldSeat
+  | History
   | Joined
   | Listing
   | Moves
   | Name
   | Offer
   | OfferKind
+  | Opponent
+  | Overview
+  | PlayedGame
   | Player
   | Reason
   | Request
@@ -27,8 +32,10 @@ export type AnyDefinition =
   | ServerMessage
   | State
   | Status
+  | Tally
   | TimeControl
-  | Token;
+  | Token
+  | Welcome;
 /**
  * A place on the board: its column (1 to 7, from the left) and row (1 to 6, from the bottom).
  *
@@ -68,7 +75,8 @@ export type ErrorCode =
   | 'rate_limited'
   | 'server_full'
   | 'unavailable'
-  | 'too_late';
+  | 'too_late'
+  | 'not_allowed';
 /**
  * The columns played, as digits.
  */
@@ -79,17 +87,17 @@ export type Moves = string;
 export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned';
 export type RoomCode = string;
 /**
- * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
+ * What an offer proposes.
  */
-export type Token = string;
+export type OfferKind = 'draw' | 'restart';
 /**
  * Where a room's game stands.
  */
 export type Status = 'waiting' | 'playing' | 'over';
 /**
- * What an offer proposes.
+ * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
  */
-export type OfferKind = 'draw' | 'restart';
+export type Token = string;
 /**
  * One frame from a client.
  */
@@ -100,6 +108,14 @@ export type Request = {
   id?: number | null;
 } & Request1;
 export type Request1 =
+  | {
+      /**
+       * Whether a program plays, which `state.bots` then shows.
+       */
+      bot?: boolean | null;
+      key: Token;
+      type: 'hello';
+    }
   | {
       /**
        * Absent for an untimed game.
@@ -132,6 +148,10 @@ export type Request1 =
        * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
        */
       new_token?: Token | null;
+      /**
+       * Refuses this as `not_a_player` instead of taking the free seat.
+       */
+      only_resume?: boolean | null;
       /**
        * A room code or an invite link.
        */
@@ -249,6 +269,10 @@ export type Request1 =
       type: 'claim';
     }
   | {
+      name: Name;
+      type: 'rename';
+    }
+  | {
       /**
        * A number that a player makes up for the line, which makes this safe to repeat.
        */
@@ -296,6 +320,9 @@ export type ServerMessage =
     }
   | (ChatLog & {
       type: 'chat_log';
+    })
+  | (Welcome & {
+      type: 'welcome';
     });
 
 /**
@@ -412,85 +439,11 @@ export interface FirstMove {
   seat: Seat;
 }
 /**
- * A socket's place in a room.
+ * A player's place in a room.
  */
-export interface Joined {
-  room: RoomCode;
-  /**
-   * Absent for a spectator.
-   */
-  seat?: Seat | null;
-  /**
-   * The secret that takes the seat again. Absent for a spectator.
-   */
-  token?: Token | null;
-}
-/**
- * A public room in the lobby, with the fields of its state.
- */
-export interface Listing {
-  /**
-   * The clocks of a timed game.
-   */
-  clock?: ClockState | null;
-  /**
-   * Seat 1, then seat 2 once it is taken.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  players: [Player | null, Player | null];
-  room: RoomCode;
-  /**
-   * How many sockets are watching.
-   */
-  spectators: number;
-  status: Status;
-}
-/**
- * The person in a seat.
- */
-export interface Player {
-  /**
-   * Whether any socket holds the seat.
-   */
-  connected: boolean;
-  name: Name;
-  /**
-   * Games won in this room, in either seat.
-   */
-  wins: number;
-}
-/**
- * A proposal from one player to the other.
- */
-export interface Offer {
-  by: Seat;
-  kind: OfferKind;
-}
-/**
- * Each player's time: a starting amount, and a gain after each timed move.
- */
-export interface TimeControl {
-  increment_s: number;
-  initial_s: number;
-}
-/**
- * The service as a whole, as `/api/server` gives it.
- */
-export interface ServerInfo {
-  /**
-   * The most of a move's round trip that is not charged to the clock.
-   */
-  max_lag_ms: number;
-  /**
-   * Open sockets, on all nodes.
-   */
-  online: number;
-  /**
-   * People who wait for a quick match.
-   */
-  seeking: number;
+export interface HeldSeat {
+  seat: Seat;
+  state: State;
 }
 /**
  * Everything about a room at one moment. No state depends on an earlier one.
@@ -503,6 +456,17 @@ export interface State {
    * @maxItems 6
    */
   board: [string, string, string, string, string, string];
+  /**
+   * By seat, whether its player said that it is a bot. Absent if neither did.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bots?: [boolean, boolean] | null;
+  /**
+   * `false` where nobody can chat, and otherwise absent.
+   */
+  chat?: boolean | null;
   /**
    * Present while one player is away, or stalls, and the other can claim the game now or soon.
    */
@@ -565,4 +529,196 @@ export interface State {
    * Grows with every stored change. A change of presence alone repeats it.
    */
   version: number;
+}
+/**
+ * A proposal from one player to the other.
+ */
+export interface Offer {
+  by: Seat;
+  kind: OfferKind;
+}
+/**
+ * The person in a seat.
+ */
+export interface Player {
+  /**
+   * Whether any socket holds the seat.
+   */
+  connected: boolean;
+  name: Name;
+  /**
+   * Games won in this room, in either seat.
+   */
+  wins: number;
+}
+/**
+ * One page of `/api/me/games`.
+ */
+export interface History {
+  /**
+   * Newest first.
+   */
+  games: PlayedGame[];
+  /**
+   * Pass it as `before` for the next page. `null` on the last one.
+   */
+  next?: string | null;
+}
+/**
+ * A finished game of a player's.
+ */
+export interface PlayedGame {
+  /**
+   * When it ended, in RFC 3339.
+   */
+  ended_at: string;
+  /**
+   * Its number in that room.
+   */
+  game: number;
+  moves: Moves;
+  /**
+   * The names in seat 1 and seat 2 of that game.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Name, Name];
+  result: GameResult;
+  room: RoomCode;
+  seat: Seat;
+}
+/**
+ * A socket's place in a room.
+ */
+export interface Joined {
+  room: RoomCode;
+  /**
+   * Absent for a spectator.
+   */
+  seat?: Seat | null;
+  /**
+   * The secret that takes the seat again. Absent for a spectator.
+   */
+  token?: Token | null;
+}
+/**
+ * A public room in the lobby, with the fields of its state.
+ */
+export interface Listing {
+  /**
+   * The clocks of a timed game.
+   */
+  clock?: ClockState | null;
+  /**
+   * Seat 1, then seat 2 once it is taken.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Player | null, Player | null];
+  room: RoomCode;
+  /**
+   * How many sockets are watching.
+   */
+  spectators: number;
+  status: Status;
+}
+/**
+ * Someone whom a player has played.
+ */
+export interface Opponent {
+  /**
+   * Games lost.
+   */
+  lost: number;
+  name: Name;
+  /**
+   * Their public id.
+   */
+  player: string;
+  /**
+   * Games drawn.
+   */
+  tied: number;
+  /**
+   * Games won.
+   */
+  won: number;
+}
+/**
+ * A player's rooms and record, as `/api/me` gives them.
+ */
+export interface Overview {
+  /**
+   * The opponents who have a key, the most played first.
+   */
+  opponents: Opponent[];
+  /**
+   * The player's public id.
+   */
+  player: string;
+  record: Tally;
+  /**
+   * Those that wait, are in play or have an open offer. Those on the player's turn come first.
+   */
+  rooms: HeldSeat[];
+}
+/**
+ * Finished games by their result, from one player's side.
+ */
+export interface Tally {
+  /**
+   * Games lost.
+   */
+  lost: number;
+  /**
+   * Games drawn.
+   */
+  tied: number;
+  /**
+   * Games won.
+   */
+  won: number;
+}
+/**
+ * Each player's time: a starting amount, and a gain after each timed move.
+ */
+export interface TimeControl {
+  increment_s: number;
+  initial_s: number;
+}
+/**
+ * The service as a whole, as `/api/server` gives it.
+ */
+export interface ServerInfo {
+  /**
+   * Whether people can chat.
+   */
+  chat: boolean;
+  /**
+   * Whether everyone is given a name, whatever they type.
+   */
+  generated_names: boolean;
+  /**
+   * The most of a move's round trip that is not charged to the clock.
+   */
+  max_lag_ms: number;
+  /**
+   * Open sockets, on all nodes.
+   */
+  online: number;
+  /**
+   * People who wait for a quick match.
+   */
+  seeking: number;
+}
+/**
+ * Whose socket this is.
+ */
+export interface Welcome {
+  /**
+   * The player's public id, which gives access to nothing.
+   */
+  player: string;
 }

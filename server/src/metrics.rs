@@ -1,18 +1,24 @@
 //! What `/metrics` reports.
 
-use std::fmt::Display;
-use std::time::Duration;
+use std::fmt::{self, Display};
+use std::time::{Duration, SystemTime};
 
-use prometheus_client::encoding::text;
-use prometheus_client::metrics::counter::Counter;
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, text};
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Metric, Registry};
 
 pub(crate) struct Metrics {
     registry: Registry,
     pub(crate) sockets: Gauge,
+    pub(crate) max_sockets: Gauge,
+    pub(crate) games_in_play: Gauge,
+    /// These two are set as the metrics are read.
+    pub(crate) seeking: Gauge,
+    pub(crate) store_up: Gauge,
     pub(crate) rooms: Gauge,
     pub(crate) stored_rooms: Gauge,
     pub(crate) moves: Counter,
@@ -28,6 +34,12 @@ pub(crate) struct CommitMetrics {
     seconds: Histogram,
 }
 
+/// The figures that Prometheus expects of any process.
+#[derive(Debug)]
+struct Process {
+    started_at: SystemTime,
+}
+
 impl Metrics {
     pub(crate) fn new() -> Self {
         fn add<M: Metric + Clone>(registry: &mut Registry, name: &str, help: &str, metric: M) -> M {
@@ -36,10 +48,18 @@ impl Metrics {
         }
         let seconds = || Histogram::new(exponential_buckets(25e-6, 2.0, 18));
         let sizes = Histogram::new(exponential_buckets(1.0, 2.0, 11));
-        let mut registry = Registry::with_prefix("connect4");
-        let all = &mut registry;
+        let mut registry = Registry::default();
+        registry.register_collector(Box::new(Process { started_at: SystemTime::now() }));
+        let all = registry.sub_registry_with_prefix("connect4");
+        let builds = Family::<_, Gauge>::default();
+        builds.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
+        all.register("build_info", "The version that runs", builds);
         Self {
             sockets: add(all, "sockets", "Open WebSockets", Gauge::default()),
+            max_sockets: add(all, "max_sockets", "WebSockets allowed", Gauge::default()),
+            games_in_play: add(all, "games_in_play", "With a player connected", Gauge::default()),
+            seeking: add(all, "seeking", "People who wait for a quick match", Gauge::default()),
+            store_up: add(all, "store_up", "1 while the store takes writes", Gauge::default()),
             rooms: add(all, "rooms", "Rooms in memory", Gauge::default()),
             stored_rooms: add(all, "stored_rooms", "Rooms in the store", Gauge::default()),
             moves: add(all, "moves", "Moves stored", Counter::default()),
@@ -81,5 +101,26 @@ impl CommitMetrics {
     pub(crate) fn observe(&self, writes: usize, took: Duration) {
         self.batch_size.observe(writes as f64);
         self.seconds.observe(took.as_secs_f64());
+    }
+}
+
+impl Collector for Process {
+    fn encode(&self, mut page: DescriptorEncoder<'_>) -> fmt::Result {
+        let mut add = |name, help, metric: &dyn EncodeMetric| {
+            metric.encode(page.encode_descriptor(name, help, None, metric.metric_type())?)
+        };
+        if let Ok(start) = self.started_at.duration_since(SystemTime::UNIX_EPOCH) {
+            let start = ConstGauge::new(start.as_secs_f64());
+            add("process_start_time_seconds", "When it started, in Unix time.", &start)?;
+        }
+        if let Ok(time) = cpu_time::ProcessTime::try_now() {
+            let seconds = ConstCounter::new(time.as_duration().as_secs_f64());
+            add("process_cpu_seconds", "User and system CPU time.", &seconds)?;
+        }
+        if let Some(memory) = memory_stats::memory_stats() {
+            let bytes = ConstGauge::new(memory.physical_mem as i64);
+            add("process_resident_memory_bytes", "Resident memory.", &bytes)?;
+        }
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use connect4_protocol::{RoomCode, Token};
 use tracing::level_filters::LevelFilter;
 
 use crate::api::limits::LimitOptions;
@@ -66,6 +67,9 @@ pub(crate) struct Options {
     #[command(flatten, next_help_heading = "Fair play")]
     pub(crate) play: PlayOptions,
 
+    #[command(flatten, next_help_heading = "A public server")]
+    pub(crate) public: PublicOptions,
+
     #[command(flatten, next_help_heading = "Limits")]
     pub(crate) limits: LimitOptions,
 }
@@ -84,6 +88,57 @@ pub(crate) enum Task {
         /// The postgres:// URL of a database with no rooms yet
         to: String,
     },
+    /// Find a name or close a room on a running server, with the secret in CONNECT4_ADMIN_TOKEN
+    Admin {
+        /// The server, such as https://play.example.org
+        #[arg(long, global = true, default_value = "http://localhost:8080")]
+        url: Origin,
+        #[command(subcommand)]
+        order: Order,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Order {
+    /// List the rooms and finished games that have this text in a name, in any letter case
+    Find {
+        /// Any part of a name
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Send everyone in a room away, and delete it with its chat and its games
+    Close {
+        /// The room's code, or a link to it
+        room: RoomCode,
+    },
+}
+
+/// What keeps a server clean that anyone can reach.
+#[derive(Args)]
+pub(crate) struct PublicOptions {
+    /// Whether people can chat
+    #[arg(long, env = "CONNECT4_CHAT", default_value = "on")]
+    chat: Switch,
+
+    /// Whether people choose their names
+    #[arg(long, env = "CONNECT4_NAMES", default_value = "typed")]
+    names: Names,
+
+    /// 22 to 128 secret characters, which turn on `connect4 admin`
+    #[arg(long, env = "CONNECT4_ADMIN_TOKEN", value_name = "SECRET", hide_env_values = true)]
+    admin_token: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Switch {
+    On,
+    Off,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Names {
+    Typed,
+    Generated,
 }
 
 /// The times that make a game fair.
@@ -111,16 +166,31 @@ impl Options {
         let days = u64::from(self.keep_games_days);
         (days > 0).then(|| Duration::from_secs(days * 24 * 60 * 60))
     }
-}
 
-impl PlayOptions {
+    /// This is not left to the parser of flags, whose errors would quote the secret.
+    pub(crate) fn admin_token(&self) -> Result<Option<Token>, &'static str> {
+        let secret = self.public.admin_token.as_deref().map(str::trim).filter(|it| !it.is_empty());
+        match secret.map(Token::new) {
+            Some(secret) if !secret.is_fit_secret() => Err(
+                "the admin token must have 22 to 128 characters; `openssl rand -hex 16` makes one",
+            ),
+            secret => Ok(secret),
+        }
+    }
+
     pub(crate) fn settings(&self) -> Settings {
+        let Self { play, public, .. } = self;
         let seconds = |count: u32| Duration::from_secs(count.into());
-        let first_move = (self.first_move_s > 0).then(|| seconds(self.first_move_s));
+        let first_move = (play.first_move_s > 0).then(|| seconds(play.first_move_s));
         Settings {
-            rules: Rules { grace: seconds(self.grace_s), first_move },
-            max_lag: Duration::from_millis(self.max_lag_ms.into()),
-            return_time: seconds(self.return_s),
+            rules: Rules {
+                grace: seconds(play.grace_s),
+                first_move,
+                has_chat: public.chat == Switch::On,
+                generates_names: public.names == Names::Generated,
+            },
+            max_lag: Duration::from_millis(play.max_lag_ms.into()),
+            return_time: seconds(play.return_s),
         }
     }
 }

@@ -15,11 +15,14 @@ use crate::api::limits::Limits;
 use crate::api::site::Site;
 use crate::cluster::postgres::{Member, Node};
 use crate::cluster::{Cluster, LEASE, Solo};
+use crate::domain::room::TokenHash;
+use crate::features::admin::Admin;
 use crate::features::archive::Archive;
 use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::{Matchmaker, Rounds};
+use crate::features::players::Players;
 use crate::live::Live;
 use crate::metrics::Metrics;
 use crate::options::{Options, Task};
@@ -44,6 +47,10 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
         Some(Task::CopyStore { from, to }) => {
             runtime.block_on(tasks::copy_store(from, to)).map(|done| say(&done))
         }
+        Some(Task::Admin { url, order }) => {
+            let secret = options.admin_token()?;
+            runtime.block_on(tasks::administer(url, secret, order)).map(|done| say(&done))
+        }
         None => runtime.block_on(serve(options)),
     };
     runtime.shutdown_background();
@@ -60,12 +67,13 @@ fn runtime() -> io::Result<Runtime> {
 
 async fn serve(options: Options) -> Result<(), String> {
     let location = Location::parse(options.store.as_deref())?;
+    let admin_token = options.admin_token()?.as_ref().map(TokenHash::of);
     let stop = stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?;
     let (mut stop, supervisor) = (std::pin::pin!(stop), Supervisor::default());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
     let port = Port::bind(options.listen)?;
     let assembled = tokio::select! {
-        assembled = assemble(options, &location, port.address, &supervisor) => assembled,
+        assembled = assemble(options, admin_token, &location, port.address, &supervisor) => assembled,
         () = &mut stop => return Ok(()),
     };
     let (app, store) =
@@ -87,6 +95,7 @@ async fn serve(options: Options) -> Result<(), String> {
 /// Builds each layer on those below it, and starts their tasks.
 async fn assemble(
     options: Options,
+    admin_token: Option<TokenHash>,
     location: &Location,
     listening_on: SocketAddr,
     supervisor: &Supervisor,
@@ -94,7 +103,7 @@ async fn assemble(
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
     let (metrics, sockets) = (Arc::new(Metrics::new()), Arc::new(Sockets::default()));
     let (stores, cluster) = open(location, &options, listening_on, &metrics, supervisor).await?;
-    let settings = options.play.settings();
+    let settings = options.settings();
     let live = Live::start(&stores, &cluster, settings, metrics.clone(), supervisor).await?;
     let Live { rooms, clock, health } = &live;
 
@@ -122,6 +131,8 @@ async fn assemble(
     };
     let matchmaker = Matchmaker::start(rounds, supervisor);
     let lobby = Lobby::start(cluster.directory, rooms.clone(), health.clone(), supervisor);
+    let players = Players::new(stores.players, stores.games.clone(), live.clone());
+    let admin = Admin { store: stores.moderation, live: live.clone() };
     let archive = Archive { games: stores.games, rooms: rooms.clone(), health: health.clone() };
 
     let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
@@ -135,9 +146,22 @@ async fn assemble(
         public_url: options.public_url.flatten(),
         other_origins: options.allow_origin.into_iter().flatten().collect(),
     };
-    let (nodes, max_lag) = (cluster.nodes, settings.max_lag);
-    let app =
-        App { live, archive, lobby, matchmaker, nodes, limits, metrics, sockets, site, max_lag };
+    let nodes = cluster.nodes;
+    let app = App {
+        live,
+        archive,
+        lobby,
+        matchmaker,
+        players,
+        admin,
+        nodes,
+        limits,
+        metrics,
+        sockets,
+        site,
+        settings,
+        admin_token,
+    };
     Ok((Arc::new(app), stores.health))
 }
 
@@ -156,7 +180,7 @@ async fn open(
         Location::Sqlite(path) => alone(Sqlite::open(path, options.sync, commits, supervisor)?),
         Location::Postgres(database) => {
             let store = Postgres::open(database, commits, supervisor).await?;
-            let settings = options.play.settings();
+            let settings = options.settings();
             let member = Member {
                 release: release(),
                 address: options.advertise.unwrap_or(listening_on),

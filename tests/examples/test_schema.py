@@ -1,6 +1,7 @@
 """Real frames of every type match the schema that the server publishes."""
 
 import json
+from urllib.request import ProxyHandler, Request, build_opener
 
 from jsonschema import Draft202012Validator
 from websockets.sync.client import connect
@@ -42,6 +43,8 @@ class Schema(ServerTest):
     def test_every_message_of_a_match(self):
         Draft202012Validator.check_schema(self.schema)
         ada, bo, fan = self.socket(), self.socket(), self.socket()
+        self.ask(ada, {"type": "hello", "key": "a" * 22}, "welcome")
+        self.ask(bo, {"type": "hello", "key": "b" * 22, "bot": True}, "welcome")
         clock = {"initial_s": 3600, "increment_s": 2}
         create = {"type": "create", "name": "Ada", "clock": clock, "public": True}
         room = self.ask(ada, create, "state")["room"]
@@ -50,6 +53,8 @@ class Schema(ServerTest):
         self.ask(fan, {"type": "watch", "room": room}, "state")
         self.ask(fan, {"type": "chat", "text": "Hello"}, "chat")
         self.ask(ada, {"type": "chat", "text": "Hello"}, "chat")
+        rename = {"type": "rename", "name": "Bo"}
+        self.ask(bo, rename, "state", lambda state: state["players"][1]["name"] == "Bo")
         self.ask(ada, {"type": "claim", "id": 7}, "error")
         self.ask(ada, {"type": "draw"}, "state", lambda state: state["offer"])
         self.ask(ada, {"type": "decline"}, "state", lambda state: not state["offer"])
@@ -76,6 +81,13 @@ class Schema(ServerTest):
             self.validator("FinishedGame").validate(self.get(f"/api/rooms/{room}/games/{game}"))
         self.validator("ServerMessage").validate(self.get(f"/api/rooms/{room}"))
         self.validator("ServerInfo").validate(self.get("/api/server"))
+        for path, name, field in (("", "Overview", "opponents"), ("/games", "History", "games")):
+            url = self.url.replace("ws", "http", 1).removesuffix("/ws") + "/api/me" + path
+            request = Request(url, headers={"Authorization": "Bearer " + "a" * 22})
+            with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_S) as response:
+                answer = json.load(response)
+            self.assertTrue(answer[field])
+            self.validator(name).validate(answer)
 
     def test_wrong_frames_do_not_match(self):
         state = self.ask(self.socket(), {"type": "create"}, "state")

@@ -44,6 +44,18 @@ impl Server {
     }
 
     pub async fn request(&self, method: &str, path: &str, headers: &[(&str, &str)]) -> Reply {
+        self.send(method, path, headers, "").await
+    }
+
+    /// A request that shows a secret, with a JSON body unless that is `null`.
+    pub async fn call(&self, method: &str, path: &str, secret: &str, body: Value) -> Reply {
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        let (bearer, length) = (format!("Bearer {secret}"), body.len().to_string());
+        let headers = [("authorization", &*bearer), ("content-length", &*length)];
+        self.send(method, path, &headers, &body).await
+    }
+
+    async fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
         let mut request = format!("{method} {path} HTTP/1.1\r\nconnection: close\r\n");
         if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("host")) {
             request += &format!("host: {}\r\n", self.address);
@@ -52,7 +64,7 @@ impl Server {
             request += &format!("{name}: {value}\r\n");
         }
         let mut stream = TcpStream::connect(self.address).await.unwrap();
-        stream.write_all((request + "\r\n").as_bytes()).await.unwrap();
+        stream.write_all((request + "\r\n" + body).as_bytes()).await.unwrap();
         Reply::read(stream).await
     }
 

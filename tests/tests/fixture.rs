@@ -46,3 +46,23 @@ async fn the_first_releases_store_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
     assert_whole(&Server::start(&["--store", &unpack(folder.path())])).await;
 }
+
+/// Gives the two seats of the first release's longest match to players, who swapped with each game.
+pub(crate) async fn assert_games_can_be_taken_over(server: &Server) {
+    let expected: Value = serde_json::from_str(include_str!("../fixtures/store-1.json")).unwrap();
+    for (index, seats, won) in [(2, [1, 2, 1, 2, 1], 1), (3, [2, 1, 2, 1, 2], 2)] {
+        let key = index.to_string().repeat(22);
+        let held = json!({"seats": [expected["seats"][index]]});
+        server.call("POST", "/api/me/seats", &key, held).await;
+        let history = server.call("GET", "/api/me/games", &key, Value::Null).await.json();
+        let games = (1..=5).rev().zip(seats).map(|(number, seat)| {
+            let mut game =
+                expected["answers"][format!("/api/rooms/f59wyq6m/games/{number}")].clone();
+            game["seat"] = seat.into();
+            game
+        });
+        assert_eq!(history["games"], Value::from_iter(games));
+        let record = &server.call("GET", "/api/me", &key, Value::Null).await.json()["record"];
+        assert_eq!(record, &json!({"won": won, "tied": 2, "lost": 3 - won}));
+    }
+}

@@ -16,6 +16,7 @@ mod layers;
 mod limits;
 mod pages;
 mod play;
+mod players;
 mod proof;
 mod released_api;
 mod seats;

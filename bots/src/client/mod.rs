@@ -8,7 +8,7 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 use std::{fmt, io};
 
-use connect4_protocol::request::Frame;
+use connect4_protocol::request::{Frame, Hello};
 use connect4_protocol::{
     ClientMessage, Column, Joined, Name, Request, RoomCode, Seat, ServerMessage, State, Token,
 };
@@ -37,6 +37,21 @@ impl Client {
     pub async fn connect(url: &str) -> Result<Self, Error> {
         let opened = tokio::time::timeout(CONNECT_TIME, Self::open(&url.parse()?)).await;
         opened.unwrap_or_else(|late| Err(Error::Connect(late.into())))
+    }
+
+    /// Makes the seats that this socket takes from now on those of the player who holds `key`, a
+    /// secret of 22 to 128 characters, and shows them as a bot's. Gives the player's public id.
+    pub async fn hello(&mut self, key: Token) -> Result<String, Error> {
+        let mut hello = Hello::new(key);
+        hello.bot = Some(true);
+        self.send_frame(hello).await?;
+        loop {
+            match self.recv().await? {
+                ServerMessage::Welcome(welcome) => return Ok(welcome.player),
+                ServerMessage::Error(refusal) => return Err(Error::Refused(refusal)),
+                _ => {}
+            }
+        }
     }
 
     /// Opens a private room with no clock, and takes seat 1.

@@ -69,6 +69,8 @@ pub enum ErrorCode {
     Unavailable,
     /// The game can no longer be called off, or the room can no longer be closed.
     TooLate,
+    /// It is turned off on this server, or in this room.
+    NotAllowed,
     /// A code that this version of the crate does not know.
     #[serde(other)]
     #[schemars(skip)]

@@ -1,6 +1,7 @@
 pub(crate) mod client;
 pub(crate) mod error;
 mod lenient;
+pub(crate) mod player;
 pub mod request;
 pub(crate) mod room_code;
 mod rows;

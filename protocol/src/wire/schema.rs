@@ -4,10 +4,11 @@ use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
 use crate::request::Frame;
-use crate::{FinishedGame, ServerInfo, ServerMessage};
+use crate::{FinishedGame, History, Overview, ServerInfo, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
-/// `ServerMessage` for the server's, and the routes' `FinishedGame` and `ServerInfo`.
+/// `ServerMessage` for the server's, and the routes' `FinishedGame`, `ServerInfo`, `Overview` and
+/// `History`.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -15,6 +16,8 @@ pub fn schema() -> Value {
     let frames = [generator.subschema_for::<Frame>(), generator.subschema_for::<ServerMessage>()];
     generator.subschema_for::<FinishedGame>();
     generator.subschema_for::<ServerInfo>();
+    generator.subschema_for::<Overview>();
+    generator.subschema_for::<History>();
     json!({
         "$schema": dialect,
         "title": "connect4 wire protocol, version 1",

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Seat, State,
-    Status, Token,
+    Status, Token, Welcome,
 };
 
 /// One frame from the server.
@@ -32,8 +32,11 @@ pub enum ServerMessage {
     Left,
     /// The answer to `ping`.
     Pong,
-    /// What the players have said so far. It follows the first state, if they have said anything.
+    /// What the players have said so far. It follows the first state, if they have said anything,
+    /// and comes again when lines have been erased.
     ChatLog(ChatLog),
+    /// The answer to `hello`.
+    Welcome(Welcome),
     /// A message that this version of the crate does not know. Ignore it.
     #[serde(other)]
     #[schemars(skip)]
@@ -126,4 +129,8 @@ pub struct ServerInfo {
     pub seeking: u64,
     /// The most of a move's round trip that is not charged to the clock.
     pub max_lag_ms: u64,
+    /// Whether people can chat.
+    pub chat: bool,
+    /// Whether everyone is given a name, whatever they type.
+    pub generated_names: bool,
 }

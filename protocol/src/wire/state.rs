@@ -56,6 +56,12 @@ pub struct State {
     /// Whether a quick match made the room.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub quick: bool,
+    /// By seat, whether its player said that it is a bot. Absent if neither did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots: Option<[bool; 2]>,
+    /// `false` where nobody can chat, and otherwise absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chat: Option<bool>,
 }
 
 impl State {
@@ -80,6 +86,8 @@ impl State {
             paused: false,
             patient: false,
             quick: false,
+            bots: None,
+            chat: None,
         }
     }
 }

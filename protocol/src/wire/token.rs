@@ -17,6 +17,11 @@ impl Token {
     pub fn expose(&self) -> &str {
         &self.0
     }
+
+    /// Whether it has the 22 to 128 characters that a secret made by a client must have.
+    pub fn is_fit_secret(&self) -> bool {
+        (22..=128).contains(&self.0.chars().count())
+    }
 }
 
 impl fmt::Debug for Token {

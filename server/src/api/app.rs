@@ -1,13 +1,15 @@
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::limits::Limits;
 use super::site::Site;
 use crate::cluster::Nodes;
+use crate::domain::room::TokenHash;
+use crate::features::admin::Admin;
 use crate::features::archive::Archive;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
-use crate::live::Live;
+use crate::features::players::Players;
+use crate::live::{Live, Settings};
 use crate::metrics::Metrics;
 use crate::ws::Sockets;
 
@@ -17,10 +19,14 @@ pub(crate) struct App {
     pub(crate) archive: Archive,
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) matchmaker: Matchmaker,
+    pub(crate) players: Players,
+    pub(crate) admin: Admin,
     pub(crate) nodes: Arc<dyn Nodes>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) sockets: Arc<Sockets>,
     pub(crate) site: Site,
-    pub(crate) max_lag: Duration,
+    pub(crate) settings: Settings,
+    /// Without it the operator's routes do not exist.
+    pub(crate) admin_token: Option<TokenHash>,
 }

@@ -12,9 +12,12 @@ const FORMAT: u8 = 1;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Conversation {
-    /// How many lines have ever been said, which serves as the conversation's version.
+    /// Counts the lines that were ever said, and the erasures. It is the conversation's version.
     said: u64,
-    kept: Vec<Line>,
+    /// The version that last took lines away, or 0.
+    erased_in: u64,
+    /// Each with the version that added it.
+    kept: Vec<(u64, Line)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -28,6 +31,7 @@ pub(crate) struct Line {
 /// Postcard goes by position, so this struct is the format. Never reorder or change it.
 #[derive(Serialize, Deserialize)]
 struct StoredLine<'a> {
+    version: u64,
     by_host: bool,
     id: Option<i64>,
     text: &'a str,
@@ -36,7 +40,7 @@ struct StoredLine<'a> {
 impl Conversation {
     /// A conversation of `said` lines, none of which is kept.
     pub(crate) fn forgotten(said: u64) -> Self {
-        Self { said, kept: Vec::new() }
+        Self { said, ..Self::default() }
     }
 
     pub(crate) fn said(&self) -> u64 {
@@ -46,42 +50,55 @@ impl Conversation {
     /// The conversation with one more line, or `None` if that line is in it already.
     pub(crate) fn with(&self, line: &Line) -> Option<Self> {
         let is_repeat = |kept: &Line| line.id.is_some() && (kept.by, kept.id) == (line.by, line.id);
-        if self.kept.iter().any(is_repeat) {
+        if self.kept.iter().map(|(_, line)| line).any(is_repeat) {
             return None;
         }
         let forgotten = (self.kept.len() + 1).saturating_sub(KEPT_LINES);
-        let kept = self.kept[forgotten..].iter().chain([line]).cloned().collect();
-        Some(Self { said: self.said.saturating_add(1), kept })
+        let said = self.said.saturating_add(1);
+        let kept = self.kept[forgotten..].iter().cloned().chain([(said, line.clone())]).collect();
+        Some(Self { said, kept, ..*self })
     }
 
-    /// The kept lines that came after the first `heard`, under the names and seats of `room`.
+    /// The conversation with no line by `people`, or `None` if it has none.
+    pub(crate) fn without(&self, people: &[Person]) -> Option<Self> {
+        let (said, mut kept) = (self.said.saturating_add(1), self.kept.clone());
+        kept.retain(|(_, line)| !people.contains(&line.by));
+        (kept.len() < self.kept.len()).then_some(Self { said, erased_in: said, kept })
+    }
+
+    pub(crate) fn has_lost_lines_since(&self, heard: u64) -> bool {
+        self.erased_in > heard
+    }
+
+    /// The kept lines that came after version `heard`, under the names and seats of `room`.
     pub(crate) fn lines_after(&self, heard: u64, room: &Room) -> Vec<ChatLine> {
-        let new = usize::try_from(self.said.saturating_sub(heard)).unwrap_or(usize::MAX);
-        let as_chat = |line: &Line| ChatLine {
+        let as_chat = |(_, line): &(u64, Line)| ChatLine {
             name: room.name_of(line.by).cloned().unwrap_or_default(),
             seat: Some(room.seat_of(line.by)),
             text: line.text.clone(),
         };
-        self.kept[self.kept.len().saturating_sub(new)..].iter().map(as_chat).collect()
+        self.kept.iter().filter(|&&(version, _)| version > heard).map(as_chat).collect()
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let lines = self.kept.iter().map(|line| StoredLine {
+        let lines = self.kept.iter().map(|(version, line)| StoredLine {
+            version: *version,
             by_host: line.by == Person::Host,
             id: line.id,
             text: line.text.as_str(),
         });
-        seal(FORMAT, &(self.said, lines.collect::<Vec<_>>()))
+        seal(FORMAT, &(self.said, self.erased_in, lines.collect::<Vec<_>>()))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let (said, lines): (u64, Vec<StoredLine<'_>>) = parse(unseal(record, FORMAT)?.1)?;
+        let (said, erased_in, lines): (u64, u64, Vec<StoredLine<'_>>) =
+            parse(unseal(record, FORMAT)?.1)?;
         // A later release may find nothing visible in a line that this one kept.
-        let kept = lines.into_iter().filter_map(|StoredLine { by_host, id, text }| {
+        let kept = lines.into_iter().filter_map(|StoredLine { version, by_host, id, text }| {
             let by = if by_host { Person::Host } else { Person::Guest };
-            Some(Line { by, id, text: ChatText::new(text).ok()? })
+            Some((version, Line { by, id, text: ChatText::new(text).ok()? }))
         });
-        Ok(Self { said, kept: kept.collect() })
+        Ok(Self { said, erased_in, kept: kept.collect() })
     }
 }
 

@@ -2,6 +2,8 @@
 
 pub(crate) mod conversation;
 pub(crate) mod knight;
+pub(crate) mod names;
+pub(crate) mod player;
 pub(crate) mod room;
 pub(crate) mod seal;
 pub(crate) mod time;

@@ -15,11 +15,12 @@ use crate::domain::conversation::Conversation;
 use crate::domain::room::{Room, Rules, record};
 use crate::domain::seal::Unreadable;
 use crate::metrics::Metrics;
-use crate::store::{ChatStore, RoomStore, StoreError, StoredRoom};
+use crate::store::{ChatStore, GameStore, RoomStore, StoreError, StoredRoom};
 
 pub(super) struct RoomContext {
     pub(super) rooms: Arc<dyn RoomStore>,
     pub(super) chats: Arc<dyn ChatStore>,
+    pub(super) games: Arc<dyn GameStore>,
     pub(super) news: Arc<dyn News>,
     pub(super) roll: Arc<dyn Roll>,
     pub(super) health: Arc<Health>,

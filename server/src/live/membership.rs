@@ -7,7 +7,7 @@ use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name};
 use super::LiveRoom;
 use super::scene::Role;
 use crate::domain::conversation::Line;
-use crate::domain::room::Command;
+use crate::domain::room::{Command, Person};
 use crate::ws::Outbox;
 
 /// Dropping it leaves the room, whatever ends the socket's task.
@@ -21,12 +21,16 @@ pub(crate) struct Membership {
 
 impl Membership {
     pub(crate) async fn command(&self, command: Command) -> Result<(), ErrorReply> {
-        match self.role {
-            Role::Player(person) => self.room.command((person, &self.outbox), command).await,
-            Role::Spectator { .. } => {
-                Err(ErrorReply::new(ErrorCode::NotAPlayer, "Spectators cannot do that."))
-            }
-        }
+        self.room.command((self.person()?, &self.outbox), command).await
+    }
+
+    pub(crate) async fn rename(&self, name: &Name) -> Result<(), ErrorReply> {
+        self.room.rename(self.person()?, name).await
+    }
+
+    pub(crate) fn check_may_chat(&self) -> Result<(), ErrorReply> {
+        let is_off = || ErrorReply::new(ErrorCode::NotAllowed, "Chat is off on this server.");
+        self.room.context().settings.rules.has_chat.then_some(()).ok_or_else(is_off)
     }
 
     /// A player's line is stored first. A spectator's is only passed on.
@@ -42,6 +46,15 @@ impl Membership {
             scene.flush_feed(self.role);
         });
         Ok(())
+    }
+
+    fn person(&self) -> Result<Person, ErrorReply> {
+        match self.role {
+            Role::Player(person) => Ok(person),
+            Role::Spectator { .. } => {
+                Err(ErrorReply::new(ErrorCode::NotAPlayer, "Spectators cannot do that."))
+            }
+        }
     }
 
     /// Sends a spectator whatever is still on its way to it.

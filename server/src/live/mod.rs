@@ -58,6 +58,7 @@ impl Live {
         let rooms = Rooms::new(RoomContext {
             rooms: Arc::clone(&stores.rooms),
             chats: Arc::clone(&stores.chats),
+            games: Arc::clone(&stores.games),
             news: Arc::clone(&cluster.news),
             roll: Arc::clone(&cluster.roll),
             health: Arc::clone(&health),

@@ -40,6 +40,8 @@ impl Service {
             rules: Rules {
                 grace: Duration::from_secs(60),
                 first_move: Some(Duration::from_secs(30)),
+                has_chat: true,
+                generates_names: false,
             },
             max_lag: Duration::from_millis(500),
             return_time: Duration::from_secs(15),

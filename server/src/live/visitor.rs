@@ -1,6 +1,7 @@
 //! The ways in which a socket gets into a room. Each leaves it where it was if refused.
 
 use std::any::Any;
+use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,6 +11,8 @@ use super::live_room::Committed;
 use super::membership::Membership;
 use super::scene::{Pass, Role, Scene};
 use super::{LiveRoom, Rooms, Standing};
+use crate::domain::names;
+use crate::domain::player::Identity;
 use crate::domain::room::{
     Access, Action, Command, Occupant, Pace, Person, Refusal, Room, TokenHash,
 };
@@ -27,6 +30,8 @@ pub(crate) struct Visitor {
     /// Players are written to without a pause, so one seat must not become a crowd.
     sockets_per_seat: usize,
     standing: Option<Arc<dyn Standing>>,
+    /// Present once the socket has said hello.
+    identity: Option<Identity>,
     membership: Option<Membership>,
     kept_until_entry: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -45,7 +50,29 @@ impl Visitor {
         sockets_per_seat: usize,
         standing: Option<Arc<dyn Standing>>,
     ) -> Self {
-        Self { rooms, outbox, sockets_per_seat, standing, membership: None, kept_until_entry: None }
+        Self {
+            rooms,
+            outbox,
+            sockets_per_seat,
+            standing,
+            identity: None,
+            membership: None,
+            kept_until_entry: None,
+        }
+    }
+
+    /// The seats that it takes or resumes from now on are this player's.
+    pub(crate) fn identify(&mut self, identity: Identity) {
+        self.identity = Some(identity);
+    }
+
+    pub(crate) fn is_a_player(&self) -> bool {
+        self.identity.is_some()
+    }
+
+    /// Whether its player has a seat in the room, on whatever device.
+    pub(crate) fn has_seat_in(&self, room: &LiveRoom) -> bool {
+        self.identity.is_some_and(|identity| room.person_of(identity.key.player()).is_some())
     }
 
     /// Opens a room under a fresh code.
@@ -88,8 +115,8 @@ impl Visitor {
         Err(ErrorReply::new(ErrorCode::BadMessage, cause))
     }
 
-    /// Takes seat 2, or the seat that `token` holds already, since a join can be repeated. With
-    /// `needs_host`, a room whose host is away counts as full.
+    /// Takes seat 2, or the seat that `token` or the player holds already. With `needs_host`, a
+    /// room whose host is away counts as full.
     pub(crate) async fn join(
         &mut self,
         room: &Arc<LiveRoom>,
@@ -97,18 +124,33 @@ impl Visitor {
         needs_host: bool,
     ) -> Result<(), ErrorReply> {
         let hash = TokenHash::of(&token);
+        let player = self.identity.map(|identity| identity.key.player());
         let committed = room.change(None, |room, moment| match room.holder_of(hash) {
             Some(_) => Ok(None),
+            None if player.is_some_and(|player| room.person_of(player).is_some()) => {
+                if needs_host {
+                    Err(Refusal::RoomFull)
+                } else {
+                    Ok(None)
+                }
+            }
             None if needs_host && !moment.presence.is_connected(Person::Host) => {
                 Err(Refusal::RoomFull)
             }
-            None => room.admit(Occupant::new(name.clone(), hash), moment).map(Some),
+            None => {
+                let name = self.name(name.clone(), room.name_of(Person::Host));
+                room.admit(self.occupant(name, hash), moment).map(Some)
+            }
         });
         let committed = committed.await?;
         if committed.is_change() {
             return self.enter(room, self.pass(Person::Guest, token), None, Some(committed));
         }
         drop(committed);
+        let token = match (room.holder_of(hash), self.identity) {
+            (None, Some(identity)) => Self::token_from_key(room, &identity).await?,
+            _ => token,
+        };
         self.resume(room, token).await
     }
 
@@ -124,6 +166,9 @@ impl Visitor {
             room.settle().await?;
         }
         let person = room.holder_of(hash).ok_or(Refusal::BadToken)?;
+        if let Some(identity) = &self.identity {
+            room.greet(person, identity, hash, Some(person)).await?;
+        }
         let (others, is_owed_time) = room.read(|scene| {
             let others = scene.company().sockets_of(person).filter(|it| !it.is(&self.outbox));
             let moment = scene.company().moment(room.context(), Some(person));
@@ -139,7 +184,7 @@ impl Visitor {
     }
 
     pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
-        self.enter(room, Pass::Spectator, Some(name), None)
+        self.enter(room, Pass::Spectator, Some(self.name(name, None)), None)
     }
 
     /// Closes a waiting room of this visitor's on the way to another, so with no `left` to it.
@@ -199,10 +244,40 @@ impl Visitor {
         terms: &Terms,
         token: &Token,
     ) -> Result<bool, ErrorReply> {
-        let host = Occupant::new(terms.host.clone(), TokenHash::of(token));
+        let host = self.occupant(self.name(terms.host.clone(), None), TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
         let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
+    }
+
+    /// The player's own token for their seat, which the room is made to take.
+    async fn token_from_key(
+        room: &Arc<LiveRoom>,
+        identity: &Identity,
+    ) -> Result<Token, ErrorReply> {
+        let token = identity.key.token_for(room.code());
+        let hash = TokenHash::of(&token);
+        if room.holder_of(hash).is_none() {
+            let person = room.person_of(identity.key.player()).ok_or(Refusal::NoSeat)?;
+            room.greet(person, identity, hash, Some(person)).await?;
+        }
+        Ok(token)
+    }
+
+    fn occupant(&self, name: Name, token: TokenHash) -> Occupant {
+        Occupant::new(name, token).owned_by(self.identity.as_ref())
+    }
+
+    /// Where names are generated, a player gets the same one in every room.
+    fn name(&self, typed: Name, opponent: Option<&Name>) -> Name {
+        if !self.rooms.context().settings.rules.generates_names {
+            return typed;
+        }
+        let seed = match self.identity {
+            Some(identity) => u128::from_be_bytes(identity.key.player().0) as u16,
+            None => RandomState::new().hash_one(()) as u16,
+        };
+        names::generate(seed, opponent)
     }
 
     fn pass(&self, person: Person, token: Token) -> Pass {

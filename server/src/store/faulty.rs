@@ -44,8 +44,12 @@ impl Faulty {
     }
 
     pub(crate) fn stores(self: &Arc<Self>) -> Stores {
-        let games = Arc::clone(&self.real.games);
-        Stores { rooms: self.clone(), chats: self.clone(), games, health: self.clone() }
+        Stores {
+            rooms: self.clone(),
+            chats: self.clone(),
+            health: self.clone(),
+            ..self.real.clone()
+        }
     }
 
     /// Makes the next commit, of a room or a conversation, go wrong.

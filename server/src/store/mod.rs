@@ -1,10 +1,12 @@
 //! Where everything is kept. Each trait here is written once for SQLite and once for PostgreSQL.
 //! A store offers compare-and-swap on versions, and knows nothing else about what a record means.
 
+mod backfill;
 pub(crate) mod batch;
 mod error;
 #[cfg(test)]
 pub(crate) mod faulty;
+mod game_rows;
 mod location;
 pub(crate) mod postgres;
 mod rows;
@@ -20,10 +22,15 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
 pub(crate) use self::error::StoreError;
+pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
 pub(crate) use self::rows::{RoomRow, StoredRoom, Write, expiry};
+use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
+
+/// Few enough finished games that a move which waits for their change is not held up.
+pub(crate) const GAMES_PER_WRITE: u32 = 20;
 
 /// One store, as its parts. Whoever needs only one part is given only that.
 #[derive(Clone)]
@@ -31,6 +38,8 @@ pub(crate) struct Stores {
     pub(crate) rooms: Arc<dyn RoomStore>,
     pub(crate) chats: Arc<dyn ChatStore>,
     pub(crate) games: Arc<dyn GameStore>,
+    pub(crate) players: Arc<dyn PlayerStore>,
+    pub(crate) moderation: Arc<dyn ModerationStore>,
     pub(crate) health: Arc<dyn HealthStore>,
 }
 
@@ -58,7 +67,7 @@ pub(crate) trait RoomStore: Send + Sync {
 
 #[async_trait]
 pub(crate) trait ChatStore: Send + Sync {
-    /// Stores a room's conversation of `said` lines over the one that had a line less.
+    /// Stores a room's conversation of version `said` over the version before.
     async fn commit_chat(
         &self,
         code: RoomCode,
@@ -74,7 +83,66 @@ pub(crate) trait ChatStore: Send + Sync {
 pub(crate) trait GameStore: Send + Sync {
     async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError>;
 
+    /// The first `most` of a room's games after the one of this number.
+    async fn games_in(
+        &self,
+        code: RoomCode,
+        after: u32,
+        most: u32,
+    ) -> Result<Vec<GameRow>, StoreError>;
+
+    /// Changes the names and the players of each game that is still as it was read.
+    async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError>;
+
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError>;
+}
+
+/// What belongs to a player. Each answer is the front of an index, so its cost does not grow with
+/// the store.
+#[async_trait]
+pub(crate) trait PlayerStore: Send + Sync {
+    /// The rooms in which they have a seat: the active ones, newest first, and then the others.
+    async fn rooms_of(
+        &self,
+        player: PlayerId,
+        only_active: bool,
+        most: u32,
+    ) -> Result<Vec<RoomCode>, StoreError>;
+
+    /// Their record in all, and against the `most` opponents whom they have played most.
+    async fn standings(&self, player: PlayerId, most: u32) -> Result<Standings, StoreError>;
+
+    /// Their games that come before the mark, newest first.
+    async fn history(
+        &self,
+        player: PlayerId,
+        before: Mark,
+        most: u32,
+    ) -> Result<Vec<GameRow>, StoreError>;
+
+    /// Deletes their rooms that have expired by `now`, ahead of the next sweep.
+    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError>;
+}
+
+/// What an operator needs. A search reads everything, a page at a time, in the order of the codes.
+#[async_trait]
+pub(crate) trait ModerationStore: Send + Sync {
+    /// Rooms, each with its record.
+    async fn rooms_after(
+        &self,
+        after: Option<RoomCode>,
+        most: u32,
+    ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError>;
+
+    async fn games_after(
+        &self,
+        after: Option<(RoomCode, u32)>,
+        most: u32,
+    ) -> Result<Vec<GameNames>, StoreError>;
+
+    /// Deletes a room's chat, up to `most` of its games, and the room if it has expired by `now`.
+    /// Says how many games went.
+    async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError>;
 }
 
 /// The heartbeat, which proves that the store takes writes and keeps its time.
@@ -114,10 +182,24 @@ pub(crate) enum Commit {
 }
 
 impl Stores {
-    pub(crate) fn of(
-        store: Arc<impl RoomStore + ChatStore + GameStore + HealthStore + 'static>,
-    ) -> Self {
-        Self { rooms: store.clone(), chats: store.clone(), games: store.clone(), health: store }
+    pub(crate) fn of<S>(store: Arc<S>) -> Self
+    where
+        S: RoomStore
+            + ChatStore
+            + GameStore
+            + PlayerStore
+            + ModerationStore
+            + HealthStore
+            + 'static,
+    {
+        Self {
+            rooms: store.clone(),
+            chats: store.clone(),
+            games: store.clone(),
+            players: store.clone(),
+            moderation: store.clone(),
+            health: store,
+        }
     }
 }
 

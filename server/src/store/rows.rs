@@ -1,9 +1,11 @@
-//! Rooms and games as a store takes and gives them.
+//! Rooms as a store takes and gives them.
 
-use connect4_protocol::RoomCode;
+use connect4_protocol::{RoomCode, Status};
 use jiff::Timestamp;
 
-use crate::domain::room::{Room, TokenHash, record};
+use super::GameRow;
+use crate::domain::player::PlayerId;
+use crate::domain::room::{Person, Room, TokenHash, record};
 use crate::domain::time::ServiceTime;
 
 /// A room's next version, with all else that must be stored in the same transaction.
@@ -14,6 +16,8 @@ pub(crate) struct Write {
     pub(crate) game: Option<GameRow>,
     /// The token that this version seats in a quick room.
     pub(crate) quick_token: Option<TokenHash>,
+    /// What this version changes in the index of players' rooms. A move changes nothing in it.
+    pub(crate) seats: Vec<SeatRow>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,14 +27,17 @@ pub(crate) struct RoomRow {
     pub(crate) deadline: Option<ServiceTime>,
     pub(crate) expires_at: Timestamp,
     pub(crate) record: Vec<u8>,
+    /// Whether seat 2 can no longer be taken.
+    pub(crate) is_settled: bool,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct GameRow {
-    pub(crate) code: RoomCode,
-    pub(crate) number: u32,
-    pub(crate) ended_at: Timestamp,
-    pub(crate) record: Vec<u8>,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SeatRow {
+    pub(crate) is_host: bool,
+    /// Absent once the seat has lost its player.
+    pub(crate) player: Option<PlayerId>,
+    pub(crate) is_active: bool,
+    pub(crate) changed_at: Timestamp,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,12 +51,27 @@ pub(crate) struct StoredRoom {
 impl Write {
     pub(crate) fn new(code: RoomCode, before: Option<&Room>, room: &Room, now: Timestamp) -> Self {
         let concludes = before.is_some_and(|before| room.concludes(before));
-        let game = concludes.then(|| record::encode_game(room, now)).flatten();
+        let changed_seat = |person| SeatRow::if_changed(person, before, room, now);
         Self {
             room: RoomRow::new(code, room, expiry(room, now)),
-            game: game.map(|(number, record)| GameRow { code, number, ended_at: now, record }),
-            quick_token: room.newest_quick_token(),
+            game: concludes.then(|| GameRow::new(code, room, now)).flatten(),
+            quick_token: room.quick_token_since(before),
+            seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
         }
+    }
+}
+
+impl SeatRow {
+    fn if_changed(
+        person: Person,
+        before: Option<&Room>,
+        room: &Room,
+        changed_at: Timestamp,
+    ) -> Option<Self> {
+        let entry = |room: &Room| Some((room.player_of(person)?, room.is_active()));
+        let (player, is_active) = (room.player_of(person), room.is_active());
+        let row = Self { is_host: person == Person::Host, player, is_active, changed_at };
+        (before.and_then(entry) != entry(room)).then_some(row)
     }
 }
 
@@ -57,7 +79,8 @@ impl RoomRow {
     pub(crate) fn new(code: RoomCode, room: &Room, expires_at: Timestamp) -> Self {
         let version = room.version().cast_signed();
         let (deadline, record) = (room.soonest_end(), record::encode_room(room));
-        Self { code, version, deadline, expires_at, record }
+        let is_settled = room.is_closed() || room.status() != Status::Waiting;
+        Self { code, version, deadline, expires_at, record, is_settled }
     }
 }
 

@@ -3,7 +3,6 @@
 use connect4_protocol::Token;
 use futures_util::future::join_all;
 
-use super::rows::GameRow;
 use super::sqlite::{Sqlite, SyncMode};
 use super::*;
 use crate::domain::room::Access;
@@ -21,12 +20,24 @@ fn date(seconds: i64) -> Timestamp {
 
 fn write(number: u64, version: i64, record: &str) -> Write {
     let row = RoomRow::new(code(number), &Bench::waiting(Access::Private, None).room, date(100));
-    Write { room: RoomRow { version, record: record.into(), ..row }, game: None, quick_token: None }
+    Write {
+        room: RoomRow { version, record: record.into(), ..row },
+        game: None,
+        quick_token: None,
+        seats: Vec::new(),
+    }
 }
 
 fn with_game(mut write: Write, ended_at: i64) -> Write {
     let (code, ended_at) = (write.room.code, date(ended_at));
-    write.game = Some(GameRow { code, number: 1, ended_at, record: "game".into() });
+    write.game = Some(GameRow {
+        code,
+        number: 1,
+        ended_at,
+        record: "game".into(),
+        players: [None; 2],
+        host_seat: None,
+    });
     write
 }
 

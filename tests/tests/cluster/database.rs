@@ -88,7 +88,9 @@ async fn the_first_releases_database_opens_whole() {
     let database = Database::start();
     database.sql(include_str!("../../fixtures/postgres-1.sql"));
     database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
-    fixture::assert_whole(&database.node(&[])).await;
+    let node = database.node(&[]);
+    fixture::assert_whole(&node).await;
+    fixture::assert_games_can_be_taken_over(&node).await;
 }
 
 #[tokio::test]

@@ -37,6 +37,17 @@ pub struct Frame {
 }
 
 messages! {
+    /// Says whose socket this is. The seats that it then takes or resumes are that player's.
+    "hello" => Hello {
+        required {
+            /// 22 to 128 secret characters. Whoever holds them is the player.
+            key: Token,
+        }
+        optional {
+            /// Whether a program plays, which `state.bots` then shows.
+            bot: bool,
+        }
+    }
     /// Opens a room and takes seat 1.
     "create" => Create {
         optional {
@@ -52,7 +63,7 @@ messages! {
             new_token: Token,
         }
     }
-    /// Takes the free seat or, with a token, a seat held before.
+    /// Takes the free seat, or a seat held before: by its token or, after `hello`, as its player.
     "join" => Join {
         required {
             /// A room code or an invite link.
@@ -65,6 +76,8 @@ messages! {
             token: Token,
             /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
             new_token: Token,
+            /// Refuses this as `not_a_player` instead of taking the free seat.
+            only_resume: bool,
         }
     }
     /// Enters a room as a spectator.
@@ -163,6 +176,13 @@ messages! {
             game: i64,
         }
     }
+    /// Changes the sender's name in this room. Finished games keep the name that they ended with.
+    "rename" => Rename {
+        required {
+            /// The new name.
+            name: Name,
+        }
+    }
     /// Says something to the room.
     "chat" => Chat {
         required {
@@ -205,9 +225,12 @@ impl Message {
             Self::Create(Create { new_token: Some(secret), .. })
             | Self::Join(Join { new_token: Some(secret), .. })
             | Self::Quick(Quick { new_token: Some(secret), .. })
-                if !(22..=128).contains(&secret.expose().chars().count()) =>
+                if !secret.is_fit_secret() =>
             {
                 Err("`new_token` must have 22 to 128 characters.".into())
+            }
+            Self::Hello(Hello { key, .. }) if !key.is_fit_secret() => {
+                Err("`key` must have 22 to 128 characters.".into())
             }
             _ => Ok(self),
         }

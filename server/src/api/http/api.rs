@@ -39,7 +39,9 @@ pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
     let census = app.nodes.census(app.sockets.count());
     let mut info = ServerInfo::default();
     (info.online, info.seeking) = (census.sockets as u64, census.seeking as u64);
-    info.max_lag_ms = millis(app.max_lag);
+    info.max_lag_ms = millis(app.settings.max_lag);
+    let rules = app.settings.rules;
+    (info.chat, info.generated_names) = (rules.has_chat, rules.generates_names);
     Json(info)
 }
 
@@ -53,6 +55,8 @@ pub(super) async fn health(State(app): State<Arc<App>>) -> Result<impl IntoRespo
 
 /// Prometheus itself asks for OpenMetrics. Whoever does not gets the older format.
 pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> impl IntoResponse {
+    app.metrics.seeking.set(app.nodes.census(app.sockets.count()).seeking as i64);
+    app.metrics.store_up.set(app.live.health.is_up().into());
     let (content_type, page) =
         if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
             ("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.render())

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Path};
-use axum::http::StatusCode;
+use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
-use connect4_protocol::{FinishedGame, State};
+use axum::http::{HeaderMap, StatusCode};
+use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
 
 use super::costly::Workshop;
 use super::error::HttpError;
@@ -18,6 +19,8 @@ pub(super) struct Caller {
     pub(super) app: Arc<App>,
     pub(super) source: Source,
     pub(super) connection: Arc<ConnectionTicket>,
+    /// The secret in its `Authorization` header.
+    pub(super) bearer: Option<Token>,
     path: Vec<String>,
     workshop: Arc<Workshop>,
 }
@@ -38,6 +41,18 @@ impl Caller {
         self.app.limits.look_up(self.source, lookup).await?.ok_or_else(|| {
             HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
         })
+    }
+
+    pub(super) fn code(&self) -> Result<RoomCode, ErrorReply> {
+        parse_code(self.segment(0))
+    }
+
+    /// The answer to a secret that is missing or wrong, which is charged to the address.
+    pub(super) fn unauthorized(&self, code: &str, message: &str) -> HttpError {
+        match self.app.limits.count_wrong_key(self.source, None) {
+            Ok(()) => HttpError::new(StatusCode::UNAUTHORIZED, code, message),
+            Err(refusal) => refusal.into(),
+        }
     }
 
     /// Runs work that takes milliseconds on another thread, when it is this address's turn.
@@ -72,8 +87,15 @@ impl FromRequestParts<Arc<App>> for Caller {
             app: Arc::clone(app),
             source,
             connection,
+            bearer: bearer(&parts.headers),
             path: path.unwrap_or_default(),
             workshop,
         })
     }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<Token> {
+    let value = str::from_utf8(headers.get(AUTHORIZATION)?.as_bytes()).ok()?;
+    let (scheme, secret) = value.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| Token::new(secret.trim_start_matches(' ')))
 }

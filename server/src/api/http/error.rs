@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::http::StatusCode;
-use axum::http::header::RETRY_AFTER;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::response::{IntoResponse, Response};
 use connect4_protocol::{ErrorCode, ErrorReply};
 use serde::Serialize;
@@ -45,6 +45,8 @@ impl From<ErrorReply> for HttpError {
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
         let retry_after = self.retry_after_ms.map(|ms| [(RETRY_AFTER, ms.div_ceil(1000))]);
-        (self.status, retry_after, Json(self)).into_response()
+        let is_unauthorized = self.status == StatusCode::UNAUTHORIZED;
+        let challenge = is_unauthorized.then_some([(WWW_AUTHENTICATE, "Bearer")]);
+        (self.status, retry_after, challenge, Json(self)).into_response()
     }
 }

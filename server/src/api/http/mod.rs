@@ -1,14 +1,18 @@
 //! The HTTP side: routes, pages and the way in to a WebSocket.
 
+mod admin;
 mod api;
+mod body;
 mod caller;
 mod costly;
+mod csv;
 mod delivery;
 mod error;
 mod handshake;
 mod invite;
 mod knight;
 pub(crate) mod listener;
+mod me;
 mod pages;
 mod port;
 mod upgrade;
@@ -19,7 +23,7 @@ use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::map_response;
 use axum::response::Response;
-use axum::routing::get;
+use axum::routing::{get, post};
 use axum::{Extension, Router};
 
 pub(crate) use self::port::Port;
@@ -34,12 +38,15 @@ fn router(app: Arc<App>) -> Router {
         .route("/knight/{*square}", get(knight::moves))
         .route("/server", get(api::server))
         .route("/schema", get(api::schema))
+        .merge(me::routes())
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)
         .layer(map_response(allow_any_origin));
     Router::new()
         .nest("/api", api)
         .route("/invite/{room}", get(invite::invite))
+        .route("/qr", post(invite::private_link))
+        .merge(admin::routes(&app))
         .route("/healthz", get(api::health))
         .route("/metrics", get(api::metrics))
         .layer(map_response(mark_as_live_data))

@@ -5,6 +5,7 @@ pub(crate) mod origin;
 mod rate;
 mod reputation;
 mod source;
+mod wrong_keys;
 
 use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
@@ -20,6 +21,7 @@ pub(crate) use self::options::LimitOptions;
 pub(crate) use self::rate::{Bucket, Rate};
 pub(crate) use self::reputation::Reputation;
 pub(crate) use self::source::{Networks, Source, is_forwarded};
+use self::wrong_keys::WrongKeys;
 use crate::domain::time::{TRY_AGAIN, millis};
 use crate::metrics::Metrics;
 
@@ -43,6 +45,7 @@ struct Usage {
     sockets: usize,
     new_rooms: Bucket,
     wrong_codes: Bucket,
+    wrong_keys: WrongKeys,
     walkouts: Bucket,
     /// Names the address in quick match, without giving it away to the store.
     pool: u64,
@@ -70,6 +73,7 @@ impl Limits {
         if max_sockets < options.max_sockets.min(10_000) {
             tracing::warn!(max_sockets, "a low open-file limit (ulimit -Hn) caps the sockets");
         }
+        metrics.max_sockets.set(max_sockets.try_into().unwrap_or(i64::MAX));
         let (connections, sockets, addresses) = Default::default();
         Self { options, max_sockets, max_connections, connections, sockets, addresses, metrics }
     }
@@ -127,10 +131,14 @@ impl Limits {
         source: Source,
         lookup: impl Future<Output = Result<T, ErrorReply>>,
     ) -> Result<T, ErrorReply> {
+        self.check_may_guess(source)?;
+        self.count_lookup(source, lookup.await)
+    }
+
+    pub(crate) fn check_may_guess(&self, source: Source) -> Result<(), ErrorReply> {
         let rate = self.options.wrong_code_rate;
         let check = |usage: &mut Usage| usage.wrong_codes.check(rate, Instant::now());
-        self.with_usage(source, check).unwrap_or(Ok(())).map_err(too_many_guesses)?;
-        self.count_lookup(source, lookup.await)
+        self.with_usage(source, check).unwrap_or(Ok(())).map_err(too_many_guesses)
     }
 
     /// Charges a lookup that named a wrong code or token.
@@ -152,7 +160,8 @@ impl Limits {
             tokio::time::sleep(Duration::from_secs(10)).await;
             let now = Instant::now();
             self.addresses.retain(|_, usage| {
-                let buckets = [usage.new_rooms, usage.wrong_codes, usage.walkouts];
+                let buckets =
+                    [usage.new_rooms, usage.wrong_codes, usage.wrong_keys.bucket, usage.walkouts];
                 let rested = buckets.iter().all(|bucket| bucket.is_full(now));
                 usage.connections + usage.sockets > 0 || !rested
             });
@@ -168,6 +177,7 @@ impl Limits {
                 sockets: 0,
                 new_rooms: full,
                 wrong_codes: full,
+                wrong_keys: WrongKeys::new(full),
                 walkouts: full,
                 pool: RandomState::new().hash_one(address),
                 front_places: 0,

@@ -32,7 +32,7 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "600/10m")]
     pub(crate) room_rate: Rate,
 
-    /// Wrong room codes and tokens from one address, over sockets and HTTP
+    /// Wrong room codes and tokens from one address, and as many wrong keys and secrets
     #[arg(long, env = "CONNECT4_WRONG_CODE_RATE", value_name = "RATE", default_value = "600/10m")]
     pub(crate) wrong_code_rate: Rate,
 

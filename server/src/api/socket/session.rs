@@ -3,14 +3,15 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use connect4_protocol::request::{Chat, Create, Frame, Join, Message, Quick, Watch};
-use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, ServerMessage};
+use connect4_protocol::request::{Chat, Create, Frame, Hello, Join, Message, Quick, Rename, Watch};
+use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, ServerMessage, Welcome};
 use tokio_tungstenite::tungstenite::Message as Received;
 
 use crate::api::app::App;
 use crate::api::limits::{Bucket, Rate, Reputation, Source, rate_limited};
 use crate::cluster::Want;
-use crate::domain::room::{Access, Action, Command, Pace, TokenHash};
+use crate::domain::player::{Identity, Key};
+use crate::domain::room::{Access, Action, Command, Pace, Refusal, TokenHash};
 use crate::features::matchmaking::Seeker;
 use crate::live::{Standing, Terms, Visitor, in_time, parse_code};
 use crate::secret;
@@ -96,6 +97,8 @@ impl<'a> Session<'a> {
             Message::Accept(it) => (Action::Accept(it.kind), it.game, it.ply),
             Message::Decline(it) => (Action::Decline { kind: it.kind, by: it.by }, it.game, None),
             Message::Cancel(_) => (Action::Cancel, None, None),
+            Message::Hello(hello) => return self.hello(&hello),
+            Message::Rename(rename) => return Box::pin(self.rename(rename, now)).await,
             Message::Create(create) => return Box::pin(self.create(create)).await,
             Message::Join(join) => return Box::pin(self.join(join)).await,
             Message::Watch(watch) => return Box::pin(self.watch(watch)).await,
@@ -114,6 +117,14 @@ impl<'a> Session<'a> {
             self.app.metrics.moves.inc();
             self.app.metrics.move_seconds.observe(now.elapsed().as_secs_f64());
         }
+        Ok(())
+    }
+
+    fn hello(&mut self, hello: &Hello) -> Result<(), ErrorReply> {
+        let unfit = || ErrorReply::new(ErrorCode::BadMessage, "`key` is too short or too long.");
+        let key = Key::new(&hello.key).ok_or_else(unfit)?;
+        self.visitor.identify(Identity { key, is_bot: hello.bot == Some(true) });
+        self.answer(&ServerMessage::Welcome(Welcome { player: key.player().to_string() }));
         Ok(())
     }
 
@@ -143,7 +154,21 @@ impl<'a> Session<'a> {
         }
         let guest =
             (join.name.unwrap_or_default(), join.new_token.map_or_else(secret::new_token, Ok)?);
-        limits.look_up(self.source, async { visitor.join(&room.await?, guest, false).await }).await
+        let may_guess = limits.check_may_guess(self.source);
+        if !visitor.is_a_player() {
+            may_guess.clone()?;
+        }
+        let joined = async {
+            let room = room.await?;
+            if !visitor.has_seat_in(&room) {
+                may_guess?;
+                if join.only_resume == Some(true) {
+                    return Err(Refusal::NoSeat.into());
+                }
+            }
+            visitor.join(&room, guest, false).await
+        };
+        limits.count_lookup(self.source, joined.await)
     }
 
     async fn watch(&mut self, watch: Watch) -> Result<(), ErrorReply> {
@@ -169,12 +194,28 @@ impl<'a> Session<'a> {
     }
 
     async fn chat(&mut self, chat: Chat, now: Instant) -> Result<(), ErrorReply> {
-        let membership = self.visitor.membership()?;
-        if !self.source.is_exempt() {
-            let taken = self.chat_lines.take(self.app.limits.options.chat_rate, now);
-            taken.map_err(|wait| rate_limited("You are chatting too quickly.", wait))?;
+        self.visitor.membership()?.check_may_chat()?;
+        self.take_turn_to_speak("You are chatting too quickly.", now)?;
+        self.visitor.membership()?.say(chat.text, chat.line_id).await
+    }
+
+    /// A name can carry a message too, so it changes no faster than lines come.
+    async fn rename(&mut self, rename: Rename, now: Instant) -> Result<(), ErrorReply> {
+        self.visitor.membership()?;
+        self.take_turn_to_speak("You are changing your name too quickly.", now)?;
+        self.visitor.membership()?.rename(&rename.name).await
+    }
+
+    fn take_turn_to_speak(
+        &mut self,
+        refusal: &'static str,
+        now: Instant,
+    ) -> Result<(), ErrorReply> {
+        if self.source.is_exempt() {
+            return Ok(());
         }
-        membership.say(chat.text, chat.line_id).await
+        let taken = self.chat_lines.take(self.app.limits.options.chat_rate, now);
+        taken.map_err(|wait| rate_limited(refusal, wait))
     }
 
     async fn follow_lobby(&mut self) -> Result<(), ErrorReply> {

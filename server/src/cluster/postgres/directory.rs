@@ -37,7 +37,7 @@ impl Directory for Node {
             FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS wanted (key, most, place),
                 LATERAL (SELECT room AS code, opened_at FROM connect4.presence
                     WHERE seek = key AND node <> ALL ($3)
-                        AND (SELECT version FROM connect4.rooms WHERE code = room) = 1
+                        AND NOT (SELECT is_settled FROM connect4.rooms WHERE code = room)
                     ORDER BY opened_at LIMIT most) AS waiting
             ORDER BY opened_at";
         const LOCK: &str = "SELECT pg_advisory_xact_lock(1131376180, 2)";

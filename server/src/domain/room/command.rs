@@ -59,6 +59,9 @@ impl Room {
         match self.stage {
             Stage::Closed => Err(Refusal::Closed),
             Stage::Started(_) => Err(Refusal::RoomFull),
+            Stage::Waiting if guest.player().is_some_and(|it| self.person_of(it).is_some()) => {
+                Err(Refusal::RoomFull)
+            }
             Stage::Waiting => {
                 let mut contest = Contest::new(guest, 1, Seat::One, self.time_control());
                 contest.begin_turn(self.access, moment);
@@ -91,7 +94,7 @@ impl Room {
     }
 
     pub(crate) fn closed(&self) -> Self {
-        self.at_stage(Stage::Closed)
+        Self { host: self.host.erased(), ..self.at_stage(Stage::Closed) }
     }
 
     /// Whether this is the version in which the game of `before` got a result that counts.

@@ -10,6 +10,7 @@ mod deadline;
 mod moment;
 mod offers;
 mod outcome;
+mod owners;
 pub(crate) mod record;
 mod refusal;
 #[cfg(test)]
@@ -27,6 +28,7 @@ pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
 pub(crate) use self::moment::{Attendance, Moment, Presence, Rules};
+use self::owners::Owner;
 pub(crate) use self::refusal::Refusal;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -64,7 +66,8 @@ pub(crate) enum Pace {
 enum Stage {
     /// Seat 2 is free.
     Waiting,
-    /// The host has cancelled it. It is stored for a while, so that every node learns of that.
+    /// The host has cancelled it, or the operator has closed it. It is stored for a while, with no
+    /// name in it, so that every node learns of that.
     Closed,
     Started(Contest),
 }
@@ -81,6 +84,7 @@ pub(crate) struct Occupant {
     name: Name,
     token: TokenHash,
     wins: u32,
+    owner: Owner,
 }
 
 /// The first 128 bits of a token's SHA-256: as hard to guess as the token itself.
@@ -129,7 +133,7 @@ impl Room {
     }
 
     pub(crate) fn holder_of(&self, token: TokenHash) -> Option<Person> {
-        let holds = |&person: &Person| self.occupant(person).is_some_and(|it| it.token == token);
+        let holds = |&person: &Person| self.occupant(person).is_some_and(|it| it.has_token(token));
         Person::BOTH.into_iter().find(holds)
     }
 
@@ -139,6 +143,11 @@ impl Room {
 
     pub(crate) fn seat_of(&self, person: Person) -> Seat {
         self.contest().map_or(Seat::BOTH[person.index()], |contest| contest.seat_of(person))
+    }
+
+    /// The number of the present game, once there is one.
+    pub(crate) fn game_number(&self) -> Option<u32> {
+        self.contest().map(|contest| contest.number)
     }
 
     /// How long the room is kept with no change and nobody in it.
@@ -151,12 +160,12 @@ impl Room {
         }
     }
 
-    /// The hash of the token that took a seat in this very version of a quick room.
-    pub(crate) fn newest_quick_token(&self) -> Option<TokenHash> {
-        let newcomer = match self.version {
-            1 => Person::Host,
-            2 => Person::Guest,
-            _ => return None,
+    /// The hash of the token that has taken a seat in a quick room since `before`.
+    pub(crate) fn quick_token_since(&self, before: Option<&Self>) -> Option<TokenHash> {
+        let newcomer = match before {
+            None => Person::Host,
+            Some(before) if before.contest().is_none() => Person::Guest,
+            Some(_) => return None,
         };
         self.occupant(newcomer).filter(|_| self.access == Access::Quick).map(|it| it.token)
     }
@@ -194,14 +203,14 @@ impl Person {
         self as usize
     }
 
-    fn other(self) -> Self {
+    pub(crate) fn other(self) -> Self {
         Self::BOTH[1 - self.index()]
     }
 }
 
 impl Occupant {
     pub(crate) fn new(name: Name, token: TokenHash) -> Self {
-        Self { name, token, wins: 0 }
+        Self { name, token, wins: 0, owner: Owner::Nobody }
     }
 }
 

@@ -23,6 +23,9 @@ pub(crate) struct Rules {
     pub(crate) grace: Duration,
     /// How long each first move of a quick game may take.
     pub(crate) first_move: Option<Duration>,
+    pub(crate) has_chat: bool,
+    /// Whether everyone is given a name, whatever they type.
+    pub(crate) generates_names: bool,
 }
 
 /// Who is in a room. It is no part of the room's version.

@@ -11,6 +11,8 @@ pub(crate) enum Refusal {
     RoomFull,
     #[error("That token does not belong to a seat in this room.")]
     BadToken,
+    #[error("You have no seat in this room.")]
+    NoSeat,
     #[error("The game has not started: seat 2 is free.")]
     NotStarted,
     #[error("The game is over.")]
@@ -37,7 +39,7 @@ pub(crate) enum Refusal {
     TooLateToAbort,
     #[error("The game has started, so the room can no longer be closed.")]
     TooLateToCancel,
-    #[error("There is no such room. Its host has closed it.")]
+    #[error("There is no such room. It has been closed.")]
     Closed,
     #[error("This seat is open in too many places.")]
     SeatIsCrowded,
@@ -48,6 +50,7 @@ impl From<Refusal> for ErrorReply {
         let code = match refusal {
             Refusal::RoomFull => ErrorCode::RoomFull,
             Refusal::BadToken => ErrorCode::BadToken,
+            Refusal::NoSeat => ErrorCode::NotAPlayer,
             Refusal::NotStarted | Refusal::Over => ErrorCode::NotPlaying,
             Refusal::Stale { .. } => ErrorCode::Stale,
             Refusal::NotYourTurn => ErrorCode::NotYourTurn,

@@ -3,7 +3,7 @@
 use connect4_protocol::{FirstMove, Game, Player, RoomCode, State};
 
 use super::clock::Clock;
-use super::{Access, Contest, Moment, Pace, Person, Room};
+use super::{Access, Contest, Moment, Occupant, Pace, Person, Room};
 use crate::domain::time::millis;
 
 impl Room {
@@ -15,8 +15,13 @@ impl Room {
         state.spectators = moment.presence.spectators;
         state.patient = self.pace == Pace::Patient;
         state.quick = self.access == Access::Quick;
+        state.chat = (!moment.rules.has_chat).then_some(false);
         for person in Person::BOTH {
-            state.players[self.seat_of(person).index()] = self.player(person, moment);
+            let seat = self.seat_of(person).index();
+            state.players[seat] = self.player(person, moment);
+            if self.occupant(person).is_some_and(Occupant::is_bot) {
+                state.bots.get_or_insert_default()[seat] = true;
+            }
         }
         let Some(contest) = self.contest() else {
             state.clock = self.time_control().map(|control| Clock::full(control).read(None));

@@ -67,8 +67,8 @@ impl Matchmaker {
             // No code comes from a host who was refused a room, or has gone.
             let Ok(code) = code else { continue };
             avoids.push(code);
-            let Some(room) = self.rooms.find(code).await?.filter(|room| awaits_a_guest(room))
-            else {
+            let suits = |room: &LiveRoom| awaits_a_guest(room) && !visitor.has_seat_in(room);
+            let Some(room) = self.rooms.find(code).await?.filter(|room| suits(room)) else {
                 continue;
             };
             // The own room is closed first, so that nobody can end up in two games.

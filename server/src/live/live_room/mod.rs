@@ -1,5 +1,6 @@
 //! A room in memory. It has one way to change: decide, commit, publish.
 
+mod people;
 mod reread;
 mod time;
 
@@ -15,7 +16,7 @@ use super::context::{Loaded, Report, RoomContext};
 use super::rooms::Slot;
 use super::scene::Scene;
 use crate::cluster::Change;
-use crate::domain::conversation::Line;
+use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
 use crate::store::{Commit, Write};
 use crate::ws::Outbox;
@@ -176,17 +177,24 @@ impl LiveRoom {
 
     /// Stores a player's line and sends it, unless it has been said already.
     pub(super) async fn say(self: &Arc<Self>, line: Line) -> Result<(), ErrorReply> {
+        self.change_conversation(|scene| scene.conversation().with(&line)).await
+    }
+
+    async fn change_conversation(
+        self: &Arc<Self>,
+        decide: impl Fn(&Scene) -> Option<Conversation>,
+    ) -> Result<(), ErrorReply> {
         let (context, lock) = (self.context(), self.slot.lock_changes().await);
         loop {
             if self.read(Scene::is_in_doubt) {
                 self.refresh(&lock).await?;
             }
             self.check_open()?;
-            let Some(next) = self.read(|it| it.conversation().with(&line)) else { return Ok(()) };
+            let Some(next) = self.read(&decide) else { return Ok(()) };
             self.scene.lock().doubt(Some(Change::Any));
             let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
             if context.health.ask(commit).await? == Commit::Stored {
-                self.update(|scene| scene.adopt_conversation(next));
+                self.update(|scene| scene.adopt_conversation(next, context));
                 return Ok(());
             }
         }

@@ -38,6 +38,8 @@ pub(super) struct Scene {
     alarm: Option<ServiceTime>,
     chores: Chores,
     count_timer_runs: bool,
+    /// Whether this node counts the game among those in play.
+    is_counted: bool,
 }
 
 /// What makes a state worth sending at once.
@@ -79,6 +81,7 @@ impl Scene {
             alarm: None,
             chores: Chores::default(),
             count_timer_runs: false,
+            is_counted: false,
         }
     }
 
@@ -119,7 +122,18 @@ impl Scene {
         }
         self.tell_other_nodes(context, came_or_went, is_new);
         self.set_alarm(context, &moment);
+        self.count_game(context, &moment);
         is_new
+    }
+
+    /// The host's node counts a game, or the guest's while the host is away, so nodes add up.
+    fn count_game(&mut self, context: &RoomContext, moment: &Moment) {
+        let connected = Person::BOTH.into_iter().find(|&it| moment.presence.is_connected(it));
+        let counts = self.room.status() == Status::Playing
+            && connected.is_some_and(|person| self.company.here().is_connected(person));
+        if std::mem::replace(&mut self.is_counted, counts) != counts {
+            context.metrics.games_in_play.inc_by(if counts { 1 } else { -1 });
+        }
     }
 
     /// Sends the state to everyone: first whoever is to move, and spectators last.

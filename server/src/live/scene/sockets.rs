@@ -54,7 +54,7 @@ impl Scene {
         }
         self.flush_feed(role);
         let lines = self.conversation.lines_after(0, &self.room);
-        if !lines.is_empty() {
+        if !lines.is_empty() && context.settings.rules.has_chat {
             outbox.reply(&ServerMessage::ChatLog(ChatLog::new(lines)));
         }
         role
@@ -90,8 +90,12 @@ impl Scene {
     /// A player's line goes to everyone, and a spectator's to the spectators.
     pub(in crate::live) fn relay(&mut self, line: ChatLine) {
         let from_player = line.seat.is_some();
-        let frame = Frame::new(&ServerMessage::Chat(line));
-        if from_player {
+        self.tell(&ServerMessage::Chat(line), from_player);
+    }
+
+    pub(super) fn tell(&mut self, message: &ServerMessage, players_too: bool) {
+        let frame = Frame::new(message);
+        if players_too {
             self.company.players.iter().for_each(|player| player.outbox.send(&frame));
         }
         self.chores.serve_audience |= self.company.audience.post(frame);

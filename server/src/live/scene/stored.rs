@@ -1,5 +1,6 @@
 //! How a scene takes over what the store has.
 
+use connect4_protocol::{ChatLog, ServerMessage};
 use jiff::Timestamp;
 
 use super::Scene;
@@ -31,14 +32,25 @@ impl Scene {
         }
         (self.room, self.expires_at, self.in_doubt) = (loaded.room, loaded.expires_at, false);
         if let Some(conversation) = loaded.conversation {
-            self.adopt_conversation(conversation);
+            self.adopt_conversation(conversation, context);
         }
     }
 
-    /// Sends the lines that are new.
-    pub(in crate::live) fn adopt_conversation(&mut self, conversation: Conversation) {
+    /// Sends the lines that are new or, after an erasure, all that are left.
+    pub(in crate::live) fn adopt_conversation(
+        &mut self,
+        conversation: Conversation,
+        context: &RoomContext,
+    ) {
         let heard = std::mem::replace(&mut self.conversation, conversation).said();
         self.in_doubt = false;
+        if !context.settings.rules.has_chat {
+            return;
+        }
+        if self.conversation.has_lost_lines_since(heard) {
+            let log = ChatLog::new(self.conversation.lines_after(0, &self.room));
+            return self.tell(&ServerMessage::ChatLog(log), true);
+        }
         for line in self.conversation.lines_after(heard, &self.room) {
             self.relay(line);
         }

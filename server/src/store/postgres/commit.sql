@@ -1,16 +1,15 @@
 -- One batch of compare-and-swaps. Answers with the codes that were stored.
 WITH incoming AS (
     SELECT * FROM unnest(
-        $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[],
-        $6::bigint[], $7::bigint[], $8::bytea[], $9::bytea[]
-    ) AS row (code, version, deadline, expires_at, record, game, ended_at, game_record, quick_token)
+        $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[], $7::bytea[]
+    ) AS row (code, version, deadline, expires_at, record, is_settled, quick_token)
 ), locked AS (
     -- Every node locks in the same order, so two batches cannot deadlock.
     SELECT code FROM connect4.rooms WHERE code = ANY ($1) ORDER BY code FOR NO KEY UPDATE
 ), updated AS (
     UPDATE connect4.rooms
     SET version = incoming.version, deadline = incoming.deadline,
-        expires_at = incoming.expires_at, record = incoming.record
+        expires_at = incoming.expires_at, record = incoming.record, is_settled = incoming.is_settled
     FROM incoming
     WHERE rooms.code = ANY (ARRAY(SELECT code FROM locked))
         AND rooms.code = incoming.code AND rooms.version = incoming.version - 1
@@ -18,7 +17,7 @@ WITH incoming AS (
 ), inserted AS (
     -- Replays outlive their room, so their code is never given out again.
     INSERT INTO connect4.rooms
-    SELECT code, version, deadline, expires_at, record FROM incoming
+    SELECT code, version, deadline, expires_at, record, is_settled FROM incoming
     WHERE version = 1 AND (SELECT true FROM connect4.games WHERE room = code LIMIT 1) IS NULL
     ORDER BY code
     ON CONFLICT DO NOTHING
@@ -27,11 +26,23 @@ WITH incoming AS (
     SELECT * FROM incoming WHERE code IN (TABLE updated UNION ALL TABLE inserted)
 ), archived AS (
     INSERT INTO connect4.games
-    SELECT code, game, ended_at, game_record FROM stored WHERE game IS NOT NULL
+    SELECT * FROM unnest(
+        $8::text[], $9::bigint[], $10::bigint[], $11::bytea[], $12::bigint[], $13::bytea[], $14::bytea[],
+        $15::bytea[], $16::bytea[], $17::bigint[], $18::text[], $19::bigint[], $20::text[]
+    ) AS game (room) WHERE room IN (SELECT code FROM stored)
+    RETURNING games AS game
+), indexed AS (
+    INSERT INTO connect4.seats
+    SELECT * FROM unnest($21::text[], $22::boolean[], $23::bytea[], $24::boolean[], $25::bigint[])
+        AS seat (room) WHERE room IN (SELECT code FROM stored)
+    ON CONFLICT (room, is_host) DO UPDATE
+    SET player = excluded.player, is_active = excluded.is_active, changed_at = excluded.changed_at
 ), seated AS (
     INSERT INTO connect4.quick_seats
     SELECT DISTINCT ON (quick_token) quick_token, code FROM stored WHERE quick_token IS NOT NULL
     ORDER BY quick_token
     ON CONFLICT (token) DO UPDATE SET room = excluded.room
 )
-SELECT ARRAY(SELECT code FROM stored)
+SELECT ARRAY(SELECT code FROM stored),
+    -- A trigger would run for every batch of moves, and this runs only if a game has ended.
+    (SELECT connect4.tally(array_agg(game), '{}') IS NULL FROM archived HAVING count(*) > 0)

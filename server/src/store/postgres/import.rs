@@ -6,7 +6,7 @@ use std::pin::pin;
 use rusqlite::types::Value;
 use tokio_postgres::Transaction;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
-use tokio_postgres::types::ToSql;
+use tokio_postgres::types::{ToSql, Type};
 
 use super::link::Connection;
 use super::{Settings, schema};
@@ -49,15 +49,19 @@ async fn copy(mut from: Table<'_>, name: &str, to: &Transaction<'_>) -> Result<u
     let sink = to.copy_in(&format!("COPY connect4.{name} ({columns}) FROM STDIN BINARY")).await?;
     let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
     for row in from.rows()? {
-        writer.as_mut().write_raw(row?.into_iter().map(parameter)).await?;
+        let values = row?.into_iter().zip(&types).map(|(value, kind)| parameter(value, kind));
+        writer.as_mut().write_raw(values).await?;
     }
     Ok(writer.finish().await?)
 }
 
-fn parameter(value: Value) -> Box<dyn ToSql + Sync> {
+fn parameter(value: Value, column: &Type) -> Box<dyn ToSql + Sync> {
     match value {
-        // Only columns of integers can be null.
+        Value::Null if *column == Type::BYTEA => Box::new(None::<Vec<u8>>),
+        Value::Null if *column == Type::TEXT => Box::new(None::<String>),
         Value::Null => Box::new(None::<i64>),
+        Value::Integer(number) if *column == Type::BOOL => Box::new(number != 0),
+        Value::Text(name) if *column == Type::BYTEA => Box::new(name.into_bytes()),
         Value::Integer(number) => Box::new(number),
         Value::Real(number) => Box::new(number),
         Value::Text(text) => Box::new(text),

@@ -1,10 +1,13 @@
 //! The store for several nodes. No node owns a room: each commit is a compare-and-swap.
 
+mod backfill;
 mod chats;
 mod games;
 mod health;
 mod import;
 pub(crate) mod link;
+mod moderation;
+mod players;
 mod rooms;
 pub(crate) mod schema;
 mod settings;
@@ -18,7 +21,7 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 pub(crate) use self::import::import;
-use self::link::{Connection, Link, QUERY_TIMEOUT};
+use self::link::{Connection, Link, Parameters, QUERY_TIMEOUT};
 pub(crate) use self::settings::Settings;
 use super::batch::Batcher;
 use super::{Commit, StoreError, StoredRoom, Write};
@@ -75,6 +78,15 @@ impl Postgres {
             settings: settings.clone(),
         })
     }
+
+    /// Moves do not wait for this request, so its failure is no reason to stop the clocks.
+    async fn ask_archive(
+        &self,
+        sql: &'static str,
+        parameters: Parameters<'_>,
+    ) -> Result<Vec<Row>, StoreError> {
+        self.archive.query(sql, parameters).await.map_err(StoreError::of_one_request)
+    }
 }
 
 /// One field of each item, as the array that `unnest` turns back into rows.
@@ -85,4 +97,20 @@ pub(crate) fn column<'a, T, F>(items: &'a [T], field: impl Fn(&'a T) -> F) -> Ve
 /// The room that a row's `code` names.
 pub(crate) fn code_in(row: &Row) -> Option<RoomCode> {
     row.try_get::<_, &str>("code").ok()?.parse().ok()
+}
+
+/// Like [`code_in`], for a reader that would lose its place if it passed over a row.
+fn required_code_in(row: &Row) -> Result<RoomCode, StoreError> {
+    code_in(row).ok_or_else(|| StoreError::Damaged("a stored room code is not one".into()))
+}
+
+fn game_number_in(row: &Row) -> Result<u32, StoreError> {
+    let number = row.try_get::<_, i64>("number")?.try_into();
+    number.map_err(|_| StoreError::Damaged("a stored game's number is out of range".into()))
+}
+
+/// Names are kept as UTF-8 bytes, since the database's own encoding may not have their letters.
+fn name_in(row: &Row, column: &str) -> Result<Option<String>, StoreError> {
+    let bytes: Option<&[u8]> = row.try_get(column)?;
+    Ok(bytes.map(|bytes| String::from_utf8_lossy(bytes).into_owned()))
 }

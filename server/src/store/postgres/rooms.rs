@@ -4,16 +4,18 @@ use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use connect4_protocol::RoomCode;
+use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::link::Link;
 use super::{Postgres, SWEEP_TIMEOUT, code_in, column};
+use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::batch::Answers;
-use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, from_unix};
+use crate::store::game_rows::seat_number;
+use crate::store::{Commit, GameRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
 
 #[async_trait]
 impl RoomStore for Postgres {
@@ -71,6 +73,10 @@ async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, S
     // One statement changes a row once. A room's later writes count as conflicts, to be retried.
     let mut codes = HashSet::new();
     let firsts: Vec<&Write> = writes.iter().filter(|write| codes.insert(write.room.code)).collect();
+    let games: Vec<&GameRow> = firsts.iter().filter_map(|write| write.game.as_ref()).collect();
+    let columns = column(&games, |game| game.columns());
+    let seats = firsts.iter().flat_map(|write| write.seats.iter().map(|it| (&write.room.code, it)));
+    let seats = Vec::from_iter(seats);
     let answer = link
         .query_one(
             include_str!("commit.sql"),
@@ -80,10 +86,26 @@ async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, S
                 &column(&firsts, |it| it.room.deadline.map(ServiceTime::as_micros)),
                 &column(&firsts, |it| it.room.expires_at.as_second()),
                 &column(&firsts, |it| &it.room.record),
-                &column(&firsts, |it| it.game.as_ref().map(|game| i64::from(game.number))),
-                &column(&firsts, |it| it.game.as_ref().map(|game| game.ended_at.as_second())),
-                &column(&firsts, |it| it.game.as_ref().map(|game| &game.record)),
+                &column(&firsts, |it| it.room.is_settled),
                 &column(&firsts, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
+                &column(&games, |it| it.code.as_str()),
+                &column(&games, |it| i64::from(it.number)),
+                &column(&games, |it| it.ended_at.as_second()),
+                &column(&games, |it| &it.record),
+                &column(&games, |it| it.ended_at.as_microsecond()),
+                &column(&columns, |it| it.names[0].as_deref().map(str::as_bytes)),
+                &column(&columns, |it| it.names[1].as_deref().map(str::as_bytes)),
+                &column(&games, |it| it.player_bytes(Seat::One)),
+                &column(&games, |it| it.player_bytes(Seat::Two)),
+                &column(&games, |it| it.host_seat.map(seat_number)),
+                &column(&columns, |it| &it.moves),
+                &column(&columns, |it| it.winner),
+                &column(&columns, |it| &it.reason),
+                &column(&seats, |(code, _)| code.as_str()),
+                &column(&seats, |(_, seat)| seat.is_host),
+                &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
+                &column(&seats, |(_, seat)| seat.is_active),
+                &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
             ],
         )
         .await?;

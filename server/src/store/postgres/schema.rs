@@ -5,6 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use tokio_postgres::{Client, Transaction};
 
+use super::backfill;
 use crate::store::StoreError;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
@@ -39,6 +40,9 @@ pub(super) async fn migrate(client: &mut Client) -> Result<(), StoreError> {
     }
     for step in steps {
         transaction.batch_execute(step).await?;
+    }
+    if version < 2 {
+        backfill::fill_games(&transaction).await?;
     }
     let known = MIGRATIONS.len() as i64;
     transaction.execute("UPDATE connect4.connect4_version SET version = $1", &[&known]).await?;

@@ -8,6 +8,8 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::backfill;
+
 /// Marks a SQLite file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Con4");
 const APPLICATION_ID_OFFSET: usize = 68;
@@ -132,6 +134,7 @@ pub(super) fn connect(path: &Path) -> rusqlite::Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let connection = Connection::open_with_flags(path, flags)?;
     connection.busy_timeout(Duration::from_secs(1))?;
+    connection.set_prepared_statement_cache_capacity(32);
     // On macOS a plain sync stops at the drive's own cache. Other systems ignore this.
     connection.pragma_update(None, "fullfsync", true)?;
     // A checkpoint on closing would rewrite a file that was only looked at.
@@ -187,6 +190,9 @@ fn migrate(connection: &mut Connection, version: usize) -> rusqlite::Result<()> 
     let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
     for step in &MIGRATIONS[version..] {
         transaction.execute_batch(step)?;
+    }
+    if version < 2 {
+        backfill::fill_games(&transaction)?;
     }
     transaction.pragma_update(None, "application_id", APPLICATION_ID)?;
     transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;

@@ -1,13 +1,15 @@
 //! Finished games in SQLite.
 
 use async_trait::async_trait;
-use connect4_protocol::RoomCode;
+use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::sweep::Sweep;
-use super::{Sqlite, key};
-use crate::store::{GameStore, StoreError};
+use super::{Sqlite, atomically, code_in, key};
+use crate::domain::player::PlayerId;
+use crate::store::game_rows::{Columns, seat_number, seat_numbered};
+use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
 
 const EXPIRED: Sweep = Sweep {
     next_range: "SELECT max(room), count(*) FROM
@@ -26,7 +28,82 @@ impl GameStore for Sqlite {
         self.archive.run(read).await
     }
 
+    async fn games_in(
+        &self,
+        code: RoomCode,
+        after: u32,
+        most: u32,
+    ) -> Result<Vec<GameRow>, StoreError> {
+        const SQL: &str = "SELECT room, number, ended_at_us, record, player_1, player_2, host_seat
+            FROM games WHERE room = ? AND number > ? ORDER BY number LIMIT ?";
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(SQL)?;
+            find.query_map(params![key(code), after, most], game_row)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
+    async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError> {
+        let write = move |connection: &Connection| {
+            atomically(connection, || rewrites.iter().try_for_each(|it| rewrite(connection, it)))
+        };
+        self.writer.run(write).await
+    }
+
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
         EXPIRED.run(&self.writer, ended_before).await.map(drop)
     }
+}
+
+pub(super) fn insert(connection: &Connection, game: &GameRow) -> rusqlite::Result<()> {
+    let Columns { names: [name_1, name_2], moves, winner, reason } = game.columns();
+    let row = params![
+        key(game.code),
+        game.number,
+        game.ended_at.as_second(),
+        game.record,
+        game.ended_at.as_microsecond(),
+        name_1,
+        name_2,
+        game.player_bytes(Seat::One),
+        game.player_bytes(Seat::Two),
+        game.host_seat.map(seat_number),
+        moves,
+        winner,
+        reason,
+    ];
+    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    connection.prepare_cached(sql)?.execute(row).map(drop)
+}
+
+fn rewrite(connection: &Connection, Rewrite { old, new }: &Rewrite) -> rusqlite::Result<()> {
+    const SQL: &str =
+        "UPDATE games SET record = ?, name_1 = ?, name_2 = ?, player_1 = ?, player_2 = ?
+        WHERE room = ? AND number = ? AND record = ? AND player_1 IS ? AND player_2 IS ?";
+    let [name_1, name_2] = new.columns().names;
+    let row = params![
+        new.record,
+        name_1,
+        name_2,
+        new.player_bytes(Seat::One),
+        new.player_bytes(Seat::Two),
+        key(old.code),
+        old.number,
+        old.record,
+        old.player_bytes(Seat::One),
+        old.player_bytes(Seat::Two),
+    ];
+    connection.prepare_cached(SQL)?.execute(row).map(drop)
+}
+
+pub(super) fn game_row(row: &Row<'_>) -> rusqlite::Result<GameRow> {
+    let player = |column| row.get(column).map(|id: Option<[u8; 16]>| id.map(PlayerId));
+    Ok(GameRow {
+        code: code_in(row)?,
+        number: row.get("number")?,
+        ended_at: from_unix_micros(row.get("ended_at_us")?),
+        record: row.get("record")?,
+        players: [player("player_1")?, player("player_2")?],
+        host_seat: row.get::<_, Option<i64>>("host_seat")?.and_then(seat_numbered),
+    })
 }

@@ -1,5 +1,6 @@
 //! The default store: one SQLite file in WAL mode, written by one process. Also `--store memory`.
 
+mod backfill;
 mod chats;
 mod checkpoint;
 mod clock;
@@ -8,6 +9,8 @@ pub(crate) mod export;
 mod file;
 mod games;
 mod health;
+mod moderation;
+mod players;
 mod rooms;
 mod sweep;
 mod wal;
@@ -19,6 +22,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use connect4_protocol::RoomCode;
+use rusqlite::{Connection, Row};
 use tokio::sync::Notify;
 
 use self::checkpoint::Keeper;
@@ -71,6 +75,8 @@ impl Sqlite {
         connection.pragma_update(None, "journal_size_limit", 64 << 20)?;
         // This is enough for about 10,000 games in play. The system caches the rest.
         connection.pragma_update(None, "cache_size", -3072)?;
+        // What a player has erased must not linger in the file's free space.
+        connection.pragma_update(None, "secure_delete", true)?;
         // The first read creates the log, which the background thread then syncs.
         clock::read(&connection)?;
 
@@ -134,6 +140,26 @@ fn start_commits(
 /// A room's code is kept as its eight bytes, read as one integer.
 fn key(code: RoomCode) -> i64 {
     code.as_str().bytes().fold(0, |key, byte| key << 8 | i64::from(byte))
+}
+
+/// Runs `work` as one transaction.
+fn atomically<T>(
+    connection: &Connection,
+    work: impl FnOnce() -> rusqlite::Result<T>,
+) -> rusqlite::Result<T> {
+    let run = |sql| connection.prepare_cached(sql)?.execute([]);
+    run("BEGIN IMMEDIATE")?;
+    let outcome = work().and_then(|outcome| run("COMMIT").map(|_| outcome));
+    if !connection.is_autocommit() {
+        run("ROLLBACK")?;
+    }
+    outcome
+}
+
+/// The room that a row's first column names.
+fn code_in(row: &Row<'_>) -> rusqlite::Result<RoomCode> {
+    let key = row.get(0)?;
+    code_of(key).ok_or(rusqlite::Error::IntegralValueOutOfRange(0, key))
 }
 
 fn code_of(key: i64) -> Option<RoomCode> {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::sweep::Sweep;
-use super::{Sqlite, code_of, key};
+use super::{Sqlite, atomically, code_of, games, key};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::{Commit, RoomRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
@@ -86,18 +86,11 @@ pub(super) fn commit(connection: &Connection, writes: &[Write]) -> Vec<Result<Co
 }
 
 fn commit_together(connection: &Connection, writes: &[Write]) -> rusqlite::Result<Vec<Commit>> {
-    let run = |sql| connection.prepare_cached(sql)?.execute([]);
-    run("BEGIN IMMEDIATE")?;
-    let outcomes: Result<Vec<_>, _> = writes.iter().map(|write| apply(connection, write)).collect();
-    let outcomes = outcomes.and_then(|outcomes| run("COMMIT").map(|_| outcomes));
-    if !connection.is_autocommit() {
-        run("ROLLBACK")?;
-    }
-    outcomes
+    atomically(connection, || writes.iter().map(|write| apply(connection, write)).collect())
 }
 
 fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
-    let RoomRow { code, version, deadline, expires_at, record } = &write.room;
+    let RoomRow { code, version, deadline, expires_at, record, .. } = &write.room;
     let sql = if *version == 1 {
         // Replays outlive their room, so their code is never given out again.
         "INSERT OR IGNORE INTO rooms SELECT ?1, ?2, ?3, ?4, ?5
@@ -112,8 +105,12 @@ fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
         return Ok(Commit::Conflict);
     }
     if let Some(game) = &write.game {
-        let row = params![key(game.code), game.number, game.ended_at.as_second(), game.record];
-        connection.prepare_cached("INSERT INTO games VALUES (?, ?, ?, ?)")?.execute(row)?;
+        games::insert(connection, game)?;
+    }
+    for seat in &write.seats {
+        let (player, date) = (seat.player.map(|it| it.0), seat.changed_at.as_microsecond());
+        let row = params![key(*code), seat.is_host, player, seat.is_active, date];
+        connection.prepare_cached("REPLACE INTO seats VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
     }
     if let Some(token) = write.quick_token {
         let row = params![token.as_bytes(), key(*code)];

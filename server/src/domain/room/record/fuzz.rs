@@ -21,7 +21,12 @@ pub fn fuzz_records(bytes: &[u8]) {
         time_stands: false,
         presence: Presence { people, spectators: 0 },
         lag: [minute; 2],
-        rules: Rules { grace: minute, first_move: Some(minute) },
+        rules: Rules {
+            grace: minute,
+            first_move: Some(minute),
+            has_chat: true,
+            generates_names: false,
+        },
     };
     // Random bytes never have the right checksum, so supply it to get further in.
     let sealed = (1..=ROOM_FORMAT).map(|format| with_checksum([&[format], bytes].concat()));

@@ -89,6 +89,20 @@ pub(super) struct Additions {
     pub(super) offer_is_declined: bool,
     /// By seat.
     pub(super) offer_history: [StoredHistory; 2],
+    /// The host's, then the guest's.
+    pub(super) owners: [StoredOwner; 2],
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(super) enum StoredOwner {
+    #[default]
+    Nobody,
+    Player {
+        id: [u8; 16],
+        is_bot: bool,
+        tokens: [Option<[u8; 16]>; 2],
+    },
+    Erased,
 }
 
 #[derive(Serialize, Deserialize)]

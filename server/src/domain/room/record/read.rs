@@ -5,14 +5,15 @@ use jiff::Timestamp;
 
 use super::layout::{
     Additions, StoredAccess, StoredContest, StoredEnding, StoredGame, StoredOccupant, StoredOffer,
-    StoredPlay, StoredRoom, StoredTurn,
+    StoredOwner, StoredPlay, StoredRoom, StoredTurn,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
+use crate::domain::player::PlayerId;
 use crate::domain::room::clock::Clock;
 use crate::domain::room::offers::{Answer, History, Offers};
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::turn::Turn;
-use crate::domain::room::{Access, Contest, Occupant, Pace, Room, Stage, TokenHash};
+use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Room, Stage, TokenHash};
 use crate::domain::seal::Unreadable::{self, Damaged};
 use crate::domain::seal::{parse, unseal};
 use crate::domain::time::{ServiceTime, from_micros};
@@ -38,7 +39,7 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
         },
         opened_at: Timestamp::from_microsecond(stored.opened_at_us)
             .map_err(|_| Damaged("its date"))?,
-        host: occupant(stored.host)?,
+        host: occupant(stored.host, additions.owners[0])?,
         stage: match stored.contest {
             Some(stored) => Stage::Started(contest(stored, control, additions)?),
             None if additions.is_closed => Stage::Closed,
@@ -77,8 +78,16 @@ fn with_implied_additions(room: StoredRoom<'_>) -> (StoredRoom<'_>, Additions) {
     (room, Additions { turn, ..Additions::default() })
 }
 
-fn occupant(stored: StoredOccupant<'_>) -> Result<Occupant, Unreadable> {
-    Ok(Occupant { name: name(stored.name)?, token: TokenHash(stored.token), wins: stored.wins })
+fn occupant(stored: StoredOccupant<'_>, owner: StoredOwner) -> Result<Occupant, Unreadable> {
+    let owner = match owner {
+        StoredOwner::Nobody => Owner::Nobody,
+        StoredOwner::Player { id, is_bot, tokens } => {
+            Owner::Player { id: PlayerId(id), is_bot, tokens: tokens.map(|it| it.map(TokenHash)) }
+        }
+        StoredOwner::Erased => Owner::Erased,
+    };
+    let StoredOccupant { token, wins, .. } = stored;
+    Ok(Occupant { name: name(stored.name)?, token: TokenHash(token), wins, owner })
 }
 
 fn contest(
@@ -99,7 +108,8 @@ fn contest(
         began_in_outage: turn.began_in_outage,
         first_move_limit: turn.first_move_limit_us.map(from_micros),
     });
-    let (guest, number, host_seat) = (occupant(stored.guest)?, stored.number, stored.host_seat);
+    let guest = occupant(stored.guest, additions.owners[1])?;
+    let (number, host_seat) = (stored.number, stored.host_seat);
     Ok(Contest { guest, number, host_seat, game, clock, turn, offers, outcome })
 }
 

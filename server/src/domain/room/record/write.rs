@@ -1,16 +1,16 @@
 //! Writing records, always in the newest format.
 
-use connect4_protocol::{Offer, OfferKind};
+use connect4_protocol::{Name, Offer, OfferKind, Seat};
 use jiff::Timestamp;
 
 use super::layout::{
     Additions, StoredAccess, StoredClock, StoredContest, StoredEnding, StoredGame, StoredHistory,
-    StoredOccupant, StoredOffer, StoredPlay, StoredRoom, StoredTurn,
+    StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::{Access, Contest, Occupant, Pace, Room};
-use crate::domain::seal::seal;
+use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Person, Room};
+use crate::domain::seal::{Unreadable, parse, seal, unseal};
 use crate::domain::time::{ServiceTime, micros};
 
 pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
@@ -36,6 +36,14 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     players[contest.host_seat.other().index()] = contest.guest.name.as_str();
     let game = StoredGame { players, play: play(contest), ended_at_s: ended_at.as_second() };
     Some((contest.number, seal(GAME_FORMAT, &game)))
+}
+
+/// A finished game's record, with `Guest` for the name in `seat`.
+pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadable> {
+    let guest = Name::default();
+    let mut game: StoredGame<'_> = parse(unseal(record, GAME_FORMAT)?.1)?;
+    game.players[seat.index()] = guest.as_str();
+    Ok(seal(GAME_FORMAT, &game))
 }
 
 fn occupant(occupant: &Occupant) -> StoredOccupant<'_> {
@@ -87,6 +95,14 @@ fn additions(room: &Room) -> Additions {
             since_last_move: history.since_last_move,
             offered_at_us: history.offered_at.map(ServiceTime::as_micros),
             refused_at_us: history.refused_at.map(ServiceTime::as_micros),
+        }),
+        owners: Person::BOTH.map(|person| match room.occupant(person).map(|it| it.owner) {
+            None | Some(Owner::Nobody) => StoredOwner::Nobody,
+            Some(Owner::Player { id, is_bot, tokens }) => {
+                let tokens = tokens.map(|token| token.map(|hash| hash.0));
+                StoredOwner::Player { id: id.0, is_bot, tokens }
+            }
+            Some(Owner::Erased) => StoredOwner::Erased,
         }),
     }
 }

@@ -34,7 +34,12 @@ impl Bench {
             time_stands: false,
             presence: Presence { people: [Attendance::HERE; 2], spectators: 0 },
             lag: [Duration::ZERO; 2],
-            rules: Rules { grace: GRACE, first_move: Some(FIRST_MOVE) },
+            rules: Rules {
+                grace: GRACE,
+                first_move: Some(FIRST_MOVE),
+                has_chat: true,
+                generates_names: false,
+            },
         };
         let room = Room::open(occupant("Ada"), access, Pace::of(control), Timestamp::UNIX_EPOCH);
         Self { room, moment }

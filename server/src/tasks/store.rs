@@ -1,4 +1,4 @@
-//! The subcommands, which work on a store and then end.
+//! `connect4 backup` and `connect4 copy-store`.
 
 use std::path::Path;
 

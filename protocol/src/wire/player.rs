@@ -1,0 +1,90 @@
+//! What a player is told about themselves.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, Serializer};
+
+use crate::{FinishedGame, Name, Seat, ServerMessage, State};
+
+/// Whose socket this is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct Welcome {
+    /// The player's public id, which gives access to nothing.
+    pub player: String,
+}
+
+/// A player's rooms and record, as `/api/me` gives them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct Overview {
+    /// The player's public id.
+    pub player: String,
+    /// Those that wait, are in play or have an open offer. Those on the player's turn come first.
+    pub rooms: Vec<HeldSeat>,
+    /// Over all of the player's finished games.
+    pub record: Tally,
+    /// The opponents who have a key, the most played first.
+    pub opponents: Vec<Opponent>,
+}
+
+/// A player's place in a room.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct HeldSeat {
+    /// The seat that they hold now.
+    pub seat: Seat,
+    /// The room as it is now.
+    #[serde(serialize_with = "as_on_a_socket")]
+    pub state: State,
+}
+
+/// Finished games by their result, from one player's side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct Tally {
+    /// Games won.
+    pub won: u64,
+    /// Games drawn.
+    pub tied: u64,
+    /// Games lost.
+    pub lost: u64,
+}
+
+/// Someone whom a player has played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct Opponent {
+    /// Their public id.
+    pub player: String,
+    /// Their name in the latest game between the two.
+    pub name: Name,
+    /// How the player has done against them.
+    #[serde(flatten)]
+    pub record: Tally,
+}
+
+/// One page of `/api/me/games`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct History {
+    /// Newest first.
+    pub games: Vec<PlayedGame>,
+    /// Pass it as `before` for the next page. `null` on the last one.
+    pub next: Option<String>,
+}
+
+/// A finished game of a player's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct PlayedGame {
+    /// The game.
+    #[serde(flatten)]
+    pub game: FinishedGame,
+    /// The seat that the player had in it.
+    pub seat: Seat,
+}
+
+/// With its `type`, so that whatever handles a socket's states can take this one too.
+fn as_on_a_socket<S: Serializer>(state: &State, output: S) -> Result<S::Ok, S::Error> {
+    ServerMessage::State(state.clone()).serialize(output)
+}

@@ -1,0 +1,153 @@
+//! Whose seats these are, and the changes that concern a person and not the game.
+
+use connect4_protocol::{Name, Status};
+
+use super::outcome::Outcome;
+use super::{Moment, Occupant, Person, Room, Stage, TokenHash};
+use crate::domain::player::{Identity, PlayerId};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Owner {
+    /// The seat is only its token's so far.
+    #[default]
+    Nobody,
+    Player {
+        id: PlayerId,
+        is_bot: bool,
+        /// Further tokens of the seat, newest first: one from the player's key, and one from the key
+        /// that they had before it.
+        tokens: [Option<TokenHash>; 2],
+    },
+    /// Its player has erased themselves, and nothing may tie it to a key again.
+    Erased,
+}
+
+impl Owner {
+    fn of(identity: &Identity) -> Self {
+        Self::Player { id: identity.key.player(), is_bot: identity.is_bot, tokens: [None; 2] }
+    }
+}
+
+impl Occupant {
+    pub(crate) fn owned_by(self, identity: Option<&Identity>) -> Self {
+        Self { owner: identity.map_or(Owner::Nobody, Owner::of), ..self }
+    }
+
+    pub(super) fn player(&self) -> Option<PlayerId> {
+        match self.owner {
+            Owner::Player { id, .. } => Some(id),
+            Owner::Nobody | Owner::Erased => None,
+        }
+    }
+
+    pub(super) fn is_bot(&self) -> bool {
+        matches!(self.owner, Owner::Player { is_bot: true, .. })
+    }
+
+    pub(super) fn has_token(&self, token: TokenHash) -> bool {
+        self.token == token
+            || matches!(self.owner, Owner::Player { tokens, .. } if tokens.contains(&Some(token)))
+    }
+
+    pub(super) fn erased(&self) -> Self {
+        Self { name: Name::default(), owner: Owner::Erased, ..*self }
+    }
+}
+
+impl Room {
+    pub(crate) fn player_of(&self, person: Person) -> Option<PlayerId> {
+        self.occupant(person)?.player()
+    }
+
+    /// A player who has come to hold both seats is taken for the one who is to move.
+    pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
+        let first = self.in_play().map_or(Person::Host, |contest| contest.mover());
+        [first, first.other()].into_iter().find(|&person| self.player_of(person) == Some(player))
+    }
+
+    pub(crate) fn can_be_given(&self, person: Person) -> bool {
+        self.occupant(person).is_some_and(|occupant| occupant.owner == Owner::Nobody)
+    }
+
+    /// Whether it waits, is in play or has an open offer.
+    pub(crate) fn is_active(&self) -> bool {
+        match &self.stage {
+            Stage::Waiting => true,
+            Stage::Closed => false,
+            Stage::Started(contest) => contest.outcome.is_none() || contest.offers.open().is_some(),
+        }
+    }
+
+    pub(crate) fn may_have_finished_games(&self) -> bool {
+        self.status() == Status::Over || self.contest().is_some_and(|contest| contest.number > 1)
+    }
+
+    /// The room once a player has come to a seat with `token`, or `None` if that changes nothing.
+    /// The seat becomes theirs if it is nobody's, and if it is theirs it takes the token from now on.
+    pub(crate) fn greet(
+        &self,
+        person: Person,
+        identity: &Identity,
+        token: TokenHash,
+    ) -> Option<Self> {
+        self.with_occupants(|whose, occupant| {
+            let is_known = occupant.has_token(token);
+            match &mut occupant.owner {
+                _ if whose != person => {}
+                Owner::Nobody if is_known => occupant.owner = Owner::of(identity),
+                Owner::Player { id, is_bot, tokens } if *id == identity.key.player() => {
+                    *is_bot |= identity.is_bot;
+                    if !is_known {
+                        *tokens = [Some(token), tokens[0]];
+                    }
+                }
+                _ => {}
+            }
+        })
+    }
+
+    pub(crate) fn rename(&self, person: Person, name: &Name) -> Option<Self> {
+        self.with_occupants(|whose, occupant| {
+            if whose == person {
+                occupant.name = name.clone();
+            }
+        })
+    }
+
+    /// The room with the seats of one player given to another.
+    pub(crate) fn hand_over(&self, from: PlayerId, to: PlayerId) -> Option<Self> {
+        self.with_occupants(|_, occupant| {
+            if let Owner::Player { id, .. } = &mut occupant.owner
+                && *id == from
+            {
+                *id = to;
+            }
+        })
+    }
+
+    /// The room with nothing left of `player`, who resigns a game that is in play. It is one
+    /// version, so that game is never stored under their name.
+    pub(crate) fn erase(&self, player: PlayerId, moment: &Moment) -> Option<Self> {
+        let person = self.person_of(player)?;
+        let erased = self.with_occupants(|_, occupant| {
+            if occupant.player() == Some(player) {
+                *occupant = occupant.erased();
+            }
+        })?;
+        let Some(mut contest) = erased.in_play().cloned() else { return Some(erased) };
+        contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);
+        Some(Self { version: erased.version, ..erased.followed_by(contest) })
+    }
+
+    /// The next version, or `None` if `edit` changes nobody.
+    fn with_occupants(&self, mut edit: impl FnMut(Person, &mut Occupant)) -> Option<Self> {
+        let mut next = self.clone();
+        match &mut next.stage {
+            Stage::Closed => return None,
+            Stage::Waiting => {}
+            Stage::Started(contest) => edit(Person::Guest, &mut contest.guest),
+        }
+        edit(Person::Host, &mut next.host);
+        (next != *self).then(|| Self { version: self.version.saturating_add(1), ..next })
+    }
+}

@@ -1,0 +1,121 @@
+//! What an operator can do on a live server: find a name, and close its room for good.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
+use serde::{Deserialize, Serialize};
+
+use crate::domain::room::{Person, Room, record};
+use crate::live::{Live, in_time};
+use crate::store::{GAMES_PER_WRITE, GameNames, ModerationStore, StoreError};
+
+const ROWS_PER_READ: u32 = 500;
+const MOST_FOUND: usize = 1000;
+
+pub(crate) struct Admin {
+    pub(crate) store: Arc<dyn ModerationStore>,
+    pub(crate) live: Live,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Findings {
+    pub(crate) rooms: Vec<Found>,
+    /// Whether the search was cut short.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) more: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Found {
+    pub(crate) room: RoomCode,
+    pub(crate) players: Names,
+}
+
+/// By seat. A room that waits has no second.
+type Names = [Option<String>; 2];
+
+/// Each room is listed once, with the first names in it that matched.
+struct Search {
+    text: String,
+    found: BTreeMap<RoomCode, Names>,
+}
+
+impl Admin {
+    /// It reads every room and game, since no index finds a part of a name in any letter case.
+    pub(crate) async fn find(&self, text: &str) -> Result<Findings, ErrorReply> {
+        let mut search = Search { text: fold_case(text), found: BTreeMap::new() };
+        let mut after = None;
+        while !search.is_full() {
+            let rooms = self.ask(self.store.rooms_after(after, ROWS_PER_READ)).await?;
+            let Some(&(last, _)) = rooms.last() else { break };
+            after = Some(last);
+            for (code, stored) in rooms {
+                if let Some(room) = record::decode_room(&stored).ok().filter(|it| !it.is_closed()) {
+                    search.consider(code, names_in(&room));
+                }
+            }
+        }
+        let mut after = None;
+        while !search.is_full() {
+            let games = self.ask(self.store.games_after(after, ROWS_PER_READ)).await?;
+            let Some(last) = games.last() else { break };
+            after = Some((last.code, last.number));
+            games
+                .into_iter()
+                .for_each(|GameNames { code, names, .. }| search.consider(code, names));
+        }
+        let more = search.is_full();
+        let rooms = search.found.into_iter().map(|(room, players)| Found { room, players });
+        Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), more })
+    }
+
+    /// The room goes first, so that no more games end in it. A repeat finishes a failed attempt.
+    pub(crate) async fn close(&self, code: RoomCode) -> Result<(), ErrorReply> {
+        let room = in_time(self.live.rooms.find(code)).await?;
+        let mut found = room.is_some();
+        if let Some(room) = room {
+            in_time(room.close()).await?;
+        }
+        let today = self.live.clock.date_surely_past();
+        while self.ask(self.store.purge(code, today, GAMES_PER_WRITE)).await? > 0 {
+            found = true;
+        }
+        if !found {
+            return Err(ErrorReply::new(ErrorCode::NoRoom, "No room or game has that code."));
+        }
+        tracing::info!(room = %code, "closed by the operator");
+        Ok(())
+    }
+
+    async fn ask<T>(
+        &self,
+        request: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, ErrorReply> {
+        in_time(self.live.health.ask(request)).await
+    }
+}
+
+impl Search {
+    fn consider(&mut self, code: RoomCode, names: Names) {
+        if names.iter().flatten().any(|name| fold_case(name).contains(&self.text)) {
+            self.found.entry(code).or_insert(names);
+        }
+    }
+
+    fn is_full(&self) -> bool {
+        self.found.len() > MOST_FOUND
+    }
+}
+
+fn names_in(room: &Room) -> Names {
+    Seat::BOTH.map(|seat| {
+        let person = Person::BOTH.into_iter().find(|&person| room.seat_of(person) == seat)?;
+        Some(room.name_of(person)?.as_str().to_owned())
+    })
+}
+
+/// Going through upper case makes `ß` equal `ss`, and both small sigmas equal.
+fn fold_case(text: &str) -> String {
+    text.to_lowercase().to_uppercase()
+}

@@ -1,0 +1,102 @@
+//! The two ways in which a key comes to have nothing: its player is erased, or becomes another.
+//!
+//! Both go in small steps. Each step takes what it has changed out of the player's indexes, so a
+//! repeat finishes whatever a failure has left.
+
+use std::collections::HashSet;
+
+use connect4_protocol::{ErrorReply, RoomCode};
+
+use super::Players;
+use crate::domain::player::PlayerId;
+use crate::domain::room::record;
+use crate::live::unavailable;
+use crate::store::{GAMES_PER_WRITE, GameRow, Mark, Rewrite};
+
+const ROOMS_PER_READ: u32 = 100;
+/// A game is passed over only if someone else changes it at the same moment.
+const PASSES_OVER_GAMES: usize = 5;
+
+/// What becomes of all that is a player's.
+#[derive(Clone, Copy)]
+pub(crate) enum Fate {
+    Erased,
+    GivenTo(PlayerId),
+}
+
+impl Players {
+    /// Says whether the player had anything.
+    pub(crate) async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+        // Rooms come first, since a game may end in one meanwhile. A room that cannot be changed is
+        // no reason to leave the games.
+        let had_rooms = self.leave_rooms(player, fate).await;
+        let had_games = self.leave_games(player, fate).await;
+        Ok(had_rooms? | had_games?)
+    }
+
+    async fn leave_rooms(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+        self.ask(self.store.expire_rooms_of(player, self.clock.date_surely_past())).await?;
+        let (mut visited, mut failure) = (HashSet::new(), None);
+        loop {
+            let mut codes = self.ask(self.store.rooms_of(player, false, ROOMS_PER_READ)).await?;
+            if codes.is_empty() {
+                return Ok(!visited.is_empty());
+            }
+            codes.retain(|&code| visited.insert(code));
+            if codes.is_empty() {
+                return Err(failure.unwrap_or_else(unavailable));
+            }
+            for code in codes {
+                match self.in_turn(self.leave_room(code, player, fate)).await {
+                    Err(error) if !self.health.is_up() => return Err(error),
+                    outcome => failure = outcome.err().or(failure),
+                }
+            }
+        }
+    }
+
+    async fn leave_room(
+        &self,
+        code: RoomCode,
+        player: PlayerId,
+        fate: Fate,
+    ) -> Result<(), ErrorReply> {
+        let Some(room) = self.rooms.find(code).await? else { return Ok(()) };
+        match fate {
+            Fate::Erased => room.erase(player).await,
+            Fate::GivenTo(heir) => room.hand_over(player, heir).await,
+        }
+    }
+
+    async fn leave_games(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+        for pass in 0..PASSES_OVER_GAMES {
+            let mut before = Mark::end();
+            loop {
+                let games = self.ask(self.store.history(player, before, GAMES_PER_WRITE)).await?;
+                match games.last() {
+                    Some(last) => before = last.mark(),
+                    None if before == Mark::end() => return Ok(pass > 0),
+                    None => break,
+                }
+                let rewrites = games.into_iter().map(|game| rewrite(game, player, fate)).collect();
+                self.ask(self.games.rewrite_games(rewrites)).await?;
+            }
+        }
+        Err(unavailable())
+    }
+}
+
+fn rewrite(old: GameRow, player: PlayerId, fate: Fate) -> Rewrite {
+    let mut new = old.clone();
+    for seat in old.seats_of(player) {
+        new.players[seat.index()] = match fate {
+            Fate::GivenTo(heir) => Some(heir),
+            Fate::Erased => {
+                // A damaged record may still hold the name, and is of no other use.
+                new.record = record::erase_name(&new.record, seat).unwrap_or_default();
+                None
+            }
+        };
+    }
+    Rewrite { old, new }
+}

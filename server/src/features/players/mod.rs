@@ -1,0 +1,117 @@
+//! What a player's key gives them: their rooms, their record and their finished games.
+
+mod departure;
+
+use std::sync::Arc;
+
+use connect4_protocol::{ErrorReply, HeldSeat, History, Overview, PlayedGame, RoomCode, Token};
+use futures_util::{StreamExt, stream};
+use tokio::sync::Semaphore;
+
+pub(crate) use self::departure::Fate;
+use crate::domain::player::{Identity, Key, PlayerId};
+use crate::domain::room::TokenHash;
+use crate::live::{Health, Live, Rooms, ServiceClock, in_time};
+use crate::store::{GameRow, GameStore, Mark, PlayerStore, Standings, StoreError};
+
+const MOST_ROOMS: u32 = 200;
+const MOST_OPPONENTS: u32 = 200;
+const ROOMS_AT_ONCE: usize = 8;
+const REQUESTS_AT_ONCE: usize = 4;
+
+pub(crate) struct Players {
+    store: Arc<dyn PlayerStore>,
+    games: Arc<dyn GameStore>,
+    rooms: Rooms,
+    clock: Arc<ServiceClock>,
+    health: Arc<Health>,
+    /// A flood of requests waits here, and not in a queue of the store's.
+    turnstile: Semaphore,
+}
+
+impl Players {
+    pub(crate) fn new(store: Arc<dyn PlayerStore>, games: Arc<dyn GameStore>, live: Live) -> Self {
+        let (Live { rooms, clock, health }, turnstile) = (live, Semaphore::new(REQUESTS_AT_ONCE));
+        Self { store, games, rooms, clock, health, turnstile }
+    }
+
+    pub(crate) async fn overview(&self, player: PlayerId) -> Result<Overview, ErrorReply> {
+        let Standings { record, opponents } =
+            self.ask(self.store.standings(player, MOST_OPPONENTS)).await?;
+        let codes = self.ask(self.store.rooms_of(player, true, MOST_ROOMS)).await?;
+        let mut rooms = self.in_turn(self.seats_in(codes, player)).await?;
+        rooms.sort_by_key(|HeldSeat { seat, state }| {
+            (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
+        });
+        Ok(Overview { player: player.to_string(), rooms, record, opponents })
+    }
+
+    pub(crate) async fn history(
+        &self,
+        player: PlayerId,
+        before: Mark,
+        most: u32,
+    ) -> Result<(History, Option<Mark>), ErrorReply> {
+        let mut rows = self.ask(self.store.history(player, before, most + 1)).await?;
+        let has_more = rows.len() > most as usize;
+        rows.truncate(most as usize);
+        let next = rows.last().filter(|_| has_more).map(GameRow::mark);
+        // One damaged game must not hide the others.
+        let played = |row: &GameRow| {
+            Some(PlayedGame { game: row.decode().ok()?, seat: row.seats_of(player).next()? })
+        };
+        let games = rows.iter().filter_map(played).collect();
+        Ok((History { games, next: next.map(|mark| mark.to_string()) }, next))
+    }
+
+    /// Gives a player the seat that a token holds, if it is nobody's. Says whether it is theirs now.
+    pub(crate) async fn give_seat(
+        &self,
+        key: Key,
+        code: RoomCode,
+        token: &Token,
+    ) -> Result<bool, ErrorReply> {
+        self.in_turn(async {
+            let Some(room) = self.rooms.find(code).await? else { return Ok(false) };
+            room.give_seat(&Identity { key, is_bot: false }, TokenHash::of(token)).await
+        })
+        .await
+    }
+
+    async fn seats_in(
+        &self,
+        codes: Vec<RoomCode>,
+        player: PlayerId,
+    ) -> Result<Vec<HeldSeat>, ErrorReply> {
+        let mut rooms =
+            stream::iter(codes).map(|code| self.rooms.find(code)).buffered(ROOMS_AT_ONCE);
+        let mut seats = Vec::new();
+        while let Some(room) = rooms.next().await {
+            match room {
+                Ok(room) => seats.extend(room.and_then(|room| room.active_seat_of(player))),
+                // One damaged room must not hide the others.
+                Err(_) if self.health.is_up() => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(seats)
+    }
+
+    async fn ask<T>(
+        &self,
+        request: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, ErrorReply> {
+        self.in_turn(self.health.ask(request)).await
+    }
+
+    async fn in_turn<T>(
+        &self,
+        work: impl Future<Output = Result<T, ErrorReply>>,
+    ) -> Result<T, ErrorReply> {
+        in_time(async {
+            let _turn = self.turnstile.acquire().await;
+            work.await
+        })
+        .await
+    }
+}

@@ -1,0 +1,133 @@
+//! The changes to a live room that concern who is in its seats.
+
+use std::sync::Arc;
+
+use connect4_protocol::{ErrorReply, HeldSeat, Name};
+
+use super::LiveRoom;
+use crate::domain::player::{Identity, PlayerId};
+use crate::domain::room::{Moment, Person, Room, TokenHash};
+use crate::live::scene::Scene;
+use crate::store::{GAMES_PER_WRITE, Rewrite};
+
+impl LiveRoom {
+    pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
+        self.read(|scene| scene.room().person_of(player))
+    }
+
+    /// The player's seat, if they have one here and the room is active.
+    pub(crate) fn active_seat_of(&self, player: PlayerId) -> Option<HeldSeat> {
+        self.read(|scene| {
+            let room = Some(scene.room()).filter(|room| room.is_active())?;
+            let seat = room.seat_of(room.person_of(player)?);
+            Some(HeldSeat { seat, state: scene.state(self.context()) })
+        })
+    }
+
+    /// Gives a player the seat that `token` holds, if it is nobody's. Says whether it is theirs now.
+    pub(crate) async fn give_seat(
+        self: &Arc<Self>,
+        identity: &Identity,
+        token: TokenHash,
+    ) -> Result<bool, ErrorReply> {
+        let Some(person) = self.holder_of(token) else { return Ok(false) };
+        self.greet(person, identity, token, None).await?;
+        Ok(self.read(|scene| scene.room().player_of(person)) == Some(identity.key.player()))
+    }
+
+    /// Stores what [`Room::greet`] changes. A seat that is given brings its finished games along.
+    pub(in crate::live) async fn greet(
+        self: &Arc<Self>,
+        person: Person,
+        identity: &Identity,
+        token: TokenHash,
+        returning: Option<Person>,
+    ) -> Result<(), ErrorReply> {
+        let greet = |room: &Room| room.greet(person, identity, token);
+        let (is_change, is_given) =
+            self.read(|it| (greet(it.room()).is_some(), it.room().can_be_given(person)));
+        if !is_change {
+            return Ok(());
+        }
+        // The games go first, so that a repeat finishes what a crash has cut short. One more may
+        // end before the seat is stored.
+        let player = identity.key.player();
+        let last_given = if is_given { self.give_games(person, player, 0).await? } else { 0 };
+        self.change(returning, |room, _| Ok(greet(room))).await?.publish(|_| ());
+        if is_given && self.read(|scene| scene.room().player_of(person)) == Some(player) {
+            self.give_games(person, player, last_given).await?;
+        }
+        Ok(())
+    }
+
+    pub(in crate::live) async fn rename(
+        self: &Arc<Self>,
+        person: Person,
+        name: &Name,
+    ) -> Result<(), ErrorReply> {
+        self.edit(|room, moment| {
+            room.rename(person, name).filter(|_| !moment.rules.generates_names)
+        })
+        .await
+    }
+
+    pub(crate) async fn hand_over(
+        self: &Arc<Self>,
+        from: PlayerId,
+        to: PlayerId,
+    ) -> Result<(), ErrorReply> {
+        self.edit(|room, _| room.hand_over(from, to)).await
+    }
+
+    /// The lines go first, since afterwards nothing leads from the player to this room.
+    pub(crate) async fn erase(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
+        let mut people = Vec::from(Person::BOTH);
+        self.read(|scene| people.retain(|&it| scene.room().player_of(it) == Some(player)));
+        let without_lines = |scene: &Scene| scene.conversation().without(&people);
+        self.change_conversation(without_lines).await?;
+        self.edit(|room, moment| room.erase(player, moment)).await?;
+        // They may have spoken meanwhile, on any node.
+        self.catch_up().await?;
+        self.change_conversation(without_lines).await
+    }
+
+    /// Sends everyone away, whatever is going on.
+    pub(crate) async fn close(self: &Arc<Self>) -> Result<(), ErrorReply> {
+        self.edit(|room, _| (!room.is_closed()).then(|| room.closed())).await
+    }
+
+    async fn edit(
+        self: &Arc<Self>,
+        decide: impl Fn(&Room, &Moment) -> Option<Room>,
+    ) -> Result<(), ErrorReply> {
+        self.change(None, |room, moment| Ok(decide(room, moment))).await?.publish(|_| ());
+        Ok(())
+    }
+
+    /// Gives `player` the games of `person` after this number, and says which was the last.
+    async fn give_games(
+        &self,
+        person: Person,
+        player: PlayerId,
+        mut after: u32,
+    ) -> Result<u32, ErrorReply> {
+        let context = self.context();
+        while self.read(|scene| scene.room().may_have_finished_games()) {
+            let games = context.games.games_in(self.code(), after, GAMES_PER_WRITE);
+            let games = context.health.ask(games).await?;
+            let Some(last) = games.last() else { break };
+            after = last.number;
+            let rewrites = Vec::from_iter(games.into_iter().filter_map(|old| {
+                let host_seat = old.host_seat?;
+                let seat = if person == Person::Host { host_seat } else { host_seat.other() };
+                let mut new = old.clone();
+                new.players[seat.index()].get_or_insert(player);
+                (new != old).then_some(Rewrite { old, new })
+            }));
+            if !rewrites.is_empty() {
+                context.health.ask(context.games.rewrite_games(rewrites)).await?;
+            }
+        }
+        Ok(after)
+    }
+}

@@ -1,0 +1,99 @@
+//! Players' rooms, records and games in SQLite.
+
+use async_trait::async_trait;
+use connect4_protocol::RoomCode;
+use jiff::Timestamp;
+use rusqlite::{Connection, params};
+
+use super::games::game_row;
+use super::{Sqlite, code_in, key};
+use crate::domain::player::PlayerId;
+use crate::store::{GameRow, Mark, PlayerStore, Standings, StoreError};
+
+const ROOMS: &str = "SELECT room FROM seats WHERE player = ? AND is_active >= ?
+    ORDER BY is_active DESC, changed_at DESC LIMIT ?";
+
+/// The record in all comes first, since no opponent has more games.
+const STANDINGS: &str = "SELECT opponent, won, tied, lost, (
+        SELECT name FROM (
+            SELECT * FROM (SELECT name_2 AS name, ended_at_us FROM games
+                WHERE player_1 = player AND player_2 = opponent
+                ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_1
+            UNION ALL SELECT * FROM (SELECT name_1, ended_at_us FROM games
+                WHERE player_1 = opponent AND player_2 = player
+                ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_2
+        ) AS latest ORDER BY ended_at_us DESC LIMIT 1
+    ) AS name
+    FROM tallies WHERE player = ?1 ORDER BY won + tied + lost DESC, opponent LIMIT ?2";
+
+const HISTORY: &str = "SELECT * FROM (
+        SELECT room, number, ended_at_us, record, player_1, player_2, host_seat FROM games
+        WHERE player_1 = ?1 AND (ended_at_us, room, number) < (?2, ?3, ?4)
+        ORDER BY ended_at_us DESC, room DESC, number DESC LIMIT ?5
+    ) AS in_seat_1
+    UNION SELECT * FROM (
+        SELECT room, number, ended_at_us, record, player_1, player_2, host_seat FROM games
+        WHERE player_2 = ?1 AND (ended_at_us, room, number) < (?2, ?3, ?4)
+        ORDER BY ended_at_us DESC, room DESC, number DESC LIMIT ?5
+    ) AS in_seat_2
+    ORDER BY ended_at_us DESC, room DESC, number DESC LIMIT ?5";
+
+#[async_trait]
+impl PlayerStore for Sqlite {
+    async fn rooms_of(
+        &self,
+        player: PlayerId,
+        only_active: bool,
+        most: u32,
+    ) -> Result<Vec<RoomCode>, StoreError> {
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(ROOMS)?;
+            find.query_map(params![player.0, only_active, most], code_in)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
+    async fn standings(&self, player: PlayerId, most: u32) -> Result<Standings, StoreError> {
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(STANDINGS)?;
+            let mut rows = find.query(params![player.0, most + 1])?;
+            let mut standings = Standings::default();
+            while let Some(row) = rows.next()? {
+                let (opponent, won, tied, lost, name): (Vec<u8>, _, _, _, Option<String>) =
+                    row.try_into()?;
+                standings.add(&opponent, name.as_deref(), [won, tied, lost]);
+            }
+            Ok(standings)
+        };
+        self.archive.run(read).await
+    }
+
+    async fn history(
+        &self,
+        player: PlayerId,
+        before: Mark,
+        most: u32,
+    ) -> Result<Vec<GameRow>, StoreError> {
+        let read = move |connection: &Connection| {
+            let asked =
+                params![player.0, before.ended_at_us, key(before.code), before.number, most];
+            connection.prepare_cached(HISTORY)?.query_map(asked, game_row)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
+    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError> {
+        const FIND: &str =
+            "SELECT code FROM seats JOIN rooms ON code = room WHERE player = ? AND expires_at <= ?";
+        const DELETE: &str = "DELETE FROM rooms WHERE code = ? AND expires_at <= ?";
+        let now = now.as_second();
+        let find = move |connection: &Connection| {
+            connection.prepare(FIND)?.query_map(params![player.0, now], code_in)?.collect()
+        };
+        let expired: Vec<RoomCode> = self.archive.run(find).await?;
+        for code in expired {
+            self.writer.run(move |it| it.execute(DELETE, [key(code), now])).await?;
+        }
+        Ok(())
+    }
+}

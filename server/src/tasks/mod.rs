@@ -1,0 +1,7 @@
+//! The subcommands, which do one thing and then end.
+
+mod admin;
+mod store;
+
+pub(crate) use self::admin::administer;
+pub(crate) use self::store::{back_up, copy_store};
