@@ -1,0 +1,181 @@
+//! The second schema: its fixtures, the way to it from the first, and copies of it.
+
+use std::path::Path;
+use std::process::{Child, Stdio};
+
+use connect4_tests::{Server, command, eventually, run};
+use rusqlite::Connection;
+use serde_json::Value;
+
+use crate::fixture;
+
+/// Copies the store into `folder`, and gives its path.
+fn unpack(folder: &Path) -> String {
+    let path = folder.join("store.db");
+    std::fs::write(&path, include_bytes!("../fixtures/store-2.db")).unwrap();
+    // Or its rooms would rightly have expired by now.
+    Connection::open(&path).unwrap().execute_batch("UPDATE rooms SET expires_at = 4e9").unwrap();
+    path.display().to_string()
+}
+
+/// Checks the server against what the release that wrote the store answered.
+async fn assert_whole(server: &Server) {
+    let expected: Value = serde_json::from_str(include_str!("../fixtures/store-2.json")).unwrap();
+    for case in expected["answers"].as_array().unwrap() {
+        let (path, key) = (case["path"].as_str().unwrap(), case["key"].as_str().unwrap());
+        assert_holds(&server.call("GET", path, key, Value::Null).await.json(), &case["answer"], path);
+    }
+    for (room, lines) in expected["chats"].as_object().unwrap() {
+        assert_eq!(&server.watch(room).await.expect("chat_log").await["lines"], lines);
+    }
+    for joined in expected["seats"].as_array().unwrap() {
+        assert_eq!(&server.resume(joined).await.joined, joined);
+    }
+    assert_eq!(server.enter(expected["quick"].clone()).await.room(), expected["rooms"]["seeking"]);
+}
+
+/// A later release may add fields, and countdowns may have run on.
+fn assert_holds(actual: &Value, expected: &Value, place: &str) {
+    match expected {
+        Value::Object(fields) => {
+            for (name, field) in fields {
+                assert_holds(&actual[name], field, &format!("{place} {name}"));
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(actual.as_array().map(Vec::len), Some(items.len()), "{place}");
+            (0..items.len()).for_each(|index| assert_holds(&actual[index], &items[index], place));
+        }
+        _ if place.ends_with("_ms") => {
+            let difference = actual.as_u64().unwrap().abs_diff(expected.as_u64().unwrap());
+            assert!(difference < 600_000, "{place}: {actual}");
+        }
+        _ => assert_eq!(actual, expected, "{place}"),
+    }
+}
+
+/// Every table of a SQLite store, with its number of rows. None may be empty, so a new table fails
+/// these tests until a fixture fills it and the copies carry it.
+fn tables_of(path: &str) -> Vec<(String, u32)> {
+    let store = Connection::open(path).unwrap();
+    let mut names = store.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").unwrap();
+    let with_count = |name: rusqlite::Result<String>| {
+        let name = name.unwrap();
+        let rows = store.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get(0));
+        assert_ne!(rows, Ok(0), "{name} is empty");
+        (name, rows.unwrap())
+    };
+    let mut tables = Vec::from_iter(names.query_map([], |row| row.get(0)).unwrap().map(with_count));
+    tables.sort();
+    tables
+}
+
+/// A server that is not expected to finish starting. Dropping it kills it.
+struct Starting(Child);
+
+impl Starting {
+    fn on(store: &str) -> Self {
+        let mut server = command();
+        server.args(["--listen", "127.0.0.1:0", "--store", store]).stdout(Stdio::null());
+        Self(server.spawn().unwrap())
+    }
+}
+
+impl Drop for Starting {
+    fn drop(&mut self) {
+        self.0.kill().unwrap();
+        self.0.wait().unwrap();
+    }
+}
+
+#[tokio::test]
+async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, copy) = (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
+    let server = Server::start(&["--store", &store]);
+    assert!(run(&["backup", &copy, "--store", &store]).status.success());
+    assert_eq!(tables_of(&copy), tables_of(&store));
+    assert_whole(&server).await;
+    assert_whole(&Server::start(&["--store", &copy])).await;
+}
+
+#[tokio::test]
+async fn a_migration_that_is_killed_leaves_the_first_schema_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = fixture::unpack(folder.path());
+    let sql = |statements: &str| Connection::open(&path).unwrap().execute_batch(statements).unwrap();
+    let number = |query: &str| Connection::open(&path).unwrap().query_row(query, [], |row| row.get(0));
+    // Enough games that changed pages reach the file before the last, at which it hangs.
+    sql("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 30000)
+         INSERT INTO games SELECT 0x3232323232323232, n, ended_at, record
+         FROM numbers, (SELECT * FROM games LIMIT 1);
+         CREATE TRIGGER hang AFTER UPDATE ON games WHEN old.room = 0x3232323232323232 AND old.number = 1
+         BEGIN SELECT count(*) FROM games AS a, games AS b, games AS c; END");
+    let size = |suffix| std::fs::metadata(format!("{path}{suffix}")).map_or(0, |file| file.len());
+    let (before, starting) = (size("") + size("-wal"), Starting::on(&path));
+    eventually("it has written a part", async || size("") + size("-wal") > before + 100_000).await;
+    drop(starting);
+
+    assert_eq!(number("PRAGMA user_version"), Ok(1));
+    sql("DROP TRIGGER hang");
+    let server = Server::start(&["--store", &path]);
+    fixture::assert_whole(&server).await;
+    assert_eq!(number("SELECT count(moves) FROM finished_games"), Ok(30_006));
+}
+
+#[cfg(feature = "postgres-tests")]
+mod on_postgres {
+    use connect4_tests::Database;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn its_database_opens_whole() {
+        let database = Database::start();
+        database.sql(include_str!("../fixtures/postgres-2.sql"));
+        database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
+        assert_whole(&database.node(&[])).await;
+    }
+
+    #[tokio::test]
+    async fn copy_store_carries_every_table() {
+        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
+        let source = unpack(folder.path());
+        let output = run(&["copy-store", &source, &database.url]);
+        assert!(output.status.success(), "{output:?}");
+        for (table, rows) in tables_of(&source) {
+            // A copy is one restart, whatever came before it.
+            let rows = if table == "restarts" { 1 } else { rows };
+            let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
+            assert_eq!(copied, rows.to_string(), "{table}");
+        }
+        assert_whole(&database.node(&[])).await;
+    }
+
+    #[tokio::test]
+    async fn a_migration_that_is_killed_leaves_the_first_schema_whole() {
+        const ASLEEP: &str = "FROM pg_stat_activity WHERE wait_event = 'PgSleep'";
+        let database = Database::start();
+        database.sql(include_str!("../fixtures/postgres-1.sql"));
+        database.sql(
+            "UPDATE connect4.rooms SET expires_at = 4e9;
+             INSERT INTO connect4.games SELECT '22222222', n, ended_at, record
+             FROM generate_series(1, 4500) AS n, (TABLE connect4.games LIMIT 1) AS model;
+             CREATE FUNCTION hang() RETURNS trigger LANGUAGE plpgsql
+             AS 'BEGIN PERFORM pg_sleep(600); RETURN NULL; END';
+             CREATE TRIGGER hang AFTER UPDATE ON connect4.games FOR EACH ROW
+             WHEN (old.room = '22222222' AND old.number = 1) EXECUTE FUNCTION hang()",
+        );
+        let starting = Starting::on(&database.url);
+        let hangs = async || database.sql(&format!("SELECT count(*) {ASLEEP}")) == "1";
+        eventually("it has reached the last game", hangs).await;
+        drop(starting);
+        // Wakes its session, which then finds that the node has gone.
+        database.sql(&format!("SELECT pg_cancel_backend(pid) {ASLEEP}"));
+
+        database.sql("DROP FUNCTION hang CASCADE");
+        assert_eq!(database.sql("TABLE connect4.connect4_version"), "1");
+        fixture::assert_whole(&database.node(&[])).await;
+        assert_eq!(database.sql("SELECT count(moves) FROM connect4.finished_games"), "4506");
+    }
+}
