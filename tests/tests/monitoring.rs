@@ -54,11 +54,15 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
     let url = || {
         let log = fs::read_to_string(file("log")).unwrap();
         let (_, after) = log.split_once("msg=\"Listening on\"")?;
-        Some(format!("http://{}", after.split_once("address=")?.1.split_once(char::is_whitespace)?.0))
+        Some(format!(
+            "http://{}",
+            after.split_once("address=")?.1.split_once(char::is_whitespace)?.0
+        ))
     };
     eventually("Prometheus listens", async || url().is_some()).await;
 
-    let dashboard: Value = serde_json::from_str(include_str!("../../deploy/dashboard.json")).unwrap();
+    let dashboard: Value =
+        serde_json::from_str(include_str!("../../deploy/dashboard.json")).unwrap();
     let panels = dashboard["panels"].as_array().unwrap();
     let targets = panels.iter().flat_map(|panel| panel["targets"].as_array().unwrap());
     let queries = targets.map(|it| it["expr"].as_str().unwrap().replace("$__rate_interval", "1m"));

@@ -23,7 +23,11 @@ async fn assert_whole(server: &Server) {
     let expected: Value = serde_json::from_str(include_str!("../fixtures/store-2.json")).unwrap();
     for case in expected["answers"].as_array().unwrap() {
         let (path, key) = (case["path"].as_str().unwrap(), case["key"].as_str().unwrap());
-        assert_holds(&server.call("GET", path, key, Value::Null).await.json(), &case["answer"], path);
+        assert_holds(
+            &server.call("GET", path, key, Value::Null).await.json(),
+            &case["answer"],
+            path,
+        );
     }
     for (room, lines) in expected["chats"].as_object().unwrap() {
         assert_eq!(&server.watch(room).await.expect("chat_log").await["lines"], lines);
@@ -91,7 +95,8 @@ impl Drop for Starting {
 #[tokio::test]
 async fn its_store_opens_whole_and_a_backup_carries_every_table() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) = (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
+    let (store, copy) =
+        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
     let server = Server::start(&["--store", &store]);
     assert!(run(&["backup", &copy, "--store", &store]).status.success());
     assert_eq!(tables_of(&copy), tables_of(&store));
@@ -103,8 +108,10 @@ async fn its_store_opens_whole_and_a_backup_carries_every_table() {
 async fn a_migration_that_is_killed_leaves_the_first_schema_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = fixture::unpack(folder.path());
-    let sql = |statements: &str| Connection::open(&path).unwrap().execute_batch(statements).unwrap();
-    let number = |query: &str| Connection::open(&path).unwrap().query_row(query, [], |row| row.get(0));
+    let sql =
+        |statements: &str| Connection::open(&path).unwrap().execute_batch(statements).unwrap();
+    let number =
+        |query: &str| Connection::open(&path).unwrap().query_row(query, [], |row| row.get(0));
     // Enough games that changed pages reach the file before the last, at which it hangs.
     sql("WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers LIMIT 30000)
          INSERT INTO games SELECT 0x3232323232323232, n, ended_at, record

@@ -59,6 +59,11 @@ impl Write {
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
         }
     }
+
+    pub(super) fn only_changes_its_room(&self) -> bool {
+        let has_more = self.game.is_some() || self.quick_token.is_some() || !self.seats.is_empty();
+        self.room.version > 1 && !has_more
+    }
 }
 
 impl SeatRow {

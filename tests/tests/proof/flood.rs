@@ -13,11 +13,20 @@ use tokio::sync::oneshot;
 
 use super::short_or_full;
 
+const KEY: &str = "the-key-of-one-who-floods";
+
 #[tokio::test]
 async fn no_route_runs_on_the_threads_that_serve_games() {
     let (connections, moves) = short_or_full((50, 10), (500, 42));
     let server = Server::start(&["--limit-exempt", "none"]);
     let mut finished = server.table(json!({"public": true})).await;
+    finished.host.act(json!({"type": "hello", "key": KEY})).await;
+    finished
+        .host
+        .enter(
+            json!({"type": "join", "room": finished.room, "token": finished.host.joined["token"]}),
+        )
+        .await;
     finished.play(WIN).await;
     let room = &finished.room;
     let long_origin = format!("http://{}.example", "a".repeat(260));
@@ -34,10 +43,13 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         "/api/rooms".into(),
         format!("/api/rooms/{room}/games/1"),
         "/api/knight/d4".into(),
+        "/api/me".into(),
+        "/api/me/games".into(),
+        "/api/me/games.csv".into(),
         "/api/schema".into(),
         "/metrics".into(),
     ] {
-        assert_eq!(server.get(&path).await.status, 200, "{path}");
+        assert_eq!(server.call("GET", &path, KEY, json!(null)).await.status, 200, "{path}");
         let table = server.table(json!({})).await;
         let (stop, stopped) = oneshot::channel();
         let (begun, beginning) = oneshot::channel();
@@ -80,7 +92,8 @@ async fn flood(
     begun: oneshot::Sender<()>,
     stop: oneshot::Receiver<()>,
 ) {
-    let request = format!("GET {path} HTTP/1.1\r\nhost: flood\r\n\r\n");
+    let request =
+        format!("GET {path} HTTP/1.1\r\nhost: flood\r\nauthorization: Bearer {KEY}\r\n\r\n");
     let mut streams = Vec::new();
     for _ in 0..connections {
         streams.push(TcpStream::connect(address).await.unwrap());

@@ -43,6 +43,7 @@ WITH incoming AS (
     ORDER BY quick_token
     ON CONFLICT (token) DO UPDATE SET room = excluded.room
 )
-SELECT ARRAY(SELECT code FROM stored),
-    -- A trigger would run for every batch of moves, and this runs only if a game has ended.
+SELECT code,
+    -- This runs once, and only if a game has ended. A trigger would run for every batch.
     (SELECT connect4.tally(array_agg(game), '{}') IS NULL FROM archived HAVING count(*) > 0)
+FROM stored

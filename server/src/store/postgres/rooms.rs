@@ -8,7 +8,7 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::link::Link;
+use super::link::{Link, Parameters};
 use super::{Postgres, SWEEP_TIMEOUT, code_in, column};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
@@ -73,45 +73,54 @@ async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, S
     // One statement changes a row once. A room's later writes count as conflicts, to be retried.
     let mut codes = HashSet::new();
     let firsts: Vec<&Write> = writes.iter().filter(|write| codes.insert(write.room.code)).collect();
-    let games: Vec<&GameRow> = firsts.iter().filter_map(|write| write.game.as_ref()).collect();
+    let rooms: Parameters<'_> = &[
+        &column(&firsts, |it| it.room.code.as_str()),
+        &column(&firsts, |it| it.room.version),
+        &column(&firsts, |it| it.room.deadline.map(ServiceTime::as_micros)),
+        &column(&firsts, |it| it.room.expires_at.as_second()),
+        &column(&firsts, |it| &it.room.record),
+        &column(&firsts, |it| it.room.is_settled),
+    ];
+    let rows = if firsts.iter().all(|write| write.only_changes_its_room()) {
+        link.query(include_str!("commit_moves.sql"), rooms).await?
+    } else {
+        commit_with_all_else(link, &firsts, rooms).await?
+    };
+    let mut stored: HashSet<RoomCode> = rows.iter().filter_map(code_in).collect();
+    Ok(writes.iter().map(|write| Commit::stored_if(stored.remove(&write.room.code))).collect())
+}
+
+async fn commit_with_all_else(
+    link: &Link,
+    writes: &[&Write],
+    rooms: Parameters<'_>,
+) -> Result<Vec<Row>, StoreError> {
+    let games: Vec<&GameRow> = writes.iter().filter_map(|write| write.game.as_ref()).collect();
     let columns = column(&games, |game| game.columns());
-    let seats = firsts.iter().flat_map(|write| write.seats.iter().map(|it| (&write.room.code, it)));
+    let seats = writes.iter().flat_map(|write| write.seats.iter().map(|it| (&write.room.code, it)));
     let seats = Vec::from_iter(seats);
-    let answer = link
-        .query_one(
-            include_str!("commit.sql"),
-            &[
-                &column(&firsts, |it| it.room.code.as_str()),
-                &column(&firsts, |it| it.room.version),
-                &column(&firsts, |it| it.room.deadline.map(ServiceTime::as_micros)),
-                &column(&firsts, |it| it.room.expires_at.as_second()),
-                &column(&firsts, |it| &it.room.record),
-                &column(&firsts, |it| it.room.is_settled),
-                &column(&firsts, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
-                &column(&games, |it| it.code.as_str()),
-                &column(&games, |it| i64::from(it.number)),
-                &column(&games, |it| it.ended_at.as_second()),
-                &column(&games, |it| &it.record),
-                &column(&games, |it| it.ended_at.as_microsecond()),
-                &column(&columns, |it| it.names[0].as_deref().map(str::as_bytes)),
-                &column(&columns, |it| it.names[1].as_deref().map(str::as_bytes)),
-                &column(&games, |it| it.player_bytes(Seat::One)),
-                &column(&games, |it| it.player_bytes(Seat::Two)),
-                &column(&games, |it| it.host_seat.map(seat_number)),
-                &column(&columns, |it| &it.moves),
-                &column(&columns, |it| it.winner),
-                &column(&columns, |it| &it.reason),
-                &column(&seats, |(code, _)| code.as_str()),
-                &column(&seats, |(_, seat)| seat.is_host),
-                &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
-                &column(&seats, |(_, seat)| seat.is_active),
-                &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
-            ],
-        )
-        .await?;
-    let mut stored: HashSet<&str> = answer.try_get::<_, Vec<&str>>(0)?.into_iter().collect();
-    let outcome = |write: &Write| Commit::stored_if(stored.remove(write.room.code.as_str()));
-    Ok(writes.iter().map(outcome).collect())
+    let all_else: Parameters<'_> = &[
+        &column(writes, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
+        &column(&games, |it| it.code.as_str()),
+        &column(&games, |it| i64::from(it.number)),
+        &column(&games, |it| it.ended_at.as_second()),
+        &column(&games, |it| &it.record),
+        &column(&games, |it| it.ended_at.as_microsecond()),
+        &column(&columns, |it| it.names[0].as_deref().map(str::as_bytes)),
+        &column(&columns, |it| it.names[1].as_deref().map(str::as_bytes)),
+        &column(&games, |it| it.player_bytes(Seat::One)),
+        &column(&games, |it| it.player_bytes(Seat::Two)),
+        &column(&games, |it| it.host_seat.map(seat_number)),
+        &column(&columns, |it| &it.moves),
+        &column(&columns, |it| it.winner),
+        &column(&columns, |it| &it.reason),
+        &column(&seats, |(code, _)| code.as_str()),
+        &column(&seats, |(_, seat)| seat.is_host),
+        &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
+        &column(&seats, |(_, seat)| seat.is_active),
+        &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
+    ];
+    link.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }
 
 pub(super) async fn load(link: Arc<Link>, codes: Vec<RoomCode>) -> Answers<Option<StoredRoom>> {
