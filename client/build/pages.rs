@@ -1,6 +1,7 @@
 //! The table of pages. A new page is its module in `web/pages/` and one entry here.
 
 /// An HTML document: `web/layout.html` around `web/pages/NAME.js` and, if it exists, `NAME.html`.
+/// A page that has a `NAME.layout.html` gets that layout instead.
 pub(crate) struct Page {
     pub(crate) name: &'static str,
     pub(crate) address: Address,
@@ -33,7 +34,7 @@ pub(crate) const PAGES: &[Page] = &[
         name: "start",
         address: Address::Path("/"),
         title: "Connect Four",
-        styles: &["start", "board", "game", "fit", "online"],
+        styles: &["start", "board", "game", "fit", "online", "game-card"],
         kept: Kept::AtOnce,
     },
     Page {
@@ -86,6 +87,23 @@ pub(crate) const PAGES: &[Page] = &[
         },
         title: "Replay · Connect Four",
         styles: &["board", "game", "fit"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "embed",
+        address: Address::Template {
+            variant: "Embed",
+            doc: "A room or a replay, for a frame on another site.",
+        },
+        title: "Connect Four",
+        styles: &["board", "game-card", "embed"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "tv",
+        address: Address::Path("/tv"),
+        title: "Live games · Connect Four",
+        styles: &["board", "game-card", "tv"],
         kept: Kept::No,
     },
     Page {

@@ -62,8 +62,9 @@ fn html(page: &Page, sources: &Sources) -> io::Result<String> {
         .collect();
     let main =
         sources.text(&format!("pages/{}.html", page.name)).or(sources.text("loading.html"))?;
-    Ok(sources
-        .text("layout.html")?
+    let layout =
+        sources.text(&format!("pages/{}.layout.html", page.name)).or(sources.text("layout.html"))?;
+    Ok(layout
         .replace("{{title}}", page.title)
         .replace("{{links}}", &links.join("\n"))
         .replace("{{script}}", &script(page))

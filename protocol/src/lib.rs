@@ -24,7 +24,7 @@ pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
 pub use wire::server::{
-    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage,
+    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage, WallRooms,
 };
 pub use wire::state::{
     Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,

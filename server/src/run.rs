@@ -22,7 +22,9 @@ use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::{Matchmaker, Rounds};
+use crate::features::pictures::Pictures;
 use crate::features::players::Players;
+use crate::features::walls::Walls;
 use crate::live::Live;
 use crate::metrics::Metrics;
 use crate::options::{Options, Task};
@@ -134,6 +136,7 @@ async fn assemble(
     let players = Players::new(stores.players, stores.games.clone(), live.clone());
     let admin = Admin { store: stores.moderation, live: live.clone() };
     let archive = Archive { games: stores.games, rooms: rooms.clone(), health: health.clone() };
+    let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
     let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
     let patience = Patience { ping_after: drop_after * 20 / 45, drop_after };
@@ -154,6 +157,8 @@ async fn assemble(
         matchmaker,
         players,
         admin,
+        pictures,
+        walls,
         nodes,
         limits,
         metrics,

@@ -147,6 +147,20 @@ test("a stranger's screens pass axe and fit a phone", async (t) => {
   await checkGame(page);
 });
 
+test('the wall and the embeds pass axe', async (t) => {
+  const server = await startServer(t);
+  const games = await Promise.all(['44', RED_WINS].map((moves) => botGame(t, server, moves, { clock: { initial_s: 600, increment_s: 0 } })));
+  const [playing, won] = games.map((game) => game.room);
+  const page = await visit(t, `${server.url}/tv?rooms=${playing},${won}`, PHONE);
+  await expectText(page, 'won with');
+  await check(page);
+  for (const [path, moves] of [[playing, '44'], [`${won}?theme=dark`, RED_WINS], [`${won}/1`, RED_WINS]]) {
+    await page.goto(`${server.url}/embed/${path}`);
+    await expectBoard(page, moves);
+    await expectAccessible(page);
+  }
+});
+
 test('the invite goes to the share sheet where there is one', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, server.url, { ...PHONE, init: () => (navigator.share = async (data) => (window.shared = data)) });

@@ -9,7 +9,7 @@ const ASK_AGAIN_MS = 5000;
 
 /**
  * Both players' clocks, run on from the server's last reading.
- * @param {Session} session
+ * @param {Pick<Session, 'state' | 'seat' | 'timeStands' | 'elapsedMs' | 'roundTripMs'>} session
  */
 export function createClocks(session) {
   const faces = [1, 2].map((seat) => h('span', { class: 'clock', role: 'timer', 'aria-label': `Clock of seat ${seat}` }));

@@ -2,6 +2,7 @@ import { getJson } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, setChildren, setText, svg } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { createEmbedCode } from '../watching/embed-code.js';
 
 /** @typedef {{ url: string, local_only: boolean, qr: { size: number, path: string } }} Invite */
 
@@ -12,7 +13,7 @@ const PATIENCE_MS = 3000;
 const QUIET_ZONE = 4;
 
 /**
- * The links to a room: the host's invite, and the watch link with the count of spectators.
+ * The links to a room: the host's invite, and the watch link and embed code with the count of spectators.
  * @param {string} room
  * @param {() => void} onKnown Called once the invite can be shown.
  */
@@ -25,9 +26,11 @@ export function createLinks(room, onKnown) {
   const copyButton = button('Copy', () => copy(input.value, 'Link'), 'primary');
   const invite = h('div', { class: 'card invite' }, h('div', { class: 'row' }, field('Invite link', input), copyButton, share));
 
+  const eye = icon('eye');
   const viewers = h('span');
   const watchLink = h('a', { class: 'button quiet', onclick: copyWatchLink, title: 'Copy the watch link' }, 'Watch link');
-  const audience = h('div', { class: 'audience' }, icon('eye'), viewers, watchLink);
+  const audience = h('div', { class: 'audience' });
+  const embedCode = createEmbedCode(`/embed/${room}`);
 
   ways.append(aside);
   setUrl(`${location.origin}/r/${room}`);
@@ -52,6 +55,7 @@ export function createLinks(room, onKnown) {
   function setUrl(url) {
     input.value = url;
     watchLink.href = `${url}?watch`;
+    embedCode.setOrigin(new URL(url).origin);
   }
 
   /** @param {MouseEvent} event */
@@ -66,8 +70,12 @@ export function createLinks(room, onKnown) {
     navigator.share({ title: 'Play Connect Four with me', url: input.value }).catch(() => {});
   }
 
-  /** @param {number} spectators */
-  function showAudience(spectators) {
+  /**
+   * Each link holds the room's code, with which anyone could take a seat that is still free.
+   * @param {import('../wire.js').State} state
+   */
+  function showAudience({ spectators, status }) {
+    setChildren(audience, [eye, viewers, ...(status === 'waiting' ? [] : [watchLink, embedCode.toggle, embedCode.panel])]);
     setText(viewers, `${spectators.toLocaleString('en')} watching`);
     return audience;
   }

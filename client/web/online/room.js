@@ -109,7 +109,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
         state.result && !isCalledOff(state) && replayLink,
         chat.show(seat ? undefined : nameField),
         seat && firstMove.plainButton(),
-        links.showAudience(state.spectators),
+        links.showAudience(state),
       ],
     };
   }

@@ -29,7 +29,7 @@ export function createWaitingRoom(session, links, redraw) {
   function show(state) {
     timer ||= setTimeout(look, LOOK_EVERY_MS);
     if (!links.known()) return {};
-    const audience = links.showAudience(state.spectators);
+    const audience = links.showAudience(state);
     return {
       lead: [links.invite],
       panels: [listed && others.show(), links.ways, state.patient && keeps, secondSeatHint, secondSeat, close, audience],

@@ -7,7 +7,9 @@ import { nameOf, resultText, turnText } from '../game/wording.js';
 import { readAddress } from '../online/room-code.js';
 import { getJson, sentence } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
-import { button, h, mount } from '../ui/dom.js';
+import { button, field, h, mount } from '../ui/dom.js';
+import { createAutoplay } from '../watching/autoplay.js';
+import { createSharing } from '../watching/sharing.js';
 /** @import { FinishedGame } from '../wire.js' */
 
 const link = readAddress();
@@ -21,10 +23,13 @@ async function load() {
   mount(h('div', { class: 'message' }, h('p', { role: 'status' }, sentence(answer.message)), button('Try again', load)));
 }
 
-/** @param {FinishedGame} game */
-function showReplay({ players, moves, result, ended_at: endedAt }) {
+/** @param {FinishedGame} finished */
+function showReplay({ room, game, players, moves, result, ended_at: endedAt }) {
   const screen = createScreen();
-  const stepper = createStepper(show);
+  const autoplay = createAutoplay(moves.length, show);
+  const stepper = createStepper(autoplay.stepTo);
+  const playback = h('div', { class: 'card' }, h('div', { class: 'row even' }, autoplay.toggle, field('Speed', autoplay.speedPicker)));
+  const sharing = createSharing(room, game);
   const people = { names: players };
   const notation = h('p', { class: 'moves' });
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -50,7 +55,7 @@ function showReplay({ players, moves, result, ended_at: endedAt }) {
       status: turn ? turnText(turn, people) : resultText(result, people),
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
       toolbar: [stepper.show(ply, moves.length)],
-      panels: [details],
+      panels: [playback, details, sharing(ply)],
     });
   }
 }

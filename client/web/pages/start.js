@@ -20,8 +20,8 @@ import { playSound } from '../ui/sound.js';
 if (/[?&](moves|pos|position)=/i.test(location.search)) location.replace(`/analysis${location.search}`);
 
 const playForm = createPlayForm(start);
-const home = createHome(playForm);
 const connection = new Connection({ opened, received, lost, leaving: () => seeking?.search.end() });
+const home = createHome(playForm, connection);
 /** What Start last asked for, until the server has answered. @type {{ opening: Opening, token: string } | null} */
 let wanted = null;
 /** @type {{ search: Search, screen: ReturnType<typeof showSearchScreen>, fromHome: boolean } | null} */
@@ -86,6 +86,7 @@ function lost() {
 /** @param {ServerMessage} message */
 function received(message) {
   if (message.type === 'lobby') return home.showLobby(message.rooms);
+  if (home.feed.received(message)) return;
   if (message.type === 'error') return notify(sentence(message.message));
   sinceJoined = message.type === 'joined' ? [message] : [...sinceJoined, message];
   if (message.type === 'state') seeking?.search.update(message);

@@ -1,6 +1,7 @@
 import { createGameList } from '../online/game-list.js';
 import { publicGame } from '../online/listing.js';
 import { h, mount } from '../ui/dom.js';
+import { createFeatured } from '../watching/featured.js';
 import { createCodeForm } from './code-form.js';
 import { createOwnGames } from './own-games.js';
 /** @import { Listing } from '../wire.js' */
@@ -8,18 +9,21 @@ import { createOwnGames } from './own-games.js';
 /**
  * What the start page shows until a search or a room takes its place.
  * @param {Element} playForm
+ * @param {import('../online/connection.js').Connection} connection
  */
-export function createHome(playForm) {
+export function createHome(playForm, connection) {
+  const pitch = h('h1', {}, 'Four in a row wins.');
+  const featured = createFeatured(connection, pitch);
   const lobby = createGameList('Public games');
   const ownGames = createOwnGames(lobby.element);
   const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
   const element = h(
     'div',
     { class: 'start' },
-    h('div', { class: 'pitch' }, h('h1', {}, 'Four in a row wins.'), h('p', {}, 'Share a link and play. No account, nothing to install.')),
+    h('div', { class: 'pitch' }, pitch, h('p', {}, 'Share a link and play. No account, nothing to install.')),
     h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
     playForm,
-    h('div', { class: 'others' }, createCodeForm(), lobby.element),
+    h('div', { class: 'others' }, createCodeForm(), featured.element, lobby.element),
   );
   lobby.show([], 'Looking for games…');
 
@@ -32,14 +36,16 @@ export function createHome(playForm) {
 
   function hide() {
     footer.remove();
+    featured.showLobby(null);
     scrollTo(0, 0);
   }
 
   /** @param {Listing[] | null} rooms Null while the server cannot be reached. */
   function showLobby(rooms) {
+    featured.showLobby(element.isConnected ? rooms : null);
     if (rooms) lobby.show(rooms.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
     else lobby.show([], 'The server cannot be reached. You can still play the computer, or on one device.');
   }
 
-  return { show, hide, showLobby };
+  return { show, hide, showLobby, feed: featured.feed };
 }

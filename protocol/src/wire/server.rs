@@ -37,6 +37,10 @@ pub enum ServerMessage {
     ChatLog(ChatLog),
     /// The answer to `hello`.
     Welcome(Welcome),
+    /// The answer to `wall`. It is sent again when one of the rooms is closed.
+    Wall(WallRooms),
+    /// A room on the socket's wall, as it is now.
+    WallState(State),
     /// A message that this version of the crate does not know. Ignore it.
     #[serde(other)]
     #[schemars(skip)]
@@ -77,6 +81,21 @@ impl ChatLog {
     /// A log of these lines.
     pub fn new(lines: Vec<ChatLine>) -> Self {
         Self { lines }
+    }
+}
+
+/// The rooms that a socket follows.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct WallRooms {
+    /// Their codes in the order asked for, with `null` where there is no such room.
+    pub rooms: Vec<Option<RoomCode>>,
+}
+
+impl WallRooms {
+    /// A wall of these rooms.
+    pub fn new(rooms: Vec<Option<RoomCode>>) -> Self {
+        Self { rooms }
     }
 }
 

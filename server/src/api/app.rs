@@ -8,7 +8,9 @@ use crate::features::admin::Admin;
 use crate::features::archive::Archive;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
+use crate::features::pictures::Pictures;
 use crate::features::players::Players;
+use crate::features::walls::Walls;
 use crate::live::{Live, Settings};
 use crate::metrics::Metrics;
 use crate::ws::Sockets;
@@ -21,6 +23,8 @@ pub(crate) struct App {
     pub(crate) matchmaker: Matchmaker,
     pub(crate) players: Players,
     pub(crate) admin: Admin,
+    pub(crate) pictures: Pictures,
+    pub(crate) walls: Arc<Walls>,
     pub(crate) nodes: Arc<dyn Nodes>,
     pub(crate) limits: Arc<Limits>,
     pub(crate) metrics: Arc<Metrics>,

@@ -110,6 +110,8 @@ pub(crate) enum Item {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Announcement {
     pub(crate) presence: Presence,
+    /// Whether the node shows the room to people who are not in it.
+    pub(crate) is_tapped: bool,
     pub(crate) entry: Entry,
 }
 
@@ -177,6 +179,13 @@ impl Cluster {
     pub(crate) fn of(cluster: Arc<impl News + Roll + Directory + Nodes + 'static>) -> Self {
         let (news, roll) = (cluster.clone(), cluster.clone());
         Self { news, roll, directory: cluster.clone(), nodes: cluster }
+    }
+}
+
+impl Announcement {
+    /// Whether the node must be told of changes to the room.
+    pub(crate) fn wants_news(&self) -> bool {
+        !self.presence.is_empty() || self.is_tapped
     }
 }
 

@@ -7,4 +7,6 @@ pub(crate) mod expiry;
 pub(crate) mod failover;
 pub(crate) mod lobby;
 pub(crate) mod matchmaking;
+pub(crate) mod pictures;
 pub(crate) mod players;
+pub(crate) mod walls;

@@ -15,6 +15,7 @@ mod player;
 mod rooms;
 mod scene;
 mod service_clock;
+mod tap;
 #[cfg(test)]
 mod tests;
 mod upkeep;
@@ -29,6 +30,7 @@ pub(crate) use self::live_room::LiveRoom;
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};
 pub(crate) use self::service_clock::ServiceClock;
+pub(crate) use self::tap::{Glimpse, Tap};
 pub(crate) use self::visitor::{Terms, Visitor};
 use crate::cluster::Cluster;
 use crate::metrics::Metrics;

@@ -23,7 +23,7 @@ impl Backlog {
             return;
         }
         self.bytes += frame.bytes.len();
-        let replaces = matches!(frame.kind, Kind::State | Kind::Lobby);
+        let replaces = matches!(frame.kind, Kind::State | Kind::Lobby | Kind::WallState(_));
         let mut recent = self.frames.iter_mut().rev().take_while(|it| it.kind != Kind::Boundary);
         match replaces.then(|| recent.find(|old| old.kind == frame.kind)).flatten() {
             Some(old) => self.bytes -= std::mem::replace(old, frame).bytes.len(),
@@ -90,6 +90,19 @@ mod tests {
             backlog.push(frame(kind, text));
         }
         assert_eq!(drain(backlog), "begun a2 pong joined b2");
+    }
+
+    #[test]
+    fn a_wall_keeps_the_latest_state_of_each_room() {
+        let [a, b] = [1, 2].map(connect4_protocol::RoomCode::from_random).map(Kind::WallState);
+        let mut backlog = Backlog::default();
+        for _ in 0..100_000 {
+            backlog.push(frame(a, "a1 "));
+            backlog.push(frame(Kind::State, "own "));
+            backlog.push(frame(b, "b1"));
+        }
+        backlog.push(frame(a, "a2 "));
+        assert_eq!(drain(backlog), "a2 own b1");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Messages as the bytes that go on the wire, made once for any number of sockets.
 
 use bytes::Bytes;
-use connect4_protocol::ServerMessage;
+use connect4_protocol::{RoomCode, ServerMessage};
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 
@@ -24,6 +24,8 @@ pub(super) enum Kind {
     State,
     /// Replaced by a newer one.
     Lobby,
+    /// Replaced by a newer one under the same code.
+    WallState(RoomCode),
     /// May be dropped.
     Chat,
 }
@@ -31,9 +33,12 @@ pub(super) enum Kind {
 impl Frame {
     pub(crate) fn new(message: &ServerMessage) -> Self {
         let kind = match message {
-            ServerMessage::Joined(_) | ServerMessage::Left => Kind::Boundary,
+            ServerMessage::Joined(_) | ServerMessage::Left | ServerMessage::Wall(_) => {
+                Kind::Boundary
+            }
             ServerMessage::State(_) => Kind::State,
             ServerMessage::Lobby { .. } => Kind::Lobby,
+            ServerMessage::WallState(state) => Kind::WallState(state.room),
             ServerMessage::Chat(_) => Kind::Chat,
             _ => Kind::Reply,
         };

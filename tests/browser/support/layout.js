@@ -77,7 +77,8 @@ export function layoutFaults() {
 
   if (root.scrollWidth > root.clientWidth) faults.push('the page scrolls sideways');
   const view = { left: 0, top: 0, right: root.clientWidth, bottom: root.clientHeight };
-  const essentials = '.board, .chessboard, .game [role=status], .prompt, .questions > *, .trouble, body:not(:has(.questions > *)) .toolbar';
+  // The start page's live board is an extra, and a wall that is too large for its window scrolls.
+  const essentials = '.board:not(.featured *, .wall.scrolls *), .chessboard, .game [role=status], .prompt, .questions > *, .trouble, body:not(:has(.questions > *)) .toolbar';
   for (const element of document.querySelectorAll(essentials)) {
     if (sticksOut(element.getBoundingClientRect(), view)) faults.push(`${name(element)} is out of view`);
   }

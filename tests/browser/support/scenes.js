@@ -52,7 +52,7 @@ async function analysed(stage, moves) {
 export const SCENES = {
   async 'the start page'({ t, server, page }) {
     await botGame(t, server, '4', { public: true, name: LONG_NAME, clock: LONG_CLOCK });
-    await open('/', 'Watch')({ server, page });
+    await open('/', 'Live now')({ server, page });
     await page.getByLabel('Clock').selectOption('Custom');
   },
   async 'the start page, with the computer chosen'(stage) {
@@ -155,8 +155,22 @@ export const SCENES = {
     await open(`/r/${room}?watch`, 'Player 1 Wins')({ server, page });
     await button(page, 'Previous move').click();
   },
+  async 'an embed'({ t, server, page }) {
+    const { room } = await botGame(t, server, RED_WINS, { name: LONG_NAME, clock: LONG_CLOCK });
+    await open(`/embed/${room}`, 'won')({ server, page });
+  },
+  async 'an embedded replay'({ t, server, page }) {
+    const { room } = await botGame(t, server, TIE, { name: LONG_NAME });
+    await open(`/embed/${room}/1`, 'tie')({ server, page });
+  },
+  async 'a wall'({ t, server, page }) {
+    const games = await Promise.all(['', '4', RED_WINS, TIE, '44'].map((moves) => botGame(t, server, moves, { name: LONG_NAME, clock: LONG_CLOCK })));
+    await open(`/tv?rooms=22222222,${games.map((game) => game.room)}`, 'Unknown')({ server, page });
+  },
+  'an empty wall': open('/tv', 'No public game'),
   async 'a replay'({ t, server, page }) {
     const { room } = await botGame(t, server, TIE, { name: LONG_NAME });
     await open(`/r/${room}/1`, 'tie')({ server, page });
+    await button(page, 'Embed').press('Enter');
   },
 };

@@ -11,7 +11,7 @@ mod upgrades;
 use connect4_tests::{Database, Table, WIN};
 use serde_json::json;
 
-use crate::{endings, finding, seats, spectators};
+use crate::{endings, finding, pictures, seats, spectators, walls};
 
 /// Runs scenarios that one node passes again, with their people split over two.
 macro_rules! across_nodes {
@@ -28,6 +28,9 @@ across_nodes!(
     seats::twenty_race_for_one_seat,
     seats::an_old_socket_closes_after_a_new_one_opens,
     spectators::chat_keeps_spectators_from_the_players,
+    walls::a_wall_of_24_games_ends_on_the_right_boards,
+    walls::a_closed_room_leaves_the_wall,
+    pictures::a_picture_shows_the_position_as_it_is_now,
     finding::two_hundred_ask_at_once,
     finding::quick_passes_over_those_who_left,
     finding::the_lobby_follows_public_rooms,

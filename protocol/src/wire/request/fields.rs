@@ -85,6 +85,12 @@ impl Field<'_> for String {
     }
 }
 
+impl Field<'_> for Vec<String> {
+    fn read(json: &str) -> Result<Self, String> {
+        expecting("a list of strings", json)
+    }
+}
+
 impl Field<'_> for Token {
     fn read(json: &str) -> Result<Self, String> {
         String::read(json).map(Self::new)

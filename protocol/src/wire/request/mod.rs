@@ -196,10 +196,23 @@ messages! {
     }
     /// Follows the list of public rooms until the socket next enters a room.
     "lobby" => Lobby {}
+    /// Follows these rooms in place of any followed before, without entering them.
+    "wall" => Wall {
+        required {
+            /// Up to 24 room codes or links. None ends the wall.
+            #[schemars(length(max = Wall::MOST_ROOMS))]
+            rooms: Vec<String>,
+        }
+    }
     /// Leaves the room. The seat stays its token's.
     "leave" => Leave {}
     /// Asks for a `pong`.
     "ping" => Ping {}
+}
+
+impl Wall {
+    /// How many rooms one socket can follow.
+    pub const MOST_ROOMS: usize = 24;
 }
 
 impl Frame {
@@ -231,6 +244,9 @@ impl Message {
             }
             Self::Hello(Hello { key, .. }) if !key.is_fit_secret() => {
                 Err("`key` must have 22 to 128 characters.".into())
+            }
+            Self::Wall(Wall { rooms }) if rooms.len() > Wall::MOST_ROOMS => {
+                Err(format!("`rooms` may name {} rooms at most.", Wall::MOST_ROOMS))
             }
             _ => Ok(self),
         }

@@ -1,4 +1,6 @@
-//! The headers of an embedded file: compression, caching and the content security policy.
+//! The headers of a page or a file: compression, caching and the content security policy.
+
+use std::io::Read;
 
 use axum::http::header::{
     ACCEPT_ENCODING, CACHE_CONTROL, CONTENT_ENCODING, CONTENT_SECURITY_POLICY, CONTENT_TYPE, ETAG,
@@ -7,12 +9,22 @@ use axum::http::header::{
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 use connect4_client::File;
+use flate2::Compression;
+use flate2::read::GzEncoder;
+use sha2::{Digest, Sha256};
 
 use crate::api::site::Site;
 
 const POLICY: &str = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; \
     img-src 'self'; manifest-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'self'; \
     frame-ancestors 'none'; connect-src 'self'";
+
+/// Who may show a page in a frame.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Framing {
+    Nobody,
+    Anyone,
+}
 
 /// The answer that carries `file`, or 304 if the browser has it already.
 pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderMap) -> Response {
@@ -22,7 +34,7 @@ pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderM
         _ => "no-store",
     };
     let cache = [(CACHE_CONTROL, caching), (ETAG, file.etag), (VARY, "accept-encoding")];
-    if status == StatusCode::OK && is_cached(file, request) {
+    if status == StatusCode::OK && is_cached(file.etag, request) {
         return (StatusCode::NOT_MODIFIED, cache).into_response();
     }
     let content = [(CONTENT_TYPE, file.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
@@ -32,10 +44,37 @@ pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderM
     (status, cache, content, file.body).into_response()
 }
 
+/// Like [`deliver`], for a page with `tags` added to its head.
+pub(super) fn deliver_with(tags: &str, page: &File, request: &HeaderMap) -> Response {
+    let html = String::from_utf8_lossy(page.body).replacen("</head>", &format!("{tags}</head>"), 1);
+    let etag = etag_of(html.as_bytes());
+    let cache = [(CACHE_CONTROL, "no-cache"), (ETAG, &etag), (VARY, "accept-encoding")];
+    if is_cached(&etag, request) {
+        return (StatusCode::NOT_MODIFIED, cache).into_response();
+    }
+    let content = [(CONTENT_TYPE, page.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let mut gzip = Vec::new();
+    if accepts_gzip(request)
+        && GzEncoder::new(html.as_bytes(), Compression::fast()).read_to_end(&mut gzip).is_ok()
+    {
+        return (cache, content, [(CONTENT_ENCODING, "gzip")], gzip).into_response();
+    }
+    (cache, content, html).into_response()
+}
+
 /// Confines a page or a worker to this server's files and socket.
-pub(super) fn guard(response: Response, site: &Site, request: &HeaderMap) -> Response {
+pub(super) fn guard(
+    response: Response,
+    framing: Framing,
+    site: &Site,
+    request: &HeaderMap,
+) -> Response {
+    let mut policy = match framing {
+        Framing::Nobody => POLICY.to_owned(),
+        // Even `*` would shut out a page that is opened from a file, as a stream's overlay often is.
+        Framing::Anyone => POLICY.replace("frame-ancestors 'none'; ", ""),
+    };
     // Some browsers do not count a WebSocket as 'self', so its origin is named too.
-    let mut policy = POLICY.to_owned();
     let host = request.get(HOST).and_then(|host| host.to_str().ok());
     if let Some(host) = host.filter(|host| is_plain_host(host)) {
         policy += &format!(" ws://{host} wss://{host}");
@@ -57,8 +96,14 @@ fn is_plain_host(host: &str) -> bool {
         && host.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-:".contains(&byte))
 }
 
-fn is_cached(file: &File, request: &HeaderMap) -> bool {
-    let ours = file.etag.trim_start_matches("W/");
+/// It is weak, so it stands for every encoding.
+fn etag_of(content: &[u8]) -> String {
+    let hex: String = Sha256::digest(content)[..8].iter().map(|it| format!("{it:02x}")).collect();
+    format!("W/\"{hex}\"")
+}
+
+pub(super) fn is_cached(etag: &str, request: &HeaderMap) -> bool {
+    let ours = etag.trim_start_matches("W/");
     listed(request, IF_NONE_MATCH).any(|tag| tag == "*" || tag.trim_start_matches("W/") == ours)
 }
 

@@ -14,7 +14,9 @@ mod knight;
 pub(crate) mod listener;
 mod me;
 mod pages;
+mod pictures;
 mod port;
+mod preview;
 mod upgrade;
 
 use std::sync::Arc;
@@ -34,6 +36,10 @@ fn router(app: Arc<App>) -> Router {
         .route("/rooms", get(api::rooms))
         .route("/rooms/{room}", get(api::room))
         .route("/rooms/{room}/games/{game}", get(api::game))
+        .route("/rooms/{room}/board.png", get(pictures::of_room))
+        .route("/rooms/{room}/board.svg", get(pictures::of_room))
+        .route("/rooms/{room}/games/{game}/board.png", get(pictures::of_game))
+        .route("/rooms/{room}/games/{game}/board.svg", get(pictures::of_game))
         .route("/knight/", get(knight::moves))
         .route("/knight/{*square}", get(knight::moves))
         .route("/server", get(api::server))
@@ -64,7 +70,7 @@ async fn allow_any_origin(mut response: Response) -> Response {
 
 async fn mark_as_live_data(mut response: Response) -> Response {
     let headers = response.headers_mut();
-    headers.insert(CACHE_CONTROL, HeaderValue::from_static("no-store"));
+    headers.entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     headers.insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     response
 }

@@ -12,8 +12,9 @@ use connect4_client::Template;
 
 use super::api;
 use super::caller::Caller;
-use super::delivery::{deliver, guard};
+use super::delivery::{Framing, deliver, deliver_with, guard};
 use super::error::HttpError;
+use super::preview::Preview;
 use crate::api::app::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {
@@ -22,30 +23,51 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/r/{room}/", get(room))
         .route("/r/{room}/{game}", get(replay))
         .route("/r/{room}/{game}/", get(replay))
+        .route("/embed/{room}", get(embed))
+        .route("/embed/{room}/", get(embed))
+        .route("/embed/{room}/{game}", get(embed))
+        .route("/embed/{room}/{game}/", get(embed))
         .fallback(fixed_file)
 }
 
 async fn room(caller: Caller, request: HeaderMap) -> Response {
-    lookup_page(Template::Room, caller.room().await.err(), &caller.app, &request)
+    let found = caller.room().await.map(Preview::of_room);
+    lookup_page(Template::Room, found, &caller.app, &request)
 }
 
 async fn replay(caller: Caller, request: HeaderMap) -> Response {
     if caller.game_segment().is_empty() {
         return room(caller, request).await;
     }
-    lookup_page(Template::Replay, caller.game().await.err(), &caller.app, &request)
+    let found = caller.game().await.map(Preview::of_game);
+    lookup_page(Template::Replay, found, &caller.app, &request)
+}
+
+async fn embed(caller: Caller, request: HeaderMap) -> Response {
+    let found = match caller.game_segment() {
+        "" => caller.room().await.map(Preview::of_room),
+        _ => caller.game().await.map(Preview::of_game),
+    };
+    lookup_page(Template::Embed, found, &caller.app, &request)
 }
 
 /// Only a lookup that finds nothing makes a link unknown. After one that fails, the page keeps trying.
 fn lookup_page(
     page: Template,
-    failure: Option<HttpError>,
+    found: Result<Preview, HttpError>,
     app: &App,
     request: &HeaderMap,
 ) -> Response {
-    let status = failure.map_or(StatusCode::OK, |error| error.status);
-    let page = if status == StatusCode::NOT_FOUND { Template::Missing } else { page };
-    guard(deliver(page.file(), status, request), &app.site, request)
+    let framing = if page == Template::Embed { Framing::Anyone } else { Framing::Nobody };
+    let response = match found.map_err(|error| error.status) {
+        Ok(preview) => deliver_with(&preview.tags(&app.site, request), page.file(), request),
+        // The page for unknown links cannot be framed, so an embed says so itself.
+        Err(status @ StatusCode::NOT_FOUND) if framing == Framing::Nobody => {
+            deliver(Template::Missing.file(), status, request)
+        }
+        Err(status) => deliver(page.file(), status, request),
+    };
+    guard(response, framing, &app.site, request)
 }
 
 async fn fixed_file(
@@ -62,10 +84,12 @@ async fn fixed_file(
         (Some(file), true) if file.immutable && !uri.path().ends_with("worker.js") => {
             deliver(file, StatusCode::OK, &request)
         }
-        (Some(file), true) => guard(deliver(file, StatusCode::OK, &request), &app.site, &request),
+        (Some(file), true) => {
+            guard(deliver(file, StatusCode::OK, &request), Framing::Nobody, &app.site, &request)
+        }
         (None, true) => {
             let page = deliver(Template::Missing.file(), StatusCode::NOT_FOUND, &request);
-            guard(page, &app.site, &request)
+            guard(page, Framing::Nobody, &app.site, &request)
         }
     }
 }

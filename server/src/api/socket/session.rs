@@ -3,8 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use connect4_protocol::request::{Chat, Create, Frame, Hello, Join, Message, Quick, Rename, Watch};
+use connect4_protocol::request::{
+    Chat, Create, Frame, Hello, Join, Message, Quick, Rename, Wall, Watch,
+};
 use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, ServerMessage, Welcome};
+use futures_util::future::join_all;
 use tokio_tungstenite::tungstenite::Message as Received;
 
 use crate::api::app::App;
@@ -13,6 +16,7 @@ use crate::cluster::Want;
 use crate::domain::player::{Identity, Key};
 use crate::domain::room::{Access, Action, Command, Pace, Refusal, TokenHash};
 use crate::features::matchmaking::Seeker;
+use crate::features::walls::Viewer;
 use crate::live::{Standing, Terms, Visitor, in_time, parse_code};
 use crate::secret;
 use crate::ws::Outbox;
@@ -25,6 +29,8 @@ pub(super) struct Session<'a> {
     source: Source,
     outbox: &'a Arc<Outbox>,
     visitor: Visitor,
+    /// Present once the socket has asked for a wall.
+    viewer: Option<Viewer>,
     /// Absent for a source that is free of the limits.
     reputation: Option<Arc<Reputation>>,
     messages: Bucket,
@@ -42,7 +48,17 @@ impl<'a> Session<'a> {
         let standing = reputation.clone().map(|it| it as Arc<dyn Standing>);
         let visitor = Visitor::new(app.live.rooms.clone(), Arc::clone(outbox), per_seat, standing);
         let [messages, refusals, chat_lines] = [Bucket::full(Instant::now()); 3];
-        Self { app, source, outbox, visitor, reputation, messages, refusals, chat_lines }
+        Self {
+            app,
+            source,
+            outbox,
+            visitor,
+            viewer: None,
+            reputation,
+            messages,
+            refusals,
+            chat_lines,
+        }
     }
 
     pub(super) async fn receive(
@@ -105,6 +121,7 @@ impl<'a> Session<'a> {
             Message::Quick(quick) => return Box::pin(self.quick(quick)).await,
             Message::Chat(chat) => return Box::pin(self.chat(chat, now)).await,
             Message::Lobby(_) => return Box::pin(self.follow_lobby()).await,
+            Message::Wall(wall) => return Box::pin(self.follow_rooms(wall)).await,
             Message::Leave(_) => return Box::pin(self.leave()).await,
             Message::Ping(_) => {
                 self.answer(&ServerMessage::Pong);
@@ -223,6 +240,25 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Each code is a guess of its own. If any lookup fails, the wall stays as it was.
+    async fn follow_rooms(&mut self, wall: Wall) -> Result<(), ErrorReply> {
+        let (App { live, limits, walls, .. }, source) = (self.app, self.source);
+        let viewer = &*self.viewer.get_or_insert_with(|| walls.admit(self.outbox));
+        let lookups = wall.rooms.iter().map(|typed| async move {
+            let code = parse_code(typed);
+            if let Some(room) = code.as_ref().ok().and_then(|&code| viewer.followed(code)) {
+                return Ok(Some(room));
+            }
+            match limits.look_up(source, async { live.rooms.open(code?).await }).await {
+                Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(None),
+                outcome => outcome.map(Some),
+            }
+        });
+        let rooms: Result<Vec<_>, _> = join_all(lookups).await.into_iter().collect();
+        viewer.follow(&rooms?);
+        Ok(())
+    }
+
     async fn leave(&mut self) -> Result<(), ErrorReply> {
         self.visitor.leave().await;
         self.answer(&ServerMessage::Left);
@@ -237,6 +273,7 @@ impl<'a> Session<'a> {
     /// A client may take any answer to mean that it has seen everything before it.
     fn answer(&self, message: &ServerMessage) {
         self.visitor.catch_up();
+        self.viewer.iter().for_each(Viewer::catch_up);
         self.outbox.reply(message);
     }
 }

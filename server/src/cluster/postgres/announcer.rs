@@ -56,7 +56,7 @@ impl Announcer {
     pub(super) fn announce(&self, code: RoomCode, announcement: Announcement) {
         let mut ledger = self.ledger.lock();
         let old = ledger.rooms.insert(code, announcement);
-        if old.is_none_or(|old| old.presence.is_empty()) {
+        if old.is_none_or(|old| !old.wants_news()) {
             ledger.newly_occupied.insert(code);
         }
         ledger.seeking += usize::from(announcement.entry.seek.is_some());
@@ -132,14 +132,16 @@ impl Announcer {
 
     async fn store(&self, rows: &[(RoomCode, Announcement)]) -> Result<(), StoreError> {
         const SQL: &str = "INSERT INTO connect4.presence (node, room, host_away_since, host_excused_until,
-                guest_away_since, guest_excused_until, spectators, is_waiting, rank, seek, opened_at)
+                guest_away_since, guest_excused_until, spectators, is_waiting, rank, seek, opened_at,
+                is_tapped)
             SELECT $1::bigint, * FROM unnest($2::text[], $3::bigint[], $4::bigint[], $5::bigint[],
-                $6::bigint[], $7::bigint[], $8::boolean[], $9::bigint[], $10::text[], $11::bigint[])
+                $6::bigint[], $7::bigint[], $8::boolean[], $9::bigint[], $10::text[], $11::bigint[],
+                $12::boolean[])
             ON CONFLICT (room, node) DO UPDATE SET
                 host_away_since = excluded.host_away_since, host_excused_until = excluded.host_excused_until,
                 guest_away_since = excluded.guest_away_since, guest_excused_until = excluded.guest_excused_until,
                 spectators = excluded.spectators, is_waiting = excluded.is_waiting, rank = excluded.rank,
-                seek = excluded.seek, opened_at = excluded.opened_at";
+                seek = excluded.seek, opened_at = excluded.opened_at, is_tapped = excluded.is_tapped";
         let away_since = |person: usize| {
             column(rows, |(_, it)| {
                 it.presence.people[person].away_since.map(ServiceTime::as_micros)
@@ -164,6 +166,7 @@ impl Announcer {
                     &column(rows, |(_, it)| it.entry.place.map(|place| place.rank)),
                     &column(rows, |(_, it)| it.entry.seek.map(|seek| seek_key(seek.want))),
                     &column(rows, |(_, it)| it.entry.seek.map(|seek| seek.since.as_microsecond())),
+                    &column(rows, |(_, it)| it.is_tapped),
                 ],
             )
             .await;
@@ -182,7 +185,7 @@ impl Announcer {
         // While this is held, no newer row for one of these rooms can be written and then deleted.
         let _only_sender = self.sending.lock().await;
         let is_old = |it: &Announcement| {
-            it.presence.is_empty() && it.presence.people.iter().all(|who| who.away_since < cutoff)
+            !it.wants_news() && it.presence.people.iter().all(|who| who.away_since < cutoff)
         };
         let old: Vec<RoomCode> = {
             let ledger = self.ledger.lock();

@@ -61,7 +61,7 @@ impl Notifier {
         const SQL: &str = "SELECT pg_notify('connect4_' || node, 'rooms ' || string_agg(item, ' '))
             FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS news (code, item, place),
                 LATERAL (SELECT node FROM connect4.presence WHERE room = code AND node <> $1
-                    AND (host_away_since IS NULL OR guest_away_since IS NULL OR spectators > 0)
+                    AND (host_away_since IS NULL OR guest_away_since IS NULL OR spectators > 0 OR is_tapped)
                     OFFSET 0) AS concerned
             GROUP BY node, place / 250";
         let batch: Vec<(RoomCode, Change)> = self.unsent.lock().drain().collect();

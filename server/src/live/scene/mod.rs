@@ -11,6 +11,7 @@ use jiff::Timestamp;
 pub(super) use self::sockets::{Pass, Role};
 use super::company::Company;
 use super::context::{Loaded, RoomContext};
+use super::tap::Taps;
 use crate::cluster::{Announcement, Change, Entry};
 use crate::domain::conversation::Conversation;
 use crate::domain::room::{Moment, Person, Room};
@@ -29,6 +30,7 @@ pub(super) struct Scene {
     /// A commit or a read has not succeeded, so the store may be ahead of this.
     in_doubt: bool,
     company: Company,
+    taps: Taps,
     /// What the last state to everyone showed.
     shown: Option<Shown>,
     shown_spectators: u32,
@@ -56,6 +58,7 @@ struct Announced {
     entry: Entry,
     spectators: u32,
     is_occupied: bool,
+    is_tapped: bool,
 }
 
 /// Tasks that the scene needs started.
@@ -74,6 +77,7 @@ impl Scene {
             conversation: loaded.conversation.unwrap_or_default(),
             expires_at: loaded.expires_at,
             in_doubt: false,
+            taps: Taps::default(),
             shown: None,
             shown_spectators: 0,
             announced: Announced::default(),
@@ -95,6 +99,14 @@ impl Scene {
 
     pub(super) fn company(&self) -> &Company {
         &self.company
+    }
+
+    pub(super) fn taps(&self) -> &Taps {
+        &self.taps
+    }
+
+    pub(super) fn taps_mut(&mut self) -> &mut Taps {
+        &mut self.taps
     }
 
     pub(super) fn state(&self, context: &RoomContext) -> State {
@@ -119,6 +131,9 @@ impl Scene {
             self.broadcast(&moment);
         } else if moment.presence.spectators != self.shown_spectators {
             self.chores.send_count_later |= !std::mem::replace(&mut self.count_timer_runs, true);
+        }
+        if is_new || self.room.is_closed() {
+            self.taps.note_change();
         }
         self.tell_other_nodes(context, came_or_went, is_new);
         self.set_alarm(context, &moment);
@@ -165,11 +180,13 @@ impl Scene {
             entry: self.company.entry(&self.room, self.shown_spectators),
             spectators: if with_count { presence.spectators } else { self.announced.spectators },
             is_occupied,
+            is_tapped: self.taps.any(),
         };
         let news = self.unsent_news.take_if(|_| !self.in_doubt);
         if std::mem::replace(&mut self.announced, announced) != announced || came_or_went {
             // This serves as the news too, so no node shows a player who has just sat down as away.
-            context.roll.announce(self.code, Announcement { presence, entry: announced.entry });
+            let Announced { entry, is_tapped, .. } = announced;
+            context.roll.announce(self.code, Announcement { presence, is_tapped, entry });
         } else if let Some(change) = news {
             context.news.send(self.code, change);
         }

@@ -145,6 +145,8 @@ CREATE TABLE connect4.presence (
     guest_away_since bigint,
     guest_excused_until bigint,
     spectators bigint NOT NULL,
+    -- Whether a wall on this node shows the room, so that the node needs news of it.
+    is_tapped boolean NOT NULL DEFAULT false,
     -- For a public room with a player on this node: its part of the lobby, and its place there.
     is_waiting boolean,
     rank bigint,

@@ -1,0 +1,102 @@
+// A live game or a replay, for a frame on another site. Nothing that it imports can read a seat's
+// token, and all that it ever asks of the server is to watch.
+import { seatAt } from '../board/discs.js';
+import { shownName } from '../game/names.js';
+import { createStepper } from '../game/stepper.js';
+import { resultText, turnText } from '../game/wording.js';
+import { Connection } from '../online/connection.js';
+import { readRoomCode } from '../online/room-code.js';
+import { getJson } from '../ui/api.js';
+import { h, mount, prefersStillness, setChildren, setText } from '../ui/dom.js';
+import { SPEEDS, createAutoplay } from '../watching/autoplay.js';
+import { createGameCard } from '../watching/game-card.js';
+import { applyLook } from '../watching/look.js';
+/** @import { Reading } from '../watching/game-card.js' */
+/** @import { FinishedGame, GameResult } from '../wire.js' */
+
+const ASK_AGAIN_MS = 3000;
+const UNKNOWN = 'This game is unknown, or has been closed.';
+
+const options = new URLSearchParams(location.search);
+const link = readRoomCode(location.pathname.replace('/embed/', '/r/'));
+const card = createGameCard();
+const heading = h('h1', { class: 'unseen' });
+const frame = h('div', { class: 'embed' });
+card.caption.setAttribute('role', 'status');
+
+applyLook(options);
+mount(frame);
+say(link ? 'Connecting…' : UNKNOWN);
+if (link?.game === null) watch(link.room);
+else if (link) loadReplay(`/api/rooms/${link.room}/games/${link.game}`);
+
+/** @param {string} room */
+function watch(room) {
+  /** @type {Reading | null} */
+  let reading = null;
+  let isGone = false;
+  const connection = new Connection({
+    async opened() {
+      if (isGone) return;
+      const { refusal } = await connection.request({ type: 'watch', room });
+      if (refusal?.code === 'no_room') end();
+      else if (refusal) connection.replace(refusal.retry_after_ms ?? ASK_AGAIN_MS);
+    },
+    received(message) {
+      if (message.type === 'left') end();
+      if (message.type !== 'state') return;
+      reading = { state: message, at: performance.now() };
+      card.showRoom(reading, true);
+      showCard(message.result);
+    },
+    lost: () => reading && card.showRoom(reading, false),
+  });
+
+  function end() {
+    [reading, isGone] = [null, true];
+    card.rest();
+    say(UNKNOWN);
+  }
+}
+
+/** @param {string} path */
+async function loadReplay(path) {
+  /** @type {import('../ui/api.js').Answer<FinishedGame>} */
+  const answer = await getJson(path);
+  if (answer.ok) replay(answer.body);
+  else if (answer.missing) say(UNKNOWN);
+  else setTimeout(loadReplay, ASK_AGAIN_MS, path);
+}
+
+/** @param {FinishedGame} game */
+function replay({ players, moves, result }) {
+  const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
+  const autoplay = createAutoplay(moves.length, show, { speed, loops: options.has('autoplay') });
+  const stepper = createStepper(autoplay.stepTo);
+  const people = { names: players };
+  const sides = players.map((name) => ({ name: shownName(name) }));
+  frame.classList.add('with-controls');
+  card.element.append(h('div', { class: 'controls' }, autoplay.toggle, stepper.show(0, 0)));
+  show(moves.length);
+  if (options.has('autoplay') && !prefersStillness()) autoplay.play();
+
+  /** @param {number} ply */
+  function show(ply) {
+    const turn = ply < moves.length ? seatAt(ply) : null;
+    const caption = turn ? turnText(turn, people) : resultText(result, people);
+    card.show({ game: '', moves: moves.slice(0, ply), result: turn ? null : result, turn, sides, caption });
+    stepper.show(ply, moves.length);
+    showCard(turn ? null : result);
+  }
+}
+
+/** @param {GameResult | null | undefined} result */
+function showCard(result) {
+  setText(heading, `Player ${result?.winner} Wins`);
+  setChildren(frame, [result?.winner && heading, card.element]);
+}
+
+/** @param {string} words */
+function say(words) {
+  frame.replaceChildren(h('p', { class: 'notice', role: 'status' }, words));
+}

@@ -1,0 +1,48 @@
+import { h, setChildren } from '../ui/dom.js';
+import { createLinkedCard } from './game-card.js';
+/** @import { Reading } from './game-card.js' */
+
+/** A card with its share of the gaps, in cells. styles/game-card.css and tv.css make it so. */
+const CARD = { width: 7.8, height: 9.7 };
+/** Below this the names cannot be read, and the wall scrolls instead. */
+const LEAST_CELL = 19;
+
+/** Cards in as many columns as makes them largest. */
+export function createWall() {
+  const element = h('div', { class: 'wall' });
+  /** One for each place, used again by the next game there. @type {ReturnType<typeof createLinkedCard>[]} */
+  const cards = [];
+  let count = 0;
+  // An observer must not resize what it observes, so the work waits for the next frame.
+  new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
+  addEventListener('resize', fit);
+
+  /**
+   * @param {(Reading | undefined)[]} places A place whose next game has yet to arrive keeps its last.
+   * @param {boolean} isConnected
+   */
+  function show(places, isConnected) {
+    places.forEach((reading, index) => reading && (cards[index] ??= createLinkedCard()).showRoom(reading, isConnected));
+    cards.slice(places.length).forEach((card) => card.rest());
+    setChildren(element, places.map((reading, index) => (reading || cards[index]?.element.isConnected) && cards[index].element));
+    if (count === element.childElementCount) return;
+    count = element.childElementCount;
+    fit();
+  }
+
+  function fit() {
+    const width = element.clientWidth;
+    const height = document.documentElement.clientHeight - element.offsetTop;
+    const choices = Array.from({ length: count }, (_, index) => index + 1);
+    const cells = choices.map((columns) => Math.min(width / columns / CARD.width, height / Math.ceil(count / columns) / CARD.height));
+    const largest = Math.max(0, ...cells);
+    const scrolls = largest < LEAST_CELL;
+    const columns = scrolls ? Math.max(1, Math.min(count, Math.floor(width / CARD.width / LEAST_CELL))) : cells.indexOf(largest) + 1;
+    element.classList.toggle('scrolls', scrolls);
+    element.style.setProperty('--height', `${height - 1}px`);
+    element.style.setProperty('--columns', String(columns));
+    element.style.setProperty('--cell', `${Math.floor(scrolls ? width / columns / CARD.width : largest)}px`);
+  }
+
+  return { element, show };
+}

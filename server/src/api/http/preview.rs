@@ -1,0 +1,55 @@
+//! The Open Graph tags from which a chat app or a social site makes its preview of a link.
+
+use axum::http::HeaderMap;
+use axum::http::header::HOST;
+use connect4_protocol::{FinishedGame, State};
+
+use crate::api::limits::origin::Origin;
+use crate::api::site::Site;
+use crate::features::pictures::{HEIGHT, Subject, WIDTH, escape};
+
+pub(super) struct Preview {
+    subject: Subject,
+    picture_path: String,
+}
+
+impl Preview {
+    pub(super) fn of_room(state: State) -> Self {
+        Self { picture_path: format!("/api/rooms/{}/board.png", state.room), subject: state.into() }
+    }
+
+    pub(super) fn of_game(game: FinishedGame) -> Self {
+        let picture_path = format!("/api/rooms/{}/games/{}/board.png", game.room, game.game);
+        Self { picture_path, subject: game.into() }
+    }
+
+    pub(super) fn tags(&self, site: &Site, request: &HeaderMap) -> String {
+        let caption = self.subject.caption();
+        let properties = [
+            ("type", "website".into()),
+            ("site_name", "Connect Four".into()),
+            ("title", self.subject.title()),
+            ("description", format!("{caption}.")),
+            ("image", origin(site, request) + &self.picture_path),
+            ("image:width", WIDTH.to_string()),
+            ("image:height", HEIGHT.to_string()),
+            ("image:alt", format!("A Connect Four board. {caption}.")),
+        ];
+        let tags = properties.map(|(property, content)| {
+            format!("<meta property=\"og:{property}\" content=\"{}\">\n", escape(&content))
+        });
+        tags.concat() + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n"
+    }
+}
+
+/// Where the sender reaches this server. Its headers need no trust, since they shape only its own
+/// answer, which no cache serves to another without asking.
+fn origin(site: &Site, request: &HeaderMap) -> String {
+    let as_asked = || {
+        let is_secure = request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        let scheme = if is_secure { "https" } else { "http" };
+        format!("{scheme}://{}", request.get(HOST)?.to_str().ok()?).parse::<Origin>().ok()
+    };
+    let origin = site.public_url.clone().or_else(as_asked);
+    origin.map_or_else(|| site.url_on_this_machine(), |origin| origin.to_string())
+}

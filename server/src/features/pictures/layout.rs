@@ -1,0 +1,157 @@
+//! Where everything goes in a picture, as shapes that both formats can draw.
+
+use connect4_protocol::{Cell, Seat};
+
+use super::{Subject, lettering};
+
+pub(crate) const WIDTH: u32 = 1200;
+pub(crate) const HEIGHT: u32 = 630;
+
+/// The distance between two holes.
+const CELL: f32 = 82.0;
+const RIM: f32 = 16.0;
+const DISC: f32 = 33.0;
+const BOARD: Point = (48.0, 49.0);
+const PANEL_LEFT: f32 = 698.0;
+const PANEL_WIDTH: f32 = 454.0;
+
+/// The pages' light theme.
+pub(super) const PAGE: Colour = 0xf4f2ed;
+const SURFACE: Colour = 0xffffff;
+const LINE: Colour = 0xdcd8cd;
+const TEXT: Colour = 0x1d2029;
+const MUTED: Colour = 0x5b606c;
+const ACCENT: Colour = 0x1d56c9;
+
+/// Red, green and blue, as in CSS.
+pub(super) type Colour = u32;
+pub(super) type Point = (f32, f32);
+
+/// Each is filled with one colour, over those before it.
+pub(super) enum Shape {
+    Box { corner: Point, size: Point, radius: f32 },
+    Circle { centre: Point, radius: f32 },
+    Polygon(Vec<Point>),
+    Text(Text),
+}
+
+/// One line, which starts at `start` on its baseline and must fit in `width`.
+pub(super) struct Text {
+    pub(super) words: String,
+    /// What is drawn instead if the font lacks the letters.
+    pub(super) stand_in: &'static str,
+    pub(super) start: Point,
+    pub(super) size: f32,
+    pub(super) width: f32,
+}
+
+#[derive(Default)]
+struct Canvas(Vec<(Shape, Colour)>);
+
+pub(super) fn arrange(subject: &Subject) -> Vec<(Shape, Colour)> {
+    let mut canvas = Canvas::default();
+    canvas.board(subject);
+    canvas.line("Connect Four", 108.0, 52.0, TEXT);
+    canvas.player(subject, Seat::One, 190.0);
+    canvas.player(subject, Seat::Two, 324.0);
+    canvas.line(&subject.caption(), 524.0, 32.0, ACCENT);
+    match subject.moves.board().ply() {
+        0 => {}
+        1 => canvas.line("1 move", 570.0, 26.0, MUTED),
+        count => canvas.line(&format!("{count} moves"), 570.0, 26.0, MUTED),
+    }
+    canvas.0
+}
+
+impl Text {
+    /// The size at which `words` fit, and the start that keeps them level with their middle.
+    pub(super) fn fitted(&self, words: &str) -> (f32, Point) {
+        let size = self.size.min(self.width / lettering::width(words));
+        (size, (self.start.0, self.start.1 - 0.36 * (self.size - size)))
+    }
+}
+
+impl Canvas {
+    fn board(&mut self, subject: &Subject) {
+        let size = (7.0 * CELL + 2.0 * RIM, 6.0 * CELL + 2.0 * RIM);
+        self.rounded((BOARD.0, BOARD.1 + 9.0), size, 24.0, 0xc88d08);
+        self.rounded(BOARD, size, 24.0, 0xf7c52e);
+
+        let board = subject.moves.board();
+        let winning = board.winning_cells();
+        let last = subject.moves.moves().last().map(|it| Cell(it.number(), board.height(it)));
+        for (row, holes) in (1..=6).rev().zip(board.rows()) {
+            for (column, hole) in (1..=7).zip(holes) {
+                let x = BOARD.0 + RIM + (f32::from(column) - 0.5) * CELL;
+                let y = BOARD.1 + RIM + (6.5 - f32::from(row)) * CELL;
+                if winning.contains(&Cell(column, row)) {
+                    self.circle((x, y), DISC + 7.5, ACCENT);
+                    self.circle((x, y), DISC + 3.5, SURFACE);
+                } else if last == Some(Cell(column, row)) {
+                    self.circle((x, y), DISC + 5.5, ACCENT);
+                    self.circle((x, y), DISC + 1.5, SURFACE);
+                } else {
+                    self.circle((x, y - 1.0), DISC + 2.5, 0xd69f12);
+                }
+                match hole {
+                    b'1' => self.disc((x, y), Seat::One),
+                    b'2' => self.disc((x, y), Seat::Two),
+                    _ => self.circle((x, y), DISC, 0xfffaf0),
+                }
+            }
+        }
+    }
+
+    fn player(&mut self, subject: &Subject, seat: Seat, top: f32) {
+        let (edge, colour) =
+            if subject.in_focus() == Some(seat) { (4.0, ACCENT) } else { (2.0, LINE) };
+        self.rounded((PANEL_LEFT, top), (PANEL_WIDTH, 114.0), 22.0, colour);
+        let inside = (PANEL_WIDTH - 2.0 * edge, 114.0 - 2.0 * edge);
+        self.rounded((PANEL_LEFT + edge, top + edge), inside, 22.0 - edge, SURFACE);
+        self.disc((PANEL_LEFT + 56.0, top + 57.0), seat);
+
+        let name = subject.names[seat.index()].as_deref();
+        let text = Text {
+            words: name.unwrap_or("Free seat").into(),
+            stand_in: ["Player 1", "Player 2"][seat.index()],
+            start: (PANEL_LEFT + 108.0, top + 72.0),
+            size: 42.0,
+            width: PANEL_WIDTH - 128.0,
+        };
+        self.0.push((Shape::Text(text), if name.is_some() { TEXT } else { MUTED }));
+    }
+
+    /// As on the pages, red has a ring and black a star, so that they differ by more than colour.
+    fn disc(&mut self, (x, y): Point, seat: Seat) {
+        match seat {
+            Seat::One => {
+                self.circle((x, y), DISC, 0xd41f2c);
+                self.circle((x, y), 17.5, 0xf28b8c);
+                self.circle((x, y), 12.0, 0xd41f2c);
+            }
+            Seat::Two => {
+                self.circle((x, y), DISC, 0x16181e);
+                let (tip, notch) = (18.0, 4.7);
+                let quarters = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)];
+                let corners = quarters.into_iter().flat_map(|(dx, dy)| {
+                    [(x + tip * dx, y + tip * dy), (x + notch * (dx - dy), y + notch * (dx + dy))]
+                });
+                self.0.push((Shape::Polygon(corners.collect()), 0x9198a6));
+            }
+        }
+    }
+
+    fn line(&mut self, words: &str, baseline: f32, size: f32, colour: Colour) {
+        let start = (PANEL_LEFT, baseline);
+        let text = Text { words: words.into(), stand_in: "", start, size, width: PANEL_WIDTH };
+        self.0.push((Shape::Text(text), colour));
+    }
+
+    fn rounded(&mut self, corner: Point, size: Point, radius: f32, colour: Colour) {
+        self.0.push((Shape::Box { corner, size, radius }, colour));
+    }
+
+    fn circle(&mut self, centre: Point, radius: f32, colour: Colour) {
+        self.0.push((Shape::Circle { centre, radius }, colour));
+    }
+}

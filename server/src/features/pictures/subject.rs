@@ -1,0 +1,88 @@
+//! All that a picture shows, and the words for it.
+
+use std::hash::{Hash, Hasher};
+
+use connect4_protocol::{FinishedGame, Game, GameResult, Reason, Seat, State};
+
+#[derive(Clone, PartialEq, Eq)]
+pub(crate) struct Subject {
+    /// By seat. The second is absent while the room waits.
+    pub(super) names: [Option<String>; 2],
+    pub(super) moves: Game,
+    /// The winner, if there is one, and what ended the game.
+    pub(super) ending: Option<(Option<Seat>, Reason)>,
+}
+
+impl Subject {
+    /// The same game when it had `ply` discs. `None` if it has never had so many.
+    pub(crate) fn at(self, ply: usize) -> Option<Self> {
+        let moves: Game = self.moves.as_str().get(..ply)?.parse().ok()?;
+        Some(if moves == self.moves { self } else { Self { moves, ending: None, ..self } })
+    }
+
+    pub(crate) fn title(&self) -> String {
+        match &self.names {
+            [Some(first), Some(second)] => format!("{first} vs {second} · Connect Four"),
+            [Some(host), None] | [None, Some(host)] => format!("Play Connect Four with {host}"),
+            [None, None] => "Connect Four".into(),
+        }
+    }
+
+    /// How the game stands. It speaks of colours, since the names may be equal or misleading.
+    pub(crate) fn caption(&self) -> String {
+        let colour = |seat| if seat == Seat::One { "Red" } else { "Black" };
+        match self.ending {
+            None if self.is_waiting() => "Waiting for an opponent".into(),
+            None => format!("{} to move", colour(self.moves.board().turn())),
+            Some((Some(winner), reason)) => {
+                let how = match reason {
+                    Reason::Four => " with four in a row",
+                    Reason::Resign => " by resignation",
+                    Reason::Time => " on time",
+                    Reason::Abandoned => " as the opponent left",
+                    _ => "",
+                };
+                format!("{} won{how}", colour(winner))
+            }
+            Some((None, Reason::Abandoned)) => "The game was called off".into(),
+            Some((None, Reason::Agreed)) => "A tie, by agreement".into(),
+            Some((None, _)) => "A tie: the board is full".into(),
+        }
+    }
+
+    /// The winner or, during play, whoever is to move.
+    pub(super) fn in_focus(&self) -> Option<Seat> {
+        match self.ending {
+            Some((winner, _)) => winner,
+            None => (!self.is_waiting()).then(|| self.moves.board().turn()),
+        }
+    }
+
+    fn is_waiting(&self) -> bool {
+        self.names.contains(&None)
+    }
+}
+
+impl Hash for Subject {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.names, self.moves.as_str(), self.ending).hash(hasher);
+    }
+}
+
+impl From<State> for Subject {
+    fn from(state: State) -> Self {
+        let names = state.players.map(|player| Some(player?.name.as_str().to_owned()));
+        Self { names, moves: state.moves, ending: state.result.map(ending) }
+    }
+}
+
+impl From<FinishedGame> for Subject {
+    fn from(game: FinishedGame) -> Self {
+        let names = game.players.map(|name| Some(name.as_str().to_owned()));
+        Self { names, moves: game.moves, ending: Some(ending(game.result)) }
+    }
+}
+
+fn ending(result: GameResult) -> (Option<Seat>, Reason) {
+    (result.winner, result.reason)
+}
