@@ -35,6 +35,7 @@ export type AnyDefinition =
   | Tally
   | TimeControl
   | Token
+  | WallRooms
   | Welcome;
 /**
  * A place on the board: its column (1 to 7, from the left) and row (1 to 6, from the bottom).
@@ -284,6 +285,15 @@ export type Request1 =
       type: 'lobby';
     }
   | {
+      /**
+       * Up to 24 room codes or links. None ends the wall.
+       *
+       * @maxItems 24
+       */
+      rooms: string[];
+      type: 'wall';
+    }
+  | {
       type: 'leave';
     }
   | {
@@ -323,6 +333,12 @@ export type ServerMessage =
     })
   | (Welcome & {
       type: 'welcome';
+    })
+  | (WallRooms & {
+      type: 'wall';
+    })
+  | (State & {
+      type: 'wall_state';
     });
 
 /**
@@ -721,4 +737,13 @@ export interface Welcome {
    * The player's public id, which gives access to nothing.
    */
   player: string;
+}
+/**
+ * The rooms that a socket follows.
+ */
+export interface WallRooms {
+  /**
+   * Their codes in the order asked for, with `null` where there is no such room.
+   */
+  rooms: (RoomCode | null)[];
 }

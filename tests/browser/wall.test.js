@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { botGame, connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
-import { RED_WINS, TIE, boardMarkup, button, expectAbsent, expectBoard, expectHeadings, expectStatus, link } from './support/page.js';
+import { RED_WINS, TIE, boardMarkup, button, expectAbsent, expectBoard, expectHeadings, expectStatus } from './support/page.js';
 import { startRelay } from './support/relay.js';
 import { host } from './support/rooms.js';
 import { startServer } from './support/server.js';
@@ -80,7 +80,7 @@ test('the start page shows the most watched game, adds no spectator to it, and d
   await connectBot(t, server, { type: 'watch', room: popular.room });
   await popular.playTo('23');
   await expectBoard(page, '23');
-  assert.equal(await link(page, 'Watch Cy v Bo').getAttribute('href'), `/r/${popular.room}?watch`);
+  assert.equal(await page.getByRole('link', { name: /^red Cy black Bo Cy ?'s turn$/ }).getAttribute('href'), `/r/${popular.room}?watch`);
   await popular.first.until((state) => state.spectators === 1);
   assert.equal(quiet.first.state.spectators, 0);
 

@@ -1,4 +1,5 @@
 import { createBoard } from '../board/board.js';
+import { colourOf } from '../board/discs.js';
 import { shownName } from '../game/names.js';
 import { createClocks } from '../online/clocks.js';
 import { statusText } from '../online/summary.js';
@@ -69,6 +70,8 @@ export function createGameCard() {
     [reading, isLive] = [latest, isConnected];
     const { room, game, moves, result, turn, players } = latest.state;
     const faces = clocks.show();
+    // Each follows its player's name, and within a link a label would hide the time.
+    for (const face of faces) face.removeAttribute('aria-label');
     const isScored = players.some((player) => player?.wins);
     const sides = players.map((player, index) => ({
       name: player ? shownName(player.name) : 'Free seat',
@@ -98,9 +101,7 @@ export function createLinkedCard() {
    * @param {boolean} isConnected
    */
   function showRoom(reading, isConnected) {
-    const { room, players } = reading.state;
-    element.href = `/r/${room}?watch`;
-    element.setAttribute('aria-label', `Watch ${players.flatMap((player) => (player ? shownName(player.name) : [])).join(' v ')}`);
+    element.href = `/r/${reading.state.room}?watch`;
     card.showRoom(reading, isConnected);
   }
 
@@ -119,10 +120,10 @@ function shortened(words) {
 
 /** @param {Seat} seat */
 function createSide(seat) {
-  const disc = h('span', { class: `disc seat-${seat}` });
+  const disc = h('span', { class: `disc seat-${seat}`, role: 'img', 'aria-label': colourOf(seat) });
   const name = h('span', { class: 'name' });
   const score = h('span', { class: 'score' });
-  const element = h('div', { class: 'side', 'data-seat': seat, role: 'group', 'aria-label': `Seat ${seat}` });
+  const element = h('div', { class: 'side', 'data-seat': seat });
 
   /**
    * @param {CardView['sides'][number]} view
