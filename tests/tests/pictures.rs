@@ -140,3 +140,43 @@ async fn only_embeds_may_be_framed() {
         assert_eq!(!policy.contains("frame-ancestors"), may_be_framed, "{path}");
     }
 }
+
+pub(crate) async fn an_erased_name_leaves_pictures_previews_and_walls(
+    [players, viewers]: [&Server; 2],
+) {
+    let key = "a-key-of-22-characters";
+    let mut host = players.socket().await;
+    host.act(json!({"type": "hello", "key": key})).await;
+    host.enter(json!({"type": "create", "name": "Rumpelstiltskin"})).await;
+    let room = host.room();
+    let mut guest = players.enter(json!({"type": "join", "room": room, "name": "Bo"})).await;
+    guest.act(json!({"type": "resign"})).await;
+    let mut wall = viewers.socket().await;
+    wall.send(json!({"type": "wall", "rooms": [room]})).await;
+    assert_eq!(wall.expect("wall_state").await["players"][0]["name"], "Rumpelstiltskin");
+
+    let paths =
+        ["/r/ROOM", "/r/ROOM/1", "/api/rooms/ROOM/board.svg", "/api/rooms/ROOM/games/1/board.svg"];
+    let paths = paths.map(|path| path.replace("ROOM", &room));
+    for path in &paths {
+        assert!(viewers.get(path).await.text().contains("Rumpelstiltskin"), "{path}");
+    }
+    let png = format!("/api/rooms/{room}/games/1/board.png");
+    let before = viewers.get(&png).await;
+
+    let bearer = format!("Bearer {key}");
+    assert_eq!(
+        players.request("DELETE", "/api/me", &[("authorization", &bearer)]).await.status,
+        204
+    );
+    for path in &paths {
+        assert!(viewers.get(path).await.text().contains("Guest vs Bo"), "{path}");
+    }
+    assert!(viewers.get(&png).await.body != before.body);
+    while wall.expect("wall_state").await["players"][0]["name"] != "Guest" {}
+}
+
+#[tokio::test]
+async fn one_node_forgets_an_erased_name() {
+    an_erased_name_leaves_pictures_previews_and_walls([&Server::start(&[]); 2]).await;
+}

@@ -31,6 +31,7 @@ across_nodes!(
     walls::a_wall_of_24_games_ends_on_the_right_boards,
     walls::a_closed_room_leaves_the_wall,
     pictures::a_picture_shows_the_position_as_it_is_now,
+    pictures::an_erased_name_leaves_pictures_previews_and_walls,
     finding::two_hundred_ask_at_once,
     finding::quick_passes_over_those_who_left,
     finding::the_lobby_follows_public_rooms,
