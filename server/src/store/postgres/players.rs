@@ -16,10 +16,10 @@ const ROOMS: &str = "SELECT room AS code FROM connect4.seats WHERE player = $1 A
 const STANDINGS: &str = "SELECT opponent, won, tied, lost, (
         SELECT name FROM (
             SELECT * FROM (SELECT name_2 AS name, ended_at_us FROM connect4.games
-                WHERE player_1 = player AND player_2 = opponent
+                WHERE player_1 || player_2 = player || opponent
                 ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_1
             UNION ALL SELECT * FROM (SELECT name_1, ended_at_us FROM connect4.games
-                WHERE player_1 = opponent AND player_2 = player
+                WHERE player_1 || player_2 = opponent || player
                 ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_2
         ) AS latest ORDER BY ended_at_us DESC LIMIT 1
     ) AS name

@@ -45,8 +45,9 @@ ALTER TABLE connect4.games
     ADD reason text;
 CREATE INDEX games_by_player_1 ON connect4.games (player_1, ended_at_us, room, number) WHERE player_1 IS NOT NULL;
 CREATE INDEX games_by_player_2 ON connect4.games (player_2, ended_at_us, room, number) WHERE player_2 IS NOT NULL;
-CREATE INDEX games_by_pair ON connect4.games (player_1, player_2, ended_at_us)
-    WHERE player_1 IS NOT NULL AND player_2 IS NOT NULL;
+-- The pair is one value, so that a plan made while the table is small cannot take the others for as good.
+CREATE INDEX games_by_pair ON connect4.games ((player_1 || player_2), ended_at_us)
+    WHERE player_1 || player_2 IS NOT NULL;
 
 -- For operators' own queries.
 CREATE VIEW connect4.finished_games AS SELECT
