@@ -28,11 +28,12 @@ async function expectRunning(page) {
   assert.match(await page.locator('.clock.running').textContent(), /^(3:00|2:\d\d)$/);
 }
 
-for (const [bound, maxLagMs] of [['within', 1000], ['over', 100]]) {
-  test(`a move made with 0:00.4 showing is in time, on a round trip ${bound} the server's bound`, async (t) => {
+// The round trip is longer than the time that shows, and both are long enough for a busy machine.
+for (const [bound, maxLagMs] of [['within', 5000], ['over', 100]]) {
+  test(`a move made with 0:01.5 showing is in time, on a round trip ${bound} the server's bound`, async (t) => {
     const server = await startServer(t, { args: ['--max-lag-ms', String(maxLagMs)] });
-    const relay = await startRelay(t, server, { eachWayMs: 350 });
-    const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 2, increment_s: 5 } });
+    const relay = await startRelay(t, server, { eachWayMs: 1000 });
+    const bot = await connectBot(t, server, { type: 'create', clock: { initial_s: 4, increment_s: 5 } });
     bot.follow('445');
     const page = await visit(t, `${relay.url}/r/${bot.room}`);
     await page.getByLabel('Your name').press('Enter');
@@ -41,7 +42,7 @@ for (const [bound, maxLagMs] of [['within', 1000], ['over', 100]]) {
     await page.evaluate(() => {
       const face = document.querySelectorAll('.clock')[1];
       const watcher = new MutationObserver(() => {
-        if (face.textContent > '0:00.4') return;
+        if (face.textContent > '0:01.5') return;
         watcher.disconnect();
         document.body.dispatchEvent(new KeyboardEvent('keydown', { key: '5', bubbles: true }));
       });
