@@ -25,6 +25,8 @@ pub(super) struct Company {
     attendance: [Attendance; 2],
     /// The mover, and the time in which their turn had begun and they could not know it.
     late_turn: Option<(Person, Span)>,
+    /// A move that has arrived and waits its turn with the store: whose it is, and since when.
+    pub(super) waiting_move: Option<(Person, Instant)>,
     /// Boxed, since only a cluster has it.
     elsewhere: Option<Box<(Option<Presence>, Instant)>>,
 }
@@ -32,7 +34,7 @@ pub(super) struct Company {
 impl Company {
     pub(super) fn new(attendance: [Attendance; 2]) -> Self {
         let (players, audience) = (Vec::with_capacity(2), Audience::default());
-        Self { players, audience, attendance, late_turn: None, elsewhere: None }
+        Self { players, audience, attendance, late_turn: None, waiting_move: None, elsewhere: None }
     }
 
     /// Answers can come out of order, and the one that was asked for last counts.
@@ -111,7 +113,11 @@ impl Company {
             let round_trip = self.sockets_of(person).map(|it| it.outbox.round_trip()).max();
             let attendance = &mut presence.people[person.index()];
             match round_trip {
-                Some(round_trip) => round_trip.min(settings.max_lag),
+                Some(round_trip) => {
+                    let waiting = self.waiting_move.filter(|&(mover, _)| mover == person);
+                    let waited = waiting.map_or(Duration::ZERO, |(_, since)| since.elapsed());
+                    round_trip.min(settings.max_lag) + waited
+                }
                 None if attendance.is_connected() => {
                     // Their own node knows their lag and its own outages, so it gets to judge,
                     // unless it has gone. A player who comes here instead is a sign that it has.

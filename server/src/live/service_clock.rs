@@ -39,6 +39,7 @@ pub(crate) struct ServiceClock {
 struct Reading {
     beat: Beat,
     sent_at: Instant,
+    answered_at: Instant,
     /// False while starting and stopping, when the store works but nobody can play.
     is_serving: bool,
     /// The last time that this node could not serve. Other nodes may have kept time running.
@@ -60,13 +61,20 @@ impl ServiceClock {
     ) -> Result<Arc<Self>, StoreError> {
         let (beat, sent_at) = (store.advance_clock(Duration::ZERO).await?, Instant::now());
         warn_of_disagreement(beat);
-        let reading = Mutex::new(Reading { beat, sent_at, is_serving: false, outage: None });
+        let reading = Mutex::new(Reading {
+            beat,
+            sent_at,
+            answered_at: sent_at,
+            is_serving: false,
+            outage: None,
+        });
         Ok(Arc::new(Self { store, health, reading, beating: sent_at.into() }))
     }
 
     pub(crate) fn begin_serving(&self) {
         let mut reading = self.reading.lock();
-        (reading.is_serving, reading.sent_at) = (true, Instant::now());
+        let now = Instant::now();
+        (reading.is_serving, reading.sent_at, reading.answered_at) = (true, now, now);
     }
 
     /// Time stands at the last heartbeat from here on, and whoever leaves was dropped then.
@@ -111,7 +119,7 @@ impl ServiceClock {
 
     /// Whether heartbeats are keeping up, so that [`now`](Self::now) is what other nodes have too.
     pub(crate) fn is_fresh(&self) -> bool {
-        self.reading.lock().sent_at.elapsed() <= LONGEST_GAP && self.health.is_up()
+        self.reading.lock().answered_at.elapsed() <= LONGEST_GAP && self.health.is_up()
     }
 
     /// Whether this node's players are being served, and none is owed time that is not yet stored.
@@ -204,6 +212,7 @@ impl ServiceClock {
             warn_of_disagreement(beat);
         }
         (reading.beat, reading.sent_at) = (beat, sent_at.max(reading.sent_at));
+        reading.answered_at = Instant::now();
         Ok(beat.time)
     }
 }

@@ -163,6 +163,20 @@ async fn a_turn_is_not_charged_before_its_player_is_shown_it() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_move_that_waits_behind_the_opponents_slow_line_is_not_charged_for_that() {
+    let service = Service::start().await;
+    let (code, [host, guest]) = service.game(Access::Private, Some(2)).await;
+    service.store.inject(Fault::Slow(Duration::from_secs(4)));
+    let line = guest.visitor.membership().unwrap().say(ChatText::new("hurry").unwrap(), None);
+    let (said, played) = tokio::join!(line, async {
+        wait(1).await;
+        host.play(1).await
+    });
+    assert_eq!((said, played), (Ok(()), Ok(())));
+    assert_eq!(remaining_s(&service.state(code).await), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_line_whose_answer_was_lost_is_said_once() {
     let service = Service::start().await;
     let (_, [host, guest]) = service.game(Access::Private, None).await;

@@ -28,6 +28,8 @@ pub(crate) enum Fault {
     AnswerLost,
     /// It lands, and no answer ever comes.
     NeverAnswered,
+    /// It lands after this long.
+    Slow(Duration),
 }
 
 pub(crate) struct Faulty {
@@ -74,6 +76,10 @@ impl Faulty {
         let fault = self.faults.lock().pop_front();
         match fault {
             None => commit.await,
+            Some(Fault::Slow(delay)) => {
+                tokio::time::sleep(delay).await;
+                commit.await
+            }
             Some(Fault::Refused) => Err(injected()),
             Some(Fault::AnswerLost) => commit.await.and(Err(injected())),
             Some(Fault::NeverAnswered) => commit.await.and(std::future::pending().await),

@@ -163,6 +163,17 @@ async fn a_database_that_can_store_only_heartbeats_stays_unhealthy_and_charges_n
 }
 
 #[tokio::test]
+async fn a_quick_match_that_gets_no_connection_does_not_stop_the_clocks() {
+    let database = Database::start();
+    let node = database.node(&[]);
+    let mut table = node.table(json!({})).await;
+    database.sql("ALTER ROLE connect4 PASSWORD 'changed'");
+    assert_eq!(node.socket().await.refusal(json!({"type": "quick"})).await, "unavailable");
+    table.play("44").await;
+    assert!(!node.log().contains("the store is failing"));
+}
+
+#[tokio::test]
 async fn a_role_that_may_not_make_temporary_tables_heals_too() {
     let database = Database::start();
     database.sql(

@@ -7,7 +7,6 @@ mod reputation;
 mod source;
 mod wrong_keys;
 
-use std::hash::{BuildHasher, RandomState};
 use std::net::IpAddr;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -47,8 +46,6 @@ struct Usage {
     wrong_codes: Bucket,
     wrong_keys: WrongKeys,
     walkouts: Bucket,
-    /// Names the address in quick match, without giving it away to the store.
-    pool: u64,
     front_places: usize,
 }
 
@@ -179,7 +176,6 @@ impl Limits {
                 wrong_codes: full,
                 wrong_keys: WrongKeys::new(full),
                 walkouts: full,
-                pool: RandomState::new().hash_one(address),
                 front_places: 0,
             }
         });

@@ -52,12 +52,14 @@ impl Standing for Reputation {
         });
     }
 
+    /// It is the same on every node, and too short to give the address away to the store.
     fn pool(&self) -> Option<u64> {
-        let rate = self.limits.options.walkout_rate;
-        let pool = self.limits.with_usage(self.source, |usage| {
-            usage.walkouts.check(rate, Instant::now()).is_err().then_some(usage.pool)
-        });
-        pool.flatten()
+        let (rate, Source::At(address)) = (self.limits.options.walkout_rate, self.source) else {
+            return None;
+        };
+        let check =
+            self.limits.with_usage(self.source, |it| it.walkouts.check(rate, Instant::now()));
+        check?.err().map(|_| u64::from(crc32fast::hash(address.to_string().as_bytes()) & 0xffff))
     }
 
     /// Each match that is played makes up for one that was walked out of.

@@ -31,7 +31,15 @@ impl Directory for Node {
         Ok(rows.iter().filter_map(code_in).filter(|&code| seen.insert(code)).take(most).collect())
     }
 
+    /// A failure may be a frozen node's doing, or a lack of connections. The heartbeat finds out
+    /// if it is more.
     async fn begin_pairing(&self, wants: &[(Want, usize)]) -> Result<Pairing, StoreError> {
+        self.lock_and_list(wants).await.map_err(StoreError::of_one_request)
+    }
+}
+
+impl Node {
+    async fn lock_and_list(&self, wants: &[(Want, usize)]) -> Result<Pairing, StoreError> {
         // A room's row says that it waits until its host's node has heard that it no longer does.
         const SEEKING: &str = "SELECT place, code
             FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS wanted (key, most, place),
@@ -46,8 +54,7 @@ impl Directory for Node {
         let connection = self.matchmaker.connection().await?;
         let lock = PairingLock(Some((Arc::clone(&connection), own_connection)));
         connection.query("BEGIN", &[], QUERY_TIMEOUT).await?;
-        // A wait that fails is a frozen node's doing. The heartbeat finds out if it is more.
-        connection.query(LOCK, &[], QUERY_TIMEOUT).await.map_err(StoreError::of_one_request)?;
+        connection.query(LOCK, &[], QUERY_TIMEOUT).await?;
 
         let keys = column(wants, |&(want, _)| seek_key(want));
         let (most, dead) = (column(wants, |&(_, most)| most as i64), self.dead_nodes());

@@ -27,6 +27,9 @@ use crate::store::postgres::Settings;
 use crate::store::postgres::link::{Link, QUERY_TIMEOUT};
 use crate::supervisor::Supervisor;
 
+/// A node that has not renewed its lease for this long has missed two renewals.
+const LATE: Duration = Duration::from_millis(600);
+
 /// What a node must know of itself.
 pub(crate) struct Member {
     /// Nodes serve together only if this is the same.
@@ -49,6 +52,7 @@ pub(crate) struct Node {
     announcer: Arc<Announcer>,
     notifier: Arc<Notifier>,
     lookups: Batcher<(RoomCode, ServiceTime), Elsewhere>,
+    renewed_at: Mutex<ServiceTime>,
     /// The other nodes, as of the last renewal of the lease.
     peers: Mutex<Vec<Peer>>,
     to_self: mpsc::Sender<Item>,
@@ -92,6 +96,7 @@ impl Node {
             announcer,
             notifier,
             lookups,
+            renewed_at: Mutex::default(),
             peers: Mutex::default(),
             to_self,
             inbox: inbox.into(),

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use futures_util::future::join_all;
 use tokio_postgres::Row;
 
-use super::{Node, probe};
+use super::{LATE, Node, probe};
 use crate::cluster::{Census, Item, LEASE, Nodes};
 use crate::domain::time::ServiceTime;
 use crate::store::StoreError;
@@ -33,6 +33,10 @@ impl Nodes for Node {
                     renewed_at = excluded.renewed_at, sockets = excluded.sockets, seeking = excluded.seeking
             )
             SELECT id, seen_at, host, port, sockets, seeking FROM connect4.nodes";
+        // A lease vouches for the node's rows, so after a lapse they must first say whom it dropped.
+        if now.since(*self.renewed_at.lock()) >= LATE {
+            self.announcer.flush().await?;
+        }
         let (address, release) = (self.member.address, &self.member.release);
         let host = Some(address.ip()).filter(|ip| !ip.is_unspecified());
         let (now_us, port) = (now.as_micros(), i32::from(address.port()));
@@ -47,6 +51,7 @@ impl Nodes for Node {
             &seeking as _,
         ];
         let rows = self.herald.query(SQL, &parameters).await?;
+        *self.renewed_at.lock() = now;
 
         let mut peers =
             rows.iter().map(|row| Peer::read(row, now)).collect::<Result<Vec<_>, _>>()?;

@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use tokio_postgres::Row;
 
-use super::Node;
+use super::{LATE, Node};
 use crate::cluster::{Announcement, Elsewhere, LEASE, Progress, Roll};
 use crate::domain::room::{Attendance, Presence};
 use crate::domain::time::{ServiceTime, Span};
@@ -16,9 +16,6 @@ use crate::store::StoreError;
 use crate::store::batch::Answers;
 use crate::store::postgres::link::Link;
 use crate::store::postgres::{code_in, column};
-
-/// A node that has not renewed its lease for this long has missed two renewals.
-const LATE: Duration = Duration::from_millis(600);
 
 #[async_trait]
 impl Roll for Node {

@@ -84,6 +84,9 @@ impl Room {
             (Stage::Waiting, action) if action.answers_an_offer() => return Err(Refusal::NoOffer),
             (Stage::Waiting, _) => return Err(Refusal::NotStarted),
         };
+        if command.action == Action::Abort && contest.both_have_moved() {
+            return contest.guard(command.game, None).and(Err(Refusal::TooLateToAbort));
+        }
         let has_result = contest.outcome.is_some();
         if self.is_overdue(moment) || (has_result && !command.action.works_after_a_result()) {
             return Err(Refusal::Over);
@@ -130,7 +133,6 @@ impl Room {
         let seat = contest.seat_of(by);
         match command.action {
             Action::Move { column } => contest.play(seat, column, self.access, moment)?,
-            Action::Abort if contest.both_have_moved() => return Err(Refusal::TooLateToAbort),
             Action::Abort => {
                 let blame = contest.would_walk_out(by, moment).then_some(seat);
                 contest.finish(Outcome::CalledOff { blame }, moment);

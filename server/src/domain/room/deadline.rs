@@ -74,6 +74,11 @@ impl Room {
         Some(self.followed_by(Contest { turn: Some(turn), ..contest.clone() }))
     }
 
+    /// Whoever is to move, if their turn has a limit.
+    pub(crate) fn timed_mover(&self) -> Option<Person> {
+        self.in_play().filter(|contest| contest.turn_limit().is_some()).map(Contest::mover)
+    }
+
     /// The mover and the start of their turn, if it is being timed and `before` was at another.
     pub(crate) fn turn_begun_since(&self, before: &Self) -> Option<(Person, ServiceTime)> {
         let position = |contest: &Contest| (contest.number, contest.game.board().ply());

@@ -46,6 +46,8 @@ impl Matchmaker {
         let repeatable = new_token.as_ref().map(TokenHash::of);
         let token = new_token.map_or_else(secret::new_token, Ok)?;
         let mut avoids = Vec::from_iter(visitor.playing_in().map(|room| room.code()));
+        // Whoever has closed their own room for a match that fell through may always open another.
+        let mut may_open = Some(may_open);
         loop {
             let Assignment { own_room, step, round: _round } =
                 self.apply(want, repeatable, avoids.clone()).await?;
@@ -56,7 +58,7 @@ impl Matchmaker {
                     return Ok(());
                 }
                 (Step::Wait(promise), None) => {
-                    may_open()?;
+                    may_open.map_or(Ok(()), |ask| ask())?;
                     let terms =
                         Terms { host: name, access: Access::Quick, pace: Pace::of(want.clock) };
                     let _ = promise.send(visitor.create(&terms, token).await?);
@@ -79,6 +81,7 @@ impl Matchmaker {
                     }
                     outcome => outcome?,
                 }
+                may_open = None;
             }
             match visitor.join(&room, (name.clone(), token.clone()), true).await {
                 Err(ErrorReply { code: ErrorCode::RoomFull | ErrorCode::NoRoom, .. }) => {}

@@ -62,6 +62,7 @@ impl LiveRoom {
             // The version cannot show that the opponent is back on another node.
             Box::pin(self.catch_up()).await?;
         }
+        let _waiting = matches!(command.action, Action::Move { .. }).then(|| self.note_move(by));
         let committed = self.change(None, |room, moment| room.apply(by, command, moment)).await?;
         let is_change = committed.is_change();
         committed.publish(|scene| (!is_change).then(|| scene.send_state(sender, self.context())));

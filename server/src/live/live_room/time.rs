@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::ErrorReply;
+use connect4_protocol::{ErrorReply, Status};
 
 use super::{ChangeLock, LiveRoom};
 use crate::domain::room::{Moment, Person};
@@ -13,7 +13,22 @@ use crate::store::expiry;
 /// A stay puts the expiry off in steps of this size, so that it seldom costs a write.
 const EXPIRY_STEP: Duration = Duration::from_secs(60 * 60);
 
+/// While this lasts, the time since a move arrived is not charged to its player.
+pub(super) struct WaitingMove<'a>(&'a LiveRoom);
+
+impl Drop for WaitingMove<'_> {
+    fn drop(&mut self) {
+        self.0.scene.lock().end_wait();
+    }
+}
+
 impl LiveRoom {
+    /// A move can wait behind another change, or for the store. `None` if its wait is of no account.
+    pub(super) fn note_move(&self, by: Person) -> Option<WaitingMove<'_>> {
+        let is_noted = self.scene.lock().begin_wait(by);
+        is_noted.then(|| WaitingMove(self))
+    }
+
     /// Acts on whichever deadline has come, and sets the alarm for the next.
     pub(in crate::live) async fn act_on_time(self: &Arc<Self>) -> Result<(), ErrorReply> {
         let must_change = {
@@ -24,6 +39,10 @@ impl LiveRoom {
         };
         if must_change {
             return self.settle().await;
+        }
+        // The alarm may be for a version that this node has not heard of.
+        if self.read(|scene| scene.room().status() == Status::Playing) {
+            self.catch_up().await?;
         }
         self.update(|_| ());
         Ok(())

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use connect4_protocol::{RoomCode, ServerMessage, State, Status};
 use jiff::Timestamp;
+use tokio::time::Instant;
 
 pub(super) use self::sockets::{Pass, Role};
 use super::company::Company;
@@ -225,6 +226,19 @@ impl Scene {
         {
             self.shown = None;
         }
+    }
+
+    /// Notes that a move has arrived, if its player's time is running, and says whether it did.
+    pub(super) fn begin_wait(&mut self, by: Person) -> bool {
+        let counts = self.company.waiting_move.is_none() && self.room.timed_mover() == Some(by);
+        if counts {
+            self.company.waiting_move = Some((by, Instant::now()));
+        }
+        counts
+    }
+
+    pub(super) fn end_wait(&mut self) {
+        self.company.waiting_move = None;
     }
 
     pub(super) fn take_chores(&mut self) -> Chores {

@@ -1,10 +1,18 @@
 //! The players' conversations in PostgreSQL. They are bytes, so the database's encoding is of no account.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 
-use super::Postgres;
+use super::link::Link;
+use super::{Postgres, code_in, column};
+use crate::store::batch::Answers;
 use crate::store::{ChatStore, Commit, StoreError};
+
+/// A room, how many lines have been said in it, and their record.
+pub(super) type ChatWrite = (RoomCode, u64, Vec<u8>);
 
 #[async_trait]
 impl ChatStore for Postgres {
@@ -14,13 +22,8 @@ impl ChatStore for Postgres {
         said: u64,
         record: Vec<u8>,
     ) -> Result<Commit, StoreError> {
-        const SQL: &str = "INSERT INTO connect4.chats SELECT code, $2, $3 FROM connect4.rooms WHERE code = $1
-            ON CONFLICT (room) DO UPDATE SET said = $2, record = $3 WHERE chats.said = $2::bigint - 1
-            RETURNING true";
-        let rows =
-            self.chat_writer.query(SQL, &[&code.as_str(), &said.cast_signed(), &record]).await;
-        // Lines queue on this one connection, and a flood of them must not stop the clocks.
-        Ok(Commit::stored_if(!rows.map_err(StoreError::of_one_request)?.is_empty()))
+        // Lines have a connection of their own, and its trouble must not stop the clocks.
+        self.chats.submit((code, said, record)).await.map_err(StoreError::of_one_request)
     }
 
     async fn chat(&self, code: RoomCode) -> Result<Option<Vec<u8>>, StoreError> {
@@ -28,4 +31,22 @@ impl ChatStore for Postgres {
         let rows = self.reader.query(SQL, &[&code.as_str()]).await?;
         Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
     }
+}
+
+pub(super) async fn commit(link: Arc<Link>, writes: Vec<ChatWrite>) -> Answers<Commit> {
+    // Every node writes in the same order, so two batches cannot deadlock.
+    const SQL: &str = "INSERT INTO connect4.chats
+        SELECT * FROM unnest($1::text[], $2::bigint[], $3::bytea[]) AS incoming (room, said, record)
+        WHERE (SELECT true FROM connect4.rooms WHERE code = room) ORDER BY room
+        ON CONFLICT (room) DO UPDATE SET said = excluded.said, record = excluded.record
+            WHERE chats.said = excluded.said - 1
+        RETURNING room AS code";
+    // One statement changes a row once. A room's later writes count as conflicts, to be retried.
+    let mut seen = HashSet::new();
+    let firsts: Vec<&ChatWrite> = writes.iter().filter(|(code, ..)| seen.insert(*code)).collect();
+    let codes = column(&firsts, |(code, ..)| code.as_str());
+    let said = column(&firsts, |(_, said, _)| said.cast_signed());
+    let rows = link.query(SQL, &[&codes, &said, &column(&firsts, |(.., record)| record)]).await?;
+    let mut stored: HashSet<RoomCode> = rows.iter().filter_map(code_in).collect();
+    Ok(writes.iter().map(|(code, ..)| Ok(Commit::stored_if(stored.remove(code)))).collect())
 }

@@ -34,6 +34,7 @@ const SWEEP_TIMEOUT: Duration = Duration::from_secs(300);
 /// Moves, the heartbeat and slow reads each have connections of their own, so none waits for another.
 pub(crate) struct Postgres {
     commits: Batcher<Write, Commit>,
+    chats: Batcher<chats::ChatWrite, Commit>,
     loads: Batcher<RoomCode, Option<StoredRoom>>,
     quick_seats: Batcher<TokenHash, Option<RoomCode>>,
     renewals: Batcher<(RoomCode, Timestamp), ()>,
@@ -41,7 +42,6 @@ pub(crate) struct Postgres {
     reader: Arc<Link>,
     /// For finished games and other requests that no move waits for.
     archive: Arc<Link>,
-    chat_writer: Arc<Link>,
     heartbeat: Arc<Link>,
     settings: Settings,
 }
@@ -68,12 +68,12 @@ impl Postgres {
         });
         Ok(Self {
             commits,
+            chats: chat_writer.batcher(supervisor, "commits chat", chats::commit),
             loads: reader.batcher(supervisor, "loads rooms", rooms::load),
             quick_seats: reader.batcher(supervisor, "finds quick seats", rooms::find_quick_seats),
             renewals: archive.batcher(supervisor, "puts expiry off", rooms::keep_until),
             reader,
             archive,
-            chat_writer,
             heartbeat,
             settings: settings.clone(),
         })

@@ -43,6 +43,9 @@ fn a_game_can_be_called_off_until_both_have_moved() {
     bench.play("44");
     assert_eq!(bench.act(Guest, Action::Abort), Err(Refusal::TooLateToAbort));
     assert_eq!(bench.act(Host, Action::Cancel), Err(Refusal::TooLateToCancel));
+    bench.play("5566");
+    bench.act(Host, Action::Resign).unwrap();
+    assert_eq!(bench.act(Guest, Action::Abort), Err(Refusal::TooLateToAbort));
 }
 
 #[test]
