@@ -73,6 +73,13 @@ pub(crate) const PAGES: &[Page] = &[
         kept: Kept::No,
     },
     Page {
+        name: "me",
+        address: Address::Path("/me"),
+        title: "Your games · Connect Four",
+        styles: &["online", "me"],
+        kept: Kept::No,
+    },
+    Page {
         name: "room",
         address: Address::Template { variant: "Room", doc: "A room that exists." },
         title: "Play Connect Four with me",

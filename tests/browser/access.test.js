@@ -4,6 +4,7 @@ import { expectAccessible, expectInView, expectTouchable, recordSpeech } from '.
 import { botGame, connectBot } from './support/bot.js';
 import { PHONE, visit } from './support/browser.js';
 import { RED_WINS, button, column, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
+import { keyOf, openPrivateLink, playedGames } from './support/players.js';
 import { againstBot, host, playBot, roomOf } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
@@ -159,6 +160,35 @@ test('the wall and the embeds pass axe', async (t) => {
     await expectBoard(page, moves);
     await expectAccessible(page);
   }
+});
+
+test("a player's own page and its dialogs pass axe and fit a phone", async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, server.url, PHONE);
+  await host(page, LONG_NAME);
+  await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'join', room: roomOf(page) });
+  await playedGames(t, server, await keyOf(page), { count: 2, opponent: LONG_NAME });
+  async function checkDialog() {
+    await check(page);
+    await page.keyboard.press('Escape');
+  }
+  await button(page, 'Change name').tap();
+  await checkDialog();
+  assert.equal(await focused(page), 'Change name');
+  await page.goto(server.url);
+  await expectText(page, 'Your turn');
+  await check(page);
+  await expectInView(page, '.due');
+  await link(page, 'All games and your record').tap();
+  await button(page, 'Download CSV').waitFor();
+  await check(page);
+  await openPrivateLink(page);
+  await checkDialog();
+  await button(page, 'Erase me').tap();
+  await checkDialog();
+  await page.goto(`${server.url}/me#key=${'b'.repeat(22)}`);
+  await page.getByText('This link opens').waitFor();
+  await checkDialog();
 });
 
 test('the invite goes to the share sheet where there is one', async (t) => {

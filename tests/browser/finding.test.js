@@ -106,7 +106,7 @@ test("the start page lists this browser's unfinished and recent games", async (t
   const { server, page, bot } = await againstBot(t);
   await playBot(page, bot, '4455');
   await page.goto(server.url);
-  assert.equal(await rows(page, 'Your games').textContent(), 'Ada v BoAt move 5Resume');
+  assert.equal(await rows(page, 'Your games').textContent(), 'Ada v BoYour turn · At move 5Resume');
   await rows(page, 'Your games').click();
   await expectBoard(page, '4455');
   await playBot(page, bot, RED_WINS);
@@ -181,10 +181,13 @@ test('invites that nobody took push no game off the list, and their host can clo
   }, invites.map(({ room, token }) => ({ room, token, over: false, waiting: true })));
   await page.goto(server.url);
   assert.equal(await rows(page, 'Your games').first().getAttribute('href'), `/r/${bot.room}`);
+  const listedInvites = async () => (await rows(page, 'Your games').evaluateAll((links) => links.map((link) => link.pathname.slice(3)))).slice(1);
+  const [closed, next] = await listedInvites();
+  assert.ok([closed, next].every((room) => invites.some((invite) => invite.room === room)));
   await rows(page, 'Your games').nth(1).click();
   await button(page, 'Close this room').click();
-  assert.equal(await rows(page, 'Your games').nth(1).getAttribute('href'), `/r/${invites[1].room}`);
-  assert.equal((await fetch(`${server.loopbackUrl}/api/rooms/${invites[0].room}`)).status, 404);
+  assert.equal(await rows(page, 'Your games').nth(1).getAttribute('href'), `/r/${next}`);
+  assert.equal((await fetch(`${server.loopbackUrl}/api/rooms/${closed}`)).status, 404);
 });
 
 test('what the first release kept in the browser still opens', async (t) => {
@@ -200,7 +203,7 @@ test('what the first release kept in the browser still opens', async (t) => {
   await page.evaluate((kept) => Object.entries(kept).forEach(([key, value]) => (localStorage[`connect4.${key}`] = JSON.stringify(value))), kept);
   await page.goto(server.url);
   assert.equal(await page.getByLabel('Your name').inputValue(), 'Ada');
-  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Ada v BoAt move 3Resume', 'Against BoWonReplay']));
+  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Ada v BoYour turn · At move 3Resume', 'Against BoWonReplay']));
   await rows(page, 'Your games').first().click();
   await expectText(page, 'You are Player 1');
   await button(page, 'Unmute chat').waitFor();

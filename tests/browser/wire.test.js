@@ -49,8 +49,8 @@ test('the pages survive messages and values from a later release', async (t) => 
   await expectStatus(page, /Your turn/);
   await playBot(page, bot, '4455');
 
-  await page.route('**/api/rooms/*', (route) => route.fulfill({ json: { ...bot.state, status: 'adjourned' } }));
-  await page.evaluate(() => localStorage.setItem('connect4.seats', localStorage.getItem('connect4.seats').replace('"over":true', '"over":false')));
+  const rooms = [{ seat: 1, state: { ...bot.state, status: 'adjourned' } }];
+  await page.route('**/api/me', (route) => route.fulfill({ json: { rooms, record: {}, opponents: [] } }));
   await page.goto(server.url);
   await expectText(page, 'Unfinished');
 });

@@ -1,9 +1,11 @@
+import { botMark } from '../ui/bot-mark.js';
 import { h, isolated, setChildren, setText } from '../ui/dom.js';
 /** @import { Seat } from '../wire.js' */
 
 /**
  * @typedef {object} SeatView
  * @property {string} name
+ * @property {boolean} [isBot]
  * @property {string} [note] The line under the name.
  * @property {boolean} [away] Whether the note is a warning.
  * @property {number} [wins]
@@ -29,7 +31,7 @@ export function createSeatCard(seat) {
    * @param {boolean} toMove
    */
   function show(view, toMove) {
-    setText(name, isolated(view.name));
+    setText(name, ...botMark(view.isBot), isolated(view.name));
     name.title = view.name;
     setText(note, view.note);
     setText(score, h('span', { class: 'unseen' }, 'Score: '), String(view.wins));

@@ -1,10 +1,13 @@
 import { isAmbiguous, shownName } from '../game/names.js';
+import { botMark } from '../ui/bot-mark.js';
 import { h, isolated, setChildren } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 /** @import { ChatLine } from '../wire.js' */
 /** @import { Session } from './session.js' */
 
 const LINES_KEPT = 200;
+/** A `chat_log` with fewer lines has all that the server keeps. */
+const LONGEST_LOG = 50;
 
 /**
  * The lines of a room's chat. It follows the newest unless the reader has scrolled back, and counts
@@ -34,7 +37,7 @@ export function createChatLog(session, unreadChanged) {
     const own = Boolean(line.seat) && line.seat === session.seat;
     if (line.seat) heard = [...heard, line].slice(-LINES_KEPT);
     if (muted && !own && session.seat) return;
-    const label = h('b', {}, isolated(shownName(line.name)));
+    const label = h('b', {}, ...botMark(line.seat ? session.state?.bots?.[line.seat - 1] : false), isolated(shownName(line.name)));
     const role = roleOf(line, own);
     const entry = { line, own, element: h('p', {}, label, role && h('small', {}, ` (${role})`), ' ', isolated(line.text)) };
     entries = [...entries, entry].slice(-LINES_KEPT);
@@ -51,8 +54,12 @@ export function createChatLog(session, unreadChanged) {
     let known = Math.min(heard.length, lines.length);
     while (known && !heard.slice(-known).every(same)) known--;
     const isNews = heard.length > 0 || element.isConnected;
-    if (!known) entries = entries.filter((entry) => !entry.line.seat);
-    for (const line of lines.slice(known)) add(line, isNews);
+    // Lines that the server no longer has are those of someone who has been erased.
+    if (lines.length < LONGEST_LOG && known < heard.length) known = 0;
+    const before = known ? [] : heard;
+    if (!known) [entries, heard] = [entries.filter((entry) => !entry.line.seat), []];
+    for (const line of lines.slice(known)) add(line, isNews && !before.some(({ text }) => text === line.text));
+    draw();
   }
 
   /**

@@ -31,9 +31,9 @@ export function createChat(session, unreadChanged) {
   log.mute(muted);
   drawUnsent();
 
-  /** @param {Element} [nameField] For a spectator, who has had no other chance to give a name. */
+  /** @param {Element | false} nameField For a spectator, who has had no other chance to give a name. */
   function show(nameField) {
-    input.placeholder = nameField ? 'To other spectators' : 'Say something nice';
+    input.placeholder = session.seat ? 'Say something nice' : 'To other spectators';
     setText(title, log.unread() ? `Chat (${log.unread()} new)` : 'Chat');
     setText(mute, muted ? 'Unmute chat' : 'Mute chat');
     setChildren(element, [head, log.element, unsent, nameField, form]);

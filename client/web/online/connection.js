@@ -71,15 +71,24 @@ export class Connection {
 
   /** Gives up the socket, without waiting for it to close, and opens another after a pause. */
   replace(atLeastMs = this.#notBefore - performance.now()) {
-    if (this.#socket) {
-      Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
-      this.#socket = null;
-    }
+    this.#abandon();
     // The jitter spreads out a crowd that lost the same server.
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
     this.#after(Math.max(0, atLeastMs) + backoff, () => this.#open());
     this.#receipts.loseAll();
     this.listener.lost();
+  }
+
+  /** Changes to a new socket at once. The server knows nothing of what the old one has said. */
+  renew() {
+    this.#abandon();
+    this.#receipts.loseAll();
+    this.#open();
+  }
+
+  #abandon() {
+    if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
   }
 
   #open() {

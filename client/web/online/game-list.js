@@ -2,8 +2,8 @@ import { h, setChildren, setText } from '../ui/dom.js';
 /** @import { Child } from '../ui/dom.js' */
 
 /**
- * `choose`, if given, acts in place of the link.
- * @typedef {{ href: string, title: Child[], detail: string, action: string, choose?: () => void }} Entry
+ * `choose`, if given, acts in place of the link. `due` marks a game that waits for the reader.
+ * @typedef {{ href: string, title: Child[], detail: string, action: string, due?: boolean, choose?: () => void }} Entry
  */
 
 /**
@@ -53,6 +53,7 @@ function createRow(href) {
   /** @param {Entry} entry */
   function show(entry) {
     choose = entry.choose;
+    element.classList.toggle('due', Boolean(entry.due));
     setText(title, ...entry.title);
     setText(detail, entry.detail);
     setText(action, entry.action);

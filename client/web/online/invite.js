@@ -1,16 +1,13 @@
 import { getJson } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
-import { button, field, h, setChildren, setText, svg } from '../ui/dom.js';
+import { button, field, h, setChildren, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { localOnlyWarning, qrCode } from '../ui/qr-code.js';
 import { createEmbedCode } from '../watching/embed-code.js';
-
-/** @typedef {{ url: string, local_only: boolean, qr: { size: number, path: string } }} Invite */
 
 const ASK_AGAIN_MS = 3000;
 /** After this long without the server's word, the page's own address serves as the invite. */
 const PATIENCE_MS = 3000;
-/** The blank border that scanners need, in modules. */
-const QUIET_ZONE = 4;
 
 /**
  * The links to a room: the host's invite, and the watch link and embed code with the count of spectators.
@@ -42,12 +39,12 @@ export function createLinks(room, onKnown) {
 
   /** The server knows an address that other machines can reach, where this page's may not be one. */
   async function fetchInvite() {
-    /** @type {import('../ui/api.js').Answer<Invite>} */
+    /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
     const answer = await getJson(`/invite/${room}?origin=${encodeURIComponent(location.origin)}`);
     if (answer.ok) {
       setUrl(answer.body.url);
-      setChildren(ways, [qrCode(answer.body.qr), aside]);
-      if (answer.body.local_only) invite.append(localOnlyWarning());
+      setChildren(ways, [qrCode(answer.body.qr, 'the invite'), aside]);
+      if (answer.body.local_only) invite.append(localOnlyWarning('To invite others'));
     } else if (!answer.missing) setTimeout(fetchInvite, ASK_AGAIN_MS);
   }
 
@@ -81,15 +78,4 @@ export function createLinks(room, onKnown) {
   }
 
   return { known: () => known, invite, ways, showAudience };
-}
-
-function localOnlyWarning() {
-  const text = 'Only this machine can open the link. To invite others, run the server on a network address (--listen).';
-  return h('p', { class: 'error' }, text);
-}
-
-/** @param {Invite['qr']} qr */
-function qrCode({ size, path }) {
-  const viewBox = [-QUIET_ZONE, -QUIET_ZONE, size + 2 * QUIET_ZONE, size + 2 * QUIET_ZONE].join(' ');
-  return svg('svg', { class: 'qr', viewBox, role: 'img', 'aria-label': 'QR code of the invite' }, svg('path', { d: path }));
 }

@@ -1,5 +1,6 @@
 // A room of the lobby, as a row in a list of games.
 import { shownName } from '../game/names.js';
+import { botMark } from '../ui/bot-mark.js';
 import { isolated } from '../ui/dom.js';
 import { describeClock } from './clocks.js';
 import { holdsSeat } from './memory.js';
@@ -23,8 +24,8 @@ export function publicGame(listing) {
   };
 }
 
-/** @param {Listing} listing */
-export function playerNames({ players: [first, second] }) {
-  const host = isolated(shownName(first?.name ?? ''));
-  return second ? [host, ' v ', isolated(shownName(second.name))] : [host];
+/** @param {Pick<import('../wire.js').State, 'players' | 'bots'>} room */
+export function playerNames({ players, bots }) {
+  const [first, second] = players.map((player, index) => player && [...botMark(bots?.[index]), isolated(shownName(player.name))]);
+  return [...(first ?? []), ...(second ? [' v ', ...second] : [])];
 }

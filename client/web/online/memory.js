@@ -1,7 +1,6 @@
-// This browser's name, seats, finished games and muted chats.
+// This browser's name, seats and muted chats.
 import { load, recall, remember, save } from '../ui/storage.js';
-import { isCalledOff } from './summary.js';
-/** @import { Seat, State } from '../wire.js' */
+/** @import { State } from '../wire.js' */
 
 /**
  * @typedef {object} HeldSeat
@@ -9,13 +8,15 @@ import { isCalledOff } from './summary.js';
  * @property {string} token
  * @property {string} [second] The other seat's token, where one person has taken both.
  * @property {boolean} over Whether the game was over when this browser last saw it.
- * @property {boolean} [waiting] Whether seat 2 was still free then.
+ * @property {boolean} [given] Whether the server has been told whose it is. The first release had no players.
  */
 
-/** @typedef {{ room: string, game: number, opponent: string, outcome: string }} PastGame */
+/**
+ * A result that the first release noted.
+ * @typedef {{ room: string, game: number, opponent: string, outcome: string }} PastGame
+ */
 
 const SEATS_KEPT = 100;
-const GAMES_KEPT = 20;
 
 export function savedName() {
   return load('name', '');
@@ -36,7 +37,38 @@ export function pastGames() {
   return load('games', /** @type {PastGame[]} */ ([])).filter((game) => typeof game?.opponent === 'string');
 }
 
-/** A secret for a seat that is about to be asked for. */
+/** @param {{ room: string, game: number }[]} games Those that the server lists, or no longer has. */
+export function forgetPastGames(games) {
+  const all = pastGames();
+  const others = all.filter((past) => !games.some(({ room, game }) => room === past.room && game === past.game));
+  if (others.length < all.length) save('games', others);
+}
+
+/** Whether the server may have anything under this browser's key. */
+export function isKeyInUse() {
+  return load('keyInUse', false) || heldSeats().length > 0 || pastGames().length > 0;
+}
+
+export function noteKeyInUse() {
+  save('keyInUse', true);
+}
+
+export function seatsOfNoPlayer() {
+  return heldSeats().filter((seat) => !seat.given);
+}
+
+/** @param {string[]} rooms */
+export function noteSeatsGiven(rooms) {
+  noteKeyInUse();
+  save('seats', heldSeats().map((seat) => (rooms.includes(seat.room) ? { ...seat, given: true } : seat)));
+}
+
+/** @param {string[]} rooms The player's open rooms, on all their devices. */
+export function noteOwnRooms(rooms) {
+  save('ownRooms', rooms);
+}
+
+/** A secret for a seat that is about to be asked for, or for a player. */
 export function newToken() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return [...bytes].map((byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -44,7 +76,7 @@ export function newToken() {
 
 /** @param {string} room */
 export function holdsSeat(room) {
-  return heldSeats().some((seat) => seat.room === room);
+  return heldSeats().some((seat) => seat.room === room) || load('ownRooms', /** @type {string[]} */ ([])).includes(room);
 }
 
 /**
@@ -72,9 +104,10 @@ export function tokenFor(room) {
  */
 export function keepToken(room, token) {
   setTabToken(room, token);
+  noteKeyInUse();
   const seats = heldSeats();
   const held = seats.find((seat) => seat.room === room);
-  if (!held) save('seats', [{ room, token, over: false }, ...seats].slice(0, SEATS_KEPT));
+  if (!held) save('seats', [{ room, token, over: false, given: true }, ...seats].slice(0, SEATS_KEPT));
   else if (held.token !== token) save('seats', seats.map((seat) => (seat === held ? { ...held, second: token } : seat)));
 }
 
@@ -94,22 +127,14 @@ export function forgetRoom(room) {
 }
 
 /**
- * Notes where a room's game stands, for the start page.
+ * Notes whether a room's game is over, for a start page that cannot reach the server.
  * @param {State} state
- * @param {Seat} seat
  */
-export function noteProgress(state, seat) {
-  const { room, game, players, result } = state;
-  const now = { over: Boolean(result), waiting: state.status === 'waiting' };
+export function noteProgress({ room, result }) {
+  const over = Boolean(result);
   const seats = heldSeats();
-  const held = seats.find((held) => held.room === room);
-  if (!held || (held.over === now.over && held.waiting === now.waiting)) return;
-  save('seats', [{ ...held, ...now }, ...seats.filter((other) => other !== held)]);
-  if (!result || isCalledOff(state) || held.over) return;
-  const outcome = result.winner ? (result.winner === seat ? 'Won' : 'Lost') : 'Tied';
-  const past = { room, game, opponent: players[2 - seat]?.name ?? '', outcome };
-  const others = pastGames().filter((other) => other.room !== room || other.game !== game);
-  save('games', [past, ...others].slice(0, GAMES_KEPT));
+  const held = seats.find((seat) => seat.room === room);
+  if (held && held.over !== over) save('seats', [{ ...held, over }, ...seats.filter((other) => other !== held)]);
 }
 
 /**

@@ -5,10 +5,16 @@ const LONGEST_NAME = 24;
 
 /** The field whose value is saved as this browser's name. */
 export function createNameField() {
-  const input = h('input', { id: 'name', value: savedName(), placeholder: 'Guest', dir: 'auto', autocomplete: 'nickname' });
-  limitLength(input, LONGEST_NAME);
+  const input = createNameInput(savedName());
   input.addEventListener('input', () => saveName(input.value));
   return field('Your name', input);
+}
+
+/** @param {string} value */
+export function createNameInput(value) {
+  const input = h('input', { id: 'name', value, placeholder: 'Guest', dir: 'auto', autocomplete: 'nickname' });
+  limitLength(input, LONGEST_NAME);
+  return input;
 }
 
 /**

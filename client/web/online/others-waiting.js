@@ -1,9 +1,11 @@
+import { fetchOverview } from '../player/api.js';
 import { getJson } from '../ui/api.js';
 import { createGameList } from './game-list.js';
 import { publicGame } from './listing.js';
 /** @import { Listing } from '../wire.js' */
 
 const MOST_SHOWN = 5;
+const ONLY_YOU = 'Only you, in another tab or on another device. You are never paired with yourself: to play both sides, choose A friend.';
 
 /**
  * The other public rooms that lack an opponent, for someone who waits in one. Without it, two
@@ -25,8 +27,10 @@ export function createOthersWaiting(join) {
     if (!answer.ok) return undefined;
     const waiting = answer.body.rooms.filter((listing) => listing.status === 'waiting');
     const others = waiting.filter((listing) => listing.room !== ownRoom());
+    const mine = others.length ? await fetchOverview() : null;
+    const strangers = others.filter(({ room }) => !(mine?.ok && mine.body.rooms.some(({ state }) => state.room === room)));
+    list.show(strangers.slice(0, MOST_SHOWN).map((listing) => ({ ...publicGame(listing), choose: () => join(listing) })), ONLY_YOU);
     anyone = others.length > 0;
-    list.show(others.slice(0, MOST_SHOWN).map((listing) => ({ ...publicGame(listing), choose: () => join(listing) })));
     return others.length < waiting.length;
   }
 

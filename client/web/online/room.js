@@ -1,6 +1,7 @@
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
-import { button, h, mount } from '../ui/dom.js';
+import { privateLinkButton } from '../player/private-link.js';
+import { button, h, mount, setChildren } from '../ui/dom.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createChat } from './chat.js';
@@ -10,6 +11,8 @@ import { createLinks } from './invite.js';
 import { createNameField } from './name-field.js';
 import { createOfferPrompt } from './offers.js';
 import { createPlayerView } from './player-view.js';
+import { renameButton } from './rename.js';
+import { checkNameRule, namesAreTyped } from './server-rules.js';
 import { Session } from './session.js';
 import { createSpectatorView } from './spectator-view.js';
 import { isCalledOff, news, seatView, statusText, titleText } from './summary.js';
@@ -46,6 +49,8 @@ export function openRoom(room, { replacesBoard = false } = {}) {
   const nameField = createNameField();
   const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
+  const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', room)];
+  const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
   nameField.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && session.role.as === 'visitor') session.takeSeat();
@@ -58,6 +63,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
   let drawn;
 
   mount(h('p', { class: 'message', role: 'status' }, 'Connecting…'));
+  checkNameRule(render);
   return session;
 
   function render() {
@@ -96,8 +102,13 @@ export function openRoom(room, { replacesBoard = false } = {}) {
    * @returns {Partial<ScreenView>}
    */
   function parts(state, seat) {
-    if (!seat && session.role.as !== 'spectator') return { toolbar: [nameField, startOrReset(false), justWatch] };
-    if (seat && state.status === 'waiting') return waitingRoom.show(state);
+    const name = namesAreTyped() && nameField;
+    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch] };
+    setChildren(personal, [namesAreTyped() && rename, otherDevice]);
+    if (seat && state.status === 'waiting') {
+      const view = waitingRoom.show(state);
+      return { ...view, panels: view.panels && [...view.panels, personal] };
+    }
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
     replayLink.href = `/r/${room}/${state.game}`;
@@ -107,9 +118,10 @@ export function openRoom(room, { replacesBoard = false } = {}) {
       panels: [
         ...(own.panels ?? []),
         state.result && !isCalledOff(state) && replayLink,
-        chat.show(seat ? undefined : nameField),
+        state.chat !== false && chat.show(!seat && name),
         seat && firstMove.plainButton(),
         links.showAudience(state),
+        seat && personal,
       ],
     };
   }

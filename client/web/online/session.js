@@ -1,16 +1,18 @@
+import { sayHello } from '../player/key.js';
 import { getJson, sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { Commands } from './commands.js';
 import { Connection } from './connection.js';
-import { dropToken, forgetRoom, keepToken, newToken, noteProgress, savedName, tokenFor } from './memory.js';
+import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteProgress, savedName, tokenFor } from './memory.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
 
 const LOOK_AGAIN_MS = 3000;
 
 /**
- * A visitor has opened an invite and is not in the room yet. A taker has asked for the free seat.
- * @typedef {{ as: 'visitor' | 'spectator' } | { as: 'taker' | 'player', token: string }} Role
+ * A visitor has opened an invite and is not in the room yet. A latecomer has found it full, and will
+ * watch unless a seat is theirs from another device. A taker has asked for the free seat.
+ * @typedef {{ as: 'visitor' | 'latecomer' | 'spectator' } | { as: 'taker' | 'player', token: string, second?: boolean }} Role
  */
 
 /**
@@ -70,11 +72,12 @@ export class Session {
     return this.state?.paused ? 0 : Math.min(performance.now(), this.#lostAt) - this.#stateAt;
   }
 
-  /** Takes this browser's seat again or, if it has none, looks at the room from outside. */
+  /** Takes the player's seat again or, if they have none, looks at the room from outside. */
   resume(token = tokenFor(this.room)) {
     if (token) return this.#become({ as: 'player', token });
     this.role = { as: 'visitor' };
     this.seat = null;
+    if (isKeyInUse()) this.#become(this.role);
     this.#look();
   }
 
@@ -87,7 +90,10 @@ export class Session {
     if (this.role.as === 'taker') return;
     const token = newToken();
     keepToken(this.room, token);
-    this.#become({ as: 'taker', token });
+    if (this.role.as !== 'player') return this.#become({ as: 'taker', token });
+    // A socket that has said hello would be led back to the player's first seat.
+    this.role = { as: 'taker', token, second: true };
+    this.#connection?.renew();
   }
 
   /**
@@ -125,7 +131,8 @@ export class Session {
 
   async opened() {
     const { room, role } = this;
-    if (role.as === 'visitor') return;
+    if (this.#connection && !(role.as === 'taker' && role.second)) sayHello(this.#connection);
+    if (role.as === 'visitor' || role.as === 'latecomer') return this.#askForOwnSeat();
     const entry = { room, name: savedName() };
     const proof = role.as === 'player' ? { token: role.token } : role.as === 'taker' && { new_token: role.token };
     this.#entering = true;
@@ -148,13 +155,13 @@ export class Session {
         return this.#entering ? this.#entryRefused(message) : notify(sentence(message.message));
       case 'joined':
         this.seat = message.seat ?? null;
-        if (!message.token) return;
-        this.role = { as: 'player', token: message.token };
-        keepToken(this.room, message.token);
+        if (message.token) this.#seated(message.token);
     }
   }
 
   lost() {
+    // What a visitor sees comes over HTTP.
+    if (this.role.as === 'visitor') return;
     this.#lostAt = Math.min(this.#lostAt, performance.now());
     const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
     this.trouble ??= `You are offline.${clocks} Reconnecting…`;
@@ -170,7 +177,27 @@ export class Session {
 
   #enterFullRoom() {
     if (tokenFor(this.room)) this.resume();
-    else this.watch();
+    else this.#become({ as: isKeyInUse() ? 'latecomer' : 'spectator' });
+  }
+
+  /** The player may have a seat here that was taken on another device. */
+  async #askForOwnSeat() {
+    const { room, role } = this;
+    const { refusal } = await this.request({ type: 'join', room, only_resume: true });
+    if (!refusal || this.role !== role) return;
+    if (refusal.code === 'unavailable') this.#entryRefused(refusal);
+    else if (role.as === 'latecomer') this.watch();
+  }
+
+  /** @param {string} token */
+  #seated(token) {
+    const before = this.role;
+    // Start has led to a seat that the player had already.
+    if (before.as === 'taker' && before.token !== token) dropToken(this.room, before.token);
+    this.role = { as: 'player', token };
+    keepToken(this.room, token);
+    // Entering again, now with a hello, makes the second seat the player's too.
+    if (before.as === 'taker' && before.second) this.opened();
   }
 
   /** Over HTTP, a visitor sees who waits without counting as a spectator. */
@@ -196,7 +223,7 @@ export class Session {
     this.#entering = false;
     this.trouble = null;
     if (this.seat) {
-      noteProgress(state, this.seat);
+      noteProgress(state);
       this.commands.review();
       if (entered) this.commands.repeat();
     }

@@ -13,7 +13,7 @@ import { describeClock } from './clocks.js';
  * @param {boolean} unread Whether the chat has lines that the reader has not seen.
  * @returns {SeatView}
  */
-export function seatView({ players, clock }, you, seat, unread) {
+export function seatView({ players, clock, bots }, you, seat, unread) {
   const player = players[seat - 1];
   if (!player) return { name: 'Free seat', note: describeClock(clock) };
   const away = !player.connected && seat !== you;
@@ -21,7 +21,7 @@ export function seatView({ players, clock }, you, seat, unread) {
   const ofOther = away ? `Player ${seat}, offline` : wrote ? 'New in the chat' : `Player ${seat}`;
   const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
-  return { name: shownName(player.name), note, away: away || wrote, wins: scored ? player.wins : undefined };
+  return { name: shownName(player.name), isBot: bots?.[seat - 1], note, away: away || wrote, wins: scored ? player.wins : undefined };
 }
 
 /**

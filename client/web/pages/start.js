@@ -4,6 +4,7 @@ import { Connection } from '../online/connection.js';
 import { newToken } from '../online/memory.js';
 import { openRoom } from '../online/room.js';
 import { readSearchLink, searchLink } from '../online/search-link.js';
+import { sayHello } from '../player/key.js';
 import { createHome } from '../start/home.js';
 import { createPlayForm } from '../start/play-form.js';
 import { showSearchScreen } from '../start/search-screen.js';
@@ -94,6 +95,7 @@ function received(message) {
 
 /** @param {{ opening: Opening, token: string }} asked */
 async function create(asked) {
+  sayHello(connection);
   const { done, refusal } = await connection.request({ ...asked.opening, new_token: asked.token });
   if (wanted !== asked) return;
   if (done) return enterRoom();

@@ -15,16 +15,19 @@ export function createHome(playForm, connection) {
   const pitch = h('h1', {}, 'Four in a row wins.');
   const featured = createFeatured(connection, pitch);
   const lobby = createGameList('Public games');
-  const ownGames = createOwnGames(lobby.element);
-  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
+  const codeForm = createCodeForm();
+  const ownGames = createOwnGames(codeForm, () => listed && drawLobby(listed));
+  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
   const element = h(
     'div',
     { class: 'start' },
     h('div', { class: 'pitch' }, pitch, h('p', {}, 'Share a link and play. No account, nothing to install.')),
     h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
     playForm,
-    h('div', { class: 'others' }, createCodeForm(), featured.element, lobby.element),
+    h('div', { class: 'others' }, codeForm, featured.element, lobby.element),
   );
+  /** @type {Listing[] | null} */
+  let listed = null;
   lobby.show([], 'Looking for games…');
 
   function show() {
@@ -43,8 +46,14 @@ export function createHome(playForm, connection) {
   /** @param {Listing[] | null} rooms Null while the server cannot be reached. */
   function showLobby(rooms) {
     featured.showLobby(element.isConnected ? rooms : null);
-    if (rooms) lobby.show(rooms.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
+    listed = rooms;
+    if (rooms) drawLobby(rooms);
     else lobby.show([], 'The server cannot be reached. You can still play the computer, or on one device.');
+  }
+
+  /** @param {Listing[]} rooms */
+  function drawLobby(rooms) {
+    lobby.show(rooms.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
   }
 
   return { show, hide, showLobby, feed: featured.feed };

@@ -1,6 +1,7 @@
 import { computerAddress, createPickers } from '../computer/pickers.js';
 import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
+import { checkNameRule, namesAreTyped } from '../online/server-rules.js';
 import { h, setChildren } from '../ui/dom.js';
 import { createClockPicker } from './clock-picker.js';
 /** @import { Request } from '../wire.js' */
@@ -71,12 +72,11 @@ export function createPlayForm(enter) {
     chosen.start();
   }
 
-  return h(
-    'form',
-    { class: 'card play', onsubmit },
-    h('fieldset', {}, h('legend', { class: 'unseen' }, 'Ways to play'), ...radios),
-    createNameField(),
-    options,
-    h('button', { class: 'primary' }, 'Start'),
-  );
+  const form = h('form', { class: 'card play', onsubmit });
+  const fieldset = h('fieldset', {}, h('legend', { class: 'unseen' }, 'Ways to play'), ...radios);
+  const [nameField, start] = [createNameField(), h('button', { class: 'primary' }, 'Start')];
+  const draw = () => setChildren(form, [fieldset, namesAreTyped() && nameField, options, start]);
+  draw();
+  checkNameRule(draw);
+  return form;
 }

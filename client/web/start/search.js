@@ -1,5 +1,6 @@
 import { newToken, savedName } from '../online/memory.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
+import { sayHello } from '../player/key.js';
 import { sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
@@ -53,11 +54,17 @@ export class Search {
     const entry = { name: savedName(), new_token: this.#token };
     history.replaceState(history.state, '', searchLink(this.wish));
     remember('search', this.#token);
+    sayHello(this.#connection);
     const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', clock, ...entry });
     if (lost || round !== this.#round) return;
     if (refusal?.code === 'bad_message') return this.#events.failed(sentence(refusal.message));
     if (join && (refusal?.code === 'no_room' || refusal?.code === 'room_full')) {
       notify('That game has gone, so the search goes on.');
+      return this.#restart({ clock });
+    }
+    if (join && !refusal && this.#latest?.status === 'waiting') {
+      notify('That game is your own, so the search goes on.');
+      this.#connection.request({ type: 'leave' });
       return this.#restart({ clock });
     }
     this.#timer = setTimeout(() => this.ask(), refusal?.retry_after_ms ?? ASK_EVERY_MS);

@@ -7,17 +7,38 @@ import { download } from './download.js';
  */
 
 /**
+ * @typedef {object} Question
+ * @property {string} [method]
+ * @property {string} [key] A player's key.
+ * @property {unknown} [json] The request's body.
+ * @property {(response: Response) => Promise<any>} [read] For an answer that is not JSON.
+ */
+
+/**
  * Asks the server for JSON. It never throws.
  * @template T
  * @param {string} path
  * @returns {Promise<Answer<T>>}
  */
-export async function getJson(path) {
+export function getJson(path) {
+  return ask(path, {});
+}
+
+/**
+ * Any request to the server. It never throws.
+ * @template T
+ * @param {string} path
+ * @param {Question} question
+ * @returns {Promise<Answer<T>>}
+ */
+export async function ask(path, { method, key, json, read = async (response) => (response.status === 204 ? null : response.json()) }) {
   try {
-    const response = await download(path, { cache: 'no-store' });
-    const body = await response.json();
-    if (response.ok) return { ok: true, body };
-    return { ok: false, missing: [400, 404].includes(response.status), message: String(body.message) };
+    const headers = new Headers();
+    if (key) headers.set('Authorization', `Bearer ${key}`);
+    if (json) headers.set('Content-Type', 'application/json');
+    const response = await download(path, { method, headers, body: JSON.stringify(json), cache: 'no-store' });
+    if (response.ok) return { ok: true, body: await read(response) };
+    return { ok: false, missing: [400, 404].includes(response.status), message: String((await response.json()).message) };
   } catch {
     return { ok: false, missing: false, message: 'The server cannot be reached.' };
   }

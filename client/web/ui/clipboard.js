@@ -11,6 +11,7 @@ export async function copy(text, what) {
     ? await navigator.clipboard.writeText(text).then(() => true, () => copySelection(text))
     : copySelection(text);
   notify(copied ? `${what} copied.` : `This browser would not copy it: ${text}`);
+  return copied;
 }
 
 /**
@@ -20,7 +21,8 @@ export async function copy(text, what) {
 function copySelection(text) {
   const focused = document.activeElement;
   const source = h('textarea', { class: 'unseen', readonly: true }, text);
-  document.body.append(source);
+  // Nothing outside an open dialog can be selected.
+  (document.querySelector('dialog[open]') ?? document.body).append(source);
   source.select();
   const copied = document.execCommand('copy');
   source.remove();

@@ -1,3 +1,4 @@
+import { openDialog } from './dialog.js';
 import { button, h } from './dom.js';
 
 const RULES = [
@@ -18,15 +19,10 @@ export function helpButton() {
 }
 
 function openRules() {
-  /** @type {HTMLDialogElement} */
-  const dialog = h(
-    'dialog',
-    { 'aria-labelledby': 'rules-title', onclose: () => dialog.remove() },
-    h('h2', { id: 'rules-title', tabindex: -1, autofocus: true }, 'How to play'),
+  const dialog = openDialog(
+    'How to play',
     h('ol', {}, ...RULES.map((rule) => h('li', {}, rule))),
     h('dl', {}, ...KEYS.flatMap(([key, use]) => [h('dt', {}, h('kbd', {}, key)), h('dd', {}, use)])),
     button('Close', () => dialog.close(), 'primary'),
   );
-  document.body.append(dialog);
-  dialog.showModal();
 }

@@ -1,7 +1,7 @@
 // The service worker takes a small copy of the site at once. The rest, with the engine and its books,
 // is twice the size of an online game, so it waits for a time when nobody is on their way to one.
 
-/** How long the start page, or a room whose game has ended, must be left alone. */
+/** How long the start page, the player's own, or a room whose game has ended, must be left alone. */
 const LULL_MS = 10_000;
 
 let gameHasEnded = false;
@@ -14,7 +14,7 @@ addEventListener('load', async () => {
   } catch {
     return;
   }
-  if (location.pathname !== '/' && !isInRoom()) return completeCopy();
+  if (!['/', '/me'].includes(location.pathname) && !isInRoom()) return completeCopy();
   for (const sign of ['pointermove', 'pointerdown', 'keydown']) addEventListener(sign, awaitLull, { passive: true });
   awaitLull();
 });

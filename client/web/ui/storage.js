@@ -2,6 +2,7 @@
 
 /** What could not be stored, kept for as long as the page lives. @type {Map<string, unknown>} */
 const unstored = new Map();
+let hasForgotten = false;
 
 /**
  * @template T
@@ -25,11 +26,27 @@ export function load(key, fallback, area = 'localStorage') {
  * @param {'localStorage' | 'sessionStorage'} [area]
  */
 export function save(key, value, area = 'localStorage') {
+  if (hasForgotten) return;
   try {
     window[area].setItem(`connect4.${key}`, JSON.stringify(value));
     unstored.delete(area + key);
   } catch {
     unstored.set(area + key, value);
+  }
+}
+
+/**
+ * Removes all that these pages have stored there. This page stores nothing more, so that an answer
+ * which is still on its way brings nothing back.
+ * @param {'localStorage' | 'sessionStorage'} area
+ */
+export function forgetAll(area) {
+  hasForgotten = true;
+  unstored.clear();
+  try {
+    for (const key of Object.keys(window[area])) if (key.startsWith('connect4.')) window[area].removeItem(key);
+  } catch {
+    // Storage that is blocked holds nothing.
   }
 }
 

@@ -3,6 +3,7 @@ import { colourOf } from '../board/discs.js';
 import { shownName } from '../game/names.js';
 import { createClocks } from '../online/clocks.js';
 import { statusText } from '../online/summary.js';
+import { botMark } from '../ui/bot-mark.js';
 import { h, isolated, setChildren, setText } from '../ui/dom.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { GameResult, Seat, State } from '../wire.js' */
@@ -13,7 +14,7 @@ import { h, isolated, setChildren, setText } from '../ui/dom.js';
  * @property {string} moves
  * @property {GameResult | null} [result]
  * @property {Seat | null} [turn]
- * @property {{ name: string, wins?: number, clock?: Element }[]} sides
+ * @property {{ name: string, isBot?: boolean, wins?: number, clock?: Element }[]} sides
  * @property {Child[]} caption
  */
 
@@ -68,13 +69,14 @@ export function createGameCard() {
   function showRoom(latest, isConnected) {
     if (latest === reading && isConnected === isLive) return;
     [reading, isLive] = [latest, isConnected];
-    const { room, game, moves, result, turn, players } = latest.state;
+    const { room, game, moves, result, turn, players, bots } = latest.state;
     const faces = clocks.show();
     // Each follows its player's name, and within a link a label would hide the time.
     for (const face of faces) face.removeAttribute('aria-label');
     const isScored = players.some((player) => player?.wins);
     const sides = players.map((player, index) => ({
       name: player ? shownName(player.name) : 'Free seat',
+      isBot: bots?.[index],
       wins: isScored ? player?.wins : undefined,
       clock: faces[index],
     }));
@@ -131,7 +133,7 @@ function createSide(seat) {
    * @param {boolean} hasWon
    */
   function show(view, isToMove, hasWon) {
-    setText(name, isolated(view.name));
+    setText(name, ...botMark(view.isBot), isolated(view.name));
     setText(score, String(view.wins));
     element.classList.toggle('to-move', isToMove);
     element.classList.toggle('won', hasWon);

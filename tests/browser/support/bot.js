@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import WebSocket from 'ws';
 import { eventually } from './browser.js';
 
-/** Someone on a plain socket, for tests in which the other side needs no page. */
-export async function connectBot(t, server, entry) {
+/** Someone on a plain socket, for tests in which the other side needs no page. `hello` is what it says first. */
+export async function connectBot(t, server, { hello, ...entry }) {
   const socket = new WebSocket(`ws://127.0.0.1:${server.port}/ws`);
   const bot = {
     state: null,
@@ -33,6 +33,7 @@ export async function connectBot(t, server, entry) {
   });
   await once(socket, 'open');
   t.after(bot.close);
+  if (hello) bot.send('hello', hello);
   bot.send(entry.type, entry);
   await bot.until(() => true);
   return bot;

@@ -2,6 +2,7 @@
 // one state and waits until it shows. To sweep something new, add one.
 import { botGame, connectBot } from './bot.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
+import { keyOf, openPrivateLink, playedGames } from './players.js';
 import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
 
 const LONG_NAME = 'W'.repeat(24);
@@ -11,7 +12,7 @@ const MISSED_BLOCK = '4142434';
 
 /** The page in seat 2 of a timed game against a bot, both with the longest names. */
 async function seated({ t, server, page }) {
-  const bot = await connectBot(t, server, { type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
+  const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
   await page.goto(`${server.url}/r/${bot.room}`);
   await page.getByLabel('Your name').fill(OTHER_LONG_NAME);
   await button(page, 'Start').press('Enter');
@@ -47,6 +48,16 @@ const open = (path, text) => async ({ server, page }) => {
 async function analysed(stage, moves) {
   await open(`/analysis?moves=${moves}`, 'With best play')(stage);
   await stage.page.locator('.graph[aria-busy=false]').waitFor();
+}
+
+/** The page of a player with results, and a game in which a bot awaits an answer. */
+async function veteran({ t, server, page }, path, text) {
+  await page.goto(server.url);
+  await host(page, OTHER_LONG_NAME);
+  const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'join', room: roomOf(page), name: LONG_NAME });
+  bot.send('draw');
+  await playedGames(t, server, await keyOf(page), { count: 2, opponent: LONG_NAME });
+  await open(path, text)({ server, page });
 }
 
 export const SCENES = {
@@ -168,6 +179,26 @@ export const SCENES = {
     await open(`/tv?rooms=22222222,${games.map((game) => game.room)}`, 'Unknown')({ server, page });
   },
   'an empty wall': open('/tv', 'No public game'),
+  'the start page, with a game that waits for the reader': (stage) => veteran(stage, '/', 'You have an offer'),
+  "a player's own page": (stage) => veteran(stage, '/me', 'Download CSV'),
+  async 'the question before an erasure'(stage) {
+    await open('/me', 'None yet')(stage);
+    await button(stage.page, 'Erase me').click();
+  },
+  async 'a private link'({ server, page }) {
+    await page.goto(`${server.loopbackUrl}/me`);
+    await openPrivateLink(page);
+  },
+  async 'a private link, opened'({ t, server, page }) {
+    const key = 'a'.repeat(22);
+    await connectBot(t, server, { hello: { key }, type: 'create', name: LONG_NAME });
+    await page.goto(`${server.url}/me#key=${key}`);
+    await page.getByText('This link opens').waitFor();
+  },
+  async 'a change of name'(stage) {
+    await seated(stage);
+    await button(stage.page, 'Change name').click();
+  },
   async 'a replay'({ t, server, page }) {
     const { room } = await botGame(t, server, TIE, { name: LONG_NAME });
     await open(`/r/${room}/1`, 'tie')({ server, page });

@@ -1,0 +1,30 @@
+import { askThenAct } from '../player/confirm.js';
+import { button, field, h } from '../ui/dom.js';
+import { saveName } from './memory.js';
+import { createNameInput } from './name-field.js';
+/** @import { Session } from './session.js' */
+
+/**
+ * Lets a seated player change their name, in this room and for the games to come.
+ * @param {Session} session
+ */
+export function renameButton(session) {
+  function ask() {
+    const current = (session.seat && session.state?.players[session.seat - 1]?.name) || 'Guest';
+    const input = createNameInput(current === 'Guest' ? '' : current);
+    const content = [field('Your name', input), h('p', { class: 'hint' }, 'Finished games keep the name that they ended with.')];
+    askThenAct({ title: 'Change your name', content, yes: 'Save', no: 'Cancel', act: () => rename(input.value.trim()) });
+    input.focus();
+    input.select();
+  }
+
+  /** @param {string} name */
+  async function rename(name) {
+    const { done, refusal } = await session.request({ type: 'rename', name: name || 'Guest' });
+    if (!done) return refusal?.message ?? 'That was not sent. Try again once you are connected.';
+    saveName(name);
+    return null;
+  }
+
+  return button('Change name', ask, 'quiet');
+}

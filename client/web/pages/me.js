@@ -1,0 +1,65 @@
+// The player's own page, which is also where a private link leads.
+import { createGameList } from '../online/game-list.js';
+import { receivePrivateLink } from '../player/arrival.js';
+import { eraseButton } from '../player/erasure.js';
+import { createHistory } from '../player/history.js';
+import { followOverview } from '../player/overview.js';
+import { privateLinkButton } from '../player/private-link.js';
+import { createRecord } from '../player/record.js';
+import { roomsToList } from '../player/room-entry.js';
+import { sentence } from '../ui/api.js';
+import { h, mount, setChildren } from '../ui/dom.js';
+import { showTrouble } from '../ui/notices.js';
+import { showNavigation } from '../ui/site.js';
+
+const open = createGameList('Open games');
+const record = createRecord();
+const finished = createHistory();
+const games = h('div', {}, h('p', { class: 'card hint' }, 'Loading your games…'));
+const aside = h('div');
+const settings = [
+  card('Your devices', 'There is no account: a key in this browser makes these games yours. A private link takes it to another device, and brings it back if this one forgets it.', privateLinkButton(null)),
+  card('Your data', 'Only you can see this page. You can remove your name, chat and record from this server at any time.', eraseButton(showErased)),
+];
+const standing = h('div');
+const pitch = h('h1', {}, 'Your games');
+const page = h('div', { class: 'me' }, pitch, standing, games, aside);
+
+const refresh = followOverview({
+  isShown: () => page.isConnected,
+  loadGames: finished.reload,
+  show(overview) {
+    const { started, invites } = roomsToList(overview.rooms);
+    const entries = [...started, ...invites];
+    showTrouble(null);
+    open.show(entries);
+    setChildren(standing, [record.show(overview)]);
+    setChildren(games, [entries.length > 0 && open.element, finished.element]);
+  },
+  failed: (message) => showTrouble(`${sentence(message)} Trying again…`),
+});
+
+showNavigation();
+setChildren(aside, settings);
+mount(page);
+receivePrivateLink(refresh);
+addEventListener('hashchange', () => (page.isConnected ? receivePrivateLink(refresh) : location.reload()));
+refresh();
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @param {Element} control
+ */
+function card(title, text, control) {
+  return h('section', { class: 'card' }, h('h2', {}, title), h('p', { class: 'hint' }, text), control);
+}
+
+function showErased() {
+  const title = h('h1', { tabindex: -1 }, 'You have been erased');
+  const text = h('p', {}, 'The server and this browser have forgotten you. If you play again, you start afresh.');
+  showTrouble(null);
+  mount(h('div', { class: 'message' }, title, text, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
+  // The dialog has yet to close, and holds the focus until then.
+  setTimeout(() => title.focus());
+}

@@ -1,0 +1,79 @@
+import { createAnalyseLink } from '../game/links.js';
+import { sentence } from '../ui/api.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
+import { fetchCsv, fetchHistory } from './api.js';
+import { opponentOf, outcomeOf, withNotedGames } from './results.js';
+/** @import { History, PlayedGame } from '../wire.js' */
+
+const GAMES_PER_PAGE = 20;
+/** Time enough for a browser that asks where to save. */
+const FILE_KEPT_MS = 60_000;
+
+/** The card with the player's finished games, newest first. */
+export function createHistory() {
+  const title = h('h2', {}, 'Finished games');
+  const list = h('ul', { class: 'results' });
+  const none = h('p', { class: 'hint' }, 'None yet. Games against people and bots on this server will be listed here.');
+  const problem = h('p', { class: 'error', role: 'alert' });
+  const older = button('Show older games', showOlder);
+  const csv = button('Download CSV', saveCsv);
+  const head = h('div', { class: 'head' });
+  const element = h('section', { class: 'card' });
+  /** @type {History} */
+  let loaded = { games: [], next: null };
+  let round = 0;
+  draw();
+
+  /**
+   * @param {History} [soFar] Without it, the list starts again from the newest game.
+   * @returns {Promise<boolean>} Whether the page has arrived.
+   */
+  async function load(soFar) {
+    const own = ++round;
+    const answer = await fetchHistory(GAMES_PER_PAGE, { before: soFar?.next });
+    const history = answer.ok && { games: [...(soFar?.games ?? []), ...answer.body.games], next: answer.body.next };
+    const games = history && (await withNotedGames(history));
+    if (own !== round) return false;
+    if (history && games) {
+      loaded = history;
+      list.replaceChildren(...games.map(resultRow));
+    }
+    setText(problem, !answer.ok && sentence(answer.message));
+    draw();
+    return answer.ok;
+  }
+
+  async function showOlder() {
+    const count = list.children.length;
+    if (await load(loaded)) list.children[count]?.querySelector('a')?.focus({ preventScroll: true });
+  }
+
+  function draw() {
+    const failed = Boolean(problem.textContent);
+    setChildren(head, [title, loaded.games.length > 0 && csv]);
+    setChildren(element, [head, list.children.length ? list : !failed && none, failed && problem, Boolean(loaded.next) && older]);
+  }
+
+  return { element, reload: () => load() };
+}
+
+/** @param {PlayedGame} played */
+function resultRow(played) {
+  const { room, game, moves, seat, ended_at: endedAt } = played;
+  const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+  const outcome = outcomeOf(played);
+  const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', opponentOf(played));
+  const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(moves, seat)];
+  for (const link of links) link.setAttribute('aria-describedby', summary.id);
+  return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended)), h('div', { class: 'row' }, ...links));
+}
+
+/** A plain link could not send the key, other than in its address. */
+async function saveCsv() {
+  const answer = await fetchCsv();
+  if (!answer.ok) return notify(sentence(answer.message));
+  const href = URL.createObjectURL(answer.body);
+  h('a', { href, download: 'connect4-games.csv' }).click();
+  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+}

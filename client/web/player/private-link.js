@@ -1,0 +1,55 @@
+// The link that carries a key to another device. The key is in the fragment, which a browser sends to no server.
+import { noteKeyInUse } from '../online/memory.js';
+import { ask, sentence } from '../ui/api.js';
+import { copy } from '../ui/clipboard.js';
+import { openDialog } from '../ui/dialog.js';
+import { button, field, h, setChildren, setText } from '../ui/dom.js';
+import { localOnlyWarning, qrCode } from '../ui/qr-code.js';
+import { giveHeldSeats } from './api.js';
+import { playerKey } from './key.js';
+
+const TITLE = 'Continue on another device';
+
+/**
+ * @param {string | null} className
+ * @param {string} [room] Where the other device goes once it has the key.
+ */
+export function privateLinkButton(className, room) {
+  return button(TITLE, () => showPrivateLink(room), className);
+}
+
+/** @param {string} [room] */
+async function showPrivateLink(room) {
+  const path = `/me#${new URLSearchParams({ key: playerKey(), ...(room && { room }) })}`;
+  const input = h('input', { id: 'private-link', readonly: true, value: location.origin + path, onfocus: (event) => event.target.select() });
+  const picture = h('div', { class: 'scan' }, h('p', { class: 'hint' }, 'Drawing the QR code…'));
+  const copyButton = button('Copy the private link', copyLink, 'primary');
+  const dialog = openDialog(
+    TITLE,
+    h(
+      'div',
+      { class: 'steps' },
+      h('p', {}, h('b', {}, 'This link is private.'), ' Whoever has it can play as you, see your games and erase them. It is not an invite.'),
+      picture,
+      field('Private link', input),
+      h('p', { class: 'hint' }, 'Scan it or open it on your other device. Keep a copy somewhere safe: it is the only way to recover your games if this browser forgets them.'),
+      copyButton,
+      button('Close', () => dialog.close()),
+    ),
+  );
+  // The other device may now play under this key.
+  noteKeyInUse();
+  giveHeldSeats();
+
+  /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
+  const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });
+  if (!answer.ok) return setChildren(picture, [h('p', { class: 'error', role: 'alert' }, `There is no QR code. ${sentence(answer.message)}`)]);
+  input.value = answer.body.url;
+  setChildren(picture, [qrCode(answer.body.qr, 'the private link'), answer.body.local_only && localOnlyWarning('To reach it from another')]);
+
+  async function copyLink() {
+    // The page's notices lie behind the dialog.
+    if (await copy(input.value, 'Private link')) setText(copyButton, 'Copied');
+    else input.focus();
+  }
+}
