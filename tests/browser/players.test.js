@@ -106,6 +106,9 @@ test("Erase me asks first, then clears the server, the browser and the opponent'
 
   await expectStatus(bo, /You won by resignation/);
   await expectTexts(lines, ['Bo hello']);
+  assert.doesNotMatch(await bo.locator('main').innerHTML(), /Ada|my secret/);
+  await bo.reload();
+  await expectTexts(lines, ['Bo hello']);
   assert.doesNotMatch(await bo.content(), /Ada|my secret/);
   await bo.goto(server.url);
   await expectTexts(rows(bo, 'Your games'), ['Against GuestWonReplay']);
