@@ -84,7 +84,7 @@ test('a visitor who is too late for the seat watches, and the watch link never o
   const server = await startServer(t);
   const ada = await visit(t, server.url);
   const invite = await host(ada, 'Ada');
-  const watcher = await visit(t, await link(ada, 'Watch link').getAttribute('href'));
+  const watcher = await visit(t, `${invite}?watch`);
   await expectText(watcher, '1 watching');
   assert.equal(await button(watcher, 'Start').count(), 0);
 
@@ -95,6 +95,7 @@ test('a visitor who is too late for the seat watches, and the watch link never o
   await button(late, 'Start').click();
   await expectText(late, 'Someone else has taken the seat');
   await expectText(late, '2 watching');
+  assert.equal(await link(ada, 'Watch link').getAttribute('href'), `${invite}?watch`);
 });
 
 test('Reset asks the opponent, who may decline or accept', async (t) => {
