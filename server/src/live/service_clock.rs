@@ -108,7 +108,12 @@ impl ServiceClock {
     /// The date to write down. If the two readings differ it is the later, so nothing looks old.
     pub(crate) fn date(&self) -> Timestamp {
         let Reading { beat, sent_at, .. } = *self.reading.lock();
-        beat.wall_date.max(beat.calendar).checked_add(sent_at.elapsed()).unwrap_or(Timestamp::MAX)
+        let latest = beat.wall_date.max(beat.calendar);
+        let estimate = latest.checked_add(sent_at.elapsed()).unwrap_or(Timestamp::MAX);
+        // The estimate is off by a heartbeat's delay, which could reorder what two nodes do in
+        // turn. So this machine's own date is better, when the estimate bears it out.
+        let own = Timestamp::now();
+        if own.duration_since(estimate).unsigned_abs() <= LONGEST_GAP { own } else { estimate }
     }
 
     /// The date to expire things by: one that has come by both readings.
