@@ -69,9 +69,10 @@ test("the reader's clock leaves out only that part of the round trip which is ov
   await page.goto(`${server.url}/r/${bot.room}`);
   await page.getByLabel('Your name').press('Enter');
   await bot.until((state) => state.status === 'playing');
-  await eventually(() => assert.equal(pongs.length, 1));
+  // One is the receipt for `hello`, and one for `join`.
+  await eventually(() => assert.equal(pongs.length, 2));
   await page.clock.runFor(1000);
-  toPage({ type: 'pong' });
+  for (const pong of pongs) toPage(JSON.parse(pong));
   for (const [running, expected] of [[1, ['0:05.0', '0:05.0']], [2, ['0:05.0', '0:04.3']]]) {
     await eventually(async () => {
       toPage({ ...bot.state, clock: { ...bot.state.clock, remaining_ms: [5000, 5000], running } });
