@@ -80,7 +80,7 @@ test('the start page shows the most watched game, adds no spectator to it, and d
   await connectBot(t, server, { type: 'watch', room: popular.room });
   await popular.playTo('23');
   await expectBoard(page, '23');
-  assert.equal(await page.getByRole('link', { name: /^red Cy black Bo Cy ?'s turn$/ }).getAttribute('href'), `/r/${popular.room}?watch`);
+  assert.equal(await page.getByRole('link', { name: 'red Cy black Bo', exact: true }).getAttribute('href'), `/r/${popular.room}?watch`);
   await popular.first.until((state) => state.spectators === 1);
   assert.equal(quiet.first.state.spectators, 0);
 
