@@ -14,8 +14,12 @@ const LONGEST_FEED: usize = 64;
 /// Serving more than this many takes longer than a bot takes to move, so they skip to the latest state.
 const CROWD: usize = 500;
 
+/// Most rooms never have a spectator, so until one comes this is only an empty pointer.
 #[derive(Default)]
-pub(super) struct Audience {
+pub(super) struct Audience(Option<Box<Gallery>>);
+
+#[derive(Default)]
+struct Gallery {
     spectators: Slab<Spectator>,
     /// Numbered frames that someone has yet to be sent.
     feed: VecDeque<(u64, Frame)>,
@@ -33,10 +37,46 @@ struct Spectator {
 
 impl Audience {
     pub(super) fn count(&self) -> u32 {
-        self.spectators.len() as u32
+        self.0.as_ref().map_or(0, |gallery| gallery.spectators.len() as u32)
     }
 
     pub(super) fn add(&mut self, outbox: Arc<Outbox>) -> usize {
+        self.0.get_or_insert_default().add(outbox)
+    }
+
+    pub(super) fn remove(&mut self, key: usize) {
+        if let Some(gallery) = &mut self.0 {
+            gallery.spectators.try_remove(key);
+        }
+    }
+
+    /// Sends everyone a last frame, and lets them go.
+    pub(super) fn dismiss(&mut self, farewell: &Frame) {
+        let spectators = self.0.take().into_iter().flat_map(|gallery| gallery.spectators);
+        spectators.for_each(|(_, spectator)| spectator.outbox.send(farewell));
+    }
+
+    /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
+    /// called until it is done.
+    pub(super) fn post(&mut self, frame: Frame) -> bool {
+        self.0.as_mut().is_some_and(|gallery| gallery.post(frame))
+    }
+
+    /// Returns true while there are more to serve.
+    pub(super) fn serve_some(&mut self) -> bool {
+        self.0.as_mut().is_some_and(|gallery| gallery.serve_some())
+    }
+
+    /// Sends one spectator what it has not had.
+    pub(super) fn catch_up(&mut self, key: usize) {
+        if let Some(gallery) = &mut self.0 {
+            gallery.catch_up(key);
+        }
+    }
+}
+
+impl Gallery {
+    fn add(&mut self, outbox: Arc<Outbox>) -> usize {
         let capacity = self.spectators.capacity();
         let key = self.spectators.insert(Spectator { outbox, seen: self.posted });
         if self.keys_left > 0 {
@@ -46,19 +86,7 @@ impl Audience {
         key
     }
 
-    pub(super) fn remove(&mut self, key: usize) {
-        self.spectators.try_remove(key);
-    }
-
-    /// Sends everyone a last frame, and lets them go.
-    pub(super) fn dismiss(&mut self, farewell: &Frame) {
-        self.spectators.drain().for_each(|spectator| spectator.outbox.send(farewell));
-        self.keys_left = 0;
-    }
-
-    /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
-    /// called until it is done.
-    pub(super) fn post(&mut self, frame: Frame) -> bool {
+    fn post(&mut self, frame: Frame) -> bool {
         let is_idle = self.keys_left == 0;
         if is_idle && self.spectators.len() <= HANDFUL {
             self.spectators.iter().for_each(|(_, spectator)| spectator.outbox.send(&frame));
@@ -77,8 +105,7 @@ impl Audience {
         is_idle
     }
 
-    /// Returns true while there are more to serve.
-    pub(super) fn serve_some(&mut self) -> bool {
+    fn serve_some(&mut self) -> bool {
         let mut served = 0;
         while self.keys_left > 0 && served < HANDFUL {
             served += usize::from(self.catch_up(self.next_key));
@@ -91,8 +118,8 @@ impl Audience {
         self.keys_left > 0
     }
 
-    /// Sends one spectator what it has not had, and says whether there was anything.
-    pub(super) fn catch_up(&mut self, key: usize) -> bool {
+    /// Says whether there was anything to send.
+    fn catch_up(&mut self, key: usize) -> bool {
         let Some(spectator) = self.spectators.get_mut(key) else { return false };
         let seen = std::mem::replace(&mut spectator.seen, self.posted);
         let first_unseen = self.feed.partition_point(|&(number, _)| number <= seen);

@@ -31,7 +31,7 @@ pub(crate) struct Visitor {
     sockets_per_seat: usize,
     standing: Option<Arc<dyn Standing>>,
     /// Present once the socket has said hello.
-    identity: Option<Identity>,
+    identity: Option<Box<Identity>>,
     membership: Option<Membership>,
     kept_until_entry: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -63,7 +63,7 @@ impl Visitor {
 
     /// The seats that it takes or resumes from now on are this player's.
     pub(crate) fn identify(&mut self, identity: Identity) {
-        self.identity = Some(identity);
+        self.identity = Some(Box::new(identity));
     }
 
     pub(crate) fn is_a_player(&self) -> bool {
@@ -72,7 +72,9 @@ impl Visitor {
 
     /// Whether its player has a seat in the room, on whatever device.
     pub(crate) fn has_seat_in(&self, room: &LiveRoom) -> bool {
-        self.identity.is_some_and(|identity| room.person_of(identity.key.player()).is_some())
+        self.identity
+            .as_ref()
+            .is_some_and(|identity| room.person_of(identity.key.player()).is_some())
     }
 
     /// Opens a room under a fresh code.
@@ -124,7 +126,7 @@ impl Visitor {
         needs_host: bool,
     ) -> Result<(), ErrorReply> {
         let hash = TokenHash::of(&token);
-        let player = self.identity.map(|identity| identity.key.player());
+        let player = self.identity.as_ref().map(|identity| identity.key.player());
         let committed = room.change(None, |room, moment| match room.holder_of(hash) {
             Some(_) => Ok(None),
             None if player.is_some_and(|player| room.person_of(player).is_some()) => {
@@ -147,8 +149,8 @@ impl Visitor {
             return self.enter(room, self.pass(Person::Guest, token), None, Some(committed));
         }
         drop(committed);
-        let token = match (room.holder_of(hash), self.identity) {
-            (None, Some(identity)) => Self::token_from_key(room, &identity).await?,
+        let token = match (room.holder_of(hash), &self.identity) {
+            (None, Some(identity)) => Self::token_from_key(room, identity).await?,
             _ => token,
         };
         self.resume(room, token).await
@@ -265,7 +267,7 @@ impl Visitor {
     }
 
     fn occupant(&self, name: Name, token: TokenHash) -> Occupant {
-        Occupant::new(name, token).owned_by(self.identity.as_ref())
+        Occupant::new(name, token).owned_by(self.identity.as_deref())
     }
 
     /// Where names are generated, a player gets the same one in every room.
@@ -273,7 +275,7 @@ impl Visitor {
         if !self.rooms.context().settings.rules.generates_names {
             return typed;
         }
-        let seed = match self.identity {
+        let seed = match &self.identity {
             Some(identity) => u128::from_be_bytes(identity.key.player().0) as u16,
             None => RandomState::new().hash_one(()) as u16,
         };

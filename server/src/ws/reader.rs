@@ -16,8 +16,8 @@ use tokio_tungstenite::tungstenite::{Error, Message};
 use super::Outbox;
 use super::transport::Transport;
 
-/// Holds a few moves. It grows for a longer message.
-const READ_BUFFER_BYTES: usize = 256;
+/// Holds a move or two. It grows for a longer message.
+const READ_BUFFER_BYTES: usize = 128;
 /// Caps what the kernel keeps for a reader that has stopped, and so how old its states get.
 const KERNEL_SEND_BUFFER_BYTES: usize = 32 << 10;
 /// A one-byte fragment takes seven bytes on the wire.

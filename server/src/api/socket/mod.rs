@@ -4,7 +4,7 @@ mod session;
 
 use std::sync::Arc;
 
-use connect4_protocol::ServerMessage;
+use connect4_protocol::{ErrorReply, ServerMessage};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
@@ -26,30 +26,27 @@ pub(super) async fn serve(
     tokio::spawn(async move {
         let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));
         let _registration = app.sockets.register(&outbox);
-        match app.limits.admit_socket(source) {
-            Ok(_ticket) => converse(&app, source, &outbox, &mut reader).await,
-            Err(error) => {
-                // A browser cannot see why an upgrade failed, so the reason comes after it.
-                app.metrics.count_refusal(error.code);
-                outbox.reply(&ServerMessage::Error(error));
-                outbox.close(CloseCode::Again, "Too many sockets.");
+        let admitted = app.limits.admit_socket(source).map_err(|it| turn_away(&app, &outbox, it));
+        if admitted.is_ok() {
+            let mut session = Session::new(&app, source, &outbox);
+            loop {
+                let step = match reader.next().await {
+                    Some((message, now)) => Box::pin(session.handle(message, now)),
+                    None => break,
+                };
+                if let Err(Flooding) = step.await {
+                    break outbox.close(CloseCode::Policy, "Too many messages.");
+                }
             }
         }
+        drop(admitted);
         Box::pin(reader.finish()).await;
     });
 }
 
-async fn converse(app: &App, source: Source, outbox: &Arc<Outbox>, reader: &mut Reader) {
-    let mut session = Session::new(app, source, outbox);
-    loop {
-        let Some((message, now)) = reader.next().await else { return };
-        let step = Box::pin(async {
-            let outcome = session.receive(message, now).await;
-            Reader::pace(outbox).await;
-            outcome
-        });
-        if let Err(Flooding) = step.await {
-            return outbox.close(CloseCode::Policy, "Too many messages.");
-        }
-    }
+/// A browser cannot see why an upgrade failed, so the reason comes after it.
+fn turn_away(app: &App, outbox: &Arc<Outbox>, error: ErrorReply) {
+    app.metrics.count_refusal(error.code);
+    outbox.reply(&ServerMessage::Error(error));
+    outbox.close(CloseCode::Again, "Too many sockets.");
 }

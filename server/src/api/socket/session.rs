@@ -19,7 +19,7 @@ use crate::features::matchmaking::Seeker;
 use crate::features::walls::Viewer;
 use crate::live::{Standing, Terms, Visitor, in_time, parse_code};
 use crate::secret;
-use crate::ws::Outbox;
+use crate::ws::{Outbox, Reader};
 
 /// A client that goes on sending through this many refusals is not listening to them.
 const TOLERATED_REFUSALS: Rate = Rate::per_seconds(200, 60);
@@ -29,8 +29,8 @@ pub(super) struct Session<'a> {
     source: Source,
     outbox: &'a Arc<Outbox>,
     visitor: Visitor,
-    /// Present once the socket has asked for a wall.
-    viewer: Option<Viewer>,
+    /// Present once the socket has asked for a wall. It is boxed, since few ever do.
+    viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
     reputation: Option<Arc<Reputation>>,
     messages: Bucket,
@@ -61,11 +61,17 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(super) async fn receive(
+    pub(super) async fn handle(
         &mut self,
         received: Received,
         now: Instant,
     ) -> Result<(), Flooding> {
+        let outcome = self.receive(received, now).await;
+        Reader::pace(self.outbox).await;
+        outcome
+    }
+
+    async fn receive(&mut self, received: Received, now: Instant) -> Result<(), Flooding> {
         let rate = self.app.limits.options.message_rate;
         let wait = if self.source.is_exempt() { None } else { self.messages.take(rate, now).err() };
         if wait.is_some() {
@@ -243,7 +249,7 @@ impl<'a> Session<'a> {
     /// Each code is a guess of its own. If any lookup fails, the wall stays as it was.
     async fn follow_rooms(&mut self, wall: Wall) -> Result<(), ErrorReply> {
         let (App { live, limits, walls, .. }, source) = (self.app, self.source);
-        let viewer = &*self.viewer.get_or_insert_with(|| walls.admit(self.outbox));
+        let viewer = &**self.viewer.get_or_insert_with(|| Box::new(walls.admit(self.outbox)));
         let lookups = wall.rooms.iter().map(|typed| async move {
             let code = parse_code(typed);
             if let Some(room) = code.as_ref().ok().and_then(|&code| viewer.followed(code)) {
@@ -273,7 +279,7 @@ impl<'a> Session<'a> {
     /// A client may take any answer to mean that it has seen everything before it.
     fn answer(&self, message: &ServerMessage) {
         self.visitor.catch_up();
-        self.viewer.iter().for_each(Viewer::catch_up);
+        self.viewer.iter().for_each(|viewer| viewer.catch_up());
         self.outbox.reply(message);
     }
 }
