@@ -49,7 +49,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
   const nameField = createNameField();
   const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
-  const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', room)];
+  const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
   nameField.addEventListener('keydown', (event) => {

@@ -102,9 +102,14 @@ export class Session {
    * @param {ServerMessage[]} messages What it has received from `joined` on.
    */
   adopt(connection, messages) {
-    this.#connection = connection;
+    this.share(connection);
     connection.listener = this;
     for (const message of messages) this.received(message);
+  }
+
+  /** @param {Connection} connection Its owner gets it into the room, and passes on the room's messages and `lost`. */
+  share(connection) {
+    this.#connection = connection;
   }
 
   /**
@@ -154,6 +159,7 @@ export class Session {
       case 'error':
         return this.#entering ? this.#entryRefused(message) : notify(sentence(message.message));
       case 'joined':
+        this.#entering = true;
         this.seat = message.seat ?? null;
         if (message.token) this.#seated(message.token);
     }

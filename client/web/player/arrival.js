@@ -21,7 +21,8 @@ export function receivePrivateLink(taken) {
   document.querySelector('dialog')?.close();
   const key = fields.get('key')?.match(KEY)?.[0];
   const room = readRoomCode(fields.get('room') ?? '')?.room;
-  const goOn = () => (room ? location.replace(`/r/${room}`) : taken());
+  const event = readRoomCode(fields.get('event') ?? '')?.room;
+  const goOn = () => (room || event ? location.replace(room ? `/r/${room}` : `/e/${event}`) : taken());
   if (!key) return notify('This private link is incomplete. Copy all of it, or scan its QR code.');
   if (key === playerKey()) {
     notify('This device has those games already.');

@@ -1,4 +1,4 @@
-// The link that carries a key to another device. The key is in the fragment, which a browser sends to no server.
+// A link that carries a secret to another device. The secret is in the fragment, which a browser sends to no server.
 import { noteKeyInUse } from '../online/memory.js';
 import { ask, sentence } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
@@ -12,34 +12,44 @@ const TITLE = 'Continue on another device';
 
 /**
  * @param {string | null} className
- * @param {string} [room] Where the other device goes once it has the key.
+ * @param {{ room: string } | { event: string }} [next] Where the other device goes once it has the key.
  */
-export function privateLinkButton(className, room) {
-  return button(TITLE, () => showPrivateLink(room), className);
+export function privateLinkButton(className, next) {
+  function show() {
+    // The other device may now play under this key.
+    noteKeyInUse();
+    giveHeldSeats();
+    showPrivateLink(`/me#${new URLSearchParams({ key: playerKey(), ...next })}`, {
+      title: TITLE,
+      allows: 'play as you, see your games and erase them',
+      recovers: 'your games if this browser forgets them',
+    });
+  }
+
+  return button(TITLE, show, className);
 }
 
-/** @param {string} [room] */
-async function showPrivateLink(room) {
-  const path = `/me#${new URLSearchParams({ key: playerKey(), ...(room && { room }) })}`;
+/**
+ * @param {string} path With the secret in its fragment.
+ * @param {{ title: string, allows: string, recovers: string }} words
+ */
+export async function showPrivateLink(path, { title, allows, recovers }) {
   const input = h('input', { id: 'private-link', readonly: true, value: location.origin + path, onfocus: (event) => event.target.select() });
   const picture = h('div', { class: 'scan' }, h('p', { class: 'hint' }, 'Drawing the QR code…'));
   const copyButton = button('Copy the private link', copyLink, 'primary');
   const dialog = openDialog(
-    TITLE,
+    title,
     h(
       'div',
       { class: 'steps' },
-      h('p', {}, h('b', {}, 'This link is private.'), ' Whoever has it can play as you, see your games and erase them. It is not an invite.'),
+      h('p', {}, h('b', {}, 'This link is private.'), ` Whoever has it can ${allows}. It is not an invite.`),
       picture,
       field('Private link', input),
-      h('p', { class: 'hint' }, 'Scan it or open it on your other device. Keep a copy somewhere safe: it is the only way to recover your games if this browser forgets them.'),
+      h('p', { class: 'hint' }, `Scan it or open it on your other device. Keep a copy somewhere safe: it is the only way to recover ${recovers}.`),
       copyButton,
       button('Close', () => dialog.close()),
     ),
   );
-  // The other device may now play under this key.
-  noteKeyInUse();
-  giveHeldSeats();
 
   /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
   const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });

@@ -9,6 +9,8 @@ let timer = 0;
 
 // Only a secure origin has service workers. A page works without one, so a refusal is no error.
 addEventListener('load', async () => {
+  // A hall of phones on one network, or a screen on a wall, has no use for it.
+  if (/^\/(e\/|organise|tv)/.test(location.pathname)) return;
   try {
     await navigator.serviceWorker.register('/service-worker.js');
   } catch {

@@ -1,7 +1,8 @@
 // Which public games to show. A game keeps its place for as long as it deserves one, so that the
 // viewer's eye need not follow it around.
-/** @import { Listing } from '../wire.js' */
 /** @import { Feed } from './feed.js' */
+
+/** @typedef {Pick<import('../wire.js').Listing, 'room' | 'status' | 'spectators'>} Listing */
 
 /** How long a result, or a game that both players have left, stays before it may be replaced. */
 const LINGER_MS = 5000;

@@ -1,5 +1,4 @@
-import { h, setChildren } from '../ui/dom.js';
-import { createLinkedCard } from './game-card.js';
+import { createPlaces } from './places.js';
 /** @import { Reading } from './game-card.js' */
 
 /** A card with its share of the gaps, in cells. styles/game-card.css and tv.css make it so. */
@@ -9,22 +8,18 @@ const LEAST_CELL = 19;
 
 /** Cards in as many columns as makes them largest. */
 export function createWall() {
-  const element = h('div', { class: 'wall' });
-  /** One for each place, used again by the next game there. @type {ReturnType<typeof createLinkedCard>[]} */
-  const cards = [];
+  const { element, show: fill } = createPlaces('wall');
   let count = 0;
   // An observer must not resize what it observes, so the work waits for the next frame.
   new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
   addEventListener('resize', fit);
 
   /**
-   * @param {(Reading | undefined)[]} places A place whose next game has yet to arrive keeps its last.
+   * @param {(Reading | undefined)[]} places
    * @param {boolean} isConnected
    */
   function show(places, isConnected) {
-    places.forEach((reading, index) => reading && (cards[index] ??= createLinkedCard()).showRoom(reading, isConnected));
-    cards.slice(places.length).forEach((card) => card.rest());
-    setChildren(element, places.map((reading, index) => (reading || cards[index]?.element.isConnected) && cards[index].element));
+    fill(places, isConnected);
     if (count === element.childElementCount) return;
     count = element.childElementCount;
     fit();
