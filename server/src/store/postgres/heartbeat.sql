@@ -4,11 +4,13 @@ WITH probe AS (
     -- Takes the lock that a move needs, so time stops while moves are blocked.
     UPDATE connect4.rooms SET version = version WHERE false
 )
-UPDATE connect4.service_clock SET beat_at = clock_timestamp(), (now, calendar) = (
-    SELECT now + gain, greatest(calendar, least(wall_date, calendar + gain * 5 / 4))
-    FROM (SELECT
-        least($1, greatest(0, extract(epoch FROM clock_timestamp() - beat_at) * 1e6)::bigint) AS gain,
-        (extract(epoch FROM clock_timestamp()) * 1e6)::bigint AS wall_date
+UPDATE connect4.service_clock SET (beat_at, now, calendar) = (
+    SELECT date, now + gain, greatest(calendar, least(wall_date, calendar + gain * 5 / 4))
+    FROM (
+        SELECT date, (extract(epoch FROM date) * 1e6)::bigint AS wall_date,
+            least($1, greatest(0, extract(epoch FROM date - beat_at) * 1e6)::bigint) AS gain
+        -- It is read once, or the calendar could be a moment ahead of the date beside it.
+        FROM clock_timestamp() AS date
     ) AS reading
 )
 RETURNING now, calendar, (extract(epoch FROM beat_at) * 1e6)::bigint AS wall_date,
