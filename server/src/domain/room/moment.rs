@@ -5,6 +5,9 @@ use std::time::Duration;
 use super::Person;
 use crate::domain::time::{ServiceTime, Span};
 
+/// A failure is dated by its node's last sign of life, so it may have come this much later.
+const DOUBT_OVER_FAILURES: Duration = Duration::from_millis(2500);
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Moment {
     pub(crate) now: ServiceTime,
@@ -94,9 +97,15 @@ impl Attendance {
         Some(self.excused.map_or(since, |excused| excused.until.max(since)))
     }
 
+    /// The latest that they may have gone.
+    fn latest_departure(self) -> Option<ServiceTime> {
+        let doubt = self.excused.map_or(Duration::ZERO, |_| DOUBT_OVER_FAILURES);
+        self.away_since.map(|time| time + doubt)
+    }
+
     /// Someone is connected if any node has them, and otherwise the node they left last knows why.
     fn with(self, other: Self) -> Self {
-        match (self.away_since, other.away_since) {
+        match (self.latest_departure(), other.latest_departure()) {
             (None, None) => Self { excused: self.excused.and(other.excused), ..self },
             (None, Some(_)) => self,
             (Some(here), Some(there)) if here > there => self,

@@ -124,6 +124,22 @@ fn a_dropped_player_who_stays_away_loses_only_after_the_time_to_return() {
 }
 
 #[test]
+fn a_player_who_has_just_changed_nodes_is_excused_when_the_new_one_fails() {
+    use crate::domain::room::{Attendance, Presence};
+    use crate::domain::time::ServiceTime;
+
+    let at = |ms: i64| ServiceTime::from_micros(ms * 1000);
+    let on_a_node = |attendance| Presence { people: [attendance; 2], spectators: 0 };
+    let dropped = on_a_node(Attendance::dropped_at(at(50_000), seconds(15)));
+    let (just_after, long_after) =
+        (Attendance::left_at(at(50_900)), Attendance::left_at(at(53_000)));
+    for (other, expected) in [(just_after, dropped), (long_after, on_a_node(long_after))] {
+        assert_eq!(dropped.with(on_a_node(other)), expected);
+        assert_eq!(on_a_node(other).with(dropped), expected);
+    }
+}
+
+#[test]
 fn an_outage_stops_the_first_move_time_too() {
     let mut bench = Bench::quick(None);
     bench.drop_by_outage(Host);
