@@ -33,7 +33,9 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
     println!("no flood: {}", time_moves(server.table(json!({})).await, moves).await);
     let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();
     let mut for_games: Vec<PathBuf> = threads.map(|thread| thread.unwrap().path()).collect();
-    for_games.retain(|thread| fs::read_to_string(thread.join("comm")).unwrap() != "http\n");
+    // No move waits for either of these.
+    let apart = ["http\n", "sqlite-archive\n"];
+    for_games.retain(|it| !apart.contains(&&*fs::read_to_string(it.join("comm")).unwrap()));
     let process = [PathBuf::from(format!("/proc/{}", server.pid()))];
 
     for path in [
