@@ -24,6 +24,9 @@ use clap::Parser;
 #[doc(hidden)]
 pub use crate::domain::room::record::fuzz::fuzz_records;
 use crate::options::{LogFormat, Options};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use crate::store::sqlite::fuzz_journal;
 
 /// Runs the `connect4` command with this process's arguments.
 #[doc(hidden)]

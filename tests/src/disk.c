@@ -30,13 +30,25 @@ static struct file {
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
-static struct file *file_of(int descriptor) {
-  char link[32], path[PATH_MAX] = "";
+// Gives the last part of a file's path, which it keeps in `path`.
+static const char *name_of(int descriptor, char path[PATH_MAX]) {
+  char link[32];
   snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-  const char *slash = readlink(link, path, sizeof path - 1) > 0 ? strrchr(path, '/') : NULL;
-  for (size_t index = 0; slash && index < sizeof files / sizeof *files; index++)
-    if (strcmp(slash + 1, files[index].name) == 0) return &files[index];
+  ssize_t length = readlink(link, path, PATH_MAX - 1);
+  path[length > 0 ? length : 0] = 0;
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static struct file *file_named(const char *name) {
+  for (size_t index = 0; index < sizeof files / sizeof *files; index++)
+    if (strcmp(name, files[index].name) == 0) return &files[index];
   return NULL;
+}
+
+static struct file *file_of(int descriptor) {
+  char path[PATH_MAX];
+  return file_named(name_of(descriptor, path));
 }
 
 // A test turns a fault on by making a file on the platter, such as `store.db.fail`.
@@ -84,7 +96,11 @@ ssize_t pwrite64(int descriptor, const void *bytes, size_t length, off64_t offse
 }
 
 ssize_t write(int descriptor, const void *bytes, size_t length) {
-  struct file *file = file_of(descriptor);
+  char path[PATH_MAX];
+  const char *name = name_of(descriptor, path);
+  // The journal is never synced, so it is its writes that can hang.
+  while (strstr(name, "-moves-") && has_fault("journal", "hang")) usleep(10000);
+  struct file *file = file_named(name);
   ssize_t written = syscall(SYS_write, descriptor, bytes, length);
   if (file && written > 0) remember(file, lseek(descriptor, 0, SEEK_CUR) - written, bytes, written);
   return written;

@@ -14,6 +14,8 @@ pub struct Disk {
 impl Disk {
     pub const MAIN: &str = "store.db";
     pub const LOG: &str = "store.db-wal";
+    /// Both of its files. Its one fault is `hang`, which catches writes.
+    pub const JOURNAL: &str = "journal";
 
     pub fn create() -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -73,7 +75,17 @@ impl Disk {
     }
 
     pub fn cut_power(&self, server: &mut Server) {
+        self.cut_power_sparing(server, 0.0);
+    }
+
+    /// The system has written this share of each of the journal's files, though nobody asked it to.
+    pub fn cut_power_sparing(&self, server: &mut Server, share: f64) {
         server.kill();
+        for path in ["store.db-moves-a", "store.db-moves-b"].map(|name| self.path(name)) {
+            if let Ok(bytes) = fs::read(&path) {
+                fs::write(path, &bytes[..(bytes.len() as f64 * share) as usize]).unwrap();
+            }
+        }
         self.evict(Self::MAIN);
         self.evict(Self::LOG);
     }

@@ -69,6 +69,26 @@ async fn a_failing_or_hanging_sync_stops_play_until_it_works() {
 }
 
 #[tokio::test]
+async fn a_journal_that_hangs_shows_no_move_and_stops_play_until_it_works() {
+    let disk = Disk::create();
+    let server = disk.serve("second");
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    disk.begin("hang", &[Disk::JOURNAL]);
+    assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
+    server.wait_for_health(503).await;
+    assert!(server.log().contains("the disk has not answered"));
+    let states = table.guest.drain().await;
+    assert!(states.iter().all(|state| state["moves"] == "44"), "{states:?}");
+    disk.end("hang", &[Disk::JOURNAL]);
+    server.wait_for_health(200).await;
+    eventually("the move that landed late is shown", async || {
+        moves_in(&server, &table.room).await == "441"
+    })
+    .await;
+}
+
+#[tokio::test]
 async fn what_a_failed_sync_dropped_is_written_again_before_play_goes_on() {
     let disk = Disk::create();
     let mut server = disk.serve("second");

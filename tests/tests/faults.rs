@@ -81,11 +81,19 @@ async fn a_disk_with_room_for_little_but_heartbeats_stays_unhealthy_and_charges_
 
 #[tokio::test]
 async fn a_blocked_store_answers_every_pipelined_command_and_charges_no_clock() {
-    let server = Server::start(&[]);
+    tokio::join!(block_a_store("always"), block_a_store("second"));
+}
+
+async fn block_a_store(sync: &str) {
+    let server = Server::start(&["--sync", sync]);
     let mut table = server.table(crate::endings::clock(5)).await;
     table.play("44").await;
     let blocker = server.open_store();
     blocker.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    if sync == "second" {
+        // For the rest of its second, the journal stores moves without SQLite.
+        server.wait_for_health(503).await;
+    }
     for id in 0..20 {
         table.host.send(json!({"type": "move", "column": 1, "ply": 2, "id": id})).await;
     }
@@ -100,6 +108,22 @@ async fn a_blocked_store_answers_every_pipelined_command_and_charges_no_clock() 
     drop(blocker);
     server.wait_for_health(200).await;
     assert_eq!(table.play("1").await["status"], "playing");
+}
+
+#[tokio::test]
+async fn a_move_that_is_shown_as_the_store_gets_blocked_outlasts_a_kill() {
+    let mut server = Server::start(&[]);
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    let blocker = server.open_store();
+    blocker.execute_batch("BEGIN EXCLUSIVE").unwrap();
+    table.host.send(json!({"type": "move", "column": 1})).await;
+    table.host.drain().await;
+    let seen = table.host.history.iter().rfind(|it| it["type"] == "state").unwrap().clone();
+    server.kill();
+    drop(blocker);
+    server.restart();
+    assert_eq!(server.resume(&table.guest.joined).await.state["moves"], seen["moves"]);
 }
 
 #[tokio::test]

@@ -17,13 +17,13 @@ pub(crate) fn seal(format: u8, body: &impl Serialize) -> Vec<u8> {
     with_checksum(postcard::to_extend(body, record).expect("a vector takes any plain struct"))
 }
 
-pub(super) fn with_checksum(mut record: Vec<u8>) -> Vec<u8> {
+pub(crate) fn with_checksum(mut record: Vec<u8>) -> Vec<u8> {
     record.extend(crc32fast::hash(&record).to_le_bytes());
     record
 }
 
 /// Checks a record, and gives its format, from 1 to `newest`, and its body.
-pub(super) fn unseal(record: &[u8], newest: u8) -> Result<(u8, &[u8]), Unreadable> {
+pub(crate) fn unseal(record: &[u8], newest: u8) -> Result<(u8, &[u8]), Unreadable> {
     let cut_short = Unreadable::Damaged("it is cut short");
     let (content, checksum) = record.split_last_chunk().ok_or(cut_short)?;
     if crc32fast::hash(content).to_le_bytes() != *checksum {
@@ -36,6 +36,6 @@ pub(super) fn unseal(record: &[u8], newest: u8) -> Result<(u8, &[u8]), Unreadabl
     }
 }
 
-pub(super) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Unreadable> {
+pub(crate) fn parse<'a, T: Deserialize<'a>>(body: &'a [u8]) -> Result<T, Unreadable> {
     postcard::from_bytes(body).map_err(|_| Unreadable::Damaged("its layout"))
 }

@@ -46,7 +46,7 @@ async fn trial(sync: &str, allowed: Duration, uptime_ms: std::ops::Range<u64>) {
         tokio::time::sleep(Duration::from_millis(uptime_ms.start + later)).await;
         assert!(games.try_join_next().is_none(), "a game broke off");
         let cut_at = Instant::now();
-        disk.cut_power(&mut server);
+        disk.cut_power_sparing(&mut server, [1.0, 0.0, 0.6][failure as usize % 3]);
         drop(games);
 
         server = start();
@@ -93,5 +93,12 @@ async fn keep_playing(mut table: Table, sightings: Arc<Mutex<Vec<Sighting>>>) {
 /// 0 if the room is not there.
 async fn version_of(server: &Server, room: &str) -> u64 {
     let reply = server.get(&format!("/api/rooms/{room}")).await;
-    if reply.status == 404 { 0 } else { reply.json()["version"].as_u64().unwrap() }
+    if reply.status == 404 {
+        return 0;
+    }
+    for finished in 1..reply.json()["game"].as_u64().unwrap() {
+        let game = server.get(&format!("/api/rooms/{room}/games/{finished}")).await;
+        assert_eq!(game.status, 200, "{room} is past game {finished}, which is missing");
+    }
+    reply.json()["version"].as_u64().unwrap()
 }

@@ -1,5 +1,5 @@
-//! Gets the write-ahead log onto the disk and keeps it short, away from the thread that commits.
-//! Whenever a commit might not last, it has the writer refuse them.
+//! Gets the journal into the write-ahead log, and the log onto the disk, away from the thread that
+//! commits. Whenever a commit might not last, it has the writer refuse them.
 
 use std::path::Path;
 use std::pin::pin;
@@ -12,6 +12,7 @@ use tokio::time::{MissedTickBehavior, interval, timeout};
 
 use super::disk::{Disk, Trouble};
 use super::file::{self, FileError};
+use super::journal::Journal;
 use super::worker::Worker;
 use crate::store::StoreError;
 
@@ -25,15 +26,21 @@ const LONG_LOG_FRAMES: u64 = 16_000;
 pub(super) struct Keeper {
     background: Worker,
     writer: Worker,
+    journal: Option<Arc<Journal>>,
     disk: Arc<Mutex<Disk>>,
 }
 
 impl Keeper {
     /// Call it before `writer` commits anything.
-    pub(super) fn open(path: &Path, writer: Worker) -> Result<Arc<Self>, FileError> {
+    pub(super) fn open(
+        path: &Path,
+        writer: Worker,
+        journal: Option<Arc<Journal>>,
+    ) -> Result<Arc<Self>, FileError> {
         let connection = file::connect(path)?;
         let disk = Arc::new(Mutex::new(Disk::open(path, &connection)?));
-        Ok(Arc::new(Self { background: Worker::start("sqlite-sync", connection)?, writer, disk }))
+        let background = Worker::start("sqlite-sync", connection)?;
+        Ok(Arc::new(Self { background, writer, journal, disk }))
     }
 
     pub(super) async fn keep_syncing(self: Arc<Self>) {
@@ -54,10 +61,16 @@ impl Keeper {
         }
     }
 
-    /// Empties the log, so that the main file alone holds everything.
+    /// Empties the journal and the log, so that the main file alone holds everything.
     pub(super) async fn close(&self) -> Result<(), StoreError> {
+        let mut emptied = Ok(());
+        if let Some(journal) = &self.journal {
+            journal.end_lease();
+            // A fold that was cut short leaves both of the journal's files.
+            emptied = journal.empty().await.and(journal.empty().await);
+        }
         self.writer.refuse_writes("the store is closed".into()).await?;
-        self.on_disk(&self.background, Disk::settle).await
+        self.on_disk(&self.background, Disk::settle).await.and(emptied)
     }
 
     async fn sync_in_time(&self) -> Result<(), StoreError> {
@@ -74,6 +87,13 @@ impl Keeper {
     }
 
     async fn sync(&self) -> Result<(), StoreError> {
+        // If this fails, moves go to SQLite itself, and the heartbeat reports what that says.
+        if let Some(journal) = &self.journal {
+            match journal.empty().await {
+                Ok(()) => journal.renew_lease(),
+                Err(_) => journal.end_lease(),
+            }
+        }
         // The log starts over only if no commit comes during a checkpoint, which under load takes
         // the writer itself. The second pass leaves it little to do.
         if self.on_disk(&self.background, Disk::sync).await?.frames > LONG_LOG_FRAMES {
@@ -100,6 +120,11 @@ impl Keeper {
 
     async fn refuse_writes(&self, cause: String) {
         tracing::error!("no move is taken, since it might not last: {cause}");
+        if let Some(journal) = &self.journal {
+            journal.end_lease();
+            // What is saved from the trouble should have the latest moves too.
+            let _ = journal.fold().await;
+        }
         let _ = self.writer.refuse_writes(cause).await;
     }
 

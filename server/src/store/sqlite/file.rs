@@ -9,6 +9,8 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use super::backfill;
+use super::journal::{self, Remains};
+use crate::domain::seal::Unreadable;
 
 /// Marks a SQLite file as ours.
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Con4");
@@ -25,6 +27,8 @@ pub(crate) enum FileError {
     Foreign,
     #[error("it is from a newer connect4 (schema {0}, and this one knows {known})", known = MIGRATIONS.len())]
     Newer(u32),
+    #[error("its journal cannot be read: {0}")]
+    Journal(#[from] Unreadable),
     #[error("{0} already exists")]
     Exists(PathBuf),
     #[error("another backup is writing {0}")]
@@ -66,6 +70,7 @@ impl OwnedFile {
         let (mut connection, version) = connect_checked(&path)?;
         migrate(&mut connection, version)?;
         connection.pragma_update(None, "journal_mode", "wal")?;
+        journal::recover(&path, &connection)?;
         Ok(Self { connection, path, lock })
     }
 }
@@ -94,7 +99,9 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<(), FileError> {
     let write = || {
         _ = remove_partial();
         let file = create_private(&partial).map_err(in_copy)?;
+        let latest_moves = Remains::beside(&store)?;
         connection.execute("VACUUM INTO ?", [partial.to_string_lossy()])?;
+        latest_moves.apply(&Connection::open(&partial)?)?;
         file.sync_all()?;
         if copy.try_exists()? {
             return Err(FileError::Exists(copy.into()));
@@ -108,7 +115,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<(), FileError> {
 }
 
 /// Makes a new or renamed entry of a folder outlast a power failure.
-fn sync_name(path: &Path) -> io::Result<()> {
+pub(super) fn sync_name(path: &Path) -> io::Result<()> {
     // A folder that cannot be opened, as on Windows, cannot be synced either.
     let folder = path.parent().and_then(|folder| File::open(folder).ok());
     match folder.map(|folder| folder.sync_all()) {

@@ -11,6 +11,9 @@ use crate::store::{Beat, HealthStore, StoreError};
 #[async_trait]
 impl HealthStore for Sqlite {
     async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
+        if let Some(journal) = &self.journal {
+            journal.check().await?;
+        }
         self.writer.run(move |connection| clock::advance(connection, credit)).await
     }
 

@@ -9,10 +9,12 @@ pub(crate) mod export;
 mod file;
 mod games;
 mod health;
+mod journal;
 mod moderation;
 mod players;
 mod rooms;
 mod sweep;
+mod thread;
 mod wal;
 mod worker;
 
@@ -22,14 +24,18 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use connect4_protocol::RoomCode;
+use jiff::Timestamp;
 use rusqlite::{Connection, Row};
 use tokio::sync::Notify;
 
 use self::checkpoint::Keeper;
 pub(crate) use self::file::{FileError, OwnedFile, back_up};
+use self::journal::Journal;
+#[cfg(feature = "fuzzing")]
+pub use self::journal::fuzz_journal;
 use self::worker::Worker;
 use super::batch::Batcher;
-use super::{Commit, Write};
+use super::{Commit, StoreError, Write};
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
 
@@ -50,6 +56,8 @@ pub(crate) struct Sqlite {
     /// For finished games and other reads that no move waits for.
     archive: Worker,
     commits: Batcher<Write, Commit>,
+    /// Only a file that is synced each second has one.
+    journal: Option<Arc<Journal>>,
     /// Absent for a store in memory.
     file: Option<OnDisk>,
 }
@@ -81,8 +89,11 @@ impl Sqlite {
         clock::read(&connection)?;
 
         let writer = Worker::start("sqlite", connection)?;
-        let (keeper, stop_syncing) =
-            (Keeper::open(&path, writer.clone())?, Arc::new(Notify::new()));
+        let start_journal = || Journal::start(&path, writer.clone(), metrics.clone(), supervisor);
+        let journal = (sync == SyncMode::Second).then(start_journal).transpose()?;
+        journal.iter().for_each(|journal| journal.renew_lease());
+        let keeper = Keeper::open(&path, writer.clone(), journal.clone())?;
+        let stop_syncing = Arc::new(Notify::new());
         let (syncing, stop) = (Arc::clone(&keeper).keep_syncing(), Arc::clone(&stop_syncing));
         supervisor.spawn("syncs the store", async move {
             tokio::select! {
@@ -93,7 +104,8 @@ impl Sqlite {
         Ok(Self {
             reader: start_reader("sqlite-read", &path)?,
             archive: start_reader("sqlite-archive", &path)?,
-            commits: start_commits(writer.clone(), metrics, supervisor),
+            commits: start_commits(writer.clone(), journal.clone(), metrics, supervisor),
+            journal,
             writer,
             file: Some(OnDisk { keeper, stop_syncing, path, _lock: lock }),
         })
@@ -105,8 +117,17 @@ impl Sqlite {
         supervisor: &Supervisor,
     ) -> Result<Self, FileError> {
         let writer = Worker::in_place(file::connect_in_memory()?);
-        let commits = start_commits(writer.clone(), metrics, supervisor);
-        Ok(Self { reader: writer.clone(), archive: writer.clone(), writer, commits, file: None })
+        let commits = start_commits(writer.clone(), None, metrics, supervisor);
+        let (reader, archive) = (writer.clone(), writer.clone());
+        Ok(Self { reader, archive, writer, commits, journal: None, file: None })
+    }
+
+    /// Call it before SQL that deletes the rooms that have expired by `now`.
+    async fn release_expired(&self, now: Timestamp) -> Result<(), StoreError> {
+        match &self.journal {
+            Some(journal) => journal.release_expired(now).await,
+            None => Ok(()),
+        }
     }
 }
 
@@ -122,15 +143,16 @@ fn start_reader(name: &str, path: &Path) -> Result<Worker, FileError> {
 
 fn start_commits(
     writer: Worker,
+    journal: Option<Arc<Journal>>,
     metrics: CommitMetrics,
     supervisor: &Supervisor,
 ) -> Batcher<Write, Commit> {
     Batcher::start(supervisor, "commits rooms", move |writes: Vec<Write>| {
-        let (writer, metrics) = (writer.clone(), metrics.clone());
+        let (writer, journal, metrics) = (writer.clone(), journal.clone(), metrics.clone());
         async move {
             let (size, began) = (writes.len(), Instant::now());
-            let outcomes =
-                writer.run(move |connection| Ok(rooms::commit(connection, &writes))).await;
+            let commit = move |it: &_| Ok(rooms::commit(it, journal.as_deref(), &writes));
+            let outcomes = writer.run(commit).await;
             metrics.observe(size, began.elapsed());
             outcomes
         }

@@ -16,6 +16,10 @@ impl ModerationStore for Sqlite {
         most: u32,
     ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError> {
         const SQL: &str = "SELECT code, record FROM rooms WHERE code > ? ORDER BY code LIMIT ?";
+        // A name that has just changed should be found, but a store that takes no writes can be searched.
+        if let Some(journal) = self.journal.as_ref().filter(|_| after.is_none()) {
+            let _ = journal.fold().await;
+        }
         let read = move |connection: &Connection| {
             let room = |row: &Row<'_>| Ok((code_in(row)?, row.get(1)?));
             connection.prepare(SQL)?.query_map(params![after.map_or(0, key), most], room)?.collect()
@@ -52,6 +56,7 @@ impl ModerationStore for Sqlite {
                 connection.execute(GAMES, params![key(code), most])
             })
         };
+        self.release_expired(now).await?;
         Ok(self.writer.run(delete).await? as u64)
     }
 }

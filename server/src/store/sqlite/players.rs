@@ -86,6 +86,7 @@ impl PlayerStore for Sqlite {
         const FIND: &str =
             "SELECT code FROM seats JOIN rooms ON code = room WHERE player = ? AND expires_at <= ?";
         const DELETE: &str = "DELETE FROM rooms WHERE code = ? AND expires_at <= ?";
+        self.release_expired(now).await?;
         let now = now.as_second();
         let find = move |connection: &Connection| {
             connection.prepare(FIND)?.query_map(params![player.0, now], code_in)?.collect()

@@ -1,10 +1,13 @@
 //! Rooms in SQLite.
 
+use std::collections::HashMap;
+
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::journal::Journal;
 use super::sweep::Sweep;
 use super::{Sqlite, atomically, code_of, games, key};
 use crate::domain::room::TokenHash;
@@ -20,19 +23,34 @@ const EXPIRED: Sweep = Sweep {
 #[async_trait]
 impl RoomStore for Sqlite {
     async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
-        self.commits.submit(write).await
+        let left = match &self.journal {
+            Some(journal) => journal.offer(write).await?,
+            None => Some(write),
+        };
+        match left {
+            Some(write) => self.commits.submit(write).await,
+            None => Ok(Commit::Stored),
+        }
     }
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
-        const SQL: &str = "SELECT expires_at, rooms.record, coalesce(said, 0)
+        const SQL: &str = "SELECT version, expires_at, rooms.record, coalesce(said, 0)
             FROM rooms LEFT JOIN chats ON room = code WHERE code = ?";
         // A commit that was given up on must not land after the read that settles the doubt.
+        let mut unfolded = None;
+        if let Some(journal) = &self.journal {
+            journal.settled().await;
+            unfolded = journal.unfolded(code);
+        }
         self.commits.settled().await;
         let read = move |connection: &Connection| {
             let room = connection.prepare_cached(SQL)?.query_row([key(code)], |row| {
-                let (expires_at, record, said): (_, _, i64) = row.try_into()?;
-                let (expires_at, said) = (from_unix(expires_at), said.cast_unsigned());
-                Ok(StoredRoom { expires_at, record, said })
+                let (version, expires_at, record, said): (i64, _, _, i64) = row.try_into()?;
+                let (expires_at, record) = match unfolded.filter(|it| it.version > version) {
+                    Some(later) => (later.expires_at, later.record),
+                    None => (from_unix(expires_at), record),
+                };
+                Ok(StoredRoom { expires_at, record, said: said.cast_unsigned() })
             });
             room.optional()
         };
@@ -50,43 +68,69 @@ impl RoomStore for Sqlite {
     }
 
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
-        const SQL: &str = "SELECT code, deadline FROM rooms WHERE deadline <= ? ORDER BY deadline";
+        const SQL: &str = "SELECT code, deadline FROM rooms WHERE deadline <= ?";
+        let unfolded = self.journal.as_ref().map(|it| it.unfolded_deadlines()).unwrap_or_default();
         let read = move |connection: &Connection| {
-            let mut due = connection.prepare_cached(SQL)?;
-            let rows = due.query_map([time.as_micros()], |row| {
-                let deadline = ServiceTime::from_micros(row.get(1)?);
-                Ok(code_of(row.get(0)?).map(|code| (code, deadline)))
-            })?;
-            rows.filter_map(Result::transpose).collect()
+            let mut deadlines = HashMap::new();
+            let mut stored = connection.prepare_cached(SQL)?;
+            for row in stored.query_map([time.as_micros()], |row| row.try_into())? {
+                let (key, deadline) = row?;
+                let deadline = Some(ServiceTime::from_micros(deadline));
+                deadlines.extend(code_of(key).map(|code| (code, deadline)));
+            }
+            deadlines.extend(unfolded);
+            let is_due = |(code, at): (_, Option<_>)| Some((code, at.filter(|&at| at <= time)?));
+            Ok(deadlines.into_iter().filter_map(is_due).collect())
         };
         self.reader.run(read).await
     }
 
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
         const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
+        // A later fold would put the earlier date back.
+        if let Some(journal) = self.journal.as_ref().filter(|it| it.unfolded(code).is_some()) {
+            journal.fold().await?;
+        }
         let row = [expires_at.as_second(), key(code)];
         self.writer.run(move |it| it.prepare_cached(SQL)?.execute(row)).await.map(drop)
     }
 
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
+        self.release_expired(now).await?;
         EXPIRED.run(&self.writer, now).await
     }
 }
 
 /// Stores a batch in one transaction.
-pub(super) fn commit(connection: &Connection, writes: &[Write]) -> Vec<Result<Commit, StoreError>> {
-    match commit_together(connection, writes).map_err(StoreError::from) {
+pub(super) fn commit(
+    connection: &Connection,
+    journal: Option<&Journal>,
+    writes: &[Write],
+) -> Vec<Result<Commit, StoreError>> {
+    match commit_together(connection, journal, writes).map_err(StoreError::from) {
         Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
         // One damaged room must not fail the others in its batch.
         Err(StoreError::Damaged(_)) if writes.len() > 1 => {
-            writes.chunks(1).flat_map(|write| commit(connection, write)).collect()
+            writes.chunks(1).flat_map(|write| commit(connection, journal, write)).collect()
         }
         Err(error) => vec![Err(error); writes.len()],
     }
 }
 
-fn commit_together(connection: &Connection, writes: &[Write]) -> rusqlite::Result<Vec<Commit>> {
-    atomically(connection, || writes.iter().map(|write| apply(connection, write)).collect())
+fn commit_together(
+    connection: &Connection,
+    journal: Option<&Journal>,
+    writes: &[Write],
+) -> rusqlite::Result<Vec<Commit>> {
+    let store = |write: &Write| match journal {
+        Some(journal) if !journal.hand_over(connection, &write.room)? => Ok(Commit::Conflict),
+        _ => apply(connection, write),
+    };
+    let outcomes: Vec<Commit> = atomically(connection, || writes.iter().map(store).collect())?;
+    if let Some(journal) = journal {
+        writes.iter().zip(&outcomes).for_each(|(write, &it)| journal.take_back(&write.room, it));
+    }
+    Ok(outcomes)
 }
 
 fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {

@@ -1,15 +1,13 @@
-//! The thread that owns the SQLite connection, so that a slow disk never blocks a socket.
+//! A SQLite connection, and the place where its work is done.
 
 use std::io;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode};
-use tokio::sync::{mpsc, oneshot};
 
+use super::thread::Thread;
 use crate::store::StoreError;
-
-type Job = Box<dyn FnOnce(&Connection) + Send>;
 
 /// Jobs run in order, so a read sees every write handed over before it, even an abandoned one.
 #[derive(Clone)]
@@ -21,7 +19,7 @@ pub(super) struct Worker {
 
 #[derive(Clone)]
 enum Place {
-    Thread(mpsc::Sender<Job>),
+    Thread(Thread<Connection>),
     /// Jobs run on their caller's thread.
     Caller(Arc<Mutex<Connection>>),
 }
@@ -33,34 +31,21 @@ impl Worker {
     }
 
     pub(super) fn start(name: &str, connection: Connection) -> io::Result<Self> {
-        let (jobs, mut waiting) = mpsc::channel::<Job>(256);
-        std::thread::Builder::new().name(name.into()).spawn(move || {
-            while let Some(job) = waiting.blocking_recv() {
-                job(&connection);
-            }
-        })?;
-        Ok(Self { place: Place::Thread(jobs), refusal: Arc::default() })
+        Ok(Self { place: Place::Thread(Thread::start(name, connection)?), refusal: Arc::default() })
     }
 
     pub(super) async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let jobs = match &self.place {
-            Place::Thread(jobs) => jobs,
+        let thread = match &self.place {
+            Place::Thread(thread) => thread,
             Place::Caller(connection) => {
                 tokio::task::coop::consume_budget().await;
                 return Ok(job(&connection.lock())?);
             }
         };
-        let (reply, answer) = oneshot::channel();
-        let job = Box::new(move |connection: &Connection| {
-            if !reply.is_closed() {
-                let _ = reply.send(job(connection));
-            }
-        });
-        jobs.send(job).await.map_err(|_| StoreError::stopped())?;
-        answer.await.map_err(|_| StoreError::stopped())?.map_err(|error| {
+        thread.run(|connection| job(connection)).await?.map_err(|error| {
             let refused = error.sqlite_error_code() == Some(ErrorCode::ReadOnly);
             let cause = self.refusal.lock().clone().filter(|_| refused);
             cause.map_or_else(|| error.into(), StoreError::Down)
