@@ -412,6 +412,13 @@ export interface ErrorReply {
  */
 export interface FinishedGame {
   /**
+   * By seat, whether its player said that it is a bot. Absent if neither did.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bots?: [boolean, boolean] | null;
+  /**
    * When it ended, in RFC 3339.
    */
   ended_at: string;
@@ -585,6 +592,13 @@ export interface History {
  */
 export interface PlayedGame {
   /**
+   * By seat, whether its player said that it is a bot. Absent if neither did.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bots?: [boolean, boolean] | null;
+  /**
    * When it ended, in RFC 3339.
    */
   ended_at: string;
@@ -623,6 +637,13 @@ export interface Joined {
  */
 export interface Listing {
   /**
+   * By seat, whether its player said that it is a bot. Absent if neither did.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bots?: [boolean, boolean] | null;
+  /**
    * The clocks of a timed game.
    */
   clock?: ClockState | null;
@@ -644,6 +665,10 @@ export interface Listing {
  * Someone whom a player has played.
  */
 export interface Opponent {
+  /**
+   * Whether they have played the player as a bot.
+   */
+  bot?: boolean;
   /**
    * Games lost.
    */

@@ -24,7 +24,8 @@ pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
 pub use wire::server::{
-    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage, WallRooms,
+    ArchivedGame, ChatLine, ChatLog, FinishedGame, Joined, ListedRoom, Listing, ServerInfo,
+    ServerMessage, WallRooms,
 };
 pub use wire::state::{
     Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,

@@ -1,9 +1,11 @@
 //! What a player is told about themselves.
 
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{FinishedGame, Name, Seat, ServerMessage, State};
+use crate::{ArchivedGame, Name, Seat, ServerMessage, State};
 
 /// Whose socket this is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +60,9 @@ pub struct Opponent {
     pub player: String,
     /// Their name in the latest game between the two.
     pub name: Name,
+    /// Whether they have played the player as a bot.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub bot: bool,
     /// How the player has done against them.
     #[serde(flatten)]
     pub record: Tally,
@@ -79,7 +84,7 @@ pub struct History {
 pub struct PlayedGame {
     /// The game.
     #[serde(flatten)]
-    pub game: FinishedGame,
+    pub game: ArchivedGame,
     /// The seat that the player had in it.
     pub seat: Seat,
 }

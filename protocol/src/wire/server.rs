@@ -24,6 +24,7 @@ pub enum ServerMessage {
     /// The public rooms.
     Lobby {
         /// Up to 50 that wait for a player, then the most watched: 100 at most.
+        #[schemars(with = "Vec<ListedRoom>")]
         rooms: Vec<Listing>,
     },
     /// A message was refused.
@@ -99,7 +100,7 @@ impl WallRooms {
     }
 }
 
-/// A public room in the lobby, with the fields of its state.
+/// A public room in the lobby, with the fields of the first release. [`ListedRoom`] has them all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     /// The room's code.
@@ -121,7 +122,26 @@ impl From<State> for Listing {
     }
 }
 
-/// A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
+/// A public room in the lobby, with the fields of its state.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Listing")]
+#[non_exhaustive]
+pub struct ListedRoom {
+    /// The fields of the first release.
+    #[serde(flatten)]
+    pub listing: Listing,
+    /// By seat, whether its player said that it is a bot. Absent if neither did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots: Option<[bool; 2]>,
+}
+
+impl From<State> for ListedRoom {
+    fn from(state: State) -> Self {
+        Self { bots: state.bots, listing: state.into() }
+    }
+}
+
+/// A game with a result, with the fields of the first release. [`ArchivedGame`] has them all.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FinishedGame {
     /// The room it was played in.
@@ -136,6 +156,19 @@ pub struct FinishedGame {
     pub result: GameResult,
     /// When it ended, in RFC 3339.
     pub ended_at: String,
+}
+
+/// A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "FinishedGame")]
+#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
+pub struct ArchivedGame {
+    /// The fields of the first release.
+    #[serde(flatten)]
+    pub finished: FinishedGame,
+    /// By seat, whether its player said that it is a bot. Absent if neither did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bots: Option<[bool; 2]>,
 }
 
 /// The service as a whole, as `/api/server` gives it.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use connect4_protocol::{FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
+use connect4_protocol::{ArchivedGame, FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
 use jiff::Timestamp;
 
 use crate::domain::player::PlayerId;
@@ -69,7 +69,7 @@ impl GameRow {
         Some(Self { code, number, ended_at, record, players, host_seat })
     }
 
-    pub(crate) fn decode(&self) -> Result<FinishedGame, Unreadable> {
+    pub(crate) fn decode(&self) -> Result<ArchivedGame, Unreadable> {
         record::decode_game(self.code, self.number, &self.record)
     }
 
@@ -86,7 +86,8 @@ impl GameRow {
     }
 
     pub(super) fn columns(&self) -> Columns {
-        let Ok(FinishedGame { players, moves, result, .. }) = self.decode() else {
+        let Ok(FinishedGame { players, moves, result, .. }) = self.decode().map(|it| it.finished)
+        else {
             return Columns::default();
         };
         Columns {
@@ -126,14 +127,25 @@ impl FromStr for Mark {
 
 impl Standings {
     /// Takes in one row of `tallies`. The row that names no opponent is the record in all.
-    pub(super) fn add(&mut self, opponent: &[u8], name: Option<&str>, counts: [i64; 3]) {
+    /// `latest` has the records of the opponent's latest games in seat 1 and in seat 2.
+    pub(super) fn add(
+        &mut self,
+        opponent: &[u8],
+        name: Option<&str>,
+        latest: [Option<Vec<u8>>; 2],
+        counts: [i64; 3],
+    ) {
         let [won, tied, lost] = counts.map(|count| count.try_into().unwrap_or(0));
         let record = Tally { won, tied, lost };
         match PlayerId::from_bytes(opponent) {
             None => self.record = record,
             Some(player) => {
                 let name = name.and_then(|name| Name::new(name).ok()).unwrap_or_default();
-                self.opponents.push(Opponent { player: player.to_string(), name, record });
+                let bot = Seat::BOTH
+                    .into_iter()
+                    .zip(latest)
+                    .any(|(seat, game)| game.is_some_and(|game| record::had_bot_in(&game, seat)));
+                self.opponents.push(Opponent { player: player.to_string(), name, bot, record });
             }
         }
     }

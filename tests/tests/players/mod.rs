@@ -21,6 +21,7 @@ macro_rules! on_both_stores {
     )*};
 }
 
+mod bot_marks;
 mod devices;
 mod erasure;
 mod history;

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
-use connect4_protocol::{FinishedGame, ServerInfo, ServerMessage};
+use connect4_protocol::{ArchivedGame, ServerInfo, ServerMessage};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
@@ -26,7 +26,7 @@ pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpErro
     caller.room().await.map(ServerMessage::State).map(Json)
 }
 
-pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
+pub(super) async fn game(caller: Caller) -> Result<Json<ArchivedGame>, HttpError> {
     caller.game().await.map(Json)
 }
 

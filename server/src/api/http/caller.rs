@@ -6,7 +6,7 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
+use connect4_protocol::{ArchivedGame, ErrorReply, RoomCode, State, Token};
 
 use super::costly::Workshop;
 use super::error::HttpError;
@@ -33,7 +33,7 @@ impl Caller {
         Ok(self.app.limits.look_up(self.source, lookup).await?)
     }
 
-    pub(super) async fn game(&self) -> Result<FinishedGame, HttpError> {
+    pub(super) async fn game(&self) -> Result<ArchivedGame, HttpError> {
         // Games count from 1, so 0 is a number that no game has.
         let number = self.game_segment().parse().unwrap_or(0);
         let lookup =

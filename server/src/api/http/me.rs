@@ -124,7 +124,7 @@ async fn csv_part(
 }
 
 fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
-    let FinishedGame { room, game, players, moves, result, ended_at } = game;
+    let FinishedGame { room, game, players, moves, result, ended_at } = &game.finished;
     csv::line(&[
         ended_at,
         room.as_str(),

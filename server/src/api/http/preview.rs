@@ -2,7 +2,7 @@
 
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
-use connect4_protocol::{FinishedGame, State};
+use connect4_protocol::{ArchivedGame, State};
 
 use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
@@ -18,8 +18,9 @@ impl Preview {
         Self { picture_path: format!("/api/rooms/{}/board.png", state.room), subject: state.into() }
     }
 
-    pub(super) fn of_game(game: FinishedGame) -> Self {
-        let picture_path = format!("/api/rooms/{}/games/{}/board.png", game.room, game.game);
+    pub(super) fn of_game(game: ArchivedGame) -> Self {
+        let (room, number) = (game.finished.room, game.finished.game);
+        let picture_path = format!("/api/rooms/{room}/games/{number}/board.png");
         Self { picture_path, subject: game.into() }
     }
 

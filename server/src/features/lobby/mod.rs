@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorReply, Listing, ServerMessage, Status};
+use connect4_protocol::{ErrorReply, ListedRoom, Status};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use slab::Slab;
@@ -30,7 +30,7 @@ pub(crate) struct Lobby {
 
 /// The list at one moment.
 pub(crate) struct Edition {
-    pub(crate) rooms: Vec<Listing>,
+    pub(crate) rooms: Vec<ListedRoom>,
     frame: Frame,
     /// Grows when more than the time on a running clock has changed.
     number: u64,
@@ -79,7 +79,7 @@ impl Lobby {
         let was_costly = rooms.len() == MOST_ROOMS;
         let number =
             latest.as_ref().map_or(0, |old| old.number + u64::from(differ(&old.rooms, &rooms)));
-        let frame = Frame::new(&ServerMessage::Lobby { rooms: rooms.clone() });
+        let frame = Frame::lobby(&rooms);
         Ok(Arc::clone(latest.insert(Arc::new(Edition {
             rooms,
             frame,
@@ -118,7 +118,7 @@ impl Lobby {
     }
 
     /// The directory chooses the rooms, and their states give the order.
-    async fn public_rooms(&self) -> Result<Vec<Listing>, ErrorReply> {
+    async fn public_rooms(&self) -> Result<Vec<ListedRoom>, ErrorReply> {
         let listed =
             |is_waiting, most| self.health.ask_to_read(self.directory.listed(is_waiting, most));
         let mut codes = listed(true, MOST_WAITING).await?;
@@ -130,9 +130,9 @@ impl Lobby {
         let rooms = join_all(codes.into_iter().map(|code| self.rooms.open(code))).await;
         // One damaged room must not hide the others.
         let states = rooms.into_iter().flatten().map(|room| room.state());
-        let mut listings: Vec<Listing> = states.map(Listing::from).collect();
-        listings.retain(|listing| listing.players.iter().flatten().any(|player| player.connected));
-        listings.sort_unstable_by_key(|it| {
+        let mut listings: Vec<ListedRoom> = states.map(ListedRoom::from).collect();
+        listings.retain(|it| it.listing.players.iter().flatten().any(|player| player.connected));
+        listings.sort_unstable_by_key(|ListedRoom { listing: it, .. }| {
             (
                 it.status != Status::Waiting,
                 Reverse(it.spectators),
@@ -162,15 +162,15 @@ impl Drop for Subscription {
     }
 }
 
-fn differ(old: &[Listing], new: &[Listing]) -> bool {
-    let without_time = |listing: &Listing| {
-        let mut listing = listing.clone();
-        if let Some(clock) = &mut listing.clock
+fn differ(old: &[ListedRoom], new: &[ListedRoom]) -> bool {
+    let without_time = |room: &ListedRoom| {
+        let mut room = room.clone();
+        if let Some(clock) = &mut room.listing.clock
             && let Some(seat) = clock.running
         {
             clock.remaining_ms[seat.index()] = 0;
         }
-        listing
+        room
     };
     !old.iter().map(without_time).eq(new.iter().map(without_time))
 }

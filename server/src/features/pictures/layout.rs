@@ -111,14 +111,20 @@ impl Canvas {
         self.disc((PANEL_LEFT + 56.0, top + 57.0), seat);
 
         let name = subject.names[seat.index()].as_deref();
+        let is_bot = subject.bots[seat.index()];
         let text = Text {
             words: name.unwrap_or("Free seat").into(),
             stand_in: ["Player 1", "Player 2"][seat.index()],
-            start: (PANEL_LEFT + 108.0, top + 72.0),
+            start: (PANEL_LEFT + 108.0, top + if is_bot { 58.0 } else { 72.0 }),
             size: 42.0,
             width: PANEL_WIDTH - 128.0,
         };
         self.0.push((Shape::Text(text), if name.is_some() { TEXT } else { MUTED }));
+        if is_bot {
+            let start = (PANEL_LEFT + 108.0, top + 92.0);
+            let mark = Text { words: "BOT".into(), stand_in: "", start, size: 22.0, width: 100.0 };
+            self.0.push((Shape::Text(mark), MUTED));
+        }
     }
 
     /// As on the pages, red has a ring and black a star, so that they differ by more than colour.

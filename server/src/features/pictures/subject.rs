@@ -2,12 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
-use connect4_protocol::{FinishedGame, Game, GameResult, Reason, Seat, State};
+use connect4_protocol::{ArchivedGame, Game, GameResult, Reason, Seat, State};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Subject {
     /// By seat. The second is absent while the room waits.
     pub(super) names: [Option<String>; 2],
+    /// By seat.
+    pub(super) bots: [bool; 2],
     pub(super) moves: Game,
     /// The winner, if there is one, and what ended the game.
     pub(super) ending: Option<(Option<Seat>, Reason)>,
@@ -21,7 +23,11 @@ impl Subject {
     }
 
     pub(crate) fn title(&self) -> String {
-        match &self.names {
+        let marked = |seat: Seat| {
+            let mark = if self.bots[seat.index()] { " [bot]" } else { "" };
+            Some(format!("{}{mark}", self.names[seat.index()].as_ref()?))
+        };
+        match Seat::BOTH.map(marked) {
             [Some(first), Some(second)] => format!("{first} vs {second} · Connect Four"),
             [Some(host), None] | [None, Some(host)] => format!("Play Connect Four with {host}"),
             [None, None] => "Connect Four".into(),
@@ -65,21 +71,23 @@ impl Subject {
 
 impl Hash for Subject {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.names, self.moves.as_str(), self.ending).hash(hasher);
+        (&self.names, self.bots, self.moves.as_str(), self.ending).hash(hasher);
     }
 }
 
 impl From<State> for Subject {
     fn from(state: State) -> Self {
         let names = state.players.map(|player| Some(player?.name.as_str().to_owned()));
-        Self { names, moves: state.moves, ending: state.result.map(ending) }
+        let bots = state.bots.unwrap_or_default();
+        Self { names, bots, moves: state.moves, ending: state.result.map(ending) }
     }
 }
 
-impl From<FinishedGame> for Subject {
-    fn from(game: FinishedGame) -> Self {
+impl From<ArchivedGame> for Subject {
+    fn from(ArchivedGame { finished: game, bots, .. }: ArchivedGame) -> Self {
         let names = game.players.map(|name| Some(name.as_str().to_owned()));
-        Self { names, moves: game.moves, ending: Some(ending(game.result)) }
+        let bots = bots.unwrap_or_default();
+        Self { names, bots, moves: game.moves, ending: Some(ending(game.result)) }
     }
 }
 

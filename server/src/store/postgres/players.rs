@@ -22,7 +22,13 @@ const STANDINGS: &str = "SELECT opponent, won, tied, lost, (
                 WHERE player_1 || player_2 = opponent || player
                 ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_2
         ) AS latest ORDER BY ended_at_us DESC LIMIT 1
-    ) AS name
+    ) AS name, (
+        SELECT record FROM connect4.games WHERE player_1 || player_2 = opponent || player
+        ORDER BY ended_at_us DESC LIMIT 1
+    ) AS latest_1, (
+        SELECT record FROM connect4.games WHERE player_1 || player_2 = player || opponent
+        ORDER BY ended_at_us DESC LIMIT 1
+    ) AS latest_2
     FROM connect4.tallies WHERE player = $1 ORDER BY won + tied + lost DESC, opponent LIMIT $2";
 
 const HISTORY: &str = "SELECT * FROM (
@@ -54,7 +60,9 @@ impl PlayerStore for Postgres {
         let mut standings = Standings::default();
         for row in self.ask_archive(STANDINGS, &[&player.as_bytes(), &i64::from(most + 1)]).await? {
             let counts = [row.try_get("won")?, row.try_get("tied")?, row.try_get("lost")?];
-            standings.add(row.try_get("opponent")?, name_in(&row, "name")?.as_deref(), counts);
+            let latest = [row.try_get("latest_1")?, row.try_get("latest_2")?];
+            let name = name_in(&row, "name")?;
+            standings.add(row.try_get("opponent")?, name.as_deref(), latest, counts);
         }
         Ok(standings)
     }

@@ -23,7 +23,13 @@ const STANDINGS: &str = "SELECT opponent, won, tied, lost, (
                 WHERE player_1 = opponent AND player_2 = player
                 ORDER BY ended_at_us DESC LIMIT 1) AS in_seat_2
         ) AS latest ORDER BY ended_at_us DESC LIMIT 1
-    ) AS name
+    ) AS name, (
+        SELECT record FROM games WHERE player_1 = opponent AND player_2 = player
+        ORDER BY ended_at_us DESC LIMIT 1
+    ) AS latest_1, (
+        SELECT record FROM games WHERE player_1 = player AND player_2 = opponent
+        ORDER BY ended_at_us DESC LIMIT 1
+    ) AS latest_2
     FROM tallies WHERE player = ?1 ORDER BY won + tied + lost DESC, opponent LIMIT ?2";
 
 const HISTORY: &str = "SELECT * FROM (
@@ -59,9 +65,16 @@ impl PlayerStore for Sqlite {
             let mut rows = find.query(params![player.0, most + 1])?;
             let mut standings = Standings::default();
             while let Some(row) = rows.next()? {
-                let (opponent, won, tied, lost, name): (Vec<u8>, _, _, _, Option<String>) =
-                    row.try_into()?;
-                standings.add(&opponent, name.as_deref(), [won, tied, lost]);
+                let (opponent, won, tied, lost, name, latest_1, latest_2): (
+                    Vec<u8>,
+                    _,
+                    _,
+                    _,
+                    Option<String>,
+                    _,
+                    _,
+                ) = row.try_into()?;
+                standings.add(&opponent, name.as_deref(), [latest_1, latest_2], [won, tied, lost]);
             }
             Ok(standings)
         };

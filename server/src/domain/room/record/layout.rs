@@ -120,11 +120,17 @@ pub(super) struct StoredHistory {
     pub(super) refused_at_us: Option<i64>,
 }
 
-/// A finished game, of format 1.
+/// A finished game of format 1. In format 2, [`GameAdditions`] follow it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
     #[serde(borrow)]
     pub(super) players: [&'a str; 2],
     pub(super) play: StoredPlay<'a>,
     pub(super) ended_at_s: i64,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct GameAdditions {
+    /// By seat.
+    pub(super) bots: [bool; 2],
 }

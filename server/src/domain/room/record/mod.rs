@@ -6,8 +6,8 @@ mod layout;
 mod read;
 mod write;
 
-pub(crate) use self::read::{decode_game, decode_room};
+pub(crate) use self::read::{decode_game, decode_room, had_bot_in};
 pub(crate) use self::write::{encode_game, encode_room, erase_name};
 
 const ROOM_FORMAT: u8 = 2;
-const GAME_FORMAT: u8 = 1;
+const GAME_FORMAT: u8 = 2;

@@ -1,11 +1,13 @@
 //! Reading records of every format that was ever released.
 
-use connect4_protocol::{FinishedGame, Game, Name, Offer, OfferKind, RoomCode, TimeControl};
+use connect4_protocol::{
+    ArchivedGame, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat, TimeControl,
+};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, StoredAccess, StoredContest, StoredEnding, StoredGame, StoredOccupant, StoredOffer,
-    StoredOwner, StoredPlay, StoredRoom, StoredTurn,
+    Additions, GameAdditions, StoredAccess, StoredContest, StoredEnding, StoredGame,
+    StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::player::PlayerId;
@@ -52,18 +54,31 @@ pub(crate) fn decode_game(
     room: RoomCode,
     game: u32,
     record: &[u8],
-) -> Result<FinishedGame, Unreadable> {
-    let stored: StoredGame<'_> = parse(unseal(record, GAME_FORMAT)?.1)?;
+) -> Result<ArchivedGame, Unreadable> {
+    let (stored, GameAdditions { bots }) = stored_game(record)?;
     let (moves, outcome) = play(stored.play)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
-    Ok(FinishedGame {
+    let finished = FinishedGame {
         room,
         game,
         players: [name(stored.players[0])?, name(stored.players[1])?],
         moves,
         result: outcome.ok_or(Damaged("it has no result"))?.result(moves.board()),
         ended_at: ended_at.to_string(),
-    })
+    };
+    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots) })
+}
+
+/// Whether a finished game's record is sound, and has a bot in `seat`.
+pub(crate) fn had_bot_in(record: &[u8], seat: Seat) -> bool {
+    stored_game(record).is_ok_and(|(_, additions)| additions.bots[seat.index()])
+}
+
+pub(super) fn stored_game(record: &[u8]) -> Result<(StoredGame<'_>, GameAdditions), Unreadable> {
+    match unseal(record, GAME_FORMAT)? {
+        (1, body) => Ok((parse(body)?, GameAdditions::default())),
+        (_, body) => parse(body),
+    }
 }
 
 /// Format 1 timed a turn only on a running clock. Other turns are timed from the next move.

@@ -4,13 +4,14 @@ use connect4_protocol::{Name, Offer, OfferKind, Seat};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, StoredAccess, StoredClock, StoredContest, StoredEnding, StoredGame, StoredHistory,
-    StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
+    Additions, GameAdditions, StoredAccess, StoredClock, StoredContest, StoredEnding, StoredGame,
+    StoredHistory, StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
 };
+use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Person, Room};
-use crate::domain::seal::{Unreadable, parse, seal, unseal};
+use crate::domain::seal::{Unreadable, seal};
 use crate::domain::time::{ServiceTime, micros};
 
 pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
@@ -32,18 +33,21 @@ pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
 /// The number and the lasting record of the room's game, if it has a result.
 pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<u8>)> {
     let contest = room.contest().filter(|contest| contest.outcome.is_some())?;
-    let mut players = [room.host.name.as_str(); 2];
-    players[contest.host_seat.other().index()] = contest.guest.name.as_str();
+    let mut occupants = [&room.host; 2];
+    occupants[contest.host_seat.other().index()] = &contest.guest;
+    let players = occupants.map(|occupant| occupant.name.as_str());
     let game = StoredGame { players, play: play(contest), ended_at_s: ended_at.as_second() };
-    Some((contest.number, seal(GAME_FORMAT, &game)))
+    let additions = GameAdditions { bots: occupants.map(Occupant::is_bot) };
+    Some((contest.number, seal(GAME_FORMAT, &(game, additions))))
 }
 
 /// A finished game's record, with `Guest` for the name in `seat`.
 pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadable> {
     let guest = Name::default();
-    let mut game: StoredGame<'_> = parse(unseal(record, GAME_FORMAT)?.1)?;
+    let (mut game, mut additions) = stored_game(record)?;
     game.players[seat.index()] = guest.as_str();
-    Ok(seal(GAME_FORMAT, &game))
+    additions.bots[seat.index()] = false;
+    Ok(seal(GAME_FORMAT, &(game, additions)))
 }
 
 fn occupant(occupant: &Occupant) -> StoredOccupant<'_> {
