@@ -161,10 +161,12 @@ test('with chat off and generated names, no page offers either', async (t) => {
   }
 });
 
-test('a bot is marked on its card, in the chat and in the list of your games', async (t) => {
+test('a bot is marked wherever its name stands', async (t) => {
   const server = await startServer(t);
-  const bot = await connectBot(t, server, { hello: { key: KEY, bot: true }, type: 'create', name: 'Hal' });
-  const page = await visit(t, `${server.url}/r/${bot.room}`);
+  const bot = await connectBot(t, server, { hello: { key: KEY, bot: true }, type: 'create', name: 'Hal', public: true });
+  const page = await visit(t, server.url);
+  await expectTexts(rows(page, 'Public games').locator('b'), ['Bot Hal']);
+  await page.goto(`${server.url}/r/${bot.room}`);
   await expectTexts(page.locator('.seat .name'), ['Bot Hal', 'Free seat']);
   await button(page, 'Start').click();
   await bot.until((state) => state.status === 'playing');
@@ -173,4 +175,14 @@ test('a bot is marked on its card, in the chat and in the list of your games', a
   await expectTexts(page.locator('.seat .name'), ['Bot Hal', 'Guest']);
   await page.goto(server.url);
   await expectTexts(rows(page, 'Your games').locator('b'), ['Bot Hal v Guest']);
+  bot.send('move', { column: 4 });
+  bot.send('resign');
+  await expectTexts(rows(page, 'Your games').locator('b'), ['Against Bot Hal']);
+  await page.goto(`${server.url}/me`);
+  await expectText(page, 'Won against Bot Hal');
+  await expectTexts(items(page, 'Against each opponent').locator('b'), ['Bot Hal']);
+  for (const path of ['r', 'embed']) {
+    await page.goto(`${server.url}/${path}/${bot.room}/1`);
+    await expectTexts(page.locator('.name'), ['Bot Hal', 'Guest']);
+  }
 });

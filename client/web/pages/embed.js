@@ -69,12 +69,12 @@ async function loadReplay(path) {
 }
 
 /** @param {FinishedGame} game */
-function replay({ players, moves, result }) {
+function replay({ players, bots, moves, result }) {
   const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
   const autoplay = createAutoplay(moves.length, show, { speed, loops: options.has('autoplay') });
   const stepper = createStepper(autoplay.stepTo);
   const people = { names: players };
-  const sides = players.map((name) => ({ name: shownName(name) }));
+  const sides = players.map((name, index) => ({ name: shownName(name), isBot: bots?.[index] }));
   frame.classList.add('with-controls');
   card.element.append(h('div', { class: 'controls' }, autoplay.toggle, stepper.show(0, 0)));
   show(moves.length);

@@ -1,6 +1,7 @@
 // A finished game, move by move.
 import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
+import { shownName } from '../game/names.js';
 import { createScreen } from '../game/screen.js';
 import { createStepper } from '../game/stepper.js';
 import { nameOf, resultText, turnText } from '../game/wording.js';
@@ -24,13 +25,14 @@ async function load() {
 }
 
 /** @param {FinishedGame} finished */
-function showReplay({ room, game, players, moves, result, ended_at: endedAt }) {
+function showReplay({ room, game, players, bots, moves, result, ended_at: endedAt }) {
   const screen = createScreen();
   const autoplay = createAutoplay(moves.length, show);
   const stepper = createStepper(autoplay.stepTo);
   const playback = h('div', { class: 'card' }, h('div', { class: 'row even' }, autoplay.toggle, field('Speed', autoplay.speedPicker)));
   const sharing = createSharing(room, game);
   const people = { names: players };
+  const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], note: `Player ${seat}` });
   const notation = h('p', { class: 'moves' });
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const details = h(
@@ -51,7 +53,7 @@ function showReplay({ room, game, players, moves, result, ended_at: endedAt }) {
       moves: shown,
       result: turn ? null : result,
       turn,
-      seats: [{ name: players[0], note: 'Player 1' }, { name: players[1], note: 'Player 2' }],
+      seats: [card(1), card(2)],
       status: turn ? turnText(turn, people) : resultText(result, people),
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
       toolbar: [stepper.show(ply, moves.length)],

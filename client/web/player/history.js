@@ -63,7 +63,7 @@ function resultRow(played) {
   const { room, game, moves, seat, ended_at: endedAt } = played;
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const outcome = outcomeOf(played);
-  const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', opponentOf(played));
+  const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', ...opponentOf(played));
   const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(moves, seat)];
   for (const link of links) link.setAttribute('aria-describedby', summary.id);
   return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended)), h('div', { class: 'row' }, ...links));

@@ -1,4 +1,5 @@
 import { shownName } from '../game/names.js';
+import { botMark } from '../ui/bot-mark.js';
 import { button, h, isolated, setChildren } from '../ui/dom.js';
 /** @import { Overview, Tally } from '../wire.js' */
 
@@ -25,7 +26,7 @@ export function createRecord() {
   /** @param {Pick<Overview, 'record' | 'opponents'>} standings */
   function draw({ record, opponents }) {
     totals.replaceChildren(...OUTCOMES.map((outcome) => h('li', {}, h('b', {}, record[outcome].toLocaleString('en')), ` ${outcome}`)));
-    list.replaceChildren(...opponents.slice(0, most).map((other) => h('li', {}, h('b', {}, isolated(shownName(other.name))), ' ', inWords(other))));
+    list.replaceChildren(...opponents.slice(0, most).map((other) => h('li', {}, h('b', {}, ...botMark(other.bot), isolated(shownName(other.name))), ' ', inWords(other))));
     setChildren(element, [title, totals, opponents.length > 0 && list, opponents.length > most && showAll]);
   }
 

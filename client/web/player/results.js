@@ -2,6 +2,7 @@
 import { shownName } from '../game/names.js';
 import { forgetPastGames, pastGames } from '../online/memory.js';
 import { getJson } from '../ui/api.js';
+import { botMark } from '../ui/bot-mark.js';
 import { isolated } from '../ui/dom.js';
 /** @import { PastGame } from '../online/memory.js' */
 /** @import { FinishedGame, History, PlayedGame } from '../wire.js' */
@@ -12,8 +13,8 @@ export function outcomeOf({ result, seat }) {
 }
 
 /** @param {PlayedGame} game */
-export function opponentOf({ players, seat }) {
-  return isolated(shownName(players[2 - seat]));
+export function opponentOf({ players, seat, bots }) {
+  return [...botMark(bots?.[2 - seat]), isolated(shownName(players[2 - seat]))];
 }
 
 /**

@@ -65,5 +65,5 @@ function unfinishedAsLastSeen() {
  * @returns {Entry}
  */
 function resultEntry(played) {
-  return { href: `/r/${played.room}/${played.game}`, title: ['Against ', opponentOf(played)], detail: outcomeOf(played), action: 'Replay' };
+  return { href: `/r/${played.room}/${played.game}`, title: ['Against ', ...opponentOf(played)], detail: outcomeOf(played), action: 'Replay' };
 }
