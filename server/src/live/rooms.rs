@@ -11,7 +11,9 @@ use tokio::sync::MutexGuard;
 
 use super::LiveRoom;
 use super::context::{Loaded, Report, RoomContext};
-use crate::domain::room::Room;
+use crate::cluster::Change;
+use crate::domain::room::{Room, record};
+use crate::domain::seal::Unreadable;
 use crate::store::{Commit, Write};
 
 #[derive(Clone)]
@@ -62,6 +64,29 @@ impl Rooms {
             Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(None),
             outcome => outcome.map(Some),
         }
+    }
+
+    /// The room's stored record, if it is one that no release could read.
+    pub(crate) async fn damaged_record(
+        &self,
+        code: RoomCode,
+    ) -> Result<Option<Vec<u8>>, ErrorReply> {
+        let stored = self.context().health.ask(self.context().rooms.room(code)).await?;
+        let is_damaged =
+            |it: &Vec<u8>| matches!(record::decode_room(it), Err(Unreadable::Damaged(_)));
+        Ok(stored.map(|stored| stored.record).filter(is_damaged))
+    }
+
+    /// Deletes a damaged room, since nothing else can take a name out of it. Says whether it was one.
+    pub(crate) async fn discard_if_damaged(&self, code: RoomCode) -> Result<bool, ErrorReply> {
+        let Some(record) = self.damaged_record(code).await? else { return Ok(false) };
+        let context = self.context();
+        context.health.ask(context.rooms.discard(code, record)).await?;
+        tracing::warn!(room = %code, "deleted, since its record is damaged");
+        // A node that read the room before the damage may still have people in it.
+        context.news.send(code, Change::Any);
+        self.get(code).iter().for_each(|room| room.reread_soon(Change::Any));
+        Ok(true)
     }
 
     /// Stores a new room. `None` if the code is taken.

@@ -113,6 +113,10 @@ impl RoomStore for Faulty {
         self.real.rooms.keep_until(code, expires_at).await
     }
 
+    async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
+        self.real.rooms.discard(code, record).await
+    }
+
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
         self.real.rooms.expire_rooms(now).await
     }

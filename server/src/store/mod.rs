@@ -60,6 +60,9 @@ pub(crate) trait RoomStore: Send + Sync {
     /// Puts a room's expiry off, without changing its version.
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError>;
 
+    /// Deletes a room with all that is kept with it, if this is still its record.
+    async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError>;
+
     /// Deletes the rooms that have expired by `now`, with all that is kept with them, and says how
     /// many remain.
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError>;

@@ -112,6 +112,7 @@ async fn seats_and_games_follow_a_token_and_then_another_key(rig: Rig) {
     assert_eq!(first.call("POST", "/api/me/merge", CY, json!({"key": BO})).await.status, 204);
     assert_eq!(me(first, CY, "/games").await["games"].as_array().unwrap().len(), 24);
     assert_eq!(rig.query(&["count(*)"], "tallies"), ["0"]);
+    assert_eq!(each(&me(first, CY, "").await["rooms"], "/state/room"), json!([table.room]));
 }
 
 #[tokio::test]

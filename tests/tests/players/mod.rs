@@ -22,6 +22,7 @@ macro_rules! on_both_stores {
 }
 
 mod bot_marks;
+mod damage;
 mod devices;
 mod erasure;
 mod history;

@@ -72,11 +72,7 @@ impl Admin {
 
     /// The room goes first, so that no more games end in it. A repeat finishes a failed attempt.
     pub(crate) async fn close(&self, code: RoomCode) -> Result<(), ErrorReply> {
-        let room = in_time(self.live.rooms.find(code)).await?;
-        let mut found = room.is_some();
-        if let Some(room) = room {
-            in_time(room.close()).await?;
-        }
+        let mut found = in_time(self.close_room(code)).await?;
         let today = self.live.clock.date_surely_past();
         while self.ask(self.store.purge(code, today, GAMES_PER_WRITE)).await? > 0 {
             found = true;
@@ -86,6 +82,17 @@ impl Admin {
         }
         tracing::info!(room = %code, "closed by the operator");
         Ok(())
+    }
+
+    /// Says whether there was such a room.
+    async fn close_room(&self, code: RoomCode) -> Result<bool, ErrorReply> {
+        let rooms = &self.live.rooms;
+        match rooms.find(code).await {
+            Ok(Some(room)) => room.close().await.map(|()| true),
+            Ok(None) => Ok(false),
+            Err(_) if rooms.discard_if_damaged(code).await? => Ok(true),
+            Err(error) => Err(error),
+        }
     }
 
     async fn ask<T>(

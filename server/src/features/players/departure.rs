@@ -61,7 +61,11 @@ impl Players {
         player: PlayerId,
         fate: Fate,
     ) -> Result<(), ErrorReply> {
-        let Some(room) = self.rooms.find(code).await? else { return Ok(()) };
+        let room = match self.rooms.find(code).await {
+            Err(_) if self.rooms.discard_if_damaged(code).await? => None,
+            found => found?,
+        };
+        let Some(room) = room else { return Ok(()) };
         match fate {
             Fate::Erased => room.erase(player).await,
             Fate::GivenTo(heir) => room.hand_over(player, heir).await,

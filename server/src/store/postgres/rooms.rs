@@ -43,6 +43,11 @@ impl RoomStore for Postgres {
         self.renewals.submit((code, expires_at)).await
     }
 
+    async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
+        const SQL: &str = "DELETE FROM connect4.rooms WHERE code = $1 AND record = $2";
+        self.ask_archive(SQL, &[&code.as_str(), &record]).await.map(drop)
+    }
+
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
         const DELETE: &str = "DELETE FROM connect4.rooms WHERE code IN
             (SELECT code FROM connect4.rooms WHERE expires_at <= $1 FOR UPDATE SKIP LOCKED)";

@@ -95,6 +95,11 @@ impl RoomStore for Sqlite {
         self.writer.run(move |it| it.prepare_cached(SQL)?.execute(row)).await.map(drop)
     }
 
+    async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
+        const SQL: &str = "DELETE FROM rooms WHERE code = ? AND record = ?";
+        self.writer.run(move |it| it.execute(SQL, params![key(code), record])).await.map(drop)
+    }
+
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
         self.release_expired(now).await?;
         EXPIRED.run(&self.writer, now).await
