@@ -20,19 +20,33 @@ test("spectators' lines are kept from the players, and a player can mute the cha
   const { page, bot } = await againstBot(t);
   const watcher = await visit(t, `${page.url()}?watch`);
   await say(watcher, 'play 4!');
-  await expectLines(watcher, ['Guest (watching) play 4!']);
+  const advice = await watcher.getByRole('log').locator('p').textContent();
+  assert.match(advice, /^Guest \d{4} \(watching\) play 4!$/);
   await say(page, 'good luck');
   await expectLines(page, ['Ada good luck']);
 
   await button(page, 'Mute chat').click();
   bot.send('chat', { text: 'unwelcome' });
   bot.send('draw');
-  await expectLines(watcher, ['Guest (watching) play 4!', 'Ada good luck', 'Bo unwelcome']);
+  await expectLines(watcher, [advice, 'Ada good luck', 'Bo unwelcome']);
   await button(page, 'Decline').click();
   await bot.until((state) => !state.offer);
   await button(page, 'Unmute chat').click();
   bot.send('chat', { text: 'sorry' });
   await expectLines(page, ['Ada good luck', 'Bo sorry']);
+});
+
+test('spectators with no name are told apart, also after a reload', async (t) => {
+  const server = await startServer(t);
+  const { room } = await connectBot(t, server, { type: 'create' });
+  const watch = (chance) => visit(t, `${server.url}/r/${room}?watch`, { init: `Math.random = () => (sessionStorage.length ? 0.9 : ${chance})` });
+  const [one, other] = [await watch(0), await watch(0.5)];
+  await one.getByLabel('Message').waitFor();
+  await say(other, 'hi');
+  await expectLines(other, ['Guest 5500 (watching) hi']);
+  await one.reload();
+  await say(one, 'ho');
+  await expectLines(other, ['Guest 5500 (watching) hi', 'Guest 1000 (watching) ho']);
 });
 
 test('a spectator can give a name, and still counts once', async (t) => {

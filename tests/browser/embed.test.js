@@ -46,6 +46,21 @@ test("a room's snippet shows every move on another site, through a restart of th
   assert.deepEqual(await frame.locator('.side .score').allTextContents(), ['0', '1']);
 });
 
+test("an embed's clock stands where it was when the connection went", async (t) => {
+  const server = await startServer(t);
+  const { room } = await botGame(t, server, '44', { clock: CLOCK });
+  const page = await visit(t, null);
+  await page.clock.install();
+  await page.goto(`${server.url}/embed/${room}`);
+  const clock = page.locator('.side[data-seat="1"] .clock');
+  await clock.waitFor();
+  await page.clock.fastForward('02:00');
+  await eventually(async () => assert.match(await clock.textContent(), /^7:/));
+  await server.stop();
+  await expectStatus(page, /Reconnecting/);
+  assert.match(await clock.textContent(), /^7:/);
+});
+
 test('every other page refuses to be framed', async (t) => {
   const server = await startServer(t);
   const { room } = await botGame(t, server, RED_WINS);

@@ -146,8 +146,12 @@ test('a link with punctuation after it leads where it was meant to, and the 404 
       assert.equal(await button(page, 'Start').count(), path === `/r/${room}` ? 1 : 0);
     }
   }
+  for (const escaped of [`%${room.charCodeAt(0).toString(16)}${room.slice(1)}`, room.replace(/..../, '$&%2520')]) {
+    await page.goto(`${server.url}/r/${escaped}`);
+    await expectStatus(page, /Ada is waiting/);
+  }
   await page.goto(`${server.url}/r/${room.slice(1)}`);
-  await page.getByLabel('Room code').fill(room);
+  await page.getByLabel('Room code').fill(`https://filter.example/?url=${encodeURIComponent(`${server.url}/r/${room}`)}&data=05`);
   await button(page, 'Join').click();
   await expectStatus(page, /Ada is waiting/);
 });

@@ -30,6 +30,14 @@ test('a replay is stepped through by buttons and keys, and its moves are copied'
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), RED_WINS);
 });
 
+test("a replay's cards quote a name that could be taken for the reader", async (t) => {
+  const server = await startServer(t);
+  const { room } = await botGame(t, server, RED_WINS, { name: 'You' });
+  const page = await visit(t, `${server.url}/r/${room}/1`);
+  await expectStatus(page, /^Player 1 won/);
+  assert.deepEqual(await page.locator('.seat .name').allTextContents(), ['“You”', 'Bo']);
+});
+
 test('a spectator who steps back is not pulled forward, and can return to live', async (t) => {
   const server = await startServer(t);
   const { room, playTo } = await botGame(t, server, '445');

@@ -1,4 +1,5 @@
 // This browser's name, seats and muted chats.
+import { shownName } from '../game/names.js';
 import { load, recall, remember, save } from '../ui/storage.js';
 /** @import { State } from '../wire.js' */
 
@@ -25,6 +26,13 @@ export function savedName() {
 /** @param {string} name */
 export function saveName(name) {
   save('name', name);
+}
+
+/** Spectators have no seat to tell them apart in the chat, so one who gives no name gets a number. */
+export function spectatorName() {
+  const number = load('guestNumber', 0, 'sessionStorage') || 1000 + Math.floor(Math.random() * 9000);
+  save('guestNumber', number, 'sessionStorage');
+  return shownName(savedName()) === 'Guest' ? `Guest ${number}` : savedName();
 }
 
 /** Newest first. */

@@ -8,8 +8,9 @@ const LINK = /\/r\/[^a-z\d/]*((?:[a-z\d][\s\p{Pd}]*){7}[a-z\d])(?![a-z\d])(?:\/(
  * @returns {{ room: string, game: number | null, watch: boolean, path: string } | null}
  */
 export function readRoomCode(typed) {
-  // Outside ASCII, an escape in a link can only be a dash, a quote or the like.
-  const text = typed.toLowerCase().replace(/%[\da-f]{2}/g, ' ');
+  // A mail filter may have escaped the link, even twice. Outside ASCII, an escape can only be a dash, a quote or the like.
+  const unescaped = typed.replace(/%(?:25)?([\da-f]{2})/gi, (_, hex) => (/^[0-7]/.test(hex) ? String.fromCharCode(parseInt(hex, 16)) : ' '));
+  const text = unescaped.toLowerCase();
   const [, code = text, number, rest = ''] = text.match(LINK) ?? [];
   const room = code.replace(/[^\p{L}\p{N}]/gu, '');
   if (!/^[a-z\d]{8}$/.test(room)) return null;

@@ -3,7 +3,7 @@ import { getJson, sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { Commands } from './commands.js';
 import { Connection } from './connection.js';
-import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteProgress, savedName, tokenFor } from './memory.js';
+import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteProgress, savedName, spectatorName, tokenFor } from './memory.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
 
@@ -138,7 +138,7 @@ export class Session {
     const { room, role } = this;
     if (this.#connection && !(role.as === 'taker' && role.second)) sayHello(this.#connection);
     if (role.as === 'visitor' || role.as === 'latecomer') return this.#askForOwnSeat();
-    const entry = { room, name: savedName() };
+    const entry = { room, name: role.as === 'spectator' ? spectatorName() : savedName() };
     const proof = role.as === 'player' ? { token: role.token } : role.as === 'taker' && { new_token: role.token };
     this.#entering = true;
     const { refusal } = await this.request(proof ? { type: 'join', ...entry, ...proof } : { type: 'watch', ...entry });

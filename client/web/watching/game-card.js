@@ -35,6 +35,8 @@ export function createGameCard() {
   /** @type {Reading | null} */
   let reading = null;
   let isLive = false;
+  /** When the connection was lost, by `performance.now()`. */
+  let lostAt = 0;
   /** @type {string | null} */
   let drawnGame = null;
 
@@ -48,7 +50,7 @@ export function createGameCard() {
       return !isLive || Boolean(reading?.state.paused);
     },
     get elapsedMs() {
-      return reading && !this.timeStands ? performance.now() - reading.at : 0;
+      return reading && !reading.state.paused ? Math.max(0, (isLive ? performance.now() : lostAt) - reading.at) : 0;
     },
   });
 
@@ -68,6 +70,7 @@ export function createGameCard() {
    */
   function showRoom(latest, isConnected) {
     if (latest === reading && isConnected === isLive) return;
+    if (isLive) lostAt = performance.now();
     [reading, isLive] = [latest, isConnected];
     const { room, game, moves, result, turn, players, bots } = latest.state;
     const faces = clocks.show();
