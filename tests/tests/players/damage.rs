@@ -17,8 +17,9 @@ async fn a_damaged_room_can_be_closed_erased_and_merged_away(mut rig: Rig) {
         table.restart().await;
         tables.push(table);
     }
-    rig.change("rooms SET record = substr(record, 1, length(record) - 1)");
+    // Now only the table has these rooms: no node has them in memory or in its journal.
     rig.kill_and_restart();
+    rig.change("rooms SET record = substr(record, 1, length(record) - 1)");
     let [first, second] = rig.nodes();
     let status =
         async |method, path: &str, key, body| first.call(method, path, key, body).await.status;

@@ -1,6 +1,8 @@
 //! A player's rooms, record and finished games.
 
 use connect4_tests::{TIE, WIN, eventually};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::TcpStream;
 
 use super::*;
 
@@ -114,4 +116,29 @@ async fn a_long_history_is_sent_whole_and_erased_whole() {
     assert_eq!(server.call("DELETE", "/api/me", ADA, Value::Null).await.status, 204);
     assert!(!rig.stores("Adalbert"));
     assert_eq!(me(server, BO, "").await["record"], record(0, 0, 1201));
+}
+
+#[tokio::test]
+async fn one_addresses_requests_wait_for_each_other_and_not_for_anothers() {
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1"]);
+    let bearer = format!("Bearer {ADA}");
+    let status_from = async |address| {
+        let headers = [("authorization", &*bearer), ("x-forwarded-for", address)];
+        server.request("GET", "/api/me", &headers).await.status
+    };
+    // Each of these is under way until its body comes, which the server's `100 Continue` asks for.
+    let head = format!(
+        "POST /api/me/seats HTTP/1.1\r\nhost: test\r\nauthorization: {bearer}\r\n\
+        x-forwarded-for: 192.0.2.1\r\ncontent-length: 9\r\nexpect: 100-continue\r\n\r\n"
+    );
+    let mut under_way = Vec::new();
+    for _ in 0..4 {
+        let mut stream = TcpStream::connect(server.address).await.unwrap();
+        stream.write_all(head.as_bytes()).await.unwrap();
+        stream.read_u8().await.unwrap();
+        under_way.push(stream);
+    }
+    assert_eq!((status_from("192.0.2.2").await, status_from("192.0.2.1").await), (200, 429));
+    under_way.pop();
+    assert_eq!(status_from("192.0.2.1").await, 200);
 }

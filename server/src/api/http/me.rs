@@ -21,6 +21,7 @@ use super::caller::Caller;
 use super::csv;
 use super::error::HttpError;
 use crate::api::app::App;
+use crate::api::limits::Turn;
 use crate::domain::player::{Key, PlayerId};
 use crate::features::players::Fate;
 use crate::live::unavailable;
@@ -37,6 +38,7 @@ const CSV_COLUMNS: [&str; 9] =
 struct Me {
     caller: Caller,
     key: Key,
+    turn: Arc<Turn>,
 }
 
 #[derive(Deserialize)]
@@ -98,12 +100,13 @@ async fn games(
 
 /// A long history is read as it is sent. A failure on the way breaks the download off.
 async fn games_csv(me: Me) -> Result<Response, HttpError> {
-    let (app, player) = (Arc::clone(&me.caller.app), me.key.player());
+    let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.key.player());
     let (lines, next) = csv_part(&app, player, Mark::end()).await?;
     me.count_guess(player, lines.is_empty())?;
     let first = csv::line(&CSV_COLUMNS) + &lines;
     let rest = stream::try_unfold((app, next), move |(app, next)| async move {
         let Some(before) = next else { return Ok::<_, ErrorReply>(None) };
+        let _turn = app.limits.take_turn(source).await?;
         let (lines, next) = csv_part(&app, player, before).await?;
         Ok(Some((lines, (app, next))))
     });
@@ -183,8 +186,11 @@ async fn preflight() -> impl IntoResponse {
 impl Me {
     /// It runs as a task of its own, so that hanging up does not leave it half done.
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<StatusCode, HttpError> {
-        let app = Arc::clone(&self.caller.app);
-        let work = tokio::spawn(async move { app.players.dissolve(player, fate).await });
+        let (app, turn) = (Arc::clone(&self.caller.app), Arc::clone(&self.turn));
+        let work = tokio::spawn(async move {
+            let _turn = turn;
+            app.players.dissolve(player, fate).await
+        });
         let had_anything = work.await.map_err(|_| unavailable())??;
         self.count_guess(player, !had_anything)?;
         Ok(StatusCode::NO_CONTENT)
@@ -209,6 +215,8 @@ impl FromRequestParts<Arc<App>> for Me {
             let advice = "Send `Authorization: Bearer KEY`, with a key of 22 to 128 characters.";
             return Err(caller.unauthorized("bad_key", advice).into_response());
         };
-        Ok(Self { caller, key })
+        let turn = app.limits.take_turn(caller.source).await;
+        let turn = turn.map_err(|refusal| HttpError::from(refusal).into_response())?;
+        Ok(Self { caller, key, turn: Arc::new(turn) })
     }
 }

@@ -5,6 +5,7 @@ pub(crate) mod origin;
 mod rate;
 mod reputation;
 mod source;
+mod turns;
 mod wrong_keys;
 
 use std::net::IpAddr;
@@ -20,6 +21,8 @@ pub(crate) use self::options::LimitOptions;
 pub(crate) use self::rate::{Bucket, Rate};
 pub(crate) use self::reputation::Reputation;
 pub(crate) use self::source::{Networks, Source, is_forwarded};
+pub(crate) use self::turns::Turn;
+use self::turns::Turns;
 use self::wrong_keys::WrongKeys;
 use crate::domain::time::{TRY_AGAIN, millis};
 use crate::metrics::Metrics;
@@ -45,6 +48,7 @@ struct Usage {
     new_rooms: Bucket,
     wrong_codes: Bucket,
     wrong_keys: WrongKeys,
+    turns: Turns,
     walkouts: Bucket,
     front_places: usize,
 }
@@ -160,7 +164,7 @@ impl Limits {
                 let buckets =
                     [usage.new_rooms, usage.wrong_codes, usage.wrong_keys.bucket, usage.walkouts];
                 let rested = buckets.iter().all(|bucket| bucket.is_full(now));
-                usage.connections + usage.sockets > 0 || !rested
+                usage.connections + usage.sockets > 0 || usage.turns.are_in_use() || !rested
             });
         }
     }
@@ -175,6 +179,7 @@ impl Limits {
                 new_rooms: full,
                 wrong_codes: full,
                 wrong_keys: WrongKeys::new(full),
+                turns: Turns::new(),
                 walkouts: full,
                 front_places: 0,
             }

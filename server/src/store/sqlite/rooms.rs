@@ -97,6 +97,7 @@ impl RoomStore for Sqlite {
 
     async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
         const SQL: &str = "DELETE FROM rooms WHERE code = ? AND record = ?";
+        self.release_expired(Timestamp::MAX).await?;
         self.writer.run(move |it| it.execute(SQL, params![key(code), record])).await.map(drop)
     }
 
