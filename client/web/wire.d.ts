@@ -419,6 +419,10 @@ export interface FinishedGame {
    */
   bots?: [boolean, boolean] | null;
   /**
+   * The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+   */
+  clock?: ClockState | null;
+  /**
    * When it ended, in RFC 3339.
    */
   ended_at: string;
@@ -598,6 +602,10 @@ export interface PlayedGame {
    * @maxItems 2
    */
   bots?: [boolean, boolean] | null;
+  /**
+   * The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+   */
+  clock?: ClockState | null;
   /**
    * When it ended, in RFC 3339.
    */

@@ -169,10 +169,16 @@ test('a replay plays by itself at the chosen speed, and a step by hand stops it'
   await button(page, 'Play').waitFor();
 });
 
-test('an embedded replay can play in a loop', async (t) => {
+test('an embedded replay shows the clocks as they ended, and can play in a loop', async (t) => {
   const server = await startServer(t);
-  const { room } = await botGame(t, server, RED_WINS);
-  const page = await visit(t, `${server.url}/embed/${room}/1?autoplay&speed=4`, { reducedMotion: 'no-preference' });
+  const { room } = await botGame(t, server, RED_WINS, { clock: { initial_s: 600, increment_s: 60 } });
+  const page = await visit(t, `${server.url}/embed/${room}/1`, { reducedMotion: 'no-preference' });
+  await expectBoard(page, RED_WINS);
+  assert.match((await page.locator('.side .clock').allTextContents()).join(), /^(12:\d\d|13:00),(11:\d\d|12:00)$/);
+  await button(page, 'Previous move').press('Enter');
+  await expectAbsent(page.locator('.clock').first());
+
+  await page.goto(`${page.url()}?autoplay&speed=4`);
   await expectHeadings(page, ['Player 1 Wins']);
   await expectStatus(page, /turn/);
   await button(page, 'Pause').press('Enter');

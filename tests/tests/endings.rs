@@ -66,6 +66,9 @@ async fn a_clock_runs_out_in_an_empty_room_and_after_a_restart() {
         .await;
     let game = server.get(&format!("/api/rooms/{}/games/1", table.room)).await.json();
     assert_eq!(game["result"], result(Some(2), "time"));
+    let clock =
+        json!({"initial_s": 4, "increment_s": 0, "remaining_ms": [0, 4000], "running": null});
+    assert_eq!(game["clock"], clock);
 }
 
 #[tokio::test]

@@ -69,7 +69,7 @@ export function describeClock(control) {
  * "1:02:03", "2:03" or, when time is low, "0:03.4".
  * @param {number} ms
  */
-function formatTime(ms) {
+export function formatTime(ms) {
   if (ms < LOW_MS) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
   return new Date(ms).toISOString().slice(11, 19).replace(/^(00:0?|0)/, '');
 }

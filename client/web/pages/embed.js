@@ -4,6 +4,7 @@ import { seatAt } from '../board/discs.js';
 import { shownName } from '../game/names.js';
 import { createStepper } from '../game/stepper.js';
 import { resultText, turnText } from '../game/wording.js';
+import { formatTime } from '../online/clocks.js';
 import { Connection } from '../online/connection.js';
 import { readRoomCode } from '../online/room-code.js';
 import { getJson } from '../ui/api.js';
@@ -69,12 +70,14 @@ async function loadReplay(path) {
 }
 
 /** @param {FinishedGame} game */
-function replay({ players, bots, moves, result }) {
+function replay({ players, bots, moves, result, clock }) {
   const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
   const autoplay = createAutoplay(moves.length, show, { speed, loops: options.has('autoplay') });
   const stepper = createStepper(autoplay.stepTo);
   const people = { names: players };
   const sides = players.map((name, index) => ({ name: shownName(name), isBot: bots?.[index] }));
+  // Only the times at the end are stored, so earlier positions show none.
+  const sidesAtEnd = sides.map((side, index) => ({ ...side, clock: clock ? h('span', { class: 'clock' }, formatTime(clock.remaining_ms[index])) : undefined }));
   frame.classList.add('with-controls');
   card.element.append(h('div', { class: 'controls' }, autoplay.toggle, stepper.show(0, 0)));
   show(moves.length);
@@ -84,7 +87,7 @@ function replay({ players, bots, moves, result }) {
   function show(ply) {
     const turn = ply < moves.length ? seatAt(ply) : null;
     const caption = turn ? turnText(turn, people) : resultText(result, people);
-    card.show({ game: '', moves: moves.slice(0, ply), result: turn ? null : result, turn, sides, caption });
+    card.show({ game: '', moves: moves.slice(0, ply), result: turn ? null : result, turn, sides: turn ? sides : sidesAtEnd, caption });
     stepper.show(ply, moves.length);
     showCard(turn ? null : result);
   }

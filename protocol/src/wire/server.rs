@@ -169,6 +169,9 @@ pub struct ArchivedGame {
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
+    /// The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<ClockState>,
 }
 
 /// The service as a whole, as `/api/server` gives it.

@@ -133,4 +133,6 @@ pub(super) struct StoredGame<'a> {
 pub(super) struct GameAdditions {
     /// By seat.
     pub(super) bots: [bool; 2],
+    /// In a timed game: its initial time and increment in seconds, and each seat's milliseconds left.
+    pub(super) clock: Option<(u32, u32, [u64; 2])>,
 }

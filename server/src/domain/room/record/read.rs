@@ -1,7 +1,8 @@
 //! Reading records of every format that was ever released.
 
 use connect4_protocol::{
-    ArchivedGame, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat, TimeControl,
+    ArchivedGame, ClockState, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat,
+    TimeControl,
 };
 use jiff::Timestamp;
 
@@ -55,7 +56,7 @@ pub(crate) fn decode_game(
     game: u32,
     record: &[u8],
 ) -> Result<ArchivedGame, Unreadable> {
-    let (stored, GameAdditions { bots }) = stored_game(record)?;
+    let (stored, GameAdditions { bots, clock }) = stored_game(record)?;
     let (moves, outcome) = play(stored.play)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
     let finished = FinishedGame {
@@ -66,7 +67,15 @@ pub(crate) fn decode_game(
         result: outcome.ok_or(Damaged("it has no result"))?.result(moves.board()),
         ended_at: ended_at.to_string(),
     };
-    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots) })
+    let clock = clock.map(final_clock).transpose()?;
+    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots), clock })
+}
+
+fn final_clock(
+    (initial, gain, remaining_ms): (u32, u32, [u64; 2]),
+) -> Result<ClockState, Unreadable> {
+    let control = TimeControl::new(initial, gain).map_err(|_| Damaged("its time control"))?;
+    Ok(ClockState { control, remaining_ms, running: None })
 }
 
 /// Whether a finished game's record is sound, and has a bot in `seat`.

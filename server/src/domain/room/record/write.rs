@@ -9,10 +9,11 @@ use super::layout::{
 };
 use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
+use crate::domain::room::clock::Clock;
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Person, Room};
 use crate::domain::seal::{Unreadable, seal};
-use crate::domain::time::{ServiceTime, micros};
+use crate::domain::time::{ServiceTime, micros, millis};
 
 pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
     let stored = StoredRoom {
@@ -37,7 +38,10 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     occupants[contest.host_seat.other().index()] = &contest.guest;
     let players = occupants.map(|occupant| occupant.name.as_str());
     let game = StoredGame { players, play: play(contest), ended_at_s: ended_at.as_second() };
-    let additions = GameAdditions { bots: occupants.map(Occupant::is_bot) };
+    let clock = contest.clock.map(|Clock { control, banked }| {
+        (control.initial_s(), control.increment_s(), banked.map(millis))
+    });
+    let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock };
     Some((contest.number, seal(GAME_FORMAT, &(game, additions))))
 }
 
