@@ -29,6 +29,23 @@ test('the start page leads to each way to play, and Back returns to it', async (
   assert.equal((await request).url(), `${server.url}/computer?level=hard&seat=2`);
 });
 
+test('after Back, the start page shows the choices and the name that Start will use', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, server.url);
+  await page.getByLabel('Your name').fill('Ada');
+  await way(page, 'One device').check();
+  await button(page, 'Start').click();
+  await expectBoard(page, '');
+  await page.evaluate(() => localStorage.setItem('connect4.name', '"Renamed"'));
+  await page.goBack();
+  await expectText(page, 'None right now');
+  await eventually(async () => assert.equal(await page.getByLabel('Your name').inputValue(), 'Renamed'));
+  const isLocal = await way(page, 'One device').isChecked();
+  await button(page, 'Start').press('Enter');
+  await page.waitForURL(/\/(local|r\/.*)$/);
+  assert.equal(page.url().endsWith('/local'), isLocal);
+});
+
 test('two people who choose Anyone with the same clock meet', async (t) => {
   const server = await startServer(t);
   const other = await connectBot(t, server, { type: 'quick' });

@@ -6,6 +6,7 @@ import { connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
 import { button, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
 import { keyOf, playedGames, takePrivateLink } from './support/players.js';
+import { startRelay } from './support/relay.js';
 import { againstBot, host, play, roomOf, rows, twoPeople } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
@@ -113,6 +114,21 @@ test("Erase me asks first, then clears the server, the browser and the opponent'
   await bo.goto(server.url);
   await expectTexts(rows(bo, 'Your games'), ['Against GuestWonReplay']);
   assert.doesNotMatch(await bo.evaluate(() => JSON.stringify(localStorage)), /Ada/);
+});
+
+test('lines that were erased while a page had no socket go when it is back', async (t) => {
+  const server = await startServer(t);
+  const relay = await startRelay(t, server);
+  const page = await visit(t, relay.url);
+  await host(page, 'Ada');
+  const bot = await connectBot(t, server, { hello: { key: KEY }, type: 'join', room: roomOf(page), name: 'Zebedee' });
+  bot.send('chat', { text: 'I live in Timbuktu' });
+  await expectTexts(page.getByRole('log').locator('p'), ['Zebedee I live in Timbuktu']);
+  relay.swallow();
+  await fetch(`${server.loopbackUrl}/api/me`, { method: 'DELETE', headers: { authorization: `Bearer ${KEY}` } });
+  await page.evaluate(() => dispatchEvent(new Event('online')));
+  await expectStatus(page, /You won/);
+  await expectTexts(page.getByRole('log').locator('p'), []);
 });
 
 test('an erasure covers both seats of someone who has played against themselves', async (t) => {

@@ -18,7 +18,7 @@ export function createChat(session, unreadChanged) {
   const log = createChatLog(session, unreadChanged);
   const queue = createChatQueue(session, { changed: drawUnsent, returned: (text) => setDraft(`${text} ${input.value}`.trim()) });
   const unsent = h('div', { class: 'unsent' });
-  const input = h('input', { 'aria-label': 'Message', dir: 'auto', autocomplete: 'off', enterkeyhint: 'send' });
+  const input = h('input', { 'aria-label': 'Message', dir: 'auto', enterkeyhint: 'send' });
   const form = h('form', { class: 'row', onsubmit }, input, h('button', {}, 'Send'));
   const mute = h('button', { class: 'quiet', onclick: toggleMute });
   const title = h('h2');

@@ -2,6 +2,7 @@ import { sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 import { progress } from './progress.js';
+import { NOT_SENT } from './receipts.js';
 /** @import { ErrorReply, OfferKind, State } from '../wire.js' */
 /** @import { Command } from './progress.js' */
 /** @import { Session } from './session.js' */
@@ -73,7 +74,7 @@ export class Commands {
   send(command) {
     const { state, isLive } = this.#session;
     if (!state || !isLive) {
-      notify('That was not sent. Try again once you are connected.');
+      notify(NOT_SENT);
       return false;
     }
     const entry = { command: { ...command, game: state.game }, seen: state, sentAt: Date.now() };

@@ -7,6 +7,8 @@ const LONGEST_NAME = 24;
 export function createNameField() {
   const input = createNameInput(savedName());
   input.addEventListener('input', () => saveName(input.value));
+  // After Back, the browser shows what was typed here, though the name may since have been changed or erased.
+  addEventListener('pageshow', () => input.value === savedName() || (input.value = savedName()));
   return field('Your name', input);
 }
 

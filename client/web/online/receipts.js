@@ -5,6 +5,8 @@
  * @typedef {{ done?: true, lost?: true, refusal?: ErrorReply }} Receipt
  */
 
+export const NOT_SENT = 'That was not sent. Try again once you are connected.';
+
 const SAMPLES_KEPT = 5;
 /** A longer wait says that the device slept, and nothing about the link. */
 const LONGEST_SAMPLE_MS = 4000;

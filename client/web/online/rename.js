@@ -2,6 +2,7 @@ import { askThenAct } from '../player/confirm.js';
 import { button, field, h } from '../ui/dom.js';
 import { saveName } from './memory.js';
 import { createNameInput } from './name-field.js';
+import { NOT_SENT } from './receipts.js';
 /** @import { Session } from './session.js' */
 
 /**
@@ -21,7 +22,7 @@ export function renameButton(session) {
   /** @param {string} name */
   async function rename(name) {
     const { done, refusal } = await session.request({ type: 'rename', name: name || 'Guest' });
-    if (!done) return refusal?.message ?? 'That was not sent. Try again once you are connected.';
+    if (!done) return refusal?.message ?? NOT_SENT;
     saveName(name);
     return null;
   }

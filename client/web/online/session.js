@@ -4,6 +4,7 @@ import { notify } from '../ui/notices.js';
 import { Commands } from './commands.js';
 import { Connection } from './connection.js';
 import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteProgress, savedName, spectatorName, tokenFor } from './memory.js';
+import { NOT_SENT } from './receipts.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
 
@@ -38,6 +39,7 @@ export class Session {
   #connection = null;
   #entering = false;
   #closing = false;
+  #hasHeardChat = false;
   #lookTimer = 0;
   // When the state arrived and when its socket was lost, by a clock that the device's date does not touch.
   #stateAt = 0;
@@ -122,7 +124,7 @@ export class Session {
     if (done) return true;
     this.#closing = false;
     if (refusal?.code === 'too_late') notify('An opponent has just arrived.');
-    else notify(refusal ? sentence(refusal.message) : 'That was not sent. Try again once you are connected.');
+    else notify(refusal ? sentence(refusal.message) : NOT_SENT);
     return false;
   }
 
@@ -141,8 +143,11 @@ export class Session {
     const entry = { room, name: role.as === 'spectator' ? spectatorName() : savedName() };
     const proof = role.as === 'player' ? { token: role.token } : role.as === 'taker' && { new_token: role.token };
     this.#entering = true;
-    const { refusal } = await this.request(proof ? { type: 'join', ...entry, ...proof } : { type: 'watch', ...entry });
+    this.#hasHeardChat = false;
+    const { done, refusal } = await this.request(proof ? { type: 'join', ...entry, ...proof } : { type: 'watch', ...entry });
     if (refusal) this.#entryRefused(refusal);
+    // The server sends no log if it keeps no lines, so any that the page still shows have been erased.
+    else if (done && !this.#hasHeardChat) this.#events.chatLog([]);
   }
 
   /** @param {ServerMessage} message */
@@ -151,8 +156,10 @@ export class Session {
       case 'state':
         return this.#update(message);
       case 'chat':
+        this.#hasHeardChat ||= Boolean(message.seat);
         return this.#events.chat(message);
       case 'chat_log':
+        this.#hasHeardChat = true;
         return this.#events.chatLog(message.lines);
       case 'left':
         return this.#closing ? forgetRoom(this.room) : this.#expired();

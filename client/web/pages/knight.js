@@ -6,7 +6,7 @@ import '../ui/offline-copy.js';
 /** @import { Moves } from '../knight/chessboard.js' */
 
 const chessboard = createChessboard(choose);
-const input = h('input', { id: 'square', placeholder: 'A1', autocomplete: 'off', autocapitalize: 'characters', oninput: typed });
+const input = h('input', { id: 'square', placeholder: 'A1', autocapitalize: 'characters', oninput: typed });
 const status = h('p', { role: 'status' }, 'Choose a square, or type its name.');
 /** Counts the questions asked, so that a slow answer to an old one is dropped. */
 let asked = 0;

@@ -7,7 +7,6 @@ export function createCodeForm() {
   const input = h('input', {
     id: 'code',
     placeholder: 'A code or a link',
-    autocomplete: 'off',
     autocapitalize: 'none',
     spellcheck: 'false',
     oninput: () => problem.remove(),

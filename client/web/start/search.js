@@ -1,4 +1,5 @@
 import { newToken, savedName } from '../online/memory.js';
+import { NOT_SENT } from '../online/receipts.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
 import { sayHello } from '../player/key.js';
 import { sentence } from '../ui/api.js';
@@ -87,7 +88,7 @@ export class Search {
     const { done, lost } = await this.#connection.request({ type: 'cancel' });
     if (round !== this.#round) return;
     if (done) this.#restart(wishToJoin(own, other));
-    else if (lost) notify('That was not sent. Try again once you are connected.');
+    else if (lost) notify(NOT_SENT);
     else this.ask();
   }
 

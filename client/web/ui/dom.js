@@ -9,6 +9,8 @@
  */
 export function h(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
+  // After Back, a browser would put a control's old value back and tell no script, so the page would act on another than it shows.
+  if (tag === 'input' || tag === 'select') element.setAttribute('autocomplete', 'off');
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === 'function') element.addEventListener(name.slice(2), value);
     else if (value !== false && value !== null) element.setAttribute(name, value === true ? '' : String(value));
