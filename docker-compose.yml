@@ -15,5 +15,19 @@ services:
       nofile: 200000
     restart: unless-stopped
 
+  # An opponent in the lobby, so that a new server is not empty: docker compose --profile bot up
+  bot:
+    profiles: [bot]
+    build:
+      context: .
+      dockerfile: deploy/Dockerfile
+      target: bots
+    command: [play, --stay, --level, medium, --url, "ws://connect4:8080/ws"]
+    environment:
+      # Set this to a secret of 22 to 128 characters to keep the bot one player across restarts.
+      CONNECT4_BOT_KEY: ${CONNECT4_BOT_KEY:-}
+    depends_on: [connect4]
+    restart: unless-stopped
+
 volumes:
   games:

@@ -3,6 +3,16 @@ WORKDIR /source
 COPY . .
 RUN cargo build --release --locked --package connect4-server
 
+FROM build AS build-bots
+RUN cargo build --release --locked --package connect4-bots
+
+# Only with `--target bots`. The server's image must stay the last stage, which is the default.
+FROM debian:bookworm-slim AS bots
+COPY --from=build-bots /source/target/release/connect4-bots /usr/local/bin/
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
+USER 10004
+ENTRYPOINT ["connect4-bots"]
+
 FROM debian:bookworm-slim
 COPY --from=build /source/target/release/connect4 /usr/local/bin/
 COPY deploy/connect4-health /usr/local/bin/

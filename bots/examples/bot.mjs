@@ -13,6 +13,7 @@ const TRIES = 60;
 
 /** @type {object} */
 let entry = { type: room ? 'join' : 'quick', room, name: 'JavaScript' };
+const hello = { type: 'hello', key: crypto.randomUUID(), bot: true };
 let socket, claiming;
 let seat = 0;
 let answered = 0;
@@ -22,7 +23,7 @@ connect();
 function connect() {
   socket = new WebSocket(url);
   answered = 0;
-  socket.onopen = () => send(entry);
+  socket.onopen = () => [hello, entry].forEach(send);
   socket.onerror = socket.onclose = () => retry(`The connection to ${url} failed.`);
   socket.onmessage = ({ data }) => {
     const message = JSON.parse(data);

@@ -5,6 +5,7 @@ python bot.py ws://localhost:8080/ws [ROOM]
 """
 
 import json
+import secrets
 import sys
 import time
 from typing import Any
@@ -54,11 +55,13 @@ def answer(state: Message, seat: int) -> Message | None:
 
 class Bot:
     def __init__(self, room: str | None) -> None:
+        self.hello: Message = {"type": "hello", "key": secrets.token_hex(16), "bot": True}
         self.entry: Message = {"type": "join" if room else "quick", "room": room, "name": "Python"}
         self.tries_left = 0
 
     def play_on(self, socket: ClientConnection) -> None:
         """Returns when the game is over."""
+        socket.send(json.dumps(self.hello))
         socket.send(json.dumps(self.entry))
         seat, answered, claim_in_s = 0, None, None
         while True:

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use connect4_protocol::TimeControl;
+
 pub(crate) const DEFAULT_URL: &str = "ws://127.0.0.1:8080/ws";
 
 /// A time with its unit, such as `250ms` or `1m30s`. The limit keeps sums of times from overflowing.
@@ -11,4 +13,12 @@ pub(crate) fn duration(text: &str) -> Result<Duration, String> {
         Ok(time) => Ok(time),
         Err(_) => Err("write a time with its unit, such as 250ms, 10s or 5m".into()),
     }
+}
+
+/// Seconds each and an increment, such as `180+2`.
+pub(crate) fn clock(text: &str) -> Result<TimeControl, String> {
+    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
+    let seconds = initial.parse().ok().zip(increment.parse().ok());
+    let (initial, increment) = seconds.ok_or("write seconds and an increment, such as 180+2")?;
+    TimeControl::new(initial, increment).map_err(|why| why.to_string())
 }

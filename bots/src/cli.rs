@@ -3,7 +3,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::{load, play, solve};
+use crate::scripts::Numbering;
+use crate::{duel, load, play, solve};
 
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
@@ -11,21 +12,28 @@ use crate::{load, play, solve};
 enum Command {
     /// Keep many games going, check every state, and report throughput and latency
     Load(Box<load::Options>),
-    /// Play one game against whoever is in a room, or in a quick match
+    /// Play two engines against each other, with no server, and say which is stronger
+    ///
+    /// An engine is a level (random, easy, medium, hard or perfect), kaggle:FILE.py for a Kaggle
+    /// ConnectX agent, or a command. A command stays running, reads one line such as
+    /// {"moves": "4453", "time_ms": 2000} for each move, and prints a column from 1 to 7.
+    Match(Box<duel::Options>),
+    /// Put a bot online: for one game, for an event, or to stay
     Play(Box<play::Options>),
     /// Read one move string a line, and print each with its exact score
     ///
     /// The score is for the side to move: 0 for a draw, else ±(22 − the discs that the winner has
     /// played at the end).
-    Solve,
+    Solve(Numbering),
 }
 
 /// Runs the command line.
 pub fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Load(options) => load::run(*options),
+        Command::Match(options) => duel::run(*options),
         Command::Play(options) => play::run(*options),
-        Command::Solve => solve::run(),
+        Command::Solve(numbering) => solve::run(numbering),
     };
     outcome.unwrap_or_else(|cause| {
         let _ = writeln!(io::stderr(), "connect4-bots: {cause}");

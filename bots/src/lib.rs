@@ -27,7 +27,10 @@
 mod arguments;
 mod cli;
 mod client;
+mod duel;
+mod engines;
 mod fault;
+mod interrupt;
 mod load;
 mod play;
 mod scripts;

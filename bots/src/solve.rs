@@ -6,45 +6,33 @@ use std::process::ExitCode;
 use connect4_engine::Engine;
 use connect4_protocol::Game;
 
-use crate::scripts;
+use crate::scripts::{self, Entry, Numbering};
 
 const TABLE_BYTES: usize = 32 << 20;
 
-pub(crate) fn run() -> Result<ExitCode, String> {
+pub(crate) fn run(numbering: Numbering) -> Result<ExitCode, String> {
     let mut engine = Engine::with_books(TABLE_BYTES);
     let mut status = ExitCode::SUCCESS;
-    let solved = scripts::each_line(io::stdin().lock(), |number, line| match position(line) {
-        Ok(game) if game == Game::default() => Ok(()),
-        Ok(game) => writeln!(io::stdout(), "{game} {}", engine.score(game.board())),
+    let note = |note| drop(writeln!(io::stderr(), "{note}"));
+    let answer = |number, entry: Entry| match entry.and_then(not_yet_won) {
+        Ok(game) => {
+            writeln!(io::stdout(), "{} {}", numbering.write(&game), engine.score(game.board()))
+        }
         Err(cause) => {
             status = ExitCode::FAILURE;
             writeln!(io::stderr(), "line {number}: {cause}")
         }
-    });
-    match solved {
+    };
+    match scripts::each_entry(io::stdin().lock(), numbering, note, answer) {
         // A reader such as `head` has had enough.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
         _ => Ok(status),
     }
 }
 
-fn position(line: &str) -> Result<Game, String> {
-    let fields = scripts::without_comment(line).split(scripts::is_filler);
-    let is_score = |field: &str| field.parse().is_ok_and(|score: i8| (-21..=21).contains(&score));
-    // Our own output and the usual test sets have a score after the moves: it is not a move.
-    let moves = match fields.filter(|field| !field.is_empty()).collect::<Vec<_>>()[..] {
-        [moves, score] if is_score(score) && (moves.len() > 1 || !score.starts_with(is_column)) => {
-            moves
-        }
-        _ => line,
-    };
-    let game = scripts::parse(moves).map_err(|error| error.to_string())?;
+fn not_yet_won(game: Game) -> Entry {
     match game.board().winner() {
         Some(seat) => Err(format!("the game is already won, by seat {seat}")),
         None => Ok(game),
     }
-}
-
-fn is_column(character: char) -> bool {
-    ('1'..='7').contains(&character)
 }

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &str)] = &[
         "server/src",
         "supervisor metrics secret domain ws store cluster live features api options tasks run",
     ),
-    ("bots/src", "arguments scripts client fault solve play load cli"),
+    ("bots/src", "arguments interrupt scripts client fault engines solve duel play load cli"),
 ];
 
 #[test]

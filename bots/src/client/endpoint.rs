@@ -49,6 +49,11 @@ impl Endpoint {
         format!("{scheme}://{}", self.uri.authority().map_or("", |authority| authority.as_str()))
     }
 
+    /// The same URL, whose host will be looked up again.
+    pub(crate) fn unresolved(&self) -> Self {
+        Self { uri: self.uri.clone(), addresses: Arc::default() }
+    }
+
     pub(super) async fn dial(&self, hangup: Hangup) -> Result<Socket, Error> {
         let tcp = self.connect().await?;
         tcp.set_nodelay(true).map_err(Error::Connect)?;
@@ -109,8 +114,10 @@ impl FromStr for Endpoint {
         if authority.host().is_empty() || *authority != format!("{}{port}", authority.host()) {
             return Err(Error::BadUrl);
         }
+        let is_page =
+            |path: &str| path == "/" || path.starts_with("/r/") || path.starts_with("/e/");
         let path = match given.path_and_query() {
-            Some(path) if path.path() != "/" && !path.path().starts_with("/r/") => path.as_str(),
+            Some(path) if !is_page(path.path()) => path.as_str(),
             _ => "/ws",
         };
         let uri = format!("{scheme}://{authority}{path}").parse().map_err(|_| Error::BadUrl)?;
@@ -135,6 +142,7 @@ mod tests {
             ("http://127.0.0.1:8080", "ws://127.0.0.1:8080/ws"),
             ("WS://[::1]:8080/", "ws://[::1]:8080/ws"),
             (" https://example.org/r/k7m2xq9d ", "wss://example.org/ws"),
+            ("https://example.org/e/k7m2xq9d", "wss://example.org/ws"),
         ] {
             assert_eq!(typed.parse::<Endpoint>().unwrap().to_string(), meant);
         }

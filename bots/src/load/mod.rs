@@ -40,7 +40,8 @@ const OTHER_FILES: u64 = 32;
 const HURRY: Duration = Duration::from_secs(1);
 
 pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
-    let scripts = options.scripts.as_deref().map(scripts::read).transpose()?.unwrap_or_default();
+    let read = |path| scripts::read(path, options.numbering);
+    let scripts = options.scripts.as_deref().map(read).transpose()?.unwrap_or_default();
     let unwritable = |path: &Path, error| format!("cannot write {}: {error}", path.display());
     if let Some(path) = &options.report {
         // Found out now, and not after an hour's run.

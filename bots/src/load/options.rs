@@ -46,6 +46,8 @@ pub(crate) struct Options {
     /// Play the games in this file, one move string a line. Random moves finish an unfinished one
     #[arg(long, alias = "script", value_name = "FILE")]
     pub(super) scripts: Option<PathBuf>,
+    #[command(flatten)]
+    pub(super) numbering: crate::scripts::Numbering,
     /// How long an answer may take before it counts as lost
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = positive_duration)]
     pub(super) timeout: Duration,

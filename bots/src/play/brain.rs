@@ -1,54 +1,132 @@
-//! Chooses the bot's moves, on a thread of its own so that the socket is still read.
+//! Chooses the bot's moves, from its script or by its engine.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_engine::{Engine, Level};
-use connect4_protocol::{ClientMessage, Game, State};
-use parking_lot::Mutex;
-use tokio::sync::oneshot;
+use connect4_protocol::{ClockState, Column, Game, RoomCode, State};
 use tokio::time::{Instant, sleep_until};
 
-const TABLE_BYTES: usize = 16 << 20;
+use super::Options;
+use super::narrator::warn;
+use crate::engines::Engine;
+
+/// Of each move's share of the clock, this much is left for the way to the server and back.
+const TRAVEL_TIME: Duration = Duration::from_millis(50);
+const LEAST_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct Brain {
-    engine: Arc<Mutex<Engine>>,
+    engine: Engine,
     script: Game,
-    level: Level,
     seed: u64,
     think: Duration,
-    /// The position in hand and when its move is due, which a change of presence must not put off.
-    turn: Option<((u32, Game), Instant)>,
+    move_time: Duration,
+    turn: Option<Turn>,
+    has_failed: bool,
+}
+
+/// The position in hand. A state that repeats it must neither put the move off nor ask for it again.
+struct Turn {
+    position: (RoomCode, u32, Game),
+    due: Instant,
+    choice: Option<Choice>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Choice {
+    Play(Column),
+    GiveUp,
 }
 
 impl Brain {
-    pub(super) fn new(script: Game, level: Level, seed: u64, think: Duration) -> Self {
-        let engine = Arc::new(Mutex::new(Engine::with_books(TABLE_BYTES)));
-        Self { engine, script, level, seed, think, turn: None }
+    pub(super) fn new(options: &Options, seed: u64) -> Self {
+        Self {
+            engine: Engine::new(&options.engine(), options.timing, seed),
+            script: options.script.unwrap_or_default(),
+            seed,
+            think: options.think,
+            move_time: options.timing.move_time,
+            turn: None,
+            has_failed: false,
+        }
     }
 
-    /// Cancelling this stops the search, and a later call goes on from what it had proved.
-    pub(super) async fn next_move(&mut self, state: &State) -> ClientMessage {
-        let (board, position) = (state.moves.board(), (state.game, state.moves));
-        self.turn.take_if(|(earlier, _)| *earlier != position);
-        let (_, due) = *self.turn.get_or_insert((position, Instant::now() + self.think));
+    pub(super) fn warm_up(&mut self) {
+        self.engine.warm_up();
+    }
 
-        let mut column = self.script.moves().nth(board.ply()).filter(|&it| board.play(it).is_ok());
-        if column.is_none() {
-            let (engine, level, seed) = (self.engine.clone(), self.level, self.seed);
-            let (sender, choice) = oneshot::channel();
-            tokio::task::spawn_blocking(move || {
-                let column = engine.lock().try_choose(board, level, seed, || sender.is_closed());
-                sender.send(column.unwrap_or_default())
-            });
-            column = choice.await.unwrap_or_default();
+    /// Whether the engine has ever cost a game by giving no legal move.
+    pub(super) fn has_failed(&self) -> bool {
+        self.has_failed
+    }
+
+    /// After a cancelled call, one for the same position goes on from there.
+    pub(super) async fn choose(&mut self, state: &State) -> Choice {
+        let position = (state.room, state.game, state.moves);
+        if let Some(earlier) = self.turn.take_if(|turn| turn.position != position)
+            && (earlier.position.0, earlier.position.1) != (state.room, state.game)
+        {
+            // Or a level could be beaten by the same moves in every game.
+            self.seed = self.seed.wrapping_add(1);
         }
+        let fresh = Turn { position, due: Instant::now() + self.think, choice: None };
+        let &mut Turn { due, choice, .. } = self.turn.get_or_insert(fresh);
+        let choice = match choice {
+            Some(choice) => choice,
+            None => self.decide(state).await,
+        };
+        self.turn = Some(Turn { position, due, choice: Some(choice) });
         sleep_until(due).await;
-        let game = Some(state.game.into());
-        column.map_or(ClientMessage::Resign { game }, |column| ClientMessage::Move {
-            column: column.number().into(),
-            game,
-            ply: Some(board.ply() as i64),
-        })
+        choice
+    }
+
+    async fn decide(&mut self, state: &State) -> Choice {
+        let board = state.moves.board();
+        if let Some(column) =
+            self.script.moves().nth(board.ply()).filter(|&it| board.play(it).is_ok())
+        {
+            return Choice::Play(column);
+        }
+        let share = state.clock.map(|clock| share_of(clock, state.moves));
+        let time = share.map_or(self.move_time, |share| share.min(self.move_time));
+        match self.engine.choose(state.moves, time, self.seed).await {
+            Ok(column) => Choice::Play(column),
+            Err(failure) => {
+                let (room, moves) = (state.room, state.moves);
+                warn(&format!("{room}: The bot resigns. Given \"{moves}\", its engine {failure}"));
+                self.has_failed = true;
+                Choice::GiveUp
+            }
+        }
+    }
+}
+
+/// What the side to move can spend now, if it is to last until the board is full.
+fn share_of(clock: ClockState, game: Game) -> Duration {
+    let board = game.board();
+    let moves_left = (43 - board.ply() as u32).div_euclid(2).max(1);
+    let remaining = Duration::from_millis(clock.remaining_ms[board.turn().index()]);
+    let increment = Duration::from_secs(clock.control.increment_s().into());
+    (remaining / moves_left + increment)
+        .min(remaining / 2)
+        .saturating_sub(TRAVEL_TIME)
+        .max(LEAST_TIME)
+}
+
+#[cfg(test)]
+mod tests {
+    use connect4_protocol::TimeControl;
+
+    use super::*;
+
+    #[test]
+    fn a_move_gets_its_share_of_the_movers_clock() {
+        let share = |increment_s, remaining_ms, moves: &str| {
+            let control = TimeControl::new(60, increment_s).unwrap();
+            let clock = ClockState { control, remaining_ms, running: None };
+            share_of(clock, moves.parse().unwrap()).as_millis()
+        };
+        assert_eq!(share(0, [21_000, 0], ""), 950);
+        assert_eq!(share(2, [0, 21_000], "4"), 2950);
+        assert_eq!(share(2, [1000, 60_000], "44"), 450, "the increment comes only after the move");
+        assert_eq!(share(0, [0, 0], "44"), 10);
     }
 }

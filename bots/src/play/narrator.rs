@@ -1,53 +1,65 @@
-//! Prints the bot's game as it goes.
+//! Prints the bot's games as they go.
 
 use std::io::{self, Write};
 
-use connect4_protocol::{GameResult, Reason, Seat, State, Status};
-
-use crate::client::endpoint::Endpoint;
+use connect4_protocol::{GameResult, Reason, RoomCode, Seat, State};
 
 pub(super) struct Narrator {
-    /// The game that has been announced, and how many of its moves have.
-    told: Option<(u32, usize)>,
+    tells_moves: bool,
+    told: Option<Told>,
+}
+
+/// The game that has been announced, and how much of it has.
+#[derive(Clone, Copy)]
+struct Told {
+    game: (RoomCode, u32),
+    moves: usize,
+    result: bool,
 }
 
 impl Narrator {
-    pub(super) fn new(server: &Endpoint, state: &State) -> Self {
-        let narrator = Self { told: None };
-        narrator.say(&format!("In room {}/r/{}", server.site(), state.room));
-        if state.status == Status::Waiting {
-            narrator.say("Waiting for an opponent.");
-        }
-        narrator
+    pub(super) fn of_every_move() -> Self {
+        Self { tells_moves: true, told: None }
+    }
+
+    /// For many games: only the start and the end of each, after its room's code.
+    pub(super) fn of_results() -> Self {
+        Self { tells_moves: false, told: None }
     }
 
     /// Says what is new in `state`.
     pub(super) fn tell(&mut self, state: &State) {
         let [Some(first), Some(second)] = &state.players else { return };
-        let names = [first.name.as_str(), second.name.as_str()];
-        let told = match self.told {
-            Some((game, moves)) if game == state.game => moves,
-            _ => {
-                self.say(&format!("Game {}: {} against {}", state.game, names[0], names[1]));
-                0
+        let (names, game) = ([first.name.as_str(), second.name.as_str()], (state.room, state.game));
+        let place = if self.tells_moves { String::new() } else { format!("{}: ", state.room) };
+        let told = self.told.filter(|told| told.game == game).unwrap_or_else(|| {
+            say(&format!("{place}Game {}: {} against {}", state.game, names[0], names[1]));
+            Told { game, moves: 0, result: false }
+        });
+        let result = state.result.as_ref().filter(|_| !told.result);
+        if self.tells_moves {
+            for (ply, column) in state.moves.moves().enumerate().skip(told.moves) {
+                say(&format!("{:2}. {} plays {column}", ply + 1, names[ply % 2]));
             }
-        };
-        for (ply, column) in state.moves.moves().enumerate().skip(told) {
-            self.say(&format!("{:2}. {} plays {column}", ply + 1, names[ply % 2]));
-        }
-        self.told = Some((state.game, state.moves.board().ply()));
-        if let Some(result) = &state.result {
-            for row in state.board {
-                self.say(&row.map(|cell| format!(" {}", char::from(cell).escape_debug())).concat());
+            for row in state.board.iter().filter(|_| result.is_some()) {
+                say(&row.map(|cell| format!(" {}", char::from(cell).escape_debug())).concat());
             }
-            self.say(&format!("{}. Moves: {}", ending(result, names), state.moves));
         }
+        if let Some(result) = result {
+            say(&format!("{place}{}. Moves: {}", ending(result, names), state.moves));
+        }
+        self.told =
+            Some(Told { game, moves: state.moves.board().ply(), result: state.result.is_some() });
     }
+}
 
-    /// A closed pipe is no reason to leave an opponent alone.
-    pub(super) fn say(&self, line: &str) {
-        let _ = writeln!(io::stdout(), "{line}");
-    }
+/// A closed pipe is no reason to leave an opponent alone.
+pub(super) fn say(line: &str) {
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+pub(super) fn warn(line: &str) {
+    let _ = writeln!(io::stderr(), "{line}");
 }
 
 fn ending(result: &GameResult, names: [&str; 2]) -> String {
@@ -62,6 +74,7 @@ fn ending(result: &GameResult, names: [&str; 2]) -> String {
     };
     match result.winner.map(Seat::index) {
         Some(winner) => format!("{} wins{how}", names[winner]),
+        None if result.reason == Reason::Abandoned => "The game was called off".into(),
         None => format!("A draw{how}"),
     }
 }

@@ -1,5 +1,7 @@
 //! `play`: one bot, against another or against a person.
 
+use std::net::SocketAddr;
+use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use connect4_bots::{Client, Error};
@@ -7,9 +9,41 @@ use connect4_tests::{PATIENCE, Server, Socket, TIE};
 use serde_json::{Value, json};
 use tokio::io::copy_bidirectional;
 
+use super::engines::Script;
 use super::front::{connect, serve};
-use super::tool::Tool;
+use super::tool::{BINARY, Tool};
 use crate::silent_link::SilentLink;
+
+/// An address that stays the same, for servers that come back on another port.
+pub(super) struct Doorway {
+    pub(super) url: String,
+    pub(super) site: String,
+    /// Where it leads, and how many connections have come.
+    inside: Arc<Mutex<(Option<SocketAddr>, usize)>>,
+}
+
+impl Doorway {
+    pub(super) async fn closed() -> Self {
+        let inside = Arc::<Mutex<(Option<SocketAddr>, usize)>>::default();
+        let shared = inside.clone();
+        let address = serve(move |mut tcp| {
+            let (behind, knocks) = &mut *shared.lock().unwrap();
+            *knocks += 1;
+            let behind = behind.ok_or(std::io::ErrorKind::NotConnected);
+            async move { copy_bidirectional(&mut tcp, &mut connect(behind?).await?).await }
+        });
+        let address = address.await;
+        Self { url: format!("ws://{address}/ws"), site: format!("http://{address}"), inside }
+    }
+
+    pub(super) fn lead_to(&self, server: &Server) {
+        self.inside.lock().unwrap().0 = Some(server.address);
+    }
+
+    pub(super) fn knocks(&self) -> usize {
+        self.inside.lock().unwrap().1
+    }
+}
 
 fn bot(server: &Server, flags: &str) -> Tool {
     Tool::start(&format!("play --url {} {flags}", server.ws_url()))
@@ -23,9 +57,10 @@ async fn ending(bot: Tool) -> String {
 }
 
 /// Plays a move, and waits for the bot's answer.
-async fn exchange(person: &mut Socket, column: u8) -> Value {
+pub(super) async fn exchange(person: &mut Socket, column: u8) -> Value {
     let ply = |state: &Value| state["moves"].as_str().unwrap().len();
-    let before = ply(&person.until(|state| state["turn"] == 1).await);
+    let seat = person.joined["seat"].clone();
+    let before = ply(&person.until(|state| state["turn"] == seat).await);
     person.send(json!({"type": "move", "column": column})).await;
     person.until(|state| ply(state) == before + 2).await["moves"].clone()
 }
@@ -76,21 +111,16 @@ async fn a_bot_declines_a_draw_accepts_a_reset_and_plays_past_its_script() {
 #[tokio::test]
 async fn a_bot_plays_on_after_a_crash_and_claims_an_abandoned_game() {
     let mut server = Server::start(&["--grace-s", "3"]);
-    // The server comes back on another port, so the bot is given one that stays.
-    let behind = Arc::new(Mutex::new(server.address));
-    let current = behind.clone();
-    let front = serve(move |mut tcp| {
-        let address = *current.lock().unwrap();
-        async move { copy_bidirectional(&mut tcp, &mut connect(address).await?).await }
-    });
+    let doorway = Doorway::closed().await;
+    doorway.lead_to(&server);
     let mut person = server.enter(json!({"type": "create"})).await;
-    let (front, room) = (front.await, person.room());
-    let bot = Tool::start(&format!("play --url ws://{front}/ws --room {room} --script 1212"));
+    let bot =
+        Tool::start(&format!("play --url {} --room {} --script 1212", doorway.url, person.room()));
     assert_eq!(exchange(&mut person, 1).await, "12");
 
     server.restart();
     let mut person = server.resume(&person.joined).await;
-    *behind.lock().unwrap() = server.address;
+    doorway.lead_to(&server);
     assert_eq!(exchange(&mut person, 1).await, "1212");
 
     drop(person);
@@ -131,9 +161,66 @@ async fn a_bot_that_cannot_play_says_why() {
         ("--room 22222222", 1, "Check the room code"),
         ("--room 1234", 2, "8 letters and digits"),
         ("--script 48", 2, "move 2 is '8'"),
+        ("--engine hrad", 1, "the engine (hrad) cannot be run"),
+        ("--engine false --stay", 1, "the engine (false) crashed"),
+        ("--key short", 1, "--key must have 22 to 128 characters"),
+        ("--stay --create", 2, "cannot be used with"),
         ("--level godlike", 2, "random, easy, medium, hard and perfect"),
     ] {
         let outcome = bot(&server, flags).finish().await;
         assert!(outcome.status == Some(status) && outcome.err.contains(words), "{outcome:?}");
     }
+}
+
+#[tokio::test]
+async fn an_engine_is_asked_once_for_a_position_and_a_stale_answer_is_never_played() {
+    let server = Server::start(&["--store", "memory"]);
+    let script = Script::new(
+        r#"while read -r line; do
+             echo "$line" >> asked; leftmost
+             case $moves in ?) until [ -e "go$moves" ]; do sleep 0.02; done; column=$moves ;; esac
+             echo $column
+           done"#,
+    );
+    let clock = json!({"initial_s": 420, "increment_s": 0});
+    let mut person = server.enter(json!({"type": "create", "clock": clock})).await;
+    let link = format!("http://{}/r/{}", server.address, person.room());
+    let arguments = ["play", "--room", &link, "--move-time", "60s", "--engine", &script.command()];
+    let bot = Tool::spawn(Command::new(BINARY).args(arguments));
+    assert_eq!(person.until(|state| state["turn"] == 1).await["bots"], json!([false, true]));
+
+    person.send(json!({"type": "move", "column": 5})).await;
+    script.until_it_wrote("asked", 2).await;
+    person.send(json!({"type": "restart"})).await;
+    person.until(|state| state["game"] == 2).await;
+    script.touch("go5");
+    person.send(json!({"type": "move", "column": 6})).await;
+    script.until_it_wrote("asked", 3).await;
+    person.send(json!({"type": "draw"})).await;
+    person.until(|state| state["declined"].is_object()).await;
+    script.touch("go6");
+    assert_eq!(person.until(|state| state["turn"] == 1).await["moves"], "66");
+
+    person.send(json!({"type": "resign"})).await;
+    assert_eq!(ending(bot).await, "Bot wins by resignation. Moves: 66");
+    let asked = [("", 60_000), ("5", 19_950), ("6", 19_950)];
+    let asked = asked.map(|(moves, time)| format!(r#"{{"moves": "{moves}", "time_ms": {time}}}"#));
+    assert_eq!(script.lines("asked"), asked);
+    assert_eq!(script.survivors(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_key_makes_a_bot_the_same_player_in_every_run() {
+    let server = Server::start(&["--store", "memory"]);
+    let key = "the-secret-key-of-the-bot";
+    let mut person = server.enter(json!({"type": "create"})).await;
+    let flags = format!("--room {} --key {key} --script 1717", person.room());
+    let first_run = bot(&server, &flags);
+    assert_eq!(exchange(&mut person, 4).await, "47");
+    drop(first_run);
+    let second_run = bot(&server, &flags);
+    assert_eq!(exchange(&mut person, 4).await, "4747");
+    person.send(json!({"type": "resign"})).await;
+    ending(second_run).await;
+    assert_eq!(server.call("GET", "/api/me", key, Value::Null).await.json()["record"]["won"], 1);
 }

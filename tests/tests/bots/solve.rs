@@ -1,16 +1,23 @@
 //! `solve`: scores for the lines of standard input.
 
 use std::fs::{self, File};
-use std::process::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
-use connect4_tests::{TIE, WIN};
+use connect4_tests::{Server, TIE, WIN};
 
-use super::tool::{BINARY, Outcome, Tool};
+use super::tool::{BINARY, Outcome, Tool, load};
 
 async fn solve(input: &str) -> Outcome {
+    solve_with(&[], input).await
+}
+
+async fn solve_with(flags: &[&str], input: &str) -> Outcome {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, input).unwrap();
-    Tool::spawn(Command::new(BINARY).arg("solve").stdin(File::open(&file).unwrap())).finish().await
+    Tool::spawn(Command::new(BINARY).arg("solve").args(flags).stdin(File::open(&file).unwrap()))
+        .finish()
+        .await
 }
 
 #[tokio::test]
@@ -34,4 +41,42 @@ async fn a_bad_line_is_named_and_the_rest_are_solved() {
         "line 4: move 7 is illegal: column 1 is full",
     ];
     assert_eq!(outcome.err.lines().collect::<Vec<_>>(), messages);
+}
+
+#[tokio::test]
+async fn columns_from_0_are_never_answered_one_off() {
+    let refused = solve("3342\n334455\n0\n").await;
+    assert_eq!((refused.status, &*refused.out), (Some(1), ""));
+    assert!(refused.err.contains("line 3 has a column 0") && refused.err.contains("--zero-based"));
+    assert_eq!(
+        solve_with(&["--zero-based"], "3342\n334455\n0\n").await.out,
+        "3342 -2\n334455 18\n0 2\n"
+    );
+}
+
+#[tokio::test]
+async fn load_reads_a_file_as_solve_does() {
+    let server = Server::start(&["--store", "memory"]);
+    for (numbering, lines) in [("", "4453 -2\n13712 3"), ("--zero-based", "3342 -2\n02601 3")] {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::write(&file, lines).unwrap();
+        let flags =
+            format!("--games 1 --duration 100ms {numbering} --scripts {}", file.path().display());
+        let outcome = load(&server.ws_url(), &flags).await;
+        assert_eq!(outcome.status, Some(0), "{outcome:?}");
+        assert_eq!(outcome.err.matches("line 2: took 3 for a score").count(), 1, "{outcome:?}");
+    }
+}
+
+#[test]
+fn each_line_is_answered_as_it_arrives() {
+    let mut solve = Command::new(BINARY);
+    let mut child =
+        solve.arg("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
+    for (question, answer) in [("4", "4 -1"), ("44", "44 1")] {
+        writeln!(child.stdin.as_mut().unwrap(), "{question}").unwrap();
+        assert_eq!(answers.next().unwrap().unwrap(), answer);
+    }
+    assert!(child.wait().unwrap().success());
 }

@@ -1,0 +1,118 @@
+//! Plays one opening from both sides.
+
+use std::fmt;
+use std::sync::Arc;
+
+use connect4_protocol::{Game, Seat};
+use serde::Serialize;
+
+use super::Options;
+use super::review::{self, Mistake};
+use crate::engines::{Engine, Failure, Lapse, Solver};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Side {
+    A,
+    B,
+}
+
+/// A has seat 1 in the first game, and seat 2 in the second.
+pub(super) type Pair = [Played; 2];
+
+#[derive(Serialize)]
+pub(super) struct Played {
+    /// With the opening.
+    pub(super) moves: Game,
+    opening: Game,
+    a_seat: Seat,
+    winner: Option<Seat>,
+    /// What the side to move did instead of moving, which lost it the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) forfeit: Option<Failure>,
+    #[serde(skip)]
+    pub(super) mistakes: Vec<Mistake>,
+}
+
+/// One copy of each engine, for one game at a time.
+pub(super) struct Table {
+    options: Arc<Options>,
+    engines: [Engine; 2],
+    reviewer: Solver,
+}
+
+impl Table {
+    pub(super) fn new(options: Arc<Options>) -> Self {
+        let engines =
+            Side::BOTH.map(|side| Engine::new(options.spec(side), options.timing, options.seed));
+        Self { engines, reviewer: Solver::new(), options }
+    }
+
+    /// The error is that of an engine which cannot be run at all.
+    pub(super) async fn play_pair(&mut self, index: usize, opening: Game) -> Result<Pair, String> {
+        // Both sides have one seed for both games, so a level scores exactly half against itself.
+        let seed = fastrand::Rng::with_seed(self.options.seed).u64(..).wrapping_add(index as u64);
+        let mut pair = [
+            self.play(opening, Seat::One, seed).await?,
+            self.play(opening, Seat::Two, seed).await?,
+        ];
+        for played in pair.iter_mut().take(self.options.review.saturating_sub(2 * index)) {
+            let (game, from) = (played.moves, opening.board().ply());
+            let review = self.reviewer.run(move |it, stop| review::mistakes(it, game, from, stop));
+            played.mistakes = review.await.ok_or("the solver failed")?;
+        }
+        Ok(pair)
+    }
+
+    pub(super) async fn dismiss(self) {
+        let [a, b] = self.engines;
+        tokio::join!(a.dismiss(), b.dismiss());
+    }
+
+    async fn play(&mut self, opening: Game, a_seat: Seat, seed: u64) -> Result<Played, String> {
+        let (winner, forfeit, mistakes) = Default::default();
+        let mut played = Played { moves: opening, opening, a_seat, winner, forfeit, mistakes };
+        while !played.moves.board().is_over() && played.forfeit.is_none() {
+            let mover = played.moves.board().turn();
+            let (side, time) = (played.side_in(mover), self.options.timing.move_time);
+            match self.engines[side as usize].choose(played.moves, time, seed).await {
+                Ok(column) => {
+                    played.moves.play(column).map_err(|error| error.to_string())?;
+                    played.winner = played.moves.board().winner();
+                }
+                Err(failure) if failure.lapse == Lapse::Unrunnable => {
+                    return Err(format!("{side} ({}) {failure}", self.options.spec(side)));
+                }
+                Err(failure) => {
+                    (played.winner, played.forfeit) = (Some(mover.other()), Some(failure))
+                }
+            }
+        }
+        Ok(played)
+    }
+}
+
+impl Played {
+    pub(super) fn side_in(&self, seat: Seat) -> Side {
+        if seat == self.a_seat { Side::A } else { Side::B }
+    }
+
+    /// A's result in half points: 0, 1 or 2.
+    pub(super) fn half_points(&self) -> usize {
+        self.winner.map_or(1, |winner| if winner == self.a_seat { 2 } else { 0 })
+    }
+
+    pub(super) fn forfeited_by(&self) -> Option<(Side, &Failure)> {
+        Some((self.side_in(self.moves.board().turn()), self.forfeit.as_ref()?))
+    }
+}
+
+impl Side {
+    pub(super) const BOTH: [Self; 2] = [Self::A, Self::B];
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}

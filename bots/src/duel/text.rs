@@ -1,0 +1,94 @@
+//! A match's report for people.
+
+use super::game::Side;
+use super::report::{Blunder, Conduct, Report};
+use super::statistics::{Hypotheses, Hypothesis, Sprt, Tally};
+
+/// With fewer pairs than this, their spread says too little for the error to be trusted.
+const FEWEST_PAIRS: usize = 10;
+
+pub(super) fn render(report: &Report) -> String {
+    let Tally { won, tied, lost, pairs } = report.tally;
+    let cut_short = if report.interrupted { ", until it was interrupted" } else { "" };
+    let mut lines = vec![
+        format!("A        {}", report.a.engine),
+        format!("B        {}", report.b.engine),
+        format!(
+            "Games    {}{cut_short}: A won {won}, tied {tied} and lost {lost}",
+            report.games.len()
+        ),
+        format!("Pairs    {pairs:?} with 0, ½, 1, 1½ and 2 points for A"),
+        format!("Elo      {}", elo(&report.tally)),
+    ];
+    lines.extend(report.sprt.as_ref().map(sprt));
+    lines.push(format!("Verdict  {}", verdict(report)));
+    for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
+        lines.extend(conduct(side, played));
+    }
+    lines.join("\n") + "\n"
+}
+
+pub(super) fn elo(tally: &Tally) -> String {
+    match (tally.elo(), tally.elo_error()) {
+        (Some(elo), Some(error)) => format!("{elo:+.1} ± {error:.1}"),
+        (Some(elo), None) => format!("{elo:+.1} ± ∞"),
+        (None, _) if tally.won > 0 => "+∞".into(),
+        (None, _) if tally.lost > 0 => "-∞".into(),
+        (None, _) => "unknown".into(),
+    }
+}
+
+fn sprt(sprt: &Sprt) -> String {
+    let Sprt { hypotheses: Hypotheses { elo0, elo1 }, llr, bound, .. } = sprt;
+    format!(
+        "SPRT     {elo0} against {elo1} Elo: the log-likelihood ratio is {llr:.2}, of ±{bound:.2}"
+    )
+}
+
+fn verdict(report: &Report) -> String {
+    if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, accepted, .. }) = report.sprt {
+        return match accepted {
+            Some(Hypothesis::Elo1) => format!("Passed: A's lead is more than {elo0} Elo."),
+            Some(Hypothesis::Elo0) => format!("Failed: A's lead is less than {elo1} Elo."),
+            None => "The test needs more --games.".into(),
+        };
+    }
+    let verdict = match report.tally.score_interval() {
+        _ if report.games.len() < 2 * FEWEST_PAIRS => "These are too few games to tell.",
+        [low, _] if low > 0.5 => "A is stronger, with 95% confidence.",
+        [_, high] if high < 0.5 => "B is stronger, with 95% confidence.",
+        _ => "Neither is clearly stronger.",
+    };
+    verdict.into()
+}
+
+fn conduct(side: Side, conduct: &Conduct) -> Vec<String> {
+    let mut lines = Vec::new();
+    if conduct.forfeits > 0 {
+        let games = count(conduct.forfeits, "game");
+        lines.push(format!("{side} lost {games} by a crash, an overrun or an illegal answer."));
+    }
+    if let Some(review) = &conduct.review {
+        let (wins, draws) = (count(review.thrown_wins, "win"), count(review.thrown_draws, "draw"));
+        let heading = if review.worst.is_empty() { "" } else { " The worst:" };
+        lines.push(format!(
+            "{side} threw away {wins} and {draws} in the first {}.{heading}",
+            count(review.games, "game")
+        ));
+        for Blunder { game, ply, column, from, to, link } in &review.worst {
+            let number = ply + 1;
+            lines.push(format!(
+                "  Game {game}, move {number}: column {column} turned a {from} into a {to}"
+            ));
+            lines.push(format!("    {link}"));
+        }
+    }
+    if !lines.is_empty() {
+        lines.insert(0, String::new());
+    }
+    lines
+}
+
+fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,109 @@
+"""Makes an engine of a Kaggle ConnectX agent. Its arguments are the agent's file and a seed."""
+
+import inspect
+import json
+import os
+import random
+import sys
+import tokenize
+import traceback
+import types
+from typing import Any, NoReturn, TextIO
+
+ROWS, COLUMNS = 6, 7
+# As a shell says that it cannot execute a command.
+CANNOT_LOAD = 126
+
+
+class Struct(dict[str, Any]):
+    """Both `observation.board` and `observation["board"]` are in use."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in self:
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
+def take_pipes() -> tuple[TextIO, TextIO]:
+    """Keeps standard input and output from the agent, from its C code and from its children."""
+    questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return questions, answers
+
+
+def fail(error: BaseException, status: int) -> NoReturn:
+    """Prints the agent's part of a traceback, and exits without waiting for its threads."""
+    frames = error.__traceback__
+    while frames and frames.tb_frame.f_globals is globals():
+        frames = frames.tb_next
+    traceback.print_exception(type(error), error, frames)
+    os._exit(status)
+
+
+def load(path: str) -> Any:
+    """Runs the file, and gives the last callable that it defines."""
+    module = sys.modules["kaggle_agent"] = types.ModuleType("kaggle_agent")
+    module.__file__ = path
+    with tokenize.open(path) as file:
+        exec(compile(file.read(), path, "exec"), vars(module))
+    callables = [it for it in vars(module).values() if callable(it)]
+    if not callables:
+        raise ValueError(f"{path} defines no function")
+    return callables[-1]
+
+
+def observe(moves: str) -> Struct:
+    board = [0] * (ROWS * COLUMNS)
+    for ply, digit in enumerate(moves):
+        row = ROWS - 1 - moves.count(digit, 0, ply)
+        board[row * COLUMNS + int(digit) - 1] = ply % 2 + 1
+    return Struct(board=board, mark=len(moves) % 2 + 1, step=len(moves), remainingOverageTime=0)
+
+
+def configure(path: str, time_ms: int) -> Struct:
+    seconds = time_ms / 1000 if time_ms % 1000 else time_ms // 1000
+    shape = Struct(rows=ROWS, columns=COLUMNS, inarow=4, episodeSteps=1000, __raw_path__=path)
+    return Struct(shape, actTimeout=seconds, timeout=seconds, agentTimeout=60, runTimeout=1200)
+
+
+def act(agent: Any, moves: str, configuration: Struct) -> int:
+    """The agent's column, counted from 1. An agent may leave out the configuration."""
+    parameters = inspect.signature(agent).parameters.values()
+    takes_any = any(it.kind == it.VAR_POSITIONAL for it in parameters)
+    count = 2 if takes_any else sum(it.kind < it.VAR_POSITIONAL for it in parameters)
+    choice = agent(*[observe(moves), configuration][:count])
+    free = [column for column in range(COLUMNS) if moves.count(str(column + 1)) < ROWS]
+    if isinstance(choice, bool) or choice not in free:
+        raise ValueError(f"the agent returned {choice!r}, and the free columns are {free}")
+    return int(choice) + 1
+
+
+def main(path: str, seed: str) -> None:
+    questions, answers = take_pipes()
+    sys.argv = [path]
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    agent, reached = None, None
+    for line in questions:
+        question = json.loads(line)
+        moves = question["moves"]
+        # Kaggle loads the file afresh for each game, and agents that keep notes count on that.
+        if moves[:-1] != reached:
+            random.seed(f"{seed} {moves}")
+            try:
+                agent = load(path)
+            except BaseException as error:
+                fail(error, CANNOT_LOAD)
+        try:
+            column = act(agent, moves, configure(path, question["time_ms"]))
+        except BaseException as error:
+            fail(error, 1)
+        print(column, file=answers, flush=True)
+        reached = f"{moves}{column}"
+
+
+main(*sys.argv[1:])

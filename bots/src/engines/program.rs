@@ -1,0 +1,164 @@
+//! The line protocol, spoken with a program that is started again whenever it has failed.
+
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use connect4_protocol::{Column, Game};
+use tokio::time::{Instant, timeout_at};
+
+use super::process::{Heard, Process};
+use super::spec::Source;
+use super::{Failure, Lapse, Timing};
+
+/// What a shell exits with when it cannot execute a command, or cannot find it.
+const CANNOT_RUN: [i32; 2] = [126, 127];
+const QUOTED_CHARACTERS: usize = 60;
+
+pub(crate) struct Program {
+    source: Source,
+    timing: Timing,
+    seed: u64,
+    running: Option<Running>,
+    has_ever_answered: bool,
+}
+
+struct Running {
+    process: Process,
+    /// The position that it is thinking about, when it was asked, and how long it may take.
+    question: Option<(Game, Instant, Duration)>,
+    /// The position after its last answer.
+    reached: Option<Game>,
+}
+
+impl Program {
+    pub(super) fn new(source: Source, timing: Timing, seed: u64) -> Self {
+        Self { source, timing, seed, running: None, has_ever_answered: false }
+    }
+
+    pub(super) async fn choose(&mut self, game: Game, time: Duration) -> Result<Column, Failure> {
+        // An answer names no position, so one that is no longer wanted must never arrive.
+        self.running.take_if(|it| it.question.is_some_and(|(asked, ..)| asked != game));
+        let mut answer = self.ask(game, time).await;
+        self.has_ever_answered |= answer.is_ok();
+        if let Err(failure) = &mut answer
+            && let Some(running) = self.running.take()
+        {
+            failure.output = running.process.last_words().await;
+        }
+        answer
+    }
+
+    /// A failure to start shows again at the first move.
+    pub(super) fn warm_up(&mut self) {
+        let _ = self.start();
+    }
+
+    pub(super) async fn dismiss(self) {
+        if let Some(running) = self.running {
+            running.process.dismiss().await;
+        }
+    }
+
+    fn start(&mut self) -> Result<&mut Running, Failure> {
+        if let Some(running) = self.running.take() {
+            return Ok(self.running.insert(running));
+        }
+        let command = self.source.command(self.seed);
+        let name = command.get_program().display().to_string();
+        let process = Process::spawn(command).map_err(|error| {
+            let lapse = if self.has_ever_answered { Lapse::Crash } else { Lapse::Unrunnable };
+            Failure::new(lapse, format!("cannot be run: {name}: {error}"))
+        })?;
+        Ok(self.running.insert(Running { process, question: None, reached: None }))
+    }
+
+    async fn ask(&mut self, game: Game, time: Duration) -> Result<Column, Failure> {
+        let (timing, loads_each_game) = (self.timing, matches!(self.source, Source::Kaggle(_)));
+        let running = self.start()?;
+        let (_, asked_at, limit) = match running.question {
+            Some(question) => question,
+            None => running.put(game, time, timing, loads_each_game)?,
+        };
+        let line = match timeout_at(asked_at + limit, running.process.hear()).await {
+            Ok(Heard::Line(line)) => line,
+            Ok(Heard::End(status)) => return Err(self.ending(status)),
+            Err(_) => return Err(overrun(limit, running.reached.is_none())),
+        };
+        let (column, reached) = play(game, &line)?;
+        (running.question, running.reached) = (None, Some(reached));
+        Ok(column)
+    }
+
+    fn ending(&self, status: Option<ExitStatus>) -> Failure {
+        let code = status.and_then(|status| status.code());
+        if !self.has_ever_answered && code.is_some_and(|code| CANNOT_RUN.contains(&code)) {
+            let detail = match self.source {
+                Source::Kaggle(_) => "cannot be loaded.",
+                Source::Shell(_) => {
+                    "cannot be run. An engine is a level (random, easy, medium, hard or perfect), \
+                     kaggle:FILE.py, or a command such as \"python3 engine.py\"."
+                }
+            };
+            return Failure::new(Lapse::Unrunnable, detail.into());
+        }
+        let detail = match status {
+            Some(status) if status.success() => {
+                "ended without an answer. An engine must keep reading lines until there are no more."
+                    .into()
+            }
+            Some(status) => format!("crashed ({status})."),
+            None => "closed its standard output.".into(),
+        };
+        Failure::new(Lapse::Crash, detail)
+    }
+}
+
+impl Running {
+    fn put(
+        &mut self,
+        game: Game,
+        time: Duration,
+        timing: Timing,
+        loads_each_game: bool,
+    ) -> Result<(Game, Instant, Duration), Failure> {
+        if self.reached.is_some()
+            && let Some(line) = self.process.unread_line()
+        {
+            return Err(illegal(&line, "after it had answered. Print all else to standard error"));
+        }
+        let goes_on = |reached: Game| {
+            let earlier = game.as_str().strip_prefix(reached.as_str());
+            earlier.is_some_and(|since| since.len() == 1)
+        };
+        let is_ready = self.reached.is_some_and(|reached| !loads_each_game || goes_on(reached));
+        let limit = timing.move_time + if is_ready { Duration::ZERO } else { timing.start_time };
+        self.process.say(format!("{{\"moves\": \"{game}\", \"time_ms\": {}}}\n", time.as_millis()));
+        Ok(*self.question.insert((game, Instant::now(), limit)))
+    }
+}
+
+/// The column that `answer` names, and the position that it leads to.
+fn play(mut game: Game, answer: &str) -> Result<(Column, Game), Failure> {
+    let Ok(number) = answer.parse() else {
+        return Err(illegal(answer, "in place of a column. Print all else to standard error"));
+    };
+    let column =
+        Column::new(number).ok_or_else(|| illegal(answer, "but the columns are 1 to 7"))?;
+    game.play(column).map_err(|reason| illegal(answer, &format!("but {reason}")))?;
+    Ok((column, game))
+}
+
+fn illegal(line: &str, why: &str) -> Failure {
+    let quoted: String = line.chars().take(QUOTED_CHARACTERS).collect();
+    Failure::new(Lapse::Illegal, format!("printed {quoted:?} {why}."))
+}
+
+fn overrun(limit: Duration, is_first_answer: bool) -> Failure {
+    let hint = match is_first_answer {
+        true => {
+            " It must end each answer with a newline and flush it. If it is slow to start, raise --start-time."
+        }
+        false => "",
+    };
+    Failure::new(Lapse::Overrun, format!("gave no answer in {limit:?}.{hint}"))
+}

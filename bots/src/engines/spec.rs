@@ -1,0 +1,82 @@
+//! An engine as the command line names it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::Command;
+use std::str::FromStr;
+
+use connect4_engine::Level;
+
+const KAGGLE_ADAPTER: &str = include_str!("kaggle.py");
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+#[derive(Clone)]
+pub(crate) enum Spec {
+    Level(Level),
+    Program(Source),
+}
+
+#[derive(Clone)]
+pub(crate) enum Source {
+    Kaggle(PathBuf),
+    Shell(String),
+}
+
+impl Source {
+    pub(super) fn command(&self, seed: u64) -> Command {
+        let mut command = match self {
+            Self::Kaggle(file) => {
+                let mut python = Command::new(PYTHON);
+                python.args(["-c", KAGGLE_ADAPTER]).arg(file).arg(seed.to_string());
+                python
+            }
+            Self::Shell(line) => shell(line),
+        };
+        // Python holds back what it prints to a pipe, which would make a sound engine hang.
+        command.env("PYTHONUNBUFFERED", "1");
+        command
+    }
+}
+
+#[cfg(unix)]
+fn shell(line: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", line]);
+    shell
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.arg("/C").raw_arg(line);
+    shell
+}
+
+impl FromStr for Spec {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if let Ok(level) = text.parse() {
+            return Ok(Self::Level(level));
+        }
+        match text.strip_prefix("kaggle:").map(PathBuf::from) {
+            Some(file) if file.is_file() => Ok(Self::Program(Source::Kaggle(file))),
+            Some(file) => Err(format!("there is no file {}", file.display())),
+            None if text.trim().is_empty() => {
+                Err("give a level, kaggle:FILE.py or a command".into())
+            }
+            None => Ok(Self::Program(Source::Shell(text.into()))),
+        }
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Level(level) => level.fmt(f),
+            Self::Program(Source::Kaggle(file)) => write!(f, "kaggle:{}", file.display()),
+            Self::Program(Source::Shell(line)) => line.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The way to the server, for a bot that says who it is and comes back when it is cut off.
+
+use std::time::Duration;
+
+use connect4_protocol::request::{Frame, Join};
+use connect4_protocol::{ErrorCode, Joined, State, Token};
+use tokio::time::{Instant, sleep, timeout};
+
+use super::Options;
+use super::narrator::warn;
+use crate::client::endpoint::Endpoint;
+use crate::fault::{Cause, Fault};
+use crate::{Client, Error};
+
+const CONNECT_TIME: Duration = Duration::from_secs(10);
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+/// Twice this is well within the time that a server gives a player to return.
+const LONGEST_PAUSE: Duration = Duration::from_secs(2);
+
+#[derive(Clone)]
+pub(super) struct Link {
+    pub(super) server: Endpoint,
+    key: Token,
+}
+
+impl Link {
+    pub(super) fn new(options: &Options) -> Result<Self, String> {
+        let key = options.key.clone().filter(|key| !key.expose().is_empty());
+        if key.as_ref().is_some_and(|key| !key.is_fit_secret()) {
+            return Err("--key must have 22 to 128 characters".into());
+        }
+        let server = options.server().map_err(|error| error.to_string())?;
+        Ok(Self { server, key: key.map_or_else(new_secret, Ok)? })
+    }
+
+    /// Opens a socket as this bot, on which `greet` then has a few seconds.
+    pub(super) async fn connect<T, Greeting: Future<Output = Result<T, Error>>>(
+        &self,
+        greet: impl FnOnce(Client) -> Greeting,
+    ) -> Result<T, Fault> {
+        let connecting = async {
+            // A server that was restarted in a container may have another address.
+            let mut client = Client::open(&self.server.unresolved()).await?;
+            client.hello(self.key.clone()).await?;
+            Ok(greet(client).await?)
+        };
+        let late = |_| Err(Fault::new(Cause::Timeout, format!("no answer in {CONNECT_TIME:?}")));
+        let connected = timeout(CONNECT_TIME, connecting).await.unwrap_or_else(late);
+        connected.map_err(|fault| fault.at(&self.server))
+    }
+
+    pub(super) async fn enter(&self, entry: impl Into<Frame>) -> Result<(Client, State), Fault> {
+        self.connect(|mut client| async {
+            let state = client.enter_with(entry).await?;
+            Ok((client, state))
+        })
+        .await
+    }
+
+    /// Takes the seat that `lost` had.
+    pub(super) async fn resume(
+        &self,
+        lost: &Client,
+        patience: Option<Duration>,
+    ) -> Result<(Client, State), Fault> {
+        let no_seat = || Fault::new(Cause::Protocol, "`joined` had no token");
+        let Some(Joined { room, token: token @ Some(_), .. }) = lost.joined() else {
+            return Err(no_seat());
+        };
+        let mut join = Join::new(room.to_string());
+        join.token.clone_from(token);
+        pause(FIRST_PAUSE).await;
+        persist(patience, || self.enter(join.clone())).await
+    }
+}
+
+/// Repeats an attempt until it works, until it is refused for good, or until `patience` is over.
+pub(super) async fn persist<T, Attempt: Future<Output = Result<T, Fault>>>(
+    patience: Option<Duration>,
+    mut attempt: impl FnMut() -> Attempt,
+) -> Result<T, Fault> {
+    let (began_at, mut wait, mut told) = (Instant::now(), FIRST_PAUSE, None);
+    loop {
+        let fault = match attempt().await {
+            Ok(done) => return Ok(done),
+            Err(fault) => fault,
+        };
+        if is_final(fault.cause) || patience.is_some_and(|it| began_at.elapsed() > it) {
+            return Err(fault);
+        }
+        if patience.is_none() && told.replace(fault.cause) != Some(fault.cause) {
+            warn(&format!("{}. Trying again.", fault.detail.trim_end_matches('.')));
+        }
+        pause(wait).await;
+        wait = (wait * 2).min(LONGEST_PAUSE);
+    }
+}
+
+pub(super) fn new_secret() -> Result<Token, String> {
+    let mut bytes = [0; 16];
+    #[allow(deprecated, reason = "only its random numbers are used")]
+    let filled = rustls::crypto::ring::default_provider().secure_random.fill(&mut bytes);
+    filled.map_err(|_| "the system gave no random numbers")?;
+    Ok(Token::new(format!("{:032x}", u128::from_be_bytes(bytes))))
+}
+
+fn is_final(cause: Cause) -> bool {
+    use ErrorCode::{RateLimited, ServerFull, Unavailable};
+    matches!(cause, Cause::Refused(code) if !matches!(code, RateLimited | ServerFull | Unavailable))
+}
+
+/// Jitter keeps many bots from returning in the same instant.
+async fn pause(least: Duration) {
+    sleep(least.mul_f64(1.0 + fastrand::f64())).await;
+}

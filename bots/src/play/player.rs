@@ -1,0 +1,129 @@
+//! Does what a room's state asks of the bot.
+
+use std::future::pending;
+use std::time::Duration;
+
+use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign};
+use connect4_protocol::{ErrorCode, OfferKind, RoomCode, Seat, ServerMessage, State};
+use tokio::time::{Instant, sleep, sleep_until};
+
+use super::brain::{Brain, Choice};
+use crate::{Client, Error};
+
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
+pub(super) struct Player {
+    pub(super) brain: Brain,
+    /// The latest state, and when it came.
+    seen: Option<(State, Instant)>,
+    /// The room and version that the bot has acted on. A change of presence repeats them.
+    answered: Option<(RoomCode, u64)>,
+    /// After a refusal, the bot rests until then.
+    resting_until: Option<Instant>,
+}
+
+impl Player {
+    pub(super) fn new(brain: Brain) -> Self {
+        Self { brain, seen: None, answered: None, resting_until: None }
+    }
+
+    /// Takes the first state on a new socket. What was sent on the old one may be lost.
+    pub(super) fn sit_down(&mut self, state: State) {
+        self.stand_up();
+        self.seen = Some((state, Instant::now()));
+    }
+
+    pub(super) fn stand_up(&mut self) {
+        (self.seen, self.answered, self.resting_until) = (None, None, None);
+    }
+
+    /// Plays until the server says something, and gives that. Every message that the bot sends is
+    /// guarded, so one that is sent twice does no harm, and nor does cancelling this call.
+    pub(super) async fn hear(&mut self, client: &mut Client) -> Result<ServerMessage, Error> {
+        let message = loop {
+            let seat = client.seat();
+            tokio::select! {
+                biased;
+                message = client.recv() => break message?,
+                action = self.action(seat) => {
+                    client.send_frame(action).await?;
+                    self.answered = self.seen.as_ref().map(|(state, _)| (state.room, state.version));
+                }
+            }
+        };
+        match &message {
+            ServerMessage::State(state) => {
+                if state.result.is_none() && state.turn.is_some() {
+                    self.brain.warm_up();
+                }
+                self.seen = Some((state.clone(), Instant::now()));
+            }
+            // The state that goes with the new seat is yet to come.
+            ServerMessage::Joined(_) | ServerMessage::Left => self.stand_up(),
+            ServerMessage::Error(refusal) if is_passing(refusal.code) => {
+                let pause = refusal.retry_after_ms.map_or(RETRY_PAUSE, Duration::from_millis);
+                (self.answered, self.resting_until) = (None, Instant::now().checked_add(pause));
+            }
+            ServerMessage::Error(refusal) => return Err(Error::Refused(refusal.clone())),
+            _ => {}
+        }
+        Ok(message)
+    }
+
+    async fn action(&mut self, seat: Option<Seat>) -> Frame {
+        let (Some((state, seen_at)), Some(seat)) = (&self.seen, seat) else {
+            return pending().await;
+        };
+        if self.answered == Some((state.room, state.version)) {
+            return pending().await;
+        }
+        if let Some(time) = self.resting_until {
+            sleep_until(time).await;
+        }
+        let game = Some(state.game.into());
+        match (state.offer, state.claim) {
+            (Some(offer), _) if offer.by != seat && offer.kind == OfferKind::Restart => {
+                let mut accept = Accept::new(offer.kind);
+                accept.game = game;
+                accept.into()
+            }
+            (Some(offer), _) if offer.by != seat => {
+                let mut decline = Decline::new();
+                (decline.kind, decline.game) = (Some(offer.kind), game);
+                decline.into()
+            }
+            _ if state.turn == Some(seat) => match self.brain.choose(state).await {
+                Choice::Play(column) => {
+                    let mut play = Move::new(column.number().into());
+                    (play.game, play.ply) = (game, Some(state.moves.board().ply() as i64));
+                    play.into()
+                }
+                Choice::GiveUp => resignation(state),
+            },
+            (_, Some(claim)) if claim.by == seat => {
+                sleep(Duration::from_millis(claim.in_ms).saturating_sub(seen_at.elapsed())).await;
+                let mut claim = Claim::new();
+                claim.game = game;
+                claim.into()
+            }
+            _ => pending().await,
+        }
+    }
+}
+
+pub(super) fn resignation(state: &State) -> Frame {
+    let mut resign = Resign::new();
+    resign.game = Some(state.game.into());
+    resign.into()
+}
+
+/// Whether the room has moved on or has been closed meanwhile, or the server asks for patience.
+fn is_passing(code: ErrorCode) -> bool {
+    use ErrorCode::{
+        NoOffer, NoRoom, NotInRoom, NotPlaying, RateLimited, Stale, TooEarly, Unavailable,
+    };
+    matches!(
+        code,
+        NoOffer | NoRoom | NotInRoom | NotPlaying | RateLimited | Stale | TooEarly | Unavailable
+    )
+}

@@ -1,0 +1,200 @@
+//! `--stay`: a public room is always open, and each person who comes keeps theirs for rematches.
+//!
+//! The bot only opens rooms and never enters another's, so two that stay never meet.
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::request::{Abort, Cancel, Create, Frame, Ping};
+use connect4_protocol::{ServerMessage, State, Status};
+use tokio::sync::{mpsc, oneshot, watch};
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep, sleep_until, timeout};
+
+use super::Options;
+use super::brain::Brain;
+use super::link::{Link, new_secret, persist};
+use super::narrator::{Narrator, say, warn};
+use super::player::{Player, resignation};
+use crate::{Client, Error};
+
+/// How long an opponent may be away from a game that cannot be claimed, or is over.
+const ABSENCE: Duration = Duration::from_secs(60);
+/// The pause after a room that nobody came to, so that a fault cannot make rooms without end.
+const REOPENING_PAUSE: Duration = Duration::from_secs(1);
+const FAREWELL_TIME: Duration = Duration::from_secs(3);
+
+/// One room, from when it is opened until the bot leaves it.
+struct Table {
+    link: Link,
+    client: Client,
+    state: State,
+    player: Player,
+    narrator: Narrator,
+    patience: Duration,
+    /// When a move or a new game last came, and since when the opponent has been away.
+    progress_at: Instant,
+    away_since: Option<Instant>,
+    /// Told when someone has taken the free seat.
+    taken: Option<oneshot::Sender<()>>,
+}
+
+pub(super) async fn run(options: Options, link: Link, mut interrupts: mpsc::Receiver<()>) {
+    let (stop, stopping) = watch::channel(false);
+    let mut tables = JoinSet::new();
+    tokio::select! {
+        () = keep_a_room_open(Arc::new(options), link, &mut tables, stopping) => {}
+        _ = interrupts.recv() => {}
+    }
+    stop.send_replace(true);
+    let _ = timeout(FAREWELL_TIME, async { while tables.join_next().await.is_some() {} }).await;
+}
+
+async fn keep_a_room_open(
+    options: Arc<Options>,
+    link: Link,
+    tables: &mut JoinSet<()>,
+    stopping: watch::Receiver<bool>,
+) {
+    let mut seeds = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
+    loop {
+        while tables.try_join_next().is_some() {}
+        if tables.len() >= options.opponents.into() {
+            tables.join_next().await;
+        }
+        let (taken, is_taken) = oneshot::channel();
+        match Table::open(&options, link.clone(), seeds.u64(..), taken).await {
+            Ok(table) => drop(tables.spawn(table.host(stopping.clone()))),
+            Err(cause) => warn(&cause),
+        }
+        if is_taken.await.is_err() {
+            sleep(REOPENING_PAUSE).await;
+        }
+    }
+}
+
+impl Table {
+    async fn open(
+        options: &Options,
+        link: Link,
+        seed: u64,
+        taken: oneshot::Sender<()>,
+    ) -> Result<Self, String> {
+        let mut create = Create::new();
+        (create.name, create.clock, create.public) = (options.name(), options.clock, Some(true));
+        create.new_token = Some(new_secret()?);
+        let opened = persist(None, || link.enter(create.clone())).await;
+        let (client, state) = opened.map_err(|fault| fault.to_string())?;
+        say(&format!("Waiting in room {}/r/{}", link.server.site(), state.room));
+        let mut player = Player::new(Brain::new(options, seed));
+        player.brain.warm_up();
+        player.sit_down(state.clone());
+        Ok(Self {
+            link,
+            client,
+            state,
+            player,
+            narrator: Narrator::of_results(),
+            patience: options.patience,
+            progress_at: Instant::now(),
+            away_since: None,
+            taken: Some(taken),
+        })
+    }
+
+    async fn host(mut self, mut stopping: watch::Receiver<bool>) {
+        let ending = tokio::select! {
+            ending = self.play() => ending,
+            _ = stopping.wait_for(|&is_stopping| is_stopping) => Ok(()),
+        };
+        if let Err(cause) = ending {
+            warn(&format!("{}: {cause}", self.state.room));
+        }
+        let _ = timeout(FAREWELL_TIME, self.leave()).await;
+    }
+
+    /// Plays until the opponent has gone, or the room has.
+    async fn play(&mut self) -> Result<(), String> {
+        loop {
+            self.narrator.tell(&self.state);
+            if let Some(taken) = self.taken.take_if(|_| self.state.status != Status::Waiting) {
+                let _ = taken.send(());
+            }
+            let leaving_time = self.leaving_time();
+            let tired = async {
+                match leaving_time {
+                    Some(time) => sleep_until(time).await,
+                    None => pending().await,
+                }
+            };
+            let heard = tokio::select! {
+                biased;
+                heard = self.player.hear(&mut self.client) => heard,
+                () = tired => return Ok(()),
+            };
+            match heard {
+                Ok(ServerMessage::State(state)) => self.see(state),
+                Ok(ServerMessage::Left) => return Err("The room has been closed.".into()),
+                Ok(_) => {}
+                Err(Error::Closed { .. } | Error::Lost(_)) => self.resume().await?,
+                Err(error) => return Err(error.to_string()),
+            }
+        }
+    }
+
+    async fn resume(&mut self) -> Result<(), String> {
+        let state;
+        (self.client, state) =
+            self.link.resume(&self.client, None).await.map_err(|it| it.detail)?;
+        // The opponent may have been cut off just as long.
+        (self.progress_at, self.away_since) = (Instant::now(), None);
+        self.player.sit_down(state.clone());
+        self.see(state);
+        Ok(())
+    }
+
+    fn see(&mut self, state: State) {
+        let stage = |state: &State| (state.game, state.moves, state.status);
+        if stage(&state) != stage(&self.state) {
+            self.progress_at = Instant::now();
+        }
+        let opponent = self.client.seat().and_then(|it| state.players[it.other().index()].as_ref());
+        let is_away = opponent.is_some_and(|opponent| !opponent.connected);
+        self.away_since = is_away.then(|| self.away_since.unwrap_or_else(Instant::now));
+        self.state = state;
+    }
+
+    /// When the bot will have waited enough. A running clock or a claim ends a game by itself.
+    fn leaving_time(&self) -> Option<Instant> {
+        let state = &self.state;
+        let ends_by_itself =
+            state.claim.is_some() || state.clock.is_some_and(|it| it.running.is_some());
+        if state.status == Status::Waiting || state.turn == self.client.seat() || ends_by_itself {
+            return None;
+        }
+        let bored_at = self.progress_at + self.patience;
+        Some(self.away_since.map_or(bored_at, |since| bored_at.min(since + ABSENCE)))
+    }
+
+    /// Leaves nobody waiting for the bot. The server refuses whichever of these come too late,
+    /// so they fit even if the room has just moved on.
+    async fn leave(mut self) -> Result<(), Error> {
+        let farewell: [Frame; 4] = [
+            Cancel::new().into(),
+            Abort::new().into(),
+            resignation(&self.state),
+            Ping::new().into(),
+        ];
+        for frame in farewell {
+            self.client.send_frame(frame).await?;
+        }
+        loop {
+            match self.client.recv().await? {
+                ServerMessage::State(state) => self.narrator.tell(&state),
+                ServerMessage::Pong => return self.client.close().await,
+                _ => {}
+            }
+        }
+    }
+}
