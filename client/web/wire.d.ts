@@ -7,17 +7,29 @@ export type AnyDefinition =
   | ChatText
   | Claim
   | ClockState
+  | Entered
   | ErrorCode
   | ErrorReply
+  | EventGame
+  | EventGames
+  | EventLeft
+  | EventListing
+  | EventName
+  | EventRow
+  | EventStatus
+  | EventView
   | FinishedGame
   | FirstMove
+  | Format
   | GameResult
   | HeldSeat
   | History
   | Joined
+  | LeftBecause
   | Listing
   | Moves
   | Name
+  | Naming
   | Offer
   | OfferKind
   | Opponent
@@ -35,8 +47,10 @@ export type AnyDefinition =
   | Tally
   | TimeControl
   | Token
+  | Waiting
   | WallRooms
-  | Welcome;
+  | Welcome
+  | You;
 /**
  * A place on the board: its column (1 to 7, from the left) and row (1 to 6, from the bottom).
  *
@@ -56,6 +70,11 @@ export type Seat = 1 | 2;
  * A chat line: 1 to 200 characters.
  */
 export type ChatText = string;
+export type RoomCode = string;
+/**
+ * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
+ */
+export type Token = string;
 /**
  * Why something was refused.
  */
@@ -77,7 +96,10 @@ export type ErrorCode =
   | 'server_full'
   | 'unavailable'
   | 'too_late'
-  | 'not_allowed';
+  | 'not_allowed'
+  | 'no_event'
+  | 'not_entered'
+  | 'event_full';
 /**
  * The columns played, as digits.
  */
@@ -86,7 +108,30 @@ export type Moves = string;
  * What ended a game.
  */
 export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned';
-export type RoomCode = string;
+/**
+ * Why a socket is no longer in an event.
+ */
+export type LeftBecause = 'removed' | 'deleted';
+/**
+ * An event's name: 1 to 60 characters.
+ */
+export type EventName = string;
+/**
+ * How far an event has come.
+ */
+export type EventStatus = 'waiting' | 'running' | 'over';
+/**
+ * How an event pairs its entrants.
+ */
+export type Format = 'arena' | 'round_robin';
+/**
+ * Where entrants' names come from.
+ */
+export type Naming = 'typed' | 'generated';
+/**
+ * What an entrant waits for.
+ */
+export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end';
 /**
  * What an offer proposes.
  */
@@ -95,10 +140,6 @@ export type OfferKind = 'draw' | 'restart';
  * Where a room's game stands.
  */
 export type Status = 'waiting' | 'playing' | 'over';
-/**
- * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
- */
-export type Token = string;
 /**
  * One frame from a client.
  */
@@ -294,6 +335,43 @@ export type Request1 =
       type: 'wall';
     }
   | {
+      /**
+       * An event's code or link.
+       */
+      event: string;
+      /**
+       * The name for a new entrant.
+       */
+      name?: Name | null;
+      /**
+       * 22 to 128 secret characters to be the entrant's token, which makes this safe to repeat.
+       */
+      new_token?: Token | null;
+      /**
+       * Refuses this as `not_entered` instead of making a new entrant.
+       */
+      only_resume?: boolean | null;
+      /**
+       * The token of an entrant who entered before.
+       */
+      token?: Token | null;
+      type: 'enter';
+    }
+  | {
+      /**
+       * Whether to stop.
+       */
+      paused: boolean;
+      type: 'pause';
+    }
+  | {
+      /**
+       * An event's code or link.
+       */
+      event: string;
+      type: 'follow';
+    }
+  | {
       type: 'leave';
     }
   | {
@@ -339,6 +417,15 @@ export type ServerMessage =
     })
   | (State & {
       type: 'wall_state';
+    })
+  | (Entered & {
+      type: 'entered';
+    })
+  | (EventView & {
+      type: 'event';
+    })
+  | (EventLeft & {
+      type: 'event_left';
     });
 
 /**
@@ -390,6 +477,17 @@ export interface ClockState {
   running?: Seat | null;
 }
 /**
+ * A socket's place in an event.
+ */
+export interface Entered {
+  /**
+   * The entrant's number.
+   */
+  entrant: number;
+  event: RoomCode;
+  token: Token;
+}
+/**
  * A refusal. Nothing has changed, unless the code is `unavailable`.
  */
 export interface ErrorReply {
@@ -406,6 +504,256 @@ export interface ErrorReply {
    * How long to wait before trying again.
    */
   retry_after_ms?: number | null;
+}
+/**
+ * A game of an event.
+ */
+export interface EventGame {
+  /**
+   * The entrants in seat 1 and seat 2.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  entrants: [number, number];
+  moves: Moves;
+  /**
+   * The path of its replay, once it has a result that counts.
+   */
+  replay?: string | null;
+  /**
+   * `null` in play. `abandoned` with no winner is a game whose room was closed, worth nothing.
+   */
+  result?: GameResult | null;
+  room: RoomCode;
+  /**
+   * Its round, in a round robin.
+   */
+  round?: number | null;
+}
+/**
+ * How a game ended.
+ */
+export interface GameResult {
+  /**
+   * Each cell that is in a winning line.
+   */
+  line: Cell[];
+  reason: Reason;
+  /**
+   * Absent for a draw, and for a game that was called off.
+   */
+  winner?: Seat | null;
+}
+/**
+ * One page of `/api/events/{event}/games`.
+ */
+export interface EventGames {
+  /**
+   * In the order paired.
+   */
+  games: EventGame[];
+  /**
+   * Pass it as `before` for the next page. `null` on the last one.
+   */
+  next?: string | null;
+}
+/**
+ * Word that a socket no longer takes part in an event, or follows it.
+ */
+export interface EventLeft {
+  event: RoomCode;
+  reason: LeftBecause;
+}
+/**
+ * An event that a player has entered.
+ */
+export interface EventListing {
+  event: RoomCode;
+  name: EventName;
+  status: EventStatus;
+}
+/**
+ * One entrant in the standings.
+ */
+export interface EventRow {
+  /**
+   * Whether they have no socket, in an event that is not over.
+   */
+  absent?: boolean;
+  /**
+   * Whether their player said that it is a bot.
+   */
+  bot?: boolean;
+  /**
+   * Their number, from 1 in the order of entry.
+   */
+  entrant: number;
+  /**
+   * Games lost.
+   */
+  lost: number;
+  name: Name;
+  /**
+   * Whether they are not being paired.
+   */
+  paused?: boolean;
+  /**
+   * Two for a win and one for a tie.
+   */
+  points: number;
+  /**
+   * From 1. Equal entrants share one.
+   */
+  rank: number;
+  /**
+   * The room of their game in play.
+   */
+  room?: RoomCode | null;
+  /**
+   * The sum, over their games, of the points scored times that opponent's points.
+   */
+  sonneborn_berger: number;
+  /**
+   * Games drawn.
+   */
+  tied: number;
+  /**
+   * Games won.
+   */
+  won: number;
+}
+/**
+ * An event at one moment, as `/api/events/{event}` and the `event` message give it.
+ */
+export interface EventView {
+  /**
+   * The rooms of up to eight games in play, those of the best-ranked entrants first.
+   */
+  boards: RoomCode[];
+  /**
+   * Whether its rooms have chat.
+   */
+  chat: boolean;
+  clock: TimeControl;
+  /**
+   * For how long an arena pairs its entrants.
+   */
+  duration_s?: number | null;
+  /**
+   * The time that a running arena has left, as of sending.
+   */
+  ends_in_ms?: number | null;
+  /**
+   * How many entrants it has.
+   */
+  entrants: number;
+  event: RoomCode;
+  /**
+   * Whether it only waits for the games in play to end.
+   */
+  finishing?: boolean;
+  format: Format;
+  /**
+   * How many games have been paired.
+   */
+  games: number;
+  name: EventName;
+  names: Naming;
+  /**
+   * How many games are in play.
+   */
+  playing: number;
+  /**
+   * The pause after a game.
+   */
+  rest_s: number;
+  /**
+   * The latest round of a round robin that has started, from 1.
+   */
+  round?: number | null;
+  /**
+   * How many rounds that round robin has.
+   */
+  rounds?: number | null;
+  /**
+   * By rank. A message has the first 100, and then the entrant's own row if it is further down.
+   */
+  standings: EventRow[];
+  status: EventStatus;
+  /**
+   * In a message to an entrant, their own row and what they wait for.
+   */
+  you?: You | null;
+}
+/**
+ * Each player's time: a starting amount, and a gain after each timed move.
+ */
+export interface TimeControl {
+  increment_s: number;
+  initial_s: number;
+}
+/**
+ * An entrant's own place in an event.
+ */
+export interface You {
+  /**
+   * Whether they have no socket, in an event that is not over.
+   */
+  absent?: boolean;
+  /**
+   * Whether their player said that it is a bot.
+   */
+  bot?: boolean;
+  /**
+   * Their number, from 1 in the order of entry.
+   */
+  entrant: number;
+  /**
+   * The room of their latest finished game.
+   */
+  last_room?: RoomCode | null;
+  /**
+   * Games lost.
+   */
+  lost: number;
+  name: Name;
+  /**
+   * Whether they are not being paired.
+   */
+  paused?: boolean;
+  /**
+   * Two for a win and one for a tie.
+   */
+  points: number;
+  /**
+   * From 1. Equal entrants share one.
+   */
+  rank: number;
+  /**
+   * The time that a `rest` has left, as of sending.
+   */
+  rest_ms?: number | null;
+  /**
+   * The room of their game in play.
+   */
+  room?: RoomCode | null;
+  /**
+   * The sum, over their games, of the points scored times that opponent's points.
+   */
+  sonneborn_berger: number;
+  /**
+   * Games drawn.
+   */
+  tied: number;
+  /**
+   * Absent while they play, and once the event is over.
+   */
+  waiting?: Waiting | null;
+  /**
+   * Games won.
+   */
+  won: number;
 }
 /**
  * A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
@@ -427,6 +775,10 @@ export interface FinishedGame {
    */
   ended_at: string;
   /**
+   * The event that it was part of.
+   */
+  event?: RoomCode | null;
+  /**
    * Its number in that room.
    */
   game: number;
@@ -442,21 +794,8 @@ export interface FinishedGame {
   room: RoomCode;
 }
 /**
- * How a game ended.
- */
-export interface GameResult {
-  /**
-   * Each cell that is in a winning line.
-   */
-  line: Cell[];
-  reason: Reason;
-  /**
-   * Absent for a draw, and for a game that was called off.
-   */
-  winner?: Seat | null;
-}
-/**
- * The countdown to a player's first move. When it ends, the game is called off.
+ * The countdown to a player's first move. When it ends, a quick game is called off, and an
+ * event's game is lost.
  */
 export interface FirstMove {
   /**
@@ -507,7 +846,11 @@ export interface State {
    */
   declined?: Offer | null;
   /**
-   * Present in a quick room until both players have moved.
+   * The event that the game is part of.
+   */
+  event?: RoomCode | null;
+  /**
+   * Present in a quick room or an event until both players have moved.
    */
   first_move?: FirstMove | null;
   /**
@@ -611,6 +954,10 @@ export interface PlayedGame {
    */
   ended_at: string;
   /**
+   * The event that it was part of.
+   */
+  event?: RoomCode | null;
+  /**
    * Its number in that room.
    */
   game: number;
@@ -700,6 +1047,10 @@ export interface Opponent {
  */
 export interface Overview {
   /**
+   * The events that they have entered and that are not over.
+   */
+  events?: EventListing[];
+  /**
    * The opponents who have a key, the most played first.
    */
   opponents: Opponent[];
@@ -729,13 +1080,6 @@ export interface Tally {
    * Games won.
    */
   won: number;
-}
-/**
- * Each player's time: a starting amount, and a gain after each timed move.
- */
-export interface TimeControl {
-  increment_s: number;
-  initial_s: number;
 }
 /**
  * The service as a whole, as `/api/server` gives it.

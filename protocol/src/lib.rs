@@ -19,6 +19,7 @@ pub use rules::game::{Game, ParseGameError};
 pub use rules::seat::Seat;
 pub use wire::client::{ClientMessage, Request};
 pub use wire::error::{ErrorCode, ErrorReply};
+pub use wire::event;
 pub use wire::player::{HeldSeat, History, Opponent, Overview, PlayedGame, Tally, Welcome};
 pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};

@@ -43,7 +43,7 @@ pub(crate) struct Options {
     #[arg(value_parser = unless_blank)]
     pub(crate) allow_origin: Vec<MaybeOrigin>,
 
-    /// Days to keep finished games; 0 keeps them for ever
+    /// Days to keep finished games and events; 0 keeps them for ever
     #[arg(long, env = "CONNECT4_KEEP_GAMES_DAYS", value_name = "N", default_value_t = 0)]
     keep_games_days: u16,
 
@@ -100,16 +100,23 @@ pub(crate) enum Task {
 
 #[derive(Subcommand)]
 pub(crate) enum Order {
-    /// List the rooms and finished games that have this text in a name, in any letter case
+    /// List the rooms, finished games and events that have this text in a name, in any letter case
     Find {
         /// Any part of a name
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
-    /// Send everyone in a room away, and delete it with its chat and its games
+    /// Send everyone in a room away, and delete it with its chat and its games; or delete an event
     Close {
-        /// The room's code, or a link to it
+        /// The code of the room or the event, or a link to it
         room: RoomCode,
+    },
+    /// Remove an entrant from an event, and their name from its games
+    Remove {
+        /// The event's code, or a link to it
+        event: RoomCode,
+        /// The entrant's number, as `find` gives it
+        entrant: u32,
     },
 }
 
@@ -148,7 +155,7 @@ pub(crate) struct PlayOptions {
     #[arg(long, env = "CONNECT4_GRACE_S", value_name = "N", default_value_t = 60)]
     grace_s: u32,
 
-    /// Seconds for each first move of a quick match; 0 is no limit
+    /// Seconds for each first move of a quick match or an event's game; 0 is no limit
     #[arg(long, env = "CONNECT4_FIRST_MOVE_S", value_name = "N", default_value_t = 30)]
     first_move_s: u32,
 

@@ -18,6 +18,7 @@ use crate::cluster::{Cluster, LEASE, Solo};
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
 use crate::features::lobby::Lobby;
@@ -134,7 +135,19 @@ async fn assemble(
     let matchmaker = Matchmaker::start(rounds, supervisor);
     let lobby = Lobby::start(cluster.directory, rooms.clone(), health.clone(), supervisor);
     let players = Players::new(stores.players, stores.games.clone(), live.clone());
-    let admin = Admin { store: stores.moderation, live: live.clone() };
+    let events = events::Parts {
+        store: stores.events.clone(),
+        games: stores.games.clone(),
+        crowds: cluster.crowds,
+        live: live.clone(),
+        metrics: metrics.clone(),
+        rules: settings.rules,
+        most_entrants: options.limits.max_entrants,
+        most_rooms: options.limits.max_rooms_for_events(),
+        keep: options.keep_games(),
+    };
+    let events = Events::start(events, supervisor);
+    let admin = Admin { store: stores.moderation, events: stores.events, live: live.clone() };
     let archive = Archive { games: stores.games, rooms: rooms.clone(), health: health.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
@@ -156,6 +169,7 @@ async fn assemble(
         lobby,
         matchmaker,
         players,
+        events,
         admin,
         pictures,
         walls,

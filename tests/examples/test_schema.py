@@ -40,6 +40,29 @@ class Schema(ServerTest):
                 return message
             self.assertNotEqual(message["type"], "error", message)
 
+    def call(self, method, path, secret, body=None):
+        url = self.url.replace("ws", "http", 1).removesuffix("/ws") + path
+        data = body and json.dumps(body).encode()
+        request = Request(url, data, {"Authorization": "Bearer " + secret}, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_S) as response:
+            return json.loads(response.read() or "null")
+
+    def take_part_in_an_event(self, ada, bo, fan):
+        terms = {"name": "Cup", "format": "arena", "clock": {"initial_s": 60, "increment_s": 0}}
+        made = self.call("POST", "/api/events", "", terms)
+        event, token, path = made["event"], made["token"], "/api/events/" + made["event"]
+        self.ask(fan, {"type": "follow", "event": event}, "event")
+        for socket in (ada, bo):
+            self.ask(socket, {"type": "enter", "event": event}, "entered")
+        self.call("POST", path + "/start", token)
+        self.wait(ada, "state", lambda state: "event" in state)
+        self.ask(ada, {"type": "pause", "paused": True}, "event", lambda e: "paused" in e["you"])
+        self.ask(ada, {"type": "resign"}, "event", lambda e: e["you"]["lost"])
+        self.validator("EventView").validate(self.get(path))
+        self.validator("EventGames").validate(self.get(path + "/games"))
+        self.call("DELETE", path + "/entrants/2", token)
+        self.wait(bo, "event_left", lambda _: True)
+
     def test_every_message_of_a_match(self):
         Draft202012Validator.check_schema(self.schema)
         ada, bo, fan = self.socket(), self.socket(), self.socket()
@@ -75,6 +98,7 @@ class Schema(ServerTest):
         self.ask(ada, {"type": "quick"}, "state")
         self.ask(bo, {"type": "quick", "new_token": "q" * 22}, "state", lambda s: "first_move" in s)
         self.ask(ada, {"type": "ping"}, "pong")
+        self.take_part_in_an_event(ada, bo, fan)
         self.assertEqual(self.sent, self.types("Request"))
         self.assertEqual(self.received, self.types("ServerMessage"))
 
@@ -83,10 +107,7 @@ class Schema(ServerTest):
         self.validator("ServerMessage").validate(self.get(f"/api/rooms/{room}"))
         self.validator("ServerInfo").validate(self.get("/api/server"))
         for path, name, field in (("", "Overview", "opponents"), ("/games", "History", "games")):
-            url = self.url.replace("ws", "http", 1).removesuffix("/ws") + "/api/me" + path
-            request = Request(url, headers={"Authorization": "Bearer " + "a" * 22})
-            with build_opener(ProxyHandler({})).open(request, timeout=PATIENCE_S) as response:
-                answer = json.load(response)
+            answer = self.call("GET", "/api/me" + path, "a" * 22)
             self.assertTrue(answer[field])
             self.validator(name).validate(answer)
 

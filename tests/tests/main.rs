@@ -6,6 +6,7 @@ mod bots;
 mod cluster;
 mod disk;
 mod endings;
+mod events;
 mod fair;
 mod faults;
 mod finding;

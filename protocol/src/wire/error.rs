@@ -57,7 +57,7 @@ pub enum ErrorCode {
     BadColumn,
     /// The column holds six discs.
     ColumnFull,
-    /// The game cannot be claimed yet.
+    /// The game cannot be claimed yet, or the event cannot start.
     TooEarly,
     /// There is no such offer to accept or decline.
     NoOffer,
@@ -67,10 +67,16 @@ pub enum ErrorCode {
     ServerFull,
     /// The store did not answer. The command may have been applied.
     Unavailable,
-    /// The game can no longer be called off, or the room can no longer be closed.
+    /// The game can no longer be called off, the room closed, or the event entered.
     TooLate,
     /// It is turned off on this server, or in this room.
     NotAllowed,
+    /// The event's code is unknown, or the event has been deleted.
+    NoEvent,
+    /// The socket, or its player, has not entered the event.
+    NotEntered,
+    /// The event has as many entrants as it may.
+    EventFull,
     /// A code that this version of the crate does not know.
     #[serde(other)]
     #[schemars(skip)]

@@ -1,5 +1,6 @@
 pub(crate) mod client;
 pub(crate) mod error;
+pub mod event;
 mod lenient;
 pub(crate) mod player;
 pub mod request;

@@ -5,6 +5,7 @@ use std::ops::Not;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
+use crate::event::EventListing;
 use crate::{ArchivedGame, Name, Seat, ServerMessage, State};
 
 /// Whose socket this is.
@@ -27,6 +28,9 @@ pub struct Overview {
     pub record: Tally,
     /// The opponents who have a key, the most played first.
     pub opponents: Vec<Opponent>,
+    /// The events that they have entered and that are not over.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub events: Vec<EventListing>,
 }
 
 /// A player's place in a room.

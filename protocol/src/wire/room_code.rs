@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 /// Digits and letters that are not mistaken for one another when read aloud or copied by hand.
 const ALPHABET: &[u8; 31] = b"23456789abcdefghjkmnpqrstuvwxyz";
 
-/// The eight characters that name a room.
+/// The eight characters that name a room, or an event.
 ///
 /// Parsing ignores letter case, spaces and hyphens, and accepts a whole invite link, also with
 /// the words and punctuation of a sentence around it.
@@ -44,7 +44,8 @@ impl FromStr for RoomCode {
     fn from_str(input: &str) -> Result<Self, Self::Err> {
         let input = input.to_ascii_lowercase().replace("%20", " ");
         let segments: Vec<&str> = input.split('/').collect();
-        let mut linked = segments.windows(2).filter(|pair| pair[0] == "r").map(|pair| pair[1]);
+        let mut linked =
+            segments.windows(2).filter(|it| matches!(it[0], "r" | "e")).map(|it| it[1]);
         linked.find_map(leading_code).or_else(|| leading_code(&input)).ok_or(BadRoomCode)
     }
 }

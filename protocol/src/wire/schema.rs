@@ -3,12 +3,13 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
+use crate::event::{EventGames, EventView};
 use crate::request::Frame;
 use crate::{ArchivedGame, History, Overview, ServerInfo, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
-/// `ServerMessage` for the server's, and the routes' `FinishedGame`, `ServerInfo`, `Overview` and
-/// `History`.
+/// `ServerMessage` for the server's, and the routes' `FinishedGame`, `ServerInfo`, `Overview`,
+/// `History`, `EventView` and `EventGames`.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -18,6 +19,8 @@ pub fn schema() -> Value {
     generator.subschema_for::<ServerInfo>();
     generator.subschema_for::<Overview>();
     generator.subschema_for::<History>();
+    generator.subschema_for::<EventGames>();
+    generator.subschema_for::<EventView>();
     json!({
         "$schema": dialect,
         "title": "connect4 wire protocol, version 1",

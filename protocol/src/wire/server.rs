@@ -1,6 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::event::{Entered, EventLeft, EventView};
 use crate::{
     ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Seat, State,
     Status, Token, Welcome,
@@ -42,6 +43,12 @@ pub enum ServerMessage {
     Wall(WallRooms),
     /// A room on the socket's wall, as it is now.
     WallState(State),
+    /// The answer to `enter`. An `event` follows.
+    Entered(Entered),
+    /// The event that the socket has entered or follows, as it is now.
+    Event(Box<EventView>),
+    /// The socket's entrant has been removed, or its event deleted.
+    EventLeft(EventLeft),
     /// A message that this version of the crate does not know. Ignore it.
     #[serde(other)]
     #[schemars(skip)]
@@ -172,6 +179,9 @@ pub struct ArchivedGame {
     /// The clocks as the game ended. Absent if it was untimed, or stored by the first release.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
+    /// The event that it was part of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<RoomCode>,
 }
 
 /// The service as a whole, as `/api/server` gives it.

@@ -40,7 +40,7 @@ pub struct State {
     /// Present while one player is away, or stalls, and the other can claim the game now or soon.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<Claim>,
-    /// Present in a quick room until both players have moved.
+    /// Present in a quick room or an event until both players have moved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_move: Option<FirstMove>,
     /// The offer that was last turned down, until the next move, offer or game.
@@ -62,6 +62,9 @@ pub struct State {
     /// `false` where nobody can chat, and otherwise absent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub chat: Option<bool>,
+    /// The event that the game is part of.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<RoomCode>,
 }
 
 impl State {
@@ -88,6 +91,7 @@ impl State {
             quick: false,
             bots: None,
             chat: None,
+            event: None,
         }
     }
 }
@@ -189,7 +193,8 @@ pub struct Claim {
     pub in_ms: u64,
 }
 
-/// The countdown to a player's first move. When it ends, the game is called off.
+/// The countdown to a player's first move. When it ends, a quick game is called off, and an
+/// event's game is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct FirstMove {

@@ -14,6 +14,11 @@ pub struct Name(Arc<str>);
 #[serde(try_from = "String")]
 pub struct ChatText(String);
 
+/// An event's name: 1 to 60 characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct EventName(Arc<str>);
+
 /// Why a name or a chat line is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadText {
@@ -52,6 +57,18 @@ impl ChatText {
     }
 
     /// The cleaned line.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl EventName {
+    /// Drops control characters and bidirectional overrides, then trims.
+    pub fn new(typed: &str) -> Result<Self, BadText> {
+        clean(typed, 60).map(|name| Self(name.into()))
+    }
+
+    /// The cleaned name.
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -97,6 +114,14 @@ impl TryFrom<String> for Name {
 }
 
 impl TryFrom<String> for ChatText {
+    type Error = BadText;
+
+    fn try_from(typed: String) -> Result<Self, Self::Error> {
+        Self::new(&typed)
+    }
+}
+
+impl TryFrom<String> for EventName {
     type Error = BadText;
 
     fn try_from(typed: String) -> Result<Self, Self::Error> {

@@ -6,6 +6,7 @@ use crate::cluster::Nodes;
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::events::Events;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
 use crate::features::pictures::Pictures;
@@ -22,6 +23,7 @@ pub(crate) struct App {
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) matchmaker: Matchmaker,
     pub(crate) players: Players,
+    pub(crate) events: Arc<Events>,
     pub(crate) admin: Admin,
     pub(crate) pictures: Pictures,
     pub(crate) walls: Arc<Walls>,

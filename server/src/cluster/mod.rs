@@ -13,6 +13,7 @@ use connect4_protocol::{ChatLine, RoomCode, Status, TimeControl};
 use jiff::Timestamp;
 
 pub(crate) use self::solo::Solo;
+use crate::domain::event::Crowd;
 use crate::domain::room::Presence;
 use crate::domain::time::ServiceTime;
 use crate::store::StoreError;
@@ -29,6 +30,7 @@ pub(crate) struct Cluster {
     pub(crate) news: Arc<dyn News>,
     pub(crate) roll: Arc<dyn Roll>,
     pub(crate) directory: Arc<dyn Directory>,
+    pub(crate) crowds: Arc<dyn Crowds>,
     pub(crate) nodes: Arc<dyn Nodes>,
 }
 
@@ -70,6 +72,18 @@ pub(crate) trait Directory: Send + Sync {
 
     /// Waits for the sole right to pair people, and finds up to so many rooms for each want.
     async fn begin_pairing(&self, wants: &[(Want, usize)]) -> Result<Pairing, StoreError>;
+}
+
+/// Which entrants of an event are connected.
+#[async_trait]
+pub(crate) trait Crowds: Send + Sync {
+    /// Says who is connected here, and gives those who are connected to the other living nodes.
+    async fn exchange(
+        &self,
+        event: RoomCode,
+        here: &Crowd,
+        now: ServiceTime,
+    ) -> Result<Crowd, StoreError>;
 }
 
 /// This node's place among the others.
@@ -176,9 +190,11 @@ pub(crate) struct Census {
 }
 
 impl Cluster {
-    pub(crate) fn of(cluster: Arc<impl News + Roll + Directory + Nodes + 'static>) -> Self {
+    pub(crate) fn of(
+        cluster: Arc<impl News + Roll + Directory + Crowds + Nodes + 'static>,
+    ) -> Self {
         let (news, roll) = (cluster.clone(), cluster.clone());
-        Self { news, roll, directory: cluster.clone(), nodes: cluster }
+        Self { news, roll, directory: cluster.clone(), crowds: cluster.clone(), nodes: cluster }
     }
 }
 

@@ -8,9 +8,10 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::{
-    Announcement, Census, Change, Directory, Elsewhere, Entry, Item, News, Nodes, Pairing, Place,
-    Roll, Seek, Want,
+    Announcement, Census, Change, Crowds, Directory, Elsewhere, Entry, Item, News, Nodes, Pairing,
+    Place, Roll, Seek, Want,
 };
+use crate::domain::event::Crowd;
 use crate::domain::time::ServiceTime;
 use crate::store::StoreError;
 
@@ -85,6 +86,13 @@ impl Directory for Solo {
             alike.take(most).map(|&(_, code)| code).collect()
         };
         Ok(Pairing { waiting: wants.iter().map(oldest).collect(), _lock: Box::new(()) })
+    }
+}
+
+#[async_trait]
+impl Crowds for Solo {
+    async fn exchange(&self, _: RoomCode, _: &Crowd, _: ServiceTime) -> Result<Crowd, StoreError> {
+        Ok(Crowd::default())
     }
 }
 

@@ -1,6 +1,7 @@
 //! Pure state machines. Nothing here does I/O, reads a clock or draws random numbers.
 
 pub(crate) mod conversation;
+pub(crate) mod event;
 pub(crate) mod knight;
 pub(crate) mod names;
 pub(crate) mod player;

@@ -1,6 +1,7 @@
 //! Names for a server on which nobody types one.
 
 use connect4_protocol::Name;
+use connect4_protocol::event::EventName;
 
 const QUALITIES: [&str; 32] = [
     "Amber", "Bold", "Brave", "Breezy", "Bright", "Calm", "Cheery", "Clever", "Cosmic", "Curious",
@@ -24,6 +25,10 @@ pub(crate) fn generate(seed: u16, opponent: Option<&Name>) -> Name {
     };
     let wanted = name(seed.into());
     if Some(&wanted) == opponent { name(usize::from(seed) + 1) } else { wanted }
+}
+
+pub(crate) fn generate_for_event(seed: u16) -> Option<EventName> {
+    EventName::new(&format!("{} Cup", generate(seed, None).as_str())).ok()
 }
 
 #[cfg(test)]

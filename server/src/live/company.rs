@@ -9,7 +9,7 @@ use super::audience::Audience;
 use super::context::{Report, RoomContext};
 use super::player::PlayerSocket;
 use crate::cluster::{Entry, LEASE, Place, Seek, Want};
-use crate::domain::room::{Access, Attendance, Moment, Person, Presence, Room};
+use crate::domain::room::{Attendance, Moment, Person, Presence, Room};
 use crate::domain::time::{ServiceTime, Span};
 use crate::ws::Outbox;
 
@@ -132,7 +132,7 @@ impl Company {
 
     /// What the directory should hold of the room, which `spectators` watch on all nodes.
     pub(super) fn entry(&self, room: &Room, spectators: u32) -> Entry {
-        if room.access() == Access::Private || self.players.is_empty() {
+        if !room.access().is_listed() || self.players.is_empty() {
             return Entry::default();
         }
         let is_at_front = self.players.iter().any(PlayerSocket::has_front_place);

@@ -40,6 +40,10 @@ impl Departures {
 
     fn dropped_by_restart(&self, room: &Room) -> Attendance {
         let last = self.restarts.last().copied().unwrap_or_default();
+        // An event opens rooms with nobody in them, and an earlier restart did not empty those.
+        if let Some(paired_at) = room.awaits_entrants_since().filter(|&time| time > last) {
+            return Attendance::left_at(paired_at);
+        }
         let mut attendance = Attendance::dropped_at(last, self.return_time);
         // A server that fails again before the mover is back owes them the time in between too.
         let served_at = room.mover_was_served_at();

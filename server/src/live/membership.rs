@@ -29,8 +29,8 @@ impl Membership {
     }
 
     pub(crate) fn check_may_chat(&self) -> Result<(), ErrorReply> {
-        let is_off = || ErrorReply::new(ErrorCode::NotAllowed, "Chat is off on this server.");
-        self.room.context().settings.rules.has_chat.then_some(()).ok_or_else(is_off)
+        let is_off = || ErrorReply::new(ErrorCode::NotAllowed, "Chat is off here.");
+        self.room.rules().has_chat.then_some(()).ok_or_else(is_off)
     }
 
     /// A player's line is stored first. A spectator's is only passed on.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use connect4_protocol::{Joined, RoomCode, Seat, ServerMessage, Status, Token};
 
-use crate::domain::room::{Access, Conduct, Person, Room};
+use crate::domain::room::{Conduct, Person, Room};
 use crate::ws::{Frame, Outbox};
 
 /// What the limits allow the visitor behind a socket in public rooms, and what they learn there.
@@ -40,7 +40,7 @@ impl PlayerSocket {
         standing: Option<Arc<dyn Standing>>,
         room: &Room,
     ) -> Self {
-        let standing = standing.filter(|_| room.access() != Access::Private);
+        let standing = standing.filter(|_| room.access().is_listed());
         let has_front_place = standing.as_ref().is_none_or(|it| it.take_front_place());
         let is_on_trial = standing.is_some() && room.tries_conduct();
         Self { outbox, person, token, told_seat: None, standing, has_front_place, is_on_trial }

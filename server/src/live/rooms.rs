@@ -105,8 +105,7 @@ impl Rooms {
             return Ok(None);
         }
         tracing::debug!(room = %code, "opened");
-        self.0.stored.fetch_add(1, Ordering::Relaxed);
-        context.metrics.stored_rooms.inc();
+        self.count_new(1);
         Ok(Some(slot.fill(Loaded { room, expires_at, conversation: None }, None)))
     }
 
@@ -125,6 +124,11 @@ impl Rooms {
 
     pub(crate) fn stored(&self) -> u64 {
         self.0.stored.load(Ordering::Relaxed)
+    }
+
+    pub(crate) fn count_new(&self, rooms: u64) {
+        self.0.stored.fetch_add(rooms, Ordering::Relaxed);
+        self.context().metrics.stored_rooms.inc_by(rooms.cast_signed());
     }
 
     pub(crate) fn set_stored(&self, count: u64) {

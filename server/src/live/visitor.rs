@@ -66,6 +66,10 @@ impl Visitor {
         self.identity = Some(Box::new(identity));
     }
 
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        self.identity.as_deref().copied()
+    }
+
     pub(crate) fn is_a_player(&self) -> bool {
         self.identity.is_some()
     }
@@ -185,8 +189,23 @@ impl Visitor {
         self.enter(room, self.pass(person, token), None, committed)
     }
 
+    /// Takes a seat that an event has reserved, by the entrant's token or else as its player.
+    pub(crate) async fn take_reserved_seat(
+        &mut self,
+        code: RoomCode,
+        token: Token,
+    ) -> Result<(), ErrorReply> {
+        let room = self.rooms.open(code).await?;
+        let token = match (room.holder_of(TokenHash::of(&token)), &self.identity) {
+            (None, Some(identity)) => Self::token_from_key(&room, identity).await?,
+            _ => token,
+        };
+        self.resume(&room, token).await
+    }
+
     pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
-        self.enter(room, Pass::Spectator, Some(self.name(name, None)), None)
+        let name = if room.rules().generates_names { self.generated_name(None) } else { name };
+        self.enter(room, Pass::Spectator, Some(name), None)
     }
 
     /// Closes a waiting room of this visitor's on the way to another, so with no `left` to it.
@@ -270,11 +289,13 @@ impl Visitor {
         Occupant::new(name, token).owned_by(self.identity.as_deref())
     }
 
-    /// Where names are generated, a player gets the same one in every room.
     fn name(&self, typed: Name, opponent: Option<&Name>) -> Name {
-        if !self.rooms.context().settings.rules.generates_names {
-            return typed;
-        }
+        let generates_names = self.rooms.context().settings.rules.generates_names;
+        if generates_names { self.generated_name(opponent) } else { typed }
+    }
+
+    /// A player gets the same one in every room.
+    pub(crate) fn generated_name(&self, opponent: Option<&Name>) -> Name {
         let seed = match &self.identity {
             Some(identity) => u128::from_be_bytes(identity.key.player().0) as u16,
             None => RandomState::new().hash_one(()) as u16,

@@ -4,6 +4,7 @@
 mod backfill;
 pub(crate) mod batch;
 mod error;
+mod event_rows;
 #[cfg(test)]
 pub(crate) mod faulty;
 mod game_rows;
@@ -22,6 +23,7 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
 pub(crate) use self::error::StoreError;
+pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
 pub(crate) use self::rows::{RoomRow, StoredRoom, Write, expiry};
@@ -39,6 +41,7 @@ pub(crate) struct Stores {
     pub(crate) chats: Arc<dyn ChatStore>,
     pub(crate) games: Arc<dyn GameStore>,
     pub(crate) players: Arc<dyn PlayerStore>,
+    pub(crate) events: Arc<dyn EventStore>,
     pub(crate) moderation: Arc<dyn ModerationStore>,
     pub(crate) health: Arc<dyn HealthStore>,
 }
@@ -127,6 +130,50 @@ pub(crate) trait PlayerStore: Send + Sync {
     async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError>;
 }
 
+/// Events. The commit that ends one of their games also leaves a pending result here.
+#[async_trait]
+pub(crate) trait EventStore: Send + Sync {
+    /// Stores version 1 under a code that nothing has used, or a later version over the one before
+    /// it. In the same transaction it opens the new rooms, and takes away the pending result of each
+    /// pairing that it writes. A room's code that is in use is a conflict too.
+    async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError>;
+
+    /// An event's head, the rows written since version `after`, and its pending results.
+    async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError>;
+
+    /// The events that must be looked after at `time`.
+    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError>;
+
+    /// The heads of the events that a player has entered, the latest to change first.
+    async fn events_of(
+        &self,
+        player: PlayerId,
+        with_those_over: bool,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError>;
+
+    /// Heads and entrants, in the order of their codes and numbers.
+    async fn event_records_after(
+        &self,
+        after: Option<(RoomCode, u32)>,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError>;
+
+    /// Makes an event unknown at once, and says whether there was one.
+    async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError>;
+
+    /// Deletes the events that have waited, or been over, with no change since before these dates.
+    /// Says how many remain that are not over.
+    async fn expire_events(
+        &self,
+        waiting_since: Timestamp,
+        over_since: Timestamp,
+    ) -> Result<u64, StoreError>;
+
+    /// Takes away a few rows of a deleted event, and says whether there were any.
+    async fn purge_events(&self) -> Result<bool, StoreError>;
+}
+
 /// What an operator needs. A search reads everything, a page at a time, in the order of the codes.
 #[async_trait]
 pub(crate) trait ModerationStore: Send + Sync {
@@ -191,6 +238,7 @@ impl Stores {
             + ChatStore
             + GameStore
             + PlayerStore
+            + EventStore
             + ModerationStore
             + HealthStore
             + 'static,
@@ -200,6 +248,7 @@ impl Stores {
             chats: store.clone(),
             games: store.clone(),
             players: store.clone(),
+            events: store.clone(),
             moderation: store.clone(),
             health: store,
         }

@@ -19,7 +19,7 @@ use tokio::time::timeout;
 use tokio_rustls::TlsConnector;
 
 use crate::api::limits::origin::Origin;
-use crate::features::admin::{Findings, Found};
+use crate::features::admin::{Findings, Found, FoundInEvent};
 use crate::options::Order;
 
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -43,16 +43,26 @@ pub(crate) async fn administer(
         }
         Order::Close { room } => {
             call(server, &secret, Method::DELETE, &format!("/admin/rooms/{room}")).await?;
-            Ok(format!("closed {room}, and deleted its chat and its games"))
+            Ok(format!("closed {room}, and deleted what was kept under that code"))
+        }
+        Order::Remove { event, entrant } => {
+            let path = format!("/api/events/{event}/entrants/{entrant}");
+            call(server, &secret, Method::DELETE, &path).await?;
+            Ok(format!("removed entrant {entrant} from event {event}"))
         }
     }
 }
 
-fn list(Findings { rooms, more }: Findings) -> String {
+fn list(Findings { rooms, events, more }: Findings) -> String {
     let line = |Found { room, players }: Found| {
         format!("{room}\t{}", Vec::from_iter(players.into_iter().flatten()).join("\t"))
     };
-    let mut lines = Vec::from_iter(rooms.into_iter().map(line));
+    let event_line = |FoundInEvent { event, entrant, name }| match entrant {
+        Some(entrant) => format!("{event}\tentrant {entrant}\t{name}"),
+        None => format!("{event}\tevent\t{name}"),
+    };
+    let lines = rooms.into_iter().map(line).chain(events.into_iter().map(event_line));
+    let mut lines = Vec::from_iter(lines);
     if lines.is_empty() {
         lines.push("no name has that text".into());
     } else if more {

@@ -23,7 +23,8 @@ impl Backlog {
             return;
         }
         self.bytes += frame.bytes.len();
-        let replaces = matches!(frame.kind, Kind::State | Kind::Lobby | Kind::WallState(_));
+        let replaces =
+            matches!(frame.kind, Kind::State | Kind::Lobby | Kind::Event | Kind::WallState(_));
         let mut recent = self.frames.iter_mut().rev().take_while(|it| it.kind != Kind::Boundary);
         match replaces.then(|| recent.find(|old| old.kind == frame.kind)).flatten() {
             Some(old) => self.bytes -= std::mem::replace(old, frame).bytes.len(),

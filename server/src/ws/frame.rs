@@ -25,6 +25,8 @@ pub(super) enum Kind {
     State,
     /// Replaced by a newer one.
     Lobby,
+    /// Replaced by a newer one.
+    Event,
     /// Replaced by a newer one under the same code.
     WallState(RoomCode),
     /// May be dropped.
@@ -34,9 +36,10 @@ pub(super) enum Kind {
 impl Frame {
     pub(crate) fn new(message: &ServerMessage) -> Self {
         let kind = match message {
-            ServerMessage::Joined(_) | ServerMessage::Left | ServerMessage::Wall(_) => {
-                Kind::Boundary
-            }
+            ServerMessage::Joined(_)
+            | ServerMessage::Left
+            | ServerMessage::Wall(_)
+            | ServerMessage::Entered(_) => Kind::Boundary,
             ServerMessage::State(_) => Kind::State,
             ServerMessage::Lobby { .. } => Kind::Lobby,
             ServerMessage::WallState(state) => Kind::WallState(state.room),
@@ -59,6 +62,15 @@ impl Frame {
     fn json(kind: Kind, message: &impl Serialize) -> Self {
         Self::build(kind, OpCode::Data(Data::Text), |payload| {
             serde_json::to_writer(payload, message).expect("every message is valid JSON");
+        })
+    }
+
+    /// An `event` message, from the part that all of its sockets share and one socket's own.
+    pub(crate) fn event(shared: &str, own: &str) -> Self {
+        Self::build(Kind::Event, OpCode::Data(Data::Text), |payload| {
+            payload.reserve_exact(shared.len() + own.len());
+            payload.extend(shared.as_bytes());
+            payload.extend(own.as_bytes());
         })
     }
 

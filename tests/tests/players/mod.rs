@@ -21,6 +21,8 @@ macro_rules! on_both_stores {
     )*};
 }
 
+pub(crate) use on_both_stores;
+
 mod bot_marks;
 mod damage;
 mod devices;
@@ -32,7 +34,7 @@ mod rig;
 use connect4_tests::{Server, Socket, Table};
 use serde_json::{Value, json};
 
-use self::rig::Rig;
+pub(crate) use self::rig::Rig;
 
 const ADA: &str = "the-secret-key-of-the-first";
 const BO: &str = "the-secret-key-of-the-second";
@@ -40,7 +42,7 @@ const CY: &str = "the-secret-key-of-the-third";
 const ADMIN: &str = "the-secret-of-the-operator";
 
 /// A new socket that has said hello.
-async fn device(server: &Server, key: &str) -> Socket {
+pub(crate) async fn device(server: &Server, key: &str) -> Socket {
     let mut socket = server.socket().await;
     socket.send(json!({"type": "hello", "key": key})).await;
     socket.expect("welcome").await;
@@ -65,7 +67,7 @@ async fn me(server: &Server, key: &str, below: &str) -> Value {
 }
 
 /// One field of each item of a list.
-fn each(list: &Value, pointer: &str) -> Value {
+pub(crate) fn each(list: &Value, pointer: &str) -> Value {
     list.as_array().unwrap().iter().map(|item| item.pointer(pointer).unwrap().clone()).collect()
 }
 

@@ -3,18 +3,18 @@ use std::process::Command;
 use connect4_tests::{Database, Server};
 
 /// One or two servers, and a way to look into their store.
-pub(super) struct Rig {
+pub(crate) struct Rig {
     servers: Vec<Server>,
     database: Option<(Database, String)>,
 }
 
 impl Rig {
-    pub(super) fn alone(flags: &[&str]) -> Self {
+    pub(crate) fn alone(flags: &[&str]) -> Self {
         Self { servers: vec![Server::start(flags)], database: None }
     }
 
     #[cfg(feature = "postgres-tests")]
-    pub(super) fn cluster(flags: &[&str]) -> Self {
+    pub(crate) fn cluster(flags: &[&str]) -> Self {
         let database = Database::start();
         database.sql("CREATE DATABASE latin ENCODING 'LATIN1' TEMPLATE template0");
         let url = database.url.strip_suffix("postgres").unwrap().to_owned() + "latin";
@@ -23,20 +23,20 @@ impl Rig {
         Self { servers: (0..2).map(start).collect(), database: Some((database, url)) }
     }
 
-    pub(super) fn nodes(&self) -> [&Server; 2] {
+    pub(crate) fn nodes(&self) -> [&Server; 2] {
         [&self.servers[0], self.servers.last().unwrap()]
     }
 
-    pub(super) fn kill_and_restart(&mut self) {
+    pub(crate) fn kill_and_restart(&mut self) {
         self.servers.iter_mut().for_each(Server::restart);
     }
 
-    pub(super) fn logs(&self) -> String {
+    pub(crate) fn logs(&self) -> String {
         self.servers.iter().map(Server::log).collect()
     }
 
     /// The rows of a query that reads the same on both stores, with `|` between columns.
-    pub(super) fn query(&self, columns: &[&str], from: &str) -> Vec<String> {
+    pub(crate) fn query(&self, columns: &[&str], from: &str) -> Vec<String> {
         let as_text = columns.iter().map(|it| format!("coalesce(CAST({it} AS text), '')"));
         let row = Vec::from_iter(as_text).join(" || '|' || ");
         let Some((_, url)) = &self.database else {
@@ -51,7 +51,7 @@ impl Rig {
     }
 
     /// Runs `UPDATE`, with these words after it.
-    pub(super) fn change(&self, how: &str) {
+    pub(crate) fn change(&self, how: &str) {
         match &self.database {
             None => self.servers[0].open_store().execute_batch(&format!("UPDATE {how}")).unwrap(),
             Some((_, url)) => {
@@ -61,7 +61,7 @@ impl Rig {
     }
 
     /// Whether any table has this text, as text or as bytes, or the bytes that it spells in hex.
-    pub(super) fn stores(&self, text: &str) -> bool {
+    pub(crate) fn stores(&self, text: &str) -> bool {
         let dump = match &self.database {
             Some((_, url)) => output(Command::new("pg_dump").arg(url)),
             None => self.dump_sqlite(),

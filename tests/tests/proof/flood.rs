@@ -29,6 +29,8 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         .await;
     finished.play(WIN).await;
     let room = &finished.room;
+    let event = crate::events::Event::create(&server, json!({})).await;
+    let (_entrant, event) = (event.enter(&server, "Ada").await, event.code);
     let long_origin = format!("http://{}.example", "a".repeat(260));
     println!("no flood: {}", time_moves(server.table(json!({})).await, moves).await);
     let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();
@@ -51,6 +53,9 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         "/api/me".into(),
         "/api/me/games".into(),
         "/api/me/games.csv".into(),
+        format!("/api/codes/{event}"),
+        format!("/api/events/{event}"),
+        format!("/api/events/{event}/games.csv"),
         "/api/schema".into(),
         "/metrics".into(),
     ] {

@@ -204,6 +204,37 @@ messages! {
             rooms: Vec<String>,
         }
     }
+    /// Enters an event, or comes back to it. The socket is then taken to each of its games.
+    "enter" => Enter {
+        required {
+            /// An event's code or link.
+            event: String,
+        }
+        optional {
+            /// The name for a new entrant.
+            name: Name,
+            /// The token of an entrant who entered before.
+            token: Token,
+            /// 22 to 128 secret characters to be the entrant's token, which makes this safe to repeat.
+            new_token: Token,
+            /// Refuses this as `not_entered` instead of making a new entrant.
+            only_resume: bool,
+        }
+    }
+    /// Stops or resumes being paired in an arena.
+    "pause" => Pause {
+        required {
+            /// Whether to stop.
+            paused: bool,
+        }
+    }
+    /// Follows an event, in place of any that the socket has entered or followed.
+    "follow" => Follow {
+        required {
+            /// An event's code or link.
+            event: String,
+        }
+    }
     /// Leaves the room. The seat stays its token's.
     "leave" => Leave {}
     /// Asks for a `pong`.
@@ -237,6 +268,7 @@ impl Message {
             }
             Self::Create(Create { new_token: Some(secret), .. })
             | Self::Join(Join { new_token: Some(secret), .. })
+            | Self::Enter(Enter { new_token: Some(secret), .. })
             | Self::Quick(Quick { new_token: Some(secret), .. })
                 if !secret.is_fit_secret() =>
             {

@@ -7,6 +7,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::http::StatusCode;
 use axum::routing::{any, delete, get};
 use axum::{Json, Router};
+use connect4_protocol::{ErrorCode, ErrorReply};
 use serde::Deserialize;
 
 use super::api::no_route;
@@ -15,6 +16,7 @@ use super::error::HttpError;
 use crate::api::app::App;
 use crate::domain::room::TokenHash;
 use crate::features::admin::Findings;
+use crate::features::events::Authority;
 use crate::live::unavailable;
 
 #[derive(Deserialize)]
@@ -43,7 +45,14 @@ async fn find(
 async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
     check_secret(&caller)?;
     let code = caller.code()?;
-    let work = tokio::spawn(async move { caller.app.admin.close(code).await });
+    let work = tokio::spawn(async move {
+        match caller.app.events.delete((code, Authority::Operator)).await {
+            Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => caller.app.admin.close(code).await,
+            outcome => {
+                outcome.inspect(|()| tracing::info!(event = %code, "deleted by the operator"))
+            }
+        }
+    });
     work.await.map_err(|_| unavailable())??;
     Ok(StatusCode::NO_CONTENT)
 }

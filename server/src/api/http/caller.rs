@@ -68,7 +68,7 @@ impl Caller {
         self.segment(1).trim_end_matches(|character: char| !character.is_alphanumeric())
     }
 
-    fn segment(&self, index: usize) -> &str {
+    pub(super) fn segment(&self, index: usize) -> &str {
         self.path.get(index).map_or("", String::as_str)
     }
 }

@@ -6,6 +6,11 @@ use axum::response::{IntoResponse, Response};
 
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 
+/// The first line. Without a byte-order mark, Excel would read the accents in its own encoding.
+pub(super) fn header(columns: &[&str]) -> String {
+    format!("\u{feff}{}", line(columns))
+}
+
 /// One line. Whatever a spreadsheet would run as a formula gets an apostrophe in front.
 pub(super) fn line(cells: &[&str]) -> String {
     let cell = |text: &&str| {

@@ -29,7 +29,8 @@ impl HttpError {
 
 pub(super) fn status_of(code: ErrorCode) -> StatusCode {
     match code {
-        ErrorCode::NoRoom => StatusCode::NOT_FOUND,
+        ErrorCode::NoRoom | ErrorCode::NoEvent => StatusCode::NOT_FOUND,
+        ErrorCode::TooEarly | ErrorCode::TooLate => StatusCode::CONFLICT,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
         ErrorCode::ServerFull | ErrorCode::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
         _ => StatusCode::BAD_REQUEST,

@@ -73,11 +73,11 @@ pub(super) fn routes() -> Router<Arc<App>> {
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
-    let overview = me.caller.app.players.overview(me.key.player()).await?;
-    me.count_guess(
-        me.key.player(),
-        overview.rooms.is_empty() && overview.record == Tally::default(),
-    )?;
+    let (App { players, events, .. }, player) = (&*me.caller.app, me.key.player());
+    let overview = players.overview(player).await?;
+    let overview = Overview { events: events.of_player(player).await?, ..overview };
+    let Overview { rooms, record, events, .. } = &overview;
+    me.count_guess(player, rooms.is_empty() && events.is_empty() && *record == Tally::default())?;
     Ok(Json(overview))
 }
 
@@ -175,7 +175,7 @@ async fn erase(me: Me) -> Result<StatusCode, HttpError> {
 }
 
 /// Lets a page of any site send a key that it has. A browser never adds one by itself.
-async fn preflight() -> impl IntoResponse {
+pub(super) async fn preflight() -> impl IntoResponse {
     let allowed = [
         (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE"),
         (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
@@ -189,7 +189,11 @@ impl Me {
         let (app, turn) = (Arc::clone(&self.caller.app), Arc::clone(&self.turn));
         let work = tokio::spawn(async move {
             let _turn = turn;
-            app.players.dissolve(player, fate).await
+            let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
+            // Events come first, since they may go on to seat the player in new rooms.
+            let had_events = app.events.dissolve(player, heir).await;
+            let had_more = app.players.dissolve(player, fate).await;
+            Ok::<_, ErrorReply>(had_events? | had_more?)
         });
         let had_anything = work.await.map_err(|_| unavailable())??;
         self.count_guess(player, !had_anything)?;

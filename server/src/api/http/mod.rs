@@ -8,6 +8,7 @@ mod costly;
 mod csv;
 mod delivery;
 mod error;
+mod events;
 mod handshake;
 mod invite;
 mod knight;
@@ -45,6 +46,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/server", get(api::server))
         .route("/schema", get(api::schema))
         .merge(me::routes())
+        .merge(events::routes())
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)
         .layer(map_response(allow_any_origin));

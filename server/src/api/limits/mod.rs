@@ -46,6 +46,7 @@ struct Usage {
     connections: usize,
     sockets: usize,
     new_rooms: Bucket,
+    new_events: Bucket,
     wrong_codes: Bucket,
     wrong_keys: WrongKeys,
     turns: Turns,
@@ -125,6 +126,30 @@ impl Limits {
         self.with_usage(source, take).unwrap_or(Ok(())).map_err(refuse)
     }
 
+    pub(crate) fn admit_event(
+        &self,
+        source: Source,
+        unfinished: u64,
+        stored_rooms: u64,
+    ) -> Result<(), ErrorReply> {
+        if unfinished >= self.options.max_events {
+            return Err(server_full("The server has as many events as it may keep."));
+        }
+        if stored_rooms >= self.options.max_rooms_for_events() {
+            return Err(server_full("The server has too many rooms to take another event."));
+        }
+        let take =
+            |usage: &mut Usage| usage.new_events.take(self.options.event_rate, Instant::now());
+        let refuse = |wait| rate_limited("Your address has made too many events.", wait);
+        self.with_usage(source, take).unwrap_or(Ok(())).map_err(refuse)
+    }
+
+    pub(crate) fn admit_entrant(&self, source: Source) -> Result<(), ErrorReply> {
+        let take = |usage: &mut Usage| usage.new_rooms.take(self.options.room_rate, Instant::now());
+        let refuse = |wait| rate_limited("Your address has entered too many times.", wait);
+        self.with_usage(source, take).unwrap_or(Ok(())).map_err(refuse)
+    }
+
     /// Runs a lookup by room code, unless the address has guessed wrong too often. Right codes
     /// are refused then too, or the answer would still tell a guesser which are right.
     pub(crate) async fn look_up<T>(
@@ -148,7 +173,11 @@ impl Limits {
         source: Source,
         outcome: Result<T, ErrorReply>,
     ) -> Result<T, ErrorReply> {
-        if let Err(ErrorReply { code: ErrorCode::NoRoom | ErrorCode::BadToken, .. }) = outcome {
+        if let Err(ErrorReply {
+            code: ErrorCode::NoRoom | ErrorCode::NoEvent | ErrorCode::BadToken,
+            ..
+        }) = outcome
+        {
             let rate = self.options.wrong_code_rate;
             let take = |usage: &mut Usage| usage.wrong_codes.take(rate, Instant::now());
             self.with_usage(source, take).unwrap_or(Ok(())).map_err(too_many_guesses)?;
@@ -161,8 +190,13 @@ impl Limits {
             tokio::time::sleep(Duration::from_secs(10)).await;
             let now = Instant::now();
             self.addresses.retain(|_, usage| {
-                let buckets =
-                    [usage.new_rooms, usage.wrong_codes, usage.wrong_keys.bucket, usage.walkouts];
+                let buckets = [
+                    usage.new_rooms,
+                    usage.new_events,
+                    usage.wrong_codes,
+                    usage.wrong_keys.bucket,
+                    usage.walkouts,
+                ];
                 let rested = buckets.iter().all(|bucket| bucket.is_full(now));
                 usage.connections + usage.sockets > 0 || usage.turns.are_in_use() || !rested
             });
@@ -177,6 +211,7 @@ impl Limits {
                 connections: 0,
                 sockets: 0,
                 new_rooms: full,
+                new_events: full,
                 wrong_codes: full,
                 wrong_keys: WrongKeys::new(full),
                 turns: Turns::new(),

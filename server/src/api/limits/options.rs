@@ -28,9 +28,13 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_CHAT_RATE", value_name = "RATE", default_value = "5/10s")]
     pub(crate) chat_rate: Rate,
 
-    /// New rooms from one address
+    /// New rooms and entrants from one address
     #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "600/10m")]
     pub(crate) room_rate: Rate,
+
+    /// New events from one address
+    #[arg(long, env = "CONNECT4_EVENT_RATE", value_name = "RATE", default_value = "30/h")]
+    pub(crate) event_rate: Rate,
 
     /// Wrong room codes and tokens from one address, and as many wrong keys and secrets
     #[arg(long, env = "CONNECT4_WRONG_CODE_RATE", value_name = "RATE", default_value = "600/10m")]
@@ -56,6 +60,14 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_MAX_ROOMS", value_name = "N", default_value_t = 2_000_000)]
     pub(crate) max_rooms: u64,
 
+    /// Events that are not over
+    #[arg(long, env = "CONNECT4_MAX_EVENTS", value_name = "N", default_value_t = 100_000)]
+    pub(crate) max_events: u64,
+
+    /// Entrants of one event; a round robin takes 32 at most
+    #[arg(long, env = "CONNECT4_MAX_ENTRANTS", value_name = "N", default_value_t = 5000)]
+    pub(crate) max_entrants: usize,
+
     /// Seconds to send a request's headers
     #[arg(long, env = "CONNECT4_HEADER_TIMEOUT_S", value_name = "N", default_value_t = 10)]
     #[arg(value_parser = value_parser!(u32).range(1..))]
@@ -65,4 +77,11 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_STALL_TIMEOUT_S", value_name = "N", default_value_t = 45)]
     #[arg(value_parser = value_parser!(u32).range(3..))]
     pub(crate) stall_timeout_s: u32,
+}
+
+impl LimitOptions {
+    /// No address is charged for an event's rooms, so events must leave some for everyone else.
+    pub(crate) fn max_rooms_for_events(&self) -> u64 {
+        self.max_rooms - self.max_rooms / 10
+    }
 }

@@ -1,5 +1,6 @@
 //! A socket's life, from the upgrade to the last byte.
 
+mod events;
 mod session;
 
 use std::sync::Arc;
@@ -30,7 +31,12 @@ pub(super) async fn serve(
         if admitted.is_ok() {
             let mut session = Session::new(&app, source, &outbox);
             loop {
-                let step = match reader.next().await {
+                // Only a socket that is in an event waits for two things.
+                let received = match session.ticket {
+                    None => reader.next().await,
+                    Some(_) => Box::pin(session.go_to_games_until(reader.next())).await,
+                };
+                let step = match received {
                     Some((message, now)) => Box::pin(session.handle(message, now)),
                     None => break,
                 };

@@ -15,6 +15,7 @@ use crate::api::limits::{Bucket, Rate, Reputation, Source, rate_limited};
 use crate::cluster::Want;
 use crate::domain::player::{Identity, Key};
 use crate::domain::room::{Access, Action, Command, Pace, Refusal, TokenHash};
+use crate::features::events::Ticket;
 use crate::features::matchmaking::Seeker;
 use crate::features::walls::Viewer;
 use crate::live::{Standing, Terms, Visitor, in_time, parse_code};
@@ -25,10 +26,12 @@ use crate::ws::{Outbox, Reader};
 const TOLERATED_REFUSALS: Rate = Rate::per_seconds(200, 60);
 
 pub(super) struct Session<'a> {
-    app: &'a App,
-    source: Source,
-    outbox: &'a Arc<Outbox>,
-    visitor: Visitor,
+    pub(super) app: &'a App,
+    pub(super) source: Source,
+    pub(super) outbox: &'a Arc<Outbox>,
+    pub(super) visitor: Visitor,
+    /// Present once the socket has entered an event or follows one.
+    pub(super) ticket: Option<Box<Ticket>>,
     /// Present once the socket has asked for a wall. It is boxed, since few ever do.
     viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
@@ -53,6 +56,7 @@ impl<'a> Session<'a> {
             source,
             outbox,
             visitor,
+            ticket: None,
             viewer: None,
             reputation,
             messages,
@@ -128,6 +132,9 @@ impl<'a> Session<'a> {
             Message::Chat(chat) => return Box::pin(self.chat(chat, now)).await,
             Message::Lobby(_) => return Box::pin(self.follow_lobby()).await,
             Message::Wall(wall) => return Box::pin(self.follow_rooms(wall)).await,
+            Message::Enter(enter) => return Box::pin(self.enter(enter)).await,
+            Message::Pause(pause) => return Box::pin(self.pause(pause.paused)).await,
+            Message::Follow(follow) => return Box::pin(self.follow(follow)).await,
             Message::Leave(_) => return Box::pin(self.leave()).await,
             Message::Ping(_) => {
                 self.answer(&ServerMessage::Pong);

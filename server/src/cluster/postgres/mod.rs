@@ -1,6 +1,7 @@
 //! Nodes that share a PostgreSQL database, and coordinate through it alone.
 
 mod announcer;
+mod crowds;
 mod directory;
 mod listener;
 mod news;

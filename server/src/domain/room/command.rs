@@ -48,6 +48,10 @@ impl Action {
         matches!(self, Self::Accept(_) | Self::Decline { .. })
     }
 
+    fn avoids_a_contest(self) -> bool {
+        matches!(self, Self::Abort | Self::Offer(_))
+    }
+
     fn works_after_a_result(self) -> bool {
         self.answers_an_offer() || matches!(self, Self::Offer(OfferKind::Restart) | Self::Cancel)
     }
@@ -84,6 +88,9 @@ impl Room {
             (Stage::Waiting, action) if action.answers_an_offer() => return Err(Refusal::NoOffer),
             (Stage::Waiting, _) => return Err(Refusal::NotStarted),
         };
+        if self.hosting().is_some() && command.action.avoids_a_contest() {
+            return Err(Refusal::NotInAnEvent);
+        }
         if command.action == Action::Abort && contest.both_have_moved() {
             return contest.guard(command.game, None).and(Err(Refusal::TooLateToAbort));
         }

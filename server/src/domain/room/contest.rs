@@ -116,12 +116,13 @@ impl Contest {
 
     pub(super) fn begin_turn(&mut self, access: Access, moment: &Moment) {
         let is_first_move = !self.both_have_moved();
-        let is_measured = access == Access::Quick || (self.clock.is_some() && !is_first_move);
+        let is_among_strangers = matches!(access, Access::Quick | Access::Event(_));
+        let is_measured = is_among_strangers || (self.clock.is_some() && !is_first_move);
         self.turn = is_measured.then(|| Turn {
             used: Duration::ZERO,
             counted_from: moment.now,
             began_in_outage: self.excused(moment).is_some_and(|span| moment.now < span.until),
-            first_move_limit: moment.rules.first_move.filter(|_| is_first_move),
+            first_move_limit: access.first_move_limit(&moment.rules).filter(|_| is_first_move),
         });
     }
 

@@ -9,7 +9,7 @@ use crate::domain::time::ServiceTime;
 pub(crate) enum Deadline {
     /// The mover's clock runs out, and they lose.
     Flag,
-    /// The time for a first move runs out, and the game is called off.
+    /// The time for a first move runs out, and the game is called off or, in an event, lost.
     FirstMove,
     /// The mover's time to return from an outage runs out, and their turn is timed again.
     Return,
@@ -52,6 +52,8 @@ impl Room {
         let seat = contest.to_move();
         let outcome = if contest.both_have_moved() {
             Outcome::Time(seat.other())
+        } else if self.hosting().is_some() {
+            Outcome::Abandoned(seat.other())
         } else {
             Outcome::CalledOff { blame: Some(seat) }
         };

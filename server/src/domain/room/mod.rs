@@ -7,6 +7,7 @@ mod command;
 mod conduct;
 mod contest;
 mod deadline;
+mod hosting;
 mod moment;
 mod offers;
 mod outcome;
@@ -27,6 +28,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
+pub(crate) use self::hosting::{Hosting, Reservation};
 pub(crate) use self::moment::{Attendance, Moment, Presence, Rules};
 use self::owners::Owner;
 pub(crate) use self::refusal::Refusal;
@@ -50,6 +52,8 @@ pub(crate) enum Access {
     Private,
     Public,
     Quick,
+    /// An event has reserved both seats.
+    Event(Hosting),
 }
 
 /// How long the players may take.
@@ -89,7 +93,7 @@ pub(crate) struct Occupant {
 
 /// The first 128 bits of a token's SHA-256: as hard to guess as the token itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TokenHash([u8; 16]);
+pub(crate) struct TokenHash(pub(super) [u8; 16]);
 
 impl Room {
     pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {

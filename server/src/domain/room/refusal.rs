@@ -43,6 +43,8 @@ pub(crate) enum Refusal {
     Closed,
     #[error("This seat is open in too many places.")]
     SeatIsCrowded,
+    #[error("An event's game is played out, under the names that its players entered with.")]
+    NotInAnEvent,
 }
 
 impl From<Refusal> for ErrorReply {
@@ -63,6 +65,7 @@ impl From<Refusal> for ErrorReply {
             Refusal::TooLateToAbort | Refusal::TooLateToCancel => ErrorCode::TooLate,
             Refusal::Closed => ErrorCode::NoRoom,
             Refusal::NoOffer => ErrorCode::NoOffer,
+            Refusal::NotInAnEvent => ErrorCode::NotAllowed,
         };
         let mut reply = Self::new(code, refusal.to_string());
         reply.retry_after_ms = match refusal {

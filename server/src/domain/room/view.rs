@@ -15,7 +15,8 @@ impl Room {
         state.spectators = moment.presence.spectators;
         state.patient = self.pace == Pace::Patient;
         state.quick = self.access == Access::Quick;
-        state.chat = (!moment.rules.has_chat).then_some(false);
+        state.chat = (!self.rules(moment.rules).has_chat).then_some(false);
+        state.event = self.hosting().map(|hosting| hosting.event);
         for person in Person::BOTH {
             let seat = self.seat_of(person).index();
             state.players[seat] = self.player(person, moment);

@@ -6,21 +6,27 @@ use std::sync::Arc;
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
 use serde::{Deserialize, Serialize};
 
+use crate::domain::event::{Entrant, Head};
 use crate::domain::room::{Person, Room, record};
 use crate::live::{Live, in_time};
-use crate::store::{GAMES_PER_WRITE, GameNames, ModerationStore, StoreError};
+use crate::store::{
+    EventRecord, EventStore, GAMES_PER_WRITE, GameNames, ModerationStore, StoreError,
+};
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
 
 pub(crate) struct Admin {
     pub(crate) store: Arc<dyn ModerationStore>,
+    pub(crate) events: Arc<dyn EventStore>,
     pub(crate) live: Live,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Findings {
     pub(crate) rooms: Vec<Found>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) events: Vec<FoundInEvent>,
     /// Whether the search was cut short.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) more: bool,
@@ -30,6 +36,15 @@ pub(crate) struct Findings {
 pub(crate) struct Found {
     pub(crate) room: RoomCode,
     pub(crate) players: Names,
+}
+
+/// The name of an event, or of one of its entrants.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FoundInEvent {
+    pub(crate) event: RoomCode,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) entrant: Option<u32>,
+    pub(crate) name: String,
 }
 
 /// By seat. A room that waits has no second.
@@ -65,9 +80,11 @@ impl Admin {
                 .into_iter()
                 .for_each(|GameNames { code, names, .. }| search.consider(code, names));
         }
-        let more = search.is_full();
+        let mut events = self.find_in_events(&search.text).await?;
+        let more = search.is_full() || events.len() > MOST_FOUND;
+        events.truncate(MOST_FOUND);
         let rooms = search.found.into_iter().map(|(room, players)| Found { room, players });
-        Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), more })
+        Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), events, more })
     }
 
     /// The room goes first, so that no more games end in it. A repeat finishes a failed attempt.
@@ -78,7 +95,10 @@ impl Admin {
             found = true;
         }
         if !found {
-            return Err(ErrorReply::new(ErrorCode::NoRoom, "No room or game has that code."));
+            return Err(ErrorReply::new(
+                ErrorCode::NoRoom,
+                "No room, game or event has that code.",
+            ));
         }
         tracing::info!(room = %code, "closed by the operator");
         Ok(())
@@ -93,6 +113,28 @@ impl Admin {
             Err(_) if rooms.discard_if_damaged(code).await? => Ok(true),
             Err(error) => Err(error),
         }
+    }
+
+    async fn find_in_events(&self, text: &str) -> Result<Vec<FoundInEvent>, ErrorReply> {
+        let named = |EventRecord { code, number, record }| {
+            let name = match number {
+                0 => Head::decode(&record).ok()?.name.as_str().to_owned(),
+                _ => {
+                    let entrant = Entrant::decode(&record).ok().filter(|it| !it.is_removed())?;
+                    entrant.name.as_str().to_owned()
+                }
+            };
+            Some(FoundInEvent { event: code, entrant: (number > 0).then_some(number), name })
+        };
+        let (mut found, mut after) = (Vec::new(), None);
+        while found.len() <= MOST_FOUND {
+            let records = self.ask(self.events.event_records_after(after, ROWS_PER_READ)).await?;
+            let Some(last) = records.last() else { break };
+            after = Some((last.code, last.number));
+            let names = records.into_iter().filter_map(named);
+            found.extend(names.filter(|it| fold_case(&it.name).contains(text)));
+        }
+        Ok(found)
     }
 
     async fn ask<T>(

@@ -44,7 +44,7 @@ impl Players {
         rooms.sort_by_key(|HeldSeat { seat, state }| {
             (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
         });
-        Ok(Overview { player: player.to_string(), rooms, record, opponents })
+        Ok(Overview { player: player.to_string(), rooms, record, opponents, events: Vec::new() })
     }
 
     pub(crate) async fn history(

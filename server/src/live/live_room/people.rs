@@ -6,11 +6,15 @@ use connect4_protocol::{ErrorReply, HeldSeat, Name};
 
 use super::LiveRoom;
 use crate::domain::player::{Identity, PlayerId};
-use crate::domain::room::{Moment, Person, Room, TokenHash};
+use crate::domain::room::{Moment, Person, Refusal, Room, Rules, TokenHash};
 use crate::live::scene::Scene;
 use crate::store::{GAMES_PER_WRITE, Rewrite};
 
 impl LiveRoom {
+    pub(in crate::live) fn rules(&self) -> Rules {
+        self.read(|scene| scene.room().rules(self.context().settings.rules))
+    }
+
     pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
         self.read(|scene| scene.room().person_of(player))
     }
@@ -65,6 +69,9 @@ impl LiveRoom {
         person: Person,
         name: &Name,
     ) -> Result<(), ErrorReply> {
+        if self.read(|scene| scene.room().hosting().is_some()) {
+            return Err(Refusal::NotInAnEvent.into());
+        }
         self.edit(|room, moment| {
             room.rename(person, name).filter(|_| !moment.rules.generates_names)
         })
@@ -89,6 +96,10 @@ impl LiveRoom {
         // They may have spoken meanwhile, on any node.
         self.catch_up().await?;
         self.change_conversation(without_lines).await
+    }
+
+    pub(crate) async fn expel(self: &Arc<Self>, person: Person) -> Result<(), ErrorReply> {
+        self.edit(|room, moment| room.expel(person, moment)).await
     }
 
     /// Sends everyone away, whatever is going on.

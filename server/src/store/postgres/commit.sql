@@ -19,6 +19,7 @@ WITH incoming AS (
     INSERT INTO connect4.rooms
     SELECT code, version, deadline, expires_at, record, is_settled FROM incoming
     WHERE version = 1 AND (SELECT true FROM connect4.games WHERE room = code LIMIT 1) IS NULL
+        AND (SELECT true FROM connect4.events WHERE events.code = incoming.code) IS NULL
     ORDER BY code
     ON CONFLICT DO NOTHING
     RETURNING code
@@ -31,6 +32,11 @@ WITH incoming AS (
         $15::bytea[], $16::bytea[], $17::bigint[], $18::text[], $19::bigint[], $20::text[]
     ) AS game (room) WHERE room IN (SELECT code FROM stored)
     RETURNING games AS game
+), pending AS (
+    INSERT INTO connect4.pending_results
+    SELECT pairing.event, pairing.number, (game).moves, (game).winner, (game).reason FROM archived,
+        LATERAL (SELECT event, number FROM connect4.pairings WHERE room = (game).room OFFSET 0) AS pairing
+    ON CONFLICT DO NOTHING
 ), indexed AS (
     INSERT INTO connect4.seats
     SELECT * FROM unnest($21::text[], $22::boolean[], $23::bytea[], $24::boolean[], $25::bigint[])

@@ -19,8 +19,9 @@ pub(crate) async fn import(from: &OwnedFile, to: &Settings) -> Result<(u64, u64)
     let mut connection = Connection::open(to, None).await?;
     schema::migrate(&mut connection.client).await?;
     let transaction = connection.client.transaction().await?;
-    transaction.batch_execute("LOCK connect4.rooms, connect4.games").await?;
-    let in_use = "SELECT EXISTS (TABLE connect4.rooms) OR EXISTS (TABLE connect4.games)";
+    transaction.batch_execute("LOCK connect4.rooms, connect4.games, connect4.events").await?;
+    let in_use = "SELECT EXISTS (TABLE connect4.rooms) OR EXISTS (TABLE connect4.games)
+        OR EXISTS (TABLE connect4.events)";
     if transaction.query_one(in_use, &[]).await?.try_get(0)? {
         return Err(StoreError::Down(
             "the target holds rooms or games already; copy into an empty database".into(),

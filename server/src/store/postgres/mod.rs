@@ -2,6 +2,7 @@
 
 mod backfill;
 mod chats;
+mod events;
 mod games;
 mod health;
 mod import;
@@ -42,6 +43,8 @@ pub(crate) struct Postgres {
     reader: Arc<Link>,
     /// For finished games and other requests that no move waits for.
     archive: Arc<Link>,
+    /// It connects only once an event is in use.
+    events: Arc<Link>,
     heartbeat: Arc<Link>,
     settings: Settings,
 }
@@ -53,8 +56,8 @@ impl Postgres {
         supervisor: &Supervisor,
     ) -> Result<Self, StoreError> {
         schema::migrate(&mut Connection::open(settings, None).await?.client).await?;
-        let [writer, reader, archive, chat_writer, heartbeat] =
-            [(); 5].map(|()| Link::new(settings, QUERY_TIMEOUT));
+        let [writer, reader, archive, chat_writer, events, heartbeat] =
+            [(); 6].map(|()| Link::new(settings, QUERY_TIMEOUT));
         // Logging in now spares the first players the wait.
         tokio::try_join!(writer.connection(), reader.connection(), heartbeat.connection())?;
         let commits = Batcher::start(supervisor, "commits rooms", move |writes: Vec<Write>| {
@@ -74,6 +77,7 @@ impl Postgres {
             renewals: archive.batcher(supervisor, "puts expiry off", rooms::keep_until),
             reader,
             archive,
+            events,
             heartbeat,
             settings: settings.clone(),
         })

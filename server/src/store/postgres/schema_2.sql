@@ -159,3 +159,57 @@ CREATE TABLE connect4.presence (
 
 CREATE INDEX presence_by_rank ON connect4.presence (is_waiting, rank, room) WHERE rank IS NOT NULL;
 CREATE INDEX presence_by_seek ON connect4.presence (seek, opened_at) WHERE seek IS NOT NULL;
+
+-- An event's head. Each change raises `version`, and marks the rows that it writes with that.
+CREATE TABLE connect4.events (
+    code text COLLATE "C" PRIMARY KEY,
+    version bigint NOT NULL,
+    -- waiting, running, over, or deleted while its rows are being taken away.
+    status text NOT NULL,
+    -- The service time from which it must be looked after, even if nobody is there.
+    due bigint,
+    changed_at bigint NOT NULL,
+    record bytea NOT NULL
+);
+CREATE INDEX events_by_due ON connect4.events (due) WHERE due IS NOT NULL;
+CREATE INDEX events_by_status ON connect4.events (status);
+
+CREATE TABLE connect4.entrants (
+    event text COLLATE "C",
+    number bigint,
+    version bigint NOT NULL,
+    player bytea,
+    record bytea NOT NULL,
+    PRIMARY KEY (event, number)
+);
+CREATE INDEX entrants_by_version ON connect4.entrants (event, version);
+CREATE INDEX entrants_by_player ON connect4.entrants (player) WHERE player IS NOT NULL;
+
+CREATE TABLE connect4.pairings (
+    event text COLLATE "C",
+    number bigint,
+    version bigint NOT NULL,
+    room text COLLATE "C" NOT NULL,
+    record bytea NOT NULL,
+    PRIMARY KEY (event, number)
+);
+CREATE INDEX pairings_by_version ON connect4.pairings (event, version);
+CREATE INDEX pairings_by_room ON connect4.pairings (room);
+
+-- The transaction that ends an event's game adds a row, and the one that settles it takes it away.
+CREATE TABLE connect4.pending_results (
+    event text COLLATE "C",
+    number bigint,
+    moves text,
+    winner bigint,
+    reason text,
+    PRIMARY KEY (event, number)
+);
+
+-- The entrants who are connected to one node, a bit for each.
+CREATE TABLE connect4.crowds (
+    event text COLLATE "C",
+    node bigint,
+    entrants bytea NOT NULL,
+    PRIMARY KEY (event, node)
+);

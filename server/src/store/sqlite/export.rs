@@ -6,29 +6,33 @@ use rusqlite::{Error, Result, Statement};
 use super::{OwnedFile, clock, code_of};
 use crate::store::Beat;
 
-/// The tables that are copied row for row, each with the place of its column of room codes.
-pub(crate) const TABLES: [(&str, Option<usize>); 6] = [
-    ("rooms", Some(0)),
-    ("games", Some(0)),
-    ("chats", Some(0)),
-    ("quick_seats", Some(1)),
-    ("seats", Some(0)),
-    ("tallies", None),
+/// The tables that are copied row for row, each with the places of its columns of codes.
+pub(crate) const TABLES: [(&str, &[usize]); 10] = [
+    ("rooms", &[0]),
+    ("games", &[0]),
+    ("chats", &[0]),
+    ("quick_seats", &[1]),
+    ("seats", &[0]),
+    ("tallies", &[]),
+    ("events", &[0]),
+    ("entrants", &[0]),
+    ("pairings", &[0, 3]),
+    ("pending_results", &[0]),
 ];
 
 pub(crate) struct Table<'a> {
     statement: Statement<'a>,
-    code_column: Option<usize>,
+    code_columns: &'a [usize],
 }
 
 impl<'a> Table<'a> {
     pub(crate) fn open(
         file: &'a OwnedFile,
-        (name, code_column): (&str, Option<usize>),
+        (name, code_columns): (&str, &'a [usize]),
     ) -> Result<Self> {
         Ok(Self {
             statement: file.connection.prepare(&format!("SELECT * FROM {name}"))?,
-            code_column,
+            code_columns,
         })
     }
 
@@ -38,10 +42,10 @@ impl<'a> Table<'a> {
 
     /// Room codes come as text.
     pub(crate) fn rows(&mut self) -> Result<impl Iterator<Item = Result<Vec<Value>>>> {
-        let (columns, code_column) = (self.statement.column_count(), self.code_column);
+        let (columns, code_columns) = (self.statement.column_count(), self.code_columns);
         self.statement.query_map([], move |row| {
             let value = |column| {
-                if Some(column) != code_column {
+                if !code_columns.contains(&column) {
                     return row.get(column);
                 }
                 let key = row.get(column)?;

@@ -5,6 +5,7 @@ mod chats;
 mod checkpoint;
 mod clock;
 mod disk;
+mod events;
 pub(crate) mod export;
 mod file;
 mod games;

@@ -139,12 +139,13 @@ fn commit_together(
     Ok(outcomes)
 }
 
-fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
+pub(super) fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
     let RoomRow { code, version, deadline, expires_at, record, .. } = &write.room;
     let sql = if *version == 1 {
         // Replays outlive their room, so their code is never given out again.
         "INSERT OR IGNORE INTO rooms SELECT ?1, ?2, ?3, ?4, ?5
-         WHERE NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)"
+         WHERE NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)
+            AND NOT EXISTS (SELECT 1 FROM events WHERE code = ?1)"
     } else {
         "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
          WHERE code = ?1 AND version = ?2 - 1"

@@ -95,3 +95,53 @@ CREATE TABLE restarts (at INTEGER NOT NULL) STRICT;
 ALTER TABLE service_clock ADD calendar INTEGER NOT NULL DEFAULT 0;
 UPDATE service_clock SET calendar =
     1000000 * min(unixepoch(), coalesce((SELECT max(expires_at) FROM rooms) - 7 * 86400, unixepoch()));
+
+-- An event's head. Each change raises `version`, and marks the rows that it writes with that.
+CREATE TABLE events (
+    code INTEGER PRIMARY KEY,
+    version INTEGER NOT NULL,
+    -- waiting, running, over, or deleted while its rows are being taken away.
+    status TEXT NOT NULL,
+    -- The service time from which it must be looked after, even if nobody is there.
+    due INTEGER,
+    changed_at INTEGER NOT NULL,
+    record BLOB NOT NULL
+) STRICT;
+CREATE INDEX events_by_due ON events (due) WHERE due IS NOT NULL;
+CREATE INDEX events_by_status ON events (status, changed_at);
+
+CREATE TABLE entrants (
+    event INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    player BLOB,
+    record BLOB NOT NULL,
+    PRIMARY KEY (event, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX entrants_by_version ON entrants (event, version);
+CREATE INDEX entrants_by_player ON entrants (player) WHERE player IS NOT NULL;
+
+CREATE TABLE pairings (
+    event INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    room INTEGER NOT NULL,
+    record BLOB NOT NULL,
+    PRIMARY KEY (event, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX pairings_by_version ON pairings (event, version);
+CREATE INDEX pairings_by_room ON pairings (room);
+
+-- The transaction that ends an event's game adds a row, and the one that settles it takes it away.
+CREATE TABLE pending_results (
+    event INTEGER NOT NULL,
+    number INTEGER NOT NULL,
+    moves TEXT,
+    winner INTEGER,
+    reason TEXT,
+    PRIMARY KEY (event, number)
+) STRICT, WITHOUT ROWID;
+CREATE TRIGGER game_of_event_added AFTER INSERT ON games BEGIN
+    INSERT OR IGNORE INTO pending_results
+    SELECT event, number, new.moves, new.winner, new.reason FROM pairings WHERE room = new.room;
+END;

@@ -23,6 +23,12 @@ pub(super) enum StoredAccess {
     Private,
     Public,
     Quick,
+    /// From format 2.
+    Event {
+        code: [u8; 8],
+        has_chat: bool,
+        generates_names: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -135,4 +141,5 @@ pub(super) struct GameAdditions {
     pub(super) bots: [bool; 2],
     /// In a timed game: its initial time and increment in seconds, and each seat's milliseconds left.
     pub(super) clock: Option<(u32, u32, [u64; 2])>,
+    pub(super) event: Option<[u8; 8]>,
 }

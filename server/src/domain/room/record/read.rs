@@ -16,7 +16,9 @@ use crate::domain::room::clock::Clock;
 use crate::domain::room::offers::{Answer, History, Offers};
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::turn::Turn;
-use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Room, Stage, TokenHash};
+use crate::domain::room::{
+    Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage, TokenHash,
+};
 use crate::domain::seal::Unreadable::{self, Damaged};
 use crate::domain::seal::{parse, unseal};
 use crate::domain::time::{ServiceTime, from_micros};
@@ -34,6 +36,9 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
             StoredAccess::Private => Access::Private,
             StoredAccess::Public => Access::Public,
             StoredAccess::Quick => Access::Quick,
+            StoredAccess::Event { code, has_chat, generates_names } => {
+                Access::Event(Hosting { event: event_code(code)?, has_chat, generates_names })
+            }
         },
         pace: if additions.is_patient && control.is_none() {
             Pace::Patient
@@ -56,7 +61,7 @@ pub(crate) fn decode_game(
     game: u32,
     record: &[u8],
 ) -> Result<ArchivedGame, Unreadable> {
-    let (stored, GameAdditions { bots, clock }) = stored_game(record)?;
+    let (stored, GameAdditions { bots, clock, event }) = stored_game(record)?;
     let (moves, outcome) = play(stored.play)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
     let finished = FinishedGame {
@@ -68,7 +73,12 @@ pub(crate) fn decode_game(
         ended_at: ended_at.to_string(),
     };
     let clock = clock.map(final_clock).transpose()?;
-    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots), clock })
+    let event = event.map(event_code).transpose()?;
+    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots), clock, event })
+}
+
+fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {
+    String::from_utf8_lossy(&stored).parse().map_err(|_| Damaged("its event"))
 }
 
 fn final_clock(

@@ -1,6 +1,6 @@
 //! Writing records, always in the newest format.
 
-use connect4_protocol::{Name, Offer, OfferKind, Seat};
+use connect4_protocol::{Name, Offer, OfferKind, RoomCode, Seat};
 use jiff::Timestamp;
 
 use super::layout::{
@@ -11,7 +11,7 @@ use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::clock::Clock;
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::{Access, Contest, Occupant, Owner, Pace, Person, Room};
+use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Person, Room};
 use crate::domain::seal::{Unreadable, seal};
 use crate::domain::time::{ServiceTime, micros, millis};
 
@@ -22,6 +22,9 @@ pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
             Access::Private => StoredAccess::Private,
             Access::Public => StoredAccess::Public,
             Access::Quick => StoredAccess::Quick,
+            Access::Event(Hosting { event, has_chat, generates_names }) => {
+                StoredAccess::Event { code: event_code(event), has_chat, generates_names }
+            }
         },
         time_control: room.time_control().map(|it| (it.initial_s(), it.increment_s())),
         opened_at_us: room.opened_at.as_microsecond(),
@@ -41,7 +44,8 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     let clock = contest.clock.map(|Clock { control, banked }| {
         (control.initial_s(), control.increment_s(), banked.map(millis))
     });
-    let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock };
+    let event = room.hosting().map(|hosting| event_code(hosting.event));
+    let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
     Some((contest.number, seal(GAME_FORMAT, &(game, additions))))
 }
 
@@ -52,6 +56,10 @@ pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadabl
     game.players[seat.index()] = guest.as_str();
     additions.bots[seat.index()] = false;
     Ok(seal(GAME_FORMAT, &(game, additions)))
+}
+
+fn event_code(code: RoomCode) -> [u8; 8] {
+    code.as_str().as_bytes().try_into().unwrap_or_default()
 }
 
 fn occupant(occupant: &Occupant) -> StoredOccupant<'_> {

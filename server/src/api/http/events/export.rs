@@ -1,0 +1,95 @@
+//! An event's standings and games as CSV.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::response::Response;
+use connect4_protocol::event::{EventGame, Row};
+use connect4_protocol::{ErrorReply, Name, Reason, Seat};
+use futures_util::{StreamExt, stream};
+use serde_json::json;
+
+use super::LONGEST_PAGE;
+use crate::api::http::caller::Caller;
+use crate::api::http::csv;
+use crate::api::http::error::HttpError;
+use crate::features::events::Snapshot;
+
+const STANDINGS: [&str; 8] =
+    ["rank", "entrant", "name", "points", "won", "tied", "lost", "sonneborn_berger"];
+const GAMES: [&str; 10] = [
+    "room",
+    "round",
+    "entrant_1",
+    "name_1",
+    "entrant_2",
+    "name_2",
+    "points_1",
+    "points_2",
+    "reason",
+    "moves",
+];
+
+pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
+    let Snapshot { view, standings, .. } = caller.snapshot().await?;
+    let line = |row: &Row| {
+        csv::line(&[
+            &row.rank.to_string(),
+            &row.entrant.to_string(),
+            row.name.as_str(),
+            &row.points.to_string(),
+            &row.won.to_string(),
+            &row.tied.to_string(),
+            &row.lost.to_string(),
+            &row.sonneborn_berger.to_string(),
+        ])
+    };
+    let text = csv::header(&STANDINGS) + &String::from_iter(standings.iter().map(line));
+    Ok(csv::download(&format!("connect4-{}-standings.csv", view.event), text.into()))
+}
+
+/// A long list is made as it is sent. A failure on the way breaks the download off.
+pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
+    let Snapshot { view, standings, pairings } = caller.snapshot().await?;
+    let names = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.name.clone())));
+    let (count, source) = (pairings.len(), Arc::new((caller, pairings, names)));
+    let part = move |from: usize| {
+        let source = Arc::clone(&source);
+        async move {
+            let (Caller { app, source: address, .. }, pairings, names) = &*source;
+            let _turn = app.limits.take_turn(*address).await?;
+            let games = app.events.games(pairings, from..count.min(from + LONGEST_PAGE)).await?;
+            Ok::<String, ErrorReply>(games.iter().map(|game| game_line(game, names)).collect())
+        }
+    };
+    let first = csv::header(&GAMES) + &part(0).await?;
+    let rest = stream::iter((LONGEST_PAGE..count).step_by(LONGEST_PAGE)).then(part);
+    let body = match count {
+        0..=LONGEST_PAGE => Body::from(first),
+        _ => Body::from_stream(stream::iter([Ok(first)]).chain(rest)),
+    };
+    Ok(csv::download(&format!("connect4-{}-games.csv", view.event), body))
+}
+
+fn game_line(game: &EventGame, names: &HashMap<u32, Name>) -> String {
+    let name = |seat: usize| names.get(&game.entrants[seat]).cloned().unwrap_or_default();
+    let points = |seat: Seat| match game.result.as_ref().map(|it| (it.winner, it.reason)) {
+        None => "",
+        Some((Some(winner), _)) if winner == seat => "2",
+        Some((Some(_), _) | (None, Reason::Abandoned)) => "0",
+        Some((None, _)) => "1",
+    };
+    csv::line(&[
+        game.room.as_str(),
+        &game.round.map(|round| round.to_string()).unwrap_or_default(),
+        &game.entrants[0].to_string(),
+        name(0).as_str(),
+        &game.entrants[1].to_string(),
+        name(1).as_str(),
+        points(Seat::One),
+        points(Seat::Two),
+        json!(game.result.as_ref().map(|result| result.reason)).as_str().unwrap_or_default(),
+        game.moves.as_str(),
+    ])
+}

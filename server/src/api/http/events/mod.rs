@@ -1,0 +1,159 @@
+//! The routes of events.
+
+mod export;
+mod terms;
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::Query;
+use axum::extract::rejection::QueryRejection;
+use axum::http::StatusCode;
+use axum::routing::{delete, get, post};
+use axum::{Json, Router};
+use connect4_protocol::event::{EventGames, EventView};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::body::read_json;
+use super::caller::Caller;
+use super::error::HttpError;
+use super::me::preflight;
+use crate::api::app::App;
+use crate::domain::room::TokenHash;
+use crate::features::events::{Authority, Snapshot, parse_event_code};
+use crate::live::{in_time, unavailable};
+
+const LONGEST_PAGE: usize = 5000;
+
+#[derive(Deserialize)]
+struct Page {
+    limit: Option<usize>,
+    before: Option<String>,
+}
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/codes/{code}", get(identify))
+        .route("/events", post(create).options(preflight))
+        .route("/events/{event}", get(event).delete(delete_event).options(preflight))
+        .route("/events/{event}/organiser", get(check_token).options(preflight))
+        .route("/events/{event}/start", post(start).options(preflight))
+        .route("/events/{event}/end", post(end).options(preflight))
+        .route("/events/{event}/entrants/{entrant}", delete(remove).options(preflight))
+        .route("/events/{event}/games", get(games))
+        .route("/events/{event}/standings.csv", get(export::standings))
+        .route("/events/{event}/games.csv", get(export::games))
+}
+
+/// Says whether a code is a room's or an event's.
+async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
+    let App { live, events, limits, .. } = &*caller.app;
+    let lookup = in_time(async {
+        let code = caller.code()?;
+        let kind = match events.snapshot(code).await {
+            Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => {
+                let unknown =
+                    || ErrorReply::new(ErrorCode::NoRoom, "No room or event has that code.");
+                live.rooms.find(code).await?.map(|_| "room").ok_or_else(unknown)?
+            }
+            found => found.map(|_| "event")?,
+        };
+        Ok(json!({ "kind": kind, "code": code }))
+    });
+    Ok(Json(limits.look_up(caller.source, lookup).await?))
+}
+
+async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
+    let (name, terms) = terms::read(read_json(body, terms::EXAMPLE).await?)?;
+    let App { live, events, limits, .. } = &*caller.app;
+    limits.admit_event(caller.source, events.unfinished(), live.rooms.stored())?;
+    let (event, token) = events.create(name, terms).await?;
+    Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
+}
+
+async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
+    let Snapshot { view, standings, .. } = caller.snapshot().await?;
+    Ok(Json(EventView { standings: standings.to_vec(), ..view }))
+}
+
+async fn games(
+    caller: Caller,
+    page: Result<Query<Page>, QueryRejection>,
+) -> Result<Json<EventGames>, HttpError> {
+    let bad_limit = || HttpError::bad_request("`limit` must be a whole number from 1.");
+    let Query(Page { limit, before }) = page.map_err(|_| bad_limit())?;
+    let most = Some(limit.unwrap_or(LONGEST_PAGE)).filter(|&it| it > 0).ok_or_else(bad_limit)?;
+    let from = before.filter(|it| !it.is_empty()).map_or(Ok(0), |it| it.parse::<usize>());
+    let from = from.map_err(|_| HttpError::bad_request("`before` must be a page's `next`."))?;
+    let Snapshot { pairings, .. } = caller.snapshot().await?;
+    let _turn = caller.app.limits.take_turn(caller.source).await?;
+    let to = from.saturating_add(most.min(LONGEST_PAGE)).min(pairings.len());
+    let games = caller.app.events.games(&pairings, from..to).await?;
+    Ok(Json(EventGames { games, next: (to < pairings.len()).then(|| to.to_string()) }))
+}
+
+async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
+    caller.done(caller.app.events.order(caller.order()?, |_, _| Ok(())).await)
+}
+
+async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
+    caller.done(caller.app.events.order(caller.order()?, |event, now| event.start(now)).await)
+}
+
+async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
+    let ended = caller.app.events.order(caller.order()?, |event, _| {
+        event.end();
+        Ok(())
+    });
+    caller.done(ended.await)
+}
+
+/// It runs as a task of its own, so that hanging up does not leave it half done.
+async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError> {
+    let (events, order) = (Arc::clone(&caller.app.events), caller.order()?);
+    let work = tokio::spawn(async move { events.delete(order).await });
+    caller.done(work.await.map_err(|_| unavailable())?)
+}
+
+/// It runs as a task of its own, so that hanging up does not leave it half done.
+async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
+    let (events, order) = (Arc::clone(&caller.app.events), caller.order()?);
+    // Entrants count from 1, and the last index is one that none has.
+    let index = caller.segment(1).parse().unwrap_or(0_usize).wrapping_sub(1);
+    let work = tokio::spawn(async move { events.remove(order, index).await });
+    match work.await.map_err(|_| unavailable())? {
+        Ok(false) => {
+            Err(HttpError::new(StatusCode::NOT_FOUND, "no_entrant", "There is no such entrant."))
+        }
+        outcome => caller.done(outcome.map(drop)),
+    }
+}
+
+impl Caller {
+    pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
+        let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
+        Ok(self.app.limits.look_up(self.source, lookup).await?)
+    }
+
+    /// The event in the path, and who the caller claims to be. The operator's token opens every event.
+    fn order(&self) -> Result<(RoomCode, Authority), ErrorReply> {
+        let code = self.app.limits.count_lookup(self.source, parse_event_code(self.segment(0)))?;
+        Ok(match self.bearer.as_ref().map(TokenHash::of) {
+            Some(token) if Some(token) == self.app.admin_token => (code, Authority::Operator),
+            token => (code, Authority::Organiser(token)),
+        })
+    }
+
+    /// The answer to an order. A wrong token counts as a wrong code too, since it shows a right one.
+    fn done(&self, outcome: Result<(), ErrorReply>) -> Result<StatusCode, HttpError> {
+        match self.app.limits.count_lookup(self.source, outcome) {
+            Ok(()) => Ok(StatusCode::NO_CONTENT),
+            Err(ErrorReply { code: ErrorCode::BadToken, message, .. }) => {
+                Err(self.unauthorized("bad_token", &message))
+            }
+            Err(error) => Err(error.into()),
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! What the pairings add up to for each entrant. It is never stored, so it cannot disagree with them.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Index;
+
+use connect4_protocol::Seat;
+
+use super::Pairing;
+
+/// By entrant.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Scores(Vec<Score>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Score {
+    pub(super) pairings: Vec<usize>,
+    /// In how many of them they move first.
+    pub(super) starts: usize,
+    /// How many games were worth 0, 1 and 2 points.
+    pub(super) lost_tied_won: [u32; 3],
+    pub(super) sonneborn_berger: u64,
+    /// The points that each opponent has scored against them. Their tie-breaks follow this total.
+    conceded: BTreeMap<usize, u32>,
+}
+
+impl Score {
+    pub(super) fn points(&self) -> u32 {
+        self.lost_tied_won[1] + 2 * self.lost_tied_won[2]
+    }
+
+    /// The lowest ranks first.
+    pub(super) fn order(&self) -> Reverse<(u32, u64)> {
+        Reverse((self.points(), self.sonneborn_berger))
+    }
+}
+
+impl Scores {
+    pub(super) fn resize(&mut self, entrants: usize) {
+        self.0.resize_with(entrants, Score::default);
+    }
+
+    pub(super) fn add_pairing(&mut self, index: usize, pairing: &Pairing) {
+        pairing.entrants.iter().for_each(|&entrant| self.0[entrant].pairings.push(index));
+        self.0[pairing.entrants[0]].starts += 1;
+    }
+
+    pub(super) fn remove_last_pairing(&mut self, pairing: &Pairing) {
+        pairing.entrants.iter().for_each(|&entrant| _ = self.0[entrant].pairings.pop());
+        self.0[pairing.entrants[0]].starts -= 1;
+    }
+
+    /// Adds a pairing's result or, with a `step` of -1, takes it out.
+    pub(super) fn count(&mut self, pairing: &Pairing, step: i32) {
+        let Some(verdict) = pairing.verdict() else { return };
+        for seat in Seat::BOTH {
+            let (entrant, points) = (pairing.entrants[seat.index()], verdict.points_for(seat));
+            let games = &mut self.0[entrant].lost_tied_won[points as usize];
+            *games = games.wrapping_add_signed(step);
+            if points > 0 {
+                self.score(entrant, pairing.opponent_of(entrant), step * points.cast_signed());
+            }
+        }
+    }
+
+    /// Brings the tie-breaks in line with an entrant's gain against an opponent.
+    fn score(&mut self, entrant: usize, opponent: usize, gain: i32) {
+        let conceded = std::mem::take(&mut self.0[entrant].conceded);
+        for (&other, &points) in &conceded {
+            self.add_to_tie_break(other, points, gain);
+        }
+        self.0[entrant].conceded = conceded;
+
+        self.add_to_tie_break(entrant, self.0[opponent].points(), gain);
+        let scored = self.0[opponent].conceded.entry(entrant).or_default();
+        *scored = scored.wrapping_add_signed(gain);
+        if *scored == 0 {
+            self.0[opponent].conceded.remove(&entrant);
+        }
+    }
+
+    fn add_to_tie_break(&mut self, entrant: usize, points: u32, times: i32) {
+        let sum = &mut self.0[entrant].sonneborn_berger;
+        *sum = sum.wrapping_add_signed(i64::from(points) * i64::from(times));
+    }
+}
+
+impl Index<usize> for Scores {
+    type Output = Score;
+
+    fn index(&self, entrant: usize) -> &Score {
+        &self.0[entrant]
+    }
+}

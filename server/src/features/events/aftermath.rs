@@ -1,0 +1,142 @@
+//! What reaches beyond an event's own rows: removals, erasures, deletions and rooms that are gone.
+//!
+//! Each goes in steps that are safe to repeat, so a repeat finishes what a failure has left.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
+use futures_util::{StreamExt, stream};
+
+use super::{Authority, Events, MOST_LISTED, ROOMS_AT_ONCE};
+use crate::domain::event::{Event, Refusal};
+use crate::domain::player::PlayerId;
+use crate::domain::room::{Person, record};
+use crate::live::{in_time, unavailable};
+use crate::store::{GameRow, Rewrite};
+
+impl Events {
+    /// Takes an entrant out of the event, and their name out of its games. Says whether they exist.
+    pub(crate) async fn remove(
+        self: &Arc<Self>,
+        event: (RoomCode, Authority),
+        entrant: usize,
+    ) -> Result<bool, ErrorReply> {
+        let remove = move |event: &mut Event, _| {
+            Ok(event.remove(entrant).then(|| {
+                Vec::from_iter(event.pairings_of(entrant).map(|it| (it.room, it.seat_of(entrant))))
+            }))
+        };
+        let Some(seats) = self.order(event, remove).await? else { return Ok(false) };
+        for &(room, seat) in seats.iter().rev() {
+            self.expel(room, seat).await?;
+            self.erase_name(room, seat).await?;
+        }
+        Ok(true)
+    }
+
+    /// Its games stay, as ordinary rooms and replays.
+    pub(crate) async fn delete(
+        self: &Arc<Self>,
+        (code, by): (RoomCode, Authority),
+    ) -> Result<(), ErrorReply> {
+        // The operator can delete an event that is too damaged to be read.
+        if let Authority::Organiser(_) = by {
+            self.order((code, by), |_, _| Ok(())).await?;
+        }
+        if !self.ask_store(self.parts.store.delete_event(code)).await? {
+            return Err(Refusal::NoEvent.into());
+        }
+        self.purge().await
+    }
+
+    /// Gives a player's entrants to `heir` or, with none, erases them. Says whether there were any.
+    pub(crate) async fn dissolve(
+        self: &Arc<Self>,
+        player: PlayerId,
+        heir: Option<PlayerId>,
+    ) -> Result<bool, ErrorReply> {
+        let (mut visited, mut failure) = (HashSet::new(), None);
+        loop {
+            let mut found =
+                self.ask_store(self.parts.store.events_of(player, true, MOST_LISTED)).await?;
+            if found.is_empty() {
+                return Ok(!visited.is_empty());
+            }
+            found.retain(|event| visited.insert(event.code));
+            if found.is_empty() {
+                return Err(failure.unwrap_or_else(unavailable));
+            }
+            for event in found {
+                let dissolve = move |event: &mut Event, _| {
+                    event.dissolve(player, heir);
+                    Ok(())
+                };
+                failure = self.ask(event.code, dissolve, |(), _| ()).await.err().or(failure);
+            }
+        }
+    }
+
+    /// Looks at each game in play. One with a removed entrant is resigned, and one whose room has
+    /// been closed is void. Whatever fails is left to the next audit.
+    pub(super) fn audit(
+        self: Arc<Self>,
+        code: RoomCode,
+        event: &Event,
+    ) -> impl Future<Output = ()> + use<> {
+        let in_play = Vec::from_iter(event.open_pairings().map(|(index, pairing)| {
+            let is_removed =
+                |seat: &Seat| event.entrants()[pairing.entrants[seat.index()]].is_removed();
+            (index, pairing.room, Seat::BOTH.into_iter().find(is_removed))
+        }));
+        async move {
+            let events = &self;
+            let if_gone = |(index, room, removed): (usize, RoomCode, Option<Seat>)| async move {
+                if let Some(seat) = removed {
+                    events.expel(room, seat).await.ok()?;
+                }
+                let found = in_time(events.parts.live.rooms.find(room)).await.ok()?;
+                found.is_none().then_some(index)
+            };
+            let checks = stream::iter(in_play).map(if_gone).buffer_unordered(ROOMS_AT_ONCE);
+            let gone = Vec::from_iter(checks.collect::<Vec<_>>().await.into_iter().flatten());
+            if gone.is_empty() {
+                return;
+            }
+            // A steward settles results before it runs errands, so a game that had one keeps it.
+            let void = move |event: &mut Event, now| {
+                gone.iter().for_each(|&index| event.settle(index, None, now));
+                Ok(())
+            };
+            let _ = self.ask(code, void, |(), _| ()).await;
+        }
+    }
+
+    /// Takes away the rows of every deleted event.
+    pub(super) async fn purge(&self) -> Result<(), ErrorReply> {
+        while self.ask_store(self.parts.store.purge_events()).await? {}
+        Ok(())
+    }
+
+    /// In an event's room the host has seat 1, since there are no rematches.
+    async fn expel(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {
+        let expel = async {
+            self.parts.live.rooms.open(code).await?.expel(Person::BOTH[seat.index()]).await
+        };
+        match in_time(expel).await {
+            Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(()),
+            outcome => outcome,
+        }
+    }
+
+    async fn erase_name(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {
+        let games = &self.parts.games;
+        while let Some(old) = self.ask_store(games.games_in(code, 0, 1)).await?.pop() {
+            let erased = record::erase_name(&old.record, seat).ok();
+            let Some(record) = erased.filter(|record| *record != old.record) else { break };
+            let new = GameRow { record, ..old.clone() };
+            self.ask_store(games.rewrite_games(vec![Rewrite { old, new }])).await?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,259 @@
+//! The sockets on this node that have entered an event or follow it, and what they are told.
+
+use std::future::pending;
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::event::{
+    Entered, EventLeft, EventStatus, EventView, LeftBecause, Row, Waiting,
+};
+use connect4_protocol::{RoomCode, ServerMessage, Token};
+use serde_json::json;
+use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
+
+use super::Snapshot;
+use crate::domain::event::{Crowd, Event};
+use crate::domain::room::TokenHash;
+use crate::domain::time::ServiceTime;
+use crate::ws::{Frame, Outbox};
+
+const SHOWN_ROWS: usize = 100;
+const INTERVAL: Duration = Duration::from_secs(1);
+/// In a large event, sending the standings would cost more than the games themselves.
+const INTERVAL_IN_A_LARGE_EVENTS_GAME: Duration = Duration::from_secs(5);
+/// A client's countdown goes on through an outage, and this puts it right.
+const INTERVAL_WITH_NO_CHANGE: Duration = Duration::from_secs(15);
+const PAUSE_BEFORE_RETRY: Duration = Duration::from_millis(500);
+
+pub(super) struct Gallery {
+    code: RoomCode,
+    guests: Vec<Guest>,
+    /// The version and the crowd that are being shown.
+    shown: (u64, Crowd),
+    /// Counts the changes of `shown`.
+    edition: u64,
+    /// Worked out when an edition is first needed.
+    table: Option<Table>,
+}
+
+/// A gallery while its event stands still, so that it can be shown.
+pub(super) struct Stage<'a> {
+    gallery: &'a mut Gallery,
+    event: &'a Event,
+    now: ServiceTime,
+    /// The `event` message up to the last row that everyone gets.
+    shared: Option<String>,
+}
+
+/// A socket's place in an event. Dropping it gives that up.
+pub(crate) struct Ticket {
+    event: RoomCode,
+    /// Absent for a follower.
+    entrant: Option<(usize, Token)>,
+    /// The room of the entrant's game in play.
+    room: watch::Receiver<Option<RoomCode>>,
+    retry_at: Option<Instant>,
+}
+
+struct Guest {
+    outbox: Arc<Outbox>,
+    /// Absent for a follower.
+    entrant: Option<(usize, TokenHash)>,
+    room: watch::Sender<Option<RoomCode>>,
+    /// What its last `event` showed, and when that was sent.
+    told: Option<(Told, Instant)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Told {
+    edition: u64,
+    waiting: Option<Waiting>,
+    room: Option<RoomCode>,
+}
+
+struct Table {
+    rows: Arc<[Row]>,
+    /// By entrant, the place of their row.
+    places: Vec<Option<usize>>,
+}
+
+impl Gallery {
+    pub(super) fn new(code: RoomCode) -> Self {
+        Self { code, guests: Vec::new(), shown: Default::default(), edition: 0, table: None }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.guests.is_empty()
+    }
+
+    /// Forgets the sockets that have gone, and says which entrants are left.
+    pub(super) fn crowd(&mut self) -> Crowd {
+        self.guests.retain(|guest| !guest.room.is_closed());
+        let mut crowd = Crowd::default();
+        self.guests.iter().filter_map(|it| it.entrant).for_each(|(index, _)| crowd.add(index));
+        crowd
+    }
+
+    pub(super) fn dismiss_everyone(&mut self, reason: LeftBecause) {
+        self.guests.drain(..).for_each(|guest| guest.dismiss(self.code, reason));
+    }
+
+    pub(super) fn stage<'a>(
+        &'a mut self,
+        (event, version): (&'a Event, u64),
+        elsewhere: &Crowd,
+        now: ServiceTime,
+    ) -> Stage<'a> {
+        let latest = (version, self.crowd().with(elsewhere));
+        if self.shown != latest {
+            (self.shown, self.edition, self.table) = (latest, self.edition + 1, None);
+        }
+        Stage { gallery: self, event, now, shared: None }
+    }
+}
+
+impl Stage<'_> {
+    pub(super) fn snapshot(&mut self) -> Snapshot {
+        let (standings, pairings) = (Arc::clone(&self.table().rows), self.event.pairings().clone());
+        Snapshot { view: self.view(), standings, pairings }
+    }
+
+    /// Lets a socket in, as an entrant with their token or as a follower, and sends it the event.
+    pub(super) fn admit(&mut self, outbox: Arc<Outbox>, entrant: Option<(usize, Token)>) -> Ticket {
+        let (event, (sender, room)) = (self.gallery.code, watch::channel(None));
+        if let Some((index, token)) = entrant.clone() {
+            let entered = Entered { event, entrant: index as u32 + 1, token };
+            outbox.reply(&ServerMessage::Entered(entered));
+        }
+        let known_as = entrant.as_ref().map(|(index, token)| (*index, TokenHash::of(token)));
+        let mut guest = Guest { outbox, entrant: known_as, room: sender, told: None };
+        self.serve(&mut guest);
+        self.gallery.guests.push(guest);
+        Ticket { event, entrant, room, retry_at: None }
+    }
+
+    /// Brings each socket up to date, if it is its time.
+    pub(super) async fn publish(mut self) {
+        let mut guests = std::mem::take(&mut self.gallery.guests);
+        let is_out = |guest: &mut Guest| {
+            guest.entrant.is_some_and(|(index, token)| {
+                let entrant = self.event.entrants().get(index);
+                entrant.is_none_or(|it| it.is_removed() || !it.has_token(token))
+            })
+        };
+        for guest in guests.extract_if(.., is_out) {
+            guest.dismiss(self.gallery.code, LeftBecause::Removed);
+        }
+        for (count, guest) in guests.iter_mut().enumerate() {
+            // The messages are long, and a move must not wait for many of them.
+            if self.serve(guest) && count % 4 == 0 {
+                tokio::task::yield_now().await;
+            }
+        }
+        self.gallery.guests = guests;
+    }
+
+    /// Sends a socket to its game, and the event to the socket. Says whether a message went out.
+    fn serve(&mut self, guest: &mut Guest) -> bool {
+        let entrant = guest.entrant.map(|(index, _)| index);
+        let room = entrant.and_then(|index| self.event.room_of(index));
+        let waiting = entrant.and_then(|index| self.event.waiting(index, self.now));
+        let told = Told { edition: self.gallery.edition, waiting, room };
+        let is_due = guest.told.is_none_or(|(old, sent_at)| {
+            self.interval(old, told).is_some_and(|interval| sent_at.elapsed() >= interval)
+        });
+        if is_due && !guest.room.is_closed() {
+            let own = self.own_part(entrant);
+            guest.outbox.send(&Frame::event(self.shared_part(), &own));
+            guest.told = Some((told, Instant::now()));
+        }
+        guest.room.send_if_modified(|old| std::mem::replace(old, room) != room);
+        is_due
+    }
+
+    fn interval(&self, old: Told, new: Told) -> Option<Duration> {
+        let is_running = self.event.head().status() == EventStatus::Running;
+        let is_large = self.event.entrants().len() > SHOWN_ROWS;
+        if old == new {
+            is_running.then_some(INTERVAL_WITH_NO_CHANGE)
+        } else if is_large && new.room.is_some() && new.room == old.room {
+            Some(INTERVAL_IN_A_LARGE_EVENTS_GAME)
+        } else {
+            Some(INTERVAL)
+        }
+    }
+
+    /// It is encoded once for all sockets. `standings` is the last field, and is left open.
+    fn shared_part(&mut self) -> &str {
+        let shared = self.shared.take().unwrap_or_else(|| {
+            let standings = self.table().rows.iter().take(SHOWN_ROWS).cloned().collect();
+            let message = ServerMessage::Event(Box::new(EventView { standings, ..self.view() }));
+            let mut json = serde_json::to_string(&message).expect("every message is valid JSON");
+            json.truncate(json.len() - "]}".len());
+            json
+        });
+        self.shared.insert(shared)
+    }
+
+    fn own_part(&mut self, entrant: Option<usize>) -> String {
+        let Table { rows, places } = self.table();
+        let Some(place) = entrant.and_then(|index| places[index]) else { return "]}".into() };
+        // Someone who is just being let in is not yet in the crowd.
+        let row = Row { absent: false, ..rows[place].clone() };
+        let last_row = if place < SHOWN_ROWS { String::new() } else { format!(",{}", json!(row)) };
+        format!(r#"{last_row}],"you":{}}}"#, json!(self.event.you(row, self.now)))
+    }
+
+    fn view(&mut self) -> EventView {
+        let rows = Arc::clone(&self.table().rows);
+        self.event.view(self.gallery.code, &rows, self.now)
+    }
+
+    fn table(&mut self) -> &Table {
+        self.gallery.table.get_or_insert_with(|| {
+            let rows = self.event.standings(&self.gallery.shown.1);
+            let mut places = vec![None; self.event.entrants().len()];
+            (0..)
+                .zip(&rows)
+                .for_each(|(place, row)| places[row.entrant as usize - 1] = Some(place));
+            Table { rows: rows.into(), places }
+        })
+    }
+}
+
+impl Guest {
+    fn dismiss(self, event: RoomCode, reason: LeftBecause) {
+        if !self.room.is_closed() {
+            self.outbox.reply(&ServerMessage::EventLeft(EventLeft { event, reason }));
+        }
+    }
+}
+
+impl Ticket {
+    /// Waits until the entrant has a game to go to, and gives its room and their token. It can be
+    /// cancelled with no loss.
+    pub(crate) async fn next_game(&mut self) -> (RoomCode, Token) {
+        if let Some(time) = self.retry_at {
+            sleep_until(time).await;
+            self.retry_at = None;
+            self.room.mark_changed();
+        }
+        while self.room.changed().await.is_ok() {
+            if let (Some(room), Some((_, token))) = (*self.room.borrow_and_update(), &self.entrant)
+            {
+                return (room, token.clone());
+            }
+        }
+        pending().await
+    }
+
+    /// Has [`next_game`](Self::next_game) give the same game again in a moment, if it still goes on.
+    pub(crate) fn retry(&mut self) {
+        self.retry_at = Some(Instant::now() + PAUSE_BEFORE_RETRY);
+    }
+
+    pub(super) fn entrant(&self) -> Option<(RoomCode, usize)> {
+        self.entrant.as_ref().map(|&(index, _)| (self.event, index))
+    }
+}

@@ -1,0 +1,257 @@
+//! Events: competitions in which the server pairs the entrants and keeps the standings.
+//!
+//! Each event that is in use has a steward on this node: a task that holds it in memory, and through
+//! which every request passes. No node owns an event, since each change is a compare-and-swap.
+
+mod aftermath;
+mod errand;
+mod gallery;
+mod steward;
+mod upkeep;
+
+use std::collections::HashMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use connect4_protocol::event::{EventGame, EventListing, EventName, EventView, Row};
+use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+use tokio::sync::mpsc;
+
+use self::errand::Errand;
+pub(crate) use self::gallery::Ticket;
+use crate::cluster::Crowds;
+use crate::domain::event::{Applicant, Event, Head, Pairings, Proof, Refusal, Rows, Terms};
+use crate::domain::names;
+use crate::domain::player::{Identity, PlayerId};
+use crate::domain::room::{Rules, TokenHash};
+use crate::domain::time::ServiceTime;
+use crate::live::{Live, in_time};
+use crate::metrics::Metrics;
+use crate::secret;
+use crate::store::{Commit, EventRecord, EventStore, EventWrite, GameStore, StoreError};
+use crate::supervisor::Supervisor;
+use crate::ws::Outbox;
+
+const MOST_LISTED: u32 = 50;
+const ROOMS_AT_ONCE: usize = 32;
+
+pub(crate) struct Events {
+    parts: Parts,
+    stewards: Mutex<HashMap<RoomCode, mpsc::UnboundedSender<Box<dyn Errand>>>>,
+    /// How many events were not over when they were last counted, and those made here since.
+    unfinished: AtomicU64,
+    /// Stewards run among the games, whichever thread asks for one.
+    runtime: Handle,
+    supervisor: Supervisor,
+}
+
+/// All that events may reach.
+pub(crate) struct Parts {
+    pub(crate) store: Arc<dyn EventStore>,
+    pub(crate) games: Arc<dyn GameStore>,
+    pub(crate) crowds: Arc<dyn Crowds>,
+    pub(crate) live: Live,
+    pub(crate) metrics: Arc<Metrics>,
+    pub(crate) rules: Rules,
+    pub(crate) most_entrants: usize,
+    /// Nobody is paired while the store has this many rooms.
+    pub(crate) most_rooms: u64,
+    /// How long an event is kept once it is over.
+    pub(crate) keep: Option<Duration>,
+}
+
+/// A socket that asks to enter.
+pub(crate) struct Entry {
+    pub(crate) token: Token,
+    /// Whether the token is said to be an entrant's already.
+    pub(crate) is_returning: bool,
+    pub(crate) identity: Option<Identity>,
+    pub(crate) outbox: Arc<Outbox>,
+}
+
+/// What a new entrant is called, where names are typed and where they are not.
+pub(crate) struct Names {
+    pub(crate) typed: Name,
+    pub(crate) generated: Name,
+}
+
+/// Who gives an order.
+#[derive(Clone, Copy)]
+pub(crate) enum Authority {
+    Organiser(Option<TokenHash>),
+    Operator,
+}
+
+/// An event at one moment, in parts that cost nothing to hand out.
+pub(crate) struct Snapshot {
+    /// Its own `standings` are empty.
+    pub(crate) view: EventView,
+    pub(crate) standings: Arc<[Row]>,
+    pub(crate) pairings: Pairings,
+}
+
+impl Events {
+    pub(crate) fn start(parts: Parts, supervisor: &Supervisor) -> Arc<Self> {
+        let (runtime, (stewards, unfinished)) = (Handle::current(), Default::default());
+        let events =
+            Arc::new(Self { parts, stewards, unfinished, runtime, supervisor: supervisor.clone() });
+        supervisor.spawn("finds events that are due", Arc::clone(&events).keep_finding());
+        supervisor.spawn("deletes old events", Arc::clone(&events).keep_expiring());
+        events
+    }
+
+    pub(crate) fn unfinished(&self) -> u64 {
+        self.unfinished.load(Ordering::Relaxed)
+    }
+
+    /// Gives the new event's code, and its organiser's token.
+    pub(crate) async fn create(
+        &self,
+        mut name: EventName,
+        mut terms: Terms,
+    ) -> Result<(RoomCode, Token), ErrorReply> {
+        let (Parts { store, live, rules, metrics, .. }, token) =
+            (&self.parts, secret::new_token()?);
+        let organiser = TokenHash::of(&token);
+        terms.has_chat &= rules.has_chat;
+        terms.generates_names |= rules.generates_names;
+        if rules.generates_names {
+            name =
+                names::generate_for_event(RandomState::new().hash_one(()) as u16).unwrap_or(name);
+        }
+        let head = Head::new(name, organiser, terms);
+        let rows = Rows { head, entrants: Vec::new(), pairings: Vec::new() };
+        loop {
+            let code = secret::new_room_code()?;
+            let write = EventWrite::new((code, 1), &rows, Vec::new(), live.clock.date());
+            if self.ask_store(store.commit_event(write)).await? == Commit::Stored {
+                self.unfinished.fetch_add(1, Ordering::Relaxed);
+                metrics.events_created.inc();
+                return Ok((code, token));
+            }
+        }
+    }
+
+    pub(crate) async fn snapshot(self: &Arc<Self>, code: RoomCode) -> Result<Snapshot, ErrorReply> {
+        self.ask(code, |_, _| Ok(()), |(), stage| stage.snapshot()).await
+    }
+
+    /// Some of a snapshot's games. Those in play have the moves that their rooms have now.
+    pub(crate) async fn games(
+        &self,
+        pairings: &Pairings,
+        indexes: std::ops::Range<usize>,
+    ) -> Result<Vec<EventGame>, ErrorReply> {
+        let game = |index| async move {
+            let pairing = &pairings[index];
+            let (room, verdict) = (pairing.room, pairing.verdict());
+            let moves = match pairing.ending {
+                Some(_) => verdict.map(|it| it.moves),
+                None => self.parts.live.rooms.find(room).await?.map(|it| it.state().moves),
+            };
+            Ok(EventGame {
+                room,
+                entrants: pairing.entrants.map(|index| index as u32 + 1),
+                moves: moves.unwrap_or_default(),
+                result: pairing.result(),
+                round: pairing.round,
+                replay: verdict.map(|_| format!("/r/{room}/1")),
+            })
+        };
+        in_time(stream::iter(indexes).map(game).buffered(ROOMS_AT_ONCE).try_collect()).await
+    }
+
+    /// Lets an entrant back in or, with `names`, makes a new one if need be.
+    pub(crate) async fn enter(
+        self: &Arc<Self>,
+        code: RoomCode,
+        entry: &Entry,
+        names: Option<Names>,
+    ) -> Result<Ticket, ErrorReply> {
+        let from_key = entry.identity.map(|it| (it.key.player(), it.key.token_for(code)));
+        let applicant = Applicant {
+            token: TokenHash::of(&entry.token),
+            is_returning: entry.is_returning,
+            player: from_key.as_ref().map(|(player, token)| (*player, TokenHash::of(token))),
+            is_bot: entry.identity.is_some_and(|identity| identity.is_bot),
+        };
+        let Parts { most_entrants, rules, .. } = self.parts;
+        let enter = move |event: &mut Event, now| {
+            let Some(names) = &names else { return event.welcome_back(&applicant) };
+            let is_generated = rules.generates_names || event.head().terms.generates_names;
+            let name = if is_generated { &names.generated } else { &names.typed };
+            event.enter(&applicant, name, most_entrants, now)
+        };
+        let (token, outbox) = (entry.token.clone(), Arc::clone(&entry.outbox));
+        self.ask(code, enter, move |(entrant, proof), stage| {
+            let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
+            stage.admit(outbox, Some((entrant, from_key.unwrap_or(token))))
+        })
+        .await
+    }
+
+    pub(crate) async fn follow(
+        self: &Arc<Self>,
+        code: RoomCode,
+        outbox: Arc<Outbox>,
+    ) -> Result<Ticket, ErrorReply> {
+        self.ask(code, |_, _| Ok(()), |(), stage| stage.admit(outbox, None)).await
+    }
+
+    pub(crate) async fn pause(
+        self: &Arc<Self>,
+        ticket: Option<&Ticket>,
+        is_paused: bool,
+    ) -> Result<(), ErrorReply> {
+        let (code, entrant) = ticket.and_then(Ticket::entrant).ok_or(Refusal::NotEntered)?;
+        self.ask(code, move |event, now| event.pause(entrant, is_paused, now), |(), _| ()).await
+    }
+
+    /// Does what only an event's organiser, or the operator, may do.
+    pub(crate) async fn order<T: Send + 'static>(
+        self: &Arc<Self>,
+        (code, by): (RoomCode, Authority),
+        mut order: impl FnMut(&mut Event, ServiceTime) -> Result<T, Refusal> + Send + 'static,
+    ) -> Result<T, ErrorReply> {
+        let checked = move |event: &mut Event, now| match by {
+            Authority::Organiser(token) if token != Some(event.head().organiser) => {
+                Err(Refusal::NotTheOrganiser)
+            }
+            Authority::Organiser(_) | Authority::Operator => order(event, now),
+        };
+        self.ask(code, checked, |outcome, _| outcome).await
+    }
+
+    /// The events that a player has entered and that are not over, the latest to change first.
+    pub(crate) async fn of_player(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<EventListing>, ErrorReply> {
+        let records =
+            self.ask_store(self.parts.store.events_of(player, false, MOST_LISTED)).await?;
+        // One damaged event must not hide the others.
+        let listing = |EventRecord { code, record, .. }| {
+            let head = Head::decode(&record).ok()?;
+            Some(EventListing { event: code, status: head.status(), name: head.name })
+        };
+        Ok(records.into_iter().filter_map(listing).collect())
+    }
+
+    async fn ask_store<T>(
+        &self,
+        request: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, ErrorReply> {
+        in_time(self.parts.live.health.ask(request)).await
+    }
+}
+
+/// Reads an event's code as a person typed it.
+pub(crate) fn parse_event_code(typed: &str) -> Result<RoomCode, ErrorReply> {
+    let cause = "There is no such event: its code is 8 letters and digits, or a link.";
+    typed.parse().map_err(|_| ErrorReply::new(ErrorCode::NoEvent, cause))
+}

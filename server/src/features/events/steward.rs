@@ -1,0 +1,220 @@
+//! The task that runs one event on this node. Each round is: read, decide, commit, publish.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_protocol::event::{EventStatus, LeftBecause};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
+use tokio::task::{JoinHandle, spawn_blocking};
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use super::errand::{Errand, Errands};
+use super::gallery::Gallery;
+use super::{Events, Parts};
+use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
+use crate::domain::room::{Room, TokenHash};
+use crate::live::{in_time, unavailable};
+use crate::secret;
+use crate::store::{Commit, EventWrite, StoreError, Write};
+
+/// A result is settled, and whoever is free is paired, within this time.
+const ROUND_WHILE_RUNNING: Duration = Duration::from_millis(200);
+const ROUND_OTHERWISE: Duration = Duration::from_millis(500);
+/// However many requests come, they share rounds that are at least this far apart.
+const SHORTEST_ROUND: Duration = Duration::from_millis(10);
+/// A damaged event may stay due, and trying it more often would fill the log.
+const REST_AFTER_DAMAGE: Duration = Duration::from_secs(5);
+const AUDIT_INTERVAL: Duration = Duration::from_secs(10);
+/// How long an event that nobody needs stays in memory.
+const LINGER: Duration = Duration::from_secs(30);
+const ERRANDS_PER_ROUND: usize = 256;
+
+pub(super) struct Steward {
+    events: Arc<Events>,
+    code: RoomCode,
+    /// Between rounds it is exactly what the store had at `version`.
+    event: Option<Event>,
+    version: u64,
+    /// The entrants who are connected to other nodes.
+    elsewhere: Crowd,
+    gallery: Gallery,
+    /// The latest check of the rooms in play, and when it was begun.
+    audit: Option<(JoinHandle<()>, Instant)>,
+}
+
+impl Steward {
+    pub(super) fn new(events: Arc<Events>, code: RoomCode) -> Self {
+        let (gallery, elsewhere) = (Gallery::new(code), Crowd::default());
+        Self { events, code, event: None, version: 0, elsewhere, gallery, audit: None }
+    }
+
+    pub(super) async fn serve(mut self, mut waiting: Errands) {
+        let (mut next_round, mut needed_at) = (Instant::now(), Instant::now());
+        loop {
+            let mut errands = Vec::new();
+            let _ =
+                timeout_at(next_round, waiting.recv_many(&mut errands, ERRANDS_PER_ROUND)).await;
+            let began = Instant::now();
+            if !errands.is_empty() || !self.gallery.is_empty() || self.is_due() {
+                needed_at = began;
+            }
+            let outcome = self.round(errands).await;
+            let is_gone = outcome.is_err_and(|error| error.code == ErrorCode::NoEvent);
+            if is_gone {
+                self.gallery.dismiss_everyone(LeftBecause::Deleted);
+                (self.event, self.version) = (None, 0);
+            }
+            let is_idle = is_gone || (self.gallery.is_empty() && began - needed_at > LINGER);
+            if is_idle && self.events.dismiss_steward(self.code, &waiting) {
+                return;
+            }
+            next_round = began
+                + match self.event.as_ref().map(|event| event.head().status()) {
+                    Some(EventStatus::Running) => ROUND_WHILE_RUNNING,
+                    Some(_) => ROUND_OTHERWISE,
+                    None => REST_AFTER_DAMAGE,
+                };
+            sleep_until(began + SHORTEST_ROUND).await;
+        }
+    }
+
+    fn is_due(&self) -> bool {
+        let due = self.event.as_ref().and_then(|event| event.head().due());
+        due.is_some_and(|time| time <= self.events.parts.live.clock.now())
+    }
+
+    async fn round(&mut self, mut errands: Vec<Box<dyn Errand>>) -> Result<(), ErrorReply> {
+        let outcome = in_time(self.change(&mut errands)).await;
+        let stored = match (&mut self.event, outcome) {
+            (Some(event), Ok(())) => Ok(&*event),
+            (event, outcome) => {
+                // The commit may still land, and the next read then brings it.
+                event.iter_mut().for_each(Event::undo_changes);
+                Err(outcome.err().unwrap_or_else(unavailable))
+            }
+        };
+        let event = match stored {
+            Ok(event) => event,
+            Err(error) => {
+                errands.into_iter().for_each(|errand| errand.finish(Err(error.clone())));
+                return Err(error);
+            }
+        };
+        let now = self.events.parts.live.clock.now();
+        let mut stage = self.gallery.stage((event, self.version), &self.elsewhere, now);
+        for errand in errands {
+            errand.finish(Ok(&mut stage));
+            tokio::task::coop::consume_budget().await;
+        }
+        stage.publish().await;
+        self.audit_if_due();
+        Ok(())
+    }
+
+    /// Decides on the latest version, again and again until no other node gets there first.
+    async fn change(&mut self, errands: &mut Vec<Box<dyn Errand>>) -> Result<(), ErrorReply> {
+        let events = Arc::clone(&self.events);
+        let Parts { store, crowds, live, metrics, most_rooms, .. } = &events.parts;
+        loop {
+            let results = self.read().await?;
+            let here = self.gallery.crowd();
+            let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
+            self.elsewhere = live.health.ask(elsewhere).await?;
+
+            let (event, now) = (self.event.as_mut().ok_or_else(unavailable)?, live.clock.now());
+            // While the store takes no writes, there is no harm in showing what it has.
+            for (index, verdict) in results.into_iter().filter(|_| live.health.is_up()) {
+                event.settle(index, verdict, now);
+            }
+            errands.retain(|errand| !errand.is_abandoned());
+            errands.iter_mut().for_each(|errand| errand.decide(event, now));
+            if live.clock.is_in_step() && event.head().status() == EventStatus::Running {
+                let mut codes = TokenHash::of(&secret::new_token()?).room_codes();
+                let codes = (live.rooms.stored() < *most_rooms).then_some(&mut codes as _);
+                event.advance(now, &here.with(&self.elsewhere), codes);
+            }
+            let Some(rows) = event.changes() else { return Ok(()) };
+
+            let rooms = new_rooms(self.code, event, &rows, &events.parts);
+            let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
+            let write = EventWrite::new(next, &rows, rooms, live.clock.date());
+            if live.health.ask(store.commit_event(write)).await? == Commit::Conflict {
+                event.undo_changes();
+                continue;
+            }
+            event.keep_changes();
+            self.version += 1;
+            live.rooms.count_new(opened);
+            metrics.event_games.inc_by(opened);
+            if has_removed_players(event, &rows) {
+                self.audit = None;
+            }
+            return Ok(());
+        }
+    }
+
+    /// Takes in what the store has beyond this version, and gives the results that wait there.
+    async fn read(&mut self) -> Result<Vec<(usize, Option<Verdict>)>, ErrorReply> {
+        let (code, Parts { store, live, .. }) = (self.code, &self.events.parts);
+        let mut news = live.health.ask(store.event_news(code, self.version)).await?;
+        let (results, version) = (std::mem::take(&mut news.results), news.version);
+        if version == 0 {
+            return Err(Refusal::NoEvent.into());
+        }
+        if version == self.version {
+            return Ok(results);
+        }
+        // A database that was restored has gone back, and is then read afresh.
+        let held = self.event.take();
+        if std::mem::take(&mut self.version) > version {
+            return Err(unavailable());
+        }
+        let is_whole = held.is_none();
+        let adopt = move || {
+            let rows = news.rows()?;
+            let mut event = held.unwrap_or_else(|| Event::new(rows.head.clone()));
+            event.adopt(rows).map(|()| event)
+        };
+        // Adding up the games of a long event takes a while.
+        let adopted = if is_whole {
+            spawn_blocking(adopt).await.map_err(|_| unavailable())?
+        } else {
+            adopt()
+        };
+        let adopted = adopted.map_err(|why| StoreError::unreadable_event(code, why));
+        (self.event, self.version) = (Some(live.health.ask(async { adopted }).await?), version);
+        Ok(results)
+    }
+
+    fn audit_if_due(&mut self) {
+        let is_recent = |(task, began): &(JoinHandle<()>, Instant)| {
+            !task.is_finished() || began.elapsed() < AUDIT_INTERVAL
+        };
+        let Some(event) =
+            self.event.as_ref().filter(|_| !self.audit.as_ref().is_some_and(is_recent))
+        else {
+            return;
+        };
+        let audit = Arc::clone(&self.events).audit(self.code, event);
+        self.audit = Some((tokio::spawn(audit), Instant::now()));
+    }
+}
+
+fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<Write> {
+    let (terms, clock) = (rows.head.terms, &parts.live.clock);
+    let (now, date) = (clock.now(), clock.date());
+    let new = rows.pairings.iter().map(|(_, it)| it).filter(|pairing| pairing.ending.is_none());
+    new.map(|pairing| {
+        let seats = pairing.entrants.map(|index| event.entrants()[index].reservation());
+        let room =
+            Room::reserved(terms.hosting(code), seats, terms.clock, parts.rules, (now, date));
+        Write::new(pairing.room, None, &room, date)
+    })
+    .collect()
+}
+
+/// Whether one of these games is to be resigned at once.
+fn has_removed_players(event: &Event, rows: &Rows) -> bool {
+    let in_play = rows.pairings.iter().filter(|(_, pairing)| pairing.ending.is_none());
+    in_play.flat_map(|(_, it)| it.entrants).any(|index| event.entrants()[index].is_removed())
+}

@@ -1,0 +1,159 @@
+//! Events as a store takes and gives them.
+
+use connect4_protocol::RoomCode;
+use connect4_protocol::event::EventStatus;
+use jiff::Timestamp;
+
+use super::game_rows::seat_numbered;
+use super::{StoreError, Write};
+use crate::domain::event::{Entrant, Head, Pairing, Rows, Verdict};
+use crate::domain::player::PlayerId;
+use crate::domain::seal::Unreadable;
+use crate::domain::time::ServiceTime;
+
+/// An event's next version: its head, the rows that have changed, and the rooms of its new games.
+pub(crate) struct EventWrite {
+    pub(super) code: RoomCode,
+    pub(super) version: i64,
+    pub(super) status: &'static str,
+    pub(super) due: Option<ServiceTime>,
+    pub(super) changed_at: Timestamp,
+    pub(super) head: Vec<u8>,
+    pub(super) entrants: Vec<EntrantRow>,
+    pub(super) pairings: Vec<PairingRow>,
+    pub(super) rooms: Vec<Write>,
+}
+
+pub(super) struct EntrantRow {
+    pub(super) number: i64,
+    pub(super) player: Option<PlayerId>,
+    pub(super) record: Vec<u8>,
+}
+
+pub(super) struct PairingRow {
+    pub(super) number: i64,
+    pub(super) room: RoomCode,
+    pub(super) record: Vec<u8>,
+}
+
+/// What a store has of an event beyond some version, all read at one moment.
+#[derive(Default)]
+pub(crate) struct EventNews {
+    /// Zero if there is no such event.
+    pub(crate) version: u64,
+    head: Vec<u8>,
+    entrants: Vec<(usize, Vec<u8>)>,
+    pairings: Vec<(usize, Vec<u8>)>,
+    /// The games that have ended and are not yet settled, by their pairing's index. A game whose
+    /// record was damaged has no verdict.
+    pub(crate) results: Vec<(usize, Option<Verdict>)>,
+}
+
+/// One row of the query for news, which has the four tables one after another.
+pub(super) struct NewsRow {
+    pub(super) table: String,
+    /// For the head, the event's version.
+    pub(super) number: i64,
+    pub(super) record: Option<Vec<u8>>,
+    pub(super) moves: Option<String>,
+    pub(super) winner: Option<i64>,
+    pub(super) reason: Option<String>,
+}
+
+/// A head under the number 0, or an entrant, as an operator's search reads them.
+pub(crate) struct EventRecord {
+    pub(crate) code: RoomCode,
+    pub(crate) number: u32,
+    pub(crate) record: Vec<u8>,
+}
+
+impl EventWrite {
+    pub(crate) fn new(
+        (code, version): (RoomCode, u64),
+        Rows { head, entrants, pairings }: &Rows,
+        rooms: Vec<Write>,
+        changed_at: Timestamp,
+    ) -> Self {
+        let entrant = |(index, entrant): &(usize, Entrant)| EntrantRow {
+            number: *index as i64 + 1,
+            player: entrant.player,
+            record: entrant.encode(),
+        };
+        let pairing = |(index, pairing): &(usize, Pairing)| PairingRow {
+            number: *index as i64 + 1,
+            room: pairing.room,
+            record: pairing.encode(),
+        };
+        Self {
+            code,
+            version: version.cast_signed(),
+            status: match head.status() {
+                EventStatus::Waiting => "waiting",
+                EventStatus::Running => "running",
+                EventStatus::Over => "over",
+            },
+            due: head.due(),
+            changed_at,
+            head: head.encode(),
+            entrants: entrants.iter().map(entrant).collect(),
+            pairings: pairings.iter().map(pairing).collect(),
+            rooms,
+        }
+    }
+}
+
+impl EventNews {
+    pub(crate) fn rows(&self) -> Result<Rows, Unreadable> {
+        fn decode<T>(
+            records: &[(usize, Vec<u8>)],
+            decode: fn(&[u8]) -> Result<T, Unreadable>,
+        ) -> Result<Vec<(usize, T)>, Unreadable> {
+            records.iter().map(|(index, record)| Ok((*index, decode(record)?))).collect()
+        }
+        Ok(Rows {
+            head: Head::decode(&self.head)?,
+            entrants: decode(&self.entrants, Entrant::decode)?,
+            pairings: decode(&self.pairings, Pairing::decode)?,
+        })
+    }
+
+    /// Takes in the rows of the query, in any order.
+    pub(super) fn gather<E>(rows: impl Iterator<Item = Result<NewsRow, E>>) -> Result<Self, E> {
+        let mut news = Self::default();
+        for row in rows {
+            let row = row?;
+            let index = usize::try_from(row.number.saturating_sub(1)).unwrap_or(usize::MAX);
+            match (row.table.as_str(), row.record.clone()) {
+                ("events", Some(head)) => {
+                    (news.version, news.head) = (row.number.cast_unsigned(), head)
+                }
+                ("entrants", Some(record)) => news.entrants.push((index, record)),
+                ("pairings", Some(record)) => news.pairings.push((index, record)),
+                _ => news.results.push((index, row.verdict())),
+            }
+        }
+        news.entrants.sort_unstable_by_key(|&(index, _)| index);
+        news.pairings.sort_unstable_by_key(|&(index, _)| index);
+        Ok(news)
+    }
+}
+
+impl NewsRow {
+    fn verdict(self) -> Option<Verdict> {
+        Some(Verdict {
+            moves: self.moves?.parse().ok()?,
+            winner: self.winner.and_then(seat_numbered),
+            reason: serde_json::from_value(self.reason?.into()).ok()?,
+        })
+    }
+}
+
+impl StoreError {
+    pub(crate) fn unreadable_event(code: RoomCode, why: Unreadable) -> Self {
+        let cause = format!("event {code}: {why}");
+        match why {
+            Unreadable::Damaged(_) => Self::Damaged(cause),
+            Unreadable::Newer(_) => Self::Newer(cause),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Events in PostgreSQL. No move waits for these requests, so their failure stops no clock.
+
+use async_trait::async_trait;
+use connect4_protocol::RoomCode;
+use jiff::Timestamp;
+use tokio_postgres::Row;
+
+use super::link::Parameters;
+use super::{Postgres, code_in, column, game_number_in, required_code_in};
+use crate::domain::player::PlayerId;
+use crate::domain::time::ServiceTime;
+use crate::store::event_rows::NewsRow;
+use crate::store::{Commit, EventNews, EventRecord, EventStore, EventWrite, StoreError};
+
+/// Ordering by version keeps the plan on that index, however small the tables were when it was made.
+const NEWS: &str = "
+    SELECT 'events', version, record, NULL::text, NULL::bigint, NULL::text FROM connect4.events
+        WHERE code = $1 AND status <> 'deleted'
+    UNION ALL (SELECT 'entrants', number, record, NULL, NULL, NULL FROM connect4.entrants
+        WHERE event = $1 AND version > $2 ORDER BY version)
+    UNION ALL (SELECT 'pairings', number, record, NULL, NULL, NULL FROM connect4.pairings
+        WHERE event = $1 AND version > $2 ORDER BY version)
+    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
+        FROM connect4.pending_results WHERE event = $1";
+
+const RECORDS: &str = "
+    (SELECT code, 0::bigint AS number, record FROM connect4.events
+        WHERE code > $1 AND status <> 'deleted' ORDER BY code LIMIT $3)
+    UNION ALL (SELECT event, number, record FROM connect4.entrants
+        WHERE (event, number) > ($1, $2) ORDER BY event, number LIMIT $3)
+    ORDER BY code, number LIMIT $3";
+
+/// The head goes last, so that whatever a crash leaves is found again.
+const PURGE: &str =
+    "WITH next AS (SELECT code FROM connect4.events WHERE status = 'deleted' LIMIT 1),
+    entered AS (
+        DELETE FROM connect4.entrants WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM connect4.entrants WHERE event = (TABLE next) LIMIT 1000 FOR UPDATE))
+        RETURNING true
+    ), paired AS (
+        DELETE FROM connect4.pairings WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM connect4.pairings WHERE event = (TABLE next) LIMIT 1000 FOR UPDATE))
+        RETURNING true
+    ), emptied AS (
+        DELETE FROM connect4.events
+        WHERE code = (TABLE next) AND NOT EXISTS (TABLE entered UNION ALL TABLE paired)
+        RETURNING code
+    ), unsettled AS (DELETE FROM connect4.pending_results WHERE event = (TABLE emptied))
+    TABLE next";
+
+#[async_trait]
+impl EventStore for Postgres {
+    async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError> {
+        let EventWrite { entrants, pairings, rooms, .. } = &write;
+        let seats = rooms.iter().flat_map(|it| it.seats.iter().map(|seat| (&it.room.code, seat)));
+        let seats = Vec::from_iter(seats);
+        let parameters: Parameters<'_> = &[
+            &write.code.as_str(),
+            &write.version,
+            &write.status,
+            &write.due.map(ServiceTime::as_micros),
+            &write.changed_at.as_second(),
+            &write.head,
+            &column(entrants, |it| it.number),
+            &column(entrants, |it| it.player.as_ref().map(PlayerId::as_bytes)),
+            &column(entrants, |it| &it.record),
+            &column(pairings, |it| it.number),
+            &column(pairings, |it| it.room.as_str()),
+            &column(pairings, |it| &it.record),
+            &column(rooms, |it| it.room.code.as_str()),
+            &column(rooms, |it| it.room.deadline.map(ServiceTime::as_micros)),
+            &column(rooms, |it| it.room.expires_at.as_second()),
+            &column(rooms, |it| &it.room.record),
+            &column(&seats, |(code, _)| code.as_str()),
+            &column(&seats, |(_, seat)| seat.is_host),
+            &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
+            &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
+        ];
+        let stored = self.ask_events(include_str!("commit_event.sql"), parameters).await?;
+        Ok(Commit::stored_if(!stored.is_empty()))
+    }
+
+    async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError> {
+        let asked: Parameters<'_> = &[&code.as_str(), &after.cast_signed()];
+        let rows = match after {
+            0 => self.ask_archive(NEWS, asked).await?,
+            _ => self.ask_events(NEWS, asked).await?,
+        };
+        EventNews::gather(rows.iter().map(|row| {
+            Ok(NewsRow {
+                table: row.try_get(0)?,
+                number: row.try_get(1)?,
+                record: row.try_get(2)?,
+                moves: row.try_get(3)?,
+                winner: row.try_get(4)?,
+                reason: row.try_get(5)?,
+            })
+        }))
+    }
+
+    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
+        const SQL: &str = "SELECT code FROM connect4.events WHERE due <= $1";
+        let rows = self.reader.query(SQL, &[&time.as_micros()]).await?;
+        Ok(rows.iter().filter_map(code_in).collect())
+    }
+
+    async fn events_of(
+        &self,
+        player: PlayerId,
+        with_those_over: bool,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        const SQL: &str = "SELECT code, 0::bigint AS number, record FROM connect4.events
+            WHERE code = ANY (ARRAY(SELECT event FROM connect4.entrants WHERE player = $1))
+                AND status <> 'deleted' AND ($2 OR status <> 'over')
+            ORDER BY changed_at DESC LIMIT $3";
+        let asked: Parameters<'_> = &[&player.as_bytes(), &with_those_over, &i64::from(most)];
+        self.ask_archive(SQL, asked).await?.iter().map(event_record).collect()
+    }
+
+    async fn event_records_after(
+        &self,
+        after: Option<(RoomCode, u32)>,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        let (code, number) = after.as_ref().map_or(("", 0), |(code, it)| (code.as_str(), *it));
+        let asked: Parameters<'_> = &[&code, &i64::from(number), &i64::from(most)];
+        self.ask_archive(RECORDS, asked).await?.iter().map(event_record).collect()
+    }
+
+    async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
+        const SQL: &str = "UPDATE connect4.events SET status = 'deleted', due = NULL, record = ''
+            WHERE code = $1 AND status <> 'deleted' RETURNING true";
+        Ok(!self.ask_archive(SQL, &[&code.as_str()]).await?.is_empty())
+    }
+
+    async fn expire_events(
+        &self,
+        waiting_since: Timestamp,
+        over_since: Timestamp,
+    ) -> Result<u64, StoreError> {
+        const EXPIRE: &str = "UPDATE connect4.events SET status = 'deleted', record = ''
+            WHERE code = ANY (ARRAY(SELECT code FROM connect4.events
+                WHERE status = 'waiting' AND changed_at < $1 OR status = 'over' AND changed_at < $2
+                FOR UPDATE SKIP LOCKED))";
+        // A game can end while its event is being deleted, and a node can die among its entrants.
+        const TIDY: &str = "WITH unsettled AS (DELETE FROM connect4.pending_results
+                WHERE NOT EXISTS (SELECT FROM connect4.events WHERE code = event))
+            DELETE FROM connect4.crowds
+            WHERE NOT EXISTS (SELECT FROM connect4.nodes WHERE id = node)";
+        const COUNT: &str =
+            "SELECT count(*) FROM connect4.events WHERE status IN ('waiting', 'running')";
+        self.ask_archive(EXPIRE, &[&waiting_since.as_second(), &over_since.as_second()]).await?;
+        self.ask_archive(TIDY, &[]).await?;
+        let count = self.ask_archive(COUNT, &[]).await?.first().map(|row| row.try_get(0));
+        Ok(count.transpose()?.map_or(0, i64::cast_unsigned))
+    }
+
+    async fn purge_events(&self) -> Result<bool, StoreError> {
+        Ok(!self.ask_archive(PURGE, &[]).await?.is_empty())
+    }
+}
+
+impl Postgres {
+    async fn ask_events(
+        &self,
+        sql: &'static str,
+        parameters: Parameters<'_>,
+    ) -> Result<Vec<Row>, StoreError> {
+        self.events.query(sql, parameters).await.map_err(StoreError::of_one_request)
+    }
+}
+
+fn event_record(row: &Row) -> Result<EventRecord, StoreError> {
+    let (code, number) = (required_code_in(row)?, game_number_in(row)?);
+    Ok(EventRecord { code, number, record: row.try_get("record")? })
+}

@@ -1,0 +1,169 @@
+//! Events in SQLite.
+
+use async_trait::async_trait;
+use connect4_protocol::RoomCode;
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params};
+
+use super::{Sqlite, atomically, code_in, key, rooms};
+use crate::domain::player::PlayerId;
+use crate::domain::time::ServiceTime;
+use crate::store::event_rows::NewsRow;
+use crate::store::{Commit, EventNews, EventRecord, EventStore, EventWrite, StoreError};
+
+const NEWS: &str = "
+    SELECT 'events', version, record, NULL, NULL, NULL FROM events
+        WHERE code = ?1 AND status <> 'deleted'
+    UNION ALL SELECT 'entrants', number, record, NULL, NULL, NULL
+        FROM entrants INDEXED BY entrants_by_version WHERE event = ?1 AND version > ?2
+    UNION ALL SELECT 'pairings', number, record, NULL, NULL, NULL
+        FROM pairings INDEXED BY pairings_by_version WHERE event = ?1 AND version > ?2
+    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
+        FROM pending_results WHERE event = ?1";
+
+const RECORDS: &str = "
+    SELECT code, 0 AS number, record FROM events WHERE code > ?1 AND status <> 'deleted'
+    UNION ALL SELECT event, number, record FROM entrants WHERE (event, number) > (?1, ?2)
+    ORDER BY code, number LIMIT ?3";
+
+const ROWS_PER_DELETION: u32 = 200;
+
+#[async_trait]
+impl EventStore for Sqlite {
+    async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError> {
+        self.writer.run(move |it| atomically(it, || apply(it, &write))).await
+    }
+
+    async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError> {
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(NEWS)?;
+            EventNews::gather(find.query_map([key(code), after.cast_signed()], |row| {
+                let (table, number, record, moves, winner, reason) = row.try_into()?;
+                Ok(NewsRow { table, number, record, moves, winner, reason })
+            })?)
+        };
+        if after == 0 { &self.archive } else { &self.reader }.run(read).await
+    }
+
+    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
+        let read = move |connection: &Connection| {
+            let mut due = connection.prepare_cached("SELECT code FROM events WHERE due <= ?")?;
+            due.query_map([time.as_micros()], code_in)?.collect()
+        };
+        self.reader.run(read).await
+    }
+
+    async fn events_of(
+        &self,
+        player: PlayerId,
+        with_those_over: bool,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        const SQL: &str = "SELECT code, 0, record FROM events
+            WHERE code IN (SELECT event FROM entrants WHERE player = ?1)
+                AND status <> 'deleted' AND (?2 OR status <> 'over')
+            ORDER BY changed_at DESC LIMIT ?3";
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(SQL)?;
+            find.query_map(params![player.0, with_those_over, most], event_record)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
+    async fn event_records_after(
+        &self,
+        after: Option<(RoomCode, u32)>,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        let (code, number) = after.map_or((0, 0), |(code, number)| (key(code), number));
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare(RECORDS)?;
+            find.query_map(params![code, number, most], event_record)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
+    async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
+        const SQL: &str = "UPDATE events SET status = 'deleted', due = NULL, record = x''
+            WHERE code = ? AND status <> 'deleted'";
+        Ok(self.writer.run(move |it| it.execute(SQL, [key(code)])).await? > 0)
+    }
+
+    async fn expire_events(
+        &self,
+        waiting_since: Timestamp,
+        over_since: Timestamp,
+    ) -> Result<u64, StoreError> {
+        const EXPIRE: &str = "UPDATE events SET status = 'deleted', record = x''
+            WHERE status = 'waiting' AND changed_at < ? OR status = 'over' AND changed_at < ?";
+        const COUNT: &str = "SELECT count(*) FROM events WHERE status IN ('waiting', 'running')";
+        let cutoffs = [waiting_since, over_since].map(Timestamp::as_second);
+        self.writer.run(move |it| it.execute(EXPIRE, cutoffs)).await?;
+        let count = self.archive.run(|it| it.query_row(COUNT, [], |row| row.get(0))).await;
+        count.map(i64::cast_unsigned)
+    }
+
+    async fn purge_events(&self) -> Result<bool, StoreError> {
+        self.writer.run(|it| atomically(it, || purge_some(it))).await
+    }
+}
+
+/// Every check comes before the first write, so a conflict leaves nothing behind.
+fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit> {
+    const IS_TAKEN: &str = "SELECT EXISTS (SELECT 1 FROM rooms WHERE code = ?1)
+        OR EXISTS (SELECT 1 FROM games WHERE room = ?1)
+        OR EXISTS (SELECT 1 FROM events WHERE code = ?1)";
+    let EventWrite { code, version, status, due, changed_at, head, .. } = write;
+    let new_event = (*version == 1).then_some(*code);
+    for code in write.rooms.iter().map(|it| it.room.code).chain(new_event) {
+        if connection.prepare_cached(IS_TAKEN)?.query_row([key(code)], |row| row.get(0))? {
+            return Ok(Commit::Conflict);
+        }
+    }
+    let sql = if *version == 1 {
+        "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+    } else {
+        "UPDATE events SET version = ?2, status = ?3, due = ?4, changed_at = ?5, record = ?6
+         WHERE code = ?1 AND version = ?2 - 1 AND status <> 'deleted'"
+    };
+    let (event, due) = (key(*code), due.map(ServiceTime::as_micros));
+    let row = params![event, version, status, due, changed_at.as_second(), head];
+    if connection.prepare_cached(sql)?.execute(row)? == 0 {
+        return Ok(Commit::Conflict);
+    }
+    for it in &write.entrants {
+        let row = params![event, it.number, version, it.player.map(|id| id.0), it.record];
+        connection.prepare_cached("REPLACE INTO entrants VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+    }
+    for it in &write.pairings {
+        let row = params![event, it.number, version, key(it.room), it.record];
+        connection.prepare_cached("REPLACE INTO pairings VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
+        let settle = "DELETE FROM pending_results WHERE event = ? AND number = ?";
+        connection.prepare_cached(settle)?.execute([event, it.number])?;
+    }
+    for room in &write.rooms {
+        rooms::apply(connection, room)?;
+    }
+    Ok(Commit::Stored)
+}
+
+/// The head goes last, so that whatever a crash leaves is found again.
+fn purge_some(connection: &Connection) -> rusqlite::Result<bool> {
+    const NEXT: &str = "SELECT min(code) FROM events WHERE status = 'deleted'";
+    let event: Option<i64> = connection.query_row(NEXT, [], |row| row.get(0))?;
+    let Some(event) = event else { return Ok(false) };
+    for table in ["entrants", "pairings", "pending_results"] {
+        let delete = format!(
+            "DELETE FROM {table} WHERE event = ?1
+             AND number IN (SELECT number FROM {table} WHERE event = ?1 LIMIT ?2)"
+        );
+        if connection.execute(&delete, params![event, ROWS_PER_DELETION])? > 0 {
+            return Ok(true);
+        }
+    }
+    connection.execute("DELETE FROM events WHERE code = ?", [event]).map(|_| true)
+}
+
+fn event_record(row: &Row<'_>) -> rusqlite::Result<EventRecord> {
+    Ok(EventRecord { code: code_in(row)?, number: row.get(1)?, record: row.get(2)? })
+}

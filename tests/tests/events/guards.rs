@@ -1,0 +1,136 @@
+//! What is refused, and how it is put.
+
+use super::*;
+
+on_both_stores!(an_event_expires_only_by_both_dates ["--keep-games-days", "90"]);
+
+#[tokio::test]
+async fn bad_terms_name_their_field() {
+    let server = Server::start(&[]);
+    for (field, value) in [
+        ("name", json!(" ")),
+        ("name", json!("x".repeat(61))),
+        ("name", json!(7)),
+        ("format", json!("swiss")),
+        ("clock", Value::Null),
+        ("clock", json!({"initial_s": 0, "increment_s": 0})),
+        ("duration_s", json!(0)),
+        ("duration_s", json!(86_401)),
+        ("rest_s", json!(61)),
+        ("rest_s", json!(-1)),
+        ("chat", json!("yes")),
+        ("names", json!("funny")),
+    ] {
+        let reply =
+            server.call("POST", "/api/events", "", with_usual_terms(json!({field: value}))).await;
+        assert_eq!(reply.status, 400, "{field}: {value}");
+        assert!(reply.json()["message"].as_str().unwrap().starts_with(&format!("`{field}`")));
+    }
+    assert_eq!(server.call("POST", "/api/events", "", json!([])).await.status, 400);
+    let event = Event::create(&server, json!({"rest_s": null})).await;
+    let view = event.read(&server, "").await;
+    assert_eq!(json!([view["rest_s"], view["duration_s"], view["chat"]]), json!([5, 1200, false]));
+}
+
+#[tokio::test]
+async fn only_its_organiser_gives_an_event_orders() {
+    let server = Server::start(&[]);
+    let (event, other) =
+        (Event::create(&server, json!({})).await, Event::create(&server, json!({})).await);
+    let mut ada = event.enter(&server, "Ada").await;
+    let orders = [
+        ("GET", "/organiser"),
+        ("POST", "/start"),
+        ("DELETE", "/entrants/1"),
+        ("POST", "/end"),
+        ("DELETE", ""),
+    ];
+    for (method, below) in orders {
+        for wrong in ["", &other.token, entered(&ada)["token"].as_str().unwrap()] {
+            let reply = server.call(method, &event.path(below), wrong, Value::Null).await;
+            assert_eq!((reply.status, reply.json()["code"].as_str()), (401, Some("bad_token")));
+        }
+    }
+    assert_eq!(told(&mut event.follow(&server).await, |_| true).await["status"], "waiting");
+    for entrant in ["0", "2", "x"] {
+        assert_eq!(event.order(&server, "DELETE", &format!("/entrants/{entrant}")).await, 404);
+    }
+
+    let room = server.table(json!({})).await.room;
+    for (code, kind) in [(&event.code, "event"), (&room, "room")] {
+        let found = server.get(&format!("/api/codes/{}", code.to_uppercase())).await.json();
+        assert_eq!(found, json!({"kind": kind, "code": code}));
+    }
+    let link = format!("https://play.example.org/e/{}.", other.code);
+    ada.act(json!({"type": "follow", "event": link})).await;
+    assert_eq!(ada.refusal(json!({"type": "pause", "paused": true})).await, "not_entered");
+    assert_eq!(ada.refusal(json!({"type": "enter", "event": room})).await, "no_event");
+    assert_eq!(ada.refusal(event.entry(json!({"token": "wrong"}))).await, "bad_token");
+    assert_eq!(ada.refusal(event.entry(json!({"new_token": "short"}))).await, "bad_message");
+
+    for (method, below) in orders {
+        assert_eq!(event.order(&server, method, below).await, 204, "{below}");
+    }
+    assert_eq!(event.order(&server, "POST", "/start").await, 404);
+    assert_eq!(server.get(&format!("/api/codes/{}", event.code)).await.status, 404);
+}
+
+#[tokio::test]
+async fn each_limit_has_a_clear_refusal() {
+    let full = Server::start(&["--max-events", "1", "--max-entrants", "1"]);
+    let event = Event::create(&full, json!({})).await;
+    let refused = full.call("POST", "/api/events", "", with_usual_terms(json!({}))).await;
+    assert_eq!((refused.status, refused.json()["code"].as_str()), (503, Some("server_full")));
+    let _ada = event.enter(&full, "Ada").await;
+    assert_eq!(full.socket().await.refusal(event.entry(json!({}))).await, "event_full");
+
+    let rates = ["--event-rate", "1/h", "--room-rate", "1/h", "--wrong-code-rate", "2/h"];
+    let strict = Server::start(&[&["--limit-exempt", "none"], &rates[..]].concat());
+    let event = Event::create(&strict, json!({})).await;
+    let refused = strict.call("POST", "/api/events", "", with_usual_terms(json!({}))).await;
+    assert!(refused.status == 429 && refused.header("retry-after").is_some());
+    let mut ada = event.enter(&strict, "Ada").await;
+    assert_eq!(strict.socket().await.refusal(event.entry(json!({}))).await, "rate_limited");
+    for status in [401, 401, 429] {
+        assert_eq!(
+            strict.call("POST", &event.path("/start"), "wrong", Value::Null).await.status,
+            status
+        );
+    }
+    assert_eq!(ada.refusal(json!({"type": "follow", "event": "22222222"})).await, "rate_limited");
+    // A neighbour's guesses lock out neither the organiser nor an entrant.
+    event.start(&strict).await;
+    event.enter_on(&mut strict.socket().await, json!({"token": entered(&ada)["token"]})).await;
+}
+
+async fn an_event_expires_only_by_both_dates(mut rig: Rig) {
+    let mut events = Vec::new();
+    for orders in [&[][..], &["/end"], &["/start"]] {
+        let event = Event::create(rig.nodes()[0], json!({})).await;
+        drop(event.enter(rig.nodes()[0], "Ada").await);
+        for order in orders {
+            assert_eq!(event.order(rig.nodes()[0], "POST", order).await, 204);
+        }
+        events.push(event);
+    }
+    // The machine's date says that 40 days have passed, and the store's calendar that none have.
+    let days = |count: u32| count * 86_400;
+    rig.change(&format!("events SET changed_at = changed_at - {}", days(40)));
+    rig.change(&format!("service_clock SET calendar = calendar - {}000000", days(40)));
+    let bait = Event::create(rig.nodes()[0], json!({"name": "Bait"})).await;
+    rig.change("events SET changed_at = 0 WHERE version = 1");
+    let left = async |rig: &mut Rig, count: usize| {
+        rig.kill_and_restart();
+        eventually("it has swept", async || rig.query(&["status"], "events").len() == count).await;
+        rig.query(&["status"], "events ORDER BY status")
+    };
+    assert_eq!(left(&mut rig, 3).await, ["over", "running", "waiting"]);
+    assert_eq!(bait.order(rig.nodes()[0], "POST", "/start").await, 404);
+
+    rig.change(&format!("service_clock SET calendar = calendar + {}000000", days(40)));
+    assert_eq!(left(&mut rig, 2).await, ["over", "running"]);
+    rig.change(&format!("events SET changed_at = changed_at - {}", days(60)));
+    assert_eq!(left(&mut rig, 1).await, ["running"]);
+    assert_eq!(rig.query(&["count(*)"], "entrants"), ["1"]);
+    assert_eq!(events[2].read(rig.nodes()[1], "").await["entrants"], 1);
+}

@@ -1,0 +1,161 @@
+//! Events, on one SQLite server and again with their people split over two nodes.
+
+mod arena;
+mod guards;
+mod people;
+mod round_robin;
+
+use connect4_tests::{Server, Socket, eventually};
+use serde_json::{Value, json};
+
+use crate::players::{Rig, device, each, on_both_stores};
+
+/// An event, as its organiser has it.
+pub(crate) struct Event {
+    pub(crate) code: String,
+    token: String,
+}
+
+impl Event {
+    /// An arena with no rest, unless `terms` say otherwise.
+    pub(crate) async fn create(server: &Server, terms: Value) -> Self {
+        let reply = server.call("POST", "/api/events", "", with_usual_terms(terms)).await;
+        assert_eq!(reply.status, 201, "{}", reply.text());
+        let text = |field: &str| reply.json()[field].as_str().unwrap().to_owned();
+        Self { code: text("event"), token: text("token") }
+    }
+
+    fn path(&self, below: &str) -> String {
+        format!("/api/events/{}{below}", self.code)
+    }
+
+    /// Gives the status of the answer.
+    async fn order(&self, server: &Server, method: &str, below: &str) -> u16 {
+        server.call(method, &self.path(below), &self.token, Value::Null).await.status
+    }
+
+    async fn start(&self, server: &Server) {
+        assert_eq!(self.order(server, "POST", "/start").await, 204);
+    }
+
+    async fn read(&self, server: &Server, below: &str) -> Value {
+        let reply = server.get(&self.path(below)).await;
+        assert_eq!(reply.status, 200, "{}", reply.text());
+        reply.json()
+    }
+
+    async fn until(&self, server: &Server, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+        eventually(what, async || holds(&self.read(server, "").await)).await;
+        self.read(server, "").await
+    }
+
+    fn entry(&self, mut fields: Value) -> Value {
+        (fields["type"], fields["event"]) = ("enter".into(), self.code.as_str().into());
+        fields
+    }
+
+    /// Sends `enter` with these fields, and gives the `entered`.
+    async fn enter_on(&self, socket: &mut Socket, fields: Value) -> Value {
+        socket.send(self.entry(fields)).await;
+        socket.expect("entered").await
+    }
+
+    pub(crate) async fn enter(&self, server: &Server, name: &str) -> Socket {
+        let mut socket = server.socket().await;
+        self.enter_on(&mut socket, json!({"name": name})).await;
+        socket
+    }
+
+    async fn follow(&self, server: &Server) -> Socket {
+        let mut socket = server.socket().await;
+        socket.send(json!({"type": "follow", "event": self.code})).await;
+        socket.expect("event").await;
+        socket
+    }
+
+    /// Checks the standings against the list of games, and gives that list.
+    async fn audit(&self, server: &Server) -> Vec<Value> {
+        let (mut games, mut next) = (Vec::new(), Some(String::new()));
+        while let Some(before) = next {
+            let page = self.read(server, &format!("/games?before={before}")).await;
+            games.extend(page["games"].as_array().unwrap().iter().cloned());
+            next = page["next"].as_str().map(String::from);
+        }
+        let scored = |entrant: &Value| {
+            Vec::from_iter(games.iter().filter_map(|game| {
+                let seat = (0..2).find(|&seat| game["entrants"][seat] == *entrant)?;
+                let points = match game["result"]["winner"].as_u64() {
+                    Some(winner) => 2 * u64::from(winner == seat as u64 + 1),
+                    None if game["result"]["reason"] == "full" => 1,
+                    None => return None,
+                };
+                Some((points, &game["entrants"][1 - seat]))
+            }))
+        };
+        let total = |entrant: &Value| scored(entrant).iter().map(|it| it.0).sum::<u64>();
+        let standings = self.read(server, "").await["standings"].take();
+        let totals = Vec::from_iter(
+            (0..=standings.as_array().unwrap().len() + 1).map(|it| total(&json!(it))),
+        );
+        for row in standings.as_array().unwrap() {
+            let own = scored(&row["entrant"]);
+            let count = |points| own.iter().filter(|it| it.0 == points).count();
+            let tie_break: u64 = own
+                .iter()
+                .map(|(points, from)| points * totals[from.as_u64().unwrap() as usize])
+                .sum();
+            assert_eq!(
+                json!([
+                    row["won"],
+                    row["tied"],
+                    row["lost"],
+                    row["points"],
+                    row["sonneborn_berger"]
+                ]),
+                json!([count(2), count(1), count(0), total(&row["entrant"]), tie_break]),
+            );
+        }
+        games
+    }
+}
+
+fn with_usual_terms(terms: Value) -> Value {
+    let clock = json!({"initial_s": 600, "increment_s": 0});
+    let mut body = json!({"name": "Cup", "format": "arena", "clock": clock, "rest_s": 0});
+    body.as_object_mut().unwrap().extend(terms.as_object().unwrap().clone());
+    body
+}
+
+/// Reads until the socket is in a new game, and gives its first state.
+async fn next_game(socket: &mut Socket) -> Value {
+    socket.expect("joined").await;
+    socket.expect("state").await
+}
+
+/// Reads until the latest `event` satisfies `holds`.
+async fn told(socket: &mut Socket, holds: impl Fn(&Value) -> bool) -> Value {
+    let latest = socket.history.iter().rfind(|it| it["type"] == "event").cloned();
+    let mut message = latest.unwrap_or_default();
+    while message.is_null() || !holds(&message) {
+        message = socket.expect("event").await;
+    }
+    message
+}
+
+/// Plays the columns in turn, between two sockets that are in one game.
+async fn play(mut sockets: [&mut Socket; 2], columns: &str) {
+    sockets.sort_by_key(|socket| socket.joined["seat"].as_u64());
+    for (ply, column) in columns.chars().enumerate() {
+        let mover = &mut sockets[ply % 2];
+        mover.until(|state| state["moves"] == columns[..ply]).await;
+        mover.send(json!({"type": "move", "column": column.to_digit(10)})).await;
+    }
+    for socket in sockets {
+        socket.until(|state| state["moves"] == columns).await;
+    }
+}
+
+/// The first `entered` that a socket was sent.
+fn entered(socket: &Socket) -> Value {
+    socket.history.iter().find(|it| it["type"] == "entered").unwrap().clone()
+}
