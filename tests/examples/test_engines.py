@@ -15,10 +15,10 @@ PYTHON_ENGINE = f"'{sys.executable}' '{EXAMPLES / 'engine.py'}'"
 LEFTMOST = "def agent(observation, configuration):\n    return observation.board.index(0)\n"
 
 
-def match(a, b, games=4):
+def match(a, b, games=4, cwd=None):
     flags = ("--games", str(games), "--move-time", "60s", "--concurrency", "1", "--review", "0")
     command = (BOTS, "match", a, b, "--json", *flags)
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S)
+    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, cwd=cwd)
 
 
 class Engines(unittest.TestCase):
@@ -96,6 +96,11 @@ class Engines(unittest.TestCase):
             b"# coding: latin-1\n# caf\xe9\n" + LEFTMOST.encode(),
         ):
             self.assertEqual(self.sound(self.agent(source), "random")["games"], expected, source)
+
+    def test_an_agent_may_have_the_name_of_a_standard_module(self):
+        (self.folder / "random.py").write_text(LEFTMOST)
+        played = match("kaggle:random.py", "random", games=2, cwd=self.folder)
+        self.assertEqual(json.loads(played.stdout)["a"]["forfeits"], 0, played.stderr)
 
     def test_an_agent_that_fails_loses_and_is_told_why_in_its_own_terms(self):
         for source, words in (

@@ -1,10 +1,15 @@
 """Makes an engine of a Kaggle ConnectX agent. Its arguments are the agent's file and a seed."""
 
+import sys
+
+# `python -c` looks in the current folder first, where an agent may be called random.py.
+if "" in sys.path:
+    sys.path.remove("")
+
 import inspect
 import json
 import os
 import random
-import sys
 import tokenize
 import traceback
 import types
@@ -86,7 +91,7 @@ def act(agent: Any, moves: str, configuration: Struct) -> int:
 def main(path: str, seed: str) -> None:
     questions, answers = take_pipes()
     sys.argv = [path]
-    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    sys.path.append(os.path.dirname(os.path.abspath(path)))
     agent, reached = None, None
     for line in questions:
         question = json.loads(line)

@@ -34,6 +34,8 @@ impl Source {
         };
         // Python holds back what it prints to a pipe, which would make a sound engine hang.
         command.env("PYTHONUNBUFFERED", "1");
+        // An engine may be a stranger's, and has no use for the bot's key.
+        command.env_remove("CONNECT4_BOT_KEY");
         command
     }
 }

@@ -1,6 +1,7 @@
 //! `connect4-bots play`: a bot online, for one game, for an event, or for as long as it runs.
 
 mod brain;
+mod event;
 mod link;
 mod narrator;
 mod once;
@@ -28,7 +29,12 @@ pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
             stay::run(options, link, interrupts).await;
             return Ok(());
         }
-        let play = once::run(&options, &link);
+        let play = async {
+            match &options.event {
+                Some(event) => event::run(&options, &link, event.code).await,
+                None => once::run(&options, &link).await,
+            }
+        };
         tokio::select! {
             played = play => played,
             _ = interrupts.recv() => interrupted(),

@@ -14,7 +14,7 @@ use crate::{Error, scripts};
 
 #[derive(Args)]
 pub(crate) struct Options {
-    /// The server [default: that of the link in --room, else ws://127.0.0.1:8080/ws]
+    /// The server [default: that of the link in --room or --event, else ws://127.0.0.1:8080/ws]
     #[arg(long)]
     url: Option<Endpoint>,
     /// The room to join, as a code or an invite link [default: a quick match]
@@ -26,6 +26,9 @@ pub(crate) struct Options {
     /// Keep a public room open and play whoever comes, until stopped
     #[arg(long, group = "place")]
     pub(super) stay: bool,
+    /// Play through an event, given as a code or a link
+    #[arg(long, value_name = "CODE", group = "place", value_parser = invitation)]
+    pub(super) event: Option<Invitation>,
     /// random, easy, medium, hard or perfect
     #[arg(long, default_value_t)]
     level: Level,
@@ -41,7 +44,7 @@ pub(crate) struct Options {
     #[arg(long, value_parser = Name::new)]
     name: Option<Name>,
     /// The clock of a room that the bot opens or looks for, such as 180+2
-    #[arg(long, value_name = "S+S", conflicts_with_all = ["room"], value_parser = clock)]
+    #[arg(long, value_name = "S+S", conflicts_with_all = ["room", "event"], value_parser = clock)]
     pub(super) clock: Option<TimeControl>,
     /// The least time that a move takes
     #[arg(long, value_name = "TIME", default_value = "0ms", value_parser = duration)]
@@ -68,7 +71,7 @@ pub(super) struct Invitation {
 
 impl Options {
     pub(super) fn server(&self) -> Result<Endpoint, Error> {
-        let linked = self.room.as_ref().and_then(|it| it.server.clone());
+        let linked = self.room.as_ref().or(self.event.as_ref()).and_then(|it| it.server.clone());
         self.url.clone().or(linked).map_or_else(|| DEFAULT_URL.parse(), Ok)
     }
 

@@ -3,6 +3,7 @@
 mod client;
 mod duel;
 mod engines;
+mod event;
 mod failures;
 mod front;
 mod lies;

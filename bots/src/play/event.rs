@@ -1,0 +1,122 @@
+//! `--event`: every game of an arena or a round robin.
+
+use std::time::Duration;
+
+use connect4_protocol::event::{EventStatus, EventView, LeftBecause, Row};
+use connect4_protocol::request::{Enter, Pause};
+use connect4_protocol::{RoomCode, ServerMessage, Token};
+
+use super::Options;
+use super::brain::Brain;
+use super::link::{Link, new_secret, persist};
+use super::narrator::{Narrator, say};
+use super::player::Player;
+use crate::fault::{Cause, Fault};
+use crate::{Client, Error};
+
+/// How long the bot tries to get back into the event.
+const RESUME_TIME: Duration = Duration::from_secs(600);
+
+struct Entrant {
+    player: Player,
+    narrator: Narrator,
+    has_introduced: bool,
+}
+
+enum Ending {
+    Over(Box<EventView>),
+    Left(LeftBecause),
+}
+
+pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Result<(), String> {
+    let mut brain = Brain::new(options, options.seed.unwrap_or_else(|| fastrand::u64(..)));
+    brain.warm_up();
+    let (player, narrator) = (Player::new(brain), Narrator::of_results());
+    let mut entrant = Entrant { player, narrator, has_introduced: false };
+
+    let mut request = Enter::new(event.to_string());
+    (request.name, request.new_token) = (options.name(), Some(new_secret()?));
+    let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
+    (request.token, request.new_token) = (Some(token), None);
+    say(&format!("In event {}/e/{event}", link.server.site()));
+    loop {
+        match entrant.play(&mut client).await {
+            Ok(Ending::Over(view)) => {
+                say(&format!("The event is over. {}", placing(&view)));
+                return Ok(());
+            }
+            Ok(Ending::Left(LeftBecause::Removed)) => {
+                return Err("the organiser removed the bot".into());
+            }
+            Ok(Ending::Left(_)) => return Err("the event has been deleted".into()),
+            Err(Error::Closed { .. } | Error::Lost(_)) => {
+                say("The connection was lost. Trying again.");
+                entrant.player.stand_up();
+                let back = persist(Some(RESUME_TIME), || enter(link, request.clone()));
+                (client, _) = back.await.map_err(explain)?;
+            }
+            Err(error) => return Err(explain(error.into())),
+        }
+    }
+}
+
+impl Entrant {
+    async fn play(&mut self, client: &mut Client) -> Result<Ending, Error> {
+        loop {
+            match self.player.hear(client).await? {
+                ServerMessage::State(state) => self.narrator.tell(&state),
+                ServerMessage::Event(view) if view.status == EventStatus::Over => {
+                    return Ok(Ending::Over(view));
+                }
+                ServerMessage::Event(view) => self.follow(&view, client).await?,
+                ServerMessage::EventLeft(left) => return Ok(Ending::Left(left.reason)),
+                _ => {}
+            }
+        }
+    }
+
+    async fn follow(&mut self, view: &EventView, client: &mut Client) -> Result<(), Error> {
+        let Some(you) = &view.you else { return Ok(()) };
+        if !std::mem::replace(&mut self.has_introduced, true) {
+            let waits =
+                if view.status == EventStatus::Waiting { " Waiting for the start." } else { "" };
+            say(&format!("Entered {} as {}.{waits}", view.name.as_str(), you.row.name.as_str()));
+        }
+        // An arena pauses whoever misses a first move, as the bot may while its link is down.
+        if you.row.paused {
+            client.send_frame(Pause::new(false)).await?;
+        }
+        Ok(())
+    }
+}
+
+async fn enter(link: &Link, request: Enter) -> Result<(Client, Token), Fault> {
+    link.connect(|mut client| async {
+        client.send_frame(request).await?;
+        loop {
+            match client.recv().await? {
+                ServerMessage::Entered(entered) => return Ok((client, entered.token)),
+                ServerMessage::Error(refusal) => return Err(Error::Refused(refusal)),
+                _ => {}
+            }
+        }
+    })
+    .await
+}
+
+/// The server's own words say why an event turns someone away.
+fn explain(fault: Fault) -> String {
+    match fault.cause {
+        Cause::Refused(_) => fault.detail,
+        _ => fault.to_string(),
+    }
+}
+
+fn placing(view: &EventView) -> String {
+    let Some(you) = &view.you else { return String::new() };
+    let Row { rank, points, won, tied, lost, .. } = &you.row;
+    format!(
+        "Rank {rank} of {}. Points: {points} (won {won}, tied {tied}, lost {lost}).",
+        view.entrants
+    )
+}

@@ -1,0 +1,99 @@
+//! `play --event`: bots in an arena and in a round robin.
+
+use std::process::Command;
+
+use connect4_tests::{Server, eventually};
+use serde_json::{Value, json};
+
+use super::engines::{SOUND, Script};
+use super::play::Doorway;
+use super::tool::{BINARY, Tool};
+
+struct Event {
+    code: String,
+    token: String,
+}
+
+impl Event {
+    async fn create(server: &Server, format: &str) -> Self {
+        let clock = json!({"initial_s": 600, "increment_s": 0});
+        let terms = json!({"name": "Cup", "format": format, "clock": clock, "rest_s": 0});
+        let created = server.call("POST", "/api/events", "", terms).await.json();
+        let [code, token] = ["event", "token"].map(|it| created[it].as_str().unwrap().to_owned());
+        Self { code, token }
+    }
+
+    /// Starts a bot with the event's link, and waits until it has entered.
+    async fn bot(&self, site: &str, name: &str, engine: &str) -> Tool {
+        let link = format!("{site}/e/{}", self.code);
+        let flags =
+            ["play", "--event", &link, "--name", name, "--move-time", "60s", "--engine", engine];
+        let bot = Tool::spawn(Command::new(BINARY).args(flags));
+        bot.line(&format!("Entered Cup as {name}.")).await;
+        bot
+    }
+
+    async fn order(&self, server: &Server, method: &str, below: &str) {
+        let path = format!("/api/events/{}{below}", self.code);
+        assert_eq!(server.call(method, &path, &self.token, Value::Null).await.status, 204);
+    }
+
+    async fn view(&self, server: &Server) -> Value {
+        server.get(&format!("/api/events/{}", self.code)).await.json()
+    }
+}
+
+#[tokio::test]
+async fn bots_play_a_round_robin_through_a_crash_and_say_how_they_did() {
+    let mut server = Server::start(&[]);
+    let doorway = Doorway::closed().await;
+    doorway.lead_to(&server);
+    let event = Event::create(&server, "round_robin").await;
+    let hold =
+        "case $moves in ???|????) echo >> held; until [ -e go ]; do sleep 0.02; done ;; esac; echo";
+    let script = Script::new(&SOUND.replace("echo", hold));
+    let lefty = event.bot(&doorway.site, "Lefty", &script.command()).await;
+    let strong = event.bot(&doorway.site, "Strong", "hard").await;
+    event.order(&server, "POST", "/start").await;
+
+    script.until_it_wrote("held", 1).await;
+    server.restart();
+    script.touch("go");
+    doorway.lead_to(&server);
+    for (bot, placing) in [
+        (strong, "Rank 1 of 2. Points: 4 (won 2, tied 0, lost 0).\n"),
+        (lefty, "Rank 2 of 2. Points: 0 (won 0, tied 0, lost 2).\n"),
+    ] {
+        let outcome = bot.finish().await;
+        assert!(outcome.status == Some(0) && outcome.out.ends_with(placing), "{outcome:?}");
+        assert_eq!(outcome.out.matches("Strong wins with four in a row").count(), 2, "{outcome:?}");
+    }
+    assert_eq!(event.view(&server).await["standings"][0]["bot"], true);
+    assert_eq!(script.survivors(), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_bot_that_missed_a_first_move_asks_to_be_paired_again() {
+    let server = Server::start(&["--store", "memory", "--first-move-s", "1"]);
+    let (site, event) =
+        (format!("http://{}", server.address), Event::create(&server, "arena").await);
+    let stall = "case $moves in ?) mkdir stalled 2> /dev/null && sleep 600 ;; esac; echo";
+    let script = Script::new(&SOUND.replace("echo", stall));
+    let sleeper = event.bot(&site, "Sleeper", &script.command()).await;
+    let other = event.bot(&site, "Other", &script.command()).await;
+    event.order(&server, "POST", "/start").await;
+    eventually("they meet again", async || event.view(&server).await["games"].as_u64() > Some(1))
+        .await;
+
+    event.order(&server, "DELETE", "/entrants/1").await;
+    let removed = sleeper.finish().await;
+    assert!(removed.status == Some(1) && removed.err.contains("removed the bot"), "{removed:?}");
+    assert!(removed.out.contains("wins, as the opponent left"), "{removed:?}");
+    event.order(&server, "POST", "/end").await;
+    assert!(other.finish().await.out.contains("The event is over. Rank 1 of 1."));
+
+    for (code, words) in [(&*event.code, "too_late"), ("22222222", "no_event")] {
+        let refused = Tool::start(&format!("play --url {site} --event {code}")).finish().await;
+        assert!(refused.status == Some(1) && refused.err.contains(words), "{refused:?}");
+    }
+}
