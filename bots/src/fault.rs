@@ -18,6 +18,11 @@ pub(crate) enum Cause {
     WrongState,
     LostState,
     ReorderedState,
+    WrongClock,
+    WrongChat,
+    LostChat,
+    WrongLobby,
+    OutOfTime,
     Protocol,
     ConnectionRefused,
     Unreachable,
@@ -75,14 +80,52 @@ fn is_out_of_files(error: &io::Error) -> bool {
 }
 
 impl Cause {
+    /// Whether a server that restarts, or the proxy in front of it, can answer so for a while.
+    pub(crate) fn may_pass(self) -> bool {
+        matches!(
+            self,
+            Self::ConnectionRefused
+                | Self::Unreachable
+                | Self::Tls
+                | Self::Upgrade
+                | Self::Timeout
+                | Self::Disconnected
+                | Self::Refused(ErrorCode::Unavailable)
+        )
+    }
+
+    /// Whether too much load can be all that is wrong.
+    pub(crate) fn comes_with_load(self) -> bool {
+        use ErrorCode::{RateLimited, ServerFull, Unavailable};
+        matches!(
+            self,
+            Self::LostState
+                | Self::LostChat
+                | Self::OutOfTime
+                | Self::OpenFiles
+                | Self::Ports
+                | Self::Timeout
+                | Self::Disconnected
+                | Self::Refused(RateLimited | ServerFull | Unavailable)
+        )
+    }
+
     pub(crate) fn cure(self) -> &'static str {
         match self {
-            Self::WrongState | Self::ReorderedState => {
+            Self::WrongState
+            | Self::ReorderedState
+            | Self::WrongClock
+            | Self::WrongChat
+            | Self::WrongLobby => {
                 "This is a fault in the server. The same --seed plays the same games again."
             }
             Self::LostState => {
                 "The server lost a move or never sent it. If it is only slow, raise --timeout."
             }
+            Self::LostChat => {
+                "The server lost a line or never sent it. If it is only slow, raise --timeout."
+            }
+            Self::OutOfTime => "Give --clock enough time for --think and for the server's delays.",
             Self::Protocol => {
                 "Check that --url leads to a connect4 server, with wss:// if it uses TLS."
             }
@@ -142,6 +185,11 @@ impl fmt::Display for Cause {
             Self::WrongState => "wrong_state",
             Self::LostState => "lost_state",
             Self::ReorderedState => "reordered_state",
+            Self::WrongClock => "wrong_clock",
+            Self::WrongChat => "wrong_chat",
+            Self::LostChat => "lost_chat",
+            Self::WrongLobby => "wrong_lobby",
+            Self::OutOfTime => "out_of_time",
             Self::Protocol => "protocol",
             Self::ConnectionRefused => "connection_refused",
             Self::Unreachable => "unreachable",

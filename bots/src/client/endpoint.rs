@@ -46,7 +46,7 @@ impl Endpoint {
     /// The start page of the same server.
     pub(crate) fn site(&self) -> String {
         let scheme = if self.is_secure() { "https" } else { "http" };
-        format!("{scheme}://{}", self.uri.authority().map_or("", |authority| authority.as_str()))
+        format!("{scheme}://{}", self.authority())
     }
 
     /// The same URL, whose host will be looked up again.
@@ -55,22 +55,30 @@ impl Endpoint {
     }
 
     pub(super) async fn dial(&self, hangup: Hangup) -> Result<Socket, Error> {
-        let tcp = self.connect().await?;
-        tcp.set_nodelay(true).map_err(Error::Connect)?;
-        if hangup == Hangup::Reset {
-            SockRef::from(&tcp).set_linger(Some(Duration::ZERO)).map_err(Error::Connect)?;
-        }
-        let transport: Box<dyn Transport> = if self.is_secure() {
-            Box::new(Box::pin(tls::handshake(self.host(), tcp)).await.map_err(Error::Tls)?)
-        } else {
-            Box::new(tcp)
-        };
+        let transport = self.transport(hangup).await?;
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER)
             .max_message_size(Some(MAX_MESSAGE))
             .max_frame_size(Some(MAX_MESSAGE));
         let upgraded = client_async_with_config(&self.uri, transport, Some(config)).await;
         Ok(upgraded.map_err(Error::from_socket)?.0)
+    }
+
+    pub(super) async fn transport(&self, hangup: Hangup) -> Result<Box<dyn Transport>, Error> {
+        let tcp = self.connect().await?;
+        tcp.set_nodelay(true).map_err(Error::Connect)?;
+        if hangup == Hangup::Reset {
+            SockRef::from(&tcp).set_linger(Some(Duration::ZERO)).map_err(Error::Connect)?;
+        }
+        Ok(if self.is_secure() {
+            Box::new(Box::pin(tls::handshake(self.host(), tcp)).await.map_err(Error::Tls)?)
+        } else {
+            Box::new(tcp)
+        })
+    }
+
+    pub(super) fn authority(&self) -> &str {
+        self.uri.authority().map_or("", |authority| authority.as_str())
     }
 
     async fn connect(&self) -> Result<TcpStream, Error> {

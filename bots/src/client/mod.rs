@@ -1,5 +1,6 @@
 pub(crate) mod endpoint;
 pub(crate) mod error;
+mod http;
 mod liveness;
 mod tls;
 
@@ -186,7 +187,26 @@ impl Client {
         }
     }
 
+    /// Queues a frame for [`poll_flush`](Self::poll_flush).
+    pub(crate) fn post(&mut self, frame: &Frame) -> Result<(), Error> {
+        let text = serde_json::to_string(frame).map_err(|why| Error::Protocol(why.to_string()))?;
+        self.socket.start_send_unpin(Message::text(text)).map_err(Error::from_socket)
+    }
+
+    pub(crate) fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
+        self.socket.poll_flush_unpin(cx).map_err(Error::from_socket)
+    }
+
     fn poll_recv(&mut self, cx: &mut Context<'_>) -> Poll<Result<ServerMessage, Error>> {
+        self.poll_decoded(cx, decode)
+    }
+
+    /// The next message, as `decode` reads it.
+    pub(crate) fn poll_decoded(
+        &mut self,
+        cx: &mut Context<'_>,
+        decode: impl Fn(&str) -> Result<ServerMessage, Error>,
+    ) -> Poll<Result<ServerMessage, Error>> {
         let message = loop {
             let frame = ready!(self.poll_frame(cx))?;
             match frame {
@@ -229,7 +249,7 @@ fn named(name: &str) -> Result<Option<Name>, Error> {
     Name::new(name).map(Some).map_err(Error::BadName)
 }
 
-fn decode(frame: &str) -> Result<ServerMessage, Error> {
+pub(crate) fn decode(frame: &str) -> Result<ServerMessage, Error> {
     // Serde copies a tagged message before it reads it. Nearly all frames can skip that.
     let message = if frame.starts_with(r#"{"type":"state","#) {
         serde_json::from_str(frame).map(ServerMessage::State)

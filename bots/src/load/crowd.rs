@@ -1,19 +1,25 @@
-//! The spectators of one room. They share nothing with its players but a few counters.
+//! The spectators of one room. They share nothing with its players but a few counters and the clocks.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
-use connect4_protocol::{RoomCode, State};
+use connect4_protocol::ServerMessage;
+use connect4_protocol::request::Watch;
+use fastrand::Rng;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use super::replica::Replica;
+use super::habits::Habits;
+use super::link::{Arrival, Link};
+use super::pair::Pair;
+use super::seating::{new_key, open_in_room};
 use super::shared::Shared;
-use super::witness::Witness;
+use super::socket::Entry;
+use super::witness::{Terms, Witness};
 use crate::fault::{Cause, Fault};
 
-/// The step of a spectator whose failure has been counted.
+/// The step of a spectator who is not in the room, or whose failure has been counted.
 const GONE: u64 = u64::MAX;
 
 pub(super) struct Crowd {
@@ -29,29 +35,36 @@ struct Steps {
 }
 
 impl Crowd {
-    /// Seats the spectators of a room that stands as `replica` does.
-    pub(super) async fn gather(
+    /// Sends in the spectators of the pair's room. The receiver ends once all who are to stay have
+    /// entered, and gives the faults of those who could not.
+    pub(super) fn gather(
         shared: &Arc<Shared>,
         table: u32,
-        room: RoomCode,
-        replica: Replica,
-    ) -> Result<Self, Fault> {
-        let size = shared.options.spectators;
-        let seen = (0..size).map(|_| AtomicU64::new(0)).collect();
-        let steps = Arc::new(Steps { sent: replica.step.into(), seen });
+        pair: &Pair,
+        rng: &mut Rng,
+    ) -> (Self, mpsc::UnboundedReceiver<Fault>) {
+        let size = shared.options.spectators_at(table);
+        let seen = (0..size).map(|_| AtomicU64::new(GONE)).collect();
+        let steps = Arc::new(Steps { sent: pair.replica.step.into(), seen });
         let mut crowd = Self { steps, tasks: JoinSet::new() };
-        let (entered, mut entries) = mpsc::unbounded_channel();
+        let (entered, entries) = mpsc::unbounded_channel();
         for index in 0..size {
             let spectator = Spectator {
                 shared: shared.clone(),
+                terms: pair.terms.clone(),
                 steps: crowd.steps.clone(),
-                index,
-                witness: Witness::new(room, replica.clone()),
+                index: index as usize,
+                node: table + 2 + index,
+                witness: Witness::new(pair.terms.clone(), pair.replica.clone()),
             };
-            crowd.tasks.spawn_on(spectator.watch(table, room, entered.clone()), &shared.gallery);
+            if shared.options.has_people() {
+                let habits = Habits::new(&shared.options, rng.fork());
+                crowd.tasks.spawn_on(spectator.come_and_go(habits), &shared.gallery);
+            } else {
+                crowd.tasks.spawn_on(spectator.stay(entered.clone()), &shared.gallery);
+            }
         }
-        drop(entered);
-        entries.recv().await.map_or(Ok(crowd), Err)
+        (crowd, entries)
     }
 
     /// To be called before the step is sent.
@@ -59,8 +72,8 @@ impl Crowd {
         self.steps.sent.store(step, SeqCst);
     }
 
-    /// Waits until everyone has the last state. Gives up only when no spectator of the whole run
-    /// has read anything for the timeout, since their threads may be far behind.
+    /// Waits until everyone has the last state. At the end of a run, it gives up only when no
+    /// spectator of any room has read anything for the timeout, since their threads may be far behind.
     pub(super) async fn catch_up(&self, shared: &Shared) -> Result<(), Fault> {
         let last = self.steps.sent.load(SeqCst);
         let (mut states, mut since) = (0, Instant::now());
@@ -70,9 +83,9 @@ impl Crowd {
                 return Ok(());
             }
             let now = shared.spectator_states.load(Relaxed);
-            if now != states {
+            if now != states && shared.is_over() {
                 (states, since) = (now, Instant::now());
-            } else if since.elapsed() > shared.options.timeout {
+            } else if since.elapsed() > shared.patience(since) {
                 let all = self.steps.seen.len();
                 let what = format!("{behind} of {all} spectators never got the last state");
                 return Err(Fault::new(Cause::LostState, what));
@@ -84,37 +97,91 @@ impl Crowd {
 
 struct Spectator {
     shared: Arc<Shared>,
+    terms: Arc<Terms>,
     steps: Arc<Steps>,
-    index: u32,
+    index: usize,
+    node: u32,
     witness: Witness,
 }
 
 impl Spectator {
     /// Sends a failure to enter on `entered`, and drops it either way.
-    async fn watch(mut self, table: u32, room: RoomCode, entered: mpsc::UnboundedSender<Fault>) {
-        let shared = self.shared.clone();
-        let url = shared.options.url(table, 2 + self.index);
-        let entry = Box::pin(shared.connect(url, async |client| client.watch(room).await)).await;
-        let (mut connection, first) = match entry {
+    async fn stay(mut self, entered: mpsc::UnboundedSender<Fault>) {
+        let (mut link, first) = match self.enter().await {
             Ok(entry) => entry,
             Err(fault) => return drop(entered.send(fault)),
         };
+        let mut checked = self.check(first);
         drop(entered);
-        let mut checked = self.check(&first);
         while checked.is_ok() {
-            let state = connection.client.next_state().await;
-            checked = state.map_err(Fault::from).and_then(|state| self.check(&state));
+            checked = self.read(&mut link).await;
         }
-        if let Err(fault) = checked {
-            shared.fail(fault.at(format_args!("a spectator in room {room}")));
-        }
-        self.steps.seen[self.index as usize].store(GONE, Relaxed);
+        self.leave(checked);
     }
 
-    fn check(&mut self, state: &State) -> Result<(), Fault> {
-        self.witness.check(state, self.steps.sent.load(SeqCst))?;
+    async fn come_and_go(mut self, mut habits: Habits) {
+        loop {
+            tokio::time::sleep(habits.pause()).await;
+            if self.shared.is_over() {
+                return;
+            }
+            let visit = self.visit(habits.visit()).await;
+            let has_failed = visit.is_err();
+            self.leave(visit);
+            if has_failed {
+                return;
+            }
+        }
+    }
+
+    /// Before leaving, waits for the last state that the players have sent by then.
+    async fn visit(&mut self, length: Duration) -> Result<(), Fault> {
+        let (mut link, first) = self.enter().await?;
+        self.shared.count(|activity| &mut activity.spectator_visits);
+        self.check(first)?;
+        let end = tokio::time::Instant::now() + length;
+        while let Ok(read) = tokio::time::timeout_at(end, self.read(&mut link)).await {
+            read?;
+        }
+        let (shared, last) = (self.shared.clone(), self.steps.sent.load(SeqCst));
+        let caught_up = async {
+            while self.witness.step() < last {
+                self.read(&mut link).await?;
+            }
+            Ok(())
+        };
+        let lost = |limit| Fault::new(Cause::LostState, format!("left behind for {limit:?}"));
+        shared.in_time(Duration::ZERO, caught_up).await.map_err(lost)?
+    }
+
+    async fn enter(&self) -> Result<(Link, Arrival), Fault> {
+        let request = Watch::new(self.terms.room.to_string()).into();
+        let entry = Entry { key: new_key(&self.shared), request };
+        let (link, state) = open_in_room(&self.shared, self.node, entry).await?;
+        Ok((link, Arrival { message: ServerMessage::State(state), is_return: true }))
+    }
+
+    fn leave(&self, outcome: Result<(), Fault>) {
+        if let Err(fault) = outcome {
+            self.shared.fail(fault.at(format_args!("a spectator in room {}", self.terms.room)));
+        }
+        self.steps.seen[self.index].store(GONE, Relaxed);
+    }
+
+    async fn read(&mut self, link: &mut Link) -> Result<(), Fault> {
+        self.check(link.next().await?)
+    }
+
+    fn check(&mut self, Arrival { message, is_return }: Arrival) -> Result<(), Fault> {
+        let ServerMessage::State(state) = message else { return Ok(()) };
+        let sent = self.steps.sent.load(SeqCst);
+        if is_return {
+            self.witness.check_return(&state, sent)?;
+        } else {
+            self.witness.check(&state, sent)?;
+        }
         let step = self.witness.step();
-        if self.steps.seen[self.index as usize].swap(step, Relaxed) < step {
+        if self.steps.seen[self.index].swap(step, Relaxed) != step {
             self.shared.spectator_states.fetch_add(1, Relaxed);
         }
         Ok(())

@@ -2,13 +2,19 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, value_parser};
+use clap::{Args, ValueEnum, value_parser};
 use connect4_protocol::TimeControl;
+use serde::Serialize;
 
-use crate::arguments::{DEFAULT_URL, duration};
+use crate::arguments::{DEFAULT_URL, clock, duration};
 use crate::client::endpoint::Endpoint;
 
-#[derive(Args)]
+/// With people, one game in this many has [`ONLOOKERS`] places for spectators.
+const GAMES_PER_WATCHED_GAME: u32 = 20;
+const ONLOOKERS: u32 = 2;
+const GAMES_PER_LOBBY_VISITOR: u32 = 30;
+
+#[derive(Args, Clone)]
 pub(crate) struct Options {
     /// The server. Repeat it for several nodes: opponents then go to different ones
     #[arg(long = "url", value_name = "URL", default_value = DEFAULT_URL)]
@@ -16,17 +22,23 @@ pub(crate) struct Options {
     /// How many games to keep going, with two sockets each
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(super) games: u32,
-    /// Spectators in each game
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..=1_000_000))]
-    pub(super) spectators: u32,
+    /// Spectators in each game [default: none, or with --mix two in every twentieth game]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=1_000_000))]
+    pub(super) spectators: Option<u32>,
+    /// Behave as people on the pages do: quick match, invites, clocks, chat, the lobby and pings
+    #[arg(long, conflicts_with_all = ["rate", "idle"])]
+    pub(super) mix: Option<Mix>,
+    /// Which of the page's pings the people send [default: on]
+    #[arg(long, requires = "mix")]
+    pings: Option<Pings>,
     /// How long to measure, from when every game is set up
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = positive_duration)]
     pub(super) duration: Duration,
     /// Start the games one by one over this time, before measuring
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = duration)]
     pub(super) ramp_up: Duration,
-    /// How long a player waits before each move
-    #[arg(long, value_name = "TIME", default_value = "0ms", value_parser = duration)]
+    /// How long a player waits before each move. With --mix it is the mean, and 3s by default
+    #[arg(long, value_name = "TIME", default_value = "0ms", default_value_if("mix", "people", "3s"), value_parser = duration)]
     pub(super) think: Duration,
     /// Moves a second in all, on a fixed schedule that does not wait for a slow server
     #[arg(long, value_name = "N", conflicts_with = "think", value_parser = rate)]
@@ -34,8 +46,9 @@ pub(crate) struct Options {
     /// Hold the sockets open without playing. One untimed move at the end proves each game alive
     #[arg(long, conflicts_with_all = ["think", "rate", "churn", "max_p50", "max_p99", "max_latency", "min_rate"])]
     pub(super) idle: bool,
-    /// The share of moves, such as 5% or 0.05, before which a player drops and resumes
-    #[arg(long, value_name = "SHARE", default_value = "0", value_parser = share)]
+    /// The share of moves, such as 5% or 0.05, before which a player drops and resumes. With
+    /// --mix it is 1% by default
+    #[arg(long, value_name = "SHARE", default_value = "0", default_value_if("mix", "people", "1%"), value_parser = share)]
     pub(super) churn: f64,
     /// Give every game a clock: seconds each, and seconds gained with each move, such as 180+2
     #[arg(long, value_name = "S+S", value_parser = clock)]
@@ -54,6 +67,21 @@ pub(crate) struct Options {
     /// Threads for the players, and as many for the spectators [default: half of the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    /// Play on through a restart or a lost node, and report the gap and anything lost
+    #[arg(long)]
+    pub(super) resume: bool,
+    /// How long a socket tries to get back before it counts as lost
+    #[arg(long, value_name = "TIME", default_value = "1m", requires = "resume", value_parser = positive_duration)]
+    pub(super) max_gap: Duration,
+    /// Search, from --games on, for the most games that meet the thresholds [default: --max-p99 100ms]
+    #[arg(long, conflicts_with_all = ["rate", "min_rate", "resume"])]
+    pub(super) find_capacity: bool,
+    /// The most games that the search tries
+    #[arg(long, value_name = "N", default_value_t = 1_000_000, requires = "find_capacity", value_parser = value_parser!(u32).range(1..=1_000_000))]
+    pub(super) max_games: u32,
+    /// Afterwards, delete the run's rooms and games. It needs the server's CONNECT4_ADMIN_TOKEN
+    #[arg(long)]
+    pub(super) clean_up: bool,
 
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
@@ -61,6 +89,13 @@ pub(crate) struct Options {
     /// Also write the report as one self-contained page with plots
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     pub(super) report: Option<PathBuf>,
+    /// Compare with the --json report of an earlier run
+    #[arg(long, value_name = "OLD.json", help_heading = "Output")]
+    pub(super) baseline: Option<PathBuf>,
+    /// Where to read the server's version and CPU time, if a proxy hides /metrics. Repeat it for
+    /// several nodes [default: each --url]
+    #[arg(long = "metrics-url", value_name = "URL", help_heading = "Output")]
+    metrics_urls: Vec<Endpoint>,
 
     /// Fail if the median latency is above this
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Thresholds")]
@@ -74,11 +109,64 @@ pub(crate) struct Options {
     /// Fail below this many moves a second
     #[arg(long, value_name = "N", value_parser = rate, help_heading = "Thresholds")]
     pub(super) min_rate: Option<f64>,
+    /// Fail if a figure is worse than the baseline's by more than this, such as 20%
+    #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent, help_heading = "Thresholds")]
+    pub(super) max_regression: Option<f64>,
+}
+
+#[derive(Clone, Copy, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Mix {
+    People,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Pings {
+    /// Both kinds, as the page does
+    On,
+    /// Only the one that follows each request
+    Receipts,
+    /// Only the one after 4 s of silence
+    Idle,
+    /// None
+    Off,
 }
 
 impl Options {
+    pub(super) fn has_people(&self) -> bool {
+        self.mix.is_some()
+    }
+
+    pub(super) fn pings(&self) -> Pings {
+        match self.mix {
+            Some(Mix::People) => self.pings.unwrap_or(Pings::On),
+            // Nothing else would notice a node that has frozen.
+            None if self.resume => Pings::Idle,
+            None => Pings::Off,
+        }
+    }
+
+    /// The most that are open at once.
     pub(super) fn sockets(&self) -> u64 {
-        u64::from(self.games) * (2 + u64::from(self.spectators))
+        2 * u64::from(self.games) + self.all_spectators() + u64::from(self.lobby_visitors())
+    }
+
+    pub(super) fn spectators_at(&self, table: u32) -> u32 {
+        let is_watched = self.has_people() && table.is_multiple_of(GAMES_PER_WATCHED_GAME);
+        self.spectators.unwrap_or(if is_watched { ONLOOKERS } else { 0 })
+    }
+
+    pub(super) fn all_spectators(&self) -> u64 {
+        (0..self.games).map(|table| u64::from(self.spectators_at(table))).sum()
+    }
+
+    pub(super) fn lobby_visitors(&self) -> u32 {
+        if self.has_people() { self.games.div_ceil(GAMES_PER_LOBBY_VISITOR) } else { 0 }
+    }
+
+    pub(super) fn metrics_urls(&self) -> &[Endpoint] {
+        if self.metrics_urls.is_empty() { &self.urls } else { &self.metrics_urls }
     }
 
     pub(super) fn threads(&self) -> usize {
@@ -91,21 +179,14 @@ impl Options {
         self.rate.map_or(self.think, |rate| Duration::from_secs_f64(f64::from(self.games) / rate))
     }
 
-    /// The server for a game's `nth` socket. The players are the first two.
-    pub(super) fn url(&self, table: u32, nth: u32) -> &Endpoint {
-        &self.urls[(table + nth) as usize % self.urls.len()]
+    /// A game's sockets take the nodes in turn, from the game's own number on.
+    pub(super) fn url(&self, node: u32) -> &Endpoint {
+        &self.urls[node as usize % self.urls.len()]
     }
 }
 
 fn positive_duration(text: &str) -> Result<Duration, String> {
     Some(duration(text)?).filter(|time| !time.is_zero()).ok_or("it must be above zero".into())
-}
-
-fn clock(text: &str) -> Result<TimeControl, String> {
-    let (initial, increment) = text.split_once('+').unwrap_or((text, "0"));
-    let seconds = initial.parse().ok().zip(increment.parse().ok());
-    let (initial, increment) = seconds.ok_or("write seconds and an increment, such as 180+2")?;
-    TimeControl::new(initial, increment).map_err(|why| why.to_string())
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
@@ -120,4 +201,10 @@ fn share(text: &str) -> Result<f64, &'static str> {
         None => text.parse(),
     };
     share.ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write 0% to 100%, or 0 to 1")
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.strip_suffix('%').and_then(|number| number.trim().parse::<f64>().ok());
+    let percent = percent.filter(|percent| percent.is_finite() && *percent >= 0.0);
+    percent.map(|percent| percent / 100.0).ok_or("write a percentage, such as 20%")
 }

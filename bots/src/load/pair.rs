@@ -2,91 +2,118 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
+use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use connect4_protocol::{ClientMessage, Name, RoomCode, State};
+use connect4_protocol::request::{Chat, Frame};
+use connect4_protocol::{ChatText, ServerMessage, State};
 
+use super::link::{Arrival, Link};
 use super::replica::{NAMES, Replica};
-use super::shared::{Connection, Shared};
-use super::witness::Witness;
+use super::seating::{Seated, Seating};
+use super::shared::Shared;
+use super::talk::Talk;
+use super::witness::{Terms, Witness};
 use crate::fault::{Cause, Fault};
 
 pub(super) struct Pair {
-    pub(super) room: RoomCode,
+    pub(super) terms: Arc<Terms>,
     /// The room as of the last step sent.
     pub(super) replica: Replica,
-    table: u32,
+    /// The last state that either player has had.
+    pub(super) latest: State,
+    shared: Arc<Shared>,
     players: [Player; 2],
+    talk: Talk,
+    /// The last command and its sender, until either player has seen its effect.
+    unconfirmed: Option<(usize, Frame)>,
+    /// Whether that command may have gone down with a socket.
+    must_repeat: bool,
+    /// Whether a socket has been replaced since both players last had everything.
+    is_recovering: bool,
 }
 
 struct Player {
-    person: usize,
-    /// Absent between a drop and its resume.
-    connection: Option<Connection>,
+    link: Link,
     witness: Witness,
     /// When the last new step arrived.
     arrival: Instant,
 }
 
 impl Pair {
-    /// Creates a room and joins it.
-    pub(super) async fn seat(
-        shared: &Shared,
-        table: u32,
+    /// `replica` still waits for its second player.
+    pub(super) fn new(
+        shared: Arc<Shared>,
+        Seating { people, clock }: Seating,
         mut replica: Replica,
     ) -> Result<Self, Fault> {
-        let url = |person| shared.options.url(table, person);
-        let (name, clock) = (Name::new(NAMES[0]).ok(), shared.options.clock);
-        let create = ClientMessage::Create { name, clock, public: None };
-        let (host, waiting) =
-            shared.connect(url(0), async |client| client.enter(create).await).await?;
-        let room = waiting.room;
-        let (guest, started) =
-            shared.connect(url(1), async |client| client.join(room, NAMES[1]).await).await?;
-        let player = |person, connection| Player {
-            person,
-            connection: Some(connection),
-            witness: Witness::new(room, replica.clone()),
+        let states = people.each_ref().map(|person| person.state.clone());
+        let terms = shared.terms(states[0].room, people.each_ref().map(|it| it.name), clock);
+        let players = people.map(|Seated { link, .. }| Player {
+            link,
+            witness: Witness::new(terms.clone(), replica.clone()),
             arrival: Instant::now(),
-        };
-        let mut players = [player(0, host), player(1, guest)];
+        });
         replica.advance();
-        players[0].check(&waiting, 0)?;
-        players[1].check(&started, replica.step)?;
-        let mut pair = Self { room, replica, table, players };
-        pair.settle(shared).await?;
+        let mut pair = Self {
+            terms,
+            replica,
+            latest: states[0].clone(),
+            shared,
+            players,
+            talk: Talk::default(),
+            unconfirmed: None,
+            must_repeat: false,
+            is_recovering: false,
+        };
+        for (person, state) in states.into_iter().enumerate() {
+            pair.check(person, state, false)?;
+        }
         Ok(pair)
     }
 
     /// Sends the message for the replica's last step. Gives the time at which the opponent had it.
-    pub(super) async fn send(
-        &mut self,
-        shared: &Shared,
-        sender: usize,
-        message: ClientMessage,
-    ) -> Result<Instant, Fault> {
-        if let Some(connection) = &mut self.players[sender].connection {
-            connection.client.send(message).await?;
+    pub(super) async fn send(&mut self, sender: usize, frame: Frame) -> Result<Instant, Fault> {
+        if let Some(clocks) = &self.terms.clocks {
+            let now = Instant::now();
+            clocks.note_step(now, now - self.players[sender].arrival);
         }
-        self.settle(shared).await?;
+        self.command(sender, frame).await?;
         Ok(self.players[1 - sender].arrival)
     }
 
-    /// Cuts one player's connection and takes the seat again over a new one.
-    pub(super) async fn resume(&mut self, shared: &Shared, person: usize) -> Result<(), Fault> {
-        let (room, player) = (self.room, &mut self.players[person]);
-        let token = player.connection.take().and_then(|old| old.client.joined()?.token.clone());
-        let token = token.ok_or_else(|| Fault::new(Cause::Protocol, "`joined` had no token"))?;
-        let url = shared.options.url(self.table, person as u32);
-        let (connection, state) =
-            shared.connect(url, async |client| client.resume(room, token).await).await?;
-        player.connection = Some(connection);
-        player.check(&state, self.replica.step).map_err(|fault| match fault.cause {
-            // Nothing can overtake the first state of a socket, so the server has forgotten.
-            Cause::ReorderedState => Fault { cause: Cause::LostState, ..fault },
-            _ => fault,
-        })
+    /// Says a line, and waits until both players have it.
+    pub(super) async fn say(&mut self, speaker: usize, words: &str) -> Result<(), Fault> {
+        self.settle().await?;
+        let (number, text) = self.talk.next_line(self.replica.seat(speaker), words);
+        let Ok(text) = ChatText::new(text) else { return Ok(()) };
+        let mut chat = Chat::new(text);
+        chat.line_id = Some(number);
+        self.command(speaker, chat.into()).await
+    }
+
+    /// Cuts one player's connection, and takes the seat again once `away` has passed. Gives the time
+    /// that the return took.
+    pub(super) async fn drop_link(
+        &mut self,
+        person: usize,
+        away: Duration,
+    ) -> Result<Duration, Fault> {
+        self.players[person].link.hang_up();
+        let back = Instant::now() + away;
+        self.pause_until(back).await?;
+        let dialled = Instant::now();
+        self.players[person].link.redial();
+        self.read_until(|pair| pair.players[person].link.is_open()).await?;
+        let took = dialled.elapsed();
+        self.settle().await.map(|()| took)
+    }
+
+    /// Waits until `due` or the end of the run.
+    pub(super) async fn pause_until(&mut self, due: Instant) -> Result<(), Fault> {
+        let shared = self.shared.clone();
+        self.during(shared.alarms.until(due)).await
     }
 
     /// Awaits `future` while checking whatever arrives, and answering pings.
@@ -99,55 +126,121 @@ impl Pair {
         .await
     }
 
-    async fn settle(&mut self, shared: &Shared) -> Result<(), Fault> {
-        let settled = poll_fn(|cx| {
-            self.read(cx)?;
-            if self.behind().is_some() { Poll::Pending } else { Poll::Ready(Ok(())) }
-        });
-        let limit = shared.options.timeout;
-        tokio::time::timeout(limit, settled).await.unwrap_or_else(|_| {
-            let (name, Replica { number, game, .. }) =
-                (self.behind().unwrap_or_default(), &self.replica);
-            let what = format!("{name} did not get \"{game}\" of game {number} within {limit:?}");
-            Err(Fault::new(Cause::LostState, what))
-        })
+    /// Waits until both players are connected, and have the last step and the last line.
+    pub(super) async fn settle(&mut self) -> Result<(), Fault> {
+        let shared = self.shared.clone();
+        let settled = self.read_until(|pair| (0..2).all(|person| pair.has_all(person)));
+        shared.in_time(Duration::ZERO, settled).await.map_err(|limit| self.overdue(limit))??;
+        self.is_recovering = false;
+        Ok(())
     }
 
-    fn behind(&self) -> Option<&'static str> {
-        let player =
-            self.players.iter().find(|player| player.witness.step() < self.replica.step)?;
-        Some(NAMES[player.person])
+    /// Whether a fault now would be owed to a socket that was lost.
+    pub(super) fn is_recovering(&self) -> bool {
+        self.is_recovering || !self.is_connected()
+    }
+
+    async fn command(&mut self, sender: usize, frame: Frame) -> Result<(), Fault> {
+        self.unconfirmed = self.shared.options.resume.then(|| (sender, frame.clone()));
+        self.players[sender].link.send(frame);
+        self.settle().await
+    }
+
+    async fn read_until(&mut self, is_done: impl Fn(&Self) -> bool) -> Result<(), Fault> {
+        poll_fn(|cx| {
+            self.read(cx)?;
+            if is_done(self) { Poll::Ready(Ok(())) } else { Poll::Pending }
+        })
+        .await
+    }
+
+    fn is_connected(&self) -> bool {
+        self.players.iter().all(|player| player.link.is_open())
+    }
+
+    fn has_all(&self, person: usize) -> bool {
+        let Player { link, witness, .. } = &self.players[person];
+        link.is_open() && witness.step() == self.replica.step && self.talk.has_reached(person)
+    }
+
+    fn overdue(&self, limit: Duration) -> Fault {
+        let person = usize::from(self.has_all(0));
+        let (name, Replica { step, number, game, .. }) = (NAMES[person], &self.replica);
+        if self.players[person].witness.step() == *step && !self.talk.has_reached(person) {
+            let what = format!("{name} did not get \"{}\" within {limit:?}", self.talk.last_line());
+            return Fault::new(Cause::LostChat, what);
+        }
+        let what = format!("{name} did not get \"{game}\" of game {number} within {limit:?}");
+        Fault::new(Cause::LostState, what)
     }
 
     fn read(&mut self, cx: &mut Context<'_>) -> Result<(), Fault> {
         // The side to move is the one whose arrival is timed, so it is read first.
         let first = self.replica.person(self.replica.game.board().turn());
         for person in [first, 1 - first] {
-            let player = &mut self.players[person];
-            while let Some(connection) = &mut player.connection
-                && let Poll::Ready(state) = connection.client.poll_state(cx)
-            {
-                player.check(&state?, self.replica.step)?;
+            while let Poll::Ready(arrival) = self.players[person].link.poll(cx) {
+                self.receive(person, arrival?)?;
+            }
+        }
+        // Both must be back first. Otherwise the repeat could hide that the server has lost a move
+        // which the other player had seen.
+        if self.must_repeat && self.is_connected() {
+            self.must_repeat = false;
+            if let Some((sender, frame)) = self.unconfirmed.clone() {
+                self.players[sender].link.repeat(frame);
+                self.shared.tally.lock().outages.repeated += 1;
+                cx.waker().wake_by_ref();
             }
         }
         Ok(())
     }
-}
 
-impl Player {
-    fn check(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
-        if self.witness.step() < sent {
-            self.arrival = Instant::now();
+    fn receive(
+        &mut self,
+        person: usize,
+        Arrival { message, is_return }: Arrival,
+    ) -> Result<(), Fault> {
+        if is_return {
+            (self.must_repeat, self.is_recovering) = (true, true);
+            self.talk.expect_log(person);
+            if let (Some(clocks), true) = (&self.terms.clocks, self.shared.options.resume) {
+                clocks.excuse();
+            }
         }
-        self.witness.check(state, sent)?;
-        let seat = self.connection.as_ref().and_then(|connection| connection.client.seat());
-        if seat.is_none_or(|seat| self.witness.person(seat) != self.person) {
-            let what = format!(
-                "`joined` did not give {} its seat in game {}",
-                NAMES[self.person], state.game
-            );
-            return Err(Fault::new(Cause::WrongState, what));
+        let is_news = match message {
+            ServerMessage::State(state) => self.check(person, state, is_return)?,
+            ServerMessage::Chat(line) => self.talk.hear(person, &line)?,
+            ServerMessage::ChatLog(log) => self.talk.read_log(person, &log),
+            ServerMessage::Left => return Err(Fault::new(Cause::LostState, "it has been closed")),
+            _ => false,
+        };
+        if is_news {
+            self.unconfirmed = None;
         }
         Ok(())
+    }
+
+    /// Says whether the state is the first to bring this player the last step.
+    fn check(&mut self, person: usize, state: State, is_return: bool) -> Result<bool, Fault> {
+        let (Player { link, witness, arrival }, sent) =
+            (&mut self.players[person], self.replica.step);
+        let was_behind = witness.step() < sent;
+        if was_behind {
+            *arrival = Instant::now();
+        }
+        if is_return {
+            witness.check_return(&state, sent)?;
+        } else {
+            witness.check(&state, sent)?;
+        }
+        if link.seat().is_none_or(|seat| witness.person(seat) != person) {
+            let (name, game) = (NAMES[person], state.game);
+            let what = format!("`joined` did not give {name} its seat in game {game}");
+            return Err(Fault::new(Cause::WrongState, what));
+        }
+        if witness.step() == sent {
+            self.latest = state;
+        }
+        Ok(was_behind && witness.step() == sent)
     }
 }

@@ -3,17 +3,17 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ClientMessage, Column, Game, Seat, TimeControl};
+use connect4_protocol::request::{Frame, Move, Restart};
+use connect4_protocol::{Column, Game, Seat};
 use fastrand::Rng;
 
-/// The creator's name, then the other player's. A person is an index into such a pair.
+/// What reports call the creator, and then the other player. A person is an index into such a pair.
 pub(super) const NAMES: [&str; 2] = ["Bot A", "Bot B"];
 
 #[derive(Clone)]
 pub(super) struct Replica {
     /// How many changes the room has had: the second player's entry, moves, offers and rematches.
     pub(super) step: u64,
-    pub(super) clock: Option<TimeControl>,
     pub(super) number: u32,
     pub(super) game: Game,
     /// Whether seat 1 has offered a rematch.
@@ -27,16 +27,10 @@ pub(super) struct Replica {
 
 impl Replica {
     /// A room that waits for its second player. Its games follow `scripts` from `first_script` on.
-    pub(super) fn new(
-        rng: Rng,
-        scripts: Arc<[Game]>,
-        first_script: usize,
-        clock: Option<TimeControl>,
-    ) -> Self {
+    pub(super) fn new(rng: Rng, scripts: Arc<[Game]>, first_script: usize) -> Self {
         let game = Game::default();
         Self {
             step: 0,
-            clock,
             number: 1,
             game,
             offered: false,
@@ -52,8 +46,12 @@ impl Replica {
         (seat.index() + self.number as usize + 1) % 2
     }
 
+    pub(super) fn seat(&self, person: usize) -> Seat {
+        if self.person(Seat::One) == person { Seat::One } else { Seat::Two }
+    }
+
     /// Takes the next step. Gives who must send what for it, except for the entry.
-    pub(super) fn advance(&mut self) -> Option<(usize, ClientMessage)> {
+    pub(super) fn advance(&mut self) -> Option<(usize, Frame)> {
         self.step += 1;
         if self.step == 1 {
             return None;
@@ -63,8 +61,9 @@ impl Replica {
             let mover = self.person(board.turn());
             self.game.play(column).ok()?;
             self.wins[mover] += u32::from(self.game.board().winner().is_some());
-            let (column, ply) = (column.number().into(), Some(board.ply() as i64));
-            return Some((mover, ClientMessage::Move { column, game, ply }));
+            let mut message = Move::new(column.number().into());
+            (message.game, message.ply) = (game, Some(board.ply() as i64));
+            return Some((mover, message.into()));
         }
         let sender = self.person(if self.offered { Seat::Two } else { Seat::One });
         if self.offered {
@@ -73,7 +72,9 @@ impl Replica {
             self.game = Game::default();
         }
         self.offered = !self.offered;
-        Some((sender, ClientMessage::Restart { game }))
+        let mut message = Restart::new();
+        message.game = game;
+        Some((sender, message.into()))
     }
 
     /// Nothing once the game is over.

@@ -1,28 +1,32 @@
-//! What the games of a run have in common.
+//! What the games of a trial have in common.
 
+use std::pin::pin;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
 
-use connect4_protocol::{Game, State};
+use connect4_protocol::{RoomCode, TimeControl};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::sync::{Notify, Semaphore, watch};
 
 use super::Options;
 use super::alarms::Alarms;
-use super::tally::Tally;
-use crate::client::endpoint::{Endpoint, Hangup};
-use crate::fault::{Cause, Fault};
-use crate::{Client, Error};
+use super::lobbies::Lobbies;
+use super::run::Run;
+use super::socket::{ANSWER_TIME, SILENCE};
+use super::tally::{Activity, Outages, Tally};
+use super::timesheet::Timesheet;
+use super::witness::Terms;
+use crate::fault::Fault;
 
 /// Sockets being set up at once: few enough for the smallest usual listen backlog.
 const HANDSHAKES: usize = 100;
 
 pub(super) struct Shared {
     pub(super) options: Options,
-    pub(super) scripts: Arc<[Game]>,
-    /// When the run was launched.
+    pub(super) run: Arc<Run>,
+    /// When the trial was launched.
     pub(super) epoch: Instant,
     pub(super) window: watch::Sender<Window>,
     pub(super) alarms: Alarms,
@@ -33,9 +37,11 @@ pub(super) struct Shared {
     pub(super) ready: Semaphore,
     /// A game could not be set up.
     pub(super) doomed: Notify,
-    pub(super) sockets: Arc<AtomicU64>,
+    pub(super) sockets: AtomicU64,
     pub(super) spectator_states: AtomicU64,
-    handshakes: Semaphore,
+    pub(super) handshakes: Semaphore,
+    pub(super) lobbies: Lobbies,
+    has_ended: watch::Sender<bool>,
 }
 
 /// The measured time, as far as it is known yet.
@@ -45,17 +51,11 @@ pub(super) struct Window {
     pub(super) end: Option<Instant>,
 }
 
-/// A client that counts as an open socket.
-pub(super) struct Connection {
-    pub(super) client: Client,
-    sockets: Arc<AtomicU64>,
-}
-
 impl Shared {
-    pub(super) fn new(options: Options, scripts: Vec<Game>, gallery: Handle) -> Self {
+    pub(super) fn new(options: Options, run: Arc<Run>, gallery: Handle) -> Self {
         Self {
             options,
-            scripts: scripts.into(),
+            run,
             epoch: Instant::now(),
             window: watch::Sender::default(),
             alarms: Alarms::default(),
@@ -63,9 +63,11 @@ impl Shared {
             gallery,
             ready: Semaphore::new(0),
             doomed: Notify::new(),
-            sockets: Arc::default(),
+            sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
             handshakes: Semaphore::new(HANDSHAKES),
+            lobbies: Lobbies::default(),
+            has_ended: watch::Sender::new(false),
         }
     }
 
@@ -77,34 +79,76 @@ impl Shared {
         self.window().end.is_some_and(|end| end <= Instant::now())
     }
 
+    /// Ends every pause, and every wait for the end.
+    pub(super) fn end(&self) {
+        self.alarms.release();
+        self.has_ended.send_replace(true);
+    }
+
+    pub(super) async fn ended(&self) {
+        let _ = self.has_ended.subscribe().wait_for(|&has_ended| has_ended).await;
+    }
+
     pub(super) fn fail(&self, fault: Fault) {
         self.tally.lock().fail(fault);
     }
 
-    /// Opens a socket and enters a room with it.
-    pub(super) async fn connect(
-        &self,
-        url: &Endpoint,
-        enter: impl AsyncFnOnce(&mut Client) -> Result<State, Error>,
-    ) -> Result<(Connection, State), Fault> {
-        let _turn = self.handshakes.acquire().await;
-        let entering = async {
-            let mut client = Client::dial(url, Hangup::Reset).await?;
-            let state = enter(&mut client).await?;
-            self.sockets.fetch_add(1, Relaxed);
-            Ok::<_, Fault>((Connection { client, sockets: self.sockets.clone() }, state))
-        };
-        let limit = self.options.timeout;
-        let late = |_| Err(Fault::new(Cause::Timeout, format!("not in a room after {limit:?}")));
-        tokio::time::timeout(limit, entering)
-            .await
-            .unwrap_or_else(late)
-            .map_err(|fault| fault.at(url))
+    pub(super) fn count(&self, counter: fn(&mut Activity) -> &mut u64) {
+        *counter(&mut self.tally.lock().activity) += 1;
     }
-}
 
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.sockets.fetch_sub(1, Relaxed);
+    /// An outage during the set-up ends the run, so that a wrong `--url` is told at once.
+    pub(super) fn resumes(&self) -> bool {
+        self.options.resume && self.window().start.is_some()
+    }
+
+    pub(super) fn note_outage(&self, note: impl FnOnce(&mut Outages)) {
+        let outages = &mut self.tally.lock().outages;
+        outages.latest = Some(Instant::now());
+        note(outages);
+    }
+
+    /// How long an answer that has been awaited from `since` may take.
+    pub(super) fn patience(&self, since: Instant) -> Duration {
+        if !self.options.resume {
+            return self.options.timeout;
+        }
+        let is_disturbed = self.tally.lock().outages.latest >= Some(since);
+        let gap = if is_disturbed { self.options.max_gap } else { Duration::ZERO };
+        // A frozen node is noticed only by a ping.
+        self.options.timeout + SILENCE + ANSWER_TIME + gap
+    }
+
+    /// Awaits an answer for `extra` beyond the [`patience`](Self::patience), or gives the time waited.
+    pub(super) async fn in_time<T>(
+        &self,
+        extra: Duration,
+        answer: impl Future<Output = T>,
+    ) -> Result<T, Duration> {
+        let (since, mut answer) = (Instant::now(), pin!(answer));
+        let mut limit = self.options.timeout + extra;
+        loop {
+            if let Ok(answer) = tokio::time::timeout_at((since + limit).into(), &mut answer).await {
+                return Ok(answer);
+            }
+            let longer = self.patience(since) + extra;
+            if longer <= limit {
+                return Err(limit);
+            }
+            limit = longer;
+        }
+    }
+
+    /// `names` says which of the run's two names the host has, and which the guest.
+    pub(super) fn terms(
+        &self,
+        room: RoomCode,
+        names: [usize; 2],
+        clock: Option<TimeControl>,
+    ) -> Arc<Terms> {
+        let Run { server, names: known, .. } = &*self.run;
+        let names = (!server.generates_names).then(|| names.map(|name| known[name].clone()));
+        let clocks = clock.map(|control| Timesheet::new(control, server.max_lag));
+        Arc::new(Terms { room, names, clocks })
     }
 }

@@ -1,169 +1,106 @@
-//! One of the games that a run keeps going: when it moves, and what is counted.
+//! One of the games that a run keeps going, through room after room.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::crowd::Crowd;
-use super::pair::Pair;
+use super::people::{Couple, QuickMatch};
 use super::replica::Replica;
+use super::room::Room;
 use super::shared::Shared;
+use super::{seating, steady};
 use crate::fault::Fault;
 
 /// The pause between a fault and the new room that replaces its game.
-const BACKOFF: Duration = Duration::from_secs(1);
-/// How long after the end a move that was due before it may still be sent.
-const GRACE: Duration = Duration::from_millis(250);
+pub(super) const BACKOFF: Duration = Duration::from_secs(1);
 
 pub(super) struct Table {
     shared: Arc<Shared>,
     index: u32,
     rng: Rng,
-}
-
-/// A room's sockets.
-pub(super) struct Room {
-    pair: Pair,
-    crowd: Crowd,
+    /// The script for the next room's first game.
+    script: usize,
+    /// Present under `--mix people`.
+    couple: Option<Couple>,
 }
 
 impl Table {
-    pub(super) fn new(shared: Arc<Shared>, index: u32, rng: Rng) -> Self {
-        Self { shared, index, rng }
+    pub(super) fn new(
+        shared: Arc<Shared>,
+        index: u32,
+        mut rng: Rng,
+        quick: &Arc<QuickMatch>,
+    ) -> Self {
+        // Games start evenly spread over the file, so that a short run covers as much as it can.
+        let script =
+            index as usize * shared.run.scripts.len().div_ceil(shared.options.games as usize);
+        let couple = || Couple::new(shared.clone(), index, rng.fork(), quick.clone());
+        let couple = shared.options.has_people().then(couple);
+        Self { shared, index, rng, script, couple }
     }
 
     /// Plays to the end of the run. The sockets are handed back open, since closing them would
     /// load the server while other games' last moves are being timed.
     pub(super) async fn run(mut self) -> Option<Room> {
+        let room = self.play_rooms().await;
+        if let Some(couple) = &mut self.couple {
+            couple.stop_seeking().await;
+        }
+        room
+    }
+
+    async fn play_rooms(&mut self) -> Option<Room> {
         let shared = self.shared.clone();
-        shared.alarms.until(shared.epoch + self.share_of(shared.options.ramp_up)).await;
+        let options = &shared.options;
+        shared.alarms.until(shared.epoch + options.ramp_up * self.index / options.games).await;
         let mut first = true;
         while !shared.is_over() {
-            match Box::pin(self.open()).await {
-                Ok(mut room) => match self.play(&mut room, first).await {
-                    Ok(()) => return Some(room),
-                    Err(fault) => shared.fail(fault.at(format_args!("room {}", room.pair.room))),
-                },
+            let mut room = match Box::pin(self.open(first)).await {
+                Ok(room) => room?,
                 Err(fault) => {
                     shared.fail(fault);
                     if first {
                         shared.doomed.notify_one();
                         break;
                     }
+                    shared.alarms.until(Instant::now() + BACKOFF).await;
+                    continue;
+                }
+            };
+            match self.play(&mut room, std::mem::take(&mut first)).await {
+                Ok(()) if shared.is_over() => return Some(room),
+                Ok(()) => self.script += room.pair.replica.number as usize,
+                Err(fault) => {
+                    shared.fail(fault.at(format_args!("room {}", room.pair.terms.room)));
+                    if shared.resumes() && room.pair.is_recovering() {
+                        shared.tally.lock().outages.games_lost += 1;
+                    }
+                    drop(room);
+                    shared.alarms.until(Instant::now() + BACKOFF).await;
                 }
             }
-            first = false;
-            shared.alarms.until(Instant::now() + BACKOFF).await;
         }
         None
     }
 
-    async fn open(&mut self) -> Result<Room, Fault> {
-        let Self { shared, index, rng } = self;
-        // Games start evenly spread over the file, so that a short run covers as much as it can.
-        let stride = shared.scripts.len().div_ceil(shared.options.games as usize);
-        let replica = Replica::new(
-            rng.fork(),
-            shared.scripts.clone(),
-            *index as usize * stride,
-            shared.options.clock,
-        );
-        let mut pair = Pair::seat(shared, *index, replica).await?;
-        let gathering = Crowd::gather(shared, *index, pair.room, pair.replica.clone());
-        let crowd = pair.during(gathering).await??;
-        Ok(Room { pair, crowd })
+    /// Nothing, if the run ends first.
+    async fn open(&mut self, first: bool) -> Result<Option<Room>, Fault> {
+        let Self { shared, index, rng, script, couple } = self;
+        let replica = Replica::new(rng.fork(), shared.run.scripts.clone(), *script);
+        let seating = match couple {
+            Some(couple) => couple.meet(first).await?,
+            None => Some(seating::invite(shared, *index, shared.options.clock, None).await?),
+        };
+        let Some(seating) = seating else { return Ok(None) };
+        Room::open(shared, *index, seating, replica, rng).await.map(Some)
     }
 
     async fn play(&mut self, room: &mut Room, first: bool) -> Result<(), Fault> {
-        let shared = &*self.shared.clone();
-        shared.ready.add_permits(first.into());
-        let due = if first && shared.options.ramp_up.is_zero() {
-            let mut window = shared.window.subscribe();
-            let opened = async { drop(window.wait_for(|window| window.end.is_some()).await) };
-            room.pair.during(opened).await?;
-            let Some(start) = shared.window().start else { return Ok(()) };
-            start + self.share_of(shared.options.interval())
-        } else {
-            self.next_slot()
-        };
-        if shared.options.idle {
-            while !shared.is_over() {
-                room.pair
-                    .during(shared.alarms.until(Instant::now() + Duration::from_secs(3600)))
-                    .await?;
-            }
-            room.step(shared).await?;
-        } else {
-            self.keep_moving(room, due).await?;
+        match &mut self.couple {
+            Some(couple) => couple.play(room, first).await?,
+            None => steady::play(&self.shared, self.index, &mut self.rng, room, first).await?,
         }
-        room.pair.during(room.crowd.catch_up(shared)).await?
-    }
-
-    async fn keep_moving(&mut self, room: &mut Room, mut due: Instant) -> Result<(), Fault> {
-        let shared = &*self.shared;
-        let (options, interval) = (&shared.options, shared.options.interval());
-        let mut free = Instant::now();
-        loop {
-            if due > free {
-                room.pair.during(shared.alarms.until(due)).await?;
-            }
-            let (sent, window) = (Instant::now(), shared.window());
-            if let Some(end) = window.end.filter(|&end| due >= end || sent > end + GRACE) {
-                if options.rate.is_some() && window.start.is_some() {
-                    shared.tally.lock().miss(end.saturating_duration_since(due), interval);
-                }
-                return Ok(());
-            }
-            let arrival = room.step(shared).await?;
-            let finished = room.pair.replica.game.board().is_over();
-            {
-                let mut tally = shared.tally.lock();
-                tally.recent.record(arrival - due);
-                // A move left over from the ramp-up counts too, or a backlog would never show.
-                if window.start.is_some_and(|start| start <= sent) {
-                    tally.moves += 1;
-                    tally.games_finished += u64::from(finished);
-                    tally.latency.record(arrival - due);
-                    tally.lag.record(sent - due.max(free));
-                    tally.last_arrival = tally.last_arrival.max(Some(arrival));
-                }
-            }
-            while room.pair.replica.game.board().is_over() {
-                room.step(shared).await?;
-            }
-            if self.rng.f64() < options.churn {
-                let dropped = Instant::now();
-                Box::pin(room.pair.resume(shared, self.rng.bool().into())).await?;
-                shared.tally.lock().resumes.record(dropped.elapsed());
-            }
-            free = Instant::now();
-            due = if options.rate.is_some() { due } else { free } + interval;
-        }
-    }
-
-    /// The next moment of this game's own, so that games which start late are spread evenly too.
-    fn next_slot(&self) -> Instant {
-        let interval = self.shared.options.interval();
-        if interval.is_zero() {
-            return Instant::now();
-        }
-        let origin = self.shared.epoch + self.share_of(interval);
-        origin + interval.mul_f64(origin.elapsed().div_duration_f64(interval).ceil())
-    }
-
-    fn share_of(&self, time: Duration) -> Duration {
-        time * self.index / self.shared.options.games
-    }
-}
-
-impl Room {
-    /// Plays a move, or half of a rematch. Gives the time at which the opponent had it.
-    async fn step(&mut self, shared: &Shared) -> Result<Instant, Fault> {
-        let Some((sender, message)) = self.pair.replica.advance() else {
-            return Ok(Instant::now());
-        };
-        self.crowd.expect(self.pair.replica.step);
-        self.pair.send(shared, sender, message).await
+        room.finish().await
     }
 }

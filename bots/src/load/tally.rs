@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use hdrhistogram::Histogram;
+use serde::Serialize;
 
 use crate::fault::Fault;
 
@@ -21,6 +22,44 @@ pub(super) struct Tally {
     pub(super) recent: Times,
     /// The first fault of each cause, and how many there were.
     pub(super) faults: Vec<(Fault, u64)>,
+    pub(super) outages: Outages,
+    /// It restarts as the measured time begins, and read as it ends.
+    pub(super) activity: Activity,
+}
+
+/// What `--resume` has come through.
+#[derive(Clone, Default)]
+pub(super) struct Outages {
+    /// Sockets that the service dropped, or left without an answer.
+    pub(super) dropped: u64,
+    /// For each that came back, how long that took.
+    pub(super) gaps: Times,
+    pub(super) repeated: u64,
+    pub(super) games_lost: u64,
+    /// When a socket was last dropped, or tried to come back.
+    pub(super) latest: Option<Instant>,
+}
+
+/// What people have done besides moving.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct Activity {
+    pub(super) quick_matches: u64,
+    pub(super) invites: u64,
+    pub(super) rematches: u64,
+    /// Quick matches with someone from outside the run, which were called off.
+    pub(super) strangers: u64,
+    pub(super) chat_lines: u64,
+    pub(super) spectator_visits: u64,
+    pub(super) lobby_lists: u64,
+    pub(super) receipt_pings: u64,
+    pub(super) idle_pings: u64,
+}
+
+impl Activity {
+    /// Strangers are not forgotten, since an operator will want to know of each.
+    pub(super) fn restart(&mut self) {
+        *self = Self { strangers: self.strangers, ..Self::default() };
+    }
 }
 
 impl Tally {

@@ -25,8 +25,9 @@ impl Threads {
         };
         let mut spectators = builder("spectators");
         // An unpaced run leaves no idle time, so spectators that gave way would never be read.
-        let crowd = u64::from(options.games) * u64::from(options.spectators);
-        if crowd >= CROWD && !options.interval().is_zero() {
+        // Among people, a game waits for its spectators before its players go on to the next.
+        let is_paced = !options.interval().is_zero() && !options.has_people();
+        if options.all_spectators() >= CROWD && is_paced {
             spectators.on_thread_start(give_way);
         }
         Ok(Self { players: builder("players").build()?, spectators: spectators.build()? })

@@ -3,9 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use super::progress::Progress;
 use super::report::format::{count, millis, round};
 use super::shared::Shared;
 
@@ -27,20 +27,20 @@ pub(super) struct Timeline {
     pub(super) points: Vec<Point>,
     period: Duration,
     last: Instant,
-    /// Drawn on standard error, if that is a terminal.
-    progress: ProgressBar,
+    /// The most that will be open.
+    sockets: u64,
+    progress: Progress,
 }
 
 impl Timeline {
     pub(super) fn new(shared: &Shared) -> Self {
         let planned = shared.options.ramp_up + shared.options.duration;
-        let style = ProgressStyle::with_template("{prefix:10} [{bar:10}] {wide_msg}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar());
         Self {
             points: Vec::new(),
             period: (planned / 240).max(Duration::from_millis(250)),
             last: shared.epoch,
-            progress: ProgressBar::new(1000).with_style(style.progress_chars("=> ")),
+            sockets: shared.options.sockets(),
+            progress: Progress::new(),
         }
     }
 
@@ -73,7 +73,6 @@ impl Timeline {
     }
 
     pub(super) fn finish(self) -> Vec<Point> {
-        self.progress.finish_and_clear();
         self.points
     }
 
@@ -104,17 +103,16 @@ impl Timeline {
                 let left = options.duration.saturating_sub(start.elapsed()).as_secs_f64().ceil();
                 (format!("{left} s left"), start.elapsed().div_duration_f64(options.duration))
             }
-            None => ("setting up".into(), sockets as f64 / options.sockets() as f64),
+            None => ("setting up".into(), sockets as f64 / self.sockets as f64),
         };
         let last = self.points.last();
-        self.progress.set_prefix(phase);
-        self.progress.set_position((done * 1000.0) as u64);
-        self.progress.set_message(format!(
+        let figures = format!(
             "{} sockets  {} moves/s  p99 {}  {} errors",
             count(sockets),
             count(last.map_or(0.0, |point| point.moves_per_s).round() as u64),
             last.and_then(|point| point.p99_ms).map_or("-".into(), millis),
             count(shared.tally.lock().errors()),
-        ));
+        );
+        self.progress.show(&phase, done, &figures);
     }
 }

@@ -1,24 +1,35 @@
 //! Checks the states that one socket receives against the tool's own copy of the room.
 
 use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Instant;
 
 use connect4_protocol::{
-    GameResult, Offer, OfferKind, Player, Reason, RoomCode, Seat, State, Status,
+    GameResult, Name, Offer, OfferKind, Player, Reason, RoomCode, Seat, State, Status,
 };
 
-use super::replica::{NAMES, Replica};
+use super::replica::Replica;
+use super::timesheet::Timesheet;
 use crate::fault::{Cause, Fault};
 
+/// What all the sockets of a room must agree on, apart from its moves.
+pub(super) struct Terms {
+    pub(super) room: RoomCode,
+    /// By person. Absent where the server makes names up.
+    pub(super) names: Option<[Name; 2]>,
+    pub(super) clocks: Option<Timesheet>,
+}
+
 pub(super) struct Witness {
-    room: RoomCode,
+    terms: Arc<Terms>,
     /// The room as of the last state.
     seen: Replica,
     version: Option<u64>,
 }
 
 impl Witness {
-    pub(super) fn new(room: RoomCode, seen: Replica) -> Self {
-        Self { room, seen, version: None }
+    pub(super) fn new(terms: Arc<Terms>, seen: Replica) -> Self {
+        Self { terms, seen, version: None }
     }
 
     pub(super) fn step(&self) -> u64 {
@@ -47,6 +58,9 @@ impl Witness {
             );
             return fault(Cause::LostState, what);
         }
+        if let Some(ending) = ending_by_time(state) {
+            return fault(Cause::OutOfTime, format!("says that \"{moves}\" {ending}"));
+        }
         let before = self.seen.step;
         while self.place() < place && self.seen.step < sent {
             self.seen.advance();
@@ -57,8 +71,22 @@ impl Witness {
         if self.seen.step > before && self.version == Some(*version) {
             return fault(Cause::WrongState, "was used for two different positions".into());
         }
+        if let Some(clocks) = &self.terms.clocks
+            && let Err(error) = clocks.check(state, self.seen.step, Instant::now())
+        {
+            return fault(Cause::WrongClock, error);
+        }
         self.version = Some(*version);
         Ok(())
+    }
+
+    /// Like [`check`](Self::check), for the first state on a socket that replaces another.
+    pub(super) fn check_return(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
+        self.check(state, sent).map_err(|fault| match fault.cause {
+            // Nothing can overtake the first state of a socket, so the server has forgotten.
+            Cause::ReorderedState => Fault { cause: Cause::LostState, ..fault },
+            _ => fault,
+        })
     }
 
     /// Grows with every step.
@@ -74,7 +102,7 @@ impl Witness {
             _ if board.is_over() => Status::Over,
             _ => Status::Playing,
         };
-        same("room", state.room, self.room)?;
+        same("room", state.room, self.terms.room)?;
         same("game", state.game, *number)?;
         same("moves", state.moves.as_str(), game.as_str())?;
         same("status", state.status, status)?;
@@ -89,15 +117,15 @@ impl Witness {
         )?;
         let running = state.turn.filter(|_| board.ply() >= 2);
         let clock = state.clock.map(|clock| (clock.control, clock.running));
-        same("clock", clock, self.seen.clock.map(|control| (control, running)))?;
+        same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control(), running)))?;
         for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {
             let person = self.seen.person(seat);
-            let seated = (seat == Seat::One || *step > 0).then_some((NAMES[person], wins[person]));
-            same(
-                "players",
-                player.as_ref().map(|Player { name, wins, .. }| (name.as_str(), *wins)),
-                seated,
-            )?;
+            let given = self.terms.names.as_ref().map(|names| names[person].as_str());
+            let seated = (seat == Seat::One || *step > 0).then_some((given, wins[person]));
+            let found = player.as_ref();
+            let found =
+                found.map(|Player { name, wins, .. }| (given.and(Some(name.as_str())), *wins));
+            same("players", found, seated)?;
         }
         let result = board.is_over().then(|| GameResult {
             winner: board.winner(),
@@ -107,6 +135,17 @@ impl Witness {
         let mut found = state.result.clone();
         found.iter_mut().for_each(|result| result.line.sort_unstable());
         same("result", found, result)
+    }
+}
+
+/// The tool plays every game out, so such an ending is always a fault.
+fn ending_by_time(state: &State) -> Option<&'static str> {
+    match state.result.as_ref()? {
+        GameResult { reason: Reason::Time, .. } => Some("was lost on time"),
+        GameResult { reason: Reason::Abandoned, winner: None, .. } if state.quick => {
+            Some("was called off for want of a first move")
+        }
+        _ => None,
     }
 }
 

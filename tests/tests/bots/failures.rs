@@ -85,6 +85,13 @@ async fn a_server_that_stops_fails_the_run() {
 }
 
 #[tokio::test]
+async fn a_clock_that_is_too_short_is_named() {
+    let server = Server::start(&["--store", "memory"]);
+    let outcome = load(&server.ws_url(), "--games 1 --clock 1+0 --think 700ms --duration 4s").await;
+    outcome.failed("out_of_time", "Give --clock enough time");
+}
+
+#[tokio::test]
 async fn a_servers_words_stay_text_in_the_page() {
     let server = Server::start(&["--store", "memory"]);
     let refuse =
@@ -112,6 +119,11 @@ async fn bad_input_is_refused_before_connecting() {
         ("--rate NaN", 2, "moves a second"),
         ("--churn 5", 2, "0% to 100%"),
         ("--rate 5 --think 1s", 2, "cannot be used with"),
+        ("--mix people --rate 5", 2, "cannot be used with"),
+        ("--pings off", 2, "--mix"),
+        ("--clock 3m", 2, "such as 180+2"),
+        ("--max-regression 20%", 2, "--baseline"),
+        ("--baseline old.json --max-regression 20", 2, "such as 20%"),
         ("--url localhost", 2, "ws://HOST:PORT/ws"),
     ] {
         let outcome = load(&url, flags).await;

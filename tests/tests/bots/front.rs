@@ -18,6 +18,8 @@ use tokio_tungstenite::{accept_async, client_async};
 pub(super) struct Peer {
     /// The client's first message.
     pub(super) entry: Value,
+    /// All of the client's messages.
+    pub(super) sent: Vec<Value>,
     /// The real server's frames before this one.
     pub(super) earlier: Vec<Value>,
 }
@@ -53,8 +55,9 @@ async fn relay(
         tokio::select! {
             frame = client.next() => {
                 let Message::Text(text) = frame.ok_or(Error::ConnectionClosed)?? else { continue };
+                peer.sent.push(serde_json::from_str(&text).unwrap());
                 if peer.entry.is_null() {
-                    peer.entry = serde_json::from_str(&text).unwrap();
+                    peer.entry = peer.sent[0].clone();
                     entries.lock().unwrap().push(peer.entry.clone());
                 }
                 server.send(Message::Text(text)).await?;

@@ -1,5 +1,7 @@
 //! A server that lies fails the run. One that only does what the protocol allows passes.
 
+use std::sync::Mutex;
+
 use connect4_tests::{Server, WIN};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -14,8 +16,19 @@ async fn run(edit: Edit, flags: &str) -> Outcome {
     let scripts = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&scripts, WIN).unwrap();
     let scripts = scripts.path().display();
-    load(&mock.url, &format!("--games 1 --duration 2s --think 1ms --scripts {scripts} {flags}"))
-        .await
+    let pace = if flags.contains("--think") { "" } else { "--duration 2s --think 1ms" };
+    load(&mock.url, &format!("--games 1 {pace} --scripts {scripts} {flags}")).await
+}
+
+/// Quick people play through a mock.
+async fn run_people(edit: Edit, flags: &str) -> Outcome {
+    let server = Server::start(&["--store", "memory"]);
+    let mock = Mock::start(&server, edit).await;
+    load(&mock.url, &format!("--mix people --games 4 --think 30ms --duration 3s {flags}")).await
+}
+
+fn without(frame: Value, kind: &str) -> Vec<Value> {
+    if frame["type"] == kind { vec![] } else { vec![frame] }
 }
 
 /// Sets the field at `pointer` in the state with these moves.
@@ -31,7 +44,7 @@ fn earlier(peer: &Peer, moves: &str) -> Value {
 }
 
 fn is_spectator(peer: &Peer) -> bool {
-    peer.entry["type"] == "watch"
+    peer.sent.iter().any(|frame| frame["type"] == "watch")
 }
 
 #[tokio::test]
@@ -125,4 +138,153 @@ async fn repeats_skips_by_spectators_and_unknown_things_are_allowed() {
     };
     let report = run(legal, "--spectators 2 --churn 10%").await.passed();
     assert!(report["games_finished"].as_u64() > Some(0));
+}
+
+#[tokio::test]
+async fn a_wrong_clock_is_named() {
+    const FIRST: &str = "/clock/remaining_ms/0";
+    const SECOND: &str = "/clock/remaining_ms/1";
+    let lies: [(&str, Edit); 6] = [
+        // Before the clocks start.
+        ("seat 1 599000 ms, not 600000", |_, it| forge(it, "4", FIRST, json!(599_000))),
+        // More than the increment is gained, or more than the turn is charged.
+        ("seat 1 602100 ms, not", |_, it| forge(it, "445", FIRST, json!(602_100))),
+        ("seat 1 400000 ms, not", |_, it| forge(it, "445", FIRST, json!(400_000))),
+        // The running clock is ahead of what it started from, or far behind.
+        ("seat 2 600100 ms, not", |_, it| forge(it, "445", SECOND, json!(600_100))),
+        ("seat 2 400000 ms, not", |_, it| forge(it, "445", SECOND, json!(400_000))),
+        // A clock that stands is not the same for everyone.
+        ("seat 1", |peer, mut it| {
+            if is_spectator(peer) && it["moves"] == "445" {
+                it["clock"]["remaining_ms"][0] =
+                    json!(it["clock"]["remaining_ms"][0].as_u64().unwrap() - 5);
+            }
+            vec![it]
+        }),
+    ];
+    let flags = "--clock 600+2 --spectators 1 --think 30ms --duration 2s";
+    join_all(lies.map(async |(words, lie)| run(lie, flags).await.failed("wrong_clock", words)))
+        .await;
+}
+
+#[tokio::test]
+async fn a_clock_that_never_runs_is_wrong_and_one_that_does_is_right() {
+    let frozen: Edit = |_, mut frame| {
+        if frame["type"] == "state" {
+            frame["clock"]["remaining_ms"] = json!([600_000, 600_000]);
+        }
+        vec![frame]
+    };
+    let flags = "--clock 600+0 --think 650ms --duration 5s";
+    let (lie, truth) = tokio::join!(run(frozen, flags), run(|_, frame| vec![frame], flags));
+    lie.failed("wrong_clock", "charges 0 ms for a turn of");
+    truth.passed();
+}
+
+#[tokio::test]
+async fn chat_that_is_changed_or_lost_is_found() {
+    let changed: Edit = |_, mut frame| {
+        if frame["type"] == "chat" {
+            frame["text"] = json!("Something else");
+        }
+        vec![frame]
+    };
+    let (changed, unsent, unkept) = tokio::join!(
+        run_people(changed, ""),
+        run_people(|_, frame| without(frame, "chat"), "--timeout 4s"),
+        run_people(|_, frame| without(frame, "chat_log"), "--timeout 4s --churn 100%"),
+    );
+    changed.failed("wrong_chat", "Something else");
+    unsent.failed("lost_chat", "did not get");
+    unkept.failed("lost_chat", "did not get");
+}
+
+#[tokio::test]
+async fn a_wrong_lobby_is_found() {
+    fn listing(room: &Value) -> Value {
+        json!({"room": room, "status": "waiting", "players": [null, null], "spectators": 0})
+    }
+    fn list(frame: Value, rooms: Vec<Value>) -> Vec<Value> {
+        vec![if frame["type"] == "lobby" {
+            json!({"type": "lobby", "rooms": rooms})
+        } else {
+            frame
+        }]
+    }
+    let exposing: Edit = |peer, frame| {
+        static PRIVATE: Mutex<Option<Value>> = Mutex::new(None);
+        let mut private = PRIVATE.lock().unwrap();
+        if frame["type"] == "state" && peer.sent.iter().any(|sent| sent["type"] == "create") {
+            *private = Some(listing(&frame["room"]));
+        }
+        list(frame, private.iter().cloned().collect())
+    };
+    let lies: [(&str, Edit); 3] = [
+        ("the private room", exposing),
+        ("room 22222222 twice", |_, it| list(it, vec![listing(&json!("22222222")); 2])),
+        ("101 rooms", |_, it| list(it, vec![listing(&json!("22222222")); 101])),
+    ];
+    join_all(lies.map(async |(words, lie)| run_people(lie, "").await.failed("wrong_lobby", words)))
+        .await;
+}
+
+#[tokio::test]
+async fn every_ping_must_get_one_pong() {
+    let doubled: Edit = |_, it| if it["type"] == "pong" { vec![it.clone(), it] } else { vec![it] };
+    let server = Server::start(&["--store", "memory"]);
+    let mock = Mock::start(&server, |_, frame| without(frame, "pong")).await;
+    let (doubled, unanswered) = tokio::join!(
+        run_people(doubled, ""),
+        load(&mock.url, "--mix people --games 1 --timeout 3s --duration 6s")
+    );
+    doubled.failed("protocol", "a pong came with no ping");
+    unanswered.failed("timeout", "a ping was not answered");
+}
+
+#[tokio::test]
+async fn a_quick_match_that_only_one_hears_of_is_lost() {
+    let lie: Edit = |peer, frame| {
+        let has_waited =
+            peer.earlier.iter().any(|it| it["status"] == "waiting" && it["quick"] == true);
+        if has_waited && frame["status"] == "playing" { vec![] } else { vec![frame] }
+    };
+    run_people(lie, "--timeout 4s").await.failed("lost_state", "only one of the two");
+}
+
+#[tokio::test]
+async fn spectators_who_come_and_go_are_checked_too() {
+    let wrong: Edit = |peer, mut frame| {
+        if is_spectator(peer) && frame["type"] == "state" {
+            frame["board"][0] = json!("2222222");
+        }
+        vec![frame]
+    };
+    let stuck: Edit = |peer, frame| {
+        let has_a_state = peer.earlier.iter().any(|it| it["type"] == "state");
+        if is_spectator(peer) && has_a_state { without(frame, "state") } else { vec![frame] }
+    };
+    let (wrong, stuck) = tokio::join!(run_people(wrong, ""), run_people(stuck, "--timeout 4s"));
+    wrong.failed("wrong_state", "a spectator in room");
+    stuck.failed("lost_state", "spectator");
+}
+
+#[tokio::test]
+async fn a_move_that_only_the_opponent_saw_before_an_outage_must_outlast_it() {
+    let lie: Edit = |peer, frame| {
+        let outage = json!({"type": "error", "code": "unavailable", "message": ""});
+        match (frame["moves"] == "445", peer.entry["type"] == "create") {
+            (false, _) => vec![frame],
+            (true, _) if !peer.entry["token"].is_null() => {
+                let mut before = frame;
+                (before["moves"], before["turn"]) = (json!("44"), json!(1));
+                (before["version"], before["board"][5]) = (json!(4), json!("...1..."));
+                vec![before]
+            }
+            (true, true) => vec![outage],
+            (true, false) => vec![frame, outage],
+        }
+    };
+    let outcome = run(lie, "--resume").await;
+    outcome.failed("lost_state", "version 4 came after version 5");
+    assert!(outcome.json()["outages"]["games_lost"].as_u64() > Some(0));
 }

@@ -1,6 +1,7 @@
 //! Runs of `load` that go well.
 
 use std::fs;
+use std::io::Write;
 use std::process::Command;
 
 use connect4_tests::{Server, TIE, WIN, eventually};
@@ -47,6 +48,9 @@ async fn the_report_agrees_with_the_server() {
         number(&report["games_finished"]),
         server.metric("connect4_games_finished_total").await
     );
+    let version = env!("CARGO_PKG_VERSION");
+    assert_eq!(report["versions"], serde_json::json!({"tool": version, "server": version}));
+    assert!(report["date"].as_str().is_some_and(|date| date > "2025" && date.ends_with('Z')));
     for counted in ["games_finished", "moves_per_s", "resumes", "spectator_states"] {
         assert!(number(&report[counted]) > 0.0, "{counted}");
     }
@@ -215,4 +219,28 @@ async fn the_tool_raises_its_own_file_limit() {
     };
     limited("-Sn").await.passed();
     limited("-n").await.failed("out_of_files", "the limit is 64 Raise the hard limit");
+}
+
+#[tokio::test]
+async fn ctrl_c_at_a_terminal_leaves_no_progress_line() {
+    let server = Server::start(&["--store", "memory"]);
+    let line = format!(
+        "exec {BINARY} load --url {} --games 1 --think 20ms --duration 1h",
+        server.ws_url()
+    );
+    let mut terminal = Command::new("script");
+    terminal.args(["-qec", &line, "/dev/null"]).env("TERM", "xterm");
+    let (keys, mut keyboard) = std::io::pipe().unwrap();
+    let tool = Tool::spawn(terminal.stdin(keys));
+    eventually("a while has passed", async || server.metric(MOVES).await > 30.0).await;
+    keyboard.write_all(b"\x03").unwrap();
+
+    let screen = tool.finish().await.out;
+    let (live, report) = screen.split_once("Server ").unwrap();
+    assert!(live.contains("moves/s") && report.contains("(interrupted)"), "{screen:?}");
+    // The echo comes at the start of the one line that was used, which is then erased.
+    assert!(
+        live.contains("\r^C") && !live.contains('\n') && live.ends_with("\r\x1b[K"),
+        "{live:?}"
+    );
 }

@@ -1,5 +1,8 @@
 //! `connect4-bots` and the Rust client, against real servers.
 
+mod baseline;
+mod capacity;
+mod cleanup;
 mod client;
 mod duel;
 mod engines;
@@ -8,7 +11,9 @@ mod failures;
 mod front;
 mod lies;
 mod load;
+mod people;
 mod play;
+mod resume;
 mod solve;
 mod stay;
 pub(crate) mod tool;

@@ -3,6 +3,7 @@
 use super::Report;
 use super::format::{bound, count, millis, number};
 use super::plot::{Line, Scale, plot};
+use super::sections::Sheet;
 
 const STYLE: &str = include_str!("style.css");
 
@@ -14,6 +15,7 @@ pub(crate) fn html(report: &Report) -> String {
         rows.map(|(label, value)| format!("<dt>{label}</dt><dd>{}</dd>", escape(&value))).collect();
     let (tiles, notes, plots, histogram) =
         (tiles(report), notes(report), plots(report), histogram(report));
+    let sheets: String = report.sheets().iter().map(sheet).collect();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -26,6 +28,7 @@ pub(crate) fn html(report: &Report) -> String {
 <header><h1>connect4 load test</h1><p class="verdict {outcome}">{verdict}</p></header>
 {tiles}
 {notes}
+{sheets}
 <section><dl>{rows}</dl></section>
 {plots}
 {histogram}
@@ -47,7 +50,10 @@ fn tiles(report: &Report) -> String {
         (millis(report.latency_ms.p99), "99th percentile"),
         (count(report.settings.sockets), "sockets"),
     ];
-    let tiles = tiles.map(|(value, label)| format!("<p><b>{value}</b>{label}</p>")).concat();
+    let capacity = report.capacity.as_ref().map(|it| (count(it.games.into()), "games at once"));
+    let tiles = capacity.into_iter().chain(tiles);
+    let tiles: String =
+        tiles.map(|(value, label)| format!("<p><b>{value}</b>{label}</p>")).collect();
     format!(r#"<div class="tiles">{tiles}</div>"#)
 }
 
@@ -62,7 +68,21 @@ fn notes(report: &Report) -> String {
     let thresholds =
         thresholds.map(|it| note(if it.passed { "passed" } else { "failed" }, it.describe()));
     let warnings = report.warnings.iter().map(|warning| note("warning", escape(warning)));
-    errors.chain(thresholds).chain(warnings).collect()
+    let leftovers = report.leftovers().map(|leftovers| note("failed", escape(&leftovers)));
+    errors.chain(thresholds).chain(leftovers).chain(warnings).collect()
+}
+
+fn sheet(sheet: &Sheet) -> String {
+    let cells =
+        |tag, row: &[String; 5]| row.each_ref().map(|it| format!("<{tag}>{}", escape(it))).concat();
+    let rows = sheet.rows.iter().map(|(row, has_failed)| {
+        format!(r#"<tr class="{}">{}"#, if *has_failed { "failed" } else { "" }, cells("td", row))
+    });
+    let (title, summary) = (sheet.title, escape(&sheet.summary));
+    let (head, rows) = (cells(r#"th scope="col""#, &sheet.head), rows.collect::<String>());
+    format!(
+        r#"<section><h2>{title}</h2><p>{summary}</p><div class="sheet" tabindex="0"><table><tr>{head}{rows}</table></div></section>"#
+    )
 }
 
 fn plots(report: &Report) -> String {

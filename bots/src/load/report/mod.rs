@@ -1,26 +1,35 @@
 //! The outcome of a run. Its JSON form is a stable interface.
 
+mod baseline;
+pub(super) mod capacity;
 pub(super) mod format;
 mod html;
 mod plot;
 mod rows;
+mod sections;
 mod text;
+mod tool;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use serde::Serialize;
 
-use self::format::{count, millis, plural, round};
+pub(super) use self::baseline::Baseline;
+use self::baseline::Comparison;
+use self::capacity::Capacity;
+use self::format::{count, plural, round};
 pub(super) use self::html::html;
+use self::sections::{Outages, Server, Settings, Versions};
 pub(super) use self::text::{failures, text};
+use self::tool::Tool;
 use super::Options;
+use super::cleanup::Cleaned;
+use super::probe::Usage;
 use super::shared::{Shared, Window};
-use super::tally::Times;
+use super::tally::{Activity, Times};
 use super::timeline::Point;
-
-/// Threads that have work for more than this share of the time are keeping messages waiting.
-const SATURATED: f64 = 0.9;
+use crate::fault::Cause;
 
 /// What the conductor of a run knows beyond its tally.
 pub(super) struct Measured {
@@ -29,13 +38,20 @@ pub(super) struct Measured {
     pub(super) unsettled: u64,
     /// Of the players' threads, then the spectators'.
     pub(super) busy: [Duration; 2],
+    pub(super) usage: Option<Usage>,
+    pub(super) activity: Activity,
     pub(super) timeline: Vec<Point>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Report {
     pub(super) passed: bool,
-    interrupted: bool,
+    pub(super) interrupted: bool,
+    /// When the command began, in RFC 3339.
+    date: String,
+    /// What is in the bots' names.
+    tag: String,
+    versions: Versions,
     settings: Settings,
     /// From the launch until every game was set up. Absent if that never happened.
     setup_s: Option<f64>,
@@ -44,6 +60,7 @@ pub(super) struct Report {
     moves_per_s: f64,
     moves_missed: u64,
     games_finished: u64,
+    player_minutes: f64,
     spectator_states: u64,
     resumes: u64,
     latency_ms: Percentiles,
@@ -53,22 +70,15 @@ pub(super) struct Report {
     errors_by_cause: Vec<Errors>,
     thresholds: Vec<Threshold>,
     tool: Tool,
+    /// Absent unless `/metrics` gave the same processes' CPU time at the start and the end.
+    server: Option<Server>,
+    people: Option<Activity>,
+    outages: Option<Outages>,
+    capacity: Option<Capacity>,
+    baseline: Option<Comparison>,
+    clean_up: Option<Cleaned>,
     warnings: Vec<String>,
     timeline: Vec<Point>,
-}
-
-#[derive(Serialize)]
-struct Settings {
-    urls: Vec<String>,
-    games: u32,
-    spectators: u32,
-    sockets: u64,
-    rate: Option<f64>,
-    think_ms: f64,
-    idle: bool,
-    churn: f64,
-    seed: u64,
-    scripts: usize,
 }
 
 /// All zero if nothing was timed.
@@ -89,7 +99,8 @@ struct Bucket {
 
 #[derive(Serialize)]
 struct Errors {
-    cause: String,
+    #[serde(serialize_with = "as_text")]
+    cause: Cause,
     count: u64,
     first: String,
     cure: &'static str,
@@ -103,14 +114,6 @@ struct Threshold {
     passed: bool,
 }
 
-#[derive(Serialize)]
-struct Tool {
-    bottleneck: bool,
-    lag_ms: Percentiles,
-    players_busy: f64,
-    spectators_busy: f64,
-}
-
 impl Report {
     pub(super) fn new(shared: &Shared, measured: Measured) -> Self {
         let (options, tally) = (&shared.options, shared.tally.lock().clone());
@@ -118,10 +121,14 @@ impl Report {
         let window = start.zip(end.max(tally.last_arrival));
         let seconds = window.map_or(0.0, |(start, end)| (end - start).as_secs_f64());
         let per_second = |amount: f64| if seconds > 0.0 { round(amount / seconds) } else { 0.0 };
-        let [players_busy, spectators_busy] =
-            measured.busy.map(|busy| per_second(busy.as_secs_f64()).min(1.0));
+        // A set-up that fails after a while may have failed because of the tool.
+        let watched =
+            if start.is_some() { seconds } else { shared.epoch.elapsed().as_secs_f64().max(2.0) };
+        let share = |busy: Duration| if watched > 0.0 { busy.as_secs_f64() / watched } else { 0.0 };
+        let [players_busy, spectators_busy] = measured.busy.map(|busy| round(share(busy)).min(1.0));
+        let player_minutes = 2.0 * f64::from(options.games) * seconds / 60.0;
         let errors_by_cause = tally.faults.iter().map(|(fault, count)| Errors {
-            cause: fault.cause.to_string(),
+            cause: fault.cause,
             count: *count,
             first: fault.detail.clone(),
             cure: fault.cause.cure(),
@@ -129,13 +136,17 @@ impl Report {
         let mut report = Self {
             passed: false,
             interrupted: measured.interrupted,
-            settings: Settings::new(options, shared.scripts.len()),
+            date: humantime::format_rfc3339_seconds(shared.run.began).to_string(),
+            tag: shared.run.tag.clone(),
+            versions: Versions::new(&shared.run),
+            settings: Settings::new(options, shared.run.scripts.len()),
             setup_s: start.map(|start| round((start - shared.epoch).as_secs_f64())),
             duration_s: round(seconds),
             moves: tally.moves,
             moves_per_s: per_second(tally.moves as f64),
             moves_missed: tally.moves_missed,
             games_finished: tally.games_finished,
+            player_minutes: round(player_minutes),
             spectator_states: shared.spectator_states.load(Relaxed),
             resumes: tally.resumes.count(),
             latency_ms: Percentiles::of(&tally.latency),
@@ -150,6 +161,12 @@ impl Report {
                 players_busy,
                 spectators_busy,
             },
+            server: measured.usage.map(|it| Server::new(it, seconds, tally.moves, player_minutes)),
+            people: options.has_people().then_some(measured.activity),
+            outages: options.resume.then(|| Outages::new(&tally.outages)),
+            capacity: None,
+            baseline: None,
+            clean_up: None,
             warnings: Vec::new(),
             timeline: measured.timeline,
         };
@@ -172,6 +189,11 @@ impl Report {
         report.passed =
             report.errors == 0 && report.thresholds.iter().all(|threshold| threshold.passed);
         report
+    }
+
+    pub(super) fn note_clean_up(&mut self, cleaned: Cleaned) {
+        self.passed &= cleaned.rooms_left == 0;
+        self.clean_up = Some(cleaned);
     }
 
     /// A run with no moves meets no threshold.
@@ -198,46 +220,15 @@ impl Report {
     }
 }
 
-impl Tool {
-    /// The signs that the figures describe the tool more than the server.
-    fn complaints(&self, latency: &Percentiles) -> Vec<String> {
-        let mut signs = Vec::new();
-        for (kind, busy) in [("players", self.players_busy), ("spectators", self.spectators_busy)] {
-            if busy > SATURATED {
-                signs.push(format!(
-                    "its {kind}' threads were busy {:.0}% of the time",
-                    busy * 100.0
-                ));
-            }
-        }
-        if self.lag_ms.p99 > 2.0 && self.lag_ms.p99 > latency.p99 / 2.0 {
-            signs.push(format!("it sent 1 move in 100 over {} late", millis(self.lag_ms.p99)));
-        }
-        if signs.is_empty() {
-            return signs;
-        }
-        vec![format!(
-            "The tool itself was a bottleneck: {}. The server may be faster than shown. \
-             Raise --threads, or run the tool on a machine of its own.",
-            signs.join(", and ")
-        )]
-    }
-}
-
-impl Settings {
-    fn new(options: &Options, scripts: usize) -> Self {
-        let &Options { games, spectators, rate, idle, churn, seed, .. } = options;
-        let urls = options.urls.iter().map(ToString::to_string).collect();
-        let (sockets, think_ms) = (options.sockets(), round(options.think.as_secs_f64() * 1000.0));
-        Self { urls, games, spectators, sockets, rate, think_ms, idle, churn, seed, scripts }
-    }
-}
-
 impl Percentiles {
     fn of(times: &Times) -> Self {
         let [p50, p90, p99, p999, max] = [0.5, 0.9, 0.99, 0.999, 1.0].map(|q| times.quantile_ms(q));
         Self { p50, p90, p99, p999, max }
     }
+}
+
+fn as_text<S: serde::Serializer>(cause: &Cause, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(cause)
 }
 
 /// Buckets that end at 1, 2 and 5 times a power of ten, from the first in use to the last.
@@ -260,23 +251,6 @@ fn histogram(times: &Times) -> Vec<Bucket> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn flat(ms: f64) -> Percentiles {
-        Percentiles { p50: ms, p90: ms, p99: ms, p999: ms, max: ms }
-    }
-
-    #[test]
-    fn the_tool_blames_itself_only_for_its_own_delay() {
-        let blamed = |players_busy, lag, latency| {
-            let tool =
-                Tool { bottleneck: false, lag_ms: flat(lag), players_busy, spectators_busy: 0.0 };
-            !tool.complaints(&flat(latency)).is_empty()
-        };
-        assert!(blamed(0.97, 0.0, 5.0), "saturated");
-        assert!(blamed(0.3, 40.0, 50.0), "late");
-        assert!(!blamed(0.3, 4.0, 500.0), "the server is slow");
-        assert!(!blamed(0.3, 0.1, 0.15), "everything is fast");
-    }
 
     #[test]
     fn the_histogram_holds_every_time_once() {

@@ -2,6 +2,7 @@
 
 use super::Report;
 use super::format::{bound, count};
+use super::sections::Sheet;
 
 const WIDTH: usize = 80;
 const BAR_WIDTH: u64 = 40;
@@ -9,6 +10,7 @@ const BAR_WIDTH: u64 = 40;
 pub(crate) fn text(report: &Report) -> String {
     let rows = report.rows().into_iter().map(|(label, value)| format!("{label:<11}{value}\n"));
     let mut sections = vec![rows.collect(), histogram(report)];
+    sections.extend(report.sheets().iter().map(sheet));
     sections.extend(report.warnings.iter().map(|warning| wrap(warning, "")));
     sections.push(failures(report));
     sections.retain(|section: &String| !section.is_empty());
@@ -25,7 +27,23 @@ pub(crate) fn failures(report: &Report) -> String {
     for threshold in &report.thresholds {
         text += &(threshold.describe() + "\n");
     }
+    let regressions = report.baseline.iter().flat_map(|baseline| baseline.regressions());
+    text.extend(regressions.chain(report.leftovers()).map(|sentence| wrap(&sentence, "")));
     text + &report.verdict() + "\n"
+}
+
+/// The first and last columns are words, and the others are figures.
+fn sheet(sheet: &Sheet) -> String {
+    let rows = || std::iter::once(&sheet.head).chain(sheet.rows.iter().map(|(cells, _)| cells));
+    let width = |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let line = |row: &[String; 5]| {
+        let cells = row.iter().enumerate().map(|(column, cell)| match (column, width(column)) {
+            (0 | 4, width) => format!("  {cell:width$}"),
+            (_, width) => format!("  {cell:>width$}"),
+        });
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    wrap(&format!("{}: {}", sheet.title, sheet.summary), "") + &rows().map(line).collect::<String>()
 }
 
 fn histogram(report: &Report) -> String {

@@ -1,0 +1,63 @@
+//! `load --find-capacity`. Limits that are counts keep these tests free of timing.
+
+use std::process::Command;
+
+use connect4_tests::Server;
+use serde_json::Value;
+
+use super::front::{Edit, Mock};
+use super::tool::{BINARY, Tool, load};
+
+const SEARCH: &str = "--find-capacity --think 20ms --duration 300ms --max-p99 1h";
+
+fn tried(report: &Value) -> Vec<u64> {
+    let trials = report["capacity"]["trials"].as_array().unwrap();
+    trials.iter().map(|trial| trial["games"].as_u64().unwrap()).collect()
+}
+
+#[tokio::test]
+async fn a_full_server_is_the_limit() {
+    let server = Server::start(&["--store", "memory", "--max-sockets", "11"]);
+    let report = load(&server.ws_url(), &format!("{SEARCH} --games 2")).await.passed();
+    assert_eq!(tried(&report), [2, 4, 8, 6, 5]);
+    let capacity = &report["capacity"];
+    assert_eq!((&capacity["games"], &capacity["limit"]), (&5.into(), &"server".into()));
+    assert_eq!(capacity["trials"][3]["failure"], "server_full");
+    assert_eq!(report["settings"]["games"], 5, "the figures are those of the best trial");
+}
+
+#[tokio::test]
+async fn a_tool_that_runs_out_says_that_it_was_the_limit() {
+    let server = Server::start(&["--store", "memory"]);
+    let flags = format!("load --url {} {SEARCH} --games 16 --timeout 60s", server.ws_url());
+    let script = format!("ulimit -n 64 && exec \"$0\" {flags}");
+    let outcome = Tool::spawn(Command::new("sh").args(["-c", &script, BINARY])).finish().await;
+    assert_eq!(outcome.status, Some(0), "{outcome:?}");
+    assert!(outcome.out.contains("Capacity: 16 games. The tool was the limit"), "{}", outcome.out);
+}
+
+#[tokio::test]
+async fn a_search_that_finds_no_limit_or_no_capacity_says_so() {
+    let server = Server::start(&["--store", "memory"]);
+    let report =
+        load(&server.ws_url(), &format!("{SEARCH} --games 2 --max-games 3")).await.passed();
+    assert_eq!((tried(&report), &report["capacity"]["limit"]), (vec![2, 3], &"unknown".into()));
+
+    let hopeless = load(&server.ws_url(), &format!("{SEARCH} --games 2 --max-p50 1us")).await;
+    assert_eq!((hopeless.status, tried(&hopeless.json())), (Some(1), vec![2, 1]));
+    assert_eq!(hopeless.json()["capacity"]["games"], 0);
+}
+
+#[tokio::test]
+async fn a_wrong_state_is_no_matter_of_capacity() {
+    let lie: Edit = |_, mut frame| {
+        if frame["type"] == "state" {
+            frame["board"][0] = "1111111".into();
+        }
+        vec![frame]
+    };
+    let server = Server::start(&["--store", "memory"]);
+    let outcome = load(&Mock::start(&server, lie).await.url, &format!("{SEARCH} --games 4")).await;
+    outcome.failed("wrong_state", "`board`");
+    assert_eq!(tried(&outcome.json()), [4]);
+}
