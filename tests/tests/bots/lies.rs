@@ -16,8 +16,16 @@ async fn run(edit: Edit, flags: &str) -> Outcome {
     let scripts = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&scripts, WIN).unwrap();
     let scripts = scripts.path().display();
-    let pace = if flags.contains("--think") { "" } else { "--duration 2s --think 1ms" };
-    load(&mock.url, &format!("--games 1 {pace} --scripts {scripts} {flags}")).await
+    let flags = format!("--games 1 --scripts {scripts} {flags}");
+    if flags.contains("--think") {
+        return load(&mock.url, &flags).await;
+    }
+    let play_for =
+        async |time| load(&mock.url, &format!("{flags} --think 1ms --duration {time}")).await;
+    let outcome = play_for("2s").await;
+    // A busy machine may not have got as far as the lie.
+    let is_too_short = outcome.status == Some(0) && outcome.json()["games_finished"] == 0;
+    if is_too_short { play_for("20s").await } else { outcome }
 }
 
 /// Quick people play through a mock.
