@@ -114,6 +114,20 @@ pub(crate) const PAGES: &[Page] = &[
         kept: Kept::No,
     },
     Page {
+        name: "organise",
+        address: Address::Path("/organise"),
+        title: "Run an event · Connect Four",
+        styles: &["start", "online", "event"],
+        kept: Kept::No,
+    },
+    Page {
+        name: "event",
+        address: Address::Template { variant: "Event", doc: "An event that exists." },
+        title: "A Connect Four event",
+        styles: &["board", "game", "fit", "online", "game-card", "event", "projector"],
+        kept: Kept::No,
+    },
+    Page {
         name: "missing",
         address: Address::Template { variant: "Missing", doc: "An unknown or expired link." },
         title: "Not found · Connect Four",

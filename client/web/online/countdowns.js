@@ -29,15 +29,15 @@ export function createFirstMove(session) {
     if (!state || !firstMove) return null;
     if (mine) say(state.game, `Make your first move within ${seconds} seconds.`);
     const who = mine ? ['Make your first move'] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
-    setText(text, ...who, ` within ${seconds}\u00a0s, or the game is called off.`);
-    setChildren(element, [text, seat && callOff]);
+    setText(text, ...who, ` within ${seconds}\u00a0s, or ${state.event ? 'lose the game' : 'the game is called off'}.`);
+    setChildren(element, [text, seat && !state.event && callOff]);
     return element;
   }
 
   /** Where nothing counts down, as between friends, the button stands by itself. */
   function plainButton() {
     const { state } = session;
-    return state?.status === 'playing' && state.moves.length < 2 && !state.first_move && callOff;
+    return state?.status === 'playing' && state.moves.length < 2 && !state.first_move && !state.event && callOff;
   }
 
   return { show, plainButton };

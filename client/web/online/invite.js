@@ -32,10 +32,17 @@ export function createLinks(room, onKnown) {
   ways.append(aside);
   setUrl(`${location.origin}/r/${room}`);
   let known = false;
-  Promise.race([fetchInvite(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(() => {
-    known = true;
-    onKnown();
-  });
+  /** @type {Promise<void> | undefined} */
+  let asking;
+
+  /** The server is asked only once a link is wanted. An event's games show none. */
+  function isKnown() {
+    asking ??= Promise.race([fetchInvite(), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]).then(() => {
+      known = true;
+      onKnown();
+    });
+    return known;
+  }
 
   /** The server knows an address that other machines can reach, where this page's may not be one. */
   async function fetchInvite() {
@@ -72,10 +79,11 @@ export function createLinks(room, onKnown) {
    * @param {import('../wire.js').State} state
    */
   function showAudience({ spectators, status }) {
+    isKnown();
     setChildren(audience, [eye, viewers, ...(status === 'waiting' ? [] : [watchLink, embedCode.toggle, embedCode.panel])]);
     setText(viewers, `${spectators.toLocaleString('en')} watching`);
     return audience;
   }
 
-  return { known: () => known, invite, ways, showAudience };
+  return { known: isKnown, invite, ways, showAudience };
 }

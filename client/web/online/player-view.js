@@ -37,6 +37,8 @@ export function createPlayerView(session, redraw) {
    */
   function show(state, seat, reset) {
     const questions = [resignation.show(state), claim.show()];
+    // An event's game is played out, and only once.
+    if (state.event) return { toolbar: [null, !state.result && resignation.button], questions, panels: [] };
     const bothSeats = Boolean(otherToken()) && switchSeat;
     if (!state.result) return { toolbar: [offerDraw, reset, resignation.button], questions, panels: [bothSeats] };
 

@@ -1,7 +1,7 @@
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { privateLinkButton } from '../player/private-link.js';
-import { button, h, mount, setChildren } from '../ui/dom.js';
+import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createChat } from './chat.js';
@@ -20,16 +20,21 @@ import { createWaitingRoom } from './waiting-room.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat, State } from '../wire.js' */
 
+/**
+ * An event's page, which shows an entrant one room after another and adds parts of its own.
+ * @typedef {{ lead: Element[], panels: Element[], isShown: () => boolean }} Host
+ */
+
 /** How long a move that was meant for another board may still be on its way. */
 const REACTION_MS = 700;
 
 /**
  * Shows a room to a visitor, a player or a spectator, whichever the session makes of the reader.
  * @param {string} room
- * @param {{ replacesBoard?: boolean }} [options] Whether the reader was playing on another board just now.
+ * @param {{ replacesBoard?: boolean, host?: Host }} [options] The first says whether the reader was playing on another board just now.
  * @returns {Session} For the caller to start.
  */
-export function openRoom(room, { replacesBoard = false } = {}) {
+export function openRoom(room, { replacesBoard = false, host } = {}) {
   /** @type {Session} */
   const session = new Session(room, {
     changed: render,
@@ -46,6 +51,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
   const firstMove = createFirstMove(session);
   const pause = createPauseNote();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
+  const eventLink = h('a');
   const nameField = createNameField();
   const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
@@ -68,6 +74,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
 
   function render() {
     const { state, seat } = session;
+    if (host && !host.isShown()) return;
     showTrouble(session.trouble);
     if (!state) return;
     screen ??= createScreen({ onDrop });
@@ -104,7 +111,7 @@ export function openRoom(room, { replacesBoard = false } = {}) {
   function parts(state, seat) {
     const name = namesAreTyped() && nameField;
     if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch] };
-    setChildren(personal, [namesAreTyped() && rename, otherDevice]);
+    setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
     if (seat && state.status === 'waiting') {
       const view = waitingRoom.show(state);
       return { ...view, panels: view.panels && [...view.panels, personal] };
@@ -112,13 +119,20 @@ export function openRoom(room, { replacesBoard = false } = {}) {
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
     replayLink.href = `/r/${room}/${state.game}`;
+    const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)];
+    const talk = state.chat !== false && chat.show(!seat && name);
+    if (host) return { ...own, questions, lead: host.lead, panels: [...host.panels, talk] };
+    eventLink.href = `/e/${state.event}`;
+    eventLink.className = seat && state.result ? 'button primary' : 'button';
+    setText(eventLink, seat ? 'Back to the event' : 'See the event');
     return {
       ...own,
-      questions: [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)],
+      questions,
       panels: [
+        state.event ? eventLink : null,
         ...(own.panels ?? []),
         state.result && !isCalledOff(state) && replayLink,
-        state.chat !== false && chat.show(!seat && name),
+        talk,
         seat && firstMove.plainButton(),
         links.showAudience(state),
         seat && personal,

@@ -33,6 +33,8 @@ export function statusText(state, you) {
   const people = peopleOf(state, you);
   const stalledOn = winnerAgainstStaller(state);
   if (stalledOn && you !== otherSeat(stalledOn)) return [subject(stalledOn, people), ' won after the opponent stopped moving'];
+  const byDefault = state.event && state.result?.reason === 'abandoned' && state.moves.length < 2 && state.result.winner;
+  if (byDefault) return [subject(byDefault, people), ' won, as a first move was not made in time'];
   if (state.result) return resultText(state.result, people);
   if (state.turn) return turnText(state.turn, people);
   if (state.status !== 'waiting') return ['The game is on hold'];

@@ -29,7 +29,7 @@ const refresh = followOverview({
   isShown: () => page.isConnected,
   loadGames: finished.reload,
   show(overview) {
-    const { started, invites } = roomsToList(overview.rooms);
+    const { started, invites } = roomsToList(overview);
     const entries = [...started, ...invites];
     showTrouble(null);
     open.show(entries);

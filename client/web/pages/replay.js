@@ -25,11 +25,12 @@ async function load() {
 }
 
 /** @param {FinishedGame} finished */
-function showReplay({ room, game, players, bots, moves, result, ended_at: endedAt }) {
+function showReplay({ room, game, event, players, bots, moves, result, ended_at: endedAt }) {
   const screen = createScreen();
   const autoplay = createAutoplay(moves.length, show);
   const stepper = createStepper(autoplay.stepTo);
   const playback = h('div', { class: 'card' }, h('div', { class: 'row even' }, autoplay.toggle, field('Speed', autoplay.speedPicker)));
+  const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
   const sharing = createSharing(room, game);
   const people = { names: players };
   const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], note: `Player ${seat}` });
@@ -57,7 +58,7 @@ function showReplay({ room, game, players, bots, moves, result, ended_at: endedA
       status: turn ? turnText(turn, people) : resultText(result, people),
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
       toolbar: [stepper.show(ply, moves.length)],
-      panels: [playback, details, sharing(ply)],
+      panels: [eventLink, playback, details, sharing(ply)],
     });
   }
 }

@@ -1,15 +1,21 @@
 // One of the player's rooms, as a row in a list of games.
 import { playerNames } from '../online/listing.js';
+import { isolated } from '../ui/dom.js';
 /** @import { Entry } from '../online/game-list.js' */
-/** @import { HeldSeat } from '../wire.js' */
+/** @import { HeldSeat, Overview } from '../wire.js' */
 
 /**
- * A search is left out: it belongs to the tab in which it runs.
- * @param {HeldSeat[]} rooms
+ * A search is left out: it belongs to the tab in which it runs. An event stands for its games, since its page leads to each.
+ * @param {Overview} overview
  */
-export function roomsToList(rooms) {
+export function roomsToList({ rooms, events = [] }) {
+  const entered = events.map(({ event, name }) => {
+    const due = rooms.some(({ state }) => state.event === event);
+    return { href: `/e/${event}`, title: [isolated(name)], detail: due ? 'Event · Your game is on' : 'Event', action: 'Resume', due };
+  });
+  const isListed = (/** @type {HeldSeat} */ { state }) => state.status !== 'waiting' && !events.some(({ event }) => event === state.event);
   return {
-    started: rooms.filter(({ state }) => state.status !== 'waiting').map(roomEntry),
+    started: [...entered, ...rooms.filter(isListed).map(roomEntry)],
     invites: rooms.filter(({ state }) => state.status === 'waiting' && !state.quick).map(roomEntry),
   };
 }

@@ -2,7 +2,7 @@ import { readRoomCode } from '../online/room-code.js';
 import { getJson, sentence } from '../ui/api.js';
 import { field, h } from '../ui/dom.js';
 
-/** The field for a room code or a link. A wrong one is explained here, where it can be mended. */
+/** The field for the code or link of a room or an event. A wrong one is explained here, where it can be mended. */
 export function createCodeForm() {
   const input = h('input', {
     id: 'code',
@@ -20,9 +20,11 @@ export function createCodeForm() {
     const code = readRoomCode(input.value);
     if (!code) return explain('A room code has 8 letters and digits. You can also paste the whole link.');
     // A replay outlives its room.
-    const answer = code.game !== null ? null : await getJson(`/api/rooms/${code.room}`);
-    if (!answer || answer.ok) location.assign(code.path);
-    else explain(answer.missing ? 'No room has this code. It may be mistyped, or have expired.' : sentence(answer.message));
+    if (code.game !== null) return location.assign(code.path);
+    /** @type {import('../ui/api.js').Answer<{ kind: string }>} */
+    const answer = await getJson(`/api/codes/${code.room}`);
+    if (answer.ok) location.assign(code.path.replace(/[re]/, answer.body.kind === 'event' ? 'e' : 'r'));
+    else explain(answer.missing ? 'No room has this code, and no event. It may be mistyped, or have expired.' : sentence(answer.message));
   }
 
   /** @param {string} text */

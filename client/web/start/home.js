@@ -17,6 +17,7 @@ export function createHome(playForm, connection) {
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
   const ownGames = createOwnGames(codeForm, () => listed && drawLobby(listed));
+  const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
   const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
   const element = h(
     'div',
@@ -24,7 +25,7 @@ export function createHome(playForm, connection) {
     h('div', { class: 'pitch' }, pitch, h('p', {}, 'Share a link and play. No account, nothing to install.')),
     h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
     playForm,
-    h('div', { class: 'others' }, codeForm, featured.element, lobby.element),
+    h('div', { class: 'others' }, codeForm, organise, featured.element, lobby.element),
   );
   /** @type {Listing[] | null} */
   let listed = null;

@@ -35,8 +35,8 @@ export function createOwnGames(next, changed) {
       if (answer.ok) finished = (await withNotedGames(answer.body, FINISHED_SHOWN)).slice(0, FINISHED_SHOWN).map(resultEntry);
       return answer.ok;
     },
-    show({ rooms }) {
-      const { started, invites } = roomsToList(rooms);
+    show(overview) {
+      const { started, invites } = roomsToList(overview);
       hasHeard = true;
       draw([...started.slice(0, IN_PLAY_SHOWN), ...invites.slice(0, WAITING_SHOWN), ...finished]);
       changed();

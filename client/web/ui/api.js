@@ -3,13 +3,13 @@ import { download } from './download.js';
 /**
  * `missing` is true when the server says that there is no such thing, as against not answering.
  * @template T
- * @typedef {{ ok: true, body: T } | { ok: false, missing: boolean, message: string }} Answer
+ * @typedef {{ ok: true, body: T } | { ok: false, missing: boolean, message: string, code?: string }} Answer
  */
 
 /**
  * @typedef {object} Question
  * @property {string} [method]
- * @property {string} [key] A player's key.
+ * @property {string} [key] A player's key, or an organiser's token.
  * @property {unknown} [json] The request's body.
  * @property {(response: Response) => Promise<any>} [read] For an answer that is not JSON.
  */
@@ -38,7 +38,8 @@ export async function ask(path, { method, key, json, read = async (response) => 
     if (json) headers.set('Content-Type', 'application/json');
     const response = await download(path, { method, headers, body: JSON.stringify(json), cache: 'no-store' });
     if (response.ok) return { ok: true, body: await read(response) };
-    return { ok: false, missing: [400, 404].includes(response.status), message: String((await response.json()).message) };
+    const { code, message } = await response.json();
+    return { ok: false, missing: [400, 404].includes(response.status), message: String(message), code };
   } catch {
     return { ok: false, missing: false, message: 'The server cannot be reached.' };
   }

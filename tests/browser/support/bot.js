@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import WebSocket from 'ws';
 import { eventually } from './browser.js';
@@ -22,12 +23,13 @@ export async function connectBot(t, server, { hello, ...entry }) {
       bot.onState = ({ turn, moves: { length: ply } }) => {
         if (turn === bot.seat && moves[ply]) bot.send('move', { column: Number(moves[ply]), ply });
       };
-      bot.onState(bot.state);
+      if (bot.state) bot.onState(bot.state);
     },
   };
   socket.on('message', (data) => {
     const message = JSON.parse(data);
     if (message.type === 'joined') Object.assign(bot, { room: message.room, seat: message.seat, token: message.token });
+    if (message.type === 'event') bot.event = message;
     if (message.type === 'chat') bot.lines.push(message.text);
     if (message.type === 'state') bot.onState((bot.state = message));
   });
@@ -35,7 +37,7 @@ export async function connectBot(t, server, { hello, ...entry }) {
   t.after(bot.close);
   if (hello) bot.send('hello', hello);
   bot.send(entry.type, entry);
-  await bot.until(() => true);
+  await eventually(() => assert.ok(bot.state ?? bot.event, `no answer to ${entry.type}`));
   return bot;
 }
 

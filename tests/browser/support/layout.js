@@ -26,11 +26,11 @@ export function layoutFaults() {
   });
   const hasArea = ({ left, right, top, bottom }) => right - left > SLACK && bottom - top > SLACK;
 
-  /** The part of `box` that the element's ancestors let through. Only a scrolling list and a name's ellipsis may hide any. */
+  /** The part of `box` that the element's ancestors let through. Only a scrolling list, a cross table's frame and a name's ellipsis may hide any. */
   function visiblePart(element, box) {
     for (const frame of lineage(element).filter((each) => each !== root && style(each).overflowX !== 'visible')) {
       const edges = frame.getBoundingClientRect();
-      const scrolls = style(frame).overflowY === 'auto' && frame.scrollWidth <= frame.clientWidth + SLACK;
+      const scrolls = style(frame).overflowY === 'auto' && (frame.matches('.sideways') || frame.scrollWidth <= frame.clientWidth + SLACK);
       if (hasArea(box) && sticksOut(box, edges) && !scrolls && style(frame).textOverflow !== 'ellipsis') faults.push(`${name(element)} is cut off`);
       box = common(box, edges);
     }
@@ -58,7 +58,7 @@ export function layoutFaults() {
     for (const { left, right, top, bottom, height } of range.getClientRects()) {
       // A line's box is taller than its letters.
       add(element, { left, right, top: top + height / 5, bottom: bottom - height / 5 });
-      const holder = element.closest('button, .button, .card, .seat, .way, .outcomes li');
+      const holder = element.closest('button, .button, .card, .seat, .way, .outcomes li, .roll li, .step, .slide > *');
       const { box } = things.at(-1);
       if (holder && hasArea(box) && sticksOut(box, holder.getBoundingClientRect())) faults.push(`${name(element)} leaves ${name(holder)}`);
     }
@@ -76,9 +76,10 @@ export function layoutFaults() {
   });
 
   if (root.scrollWidth > root.clientWidth) faults.push('the page scrolls sideways');
+  if (document.querySelector('.slide') && root.scrollHeight > root.clientHeight) faults.push('the projector scrolls');
   const view = { left: 0, top: 0, right: root.clientWidth, bottom: root.clientHeight };
-  // The start page's live board is an extra, and a wall that is too large for its window scrolls.
-  const essentials = '.board:not(.featured *, .wall.scrolls *), .chessboard, .game [role=status], .prompt, .questions > *, .trouble, body:not(:has(.questions > *)) .toolbar';
+  // The live boards of the start page and of an event's hall are extras, and a wall that is too large for its window scrolls.
+  const essentials = '.board:not(.featured *, .live *, .wall.scrolls *), .chessboard, .game [role=status], .prompt, .questions > *, .trouble, body:not(:has(.questions > *)) .toolbar';
   for (const element of document.querySelectorAll(essentials)) {
     if (sticksOut(element.getBoundingClientRect(), view)) faults.push(`${name(element)} is out of view`);
   }

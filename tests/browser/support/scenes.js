@@ -1,6 +1,7 @@
 // Every page and prompt, for the layout sweep. A scene is a function that gets a blank page into
 // one state and waits until it shows. To sweep something new, add one.
 import { botGame, connectBot } from './bot.js';
+import { crowd, enter, enterBot, makeEvent } from './events.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
 import { keyOf, openPrivateLink, playedGames } from './players.js';
 import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
@@ -58,6 +59,20 @@ async function veteran({ t, server, page }, path, text) {
   bot.send('draw');
   await playedGames(t, server, await keyOf(page), { count: 2, opponent: LONG_NAME });
   await open(path, text)({ server, page });
+}
+
+/** An event with the longest names. Its `bots` play `moves` in each game, and the rest of its entrants are away. */
+async function eventWith({ t, server }, { format = 'arena', bots, away = 0, moves = '44' }) {
+  const event = await makeEvent(server, { name: 'W'.repeat(60), format, clock: LONG_CLOCK, duration_s: 36_000, rest_s: 0 });
+  for (let count = 0; count < bots; count++) (await enterBot(t, server, event.code, LONG_NAME, { bot: count === 0 })).follow(moves);
+  await crowd(t, server, event.code, away, OTHER_LONG_NAME);
+  return event;
+}
+
+async function finishedEvent(stage, query, text) {
+  const event = await eventWith(stage, { format: 'round_robin', bots: 4, moves: RED_WINS });
+  await event.start();
+  await open(`/e/${event.code}${query}`, text)(stage);
 }
 
 export const SCENES = {
@@ -204,4 +219,37 @@ export const SCENES = {
     await open(`/r/${room}/1`, 'tie')({ server, page });
     await button(page, 'Embed').press('Enter');
   },
+  'the form for an event': open('/organise', 'Create the event'),
+  async "an organiser's page"(stage) {
+    const { code, token } = await eventWith(stage, { bots: 2, away: 1 });
+    await stage.page.goto(`${stage.server.loopbackUrl}/e/${code}#organiser=${token}`);
+    await button(stage.page, 'Start the event').waitFor();
+    await expectText(stage.page, 'Only this machine');
+  },
+  async 'an entrant who waits for an opponent'(stage) {
+    const event = await eventWith(stage, { bots: 4, away: 12 });
+    await event.start();
+    await event.until((view) => view.playing === 2);
+    await enter(stage.page, `${stage.server.url}/e/${event.code}`, OTHER_LONG_NAME);
+    await stage.page.locator('.board').nth(1).waitFor();
+  },
+  async "an entrant's game"(stage) {
+    const event = await eventWith(stage, { bots: 1, moves: '' });
+    await enter(stage.page, `${stage.server.url}/e/${event.code}`, OTHER_LONG_NAME);
+    await event.start();
+    await expectText(stage.page, 'or lose the game');
+  },
+  'an event that is over': (stage) => finishedEvent(stage, '', 'Cross table'),
+  async 'the projector, before the start'(stage) {
+    const { code } = await eventWith(stage, { bots: 1, away: 2 });
+    await stage.page.goto(`${stage.server.loopbackUrl}/e/${code}?projector`);
+    await expectText(stage.page, 'Only this machine');
+  },
+  async 'the projector, with 300 entrants'(stage) {
+    const event = await eventWith(stage, { bots: 10, away: 290 });
+    await event.start();
+    await open(`/e/${event.code}?projector`, '300 entrants')(stage);
+    await stage.page.locator('.board').nth(3).waitFor();
+  },
+  'the projector, with a podium': (stage) => finishedEvent(stage, '?projector', 'Finished'),
 };

@@ -53,6 +53,7 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         "/api/me".into(),
         "/api/me/games".into(),
         "/api/me/games.csv".into(),
+        format!("/e/{event}"),
         format!("/api/codes/{event}"),
         format!("/api/events/{event}"),
         format!("/api/events/{event}/games.csv"),

@@ -14,7 +14,7 @@ use super::api;
 use super::caller::Caller;
 use super::delivery::{Framing, deliver, deliver_with, guard};
 use super::error::HttpError;
-use super::preview::Preview;
+use super::preview::{Preview, event_tags};
 use crate::api::app::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {
@@ -27,12 +27,14 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/embed/{room}/", get(embed))
         .route("/embed/{room}/{game}", get(embed))
         .route("/embed/{room}/{game}/", get(embed))
+        .route("/e/{event}", get(event))
+        .route("/e/{event}/", get(event))
         .fallback(fixed_file)
 }
 
 async fn room(caller: Caller, request: HeaderMap) -> Response {
     let found = caller.room().await.map(Preview::of_room);
-    lookup_page(Template::Room, found, &caller.app, &request)
+    game_page(Template::Room, found, &caller.app, &request)
 }
 
 async fn replay(caller: Caller, request: HeaderMap) -> Response {
@@ -40,7 +42,7 @@ async fn replay(caller: Caller, request: HeaderMap) -> Response {
         return room(caller, request).await;
     }
     let found = caller.game().await.map(Preview::of_game);
-    lookup_page(Template::Replay, found, &caller.app, &request)
+    game_page(Template::Replay, found, &caller.app, &request)
 }
 
 async fn embed(caller: Caller, request: HeaderMap) -> Response {
@@ -48,19 +50,33 @@ async fn embed(caller: Caller, request: HeaderMap) -> Response {
         "" => caller.room().await.map(Preview::of_room),
         _ => caller.game().await.map(Preview::of_game),
     };
-    lookup_page(Template::Embed, found, &caller.app, &request)
+    game_page(Template::Embed, found, &caller.app, &request)
 }
 
-/// Only a lookup that finds nothing makes a link unknown. After one that fails, the page keeps trying.
-fn lookup_page(
+async fn event(caller: Caller, request: HeaderMap) -> Response {
+    let tags = caller.snapshot().await.map(|event| event_tags(&event.view));
+    lookup_page(Template::Event, tags, &caller.app, &request)
+}
+
+fn game_page(
     page: Template,
     found: Result<Preview, HttpError>,
     app: &App,
     request: &HeaderMap,
 ) -> Response {
+    lookup_page(page, found.map(|preview| preview.tags(&app.site, request)), app, request)
+}
+
+/// Only a lookup that finds nothing makes a link unknown. After one that fails, the page keeps trying.
+fn lookup_page(
+    page: Template,
+    tags: Result<String, HttpError>,
+    app: &App,
+    request: &HeaderMap,
+) -> Response {
     let framing = if page == Template::Embed { Framing::Anyone } else { Framing::Nobody };
-    let response = match found.map_err(|error| error.status) {
-        Ok(preview) => deliver_with(&preview.tags(&app.site, request), page.file(), request),
+    let response = match tags.map_err(|error| error.status) {
+        Ok(tags) => deliver_with(&tags, page.file(), request),
         // The page for unknown links cannot be framed, so an embed says so itself.
         Err(status @ StatusCode::NOT_FOUND) if framing == Framing::Nobody => {
             deliver(Template::Missing.file(), status, request)

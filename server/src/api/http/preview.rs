@@ -2,6 +2,7 @@
 
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
+use connect4_protocol::event::{EventStatus, EventView};
 use connect4_protocol::{ArchivedGame, State};
 
 use crate::api::limits::origin::Origin;
@@ -27,8 +28,6 @@ impl Preview {
     pub(super) fn tags(&self, site: &Site, request: &HeaderMap) -> String {
         let caption = self.subject.caption();
         let properties = [
-            ("type", "website".into()),
-            ("site_name", "Connect Four".into()),
             ("title", self.subject.title()),
             ("description", format!("{caption}.")),
             ("image", origin(site, request) + &self.picture_path),
@@ -36,11 +35,26 @@ impl Preview {
             ("image:height", HEIGHT.to_string()),
             ("image:alt", format!("A Connect Four board. {caption}.")),
         ];
-        let tags = properties.map(|(property, content)| {
-            format!("<meta property=\"og:{property}\" content=\"{}\">\n", escape(&content))
-        });
-        tags.concat() + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n"
+        open_graph(properties) + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n"
     }
+}
+
+/// An event has no one board to picture, so its preview is words alone.
+pub(super) fn event_tags(event: &EventView) -> String {
+    let description = match event.status {
+        EventStatus::Waiting => "A Connect Four event. Open the link to enter, with no account.",
+        EventStatus::Running => "A Connect Four event is under way, with live games and standings.",
+        EventStatus::Over => "The final standings and the games of a Connect Four event.",
+    };
+    open_graph([("title", event.name.as_str().into()), ("description", description.into())])
+}
+
+fn open_graph(properties: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    let of_site = [("type", "website".to_owned()), ("site_name", "Connect Four".to_owned())];
+    let tags = of_site.into_iter().chain(properties).map(|(property, content)| {
+        format!("<meta property=\"og:{property}\" content=\"{}\">\n", escape(&content))
+    });
+    tags.collect()
 }
 
 /// Where the sender reaches this server. Its headers need no trust, since they shape only its own

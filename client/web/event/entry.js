@@ -1,0 +1,96 @@
+// The reader's own part in an event: the way in and, once they are in, where they stand.
+import { createNameField } from '../online/name-field.js';
+import { privateLinkButton } from '../player/private-link.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
+import { entrantName, ordinal, stageText, waitingText } from './wording.js';
+/** @import { EventView } from '../wire.js' */
+/** @import { Attendance } from './attendance.js' */
+
+/** @param {Attendance} attendance */
+export function createEntry(attendance) {
+  const status = h('p', { class: 'stage-line', role: 'status', tabindex: -1 });
+  const problem = h('p', { class: 'error', role: 'alert' });
+  const nameField = createNameField();
+  const generated = h('p', { class: 'hint' }, 'You will be given a name.');
+  const enter = h('button');
+  const form = h('form', { onsubmit });
+  const name = h('h2', { class: 'name' });
+  const [rank, rankOf, points, unit] = [h('b'), h('span'), h('b'), h('span')];
+  const figures = h('div', { class: 'figures' }, h('p', {}, rank, ' ', rankOf), h('p', {}, points, ' ', unit));
+  const hint = h('p', { class: 'hint' });
+  const pause = createPauseButton(attendance, 'Pause');
+  const element = h('section', { class: 'card entry', 'aria-label': 'You' });
+
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    attendance.enter();
+  }
+
+  /**
+   * @param {EventView} view
+   * @param {boolean} isOrganiser Their main button is another.
+   */
+  function show(view, isOrganiser) {
+    const { you } = view;
+    const hadFocus = form.contains(document.activeElement);
+    if (you) {
+      setText(name, ...entrantName(you));
+      setText(rank, ordinal(you.rank));
+      setText(rankOf, `of ${view.entrants.toLocaleString('en')}`);
+      setText(points, you.points.toLocaleString('en'));
+      setText(unit, you.points === 1 ? 'point' : 'points');
+      setText(status, waitingText(view, you, attendance.isPaused));
+      tick();
+      const isOn = view.status !== 'over' && you.waiting !== 'end';
+      setChildren(element, [name, view.status !== 'waiting' && figures, status, isOn && hint, pause.show()]);
+    } else {
+      const isOpen = isOpenForEntry(view);
+      const isLate = !isOpen && view.status === 'running' && !view.finishing;
+      const stage = view.status === 'waiting' ? ['Entry is open.'] : stageText(view);
+      setText(status, ...stage, isLate && ' Entry has closed, but you can watch.');
+      setText(problem, attendance.problem);
+      setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
+      enter.className = isOrganiser ? '' : 'primary';
+      setChildren(form, [view.names === 'generated' ? generated : nameField, enter]);
+      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && form]);
+    }
+    if (hadFocus && !form.isConnected) focus();
+    return element;
+  }
+
+  function tick() {
+    const seconds = Math.ceil(((attendance.view?.you?.rest_ms ?? 0) - attendance.elapsedMs) / 1000);
+    if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
+    else setText(hint, seconds > 0 ? `The rest ends in ${seconds} s.` : 'Keep this page open. Your game will appear by itself.');
+  }
+
+  function focus() {
+    status.focus({ preventScroll: true });
+  }
+
+  return { show, tick, focus, otherDevice: privateLinkButton('quiet', { event: attendance.code }) };
+}
+
+/** @param {EventView} view */
+export function isOpenForEntry({ status, format, finishing }) {
+  return status === 'waiting' || (status === 'running' && format === 'arena' && !finishing);
+}
+
+/**
+ * Pause and Resume, while an arena still pairs.
+ * @param {Attendance} attendance
+ * @param {string} pauseText
+ */
+export function createPauseButton(attendance, pauseText) {
+  const element = button('', () => attendance.pause(!attendance.isPaused));
+
+  function show() {
+    const { view, isPaused } = attendance;
+    setText(element, isPaused ? 'Resume' : pauseText);
+    element.className = isPaused ? 'primary' : '';
+    return Boolean(view?.you && view.format === 'arena' && isOpenForEntry(view) && (view.status === 'running' || isPaused)) && element;
+  }
+
+  return { show };
+}

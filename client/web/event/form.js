@@ -1,0 +1,91 @@
+import { describeClock } from '../online/clocks.js';
+import { limitLength } from '../online/name-field.js';
+import { ask, sentence } from '../ui/api.js';
+import { field, h, setChildren, setText } from '../ui/dom.js';
+
+const LONGEST_TITLE = 60;
+const CLOCKS = [[30, 1], [60, 0], [60, 2], [120, 2], [180, 2], [300, 5], [600, 10]].map(([initial_s, increment_s]) => ({ initial_s, increment_s }));
+const USUAL_CLOCK = 2;
+const FORMATS = [
+  { format: 'arena', label: 'Arena', hint: 'As many games as the time allows. Best for a class or a crowd.' },
+  { format: 'round_robin', label: 'Round robin', hint: 'Everyone plays everyone twice. Best for up to 8, and takes 32.' },
+];
+
+/**
+ * The form that makes an event. Every field starts with a good answer.
+ * @param {(event: string, token: string, name: string) => void} made
+ */
+export function createEventForm(made) {
+  const name = h('input', { id: 'event-name', dir: 'auto' });
+  const clock = h('select', { id: 'clock' }, ...CLOCKS.map((each, index) => h('option', { selected: index === USUAL_CLOCK }, describeClock(each))));
+  const minutes = h('input', { id: 'length', type: 'number', value: 20, min: 1, max: 1440, required: true });
+  const rest = h('input', { id: 'rest', type: 'number', value: 5, min: 0, max: 60, required: true });
+  const [chat, generated] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
+  const [clockField, lengthField, restField] = [field('Clock', clock), field('Length in minutes', minutes), field('Rest in seconds', rest)];
+  const times = h('div', { class: 'row' });
+  const problem = h('p', { class: 'error', role: 'alert' });
+  const create = h('button', { class: 'primary' });
+  let chosen = FORMATS[0];
+  let isBusy = false;
+
+  const radios = FORMATS.map((each) =>
+    h(
+      'div',
+      { class: 'way' },
+      h('input', { type: 'radio', name: 'format', id: each.format, checked: each === chosen, 'aria-describedby': `${each.format}-hint`, onchange: () => choose(each) }),
+      h('label', { for: each.format }, each.label),
+      h('span', { class: 'hint', id: `${each.format}-hint` }, each.hint),
+    ),
+  );
+  limitLength(name, LONGEST_TITLE);
+  choose(chosen);
+  setBusy(false);
+
+  /** @param {(typeof FORMATS)[number]} format */
+  function choose(format) {
+    chosen = format;
+    name.placeholder = `Connect Four ${chosen.label.toLowerCase()}`;
+    setChildren(times, [clockField, chosen.format === 'arena' && lengthField, restField]);
+  }
+
+  /** @param {boolean} value */
+  function setBusy(value) {
+    isBusy = value;
+    setText(create, isBusy ? 'One moment…' : 'Create the event');
+  }
+
+  /** @param {SubmitEvent} submission */
+  async function onsubmit(submission) {
+    submission.preventDefault();
+    if (isBusy) return;
+    setBusy(true);
+    problem.remove();
+    const json = {
+      name: name.value.trim() || name.placeholder,
+      format: chosen.format,
+      clock: CLOCKS[clock.selectedIndex],
+      duration_s: chosen.format === 'arena' ? minutes.valueAsNumber * 60 : undefined,
+      rest_s: rest.valueAsNumber,
+      chat: chat.checked,
+      names: generated.checked ? 'generated' : 'typed',
+    };
+    /** @type {import('../ui/api.js').Answer<{ event: string, token: string }>} */
+    const answer = await ask('/api/events', { method: 'POST', json });
+    setBusy(false);
+    if (answer.ok) return made(answer.body.event, answer.body.token, json.name);
+    setText(problem, sentence(answer.message));
+    create.before(problem);
+  }
+
+  return h(
+    'form',
+    { class: 'card play', onsubmit },
+    field('Event name', name),
+    h('fieldset', {}, h('legend', { class: 'unseen' }, 'Format'), ...radios),
+    times,
+    h('p', { class: 'hint' }, 'The clock is for each player in each game. The rest is the break after a game.'),
+    h('label', { class: 'check' }, generated, 'Give everyone a generated name'),
+    h('label', { class: 'check' }, chat, 'Let players chat'),
+    create,
+  );
+}

@@ -1,0 +1,114 @@
+import { openRoom } from '../online/room.js';
+import { privateLinkButton } from '../player/private-link.js';
+import { h, setChildren, setText } from '../ui/dom.js';
+import { announce, notify } from '../ui/notices.js';
+import { playSound } from '../ui/sound.js';
+import { createPauseButton } from './entry.js';
+import { counted, ordinal, progressText, waitingText } from './wording.js';
+/** @import { Session } from '../online/session.js' */
+/** @import { EventView, ServerMessage, State } from '../wire.js' */
+/** @import { Attendance } from './attendance.js' */
+
+/** How long a result stays on screen, unless the next game comes first. */
+const RESULT_MS = 3500;
+const BUZZ_MS = 200;
+
+/**
+ * An entrant's games, one after another on the event's socket. Each is an ordinary room's page.
+ * @param {Attendance} attendance
+ * @param {() => void} redraw
+ */
+export function createGames(attendance, redraw) {
+  const [place, progress] = [h('span'), h('b', { role: 'timer' })];
+  const strip = h('p', { class: 'event-strip' }, place, ' ', progress);
+  const next = h('p', { class: 'advice' });
+  const pause = createPauseButton(attendance, 'Pause after this game');
+  const otherDevice = privateLinkButton('quiet', { event: attendance.code });
+  const panel = h('div', { class: 'stack' });
+  /** The game on screen. @type {Session | null} */
+  let session = null;
+  /** A new room's `joined`, until its state has come and there is something to show. @type {ServerMessage | null} */
+  let joined = null;
+  let timer = 0;
+
+  /** @param {ServerMessage} message */
+  function received(message) {
+    if (message.type === 'joined' && message.room !== session?.room) joined = message;
+    else if (message.type === 'state' && joined) open(joined, message);
+    else if (message.type === 'left' && session) leave(session.state?.result ? '' : 'Your game has been closed.');
+    else session?.received(message);
+    if (session?.state?.result && !timer) timer = setTimeout(leave, RESULT_MS);
+    if (message.type === 'state' && session) redraw();
+  }
+
+  /**
+   * @param {ServerMessage} entry
+   * @param {ServerMessage & State} state
+   */
+  function open(entry, state) {
+    close();
+    // A dialog would hide a game whose clock is running.
+    document.querySelector('dialog')?.close();
+    /** @type {Session} */
+    const opened = openRoom(state.room, { host: { lead: [strip], panels: [panel], isShown: () => session === opened } });
+    session = opened;
+    if (attendance.view) show(attendance.view);
+    opened.share(attendance.connection);
+    opened.received(entry);
+    opened.received(state);
+    scrollTo(0, 0);
+    if (state.moves.length >= 2 || state.result) return;
+    announce(`Your game has started. You play seat ${opened.seat}.`);
+    playSound('notice');
+    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
+  }
+
+  /** @param {string} [reason] */
+  function leave(reason) {
+    close();
+    if (reason) notify(reason);
+    redraw();
+  }
+
+  function close() {
+    const old = session;
+    clearTimeout(timer);
+    [session, joined, timer] = [null, null, 0];
+    // This stops its clocks.
+    old?.lost();
+  }
+
+  /** Leaves a game that is no longer the reader's, and says whether one is still on screen. */
+  function review() {
+    const { view, trouble, isDeleted } = attendance;
+    if (!session) return false;
+    if (isDeleted || !view?.you) close();
+    // The socket is back, and was not led to this room again.
+    else if (!trouble && session.trouble && view.you.room !== session.room) {
+      if (!session.state?.result) notify('Your game ended while you were offline.');
+      close();
+    }
+    return Boolean(session);
+  }
+
+  /** @param {EventView} view */
+  function show(view) {
+    const { you } = view;
+    if (!you) return;
+    setText(place, `${ordinal(you.rank)} of ${view.entrants.toLocaleString('en')} · ${counted(you.points, 'point')}`);
+    setText(next, waitingText(view, you, attendance.isPaused));
+    setChildren(panel, [session?.state?.result && next, pause.show(), otherDevice]);
+    tick();
+  }
+
+  function tick() {
+    if (attendance.view) setText(progress, attendance.view.format === 'arena' && 'Arena: ', progressText(attendance.view, attendance.elapsedMs));
+  }
+
+  function lost() {
+    joined = null;
+    session?.lost();
+  }
+
+  return { received, review, show, tick, lost };
+}

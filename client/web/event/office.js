@@ -1,0 +1,54 @@
+// The organiser's token, and the routes that it opens. It is in no URL that reaches the server.
+import { ask } from '../ui/api.js';
+import { notify } from '../ui/notices.js';
+import { recall, remember } from '../ui/storage.js';
+import { knownOf, noteEvent } from './memory.js';
+
+const TOKEN = /^[\w-]{22,128}/;
+const WRONG_LINK = 'This private link is incomplete, or belongs to another event. Copy all of it, or scan its QR code.';
+
+/** Takes a token out of the address bar, which may be on a projector. Null if there is none. */
+export function takeTokenFromAddress() {
+  const written = new URLSearchParams(location.hash.slice(1)).get('organiser');
+  if (written !== null) history.replaceState(history.state, '', location.pathname + location.search);
+  return written;
+}
+
+/** What this browser may do as the organiser of one event. */
+export class Office {
+  /** @param {string} code */
+  constructor(code) {
+    this.code = code;
+    this.token = knownOf(code).organiser ?? recall('organiser');
+  }
+
+  get privatePath() {
+    return `/e/${this.code}#organiser=${this.token}`;
+  }
+
+  /**
+   * A wrong link must not replace a token that works.
+   * @param {string} written
+   */
+  async accept(written) {
+    const token = written.match(TOKEN)?.[0];
+    if (!token) return notify(WRONG_LINK);
+    if (token !== this.token) {
+      const answer = await ask(`/api/events/${this.code}/organiser`, { key: token });
+      if (!answer.ok) return notify(answer.code === 'bad_token' ? WRONG_LINK : `${answer.message} Open the private link again.`);
+    }
+    this.token = token;
+    remember('organiser', token);
+    noteEvent(this.code, { organiser: token });
+  }
+
+  /**
+   * @param {'POST' | 'DELETE'} method
+   * @param {string} path Below the event's own.
+   * @returns {Promise<string | null>} The reason, if it has failed.
+   */
+  async order(method, path) {
+    const answer = await ask(`/api/events/${this.code}${path}`, { method, key: this.token });
+    return answer.ok ? null : answer.message;
+  }
+}

@@ -1,0 +1,113 @@
+import { button, h, isolated, mount, setChildren, setText } from '../ui/dom.js';
+import { localOnlyWarning } from '../ui/qr-code.js';
+import { createBoards } from './boards.js';
+import { isOpenForEntry } from './entry.js';
+import { findJoining } from './joining.js';
+import { createPodium } from './podium.js';
+import { activityOf } from './standings.js';
+import { counted, entrantName, progressText, stageText, termsText } from './wording.js';
+/** @import { EventView } from '../wire.js' */
+/** @import { Attendance } from './attendance.js' */
+/** @import { Joining } from './joining.js' */
+
+const BOARDS = 4;
+/** The list is one column up to `LONGEST_SINGLE` names and then two, with room for a whole class. */
+const LONGEST_SINGLE = 10;
+const FEWEST_ROWS = 8;
+const MOST_NAMES = 32;
+
+/**
+ * The event for a room to look at. It is laid out like a slide, which scales to the window and never scrolls.
+ * @param {Attendance} attendance
+ * @param {() => void} redraw
+ */
+export function createProjector(attendance, redraw) {
+  const joining = findJoining(attendance.code, redraw);
+  // On a page with a board, an `h1` is the winner's alone.
+  const title = h('div', { class: 'title', role: 'heading', 'aria-level': 1 });
+  const terms = h('p', { class: 'hint' });
+  const progress = h('p', { class: 'progress', role: 'timer' });
+  const head = h('div', { class: 'slide-head' }, h('div', {}, title, terms), progress);
+  const list = h('ol', { class: 'roll' });
+  const podium = createPodium();
+  const boards = createBoards(attendance.connection, BOARDS, redraw);
+  const [address, code, steps] = [h('b'), h('p', { class: 'code' }), h('div')];
+  const instruction = h('p', {}, 'Scan this, or enter the code at ', address);
+  const warning = localOnlyWarning('To let others enter');
+  const invitation = h('div', { class: 'welcome' });
+  const between = h('p', { class: 'between' });
+  const stage = h('div', { class: 'slide-stage' });
+  const status = h('p', { role: 'status' });
+  const late = h('p', { class: 'late' });
+  const fullScreen = document.fullscreenEnabled && button('Full screen', () => document.documentElement.requestFullscreen().catch(() => {}), 'quiet');
+  const foot = h('div', { class: 'slide-foot' });
+  const element = h('div', { class: 'slide' }, head, stage, list, foot);
+  let listed = '';
+
+  /** @param {EventView} view */
+  function show(view) {
+    const ways = joining();
+    const isWaiting = view.status === 'waiting';
+    const part = view.entrants > MOST_NAMES && `${isWaiting ? 'First' : 'Top'} ${MOST_NAMES} of `;
+    setText(title, isolated(view.name));
+    setText(terms, part, counted(view.entrants, 'entrant'), ' · ', termsText(view));
+    setText(status, ...stageText(view));
+    setText(late, 'Join at ', h('b', {}, new URL(ways.url).host), ' with the code ', h('b', {}, ways.code));
+    showNames(view);
+    const feature = featureOf(view, ways);
+    setChildren(stage, [feature]);
+    setChildren(foot, [status, isOpenForEntry(view) && feature !== invitation && late, fullScreen]);
+    element.dataset.status = view.status;
+    tick();
+    document.title = `${view.name} · Connect Four`;
+    if (!element.isConnected) mount(element);
+  }
+
+  /**
+   * @param {EventView} view
+   * @param {Joining} ways
+   */
+  function featureOf(view, ways) {
+    if (view.status === 'over') return podium.show(view);
+    if (boards.count()) return boards.element;
+    if (!isOpenForEntry(view)) {
+      setText(between, view.playing ? 'The games are about to appear.' : 'The next games start in a moment.');
+      return between;
+    }
+    setText(address, new URL(ways.url).host);
+    setText(code, ways.code);
+    setChildren(steps, [instruction, code, ways.localOnly && warning]);
+    setChildren(invitation, [ways.qr, steps]);
+    return invitation;
+  }
+
+  /** @param {EventView} view */
+  function showNames({ standings, status }) {
+    const rows = standings.slice(0, MOST_NAMES);
+    const isScored = status !== 'waiting';
+    const key = JSON.stringify([rows, isScored]);
+    if (key === listed) return;
+    listed = key;
+    const columns = rows.length > LONGEST_SINGLE ? 2 : 1;
+    list.setAttribute('aria-label', isScored ? 'Standings' : 'Entrants');
+    list.style.setProperty('--columns', String(columns));
+    list.style.setProperty('--rows', String(Math.max(FEWEST_ROWS, Math.ceil(rows.length / columns))));
+    list.replaceChildren(
+      ...rows.map((row) =>
+        h(
+          'li',
+          { 'data-activity': activityOf(row), 'data-rank': isScored && row.points > 0 && row.rank },
+          isScored && h('span', { class: 'rank' }, String(row.rank)),
+          h('span', { class: 'name' }, ...entrantName(row)),
+          isScored && h('b', {}, row.points.toLocaleString('en')),
+        ),
+      ),
+    );
+  }
+
+  function tick() {
+    if (attendance.view) setText(progress, progressText(attendance.view, attendance.elapsedMs));
+  }
+
+  return { show, tick, boards };
+}

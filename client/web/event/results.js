@@ -1,0 +1,144 @@
+import { createGameList } from '../online/game-list.js';
+import { getJson, sentence } from '../ui/api.js';
+import { button, field, h, setChildren, setText } from '../ui/dom.js';
+import { crossTable, isVoid, pointsOf } from './cross-table.js';
+import { counted, entrantName } from './wording.js';
+/** @import { Entry } from '../online/game-list.js' */
+/** @import { Answer } from '../ui/api.js' */
+/** @import { EventGame, EventGames, EventRow, EventView } from '../wire.js' */
+
+const GAMES_AT_A_TIME = 20;
+const FETCH_EVERY_MS = 5000;
+/** A longer list is fetched only when the reader asks for it. A round robin's is never longer. */
+const MOST_UNASKED = 1000;
+/** @type {Record<string, string | undefined>} */
+const HOW_ENDED = { resign: 'resigned', time: 'on time', abandoned: 'forfeited' };
+
+/**
+ * Every game with its replay, a round robin's cross table, and the downloads. While the event runs they
+ * wait for a click, so that a room full of phones does not fetch them after each game.
+ * @param {string} code
+ * @param {() => void} redraw
+ */
+export function createResults(code, redraw) {
+  const list = createGameList('Games');
+  const whose = h('select', { id: 'whose', onchange: () => showGames(GAMES_AT_A_TIME) });
+  const more = button('Show more games', () => showGames(most + 5 * GAMES_AT_A_TIME), 'quiet');
+  const filter = field('Games of', whose);
+  const gamesCard = h('div', { class: 'card event-games' });
+  const frame = h('div', { class: 'sideways', tabindex: 0, role: 'group', 'aria-label': 'The cross table, which may scroll sideways' });
+  const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game.'));
+  const open = button('Show the games', ask);
+  const problem = h('p', { class: 'error', role: 'alert' });
+  const download = (/** @type {string} */ name, /** @type {string} */ text) => h('a', { class: 'button', href: `/api/events/${code}/${name}.csv`, download: true }, text);
+  const downloads = h('div', { class: 'row even' }, download('standings', 'Standings (CSV)'), download('games', 'Games (CSV)'));
+  const element = h('div', { class: 'stack' });
+  /** @type {{ standings: EventRow[], games: EventGame[] } | null} */
+  let loaded = null;
+  /** What the view said when the games were last fetched. */
+  let loadedAt = '';
+  let isAsked = false;
+  let isFetching = false;
+  let most = GAMES_AT_A_TIME;
+
+  /**
+   * @param {EventView} view
+   * @param {boolean} hasDownloads
+   */
+  function show(view, hasDownloads) {
+    const isSmall = view.games <= MOST_UNASKED;
+    const progress = JSON.stringify([view.status, view.games, view.playing, view.entrants]);
+    const isWanted = isSmall ? isAsked || view.status === 'over' : isAsked && (!loaded || view.status === 'over');
+    if (isWanted && view.games && progress !== loadedAt) refresh(progress);
+    const hadFocus = document.activeElement === open;
+    setText(open, isWanted ? 'Loading the games…' : view.format === 'arena' ? 'Show the games' : 'Show the cross table and games');
+    const cards = loaded ? [view.format === 'round_robin' && crossCard, gamesCard] : [open];
+    setChildren(element, [hasDownloads && downloads, Boolean(problem.textContent) && problem, ...cards]);
+    if (hadFocus && loaded) list.element.focus({ preventScroll: true });
+    return view.games > 0 && element;
+  }
+
+  function ask() {
+    isAsked = true;
+    redraw();
+  }
+
+  /** @param {string} progress */
+  async function refresh(progress) {
+    if (isFetching) return;
+    isFetching = true;
+    const answer = await fetchAll(code);
+    setText(problem, !answer.ok && `${sentence(answer.message)} Trying again…`);
+    if (answer.ok) {
+      [loaded, loadedAt] = [answer.body, progress];
+      draw(answer.body);
+    }
+    redraw();
+    await new Promise((resolve) => setTimeout(resolve, FETCH_EVERY_MS));
+    isFetching = false;
+    redraw();
+  }
+
+  /** @param {NonNullable<typeof loaded>} results */
+  function draw({ standings, games }) {
+    if (games.some((game) => game.round)) frame.replaceChildren(crossTable(standings, games));
+    const byName = [...standings].sort((one, other) => one.name.localeCompare(other.name));
+    const options = [h('option', { value: 0 }, 'Everyone'), ...byName.map((row) => h('option', { value: row.entrant, selected: row.entrant === Number(whose.value) }, row.name))];
+    // A list that is replaced would close under the reader's finger.
+    setText(whose, ...options);
+    showGames(most);
+  }
+
+  /** @param {number} count */
+  function showGames(count) {
+    if (!loaded) return;
+    most = count;
+    const rows = new Map(loaded.standings.map((row) => [row.entrant, row]));
+    const chosen = Number(whose.value);
+    const games = loaded.games.filter((game) => !chosen || game.entrants.includes(chosen)).reverse();
+    const hadFocus = document.activeElement === more;
+    list.show(games.slice(0, most).map((game) => gameEntry(game, rows)), 'None yet.');
+    setChildren(gamesCard, [filter, list.element, games.length > most && more]);
+    if (hadFocus && !more.isConnected) list.element.focus({ preventScroll: true });
+  }
+
+  return { show };
+}
+
+/**
+ * @param {string} code
+ * @returns {Promise<Answer<{ standings: EventRow[], games: EventGame[] }>>}
+ */
+async function fetchAll(code) {
+  /** @type {EventGame[]} */
+  const games = [];
+  for (let query = ''; ; ) {
+    /** @type {Answer<EventGames>} */
+    const page = await getJson(`/api/events/${code}/games${query}`);
+    if (!page.ok) return page;
+    games.push(...page.body.games);
+    if (!page.body.next) break;
+    query = `?before=${encodeURIComponent(page.body.next)}`;
+  }
+  // These come second, so that they have everyone who is in a game.
+  /** @type {Answer<EventView>} */
+  const view = await getJson(`/api/events/${code}`);
+  return view.ok ? { ok: true, body: { standings: view.body.standings, games } } : view;
+}
+
+/**
+ * @param {EventGame} game
+ * @param {Map<number, EventRow>} rows
+ * @returns {Entry}
+ */
+function gameEntry({ room, entrants, moves, result, round, replay }, rows) {
+  const score = !result ? 'v' : isVoid(result) ? '–' : `${pointsOf(result, 1)}–${pointsOf(result, 2)}`;
+  const [first, second] = entrants.map((entrant) => h('span', { class: 'name' }, ...entrantName(rows.get(entrant))));
+  const how = !result ? ['In play'] : isVoid(result) ? ['Does not count'] : [counted(moves.length, 'move'), HOW_ENDED[result.reason]];
+  return {
+    href: replay ?? `/r/${room}?watch`,
+    title: [first, h('span', { class: 'score' }, ` ${score} `), second],
+    detail: [round && `Round ${round}`, ...how].filter(Boolean).join(' · '),
+    action: result ? 'Replay' : 'Watch',
+  };
+}

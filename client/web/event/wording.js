@@ -1,0 +1,100 @@
+// What an event's view means, in words.
+import { shownName } from '../game/names.js';
+import { describeClock } from '../online/clocks.js';
+import { botMark } from '../ui/bot-mark.js';
+import { isolated } from '../ui/dom.js';
+/** @import { Child } from '../ui/dom.js' */
+/** @import { EventRow, EventView, You } from '../wire.js' */
+
+/** @type {Record<string, string | undefined>} */
+const WAITING_FOR = {
+  start: 'You are in. Waiting for the organiser to start.',
+  rest: 'A short rest, then your next game.',
+  opponent: 'Finding your next opponent…',
+  round: 'Waiting for the other games of this round.',
+  bye: 'You sit out this round, and play again in the next.',
+  paused: 'You are paused, and get no games until you resume.',
+  end: 'You have played your last game. Others are finishing theirs.',
+};
+const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
+/** @type {Record<string, string | undefined>} */
+const ENDINGS = { one: 'st', two: 'nd', few: 'rd' };
+
+/**
+ * "1 game", "1,200 games".
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** @param {number} rank */
+export function ordinal(rank) {
+  return rank + (ENDINGS[ORDINALS.select(rank)] ?? 'th');
+}
+
+/**
+ * A removed entrant is in no list, and has no name.
+ * @param {Pick<EventRow, 'name' | 'bot'> | undefined} row
+ * @returns {Child[]}
+ */
+export function entrantName(row) {
+  return [...botMark(row?.bot), isolated(shownName(row?.name ?? 'Guest'))];
+}
+
+/**
+ * "Arena of 20 min · Clock 1 min + 2 s".
+ * @param {EventView} view
+ */
+export function termsText({ format, duration_s: length, clock }) {
+  const arena = length && length % 60 ? `Arena of ${length} s` : `Arena of ${(length ?? 0) / 60} min`;
+  return `${format === 'arena' ? arena : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
+}
+
+/**
+ * How far the event has come: the time left, or the round.
+ * @param {EventView} view
+ * @param {number} elapsedMs Since the view arrived.
+ */
+export function progressText({ status, finishing, ends_in_ms: endsInMs, round, rounds }, elapsedMs) {
+  if (status !== 'running') return status === 'over' ? 'Finished' : 'Not started';
+  if (finishing) return 'Last games';
+  if (round) return `Round ${round} of ${rounds}`;
+  const seconds = Math.max(0, Math.ceil(((endsInMs ?? 0) - elapsedMs) / 1000));
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const twoDigits = (/** @type {number} */ number) => String(number).padStart(2, '0');
+  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(seconds % 60)} left`;
+}
+
+/**
+ * What is going on, for someone who has not entered.
+ * @param {EventView} view
+ * @returns {Child[]}
+ */
+export function stageText({ status, finishing, entrants, playing, games, standings }) {
+  if (status === 'waiting') return [entrants ? 'Waiting for the organiser to start.' : 'Nobody has entered yet.'];
+  if (status === 'running') return [finishing ? 'The last games are being finished.' : 'The event is under way.'];
+  const winners = standings.filter((row) => row.rank === 1);
+  if (!winners.length || games === playing) return ['The event is over. No game was played.'];
+  if (winners.length === 1) return [...entrantName(winners[0]), ' has won the event.'];
+  return ['The event is over, and first place is shared.'];
+}
+
+/**
+ * What an entrant is waiting for, or how it has ended for them.
+ * @param {EventView} view
+ * @param {You} you
+ * @param {boolean} isPaused Ahead of the view, by the reader's own choice.
+ */
+export function waitingText({ status, standings, games }, you, isPaused) {
+  if (status === 'over') {
+    const isShared = standings.some((row) => row.rank === you.rank && row.entrant !== you.entrant);
+    if (!games) return 'The event is over. No game was played.';
+    if (you.rank === 1 && !isShared) return 'You have won the event!';
+    return `The event is over. You ${isShared ? 'share' : 'took'} ${ordinal(you.rank)} place.`;
+  }
+  if (isPaused && you.waiting !== 'end') return WAITING_FOR.paused;
+  const resumed = status === 'waiting' ? 'start' : 'opponent';
+  return WAITING_FOR[(you.waiting === 'paused' ? resumed : you.waiting) ?? ''] ?? 'Waiting for your next game…';
+}

@@ -1,0 +1,205 @@
+// Events, as their organiser, their entrants and a projector see them. With SCREENSHOTS=FOLDER it also saves a picture of each screen.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { expectAccessible, expectTouchable } from './support/access.js';
+import { PHONE, eventually, visit } from './support/browser.js';
+import { enter, enterBot, eventOnce, makeEvent } from './support/events.js';
+import { layoutFaults } from './support/layout.js';
+import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectStatus, expectText, link } from './support/page.js';
+import { openPrivateLink, takePrivateLink } from './support/players.js';
+import { play, rows } from './support/rooms.js';
+import { startServer } from './support/server.js';
+
+const PROJECTOR = { viewport: { width: 1280, height: 720 } };
+
+async function check(page, name) {
+  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
+  assert.deepEqual(await page.evaluate(layoutFaults), [], name);
+  if (page.viewportSize().width === PHONE.viewport.width) await expectTouchable(page);
+  await expectAccessible(page);
+}
+
+/** The two of these pages that have a new game, by seat. */
+function seated(pages) {
+  return eventually(async () => {
+    const notes = await Promise.all(pages.map((page) => page.locator('.game:not(:has(h1)) .note', { hasText: 'You are' }).allTextContents()));
+    const pair = [1, 2].map((seat) => pages[notes.findIndex(([note]) => note === `You are Player ${seat}`)]);
+    assert.ok(pair.every(Boolean));
+    return pair;
+  });
+}
+
+async function resign(page) {
+  await button(page, 'Resign').press('Enter');
+  await button(page, 'Yes, resign').press('Enter');
+}
+
+const cells = (page, selector) => page.locator(selector).evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
+
+test('an arena from the start page to the podium, with an organiser, a projector and three phones', async (t) => {
+  const server = await startServer(t);
+  const organiser = await visit(t, server.url, PROJECTOR);
+  const requested = [];
+  organiser.context().on('request', (request) => requested.push(request.url().split('#')[0]));
+  await organiser.getByRole('link', { name: 'Run an event' }).click();
+  await organiser.getByLabel('Event name').fill('Class 7b');
+  await organiser.getByLabel('Clock').selectOption('10 min + 10 s');
+  await organiser.getByLabel('Rest in seconds').fill('0');
+  await check(organiser, 'the form');
+  await button(organiser, 'Create the event').click();
+  await organiser.getByRole('img', { name: 'QR code of the event' }).waitFor();
+  const url = await organiser.getByLabel('Event link').inputValue();
+  const code = url.slice(-8);
+  assert.equal(organiser.url(), `${server.url}/e/${code}`);
+  const [projector] = await Promise.all([organiser.context().waitForEvent('page'), link(organiser, 'Open the projector view').click()]);
+
+  const [ada, bo, zoe] = await Promise.all([url, url, server.url].map((address) => visit(t, address, PHONE)));
+  const names = new Map([[ada, 'Ada'], [bo, '=Bo'], [zoe, 'Zoë']]);
+  await zoe.getByLabel('Room code').fill((await projector.locator('.code').textContent()).toUpperCase());
+  await button(zoe, 'Join').click();
+  await button(zoe, 'Enter the event').waitFor();
+  await check(zoe, 'a phone at the door');
+  for (const [page, name] of names) await enter(page, null, name);
+  await expectStatus(ada, /Waiting for the organiser/);
+  await enterBot(t, server, code, '<i>Rude</i>');
+  await expectText(projector, '<i>Rude</i>');
+  await button(organiser, 'Remove <i>Rude</i>').click();
+  await button(organiser, 'Yes, remove').press('Enter');
+  for (const page of [projector, organiser]) await expectAbsent(page.getByText('Rude').first());
+  await check(organiser, 'the organiser before the start');
+  await check(projector, 'the projector before the start');
+
+  await button(organiser, 'Start the event').press('Enter');
+  const [first, second] = await seated([ada, bo, zoe]);
+  const third = [ada, bo, zoe].find((page) => page !== first && page !== second);
+  await expectStatus(third, /Finding your next opponent/);
+  await expectText(first, /1st of 3 · 0 points/);
+  await expectText(first, /(20:00|19:\d\d) left/);
+  assert.equal(await first.getByRole('button', { name: /draw|Reset|Restart|Call off|Change name|Send/ }).count(), 0);
+  await play([first, second], RED_WINS.slice(0, 4));
+  await second.reload();
+  for (const page of [second, projector, third]) await expectBoard(page, RED_WINS.slice(0, 4));
+  await check(first, 'a phone in a game');
+  await check(third, 'a phone between games');
+  await check(projector, 'the projector during play');
+
+  // The loser takes a break, so the next game is known: the winner against the one who has waited.
+  await button(second, 'Pause after this game').press('Enter');
+  await eventOnce(server, code, (view) => view.standings.some((row) => row.paused));
+  await play([first, second], RED_WINS.slice(0, 6), 4);
+  await clickColumn(first, 7);
+  await expectText(second, 'You are paused');
+  assert.deepEqual(await seated([first, third]), [third, first]);
+  await expectText(first, /1st of 3 · 2 points/);
+  await play([third, first], '44');
+  await button(organiser, 'End early').click();
+  await button(organiser, 'Yes, end it').press('Enter');
+  await expectText(projector, 'Last games');
+  await resign(third);
+
+  await expectStatus(first, /You have won the event/);
+  await expectStatus(third, /You share 2nd place/);
+  await expectStatus(projector, new RegExp(`${names.get(first)} has won the event`));
+  const podium = await cells(projector, '.podium li');
+  assert.deepEqual([podium[0][0], ...podium.map(([, step]) => step)], [names.get(first), '1st4 points', '2nd0 points', '2nd0 points']);
+  await check(projector, 'the projector at the end');
+  await rows(first, 'Games').nth(1).waitFor();
+  await check(first, 'a phone at the end');
+  for (const name of ['Standings (CSV)', 'Games (CSV)']) {
+    const [download] = await Promise.all([organiser.waitForEvent('download'), link(organiser, name).press('Enter')]);
+    assert.match(readFileSync(await download.path(), 'utf8'), /^\uFEFF[^]*Zoë/);
+  }
+  await rows(first, 'Games').nth(1).click();
+  await expectBoard(first, RED_WINS);
+  assert.equal(await link(first, 'See the event').getAttribute('href'), `/e/${code}`);
+  await third.goto(`${server.url}/me`);
+  await expectText(third, `Lost against ${names.get(first)}`);
+
+  await button(organiser, 'Private link').press('Enter');
+  await organiser.getByRole('img', { name: 'QR code of the private link' }).waitFor();
+  const privateLink = await organiser.getByRole('textbox', { name: 'Private link' }).inputValue();
+  const token = privateLink.split('#organiser=')[1];
+  assert.ok(token.length >= 22 && !requested.some((address) => address.includes(token)));
+  await second.goto(privateLink.slice(0, -1));
+  await expectText(second, 'This private link is incomplete');
+  await second.goto(privateLink);
+  await button(second, 'Delete').press('Enter');
+  assert.equal(second.url(), url);
+  await button(second, 'Yes, delete it').press('Enter');
+  for (const page of [second, projector]) await expectText(page, 'This event has been deleted');
+  assert.equal((await projector.reload()).status(), 404);
+});
+
+test('a round robin goes on after a restart and on another device, and ends in a cross table', async (t) => {
+  const server = await startServer(t, { durable: true });
+  const event = await makeEvent(server, { format: 'round_robin', rest_s: 0, chat: true });
+  const url = `${server.url}/e/${event.code}`;
+  const [ada, bo, tablet] = await Promise.all([PHONE, PHONE, PROJECTOR].map((device) => visit(t, null, device)));
+  await enter(ada, url, 'Ada');
+  await enter(bo, url, 'Bo');
+  const privateLink = await openPrivateLink(ada);
+  await event.start();
+  await seated([ada, bo]);
+  await expectAbsent(ada.getByRole('dialog'));
+  await play([ada, bo], '44');
+  await expectText(bo, 'Round 1 of 2');
+
+  await server.stop();
+  await expectText(bo, 'You are offline');
+  await server.start();
+  await expectAbsent(bo.locator('.trouble'));
+  await tablet.goto(url);
+  await expectStatus(tablet, /Entry has closed/);
+  await takePrivateLink(tablet, privateLink);
+  await expectStatus(tablet, /Your turn/);
+  await play([tablet, bo], '445', 2);
+  await resign(bo);
+
+  // The second game, as a room by itself.
+  await seated([ada, bo]);
+  await bo.goto(`${server.url}/r/${(await event.until((view) => view.round === 2 && view.boards.length)).boards[0]}`);
+  await expectStatus(bo, /Your turn/);
+  assert.equal(await bo.getByRole('button', { name: /draw|Reset|Restart|Call off|Change name/ }).count(), 0);
+  await bo.getByLabel('Message').fill('Well played');
+  await button(bo, 'Send').press('Enter');
+  await expectText(tablet, 'Well played');
+  await resign(bo);
+  await link(bo, 'Back to the event').press('Enter');
+  await expectStatus(bo, /You took 2nd place/);
+  await tablet.locator('.cross').waitFor();
+  assert.deepEqual(await cells(tablet, '.cross tbody tr'), [['1 Ada', '', '2 2', '4'], ['2 Bo', '0 0', '', '0']]);
+  await check(tablet, 'a round robin at the end');
+});
+
+test('someone who misses a first move is paused and can resume, and someone who is removed is told', async (t) => {
+  const server = await startServer(t, { args: ['--first-move-s', '1'] });
+  const event = await makeEvent(server, { names: 'generated', rest_s: 0 });
+  const bot = await enterBot(t, server, event.code);
+  bot.follow('44');
+  const page = await visit(t, `${server.url}/e/${event.code}`, PHONE);
+  await expectText(page, 'You will be given a name');
+  await button(page, 'Enter the event').click();
+  await expectStatus(page, /You are in/);
+  await event.start();
+  await expectText(page, 'a first move was not made in time');
+  bot.close();
+  await page.goto(server.url);
+  await rows(page, 'Your games').filter({ hasText: 'Club night' }).click();
+  await button(page, 'Resume').press('Enter');
+  await event.until((view) => !view.standings.some((row) => row.entrant === 2 && row.paused));
+  await expectStatus(page, /Finding your next opponent/);
+
+  await fetch(`${server.loopbackUrl}/api/events/${event.code}/entrants/2`, { method: 'DELETE', headers: { authorization: `Bearer ${event.token}` } });
+  await expectText(page, 'The organiser has removed you');
+  await expectText(page, '1 entrant');
+});
+
+test("an event's link has a preview, and may end a sentence", async (t) => {
+  const server = await startServer(t);
+  const { code } = await makeEvent(server, { name: '"><b>Cup' });
+  const page = await visit(t, `${server.url}/e/${code.toUpperCase()}.`);
+  await button(page, 'Enter the event').waitFor();
+  assert.equal(await page.locator('meta[property="og:title"]').getAttribute('content'), '"><b>Cup');
+  assert.equal(page.url(), `${server.url}/e/${code}`);
+});
