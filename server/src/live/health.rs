@@ -103,11 +103,12 @@ impl Health {
     }
 }
 
-/// Answers `unavailable` if the store keeps `work` waiting too long.
-pub(crate) async fn in_time<T>(
+/// Answers `unavailable` if the store keeps `work` waiting too long. As an `async fn` it would hold
+/// `work` twice over, and every command would pay for that size.
+pub(crate) fn in_time<T>(
     work: impl Future<Output = Result<T, ErrorReply>>,
-) -> Result<T, ErrorReply> {
-    tokio::time::timeout(COMMAND_TIME, work).await.unwrap_or_else(|_| Err(unavailable()))
+) -> impl Future<Output = Result<T, ErrorReply>> {
+    tokio::time::timeout(COMMAND_TIME, work).map(|it| it.unwrap_or_else(|_| Err(unavailable())))
 }
 
 pub(crate) fn unavailable() -> ErrorReply {

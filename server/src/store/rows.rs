@@ -12,8 +12,8 @@ use crate::domain::time::ServiceTime;
 #[derive(Clone, Debug)]
 pub(crate) struct Write {
     pub(crate) room: RoomRow,
-    /// The game that this version concludes.
-    pub(crate) game: Option<GameRow>,
+    /// The game that this version concludes. It is boxed, since few versions do.
+    pub(crate) game: Option<Box<GameRow>>,
     /// The token that this version seats in a quick room.
     pub(crate) quick_token: Option<TokenHash>,
     /// What this version changes in the index of players' rooms. A move changes nothing in it.
@@ -54,7 +54,7 @@ impl Write {
         let changed_seat = |person| SeatRow::if_changed(person, before, room, now);
         Self {
             room: RoomRow::new(code, room, expiry(room, now)),
-            game: concludes.then(|| GameRow::new(code, room, now)).flatten(),
+            game: concludes.then(|| GameRow::new(code, room, now)).flatten().map(Box::new),
             quick_token: room.quick_token_since(before),
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
         }

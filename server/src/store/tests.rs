@@ -30,14 +30,14 @@ fn write(number: u64, version: i64, record: &str) -> Write {
 
 fn with_game(mut write: Write, ended_at: i64) -> Write {
     let (code, ended_at) = (write.room.code, date(ended_at));
-    write.game = Some(GameRow {
+    write.game = Some(Box::new(GameRow {
         code,
         number: 1,
         ended_at,
         record: "game".into(),
         players: [None; 2],
         host_seat: None,
-    });
+    }));
     write
 }
 

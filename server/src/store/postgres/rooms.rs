@@ -100,7 +100,7 @@ async fn commit_with_all_else(
     writes: &[&Write],
     rooms: Parameters<'_>,
 ) -> Result<Vec<Row>, StoreError> {
-    let games: Vec<&GameRow> = writes.iter().filter_map(|write| write.game.as_ref()).collect();
+    let games: Vec<&GameRow> = writes.iter().filter_map(|write| write.game.as_deref()).collect();
     let columns = column(&games, |game| game.columns());
     let seats = writes.iter().flat_map(|write| write.seats.iter().map(|it| (&write.room.code, it)));
     let seats = Vec::from_iter(seats);

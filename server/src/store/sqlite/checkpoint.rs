@@ -65,7 +65,7 @@ impl Keeper {
     pub(super) async fn close(&self) -> Result<(), StoreError> {
         let mut emptied = Ok(());
         if let Some(journal) = &self.journal {
-            journal.end_lease();
+            journal.set_suspended(true);
             // A fold that was cut short leaves both of the journal's files.
             emptied = journal.empty().await.and(journal.empty().await);
         }
@@ -121,8 +121,9 @@ impl Keeper {
     async fn refuse_writes(&self, cause: String) {
         tracing::error!("no move is taken, since it might not last: {cause}");
         if let Some(journal) = &self.journal {
-            journal.end_lease();
+            journal.set_suspended(true);
             // What is saved from the trouble should have the latest moves too.
+            let _ = timeout(PERIOD, journal.settled()).await;
             let _ = journal.fold().await;
         }
         let _ = self.writer.refuse_writes(cause).await;
@@ -131,5 +132,6 @@ impl Keeper {
     async fn allow_writes(&self) {
         tracing::info!("all that the store holds is on the disk again");
         let _ = self.writer.allow_writes().await;
+        self.journal.iter().for_each(|journal| journal.set_suspended(false));
     }
 }

@@ -123,6 +123,14 @@ impl Sqlite {
         Ok(Self { reader, archive, writer, commits, journal: None, file: None })
     }
 
+    /// Call it before SQL other than a commit's that changes this room.
+    async fn release(&self, code: RoomCode) -> Result<(), StoreError> {
+        match &self.journal {
+            Some(journal) => journal.release(code).await,
+            None => Ok(()),
+        }
+    }
+
     /// Call it before SQL that deletes the rooms that have expired by `now`.
     async fn release_expired(&self, now: Timestamp) -> Result<(), StoreError> {
         match &self.journal {

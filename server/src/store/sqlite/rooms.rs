@@ -22,15 +22,12 @@ const EXPIRED: Sweep = Sweep {
 
 #[async_trait]
 impl RoomStore for Sqlite {
-    async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
-        let left = match &self.journal {
-            Some(journal) => journal.offer(write).await?,
-            None => Some(write),
-        };
-        match left {
-            Some(write) => self.commits.submit(write).await,
-            None => Ok(Commit::Stored),
+    async fn commit(&self, mut write: Write) -> Result<Commit, StoreError> {
+        if let Some(journal) = self.journal.as_ref().filter(|_| write.only_changes_its_room()) {
+            let Some(refused) = journal.offer(write.room).await? else { return Ok(Commit::Stored) };
+            write.room = refused;
         }
+        self.commits.submit(write).await
     }
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
@@ -88,16 +85,14 @@ impl RoomStore for Sqlite {
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
         const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
         // A later fold would put the earlier date back.
-        if let Some(journal) = self.journal.as_ref().filter(|it| it.unfolded(code).is_some()) {
-            journal.fold().await?;
-        }
+        self.release(code).await?;
         let row = [expires_at.as_second(), key(code)];
         self.writer.run(move |it| it.prepare_cached(SQL)?.execute(row)).await.map(drop)
     }
 
     async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
         const SQL: &str = "DELETE FROM rooms WHERE code = ? AND record = ?";
-        self.release_expired(Timestamp::MAX).await?;
+        self.release(code).await?;
         self.writer.run(move |it| it.execute(SQL, params![key(code), record])).await.map(drop)
     }
 

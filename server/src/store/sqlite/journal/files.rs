@@ -66,10 +66,12 @@ impl Files {
 
     /// Call it once all that came before `begin_fold` is in the store.
     pub(super) fn end_fold(&mut self) -> io::Result<()> {
-        if self.other_is_unfolded {
-            unless_missing(fs::remove_file(&self.paths[1 - self.current]))?;
-            self.other_is_unfolded = false;
+        // A file can also turn up again, with a folder that was moved and has been put back.
+        let unopened = self.open.is_none().then_some(self.current);
+        for index in unopened.into_iter().chain([1 - self.current]) {
+            unless_missing(fs::remove_file(&self.paths[index]))?;
         }
+        self.other_is_unfolded = false;
         Ok(())
     }
 }

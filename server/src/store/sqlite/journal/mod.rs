@@ -6,6 +6,7 @@
 
 mod entry;
 mod files;
+mod fold;
 mod recent;
 mod replay;
 #[cfg(test)]
@@ -20,7 +21,7 @@ use std::time::{Duration, Instant};
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use parking_lot::Mutex;
-use rusqlite::{Connection, ErrorCode, params};
+use rusqlite::Connection;
 
 use self::entry::Entry;
 #[cfg(feature = "fuzzing")]
@@ -28,13 +29,13 @@ pub use self::entry::fuzz_journal;
 use self::files::Files;
 use self::recent::Recent;
 pub(super) use self::replay::{Remains, recover};
+use super::key;
 use super::thread::Thread;
 use super::worker::Worker;
-use super::{atomically, key};
 use crate::domain::time::ServiceTime;
 use crate::metrics::CommitMetrics;
 use crate::store::batch::Batcher;
-use crate::store::{Commit, RoomRow, StoreError, Write};
+use crate::store::{Commit, RoomRow, StoreError};
 use crate::supervisor::Supervisor;
 
 /// How long after a fold the journal takes moves. It is all that a power failure may lose.
@@ -47,8 +48,8 @@ const MEMORY: Duration = Duration::from_secs(120);
 pub(super) struct Journal {
     recent: Arc<Mutex<Recent>>,
     files: Thread<Files>,
-    /// Gives back a write that it does not take.
-    appends: Batcher<Write, Option<Box<Write>>>,
+    /// Gives back a row that it does not take.
+    appends: Batcher<RoomRow, Option<RoomRow>>,
     writer: Worker,
     has_failed_to_fold: AtomicBool,
 }
@@ -63,11 +64,11 @@ impl Journal {
         let files = Thread::start("sqlite-journal", Files::beside(store)?)?;
         let recent = Arc::new(Mutex::new(Recent::default()));
         let (thread, shared) = (files.clone(), Arc::clone(&recent));
-        let appends = Batcher::start(supervisor, "writes the journal", move |writes: Vec<_>| {
+        let appends = Batcher::start(supervisor, "writes the journal", move |rows: Vec<_>| {
             let (thread, recent, metrics) = (thread.clone(), Arc::clone(&shared), metrics.clone());
             async move {
-                let (size, began) = (writes.len(), Instant::now());
-                let refused = thread.run(move |files| append(files, &recent, writes)).await?;
+                let (size, began) = (rows.len(), Instant::now());
+                let refused = thread.run(move |files| append(files, &recent, rows)).await?;
                 metrics.observe(size, began.elapsed());
                 Ok(refused.into_iter().map(Ok).collect())
             }
@@ -82,12 +83,12 @@ impl Journal {
         Ok(Arc::new(Self { recent, files, appends, writer, has_failed_to_fold: false.into() }))
     }
 
-    /// Stores a write that changes only its room, or gives it back.
-    pub(super) async fn offer(&self, write: Write) -> Result<Option<Write>, StoreError> {
-        if !write.only_changes_its_room() || !self.recent.lock().can_take(&write.room) {
-            return Ok(Some(write));
+    /// Stores a room's next version, or gives it back.
+    pub(super) async fn offer(&self, row: RoomRow) -> Result<Option<RoomRow>, StoreError> {
+        if !self.recent.lock().can_take(&row) {
+            return Ok(Some(row));
         }
-        Ok(self.appends.submit(write).await?.map(|write| *write))
+        self.appends.submit(row).await
     }
 
     /// See [`Batcher::settled`].
@@ -110,7 +111,9 @@ impl Journal {
         if !self.recent.lock().hand_over(next) {
             return Ok(false);
         }
-        fold_in(to, self.unfolded(next.code).as_slice()).map(|()| true)
+        let unfolded = self.unfolded(next.code);
+        fold::put(to, fold::OVER_ANY_EARLIER, unfolded.as_ref().map(Entry::of).as_slice())?;
+        Ok(true)
     }
 
     /// Call it after that transaction, so that the journal can take the room's next version.
@@ -127,6 +130,13 @@ impl Journal {
         self.recent.lock().forget_expired(now);
         self.settled().await;
         self.fold().await
+    }
+
+    /// Call it before other SQL that changes this room.
+    pub(super) async fn release(&self, code: RoomCode) -> Result<(), StoreError> {
+        self.settled().await;
+        self.recent.lock().forget(code);
+        if self.unfolded(code).is_some() { self.fold().await } else { Ok(()) }
     }
 
     /// Puts every move so far into SQLite.
@@ -163,25 +173,26 @@ impl Journal {
     pub(super) fn end_lease(&self) {
         self.recent.lock().open_until = None;
     }
+
+    /// While it is suspended it takes nothing, whatever its lease.
+    pub(super) fn set_suspended(&self, is_suspended: bool) {
+        self.recent.lock().is_suspended = is_suspended;
+    }
 }
 
-/// Writes a batch with one system call, and gives back each write that is not stored.
-fn append(
-    files: &mut Files,
-    recent: &Mutex<Recent>,
-    writes: Vec<Write>,
-) -> Vec<Option<Box<Write>>> {
-    let mut entries = Vec::with_capacity(256 * writes.len());
-    let mut take = |write: &Write| {
+/// Writes a batch with one system call, and gives back each row that is not stored.
+fn append(files: &mut Files, recent: &Mutex<Recent>, rows: Vec<RoomRow>) -> Vec<Option<RoomRow>> {
+    let mut entries = Vec::with_capacity(256 * rows.len());
+    let take = |row: &RoomRow| {
         let mut recent = recent.lock();
-        let is_taken = recent.can_take(&write.room);
+        let is_taken = recent.can_take(row);
         if is_taken {
-            recent.note_latest(&write.room);
-            Entry::of(&write.room).write_to(&mut entries);
+            recent.note_latest(row);
+            Entry::of(row).write_to(&mut entries);
         }
         is_taken
     };
-    let taken: Vec<bool> = writes.iter().map(&mut take).collect();
+    let taken: Vec<bool> = rows.iter().map(take).collect();
     // The lock is not held meanwhile, since the threads that serve sockets take it too.
     let written = files.append(&entries);
 
@@ -190,17 +201,17 @@ fn append(
         tracing::debug!(%error, "the journal leaves its moves to SQLite");
         recent.open_until = None;
     }
-    let conclude = |(write, is_taken): (Write, bool)| {
+    let conclude = |(row, is_taken): (RoomRow, bool)| {
         if is_taken && written.is_ok() {
-            recent.note_written(write.room);
+            recent.note_written(row);
             return None;
         }
         if is_taken {
-            recent.forget(write.room.code);
+            recent.forget(row.code);
         }
-        Some(Box::new(write))
+        Some(row)
     };
-    writes.into_iter().zip(taken).map(conclude).collect()
+    rows.into_iter().zip(taken).map(conclude).collect()
 }
 
 fn fold_rooms(
@@ -212,32 +223,11 @@ fn fold_rooms(
         let recent = recent.lock();
         codes.iter().filter_map(|code| recent.unfolded().get(code).cloned()).collect()
     };
-    atomically(connection, || fold_in(connection, &rows))?;
+    let entries: Vec<Entry<'_>> = rows.iter().map(Entry::of).collect();
+    let damaged = fold::commit(connection, fold::OVER_ANY_EARLIER, &entries)?;
     let mut recent = recent.lock();
     rows.iter().for_each(|row| recent.note_folded(row));
-    Ok(())
-}
-
-fn fold_in(connection: &Connection, rows: &[RoomRow]) -> rusqlite::Result<()> {
-    const SQL: &str = "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-        WHERE code = ?1 AND version < ?2";
-    update(connection, SQL, rows.iter().map(Entry::of))
-}
-
-fn update<'a>(
-    connection: &Connection,
-    sql: &str,
-    entries: impl IntoIterator<Item = Entry<'a>>,
-) -> rusqlite::Result<()> {
-    let mut statement = connection.prepare_cached(sql)?;
-    for Entry { code, version, deadline, expires_at, record } in entries {
-        match statement.execute(params![code, version, deadline, expires_at, record]) {
-            // One damaged page must not keep every other room's moves out of the store.
-            Err(error) if error.sqlite_error_code() == Some(ErrorCode::DatabaseCorrupt) => {
-                tracing::error!(%error, "cannot store a room's latest moves");
-            }
-            outcome => _ = outcome?,
-        }
-    }
+    // Their next moves must meet the damage, and not be taken and lost again.
+    damaged.into_iter().for_each(|code| recent.forget(code));
     Ok(())
 }

@@ -16,6 +16,7 @@ pub(super) struct Recent {
     unfolded: HashMap<RoomCode, RoomRow>,
     /// The journal takes nothing after this, so it stops by itself when folding does.
     pub(super) open_until: Option<Instant>,
+    pub(super) is_suspended: bool,
 }
 
 struct Latest {
@@ -29,6 +30,7 @@ impl Recent {
     pub(super) fn can_take(&self, row: &RoomRow) -> bool {
         self.latest.get(&row.code).is_some_and(|latest| latest.version + 1 == row.version)
             && self.open_until.is_some_and(|end| Instant::now() < end)
+            && !self.is_suspended
     }
 
     /// Notes a version that the journal is about to write, or that SQLite has.

@@ -7,7 +7,7 @@ use rusqlite::Connection;
 
 use super::entry::{self, Entry};
 use super::files::{paths, unless_missing};
-use crate::store::sqlite::atomically;
+use super::fold;
 use crate::store::sqlite::file::{FileError, sync_name};
 
 /// What a store's journal held when it was read.
@@ -24,18 +24,13 @@ impl Remains {
     /// An entry counts only on top of the version before it. After a power failure that one may be
     /// missing, along with the finished game that was stored with it.
     pub(in crate::store::sqlite) fn apply(&self, connection: &Connection) -> Result<(), FileError> {
-        const SQL: &str =
-            "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-            WHERE code = ?1 AND version = ?2 - 1";
         let mut entries: Vec<Entry<'_>> = Vec::new();
         for file in &self.0 {
             entries.extend(entry::read(file)?);
         }
-        if entries.is_empty() {
-            return Ok(());
-        }
         entries.sort_by_key(|entry| (entry.code, entry.version));
-        Ok(atomically(connection, || super::update(connection, SQL, entries))?)
+        fold::commit(connection, fold::OVER_THE_ONE_BEFORE, &entries)?;
+        Ok(())
     }
 }
 

@@ -12,7 +12,7 @@ use crate::domain::room::tests::Bench;
 use crate::domain::seal::seal;
 use crate::metrics::Metrics;
 use crate::store::sqlite::{FileError, OwnedFile, Sqlite, SyncMode, back_up};
-use crate::store::{HealthStore, RoomStore};
+use crate::store::{HealthStore, RoomStore, Write};
 
 const FILES: [&str; 4] = ["store.db", "store.db-wal", "store.db-moves-a", "store.db-moves-b"];
 
@@ -169,6 +169,59 @@ async fn sqlite_takes_the_moves_that_the_journal_cannot() {
     rig.play(2..=3).await;
     fs::remove_dir(rig.path(FILES[2])).unwrap();
     assert_eq!(recovered(&rig.remains()), 3);
+}
+
+#[tokio::test]
+async fn a_file_that_turns_up_again_is_cleared_away() {
+    let rig = Rig::start().await;
+    fs::write(rig.path(FILES[2]), "folded long ago").unwrap();
+    rig.journal.empty().await.unwrap();
+    rig.play(2..=2).await;
+    assert_eq!(entry::read(&fs::read(rig.path(FILES[2])).unwrap()).unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_lease_does_not_outweigh_a_refusal() {
+    let rig = Rig::start().await;
+    rig.store.close().await.unwrap();
+    rig.journal.renew_lease();
+    assert!(rig.store.commit(write(2)).await.is_err());
+}
+
+#[tokio::test]
+async fn a_damaged_page_keeps_no_other_rooms_moves_out() {
+    let rig = Rig::start().await;
+    // Each of these rooms fills most of a page.
+    let large = |number: u64, version| {
+        let (mut write, code) = (write(version), RoomCode::from_random(number));
+        let record = format!("<room {number}>").repeat(90).into();
+        write.room = RoomRow { code, record, ..write.room };
+        write
+    };
+    for number in 2..10 {
+        rig.store.commit(large(number, 1)).await.unwrap();
+    }
+    let checkpoint =
+        |it: &Connection| it.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
+    rig.store.writer.run(checkpoint).await.unwrap();
+    for number in 2..10 {
+        rig.store.commit(large(number, 2)).await.unwrap();
+    }
+    let remains = rig.remains();
+    let path = remains.path().join(FILES[0]);
+    let mut bytes = fs::read(&path).unwrap();
+    let holds_room_5 =
+        |page: &&mut [u8]| String::from_utf8_lossy(page).contains("<room 5><room 5>");
+    bytes.chunks_mut(1024).filter(holds_room_5).for_each(|page| page.fill(0xA5));
+    fs::write(&path, bytes).unwrap();
+
+    let connection = OwnedFile::open(&path).unwrap().connection;
+    for number in 2..10 {
+        let code = key(RoomCode::from_random(number));
+        let sql = "SELECT version FROM rooms WHERE code = ?";
+        let version: Option<i64> = connection.query_row(sql, [code], |row| row.get(0)).ok();
+        assert_eq!(version, (number != 5).then_some(2), "{number}");
+    }
 }
 
 #[tokio::test]
