@@ -42,10 +42,12 @@ struct World {
 }
 
 impl Chaos {
-    /// The short or the full form. `CONNECT4_SEED` picks other faults and moves.
+    /// The short or the full form. `CONNECT4_SEED` picks other faults and moves, and
+    /// `CONNECT4_KILLS` another number of kills.
     pub(crate) fn new() -> Self {
         let seed = std::env::var("CONNECT4_SEED").map_or(1, |seed| seed.parse().unwrap());
         let (games, kills) = short_or_full((20, 10), (200, 100));
+        let kills = std::env::var("CONNECT4_KILLS").map_or(kills, |kills| kills.parse().unwrap());
         Self { seed, games, kills }
     }
 
