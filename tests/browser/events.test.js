@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { expectAccessible, expectTouchable } from './support/access.js';
 import { PHONE, eventually, visit } from './support/browser.js';
-import { enter, enterBot, eventOnce, makeEvent } from './support/events.js';
+import { crowd, enter, enterBot, eventOnce, makeEvent } from './support/events.js';
 import { layoutFaults } from './support/layout.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectStatus, expectText, link } from './support/page.js';
 import { openPrivateLink, takePrivateLink } from './support/players.js';
@@ -38,7 +38,7 @@ async function resign(page) {
 const cells = (page, selector) => page.locator(selector).evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
 
 test('an arena from the start page to the podium, with an organiser, a projector and three phones', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { args: ['--limit-exempt', 'none'] });
   const organiser = await visit(t, server.url, PROJECTOR);
   const requested = [];
   organiser.context().on('request', (request) => requested.push(request.url().split('#')[0]));
@@ -195,11 +195,59 @@ test('someone who misses a first move is paused and can resume, and someone who 
   await expectText(page, '1 entrant');
 });
 
-test("an event's link has a preview, and may end a sentence", async (t) => {
+test('a phone that was cut off returns to its game, or is told that it has ended', async (t) => {
+  const server = await startServer(t);
+  const event = await makeEvent(server);
+  const page = await visit(t, null, PHONE);
+  let socket;
+  let isCutOff = false;
+  await page.routeWebSocket('**/ws', (opened) => (isCutOff ? opened.close() : (socket = opened).connectToServer()));
+  async function cutOffWhile(action) {
+    isCutOff = true;
+    await socket.close();
+    await expectText(page, 'You are offline');
+    await action();
+    isCutOff = false;
+  }
+
+  await enter(page, `${server.url}/e/${event.code}`, 'Ada');
+  const bot = await enterBot(t, server, event.code, 'Bo');
+  await cutOffWhile(event.start);
+  await expectStatus(page, /turn/);
+  bot.follow('4');
+  if (bot.seat === 2) await clickColumn(page, 4);
+  await expectBoard(page, '4');
+  await cutOffWhile(async () => {
+    bot.send('pause', { paused: true });
+    bot.send('resign');
+    await event.until((view) => !view.playing);
+  });
+  await expectText(page, 'Your game ended while you were offline');
+  await expectText(page, '2 points');
+});
+
+test('the organiser of a large event can find and remove anyone', async (t) => {
+  const server = await startServer(t);
+  const { code, token } = await makeEvent(server);
+  await crowd(t, server, code, 101, 'Ann');
+  await enterBot(t, server, code, 'Last');
+  const page = await visit(t, `${server.url}/e/${code}#organiser=${token}`);
+  await button(page, 'Start the event').waitFor();
+  await button(page, 'Show everyone').press('Enter');
+  await button(page, 'Remove Last').press('Enter');
+  await button(page, 'Yes, remove').press('Enter');
+  await eventOnce(server, code, (view) => view.entrants === 101 && view.standings.every((row) => row.name !== 'Last'));
+});
+
+test("an event's link has a preview, may end a sentence, and takes no offline copy", async (t) => {
   const server = await startServer(t);
   const { code } = await makeEvent(server, { name: '"><b>Cup' });
-  const page = await visit(t, `${server.url}/e/${code.toUpperCase()}.`);
+  const init = () => navigator.serviceWorker && (navigator.serviceWorker.register = async () => (window.registered = true));
+  const page = await visit(t, `${server.loopbackUrl}/e/${code.toUpperCase()}.`, { init });
   await button(page, 'Enter the event').waitFor();
   assert.equal(await page.locator('meta[property="og:title"]').getAttribute('content'), '"><b>Cup');
-  assert.equal(page.url(), `${server.url}/e/${code}`);
+  assert.equal(page.url(), `${server.loopbackUrl}/e/${code}`);
+  assert.equal(await page.evaluate(() => window.registered), undefined);
+  await page.goto(server.loopbackUrl);
+  assert.equal(await page.evaluate(() => window.registered), true);
 });

@@ -32,13 +32,9 @@ export function enterBot(t, server, event, name, { bot = false } = {}) {
   return connectBot(t, server, { hello: bot && { key: randomUUID(), bot }, type: 'enter', event, name });
 }
 
-/** Adds entrants who have come and gone. One socket enters them all, each in place of the last. */
+/** Adds entrants who have come and gone. */
 export async function crowd(t, server, event, count, name) {
-  const usher = await connectBot(t, server, { type: 'follow', event });
-  const { entrants } = await eventOnce(server, event, () => true);
-  for (let entered = 0; entered < count; entered++) usher.send('enter', { event, name });
-  await eventOnce(server, event, (view) => view.entrants === entrants + count);
-  usher.close();
+  await Promise.all(Array.from({ length: count }, async () => (await enterBot(t, server, event, name)).close()));
   await eventOnce(server, event, (view) => view.standings.filter((row) => row.absent).length === count);
 }
 
