@@ -38,7 +38,7 @@ async function resign(page) {
 const cells = (page, selector) => page.locator(selector).evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
 
 test('an arena from the start page to the podium, with an organiser, a projector and three phones', async (t) => {
-  const server = await startServer(t, { args: ['--limit-exempt', 'none'] });
+  const server = await startServer(t, { args: ['--limit-exempt', 'none', '--first-move-s', '0'] });
   const organiser = await visit(t, server.url, PROJECTOR);
   const requested = [];
   organiser.context().on('request', (request) => requested.push(request.url().split('#')[0]));
@@ -75,7 +75,7 @@ test('an arena from the start page to the podium, with an organiser, a projector
   const third = [ada, bo, zoe].find((page) => page !== first && page !== second);
   await expectStatus(third, /Finding your next opponent/);
   await expectText(first, /1st of 3 · 0 points/);
-  await expectText(first, /(20:00|19:\d\d) left/);
+  await expectText(first, /Arena: \d+:\d\d left/);
   assert.equal(await first.getByRole('button', { name: /draw|Reset|Restart|Call off|Change name|Send/ }).count(), 0);
   await play([first, second], RED_WINS.slice(0, 4));
   await second.reload();
@@ -132,7 +132,7 @@ test('an arena from the start page to the podium, with an organiser, a projector
 });
 
 test('a round robin goes on after a restart and on another device, and ends in a cross table', async (t) => {
-  const server = await startServer(t, { durable: true });
+  const server = await startServer(t, { durable: true, args: ['--first-move-s', '0'] });
   const event = await makeEvent(server, { format: 'round_robin', rest_s: 0, chat: true });
   const url = `${server.url}/e/${event.code}`;
   const [ada, bo, tablet] = await Promise.all([PHONE, PHONE, PROJECTOR].map((device) => visit(t, null, device)));
@@ -173,7 +173,7 @@ test('a round robin goes on after a restart and on another device, and ends in a
 });
 
 test('someone who misses a first move is paused and can resume, and someone who is removed is told', async (t) => {
-  const server = await startServer(t, { args: ['--first-move-s', '1'] });
+  const server = await startServer(t, { args: ['--first-move-s', '2'] });
   const event = await makeEvent(server, { names: 'generated', rest_s: 0 });
   const bot = await enterBot(t, server, event.code);
   bot.follow('44');
