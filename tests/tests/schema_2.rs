@@ -35,6 +35,18 @@ async fn assert_whole(server: &Server) {
     for joined in expected["seats"].as_array().unwrap() {
         assert_eq!(&server.resume(joined).await.joined, joined);
     }
+    for entered in expected["entrants"].as_array().unwrap() {
+        let mut socket = server.socket().await;
+        let Value::Object(mut entry) = entered.clone() else { panic!("{entered}") };
+        entry["type"] = "enter".into();
+        socket.send(entry.into()).await;
+        assert_eq!(&socket.expect("entered").await, entered);
+    }
+    for organiser in expected["organisers"].as_array().unwrap() {
+        let path = format!("/api/events/{}/organiser", organiser["event"].as_str().unwrap());
+        let token = organiser["token"].as_str().unwrap();
+        assert_eq!(server.call("GET", &path, token, Value::Null).await.status, 204);
+    }
     assert_eq!(server.enter(expected["quick"].clone()).await.room(), expected["rooms"]["seeking"]);
 }
 

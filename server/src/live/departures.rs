@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use connect4_protocol::RoomCode;
 use dashmap::DashMap;
+use jiff::Timestamp;
 
 use crate::domain::room::{Attendance, Room};
 use crate::domain::time::{ServiceTime, Span};
@@ -13,12 +14,18 @@ pub(super) struct Departures {
     recent: DashMap<RoomCode, [Attendance; 2]>,
     /// Oldest first. Whoever has not been seen since counts as dropped by the last of them.
     restarts: Vec<ServiceTime>,
+    /// When this process started.
+    started_on: Timestamp,
     return_time: Duration,
 }
 
 impl Departures {
-    pub(super) fn new(restarts: Vec<ServiceTime>, return_time: Duration) -> Self {
-        Self { recent: DashMap::new(), restarts, return_time }
+    pub(super) fn new(
+        restarts: Vec<ServiceTime>,
+        started_on: Timestamp,
+        return_time: Duration,
+    ) -> Self {
+        Self { recent: DashMap::new(), restarts, started_on, return_time }
     }
 
     pub(super) fn note(&self, code: RoomCode, people: [Attendance; 2]) {
@@ -41,7 +48,9 @@ impl Departures {
     fn dropped_by_restart(&self, room: &Room) -> Attendance {
         let last = self.restarts.last().copied().unwrap_or_default();
         // An event opens rooms with nobody in them, and an earlier restart did not empty those.
-        if let Some(paired_at) = room.awaits_entrants_since().filter(|&time| time > last) {
+        // The date is asked too, since a restart takes service time back by up to a second.
+        let is_newer = |&time: &ServiceTime| time > last && room.opened_at() > self.started_on;
+        if let Some(paired_at) = room.awaits_entrants_since().filter(is_newer) {
             return Attendance::left_at(paired_at);
         }
         let mut attendance = Attendance::dropped_at(last, self.return_time);

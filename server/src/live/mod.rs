@@ -66,7 +66,7 @@ impl Live {
             health: Arc::clone(&health),
             clock: Arc::clone(&clock),
             agenda: agenda::Agenda::default(),
-            departures: departures::Departures::new(restarts, settings.return_time),
+            departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,
             metrics,
         });

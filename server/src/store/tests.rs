@@ -1,10 +1,12 @@
 //! One suite for every store.
 
-use connect4_protocol::Token;
+use connect4_protocol::event::EventName;
+use connect4_protocol::{TimeControl, Token};
 use futures_util::future::join_all;
 
 use super::sqlite::{Sqlite, SyncMode};
 use super::*;
+use crate::domain::event::{Head, Pairing, Rows, System, Terms};
 use crate::domain::room::Access;
 use crate::domain::room::tests::Bench;
 use crate::metrics::Metrics;
@@ -41,8 +43,8 @@ fn with_game(mut write: Write, ended_at: i64) -> Write {
     write
 }
 
-trait Store: RoomStore + ChatStore + GameStore + HealthStore {}
-impl<T: RoomStore + ChatStore + GameStore + HealthStore> Store for T {}
+trait Store: RoomStore + ChatStore + GameStore + EventStore + HealthStore {}
+impl<T: RoomStore + ChatStore + GameStore + EventStore + HealthStore> Store for T {}
 
 async fn record_of(store: &dyn Store, number: u64) -> Option<String> {
     let stored = store.room(code(number)).await.unwrap()?;
@@ -179,6 +181,48 @@ async fn empty_postgres(database: &str) -> postgres::Postgres {
         .unwrap()
 }
 
+async fn commits_an_event_whole_and_hands_it_each_result_once(store: &dyn Store) {
+    let (system, clock) = (System::RoundRobin, TimeControl::new(60, 0).unwrap());
+    let terms = Terms { system, clock, rest_s: 0, has_chat: false, generates_names: false };
+    let head = Head::new(EventName::new("Cup").unwrap(), TokenHash::of(&Token::new("")), terms);
+    // Writes the first pairing, for a room, and perhaps opens that room.
+    let commit = async |(event, version), room, opens_it: bool| {
+        let pairing = Pairing { room: code(room), entrants: [0, 1], round: None, ending: None };
+        let rows = Rows { head: head.clone(), entrants: Vec::new(), pairings: vec![(0, pairing)] };
+        let rooms = Vec::from_iter(opens_it.then(|| write(room, 1, "paired")));
+        store
+            .commit_event(EventWrite::new((code(event), version), &rows, rooms, date(0)))
+            .await
+            .unwrap()
+    };
+    store.commit(write(1, 1, "a room")).await.unwrap();
+    assert_eq!(commit((1, 1), 2, true).await, Commit::Conflict, "a room has the event's code");
+    assert_eq!(commit((9, 1), 1, true).await, Commit::Conflict, "the room's code is taken");
+    assert_eq!(commit((9, 2), 2, true).await, Commit::Conflict, "it skips a version");
+    assert_eq!(record_of(store, 2).await, None);
+    assert_eq!(commit((9, 1), 2, true).await, Commit::Stored);
+    assert_eq!(store.commit(write(9, 1, "the event's code")).await.unwrap(), Commit::Conflict);
+
+    let pending = async || store.event_news(code(9), 1).await.unwrap().results.len();
+    store.commit(with_game(write(1, 2, "not the event's"), 0)).await.unwrap();
+    store.commit(with_game(write(2, 3, "skips a version"), 0)).await.unwrap();
+    assert_eq!(pending().await, 0);
+    store.commit(with_game(write(2, 2, "over"), 0)).await.unwrap();
+    assert_eq!(commit((9, 3), 2, false).await, Commit::Conflict);
+    assert_eq!(pending().await, 1);
+    let race = join_all((0..10).map(|_| commit((9, 2), 2, false))).await;
+    assert_eq!(race.iter().filter(|&&it| it == Commit::Stored).count(), 1);
+    assert_eq!(pending().await, 0);
+    for (after, rows) in [(1, 1), (2, 0)] {
+        let news = store.event_news(code(9), after).await.unwrap();
+        assert_eq!((news.version, news.rows().unwrap().pairings.len()), (2, rows));
+    }
+
+    assert!(store.delete_event(code(9)).await.unwrap());
+    assert_eq!(commit((9, 3), 2, false).await, Commit::Conflict);
+    assert_eq!(store.event_news(code(9), 0).await.unwrap().version, 0);
+}
+
 macro_rules! suite {
     ($($check:ident),*) => {$(
         mod $check {
@@ -216,5 +260,6 @@ suite!(
     advances_the_clock_by_no_more_than_its_credit,
     keeps_a_calendar_that_follows_the_date,
     swaps_a_conversation_and_deletes_it_with_its_room,
-    finds_a_tokens_latest_quick_room
+    finds_a_tokens_latest_quick_room,
+    commits_an_event_whole_and_hands_it_each_result_once
 );

@@ -59,7 +59,7 @@ async fn an_arena_runs_from_entry_to_standings(mut rig: Rig) {
         event.enter_on(socket, json!({"token": token})).await;
         assert_eq!(next_game(socket).await["moves"], TIE[..2]);
     }
-    for (ply, column) in TIE.chars().enumerate().skip(2) {
+    for (ply, column) in TIE.char_indices().skip(2) {
         let mover = if ply % 2 == 0 { &mut cy } else { &mut zoe };
         mover.until(|state| state["moves"] == TIE[..ply]).await;
         mover.send(json!({"type": "move", "column": column.to_digit(10)})).await;

@@ -1,6 +1,7 @@
 //! Events, on one SQLite server and again with their people split over two nodes.
 
 mod arena;
+mod chaos;
 mod guards;
 mod people;
 mod round_robin;
@@ -145,7 +146,7 @@ async fn told(socket: &mut Socket, holds: impl Fn(&Value) -> bool) -> Value {
 /// Plays the columns in turn, between two sockets that are in one game.
 async fn play(mut sockets: [&mut Socket; 2], columns: &str) {
     sockets.sort_by_key(|socket| socket.joined["seat"].as_u64());
-    for (ply, column) in columns.chars().enumerate() {
+    for (ply, column) in columns.char_indices() {
         let mover = &mut sockets[ply % 2];
         mover.until(|state| state["moves"] == columns[..ply]).await;
         mover.send(json!({"type": "move", "column": column.to_digit(10)})).await;

@@ -117,3 +117,37 @@ async fn names_can_be_generated_and_the_operator_has_the_last_word() {
         assert!(!json!(ada.history).to_string().contains("Typed"));
     }
 }
+
+#[tokio::test]
+async fn erasure_reaches_an_entrant_who_said_hello_late() {
+    let rig = Rig::alone(&[]);
+    let [server, _] = rig.nodes();
+    let event = Event::create(server, json!({})).await;
+    let (mut late, mut bo) =
+        (event.enter(server, "Marguerite").await, event.enter(server, "Bo").await);
+    late.act(json!({"type": "follow", "event": event.code})).await;
+    event.start(server).await;
+    next_game(&mut late).await;
+    next_game(&mut bo).await;
+    late.act(json!({"type": "hello", "key": KEY})).await;
+    bo.send(json!({"type": "resign"})).await;
+    next_game(&mut late).await;
+    late.drain().await;
+    assert_eq!(server.call("DELETE", "/api/me", KEY, Value::Null).await.status, 204);
+    assert!(!rig.stores("Marguerite"));
+}
+
+#[tokio::test]
+async fn a_damaged_room_does_not_hold_its_event_up() {
+    let mut rig = Rig::alone(&[]);
+    let [server, _] = rig.nodes();
+    let event = Event::create(server, json!({})).await;
+    let (mut ada, _bo) = (event.enter(server, "Ada").await, event.enter(server, "Bo").await);
+    event.start(server).await;
+    next_game(&mut ada).await;
+    assert_eq!(event.order(server, "POST", "/end").await, 204);
+    rig.change("rooms SET record = x'00'");
+    rig.kill_and_restart();
+    event.until(rig.nodes()[0], "it is over", |it| it["status"] == "over").await;
+    assert_eq!(event.audit(rig.nodes()[0]).await[0]["result"]["winner"], Value::Null);
+}

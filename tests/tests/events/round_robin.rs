@@ -21,6 +21,8 @@ async fn everyone_meets_everyone_twice(rig: Rig) {
     assert_eq!(event.order(first, "DELETE", "/entrants/3").await, 204);
     assert_eq!(rude.expect("event_left").await["reason"], "removed");
     let token = entered(&rude)["token"].take();
+    let seat = json!({"type": "join", "room": rude.room(), "token": token});
+    assert_eq!(first.socket().await.refusal(seat).await, "bad_token");
     assert_eq!(rude.refusal(event.entry(json!({"token": token}))).await, "bad_token");
 
     // Bo resigns both games against Ada, and the removed entrant's are resigned for them.

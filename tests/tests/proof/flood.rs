@@ -30,7 +30,8 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
     finished.play(WIN).await;
     let room = &finished.room;
     let event = crate::events::Event::create(&server, json!({})).await;
-    let (_entrant, event) = (event.enter(&server, "Ada").await, event.code);
+    drop(event.enter(&server, "Ada").await);
+    let event = event.code;
     let long_origin = format!("http://{}.example", "a".repeat(260));
     println!("no flood: {}", time_moves(server.table(json!({})).await, moves).await);
     let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();

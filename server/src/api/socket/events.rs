@@ -42,7 +42,11 @@ impl Session<'_> {
     pub(super) async fn follow(&mut self, follow: Follow) -> Result<(), ErrorReply> {
         let (App { events, limits, .. }, outbox) = (self.app, Arc::clone(self.outbox));
         let followed = async { events.follow(parse_event_code(&follow.event)?, outbox).await };
-        self.ticket = Some(Box::new(limits.look_up(self.source, followed).await?));
+        let ticket = limits.look_up(self.source, followed).await?;
+        // An entrant follows their event already, and must not stop being paired by asking.
+        if !self.ticket.as_ref().is_some_and(|held| held.enters_event_of(&ticket)) {
+            self.ticket = Some(Box::new(ticket));
+        }
         Ok(())
     }
 
@@ -71,6 +75,10 @@ impl Session<'_> {
         };
         if let Some(ticket) = self.ticket.as_mut().filter(|_| seated.is_err_and(may_pass)) {
             ticket.retry();
+        }
+        if let (Some(ticket), Some(identity)) = (&mut self.ticket, self.visitor.identity()) {
+            // After a failure, the next game tries again.
+            let _ = self.app.events.identify(ticket, identity).await;
         }
     }
 }

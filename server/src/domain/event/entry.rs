@@ -68,6 +68,7 @@ impl Event {
             Err(Refusal::NotEntered) => {}
             outcome => return outcome,
         }
+        let most_rows = most.saturating_mul(ROWS_PER_PLACE);
         let most = match (self.head.terms.system, self.head.phase) {
             (_, Phase::Finishing | Phase::Over) => return Err(Refusal::HasEnded),
             (System::RoundRobin, Phase::Running) => return Err(Refusal::HasStarted),
@@ -78,7 +79,7 @@ impl Event {
             (System::Arena { .. }, _) => most,
         };
         let index = self.entrants.len();
-        if self.remaining().count() >= most || index >= most.saturating_mul(ROWS_PER_PLACE) {
+        if self.remaining().count() >= most || index >= most_rows {
             return Err(Refusal::Full(most));
         }
         let entrant = Entrant {

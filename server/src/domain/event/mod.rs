@@ -159,7 +159,7 @@ impl Entrant {
     pub(crate) fn reservation(&self) -> Reservation {
         Reservation {
             name: self.name.clone(),
-            token: self.token,
+            token: if self.is_removed() { TokenHash::OF_NOBODY } else { self.token },
             player: self.player.map(|player| (player, self.key_token)),
             is_bot: self.is_bot,
             is_erased: self.standing != Standing::Entered,

@@ -293,11 +293,13 @@ fn six_entrants_play_by_fides_table() {
 }
 
 #[test]
-fn first_moves_stay_balanced_over_a_long_arena() {
+fn entrants_who_play_equally_often_start_about_half_of_their_games() {
     let mut bench = Bench::started(System::Arena { duration_s: 3600 }, 12);
-    for second in 0..600 {
-        bench.take(Step::Finish(second * 7 % 5, second % 3));
-        bench.wait(1);
+    for round in 0..100 {
+        for index in bench.event.open.clone() {
+            bench.event.settle(index, verdict((index * index + round) % 3), bench.now);
+        }
+        bench.wait(REST_S.into());
     }
     for who in 0..12 {
         let (games, starts) =

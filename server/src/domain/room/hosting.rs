@@ -86,9 +86,13 @@ impl Room {
         self.mover_was_served_at()
     }
 
-    /// The room without the name of a removed entrant, who resigns a game that is in play.
+    /// The room with nothing left of an entrant, not even a token. They resign a game that is in play.
     pub(crate) fn expel(&self, person: Person, moment: &Moment) -> Option<Self> {
-        let nameless = self.rename(person, &Name::default());
+        let nameless = self.with_occupants(|whose, occupant| {
+            if whose == person {
+                *occupant = Occupant { token: TokenHash::OF_NOBODY, ..occupant.erased() };
+            }
+        });
         let room = nameless.as_ref().unwrap_or(self);
         let Some(mut contest) = room.in_play().cloned() else { return nameless };
         contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);

@@ -158,6 +158,8 @@ impl Room {
     pub(crate) fn lifetime(&self) -> Duration {
         match (&self.stage, self.pace) {
             (Stage::Closed, _) => DAY / 24,
+            // Events open rooms by the thousand, and the replay is all that is wanted afterwards.
+            _ if self.hosting().is_some() && self.in_play().is_none() => DAY / 24,
             (_, Pace::Patient) => 90 * DAY,
             (Stage::Waiting, _) => DAY,
             (Stage::Started(_), _) => 7 * DAY,
@@ -219,6 +221,9 @@ impl Occupant {
 }
 
 impl TokenHash {
+    /// No token can be found that has this hash.
+    pub(crate) const OF_NOBODY: Self = Self([0; 16]);
+
     pub(crate) fn of(token: &Token) -> Self {
         Self(digest(Sha256::new_with_prefix(token.expose())))
     }

@@ -140,7 +140,10 @@ impl Room {
     }
 
     /// The next version, or `None` if `edit` changes nobody.
-    fn with_occupants(&self, mut edit: impl FnMut(Person, &mut Occupant)) -> Option<Self> {
+    pub(super) fn with_occupants(
+        &self,
+        mut edit: impl FnMut(Person, &mut Occupant),
+    ) -> Option<Self> {
         let mut next = self.clone();
         match &mut next.stage {
             Stage::Closed => return None,

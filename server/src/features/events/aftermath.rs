@@ -5,14 +5,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
+use connect4_protocol::{ErrorReply, RoomCode, Seat};
 use futures_util::{StreamExt, stream};
 
 use super::{Authority, Events, MOST_LISTED, ROOMS_AT_ONCE};
-use crate::domain::event::{Event, Refusal};
+use crate::domain::event::{Entrant, Event, Refusal};
 use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, record};
-use crate::live::{in_time, unavailable};
+use crate::live::{LiveRoom, in_time, unavailable};
 use crate::store::{GameRow, Rewrite};
 
 impl Events {
@@ -22,17 +22,8 @@ impl Events {
         event: (RoomCode, Authority),
         entrant: usize,
     ) -> Result<bool, ErrorReply> {
-        let remove = move |event: &mut Event, _| {
-            Ok(event.remove(entrant).then(|| {
-                Vec::from_iter(event.pairings_of(entrant).map(|it| (it.room, it.seat_of(entrant))))
-            }))
-        };
-        let Some(seats) = self.order(event, remove).await? else { return Ok(false) };
-        for &(room, seat) in seats.iter().rev() {
-            self.expel(room, seat).await?;
-            self.erase_name(room, seat).await?;
-        }
-        Ok(true)
+        let is_meant = move |index, _: &Entrant| index == entrant;
+        self.forget(event, is_meant, move |event| event.remove(entrant)).await
     }
 
     /// Its games stay, as ordinary rooms and replays.
@@ -68,17 +59,42 @@ impl Events {
                 return Err(failure.unwrap_or_else(unavailable));
             }
             for event in found {
-                let dissolve = move |event: &mut Event, _| {
-                    event.dissolve(player, heir);
-                    Ok(())
-                };
-                failure = self.ask(event.code, dissolve, |(), _| ()).await.err().or(failure);
+                // An heir keeps the names, so then there is nothing to take out of the games.
+                let is_meant = move |_, it: &Entrant| heir.is_none() && it.player == Some(player);
+                let dissolve = move |event: &mut Event| event.dissolve(player, heir);
+                let outcome = self.forget((event.code, Authority::Operator), is_meant, dissolve);
+                failure = outcome.await.err().or(failure);
             }
         }
     }
 
+    /// Makes a change that forgets some entrants, and takes them out of their games. The finished
+    /// games go first, so that a failure leaves the entrants there for a repeat to find.
+    async fn forget<T: Send + 'static>(
+        self: &Arc<Self>,
+        event: (RoomCode, Authority),
+        is_meant: impl Fn(usize, &Entrant) -> bool + Copy + Send + 'static,
+        change: impl Fn(&mut Event) -> T + Send + 'static,
+    ) -> Result<T, ErrorReply> {
+        let finished = move |event: &mut Event, _| Ok(seats_of(event, is_meant, true));
+        let finished = self.order(event, finished).await?;
+        self.take_out_of(finished.iter().copied().collect()).await?;
+        let change =
+            move |event: &mut Event, _| Ok((seats_of(event, is_meant, false), change(event)));
+        let (all, outcome) = self.order(event, change).await?;
+        self.take_out_of(all.difference(&finished).copied().collect()).await.map(|()| outcome)
+    }
+
+    async fn take_out_of(&self, seats: Vec<(RoomCode, usize)>) -> Result<(), ErrorReply> {
+        for (room, seat) in seats {
+            self.expel(room, Seat::BOTH[seat]).await?;
+            self.erase_name(room, Seat::BOTH[seat]).await?;
+        }
+        Ok(())
+    }
+
     /// Looks at each game in play. One with a removed entrant is resigned, and one whose room has
-    /// been closed is void. Whatever fails is left to the next audit.
+    /// been closed or is damaged is void. Whatever fails is left to the next audit.
     pub(super) fn audit(
         self: Arc<Self>,
         code: RoomCode,
@@ -95,8 +111,7 @@ impl Events {
                 if let Some(seat) = removed {
                     events.expel(room, seat).await.ok()?;
                 }
-                let found = in_time(events.parts.live.rooms.find(room)).await.ok()?;
-                found.is_none().then_some(index)
+                events.sound_room(room).await.ok()?.is_none().then_some(index)
             };
             let checks = stream::iter(in_play).map(if_gone).buffer_unordered(ROOMS_AT_ONCE);
             let gone = Vec::from_iter(checks.collect::<Vec<_>>().await.into_iter().flatten());
@@ -120,12 +135,19 @@ impl Events {
 
     /// In an event's room the host has seat 1, since there are no rematches.
     async fn expel(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {
-        let expel = async {
-            self.parts.live.rooms.open(code).await?.expel(Person::BOTH[seat.index()]).await
-        };
-        match in_time(expel).await {
-            Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(()),
-            outcome => outcome,
+        let Some(room) = self.sound_room(code).await? else { return Ok(()) };
+        in_time(room.expel(Person::BOTH[seat.index()])).await
+    }
+
+    /// A damaged room counts as missing, so that it does not hold a whole event up.
+    pub(super) async fn sound_room(
+        &self,
+        code: RoomCode,
+    ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
+        let rooms = &self.parts.live.rooms;
+        match in_time(rooms.find(code)).await {
+            Err(_) if in_time(rooms.damaged_record(code)).await?.is_some() => Ok(None),
+            found => found,
         }
     }
 
@@ -139,4 +161,19 @@ impl Events {
         }
         Ok(())
     }
+}
+
+/// The rooms of some entrants' games, each with the index of their seat.
+fn seats_of(
+    event: &Event,
+    is_meant: impl Fn(usize, &Entrant) -> bool,
+    only_finished: bool,
+) -> HashSet<(RoomCode, usize)> {
+    let mut seats = HashSet::new();
+    for (index, _) in event.entrants().iter().enumerate().filter(|&(index, it)| is_meant(index, it))
+    {
+        let games = event.pairings_of(index).filter(|it| it.ending.is_some() || !only_finished);
+        seats.extend(games.map(|it| (it.room, it.seat_of(index).index())));
+    }
+    seats
 }

@@ -8,7 +8,7 @@ use connect4_protocol::event::{
     Entered, EventLeft, EventStatus, EventView, LeftBecause, Row, Waiting,
 };
 use connect4_protocol::{RoomCode, ServerMessage, Token};
-use serde_json::json;
+use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
@@ -48,9 +48,11 @@ pub(super) struct Stage<'a> {
 
 /// A socket's place in an event. Dropping it gives that up.
 pub(crate) struct Ticket {
-    event: RoomCode,
+    pub(super) event: RoomCode,
     /// Absent for a follower.
-    entrant: Option<(usize, Token)>,
+    pub(super) entrant: Option<(usize, Token)>,
+    /// Whether the event has been told whose socket this is.
+    pub(super) is_identified: bool,
     /// The room of the entrant's game in play.
     room: watch::Receiver<Option<RoomCode>>,
     retry_at: Option<Instant>,
@@ -130,7 +132,7 @@ impl Stage<'_> {
         let mut guest = Guest { outbox, entrant: known_as, room: sender, told: None };
         self.serve(&mut guest);
         self.gallery.guests.push(guest);
-        Ticket { event, entrant, room, retry_at: None }
+        Ticket { event, entrant, is_identified: false, room, retry_at: None }
     }
 
     /// Brings each socket up to date, if it is its time.
@@ -189,7 +191,7 @@ impl Stage<'_> {
         let shared = self.shared.take().unwrap_or_else(|| {
             let standings = self.table().rows.iter().take(SHOWN_ROWS).cloned().collect();
             let message = ServerMessage::Event(Box::new(EventView { standings, ..self.view() }));
-            let mut json = serde_json::to_string(&message).expect("every message is valid JSON");
+            let mut json = to_json(&message);
             json.truncate(json.len() - "]}".len());
             json
         });
@@ -201,8 +203,9 @@ impl Stage<'_> {
         let Some(place) = entrant.and_then(|index| places[index]) else { return "]}".into() };
         // Someone who is just being let in is not yet in the crowd.
         let row = Row { absent: false, ..rows[place].clone() };
-        let last_row = if place < SHOWN_ROWS { String::new() } else { format!(",{}", json!(row)) };
-        format!(r#"{last_row}],"you":{}}}"#, json!(self.event.you(row, self.now)))
+        let last_row =
+            if place < SHOWN_ROWS { String::new() } else { format!(",{}", to_json(&row)) };
+        format!(r#"{last_row}],"you":{}}}"#, to_json(&self.event.you(row, self.now)))
     }
 
     fn view(&mut self) -> EventView {
@@ -253,7 +256,16 @@ impl Ticket {
         self.retry_at = Some(Instant::now() + PAUSE_BEFORE_RETRY);
     }
 
+    /// Whether this still enters the event that `other` is for.
+    pub(crate) fn enters_event_of(&self, other: &Self) -> bool {
+        self.event == other.event && self.entrant.is_some() && self.room.has_changed().is_ok()
+    }
+
     pub(super) fn entrant(&self) -> Option<(RoomCode, usize)> {
         self.entrant.as_ref().map(|&(index, _)| (self.event, index))
     }
+}
+
+fn to_json(part: &impl Serialize) -> String {
+    serde_json::to_string(part).expect("every message is valid JSON")
 }

@@ -152,7 +152,7 @@ impl Events {
             let (room, verdict) = (pairing.room, pairing.verdict());
             let moves = match pairing.ending {
                 Some(_) => verdict.map(|it| it.moves),
-                None => self.parts.live.rooms.find(room).await?.map(|it| it.state().moves),
+                None => self.sound_room(room).await?.map(|it| it.state().moves),
             };
             Ok(EventGame {
                 room,
@@ -180,6 +180,7 @@ impl Events {
             player: from_key.as_ref().map(|(player, token)| (*player, TokenHash::of(token))),
             is_bot: entry.identity.is_some_and(|identity| identity.is_bot),
         };
+        let is_identified = entry.identity.is_some();
         let Parts { most_entrants, rules, .. } = self.parts;
         let enter = move |event: &mut Event, now| {
             let Some(names) = &names else { return event.welcome_back(&applicant) };
@@ -190,9 +191,28 @@ impl Events {
         let (token, outbox) = (entry.token.clone(), Arc::clone(&entry.outbox));
         self.ask(code, enter, move |(entrant, proof), stage| {
             let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
-            stage.admit(outbox, Some((entrant, from_key.unwrap_or(token))))
+            let mut ticket = stage.admit(outbox, Some((entrant, from_key.unwrap_or(token))));
+            ticket.is_identified = is_identified;
+            ticket
         })
         .await
+    }
+
+    /// Makes a socket's entrant its player's, if it has said hello since it entered.
+    pub(crate) async fn identify(
+        self: &Arc<Self>,
+        ticket: &mut Ticket,
+        Identity { key, is_bot }: Identity,
+    ) -> Result<(), ErrorReply> {
+        let Some((_, token)) = ticket.entrant.as_ref().filter(|_| !ticket.is_identified) else {
+            return Ok(());
+        };
+        let player = Some((key.player(), TokenHash::of(&key.token_for(ticket.event))));
+        let applicant =
+            Applicant { token: TokenHash::of(token), is_returning: true, player, is_bot };
+        self.ask(ticket.event, move |event, _| event.welcome_back(&applicant), |_, _| ()).await?;
+        ticket.is_identified = true;
+        Ok(())
     }
 
     pub(crate) async fn follow(

@@ -20,6 +20,7 @@ use crate::store::{Commit, EventWrite, StoreError, Write};
 /// A result is settled, and whoever is free is paired, within this time.
 const ROUND_WHILE_RUNNING: Duration = Duration::from_millis(200);
 const ROUND_OTHERWISE: Duration = Duration::from_millis(500);
+const ROUND_WITH_NOBODY_HERE: Duration = Duration::from_secs(2);
 /// However many requests come, they share rounds that are at least this far apart.
 const SHORTEST_ROUND: Duration = Duration::from_millis(10);
 /// A damaged event may stay due, and trying it more often would fill the log.
@@ -70,6 +71,7 @@ impl Steward {
             }
             next_round = began
                 + match self.event.as_ref().map(|event| event.head().status()) {
+                    Some(_) if self.gallery.is_empty() => ROUND_WITH_NOBODY_HERE,
                     Some(EventStatus::Running) => ROUND_WHILE_RUNNING,
                     Some(_) => ROUND_OTHERWISE,
                     None => REST_AFTER_DAMAGE,

@@ -99,7 +99,8 @@ impl LiveRoom {
     }
 
     pub(crate) async fn expel(self: &Arc<Self>, person: Person) -> Result<(), ErrorReply> {
-        self.edit(|room, moment| room.expel(person, moment)).await
+        self.edit(|room, moment| room.expel(person, moment)).await?;
+        self.change_conversation(|scene| scene.conversation().without(&[person])).await
     }
 
     /// Sends everyone away, whatever is going on.

@@ -147,7 +147,8 @@ impl EventStore for Postgres {
         const TIDY: &str = "WITH unsettled AS (DELETE FROM connect4.pending_results
                 WHERE NOT EXISTS (SELECT FROM connect4.events WHERE code = event))
             DELETE FROM connect4.crowds
-            WHERE NOT EXISTS (SELECT FROM connect4.nodes WHERE id = node)";
+            WHERE NOT EXISTS (SELECT FROM connect4.nodes WHERE id = node)
+                OR NOT EXISTS (SELECT FROM connect4.events WHERE code = event)";
         const COUNT: &str =
             "SELECT count(*) FROM connect4.events WHERE status IN ('waiting', 'running')";
         self.ask_archive(EXPIRE, &[&waiting_since.as_second(), &over_since.as_second()]).await?;
