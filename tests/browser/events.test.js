@@ -190,7 +190,7 @@ test('someone who misses a first move is paused and can resume, and someone who 
   await event.until((view) => !view.standings.some((row) => row.entrant === 2 && row.paused));
   await expectStatus(page, /Finding your next opponent/);
 
-  await fetch(`${server.loopbackUrl}/api/events/${event.code}/entrants/2`, { method: 'DELETE', headers: { authorization: `Bearer ${event.token}` } });
+  await event.remove(2);
   await expectText(page, 'The organiser has removed you');
   await expectText(page, '1 entrant');
 });
@@ -224,6 +224,48 @@ test('a phone that was cut off returns to its game, or is told that it has ended
   });
   await expectText(page, 'Your game ended while you were offline');
   await expectText(page, '2 points');
+  await button(page, 'Show the games').press('Enter');
+  await rows(page, 'Games').press('Enter');
+  await expectText(page, 'stay here for the next');
+});
+
+test("the end of a result's time on screen does not lose a game whose state is late", async (t) => {
+  const server = await startServer(t);
+  const event = await makeEvent(server, { format: 'round_robin', rest_s: 0 });
+  const page = await visit(t, null, PHONE);
+  let firstRoom, release;
+  await page.routeWebSocket('**/ws', (socket) => {
+    socket.connectToServer().onMessage((text) => {
+      const { type, room } = JSON.parse(text);
+      firstRoom ??= room;
+      if (type === 'state' && room !== firstRoom) release = () => socket.send(text);
+      else socket.send(text);
+    });
+  });
+  await enter(page, `${server.url}/e/${event.code}`, 'Ada');
+  const bot = await enterBot(t, server, event.code, 'Bo');
+  await event.start();
+  await expectStatus(page, /Your turn/);
+  await bot.until(() => true);
+  bot.send('resign');
+  await page.locator('.hall').waitFor();
+  await eventually(() => release());
+  await expectText(page, 'You are Player 2');
+});
+
+test('a cross table has a column for the points that came from a removed entrant', async (t) => {
+  const server = await startServer(t);
+  const event = await makeEvent(server, { format: 'round_robin', rest_s: 0 });
+  for (const name of ['Ada', 'Bo']) await enterBot(t, server, event.code, name);
+  await event.start();
+  await event.until((view) => view.playing);
+  await event.remove(2);
+  const { standings: [{ points }] } = await event.until((view) => view.status === 'over');
+  const page = await visit(t, `${server.url}/e/${event.code}`);
+  await expectText(page, 'Removed');
+  const [[, , fromRemoved]] = await cells(page, '.cross tbody tr');
+  assert.ok(points > 0);
+  assert.equal(fromRemoved.split(' ').reduce((sum, each) => sum + Number(each), 0), points);
 });
 
 test('the organiser of a large event can find and remove anyone', async (t) => {

@@ -37,6 +37,7 @@ export class Attendance {
   /** What the reader has just chosen, until the view agrees. @type {boolean | null} */
   #pauseWish = null;
   #pauseTimer = 0;
+  #attempts = 0;
   #viewAt = 0;
   #lostAt = Infinity;
 
@@ -98,7 +99,9 @@ export class Attendance {
       case 'entered':
         return this.#keepToken(message.token);
       case 'event_left':
-        return message.reason === 'removed' ? this.#removed() : this.#deleted();
+        if (message.reason === 'removed') return this.#removed();
+        forgetEvent(this.code);
+        return this.#deleted();
       case 'error':
         return notify(sentence(message.message));
       default:
@@ -114,11 +117,13 @@ export class Attendance {
 
   async #attend() {
     if (this.isDeleted) return;
+    const attempt = ++this.#attempts;
     const entry = this.#entry();
     if (entry) {
       sayHello(this.connection);
       const { refusal } = await this.connection.request({ type: 'enter', event: this.code, ...entry });
-      if (!refusal) return;
+      // A `follow` sent now would undo a later `enter`.
+      if (!refusal || attempt !== this.#attempts) return;
       if (refusal.code === 'bad_token' && this.#token) return this.#removed();
       const isPassing = refusal.code === 'unavailable' || (refusal.code === 'rate_limited' && !this.#wish);
       if (isPassing || refusal.code === 'no_event') return this.#refused(refusal);
@@ -172,8 +177,8 @@ export class Attendance {
     this.#attend();
   }
 
+  /** An event that is only not found keeps its tokens, since the server may have been started on the wrong store. */
   #deleted() {
-    forgetEvent(this.code);
     this.isDeleted = true;
     this.#events.changed();
   }

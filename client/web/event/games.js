@@ -27,14 +27,14 @@ export function createGames(attendance, redraw) {
   const panel = h('div', { class: 'stack' });
   /** The game on screen. @type {Session | null} */
   let session = null;
-  /** A new room's `joined`, until its state has come and there is something to show. @type {ServerMessage | null} */
+  /** A new room's `joined`, until its state has come and there is something to show. @type {Extract<ServerMessage, { type: 'joined' }> | null} */
   let joined = null;
   let timer = 0;
 
   /** @param {ServerMessage} message */
   function received(message) {
     if (message.type === 'joined' && message.room !== session?.room) joined = message;
-    else if (message.type === 'state' && joined) open(joined, message);
+    else if (message.type === 'state' && message.room === joined?.room) open(joined, message);
     else if (message.type === 'left' && session) leave(session.state?.result ? '' : 'Your game has been closed.');
     else session?.received(message);
     if (session?.state?.result && !timer) timer = setTimeout(leave, RESULT_MS);
@@ -46,11 +46,14 @@ export function createGames(attendance, redraw) {
    * @param {ServerMessage & State} state
    */
   function open(entry, state) {
+    // Someone whose flag has just fallen may still be tapping.
+    const replacesBoard = session?.state?.result?.reason === 'time';
+    joined = null;
     close();
     // A dialog would hide a game whose clock is running.
     document.querySelector('dialog')?.close();
     /** @type {Session} */
-    const opened = openRoom(state.room, { host: { lead: [strip], panels: [panel], isShown: () => session === opened } });
+    const opened = openRoom(state.room, { replacesBoard, host: { lead: [strip], panels: [panel], isShown: () => session === opened } });
     session = opened;
     if (attendance.view) show(attendance.view);
     opened.share(attendance.connection);
@@ -73,7 +76,7 @@ export function createGames(attendance, redraw) {
   function close() {
     const old = session;
     clearTimeout(timer);
-    [session, joined, timer] = [null, null, 0];
+    [session, timer] = [null, 0];
     // This stops its clocks.
     old?.lost();
   }

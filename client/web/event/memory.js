@@ -28,11 +28,12 @@ export function knownOf(event) {
  * An event is kept for as long as one of its tokens is.
  * @param {string} event
  * @param {Omit<KnownEvent, 'event'>} facts
+ * @returns {boolean} Whether the next page will find them.
  */
 export function noteEvent(event, facts) {
   const known = { ...knownOf(event), ...facts };
   const others = knownEvents().filter((other) => other.event !== event);
-  save('events', (known.organiser || known.entrant ? [known, ...others] : others).slice(0, EVENTS_KEPT));
+  return save('events', (known.organiser || known.entrant ? [known, ...others] : others).slice(0, EVENTS_KEPT));
 }
 
 /** @param {string} event */

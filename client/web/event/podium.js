@@ -3,6 +3,7 @@ import { counted, entrantName, ordinal } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 
 const STEPS = 3;
+const MOST_NAMED_BESIDE = 5;
 
 /** The first three of an event that is over. Entrants who share a rank stand equally high. */
 export function createPodium() {
@@ -28,7 +29,8 @@ export function createPodium() {
     );
     const others = placed.slice(STEPS);
     element.replaceChildren(h('ol', { 'aria-label': 'The podium' }, ...steps));
-    if (others.length) element.append(h('p', { class: 'hint' }, `${ordinal(others[0].rank)} place is shared with ${counted(others.length, 'other')}.`));
+    const named = others.length > MOST_NAMED_BESIDE ? [counted(others.length, 'other')] : others.flatMap((row, index) => [index > 0 && ', ', ...entrantName(row)]);
+    if (others.length) element.append(h('p', { class: 'hint' }, `Also ${ordinal(others[0].rank)}: `, ...named));
     return element;
   }
 

@@ -1,6 +1,7 @@
 import { createGameList } from '../online/game-list.js';
 import { getJson, sentence } from '../ui/api.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
 import { crossTable, isVoid, pointsOf } from './cross-table.js';
 import { counted, entrantName } from './wording.js';
 /** @import { Entry } from '../online/game-list.js' */
@@ -25,7 +26,7 @@ export function createResults(code, redraw) {
   const whose = h('select', { id: 'whose', onchange: () => showGames(GAMES_AT_A_TIME) });
   const more = button('Show more games', () => showGames(most + 5 * GAMES_AT_A_TIME), 'quiet');
   const filter = field('Games of', whose);
-  const gamesCard = h('div', { class: 'card event-games' });
+  const gamesCard = h('div', { class: 'card event-games', onclick: keepHere });
   const frame = h('div', { class: 'sideways', tabindex: 0, role: 'group', 'aria-label': 'The cross table, which may scroll sideways' });
   const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game.'));
   const open = button('Show the games', ask);
@@ -40,12 +41,14 @@ export function createResults(code, redraw) {
   let isAsked = false;
   let isFetching = false;
   let most = GAMES_AT_A_TIME;
+  let hasGamesToCome = false;
 
   /**
    * @param {EventView} view
    * @param {boolean} hasDownloads
    */
   function show(view, hasDownloads) {
+    hasGamesToCome = Boolean(view.you) && view.status !== 'over' && view.you?.waiting !== 'end';
     const isSmall = view.games <= MOST_UNASKED;
     const progress = JSON.stringify([view.status, view.games, view.playing, view.entrants]);
     const isWanted = isSmall ? isAsked || view.status === 'over' : isAsked && (!loaded || view.status === 'over');
@@ -56,6 +59,16 @@ export function createResults(code, redraw) {
     setChildren(element, [hasDownloads && downloads, Boolean(problem.textContent) && problem, ...cards]);
     if (hadFocus && loaded) list.element.focus({ preventScroll: true });
     return view.games > 0 && element;
+  }
+
+  /**
+   * An entrant who left this page would not be taken to their next game.
+   * @param {MouseEvent} click
+   */
+  function keepHere(click) {
+    if (!hasGamesToCome || !(click.target instanceof Element && click.target.closest('a'))) return;
+    click.preventDefault();
+    notify('You can open games after your last one. Until then, stay here for the next.');
   }
 
   function ask() {

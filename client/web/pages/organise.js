@@ -8,9 +8,9 @@ import { h, isolated, mount } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 
 const form = createEventForm((event, token, name) => {
-  noteEvent(event, { name, organiser: token });
-  // Where storage is blocked, only the fragment gets the token to the next page.
-  location.assign(`/e/${event}#organiser=${token}`);
+  const isStored = noteEvent(event, { name, organiser: token });
+  // An address stays in the browser's history, so it carries the token only where storage is blocked.
+  location.assign(isStored ? `/e/${event}` : `/e/${event}#organiser=${token}`);
 });
 const known = createGameList('Your events');
 const entries = knownEvents().map(({ event, name, organiser }) => ({

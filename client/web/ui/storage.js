@@ -24,14 +24,17 @@ export function load(key, fallback, area = 'localStorage') {
  * @param {string} key
  * @param {unknown} value
  * @param {'localStorage' | 'sessionStorage'} [area]
+ * @returns {boolean} Whether it will outlive this page.
  */
 export function save(key, value, area = 'localStorage') {
-  if (hasForgotten) return;
+  if (hasForgotten) return false;
   try {
     window[area].setItem(`connect4.${key}`, JSON.stringify(value));
     unstored.delete(area + key);
+    return true;
   } catch {
     unstored.set(area + key, value);
+    return false;
   }
 }
 

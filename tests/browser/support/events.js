@@ -12,11 +12,11 @@ export async function makeEvent(server, terms = {}) {
   const made = await fetch(`${server.loopbackUrl}/api/events`, { method: 'POST', headers: { 'content-type': 'application/json' }, body });
   assert.equal(made.status, 201);
   const { event: code, token } = await made.json();
-  async function order(action) {
-    const answer = await fetch(`${server.loopbackUrl}/api/events/${code}/${action}`, { method: 'POST', headers: { authorization: `Bearer ${token}` } });
+  async function order(action, method = 'POST') {
+    const answer = await fetch(`${server.loopbackUrl}/api/events/${code}/${action}`, { method, headers: { authorization: `Bearer ${token}` } });
     assert.equal(answer.status, 204);
   }
-  return { code, token, start: () => order('start'), end: () => order('end'), until: (test) => eventOnce(server, code, test) };
+  return { code, token, start: () => order('start'), remove: (entrant) => order(`entrants/${entrant}`, 'DELETE'), until: (test) => eventOnce(server, code, test) };
 }
 
 /** The event as the server has it, once it passes `test`. */
