@@ -90,6 +90,7 @@ class Engines(unittest.TestCase):
         expected = self.sound(self.agent(LEFTMOST), "random")["games"]
         for source in (
             "agent = lambda obs: obs.board.index(0)",
+            "import functools\n@functools.wraps(lambda o: 0)\ndef a(o, c): return o.board.index(0)",
             "def agent(*args): return float(args[0].board.index(0))",
             "class A:\n  def __call__(self, o, c, depth=3): return o.board.index(0)\na = A()",
             b"\xef\xbb\xbf# caf\xc3\xa9\r\n" + LEFTMOST.replace("\n", "\r\n").encode(),

@@ -27,10 +27,15 @@ const CONNECT_TIME: Duration = Duration::from_secs(20);
 /// While a call is reading, it answers the server's pings and sends its own, so that a link that
 /// has died in silence gives [`Error::Lost`] within 20 s. Connect again then, and
 /// [`resume`](Self::resume). The server drops a socket that has not been read for 45 s.
+///
+/// It needs a Tokio runtime with both I/O and time enabled, as `#[tokio::main]` gives.
+/// Tokio panics on one without a timer.
 pub struct Client {
     socket: Socket,
     joined: Option<Joined>,
     liveness: Option<Liveness>,
+    /// Whether `hello` has been answered, which a server of the first release cannot do.
+    pub(crate) is_welcomed: bool,
 }
 
 impl Client {
@@ -48,7 +53,10 @@ impl Client {
         self.send_frame(hello).await?;
         loop {
             match self.recv().await? {
-                ServerMessage::Welcome(welcome) => return Ok(welcome.player),
+                ServerMessage::Welcome(welcome) => {
+                    self.is_welcomed = true;
+                    return Ok(welcome.player);
+                }
                 ServerMessage::Error(refusal) => return Err(Error::Refused(refusal)),
                 _ => {}
             }
@@ -174,7 +182,12 @@ impl Client {
     /// A client that sends no pings, for a load test, which has time limits of its own.
     pub(crate) async fn dial(endpoint: &Endpoint, hangup: Hangup) -> Result<Self, Error> {
         // Boxed, so that a task does not carry the handshake's buffers for the rest of its life.
-        Ok(Self { socket: Box::pin(endpoint.dial(hangup)).await?, joined: None, liveness: None })
+        Ok(Self {
+            socket: Box::pin(endpoint.dial(hangup)).await?,
+            joined: None,
+            is_welcomed: false,
+            liveness: None,
+        })
     }
 
     pub(crate) fn poll_state(&mut self, cx: &mut Context<'_>) -> Poll<Result<State, Error>> {

@@ -43,8 +43,7 @@ pub(super) struct Table {
 
 impl Table {
     pub(super) fn new(options: Arc<Options>) -> Self {
-        let engines =
-            Side::BOTH.map(|side| Engine::new(options.spec(side), options.timing, options.seed));
+        let engines = Side::BOTH.map(|side| Engine::new(options.spec(side), options.timing));
         Self { engines, reviewer: Solver::new(), options }
     }
 

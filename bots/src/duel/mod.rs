@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::Args;
-use tokio::sync::mpsc;
+use tokio::sync::{mpsc, watch};
 use tokio::task::JoinSet;
 
 use self::game::{Pair, Side, Table};
@@ -88,9 +88,17 @@ async fn play(
     let mut openings = openings::choose(options.games / 2, options.seed)?.into_iter().enumerate();
     let concurrency = options.concurrency.or(std::thread::available_parallelism().ok());
     let mut in_play = JoinSet::new();
+    let (stop, stopping) = watch::channel(());
     let mut deal = |in_play: &mut JoinSet<_>, mut table: Table| match openings.next() {
         Some((index, opening)) => {
-            in_play.spawn(async move { (table.play_pair(index, opening).await, index, table) });
+            let mut stopping = stopping.clone();
+            in_play.spawn(async move {
+                let pair = tokio::select! {
+                    pair = table.play_pair(index, opening) => pair,
+                    _ = stopping.changed() => Err("the match is over".into()),
+                };
+                (pair, index, table)
+            });
             None
         }
         None => Some(table),
@@ -103,13 +111,13 @@ async fn play(
     // Pairs count in the order dealt, so that an early stop does not favour quick games.
     let (mut counted, mut early) = (Vec::new(), BTreeMap::new());
     let mut leaving = JoinSet::new();
-    loop {
+    let interrupted = 'playing: loop {
         let finished = tokio::select! {
             biased;
-            _ = interrupts.recv() => return Ok((counted, true)),
+            _ = interrupts.recv() => break true,
             finished = in_play.join_next() => finished,
         };
-        let Some(finished) = finished else { break };
+        let Some(finished) = finished else { break false };
         let (pair, index, table) = finished.map_err(|error| error.to_string())?;
         early.insert(index, pair?);
         if let Some(table) = deal(&mut in_play, table) {
@@ -119,12 +127,16 @@ async fn play(
             progress.count(&pair);
             counted.push(pair);
             if progress.is_decided() {
-                return Ok((counted, false));
+                break 'playing false;
             }
         }
+    };
+    stop.send_replace(());
+    while let Some(Ok((.., table))) = in_play.join_next().await {
+        leaving.spawn(table.dismiss());
     }
     leaving.join_all().await;
-    Ok((counted, false))
+    Ok((counted, interrupted))
 }
 
 fn even(text: &str) -> Result<usize, String> {

@@ -60,14 +60,18 @@ impl Strays {
 #[cfg(target_os = "linux")]
 impl Drop for Strays {
     fn drop(&mut self) {
-        use rustix::process::{Signal, WaitOptions, kill_process, waitpid};
-        let end = |&child: &_| {
-            kill_process(child, Signal::KILL)
-                .and_then(|()| waitpid(Some(child), WaitOptions::empty()))
-        };
-        let is_stray = |child: &&_| !self.inherited.contains(child);
-        // The children of each one that ends become ours in turn.
-        while children().iter().filter(is_stray).filter_map(|child| end(child).ok()).count() > 0 {}
+        end_children(|child| !self.inherited.contains(child));
+    }
+}
+
+#[cfg(target_os = "linux")]
+fn end_children(is_stray: impl Fn(&rustix::process::Pid) -> bool) {
+    use rustix::process::{Signal, WaitOptions, kill_process, waitpid};
+    let end = |child| {
+        kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty()))
+    };
+    // The children of each one that ends become ours in turn.
+    while children().into_iter().filter(&is_stray).filter_map(|child| end(child).ok()).count() > 0 {
     }
 }
 
@@ -92,6 +96,9 @@ mod group {
 
     use rustix::process::{Pid, Signal, WaitOptions, kill_process_group, waitpgid};
 
+    /// A variable that names the group, by which a process that has left it is still known.
+    const MARK: &str = "CONNECT4_ENGINE_GROUP";
+
     /// A process group. Its leader is a shell that kills the group when our pipe to it closes,
     /// so that even a `kill -9` of this tool leaves nothing running.
     pub(super) struct Group(Child);
@@ -105,6 +112,7 @@ mod group {
         }
 
         pub(super) fn admit<'a>(&self, command: &'a mut Command) -> &'a mut Command {
+            command.env(MARK, self.0.id().to_string());
             command.process_group(Pid::from_child(&self.0).as_raw_nonzero().get())
         }
     }
@@ -115,6 +123,12 @@ mod group {
             if kill_process_group(group, Signal::KILL).is_ok() {
                 while waitpgid(group, WaitOptions::empty()).is_ok() {}
             }
+            #[cfg(target_os = "linux")]
+            super::end_children(|child| {
+                let mark = format!("{MARK}={}", self.0.id());
+                let variables = std::fs::read(format!("/proc/{}/environ", child.as_raw_nonzero()));
+                variables.is_ok_and(|all| all.split(|&it| it == 0).any(|it| it == mark.as_bytes()))
+            });
         }
     }
 }

@@ -1,4 +1,4 @@
-"""Makes an engine of a Kaggle ConnectX agent. Its arguments are the agent's file and a seed."""
+"""Makes an engine of a Kaggle ConnectX agent. Its argument is the agent's file."""
 
 import sys
 
@@ -78,7 +78,7 @@ def configure(path: str, time_ms: int) -> Struct:
 
 def act(agent: Any, moves: str, configuration: Struct) -> int:
     """The agent's column, counted from 1. An agent may leave out the configuration."""
-    parameters = inspect.signature(agent).parameters.values()
+    parameters = inspect.signature(agent, follow_wrapped=False).parameters.values()
     takes_any = any(it.kind == it.VAR_POSITIONAL for it in parameters)
     count = 2 if takes_any else sum(it.kind < it.VAR_POSITIONAL for it in parameters)
     choice = agent(*[observe(moves), configuration][:count])
@@ -88,7 +88,7 @@ def act(agent: Any, moves: str, configuration: Struct) -> int:
     return int(choice) + 1
 
 
-def main(path: str, seed: str) -> None:
+def main(path: str) -> None:
     questions, answers = take_pipes()
     sys.argv = [path]
     sys.path.append(os.path.dirname(os.path.abspath(path)))
@@ -98,7 +98,7 @@ def main(path: str, seed: str) -> None:
         moves = question["moves"]
         # Kaggle loads the file afresh for each game, and agents that keep notes count on that.
         if moves[:-1] != reached:
-            random.seed(f"{seed} {moves}")
+            random.seed(f"{question['seed']} {moves}")
             try:
                 agent = load(path)
             except BaseException as error:

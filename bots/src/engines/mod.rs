@@ -39,18 +39,16 @@ pub(crate) enum Engine {
 }
 
 impl Engine {
-    /// `seed` is for a Kaggle agent's random numbers.
-    pub(crate) fn new(spec: &Spec, timing: Timing, seed: u64) -> Self {
+    pub(crate) fn new(spec: &Spec, timing: Timing) -> Self {
         match spec {
             Spec::Level(level) => Self::Level(*level, Solver::new()),
-            Spec::Program(source) => {
-                Self::Program(Box::new(Program::new(source.clone(), timing, seed)))
-            }
+            Spec::Program(source) => Self::Program(Box::new(Program::new(source.clone(), timing))),
         }
     }
 
     /// A legal move in a game that is not over. A program is told that it has `time`, and a level
-    /// chooses by `seed`. After a cancelled call, one for the same position goes on from there.
+    /// or a Kaggle agent chooses by `seed`. After a cancelled call, one for the same position goes
+    /// on from there.
     pub(crate) async fn choose(
         &mut self,
         game: Game,
@@ -65,7 +63,7 @@ impl Engine {
                 let no_move = || Failure::new(Lapse::Crash, "found no move".into());
                 choice.await.flatten().ok_or_else(no_move)
             }
-            Self::Program(program) => program.choose(game, time).await,
+            Self::Program(program) => program.choose(game, time, seed).await,
         }
     }
 

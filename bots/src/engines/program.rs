@@ -12,12 +12,13 @@ use super::{Failure, Lapse, Timing};
 
 /// What a shell exits with when it cannot execute a command, or cannot find it.
 const CANNOT_RUN: [i32; 2] = [126, 127];
+/// For the pipes, and for an engine that stops only when it sees that its time is up.
+const MARGIN: Duration = Duration::from_millis(100);
 const QUOTED_CHARACTERS: usize = 60;
 
 pub(crate) struct Program {
     source: Source,
     timing: Timing,
-    seed: u64,
     running: Option<Running>,
     has_ever_answered: bool,
 }
@@ -31,14 +32,19 @@ struct Running {
 }
 
 impl Program {
-    pub(super) fn new(source: Source, timing: Timing, seed: u64) -> Self {
-        Self { source, timing, seed, running: None, has_ever_answered: false }
+    pub(super) fn new(source: Source, timing: Timing) -> Self {
+        Self { source, timing, running: None, has_ever_answered: false }
     }
 
-    pub(super) async fn choose(&mut self, game: Game, time: Duration) -> Result<Column, Failure> {
+    pub(super) async fn choose(
+        &mut self,
+        game: Game,
+        time: Duration,
+        seed: u64,
+    ) -> Result<Column, Failure> {
         // An answer names no position, so one that is no longer wanted must never arrive.
         self.running.take_if(|it| it.question.is_some_and(|(asked, ..)| asked != game));
-        let mut answer = self.ask(game, time).await;
+        let mut answer = self.ask(game, time, seed).await;
         self.has_ever_answered |= answer.is_ok();
         if let Err(failure) = &mut answer
             && let Some(running) = self.running.take()
@@ -63,7 +69,7 @@ impl Program {
         if let Some(running) = self.running.take() {
             return Ok(self.running.insert(running));
         }
-        let command = self.source.command(self.seed);
+        let command = self.source.command();
         let name = command.get_program().display().to_string();
         let process = Process::spawn(command).map_err(|error| {
             let lapse = if self.has_ever_answered { Lapse::Crash } else { Lapse::Unrunnable };
@@ -72,12 +78,13 @@ impl Program {
         Ok(self.running.insert(Running { process, question: None, reached: None }))
     }
 
-    async fn ask(&mut self, game: Game, time: Duration) -> Result<Column, Failure> {
-        let (timing, loads_each_game) = (self.timing, matches!(self.source, Source::Kaggle(_)));
+    async fn ask(&mut self, game: Game, time: Duration, seed: u64) -> Result<Column, Failure> {
+        let timing = self.timing;
+        let agent_seed = matches!(self.source, Source::Kaggle(_)).then_some(seed);
         let running = self.start()?;
         let (_, asked_at, limit) = match running.question {
             Some(question) => question,
-            None => running.put(game, time, timing, loads_each_game)?,
+            None => running.put(game, time, timing, agent_seed)?,
         };
         let line = match timeout_at(asked_at + limit, running.process.hear()).await {
             Ok(Heard::Line(line)) => line,
@@ -114,12 +121,13 @@ impl Program {
 }
 
 impl Running {
+    /// Only a Kaggle agent has a seed, and only it is loaded again for each game.
     fn put(
         &mut self,
         game: Game,
         time: Duration,
         timing: Timing,
-        loads_each_game: bool,
+        agent_seed: Option<u64>,
     ) -> Result<(Game, Instant, Duration), Failure> {
         if self.reached.is_some()
             && let Some(line) = self.process.unread_line()
@@ -130,9 +138,12 @@ impl Running {
             let earlier = game.as_str().strip_prefix(reached.as_str());
             earlier.is_some_and(|since| since.len() == 1)
         };
-        let is_ready = self.reached.is_some_and(|reached| !loads_each_game || goes_on(reached));
-        let limit = timing.move_time + if is_ready { Duration::ZERO } else { timing.start_time };
-        self.process.say(format!("{{\"moves\": \"{game}\", \"time_ms\": {}}}\n", time.as_millis()));
+        let is_ready = self.reached.is_some_and(|reached| agent_seed.is_none() || goes_on(reached));
+        let start_time = if is_ready { Duration::ZERO } else { timing.start_time };
+        let limit = timing.move_time + MARGIN + start_time;
+        let seed = agent_seed.map(|seed| format!(", \"seed\": {seed}")).unwrap_or_default();
+        self.process
+            .say(format!("{{\"moves\": \"{game}\", \"time_ms\": {}{seed}}}\n", time.as_millis()));
         Ok(*self.question.insert((game, Instant::now(), limit)))
     }
 }

@@ -23,11 +23,11 @@ pub(crate) enum Source {
 }
 
 impl Source {
-    pub(super) fn command(&self, seed: u64) -> Command {
+    pub(super) fn command(&self) -> Command {
         let mut command = match self {
             Self::Kaggle(file) => {
                 let mut python = Command::new(PYTHON);
-                python.args(["-c", KAGGLE_ADAPTER]).arg(file).arg(seed.to_string());
+                python.args(["-c", KAGGLE_ADAPTER]).arg(file);
                 python
             }
             Self::Shell(line) => shell(line),

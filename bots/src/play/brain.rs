@@ -39,7 +39,7 @@ pub(super) enum Choice {
 impl Brain {
     pub(super) fn new(options: &Options, seed: u64) -> Self {
         Self {
-            engine: Engine::new(&options.engine(), options.timing, seed),
+            engine: Engine::new(&options.engine(), options.timing),
             script: options.script.unwrap_or_default(),
             seed,
             think: options.think,
@@ -64,7 +64,7 @@ impl Brain {
         if let Some(earlier) = self.turn.take_if(|turn| turn.position != position)
             && (earlier.position.0, earlier.position.1) != (state.room, state.game)
         {
-            // Or a level could be beaten by the same moves in every game.
+            // Or a level or an agent could be beaten by the same moves in every game.
             self.seed = self.seed.wrapping_add(1);
         }
         let fresh = Turn { position, due: Instant::now() + self.think, choice: None };

@@ -21,6 +21,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 pub(super) struct Link {
     pub(super) server: Endpoint,
     key: Token,
+    /// Whether a server of the first release, which knows no players, will not do.
+    needs_hello: bool,
 }
 
 impl Link {
@@ -30,7 +32,8 @@ impl Link {
             return Err("--key must have 22 to 128 characters".into());
         }
         let server = options.server().map_err(|error| error.to_string())?;
-        Ok(Self { server, key: key.map_or_else(new_secret, Ok)? })
+        let needs_hello = key.is_some() || options.stay || options.event.is_some();
+        Ok(Self { server, key: key.map_or_else(new_secret, Ok)?, needs_hello })
     }
 
     /// Opens a socket as this bot, on which `greet` then has a few seconds.
@@ -41,7 +44,15 @@ impl Link {
         let connecting = async {
             // A server that was restarted in a container may have another address.
             let mut client = Client::open(&self.server.unresolved()).await?;
-            client.hello(self.key.clone()).await?;
+            match client.hello(self.key.clone()).await {
+                Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadMessage => {
+                    if self.needs_hello {
+                        let detail = "this server is too old for --key, --stay and --event";
+                        return Err(Fault::new(Cause::Refused(refusal.code), detail));
+                    }
+                }
+                welcome => drop(welcome?),
+            }
             Ok(greet(client).await?)
         };
         let late = |_| Err(Fault::new(Cause::Timeout, format!("no answer in {CONNECT_TIME:?}")));

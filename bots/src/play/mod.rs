@@ -46,7 +46,7 @@ pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
 /// Asks a program for one move, so that a broken one wastes no opponent's time.
 async fn try_engine(options: &Options) -> Result<(), String> {
     let spec @ Spec::Program(_) = options.engine() else { return Ok(()) };
-    let mut engine = Engine::new(&spec, options.timing, 0);
+    let mut engine = Engine::new(&spec, options.timing);
     let answer = engine.choose(Game::default(), options.timing.move_time, 0).await;
     answer.map(drop).map_err(|failure| format!("the engine ({spec}) {failure}"))
 }

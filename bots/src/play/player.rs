@@ -3,7 +3,7 @@
 use std::future::pending;
 use std::time::Duration;
 
-use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign};
+use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign, Restart};
 use connect4_protocol::{ErrorCode, OfferKind, RoomCode, Seat, ServerMessage, State};
 use tokio::time::{Instant, sleep, sleep_until};
 
@@ -20,11 +20,13 @@ pub(super) struct Player {
     answered: Option<(RoomCode, u64)>,
     /// After a refusal, the bot rests until then.
     resting_until: Option<Instant>,
+    /// Whether the server has said, since the latest state, that the room is gone.
+    has_missed_room: bool,
 }
 
 impl Player {
     pub(super) fn new(brain: Brain) -> Self {
-        Self { brain, seen: None, answered: None, resting_until: None }
+        Self { brain, seen: None, answered: None, resting_until: None, has_missed_room: false }
     }
 
     /// Takes the first state on a new socket. What was sent on the old one may be lost.
@@ -35,17 +37,18 @@ impl Player {
 
     pub(super) fn stand_up(&mut self) {
         (self.seen, self.answered, self.resting_until) = (None, None, None);
+        self.has_missed_room = false;
     }
 
     /// Plays until the server says something, and gives that. Every message that the bot sends is
     /// guarded, so one that is sent twice does no harm, and nor does cancelling this call.
     pub(super) async fn hear(&mut self, client: &mut Client) -> Result<ServerMessage, Error> {
         let message = loop {
-            let seat = client.seat();
+            let (seat, knows_accept) = (client.seat(), client.is_welcomed);
             tokio::select! {
                 biased;
                 message = client.recv() => break message?,
-                action = self.action(seat) => {
+                action = self.action(seat, knows_accept) => {
                     client.send_frame(action).await?;
                     self.answered = self.seen.as_ref().map(|(state, _)| (state.room, state.version));
                 }
@@ -57,10 +60,18 @@ impl Player {
                     self.brain.warm_up();
                 }
                 self.seen = Some((state.clone(), Instant::now()));
+                self.has_missed_room = false;
             }
             // The state that goes with the new seat is yet to come.
             ServerMessage::Joined(_) | ServerMessage::Left => self.stand_up(),
             ServerMessage::Error(refusal) if is_passing(refusal.code) => {
+                // The first may have crossed a `left`. A second means that none is coming.
+                if matches!(refusal.code, ErrorCode::NoRoom | ErrorCode::NotInRoom)
+                    && self.seen.is_some()
+                    && std::mem::replace(&mut self.has_missed_room, true)
+                {
+                    return Err(Error::Refused(refusal.clone()));
+                }
                 let pause = refusal.retry_after_ms.map_or(RETRY_PAUSE, Duration::from_millis);
                 (self.answered, self.resting_until) = (None, Instant::now().checked_add(pause));
             }
@@ -70,7 +81,7 @@ impl Player {
         Ok(message)
     }
 
-    async fn action(&mut self, seat: Option<Seat>) -> Frame {
+    async fn action(&mut self, seat: Option<Seat>, knows_accept: bool) -> Frame {
         let (Some((state, seen_at)), Some(seat)) = (&self.seen, seat) else {
             return pending().await;
         };
@@ -83,9 +94,15 @@ impl Player {
         let game = Some(state.game.into());
         match (state.offer, state.claim) {
             (Some(offer), _) if offer.by != seat && offer.kind == OfferKind::Restart => {
-                let mut accept = Accept::new(offer.kind);
-                accept.game = game;
-                accept.into()
+                if knows_accept {
+                    let mut accept = Accept::new(offer.kind);
+                    accept.game = game;
+                    accept.into()
+                } else {
+                    let mut restart = Restart::new();
+                    restart.game = game;
+                    restart.into()
+                }
             }
             (Some(offer), _) if offer.by != seat => {
                 let mut decline = Decline::new();

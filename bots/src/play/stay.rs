@@ -17,6 +17,7 @@ use super::brain::Brain;
 use super::link::{Link, new_secret, persist};
 use super::narrator::{Narrator, say, warn};
 use super::player::{Player, resignation};
+use crate::fault::Fault;
 use crate::{Client, Error};
 
 /// How long an opponent may be away from a game that cannot be claimed, or is over.
@@ -138,7 +139,7 @@ impl Table {
                 Ok(ServerMessage::Left) => return Err("The room has been closed.".into()),
                 Ok(_) => {}
                 Err(Error::Closed { .. } | Error::Lost(_)) => self.resume().await?,
-                Err(error) => return Err(error.to_string()),
+                Err(error) => return Err(Fault::from(error).detail),
             }
         }
     }

@@ -5,7 +5,7 @@ use connect4_protocol::{Column, Game};
 
 use super::Entry;
 
-/// What a spreadsheet writes for a cell that has no value. Taken for a comment, it would hide moves.
+/// What a spreadsheet writes for a cell that has no value. It begins a comment, as any `#` does.
 const CELL_ERRORS: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// What the leftmost column is called.
@@ -72,7 +72,6 @@ impl Numbering {
             let Some(&column) = index.and_then(|index| Column::ALL.get(index as usize)) else {
                 let last = first + 6;
                 let hint = match found {
-                    '#' => ": a spreadsheet's cell has an error",
                     _ if number == 1 && found.is_alphabetic() => "; put # before a heading",
                     _ => "",
                 };
@@ -100,9 +99,15 @@ impl Numbering {
 }
 
 pub(super) fn fields(text: &str) -> Vec<&str> {
-    let is_comment = |&at: &usize| !CELL_ERRORS.iter().any(|error| text[at..].starts_with(error));
-    let without_comment = &text[..text.find('#').filter(is_comment).unwrap_or(text.len())];
+    let without_comment = text.split('#').next().unwrap_or_default();
     without_comment.split(is_filler).filter(|field| !field.is_empty()).collect()
+}
+
+/// The spreadsheet's error that begins the line's comment, if there may be moves after it.
+pub(super) fn cell_error_before_digits(text: &str) -> Option<&'static str> {
+    let comment = &text[text.find('#')?..];
+    let has_digit = |rest: &str| rest.bytes().any(|it| it.is_ascii_digit());
+    CELL_ERRORS.into_iter().find(|error| comment.strip_prefix(error).is_some_and(has_digit))
 }
 
 fn is_filler(character: char) -> bool {

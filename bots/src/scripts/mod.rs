@@ -13,6 +13,8 @@ pub(crate) use self::line::Numbering;
 use self::line::{Line, Reading};
 use self::text::Lines;
 
+const ZERO_HINT: &str = "If the columns count from 0, add --zero-based";
+
 /// A line's game, or why it has none.
 pub(crate) type Entry = Result<Game, String>;
 
@@ -29,7 +31,8 @@ pub(crate) fn parse(moves: &str) -> Entry {
 }
 
 /// Calls `visit` with the number of each line that has moves, as soon as it has arrived.
-/// `note` is told how a line was read that could be read in two ways, once for each way.
+/// `note` is told how a line was read that could be read in two ways, once for each way,
+/// and of each line that a spreadsheet's error cuts short.
 pub(crate) fn each_entry(
     input: impl Read,
     numbering: Numbering,
@@ -38,35 +41,42 @@ pub(crate) fn each_entry(
 ) -> io::Result<()> {
     let mut lines = Lines::new(input);
     let mut noted: Vec<Reading> = Vec::new();
-    let (mut has_seen_7, mut has_visited) = (false, false);
+    let mut has_visited = false;
     while let Some(batch) = lines.next_batch()? {
+        for (number, text) in &batch {
+            if let Some(error) = line::cell_error_before_digits(text) {
+                note(format!(
+                    "line {number}: took {error} for a comment, and passed over the digits after it"
+                ));
+            }
+        }
         let read = |(number, text): &(usize, String)| Some((*number, Line::read(text, numbering)?));
         let batch: Vec<(usize, Line)> = batch.iter().filter_map(read).collect();
 
-        // All that has arrived is looked over first, so that none of it is answered one column off.
-        has_seen_7 |= batch.iter().any(|(_, line)| line.moves.contains('7'));
-        if !has_seen_7 && let Some((number, _)) = batch.iter().find(|it| it.1.needs_zero(numbering))
+        // A file is looked over first, so that none of it is answered one column off.
+        // Once answers have begun, a slip costs only its own line.
+        if !has_visited
+            && !batch.iter().any(|(_, line)| line.moves.contains('7'))
+            && let Some((number, _)) = batch.iter().find(|it| it.1.needs_zero(numbering))
         {
-            return Err(counts_from_zero(*number, has_visited));
+            let cause = format!("line {number} has a column 0, and no line has a 7. {ZERO_HINT}.");
+            return Err(io::Error::other(cause));
         }
         for (number, line) in batch {
+            let entry =
+                numbering.parse(&line.moves).map_err(|cause| match line.needs_zero(numbering) {
+                    true => format!("{cause}. {ZERO_HINT}, or the other lines are one column off."),
+                    false => cause,
+                });
             if let Some((reading, explanation)) = line.doubt.filter(|it| !noted.contains(&it.0)) {
                 noted.push(reading);
                 note(format!("line {number}: {explanation}"));
             }
-            visit(number, numbering.parse(&line.moves))?;
+            visit(number, entry)?;
             has_visited = true;
         }
     }
     Ok(())
-}
-
-fn counts_from_zero(number: usize, has_visited: bool) -> io::Error {
-    let earlier = if has_visited { " Earlier lines were then read one column off." } else { "" };
-    io::Error::other(format!(
-        "line {number} has a column 0, and no line has a 7. \
-         If the columns count from 0, add --zero-based.{earlier}"
-    ))
 }
 
 fn read_all(
@@ -149,8 +159,8 @@ mod tests {
         assert!(refusal.starts_with("line 2 has a column 0") && refusal.ends_with("--zero-based."));
         assert_eq!(read_with(&file[..], FROM_0).unwrap(), ["4453", "171", "4453"]);
 
-        let late = read_with(b"3342\n".chain(&b"060\n"[..]), Numbering::default()).unwrap_err();
-        assert!(late.ends_with("Earlier lines were then read one column off."), "{late}");
+        let hint = format!("is '0', not a column from 1 to 7. {ZERO_HINT}, or the other lines");
+        assert!(read(b"7\n4,0,1").unwrap_err().starts_with(&format!("line 2: move 2 {hint}")));
         for (file, refusal) in [
             ("37", "line 1: move 2 is '7', not a column from 0 to 6"),
             ("0000000", "line 1: move 7 is illegal: column 0 is full"),
@@ -168,11 +178,6 @@ mod tests {
                 "moves,score\n4,-1",
                 "line 1: move 1 is 'm', not a column from 1 to 7; put # before a heading",
             ),
-            (
-                "4,#N/A,5",
-                "line 1: move 2 is '#', not a column from 1 to 7: a spreadsheet's cell has an error",
-            ),
-            ("7\n4,0,1", "line 2: move 2 is '0', not a column from 1 to 7"),
         ] {
             assert_eq!(read(file.as_bytes()).unwrap_err(), refusal);
         }

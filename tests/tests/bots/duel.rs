@@ -154,6 +154,7 @@ async fn an_engine_that_hangs_loses_whatever_it_prints_meanwhile() {
         assert_eq!((&report["elo"], &report["elo_error"]), (&Value::Null, &Value::Null));
         let forfeit = &report["games"][1]["forfeit"];
         assert_eq!(forfeit["cause"], "overrun", "{misdeed}");
+        assert!(forfeit["detail"].as_str().unwrap().contains("in 300ms"), "with the margin");
         assert!(forfeit["output"].as_array().unwrap().len() <= 12);
         assert_eq!(script.survivors(), [""; 0], "{misdeed}");
     };
@@ -181,6 +182,24 @@ async fn an_engine_may_start_slowly_chatter_on_standard_error_and_save_at_the_en
     let saver = Script::new(&format!("{SOUND}; echo learnt > saved"));
     duel(&saver.command(), "random", "--games 2 --move-time 60s --review 0").await;
     assert_eq!(saver.lines("saved"), ["learnt"]);
+}
+
+#[tokio::test]
+async fn every_copy_of_an_engine_may_save_after_an_early_stop() {
+    let saver = Script::new(&format!("{SOUND}; echo $$ >> saved"));
+    let flags = "--games 400 --sprt -10,90 --concurrency 2 --move-time 60s --review 0 --json";
+    assert_eq!(duel("medium", &saver.command(), flags).await.json()["sprt"]["accepted"], "elo1");
+    assert_eq!(saver.lines("saved").len(), 2);
+}
+
+#[tokio::test]
+async fn a_process_that_left_its_group_ends_with_its_engine() {
+    let script = Script::new(
+        "for pid in $(cat strays); do [ -e /proc/$pid ] && echo $pid >> outlived; done
+         setsid sh -c 'echo $$ >> strays; echo nonsense; exec sleep 600' & wait",
+    );
+    duel(&script.command(), "random", "--games 2 --move-time 60s --review 0").await;
+    assert_eq!((script.lines("strays").len(), script.lines("outlived").len()), (2, 0));
 }
 
 #[tokio::test]

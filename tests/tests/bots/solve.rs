@@ -68,15 +68,25 @@ async fn load_reads_a_file_as_solve_does() {
     }
 }
 
+#[tokio::test]
+async fn a_spreadsheets_error_is_a_comment_and_is_named_if_it_may_hide_moves() {
+    let outcome = solve("#N/A rows removed\n445566,#DIV/0!\n4,#N/A,5\n").await;
+    let note = "line 3: took #N/A for a comment, and passed over the digits after it\n";
+    assert_eq!(
+        (outcome.status, &*outcome.out, &*outcome.err),
+        (Some(0), "445566 18\n4 -1\n", note)
+    );
+}
+
 #[test]
-fn each_line_is_answered_as_it_arrives() {
+fn each_line_is_answered_as_it_arrives_and_a_slip_costs_only_its_own() {
     let mut solve = Command::new(BINARY);
     let mut child =
         solve.arg("solve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
-    for (question, answer) in [("4", "4 -1"), ("44", "44 1")] {
+    for (question, answer) in [("4", "4 -1"), ("40\n44", "44 1")] {
         writeln!(child.stdin.as_mut().unwrap(), "{question}").unwrap();
         assert_eq!(answers.next().unwrap().unwrap(), answer);
     }
-    assert!(child.wait().unwrap().success());
+    assert_eq!(child.wait().unwrap().code(), Some(1));
 }
