@@ -11,6 +11,8 @@ use crate::Error;
 pub(crate) struct Fault {
     pub(crate) cause: Cause,
     pub(crate) detail: String,
+    /// Whether something that the server once had is gone, and not just late.
+    pub(crate) is_data_loss: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,7 +41,12 @@ impl Fault {
     pub(crate) fn new(cause: Cause, detail: impl fmt::Display) -> Self {
         // The detail may quote a server, which must not steer the terminal.
         let detail = detail.to_string().chars().filter(|c| !c.is_control()).take(400).collect();
-        Self { cause, detail }
+        Self { cause, detail, is_data_loss: false }
+    }
+
+    /// The server has forgotten a room, a seat or a state that it had shown.
+    pub(crate) fn data_loss(detail: impl fmt::Display) -> Self {
+        Self { is_data_loss: true, ..Self::new(Cause::LostState, detail) }
     }
 
     /// Says which server or room it was.
@@ -94,9 +101,13 @@ impl Cause {
         )
     }
 
-    /// Whether too much load can be all that is wrong.
-    pub(crate) fn comes_with_load(self) -> bool {
+    /// Whether too much load can be all that is wrong. A full proxy fails as a wrong `--url` does,
+    /// so only a smaller load that has passed tells them apart.
+    pub(crate) fn comes_with_load(self, has_less_passed: bool) -> bool {
         use ErrorCode::{RateLimited, ServerFull, Unavailable};
+        if matches!(self, Self::Tls | Self::Upgrade) {
+            return has_less_passed;
+        }
         matches!(
             self,
             Self::LostState
@@ -219,6 +230,12 @@ mod tests {
         let cause = |error| Fault::from(Error::Connect(error)).cause;
         assert_eq!(cause(io::Error::from_raw_os_error(24)), Cause::OpenFiles);
         assert_eq!(cause(io::ErrorKind::AddrNotAvailable.into()), Cause::Ports);
+    }
+
+    #[test]
+    fn a_proxy_that_has_worked_may_only_be_full() {
+        let cause = Fault::from(Error::Rejected { status: 502 }).cause;
+        assert_eq!([false, true].map(|passed| cause.comes_with_load(passed)), [false, true]);
     }
 
     #[test]

@@ -45,7 +45,7 @@ pub(super) async fn search(
         let trial = report.trial();
         Progress::new().note(&trial.describe());
         trials.push(trial);
-        if report.is_broken() {
+        if report.is_broken(bounds.passed > 0) {
             break (report, Ending::Broken);
         }
         bounds.note(options.games, report.passed);

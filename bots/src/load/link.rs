@@ -163,7 +163,7 @@ impl Link {
             Cause::Refused(ErrorCode::NoRoom | ErrorCode::BadToken) if self.entry.is_a_return() => {
                 let what =
                     format!("the room or the seat was gone on returning to {}", fault.detail);
-                Fault::new(Cause::LostState, what)
+                Fault::data_loss(what)
             }
             _ => fault,
         }

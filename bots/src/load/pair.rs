@@ -210,8 +210,8 @@ impl Pair {
         let is_news = match message {
             ServerMessage::State(state) => self.check(person, state, is_return)?,
             ServerMessage::Chat(line) => self.talk.hear(person, &line)?,
-            ServerMessage::ChatLog(log) => self.talk.read_log(person, &log),
-            ServerMessage::Left => return Err(Fault::new(Cause::LostState, "it has been closed")),
+            ServerMessage::ChatLog(log) => self.talk.read_log(person, &log)?,
+            ServerMessage::Left => return Err(Fault::data_loss("it has been closed")),
             _ => false,
         };
         if is_news {

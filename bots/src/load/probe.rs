@@ -17,6 +17,8 @@ pub(super) struct Profile {
     pub(super) version: Option<String>,
     pub(super) max_lag: Duration,
     pub(super) generates_names: bool,
+    /// Whether the settings above are the defaults, for want of an answer.
+    pub(super) is_assumed: bool,
 }
 
 /// One process's counters at one moment.
@@ -48,6 +50,7 @@ impl Profile {
             max_lag: info
                 .as_ref()
                 .map_or(DEFAULT_MAX_LAG, |it| Duration::from_millis(it.max_lag_ms)),
+            is_assumed: info.is_none(),
             generates_names: info.is_some_and(|info| info.generated_names),
         }
     }

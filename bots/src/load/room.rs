@@ -31,9 +31,6 @@ impl Room {
         pair.settle().await?;
         let (crowd, mut entries) = Crowd::gather(shared, table, &pair, rng);
         pair.during(entries.recv()).await?.map_or(Ok(()), Err)?;
-        if shared.options.has_people() && !pair.latest.quick {
-            shared.lobbies.hide(pair.terms.room);
-        }
         Ok(Self { pair, crowd, shared: shared.clone() })
     }
 

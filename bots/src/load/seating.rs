@@ -50,6 +50,9 @@ pub(super) async fn invite(
         None => open_in_room(shared, table, entry).await?,
     };
     shared.run.own_room(state.room);
+    if shared.options.has_people() {
+        shared.lobbies.hide(state.room);
+    }
     let mut join = Join::new(state.room.to_string());
     let host = Seated::new(link, 0, state)?;
 

@@ -20,7 +20,7 @@ use super::timesheet::Timesheet;
 use super::witness::Terms;
 use crate::fault::Fault;
 
-/// Sockets being set up at once: few enough for the smallest usual listen backlog.
+/// Sockets being set up at once at each node: few enough for the smallest usual listen backlog.
 const HANDSHAKES: usize = 100;
 
 pub(super) struct Shared {
@@ -39,7 +39,8 @@ pub(super) struct Shared {
     pub(super) doomed: Notify,
     pub(super) sockets: AtomicU64,
     pub(super) spectator_states: AtomicU64,
-    pub(super) handshakes: Semaphore,
+    /// By `--url`, so that a frozen node holds up no socket on its way to another.
+    handshakes: Vec<Semaphore>,
     pub(super) lobbies: Lobbies,
     has_ended: watch::Sender<bool>,
 }
@@ -54,6 +55,7 @@ pub(super) struct Window {
 impl Shared {
     pub(super) fn new(options: Options, run: Arc<Run>, gallery: Handle) -> Self {
         Self {
+            handshakes: options.urls.iter().map(|_| Semaphore::new(HANDSHAKES)).collect(),
             options,
             run,
             epoch: Instant::now(),
@@ -65,10 +67,13 @@ impl Shared {
             doomed: Notify::new(),
             sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
-            handshakes: Semaphore::new(HANDSHAKES),
             lobbies: Lobbies::default(),
             has_ended: watch::Sender::new(false),
         }
+    }
+
+    pub(super) fn handshakes(&self, node: u32) -> &Semaphore {
+        &self.handshakes[node as usize % self.handshakes.len()]
     }
 
     pub(super) fn window(&self) -> Window {

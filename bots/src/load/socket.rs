@@ -55,7 +55,15 @@ impl Socket {
         entry: &Entry,
     ) -> Result<(Self, ServerMessage), Fault> {
         let url = shared.options.url(node);
-        let _turn = shared.handshakes.acquire().await;
+        let turn = shared.handshakes(node).acquire();
+        // The queue for a frozen node hardly moves, so whoever can try another node leaves it.
+        let _turn = if shared.resumes() && shared.options.urls.len() > 1 {
+            let stuck =
+                |_| Fault::new(Cause::Timeout, "earlier sockets were still opening").at(url);
+            tokio::time::timeout(OPENING_TIME, turn).await.map_err(stuck)?
+        } else {
+            turn.await
+        };
         let entering = async {
             let mut socket = Self::new(shared.clone(), Client::dial(url, Hangup::Reset).await?);
             socket.enter(entry);

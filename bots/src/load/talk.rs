@@ -48,9 +48,13 @@ impl Talk {
     }
 
     /// Like [`hear`](Self::hear). The last line may still be on its way, so a log need not have it.
-    pub(super) fn read_log(&mut self, person: usize, log: &ChatLog) -> bool {
-        log.lines.last().is_some_and(|line| line.text.as_str() == self.last_line)
-            && self.reach(person)
+    pub(super) fn read_log(&mut self, person: usize, log: &ChatLog) -> Result<bool, Fault> {
+        let texts = Vec::from_iter(log.lines.iter().map(|line| line.text.as_str()));
+        // A line is sent again only before the next is said, so its copies are neighbours.
+        if let Some(twice) = texts.windows(2).find(|pair| pair[0] == pair[1]) {
+            return Err(Fault::new(Cause::WrongChat, format!("the log has {:?} twice", twice[0])));
+        }
+        Ok(texts.last() == Some(&self.last_line.as_str()) && self.reach(person))
     }
 
     fn reach(&mut self, person: usize) -> bool {

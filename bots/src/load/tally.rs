@@ -65,7 +65,13 @@ impl Activity {
 impl Tally {
     pub(super) fn fail(&mut self, fault: Fault) {
         match self.faults.iter_mut().find(|(first, _)| first.cause == fault.cause) {
-            Some((_, count)) => *count += 1,
+            Some((first, count)) => {
+                *count += 1;
+                // A state that was only late must not hide one that is gone.
+                if fault.is_data_loss && !first.is_data_loss {
+                    *first = fault;
+                }
+            }
             None => self.faults.push((fault, 1)),
         }
     }
@@ -126,6 +132,17 @@ impl Times {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::fault::Cause;
+
+    #[test]
+    fn a_loss_is_shown_in_place_of_a_delay() {
+        let mut tally = Tally::default();
+        tally.fail(Fault::new(Cause::LostState, "late"));
+        tally.fail(Fault::data_loss("gone"));
+        tally.fail(Fault::data_loss("gone too"));
+        let [(shown, count)] = &tally.faults[..] else { panic!("{:?}", tally.faults) };
+        assert_eq!((&*shown.detail, shown.is_data_loss, *count), ("gone", true, 3));
+    }
 
     #[test]
     fn missed_moves_count_with_the_time_they_waited() {

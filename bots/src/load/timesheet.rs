@@ -1,6 +1,7 @@
 //! Checks a room's clocks against the times at which the tool itself sent each step.
 
 use std::collections::VecDeque;
+use std::mem;
 use std::time::{Duration, Instant};
 
 use connect4_protocol::{Seat, State, TimeControl};
@@ -27,7 +28,16 @@ pub(super) struct Timesheet {
 struct Book {
     first_step: u64,
     steps: VecDeque<Step>,
+    charges: Charges,
+}
+
+/// How many turns in a row have been charged too little.
+#[derive(Default)]
+struct Charges {
     uncharged_turns: u8,
+    uncharged_turns_by_seat: [u8; 2],
+    /// What the last turn was charged beyond its thinking time, up to the skew.
+    surplus_ms: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -37,11 +47,14 @@ struct Step {
     thought_ms: u64,
     /// By seat, the time in hand after the step, once any socket has seen it.
     banked: Option<[u64; 2]>,
+    /// Whether a state of this step has been `paused`.
+    was_paused: bool,
 }
 
 impl Timesheet {
     pub(super) fn new(control: TimeControl, max_lag: Duration) -> Self {
-        let book = Book { first_step: FIRST_STEP, steps: VecDeque::new(), uncharged_turns: 0 };
+        let book =
+            Book { first_step: FIRST_STEP, steps: VecDeque::new(), charges: Charges::default() };
         Self { control, allowance_ms: millis(max_lag) + 100, book: book.into() }
     }
 
@@ -56,12 +69,17 @@ impl Timesheet {
             book.steps.pop_front();
             book.first_step += 1;
         }
-        book.steps.push_back(Step { sent, thought_ms: millis(thought), banked: None });
+        book.steps.push_back(Step {
+            sent,
+            thought_ms: millis(thought),
+            banked: None,
+            was_paused: false,
+        });
     }
 
     /// The service has had an outage, for which it charges nobody.
     pub(super) fn excuse(&self) {
-        self.book.lock().uncharged_turns = 0;
+        self.book.lock().charges = Charges::default();
     }
 
     /// `state` is the room after `step`, and has been found right in all else.
@@ -71,9 +89,6 @@ impl Timesheet {
         let full = u64::from(self.control.initial_s()) * 1000;
         if ply < 2 {
             return Seat::BOTH.into_iter().try_for_each(|seat| within(shown, seat, full, full));
-        }
-        if state.paused {
-            self.excuse();
         }
         let mut book = self.book.lock();
         let (Some(before), Some(this)) = (book.get(step - 1), book.get(step)) else {
@@ -89,7 +104,7 @@ impl Timesheet {
                     within(shown, mover, least(uncharged, before.sent, now), uncharged)?;
                     banked[mover.index()] = shown[mover.index()];
                     let charged = uncharged.saturating_sub(shown[mover.index()]);
-                    book.judge_charge(charged, this.thought_ms, self.allowance_ms)?;
+                    book.charges.judge(mover, charged, this.thought_ms, self.allowance_ms)?;
                 }
                 banked
             }
@@ -97,6 +112,11 @@ impl Timesheet {
         };
         let place = (step - book.first_step) as usize;
         book.steps[place].banked = Some(banked);
+        book.steps[place].was_paused |= state.paused;
+        // Only a pause that ends is an outage. Otherwise a clock that is stuck would excuse itself.
+        if this.was_paused && !state.paused {
+            book.charges = Charges::default();
+        }
         Seat::BOTH.into_iter().try_for_each(|seat| {
             let most = banked[seat.index()];
             let is_running = clock.running == Some(seat);
@@ -113,20 +133,40 @@ impl Book {
     fn get(&self, step: u64) -> Option<Step> {
         self.steps.get(step.checked_sub(self.first_step)? as usize).copied()
     }
+}
 
-    fn judge_charge(&mut self, charged: u64, thought: u64, allowance: u64) -> Result<(), String> {
-        if charged + allowance < thought {
-            self.uncharged_turns += 1;
-        } else if thought > allowance {
-            self.uncharged_turns = 0;
+impl Charges {
+    fn judge(
+        &mut self,
+        mover: Seat,
+        charged: u64,
+        thought: u64,
+        allowance: u64,
+    ) -> Result<(), String> {
+        // Nodes that disagree about the time move some of it from one seat to the other on every turn.
+        let moved =
+            mem::replace(&mut self.surplus_ms, charged.saturating_sub(thought).min(SKEW_MS));
+        let of_seat = &mut self.uncharged_turns_by_seat[mover.index()];
+        for (turns, allowance) in
+            [(&mut self.uncharged_turns, allowance), (of_seat, allowance + moved)]
+        {
+            if charged + allowance < thought {
+                *turns += 1;
+            } else if thought > allowance {
+                *turns = 0;
+            }
         }
-        if self.uncharged_turns < MOST_UNCHARGED_TURNS {
+        let whose = if self.uncharged_turns >= MOST_UNCHARGED_TURNS {
+            String::new()
+        } else if self.uncharged_turns_by_seat[mover.index()] >= MOST_UNCHARGED_TURNS {
+            format!(" of seat {}", mover.index() + 1)
+        } else {
             return Ok(());
-        }
-        self.uncharged_turns = 0;
+        };
+        *self = Self::default();
         Err(format!(
             "charges {charged} ms for a turn of {thought} ms, \
-             and too little for {MOST_UNCHARGED_TURNS} turns in a row"
+             and too little for {MOST_UNCHARGED_TURNS} turns{whose} in a row"
         ))
     }
 }
@@ -157,17 +197,25 @@ mod tests {
 
     /// A game of 60+2 with a move every 5 s. `clocks` are those shown after each move.
     fn play(clocks: &[[u64; 2]]) -> Result<(), String> {
+        play_with_pauses(clocks, &[false])
+    }
+
+    /// Each move's state is shown once for each of `pauses`.
+    fn play_with_pauses(clocks: &[[u64; 2]], pauses: &[bool]) -> Result<(), String> {
         let control = TimeControl::new(60, 2).unwrap();
         let (sheet, turn) = (Timesheet::new(control, Duration::ZERO), Duration::from_secs(5));
         let mut now = Instant::now();
         for (ply, &remaining_ms) in (1..).zip(clocks) {
             now += turn;
             sheet.note_step(now, turn);
-            let moves = "1234567"[..ply].parse().unwrap();
+            let moves = "12345677"[..ply].parse().unwrap();
             let mut state = State::new(RoomCode::from_random(1), moves);
             let running = (ply >= 2).then(|| moves.board().turn());
             state.clock = Some(ClockState { control, remaining_ms, running });
-            sheet.check(&state, ply as u64 + 1, now)?;
+            for &paused in pauses {
+                state.paused = paused;
+                sheet.check(&state, ply as u64 + 1, now)?;
+            }
         }
         Ok(())
     }
@@ -183,6 +231,35 @@ mod tests {
     fn a_missing_increment_is_found() {
         let error = play(&[FULL, FULL, [55_000, 60_000]]).unwrap_err();
         assert_eq!(error, "gives seat 1 55000 ms, not 56000 to 62000");
+    }
+
+    /// Eight moves, of which each after the first two is charged so much, by seat.
+    fn charging(charges: [u64; 2]) -> Vec<[u64; 2]> {
+        let mut clocks = vec![FULL; 2];
+        for seat in [0, 1, 0, 1, 0, 1] {
+            let mut next = *clocks.last().unwrap();
+            next[seat] = next[seat] + 2000 - charges[seat];
+            clocks.push(next);
+        }
+        clocks
+    }
+
+    #[test]
+    fn a_seat_that_is_never_charged_is_found() {
+        let error = play(&charging([5000, 0])).unwrap_err();
+        assert!(error.ends_with("too little for 3 turns of seat 2 in a row"), "{error}");
+    }
+
+    #[test]
+    fn nodes_that_disagree_may_favour_a_seat() {
+        assert_eq!(play(&charging([5900, 4100])), Ok(()));
+    }
+
+    #[test]
+    fn only_a_pause_that_ends_excuses_a_turn() {
+        assert_eq!(play_with_pauses(&charging([0, 0]), &[false, true, false]), Ok(()));
+        let error = play_with_pauses(&charging([0, 0]), &[true]).unwrap_err();
+        assert!(error.starts_with("charges 0 ms"), "{error}");
     }
 
     #[test]

@@ -54,9 +54,10 @@ impl Witness {
         if place < self.place() {
             let Replica { number, game: before, .. } = &self.seen;
             let what = format!(
-                "goes back to \"{moves}\" in game {game} from \"{before}\" in game {number}"
+                "version {version} goes back to \"{moves}\" in game {game} \
+                 from \"{before}\" in game {number}"
             );
-            return fault(Cause::LostState, what);
+            return Err(Fault::data_loss(what));
         }
         if let Some(ending) = ending_by_time(state) {
             return fault(Cause::OutOfTime, format!("says that \"{moves}\" {ending}"));
@@ -84,7 +85,7 @@ impl Witness {
     pub(super) fn check_return(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
         self.check(state, sent).map_err(|fault| match fault.cause {
             // Nothing can overtake the first state of a socket, so the server has forgotten.
-            Cause::ReorderedState => Fault { cause: Cause::LostState, ..fault },
+            Cause::ReorderedState => Fault::data_loss(fault.detail),
             _ => fault,
         })
     }

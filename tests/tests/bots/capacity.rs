@@ -23,6 +23,7 @@ async fn a_full_server_is_the_limit() {
     let capacity = &report["capacity"];
     assert_eq!((&capacity["games"], &capacity["limit"]), (&5.into(), &"server".into()));
     assert_eq!(capacity["trials"][3]["failure"], "server_full");
+    assert!(capacity["reason"].as_str().unwrap().contains("Raise the server's limits"));
     assert_eq!(report["settings"]["games"], 5, "the figures are those of the best trial");
 }
 
@@ -60,4 +61,21 @@ async fn a_wrong_state_is_no_matter_of_capacity() {
     let outcome = load(&Mock::start(&server, lie).await.url, &format!("{SEARCH} --games 4")).await;
     outcome.failed("wrong_state", "`board`");
     assert_eq!(tried(&outcome.json()), [4]);
+    // The mock has only the WebSocket.
+    assert!(outcome.json()["warnings"].to_string().contains("/api/server could not be read"));
+}
+
+#[tokio::test]
+async fn lost_data_is_no_matter_of_capacity() {
+    let forgetful: Edit = |peer, mut frame| {
+        if frame["type"] == "state" && !peer.entry["token"].is_null() {
+            frame["version"] = 0.into();
+        }
+        vec![frame]
+    };
+    let server = Server::start(&["--store", "memory"]);
+    let flags = "--find-capacity --think 20ms --duration 2s --max-p99 1h --games 2 --churn 100%";
+    let outcome = load(&Mock::start(&server, forgetful).await.url, flags).await;
+    outcome.failed("lost_state", "version 0 came after");
+    assert_eq!(tried(&outcome.json()), [2]);
 }

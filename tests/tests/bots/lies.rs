@@ -197,11 +197,20 @@ async fn chat_that_is_changed_or_lost_is_found() {
         }
         vec![frame]
     };
-    let (changed, unsent, unkept) = tokio::join!(
+    let doubled: Edit = |_, mut frame| {
+        if frame["type"] == "chat_log" {
+            let lines = frame["lines"].as_array_mut().unwrap();
+            lines.extend(lines.last().cloned());
+        }
+        vec![frame]
+    };
+    let (doubled, changed, unsent, unkept) = tokio::join!(
+        run_people(doubled, "--churn 100%"),
         run_people(changed, ""),
         run_people(|_, frame| without(frame, "chat"), "--timeout 4s"),
         run_people(|_, frame| without(frame, "chat_log"), "--timeout 4s --churn 100%"),
     );
+    doubled.failed("wrong_chat", "twice");
     changed.failed("wrong_chat", "Something else");
     unsent.failed("lost_chat", "did not get");
     unkept.failed("lost_chat", "did not get");

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use connect4_protocol::request::{Abort, Cancel, Frame, Leave, Quick};
-use connect4_protocol::{RoomCode, Seat, ServerMessage, State, Status, TimeControl};
+use connect4_protocol::{ErrorCode, RoomCode, Seat, ServerMessage, State, Status, TimeControl};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
@@ -26,9 +26,12 @@ use crate::load::witness::Witness;
 /// The page asks again this often, which finds someone who waits on another node.
 const ASK_EVERY: Duration = Duration::from_secs(4);
 
+/// Takes the second of two who have met to the first.
+type Invitation = oneshot::Sender<Seated>;
+
 pub(in crate::load) struct QuickMatch {
     /// The rooms in which one of two has learnt of the match, and awaits the other.
-    half_met: Mutex<HashMap<RoomCode, oneshot::Sender<Seated>>>,
+    half_met: Mutex<HashMap<RoomCode, Invitation>>,
     matched: mpsc::UnboundedSender<Seating>,
     matches: tokio::sync::Mutex<mpsc::UnboundedReceiver<Seating>>,
 }
@@ -87,30 +90,37 @@ impl Seeker {
         quick.name = Some(shared.run.names[self.name].clone());
         (quick.clock, quick.new_token) = (self.clock, Some(new_secret()));
         let entry = Entry { key: new_key(shared), request: quick.into() };
-        let (mut link, state) = go_on(shared, start_page, entry.clone()).await?;
+        let (mut link, mut state) = go_on(shared, start_page, entry.clone()).await?;
 
         // Another seeker with this clock is always on the way, but may linger or be on another node.
         let extra = self.habits.longest_pause() + 2 * ASK_EVERY;
         let alone = |limit| Fault::new(Cause::Timeout, format!("not paired within {limit:?}"));
-        let waiting = shared.in_time(extra, self.wait(&mut link, state, &entry));
+        let waiting = shared.in_time(extra, self.wait(&mut link, &mut state, &entry));
         tokio::select! {
             biased;
-            state = waiting => self.meet(Seated::new(link, self.name, state.map_err(alone)??)?).await,
+            paired = waiting => {
+                paired.map_err(alone)??;
+                self.meet(Seated::new(link, self.name, state)?).await
+            }
             () = shared.ended() => {
-                self.leave(link, Cancel::new().into()).await;
+                let refusal = self.leave(link, Cancel::new().into(), &mut state).await;
+                if refusal == Some(Cause::Refused(ErrorCode::TooLate)) {
+                    // No game follows, but the clean-up must know whose room it is.
+                    self.announce(&state, oneshot::channel().0);
+                }
                 Ok(Search::Ended)
             }
         }
     }
 
-    /// Gives the first state that has an opponent.
-    async fn wait(&self, link: &mut Link, mut state: State, entry: &Entry) -> Result<State, Fault> {
+    /// Keeps `state` up to date until it has an opponent.
+    async fn wait(&self, link: &mut Link, state: &mut State, entry: &Entry) -> Result<(), Fault> {
         while state.status == Status::Waiting {
             self.shared.run.own_room(state.room);
             let terms = self.shared.terms(state.room, [self.name; 2], self.clock);
             let empty = Replica::new(self.habits.rng.clone(), Arc::default(), 0);
-            Witness::new(terms, empty).check(&state, 0)?;
-            state = loop {
+            Witness::new(terms, empty).check(state, 0)?;
+            *state = loop {
                 match timeout(ASK_EVERY, link.next_state()).await {
                     Ok(state) => break state?,
                     Err(_) if link.is_open() => link.enter(entry.clone()),
@@ -118,24 +128,18 @@ impl Seeker {
                 }
             };
         }
-        Ok(state)
+        Ok(())
     }
 
     async fn meet(&self, own: Seated) -> Result<Search, Fault> {
         let (shared, room) = (&self.shared, own.state.room);
-        let names = &shared.run.names;
-        let is_known = own.state.players.iter().flatten().all(|it| names.contains(&it.name));
-        if !is_known && !shared.run.server.generates_names {
+        if !self.knows_both(&own.state) && !shared.run.server.generates_names {
             return Ok(self.part_from_stranger(own).await);
         }
         let (invitation, partner) = oneshot::channel();
-        {
-            let mut half_met = self.quick.half_met.lock();
-            if let Some(first) = half_met.remove(&room) {
-                let _ = first.send(own);
-                return Ok(Search::Ended);
-            }
-            half_met.insert(room, invitation);
+        if let Some(first) = self.announce(&own.state, invitation) {
+            let _ = first.send(own);
+            return Ok(Search::Ended);
         }
         let partner = tokio::select! {
             partner = shared.in_time(Duration::ZERO, partner) => partner,
@@ -150,7 +154,6 @@ impl Seeker {
             let what = format!("only one of the two in room {room} was told of the match");
             return Err(Fault::new(Cause::LostState, what));
         };
-        shared.run.own_room(room);
         shared.count(|activity| &mut activity.quick_matches);
         let is_host = own.link.seat() == Some(Seat::One);
         let people = if is_host { [own, partner] } else { [partner, own] };
@@ -158,20 +161,50 @@ impl Seeker {
         Ok(Search::Ended)
     }
 
+    fn knows_both(&self, state: &State) -> bool {
+        let names = &self.shared.run.names;
+        state.players.iter().all(|seat| seat.as_ref().is_some_and(|it| names.contains(&it.name)))
+    }
+
+    /// Gives the partner's invitation if they learnt of the match first, and else leaves this one.
+    /// The room is the run's own only once both players are known to be of the run.
+    fn announce(&self, state: &State, invitation: Invitation) -> Option<Invitation> {
+        let mut half_met = self.quick.half_met.lock();
+        let first = half_met.remove(&state.room);
+        if first.is_none() {
+            half_met.insert(state.room, invitation);
+        }
+        if first.is_some() || self.knows_both(state) {
+            self.shared.run.own_room(state.room);
+        } else {
+            self.shared.run.disown_room(state.room);
+        }
+        first
+    }
+
     /// Calls the game off before it has begun, which leaves nothing in the stranger's record.
-    async fn part_from_stranger(&self, own: Seated) -> Search {
+    async fn part_from_stranger(&self, mut own: Seated) -> Search {
         self.shared.run.disown_room(own.state.room);
         self.shared.count(|activity| &mut activity.strangers);
-        self.leave(own.link, Abort::new().into()).await;
+        self.leave(own.link, Abort::new().into(), &mut own.state).await;
         Search::MetAStranger
     }
 
-    /// Waits for an answer, since a reset could overtake the last word. A refusal is one too.
-    async fn leave(&self, mut link: Link, last_word: Frame) {
+    /// Waits for an answer, since a reset could overtake the last word. A refusal is one too, and
+    /// its cause is given. `state` is kept up to date meanwhile.
+    async fn leave(&self, mut link: Link, last_word: Frame, state: &mut State) -> Option<Cause> {
         link.send(last_word);
         link.send(Leave::new().into());
-        let left =
-            async { while link.next().await.is_ok_and(|it| it.message != ServerMessage::Left) {} };
-        let _ = timeout(self.shared.options.timeout, left).await;
+        let answer = async {
+            loop {
+                match link.next().await.map(|arrival| arrival.message) {
+                    Ok(ServerMessage::Left) => return None,
+                    Ok(ServerMessage::State(newer)) => *state = newer,
+                    Ok(_) => {}
+                    Err(fault) => return Some(fault.cause),
+                }
+            }
+        };
+        timeout(self.shared.options.timeout, answer).await.ok().flatten()
     }
 }

@@ -14,7 +14,7 @@ use super::sections::Sheet;
 const REQUIRED: [&str; 4] =
     ["/moves_per_s", "/latency_ms/p50", "/latency_ms/p99", "/settings/games"];
 /// The settings that change the figures. One that an old report lacks was off.
-const LOAD: [&str; 10] = [
+const LOAD: [&str; 11] = [
     "games",
     "spectators",
     "rate",
@@ -25,6 +25,7 @@ const LOAD: [&str; 10] = [
     "clock",
     "mix",
     "pings",
+    "resume",
 ];
 
 const FIGURES: [Figure; 7] = [
@@ -102,15 +103,8 @@ impl Baseline {
 
     /// Why the two runs may not be comparable.
     fn doubts(&self, new: &Value, is_search: bool) -> Vec<String> {
-        let differing =
-            LOAD.iter().filter(|&&name| !(is_search && name == "games")).filter_map(|name| {
-                let (old, new) = (&self.report["settings"][name], &new["settings"][name]);
-                let is_same =
-                    old == new || old.as_f64().is_some_and(|old| Some(old) == new.as_f64());
-                (!is_same)
-                    .then(|| format!("{name} was {old} and is {new}").replace(char::is_control, ""))
-            });
-        let differing = Vec::from_iter(differing).join("; ");
+        let differing = differences(&self.report["settings"], &new["settings"], is_search);
+        let differing = differing.join("; ").replace(char::is_control, "");
         let mut doubts = Vec::new();
         if !differing.is_empty() {
             doubts.push(format!("The baseline ran another load: {differing}."));
@@ -118,8 +112,42 @@ impl Baseline {
         if self.report["errors"].as_f64() > Some(0.0) {
             doubts.push("The baseline's own run had errors.".into());
         }
+        if is_search && thresholds(&self.report) != thresholds(new) {
+            doubts.push("The baseline's search had other thresholds.".into());
+        }
+        for (search, report) in [("The baseline's search", &self.report), ("This search", new)] {
+            if is_search && report["capacity"]["limit"] != "server" {
+                doubts.push(format!("{search} did not reach the server's limit."));
+            }
+        }
         doubts
     }
+}
+
+/// How two reports' settings differ.
+fn differences(old: &Value, new: &Value, is_search: bool) -> Vec<String> {
+    let differ = |name: &str, old: &Value, new: &Value| {
+        let is_same = old == new
+            || (old.is_null() && new.as_bool() == Some(false))
+            || old.as_f64().is_some_and(|old| Some(old) == new.as_f64());
+        (!is_same).then(|| format!("{name} was {old} and is {new}"))
+    };
+    let setting = |name: &str| differ(name, &old[name], &new[name]);
+    let names = LOAD.into_iter().filter(|&name| !(is_search && name == "games"));
+    let mut differences = Vec::from_iter(names.filter_map(setting));
+    // Only this tells people's own spectators from `--spectators 0`.
+    if differences.is_empty() && !is_search {
+        differences.extend(setting("sockets"));
+    }
+    let nodes = |settings: &Value| Value::from(settings["urls"].as_array().map_or(1, Vec::len));
+    differences.extend(differ("the number of urls", &nodes(old), &nodes(new)));
+    differences
+}
+
+/// Each flag with its limit.
+fn thresholds(report: &Value) -> Vec<(Option<&str>, Option<f64>)> {
+    let thresholds = report["thresholds"].as_array().into_iter().flatten();
+    thresholds.map(|it| (it["flag"].as_str(), it["limit"].as_f64())).collect()
 }
 
 fn parse(text: &str) -> Result<Value, String> {
@@ -251,4 +279,33 @@ impl Change {
 
 fn whole(value: f64) -> String {
     count(value as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn searches_that_ran_or_ended_differently_are_doubted() {
+        let search = |urls: &[&str], resume: bool, max_p99: f64, limit: &str| {
+            json!({
+                "settings": {"urls": urls, "resume": resume},
+                "thresholds": [{"flag": "--max-p99", "limit": max_p99}],
+                "capacity": {"limit": limit},
+            })
+        };
+        let old = Baseline { file: String::new(), report: search(&["a"], false, 100.0, "server") };
+        assert!(old.doubts(&search(&["b"], false, 100.0, "server"), true).is_empty());
+        assert_eq!(
+            old.doubts(&search(&["a", "b"], true, 20.0, "tool"), true),
+            [
+                "The baseline ran another load: resume was false and is true; \
+                 the number of urls was 1 and is 2.",
+                "The baseline's search had other thresholds.",
+                "This search did not reach the server's limit.",
+            ]
+        );
+    }
 }

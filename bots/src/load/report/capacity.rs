@@ -41,6 +41,9 @@ pub(in crate::load) struct Trial {
     failure: Option<String>,
     #[serde(skip)]
     limit: Limit,
+    /// For its first error.
+    #[serde(skip)]
+    cure: Option<&'static str>,
 }
 
 pub(in crate::load) enum Ending {
@@ -68,12 +71,14 @@ impl Report {
             server_cores: self.server.as_ref().map(|server| server.cores),
             failure: error.or(missed),
             limit: self.blame(),
+            cure: self.errors_by_cause.first().map(|errors| errors.cure),
         }
     }
 
     /// Whether it has an error that fewer games would not cure.
-    pub(in crate::load) fn is_broken(&self) -> bool {
-        self.errors_by_cause.iter().any(|errors| !errors.cause.comes_with_load())
+    pub(in crate::load) fn is_broken(&self, has_less_passed: bool) -> bool {
+        let mut errors = self.errors_by_cause.iter();
+        errors.any(|it| it.is_data_loss || !it.cause.comes_with_load(has_less_passed))
     }
 
     pub(in crate::load) fn note_capacity(&mut self, trials: Vec<Trial>, ending: Ending) {
@@ -124,7 +129,9 @@ impl Trial {
             reason += &format!("; the tool was {busy:.0}% busy and its own p99 lag was {lag}");
         }
         reason.extend(self.server_cores.map(|cores| format!("; the server used {cores:.2} cores")));
-        reason + "."
+        reason.push('.');
+        reason.extend(self.cure.map(|cure| format!(" {cure}")));
+        reason
     }
 
     fn cells(&self) -> [String; 5] {

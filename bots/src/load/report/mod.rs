@@ -104,6 +104,8 @@ struct Errors {
     count: u64,
     first: String,
     cure: &'static str,
+    #[serde(skip)]
+    is_data_loss: bool,
 }
 
 #[derive(Serialize)]
@@ -132,6 +134,7 @@ impl Report {
             count: *count,
             first: fault.detail.clone(),
             cure: fault.cause.cure(),
+            is_data_loss: fault.is_data_loss,
         });
         let mut report = Self {
             passed: false,
@@ -185,6 +188,15 @@ impl Report {
                 plural(measured.unsettled, "game")
             ));
         }
+        let server = &shared.run.server;
+        if server.is_assumed && report.may_rest_on_assumptions() {
+            report.warnings.push(format!(
+                "/api/server could not be read, so the run assumed that players choose their \
+                 names, and that --max-lag-ms is {}. With other settings, its findings about \
+                 names, strangers and clocks may be false.",
+                server.max_lag.as_millis()
+            ));
+        }
         report.thresholds = report.judge(options);
         report.passed =
             report.errors == 0 && report.thresholds.iter().all(|threshold| threshold.passed);
@@ -194,6 +206,13 @@ impl Report {
     pub(super) fn note_clean_up(&mut self, cleaned: Cleaned) {
         self.passed &= cleaned.rooms_left == 0;
         self.clean_up = Some(cleaned);
+    }
+
+    /// Whether it has a finding that a wrong guess at the server's settings could explain.
+    fn may_rest_on_assumptions(&self) -> bool {
+        let mut causes = self.errors_by_cause.iter().map(|errors| errors.cause);
+        causes.any(|cause| matches!(cause, Cause::WrongState | Cause::WrongClock))
+            || self.people.is_some_and(|people| people.strangers > 0)
     }
 
     /// A run with no moves meets no threshold.
