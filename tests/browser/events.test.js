@@ -229,7 +229,7 @@ test('a phone that was cut off returns to its game, or is told that it has ended
   await expectText(page, 'stay here for the next');
 });
 
-test("the end of a result's time on screen does not lose a game whose state is late", async (t) => {
+test('an entrant gets a game that was never announced, and one whose state is late', async (t) => {
   const server = await startServer(t);
   const event = await makeEvent(server, { format: 'round_robin', rest_s: 0 });
   const page = await visit(t, null, PHONE);
@@ -237,7 +237,7 @@ test("the end of a result's time on screen does not lose a game whose state is l
   await page.routeWebSocket('**/ws', (socket) => {
     socket.connectToServer().onMessage((text) => {
       const { type, room } = JSON.parse(text);
-      firstRoom ??= room;
+      if (type === 'joined' && !firstRoom) return void (firstRoom = room);
       if (type === 'state' && room !== firstRoom) release = () => socket.send(text);
       else socket.send(text);
     });

@@ -11,6 +11,8 @@ import { counted, ordinal, progressText, waitingText } from './wording.js';
 
 /** How long a result stays on screen, unless the next game comes first. */
 const RESULT_MS = 3500;
+/** How long a game may be the reader's without reaching this page. */
+const OVERDUE_MS = 4000;
 const BUZZ_MS = 200;
 
 /**
@@ -30,6 +32,9 @@ export function createGames(attendance, redraw) {
   /** A new room's `joined`, until its state has come and there is something to show. @type {Extract<ServerMessage, { type: 'joined' }> | null} */
   let joined = null;
   let timer = 0;
+  /** The view may still name a game that has been shown and left. */
+  let lastRoom = '';
+  let overdueAt = Infinity;
 
   /** @param {ServerMessage} message */
   function received(message) {
@@ -54,7 +59,7 @@ export function createGames(attendance, redraw) {
     document.querySelector('dialog')?.close();
     /** @type {Session} */
     const opened = openRoom(state.room, { replacesBoard, host: { lead: [strip], panels: [panel], isShown: () => session === opened } });
-    session = opened;
+    [session, lastRoom] = [opened, state.room];
     if (attendance.view) show(attendance.view);
     opened.share(attendance.connection);
     opened.received(entry);
@@ -105,7 +110,16 @@ export function createGames(attendance, redraw) {
   }
 
   function tick() {
+    fetchOverdueGame();
     if (attendance.view) setText(progress, attendance.view.format === 'arena' && 'Arena: ', progressText(attendance.view, attendance.elapsedMs));
+  }
+
+  /** Entering again on a new socket brings the game in play, whatever kept it from this one. */
+  function fetchOverdueGame() {
+    const room = attendance.view?.you?.room;
+    const isMissing = room && room !== lastRoom && !joined && !attendance.trouble;
+    overdueAt = isMissing ? Math.min(overdueAt, performance.now() + OVERDUE_MS) : Infinity;
+    if (performance.now() >= overdueAt) attendance.connection.replace();
   }
 
   function lost() {
