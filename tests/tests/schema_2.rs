@@ -50,6 +50,18 @@ async fn assert_whole(server: &Server) {
     assert_eq!(server.enter(expected["quick"].clone()).await.room(), expected["rooms"]["seeking"]);
 }
 
+#[tokio::test]
+async fn the_journal_of_a_killed_server_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, journal) = (folder.path().join("store.db"), folder.path().join("store.db-moves-a"));
+    std::fs::write(&store, include_bytes!("../fixtures/killed-2.db")).unwrap();
+    std::fs::write(journal, include_bytes!("../fixtures/killed-2.db-moves-a")).unwrap();
+    // Or the room would rightly have expired by now: the journal has its own dates.
+    Connection::open(&store).unwrap().execute("UPDATE service_clock SET calendar = 0", []).unwrap();
+    let server = Server::start(&["--store", store.to_str().unwrap()]);
+    assert_eq!(server.get("/api/rooms/v59bawqg").await.json()["moves"], "4453");
+}
+
 /// A later release may add fields, and countdowns may have run on.
 fn assert_holds(actual: &Value, expected: &Value, place: &str) {
     match expected {
