@@ -76,6 +76,7 @@ async fn every_result_is_in_the_history_and_the_record(mut rig: Rig) {
 
     let csv = first.call("GET", "/api/me/games.csv", ADA, Value::Null).await;
     assert_eq!(csv.header("content-type"), Some("text/csv; charset=utf-8"));
+    assert!(csv.text().starts_with("\u{feff}ended_at,"));
     let undated = Vec::from_iter(csv.text().lines().map(|line| line.split_once(',').unwrap().1));
     let lines = [
         "room,game,seat,name,opponent,result,reason,moves".into(),

@@ -103,7 +103,7 @@ async fn games_csv(me: Me) -> Result<Response, HttpError> {
     let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.key.player());
     let (lines, next) = csv_part(&app, player, Mark::end()).await?;
     me.count_guess(player, lines.is_empty())?;
-    let first = csv::line(&CSV_COLUMNS) + &lines;
+    let first = csv::header(&CSV_COLUMNS) + &lines;
     let rest = stream::try_unfold((app, next), move |(app, next)| async move {
         let Some(before) = next else { return Ok::<_, ErrorReply>(None) };
         let _turn = app.limits.take_turn(source).await?;

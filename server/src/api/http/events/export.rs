@@ -32,6 +32,7 @@ const GAMES: [&str; 10] = [
 ];
 
 pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
+    let _turn = caller.app.limits.take_turn(caller.source).await?;
     let Snapshot { view, standings, .. } = caller.snapshot().await?;
     let line = |row: &Row| {
         csv::line(&[

@@ -74,6 +74,7 @@ async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>),
 }
 
 async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
+    let _turn = caller.app.limits.take_turn(caller.source).await?;
     let Snapshot { view, standings, .. } = caller.snapshot().await?;
     Ok(Json(EventView { standings: standings.to_vec(), ..view }))
 }
