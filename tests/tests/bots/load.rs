@@ -232,7 +232,8 @@ async fn ctrl_c_at_a_terminal_leaves_no_progress_line() {
     terminal.args(["-qec", &line, "/dev/null"]).env("TERM", "xterm");
     let (keys, mut keyboard) = std::io::pipe().unwrap();
     let tool = Tool::spawn(terminal.stdin(keys));
-    eventually("a while has passed", async || server.metric(MOVES).await > 30.0).await;
+    // These moves take two seconds at least, and progress is shown each second.
+    eventually("a while has passed", async || server.metric(MOVES).await > 100.0).await;
     keyboard.write_all(b"\x03").unwrap();
 
     let screen = tool.finish().await.out;

@@ -29,9 +29,6 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         .await;
     finished.play(WIN).await;
     let room = &finished.room;
-    let event = crate::events::Event::create(&server, json!({})).await;
-    drop(event.enter(&server, "Ada").await);
-    let event = event.code;
     let long_origin = format!("http://{}.example", "a".repeat(260));
     println!("no flood: {}", time_moves(server.table(json!({})).await, moves).await);
     let threads = fs::read_dir(format!("/proc/{}/task", server.pid())).unwrap();
@@ -40,6 +37,10 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
     let apart = ["http\n", "sqlite-archive\n"];
     for_games.retain(|it| !apart.contains(&&*fs::read_to_string(it.join("comm")).unwrap()));
     let process = [PathBuf::from(format!("/proc/{}", server.pid()))];
+    // Loading it starts a thread for slow work, which must not be among those just listed.
+    let event = crate::events::Event::create(&server, json!({})).await;
+    drop(event.enter(&server, "Ada").await);
+    let event = event.code;
 
     for path in [
         format!("/invite/{room}?origin={long_origin}"),
