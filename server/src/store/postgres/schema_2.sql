@@ -118,7 +118,7 @@ INSERT INTO connect4.restarts SELECT now FROM connect4.service_clock;
 -- date that a room bears out, in case this machine's date is wrong just now.
 ALTER TABLE connect4.service_clock ADD calendar bigint NOT NULL DEFAULT 0;
 UPDATE connect4.service_clock SET calendar = 1000000 *
-    least(extract(epoch FROM now())::bigint, (SELECT max(expires_at) FROM connect4.rooms) - 7 * 86400);
+    least(floor(extract(epoch FROM now()))::bigint, (SELECT max(expires_at) FROM connect4.rooms) - 7 * 86400);
 
 DROP TABLE connect4.presence, connect4.nodes;
 
