@@ -14,6 +14,11 @@ use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::{Commit, RoomRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
 
+/// The compare-and-swap, for a commit and for an entry that the journal has left.
+pub(super) const OVER_THE_VERSION_BEFORE: &str =
+    "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
+     WHERE code = ?1 AND version = ?2 - 1";
+
 const EXPIRED: Sweep = Sweep {
     next_range: "SELECT max(code), count(*) FROM
                  (SELECT code FROM rooms WHERE code > ? ORDER BY code LIMIT ?)",
@@ -142,8 +147,7 @@ pub(super) fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<
          WHERE NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)
             AND NOT EXISTS (SELECT 1 FROM events WHERE code = ?1)"
     } else {
-        "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-         WHERE code = ?1 AND version = ?2 - 1"
+        OVER_THE_VERSION_BEFORE
     };
     let deadline = deadline.map(ServiceTime::as_micros);
     let row = params![key(*code), version, deadline, expires_at.as_second(), record];

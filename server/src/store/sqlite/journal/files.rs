@@ -50,7 +50,8 @@ impl Files {
                 self.open.insert(Open { file, length: Some(0) })
             }
         };
-        let length = open.length.take().ok_or(io::Error::other("an earlier write failed"))?;
+        let length =
+            open.length.take().ok_or_else(|| io::Error::other("an earlier write failed"))?;
         // Entries that were refused should not come back after a crash.
         open.file.write_all(entries).inspect_err(|_| _ = open.file.set_len(length))?;
         open.length = Some(length + entries.len() as u64);

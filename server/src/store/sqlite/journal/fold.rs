@@ -10,10 +10,6 @@ pub(super) const OVER_ANY_EARLIER: &str =
     "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
      WHERE code = ?1 AND version < ?2";
 
-pub(super) const OVER_THE_ONE_BEFORE: &str =
-    "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-     WHERE code = ?1 AND version = ?2 - 1";
-
 /// Stores entries that are sorted by room, and gives the rooms that a damaged page kept out.
 pub(super) fn commit(
     connection: &Connection,
