@@ -66,11 +66,20 @@ impl Rooms {
         }
     }
 
-    /// The room's stored record, if it is one that no release could read.
-    pub(crate) async fn damaged_record(
+    /// Like [`find`](Self::find), but a damaged room counts as missing, so that it holds up no work
+    /// on other rooms.
+    pub(crate) async fn find_sound(
         &self,
         code: RoomCode,
-    ) -> Result<Option<Vec<u8>>, ErrorReply> {
+    ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
+        match self.find(code).await {
+            Err(_) if self.damaged_record(code).await?.is_some() => Ok(None),
+            found => found,
+        }
+    }
+
+    /// The room's stored record, if it is one that no release could read.
+    async fn damaged_record(&self, code: RoomCode) -> Result<Option<Vec<u8>>, ErrorReply> {
         let stored = self.context().health.ask(self.context().rooms.room(code)).await?;
         let is_damaged =
             |it: &Vec<u8>| matches!(record::decode_room(it), Err(Unreadable::Damaged(_)));

@@ -139,16 +139,11 @@ impl Events {
         in_time(room.expel(Person::BOTH[seat.index()])).await
     }
 
-    /// A damaged room counts as missing, so that it does not hold a whole event up.
     pub(super) async fn sound_room(
         &self,
         code: RoomCode,
     ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
-        let rooms = &self.parts.live.rooms;
-        match in_time(rooms.find(code)).await {
-            Err(_) if in_time(rooms.damaged_record(code)).await?.is_some() => Ok(None),
-            found => found,
-        }
+        in_time(self.parts.live.rooms.find_sound(code)).await
     }
 
     async fn erase_name(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {

@@ -12,7 +12,7 @@ use tokio::sync::Semaphore;
 pub(crate) use self::departure::Fate;
 use crate::domain::player::{Identity, Key, PlayerId};
 use crate::domain::room::TokenHash;
-use crate::live::{Health, Live, LiveRoom, Rooms, ServiceClock, in_time};
+use crate::live::{Health, Live, Rooms, ServiceClock, in_time};
 use crate::store::{GameRow, GameStore, Mark, PlayerStore, Standings, StoreError};
 
 const MOST_ROOMS: u32 = 200;
@@ -73,7 +73,7 @@ impl Players {
         token: &Token,
     ) -> Result<bool, ErrorReply> {
         self.in_turn(async {
-            let Some(room) = self.sound_room(code).await? else { return Ok(false) };
+            let Some(room) = self.rooms.find_sound(code).await? else { return Ok(false) };
             room.give_seat(&Identity { key, is_bot: false }, TokenHash::of(token)).await
         })
         .await
@@ -88,20 +88,12 @@ impl Players {
         let mut listed = HashSet::new();
         codes.retain(|&code| listed.insert(code));
         let mut rooms =
-            stream::iter(codes).map(|code| self.sound_room(code)).buffered(ROOMS_AT_ONCE);
+            stream::iter(codes).map(|code| self.rooms.find_sound(code)).buffered(ROOMS_AT_ONCE);
         let mut seats = Vec::new();
         while let Some(room) = rooms.next().await {
             seats.extend(room?.and_then(|room| room.active_seat_of(player)));
         }
         Ok(seats)
-    }
-
-    /// A damaged room counts as missing, so that it does not keep a player from their others.
-    async fn sound_room(&self, code: RoomCode) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
-        match self.rooms.find(code).await {
-            Err(_) if self.rooms.damaged_record(code).await?.is_some() => Ok(None),
-            found => found,
-        }
     }
 
     async fn ask<T>(
