@@ -109,9 +109,7 @@ pub(super) async fn persist<T, Attempt: Future<Output = Result<T, Fault>>>(
 
 pub(super) fn new_secret() -> Result<Token, String> {
     let mut bytes = [0; 16];
-    #[allow(deprecated, reason = "only its random numbers are used")]
-    let filled = rustls::crypto::ring::default_provider().secure_random.fill(&mut bytes);
-    filled.map_err(|_| "the system gave no random numbers")?;
+    getrandom::fill(&mut bytes).map_err(|_| "the system gave no random numbers")?;
     Ok(Token::new(format!("{:032x}", u128::from_be_bytes(bytes))))
 }
 
