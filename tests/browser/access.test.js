@@ -27,6 +27,8 @@ async function tabTo(page, name) {
 async function check(page, ...alwaysInView) {
   for (const viewport of [{ width: 640, height: 360 }, PHONE.viewport]) {
     await page.setViewportSize(viewport);
+    // A page hears of its new size only as its next frame begins.
+    await page.evaluate(() => new Promise(requestAnimationFrame));
     await expectTouchable(page);
     await expectInView(page, ...alwaysInView);
   }
