@@ -1,12 +1,11 @@
 //! Notices a link that has died without a word, as one does when a network changes.
 
 use std::io::{self, ErrorKind};
-use std::pin::Pin;
 use std::task::{Context, Poll, ready};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use futures_util::SinkExt;
-use tokio::time::{Instant, Sleep, sleep};
+use futures_timer::Delay;
+use futures_util::{FutureExt, SinkExt};
 use tokio_tungstenite::tungstenite::Message;
 
 use super::endpoint::Socket;
@@ -17,18 +16,27 @@ const PING_AFTER: Duration = Duration::from_secs(7);
 const ANSWER_TIME: Duration = Duration::from_secs(10);
 
 pub(super) struct Liveness {
-    deadline: Pin<Box<Sleep>>,
+    deadline: Instant,
+    /// It rings at the deadline or earlier, so a message need not move it. It is not Tokio's,
+    /// because a caller's runtime may have no timer.
+    alarm: Delay,
     has_pinged: bool,
 }
 
 impl Liveness {
     pub(super) fn new() -> Self {
-        Self { deadline: Box::pin(sleep(PING_AFTER)), has_pinged: false }
+        Self {
+            deadline: Instant::now() + PING_AFTER,
+            alarm: Delay::new(PING_AFTER),
+            has_pinged: false,
+        }
     }
 
     pub(super) fn heard(&mut self) {
-        self.deadline.as_mut().reset(Instant::now() + PING_AFTER);
-        self.has_pinged = false;
+        self.deadline = Instant::now() + PING_AFTER;
+        if std::mem::take(&mut self.has_pinged) {
+            self.alarm.reset(PING_AFTER);
+        }
     }
 
     /// Call it when there is nothing to read. It is ready once the link must be given up.
@@ -39,12 +47,16 @@ impl Liveness {
             {
                 return Poll::Ready(Error::from_socket(error));
             }
-            ready!(self.deadline.as_mut().poll(cx));
+            ready!(self.alarm.poll_unpin(cx));
+            if let Some(rest) = self.deadline.checked_duration_since(Instant::now()) {
+                self.alarm.reset(rest);
+                continue;
+            }
             if self.has_pinged {
                 let silence = io::Error::new(ErrorKind::TimedOut, "a ping was not answered");
                 return Poll::Ready(Error::Lost(silence));
             }
-            self.deadline.as_mut().reset(Instant::now() + ANSWER_TIME);
+            self.deadline = Instant::now() + ANSWER_TIME;
             self.has_pinged = true;
             // A socket that can take no ping is as silent as one that does not answer it.
             if let Poll::Ready(Ok(())) = socket.poll_ready_unpin(cx) {

@@ -13,6 +13,7 @@ use connect4_protocol::request::{Frame, Hello};
 use connect4_protocol::{
     ClientMessage, Column, Joined, Name, Request, RoomCode, Seat, ServerMessage, State, Token,
 };
+use futures_timer::Delay;
 use futures_util::{SinkExt, StreamExt};
 use tokio_tungstenite::tungstenite::Message;
 
@@ -28,8 +29,7 @@ const CONNECT_TIME: Duration = Duration::from_secs(20);
 /// has died in silence gives [`Error::Lost`] within 20 s. Connect again then, and
 /// [`resume`](Self::resume). The server drops a socket that has not been read for 45 s.
 ///
-/// It needs a Tokio runtime with both I/O and time enabled, as `#[tokio::main]` gives.
-/// Tokio panics on one without a timer.
+/// It needs a Tokio runtime with I/O enabled.
 pub struct Client {
     socket: Socket,
     joined: Option<Joined>,
@@ -41,8 +41,11 @@ pub struct Client {
 impl Client {
     /// Connects to a `ws://` or `wss://` URL, or to the server behind an `http(s)://` one.
     pub async fn connect(url: &str) -> Result<Self, Error> {
-        let opened = tokio::time::timeout(CONNECT_TIME, Self::open(&url.parse()?)).await;
-        opened.unwrap_or_else(|late| Err(Error::Connect(late.into())))
+        let endpoint = url.parse()?;
+        tokio::select! {
+            opened = Self::open(&endpoint) => opened,
+            () = Delay::new(CONNECT_TIME) => Err(Error::Connect(io::ErrorKind::TimedOut.into())),
+        }
     }
 
     /// Makes the seats that this socket takes from now on those of the player who holds `key`, a

@@ -62,3 +62,16 @@ async fn entering_passes_over_the_old_rooms_states_and_a_shutdown_has_its_code()
     server.signal("TERM");
     assert!(matches!(ada.next_state().await, Err(Error::Closed { code: 1012 })));
 }
+
+#[test]
+fn a_client_works_on_a_runtime_that_has_no_timer() {
+    let server = Server::start(&["--store", "memory"]);
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_io().build().unwrap();
+    runtime.block_on(async {
+        let (mut ada, mut bo) = tokio::join!(connect(&server), connect(&server));
+        let room = ada.create("Ada").await.unwrap().room;
+        let start = bo.join(room, "Bo").await.unwrap();
+        ada.play(&start, Column::ALL[3]).await.unwrap();
+        assert_eq!(bo.next_state().await.unwrap().moves.as_str(), "4");
+    });
+}
