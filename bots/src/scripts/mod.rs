@@ -118,7 +118,9 @@ mod tests {
     #[test]
     fn every_way_of_saving_gives_the_same_scripts_however_the_bytes_arrive() {
         let utf16 = |mark: &str, unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
-            format!("{mark}4455667 # café\r\n123\r\n").encode_utf16().flat_map(unit).collect()
+            // The comment's letters have the bytes of a line feed and a carriage return in them.
+            let text = format!("{mark}44\u{a0}55667 # café 上 č 4\r\n123\r\n");
+            text.encode_utf16().flat_map(unit).collect()
         };
         let files: [&[u8]; 10] = [
             b"4455667\n123",

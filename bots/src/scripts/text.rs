@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use encoding_rs::{Decoder, UTF_8};
+use encoding_rs::{Decoder, UTF_8, UTF_16BE, UTF_16LE};
 
 /// A file up to this size is one batch.
 const BATCH_BYTES: usize = 1 << 20;
@@ -10,7 +10,8 @@ const BATCH_BYTES: usize = 1 << 20;
 pub(super) struct Lines<R> {
     /// Gone once it has ended.
     input: Option<R>,
-    decoder: Decoder,
+    /// Made once the first bytes have come.
+    decoder: Option<Decoder>,
     bytes: Vec<u8>,
     unfinished: String,
     count: usize,
@@ -18,27 +19,39 @@ pub(super) struct Lines<R> {
 
 impl<R: Read> Lines<R> {
     pub(super) fn new(input: R) -> Self {
-        let (decoder, bytes) = (UTF_8.new_decoder(), vec![0; BATCH_BYTES]);
-        Self { input: Some(input), decoder, bytes, unfinished: String::new(), count: 0 }
+        let bytes = vec![0; BATCH_BYTES];
+        Self { input: Some(input), decoder: None, bytes, unfinished: String::new(), count: 0 }
     }
 
     pub(super) fn next_batch(&mut self) -> io::Result<Option<Vec<(usize, String)>>> {
         let Some(input) = &mut self.input else { return Ok(None) };
-        let length = input.read(&mut self.bytes)?;
-        let has_ended = length == 0;
-        let text = &mut self.unfinished;
-        text.reserve(self.decoder.max_utf8_buffer_length(length).unwrap_or_default());
-        let _ = self.decoder.decode_to_string(&self.bytes[..length], text, has_ended);
+        let mut length = input.read(&mut self.bytes)?;
+        if length == 1 && self.decoder.is_none() {
+            length += input.read(&mut self.bytes[1..])?;
+        }
+        let (bytes, text, has_ended) = (&self.bytes[..length], &mut self.unfinished, length == 0);
+        let decoder = self.decoder.get_or_insert_with(|| decoder_for(bytes));
+        text.reserve(decoder.max_utf8_buffer_length(length).unwrap_or_default());
+        let _ = decoder.decode_to_string(bytes, text, has_ended);
         if has_ended {
             text.push('\n');
             self.input = None;
         }
         let finished = text.rfind('\n').map_or(0, |end| end + 1);
-        // A NUL means nothing in any line, and UTF-16 with no byte-order mark has one by each digit.
-        let finished: String = text.drain(..finished).filter(|&it| it != '\0').collect();
+        let finished: String = text.drain(..finished).collect();
         let lines = finished.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
         let batch = Vec::from_iter((self.count + 1..).zip(lines.map(String::from)));
         self.count += batch.len();
         Ok(Some(batch))
+    }
+}
+
+/// The decoder follows a byte-order mark by itself. The first release also took UTF-16 that has
+/// none, so that must keep working.
+fn decoder_for(start: &[u8]) -> Decoder {
+    match start {
+        [0, ..] => UTF_16BE.new_decoder(),
+        [_, 0, ..] => UTF_16LE.new_decoder(),
+        _ => UTF_8.new_decoder(),
     }
 }
