@@ -46,6 +46,11 @@ fn sprt(sprt: &Sprt) -> String {
 }
 
 fn verdict(report: &Report) -> String {
+    for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
+        if played.forfeits == report.games.len() && played.forfeits > 0 {
+            return format!("{side} failed in every game, so this says nothing of its strength.");
+        }
+    }
     if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, accepted, .. }) = report.sprt {
         return match accepted {
             Some(Hypothesis::Elo1) => format!("Passed: A's lead is more than {elo0} Elo."),

@@ -145,6 +145,13 @@ async fn an_engine_that_fails_loses_that_game_and_is_started_again() {
 }
 
 #[tokio::test]
+async fn an_engine_that_never_moves_gets_no_verdict_on_its_strength() {
+    let outcome = duel("python3 no-such-file.py", "random", "--games 20 --review 0").await;
+    assert!(outcome.out.contains("Verdict  A failed in every game"), "{outcome:?}");
+    assert!(outcome.err.contains("no-such-file.py"), "{outcome:?}");
+}
+
+#[tokio::test]
 async fn an_engine_that_hangs_loses_whatever_it_prints_meanwhile() {
     let hang = async |misdeed: &str| {
         let script = Script::new(misdeed);

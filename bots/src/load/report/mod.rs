@@ -173,7 +173,7 @@ impl Report {
             warnings: Vec::new(),
             timeline: measured.timeline,
         };
-        report.warnings = report.tool.complaints(&report.latency_ms);
+        report.warnings = report.tool.complaints(&report.latency_ms, report.moves);
         report.tool.bottleneck = !report.warnings.is_empty();
         if report.moves_missed > 0 {
             report.warnings.push(format!(

@@ -7,6 +7,8 @@ use super::format::millis;
 
 /// Threads that have work for more than this share of the time are keeping messages waiting.
 const SATURATED: f64 = 0.9;
+/// Among fewer moves than this, the 99th percentile is one or two hiccups.
+const FEWEST_MOVES: u64 = 200;
 
 #[derive(Serialize)]
 pub(super) struct Tool {
@@ -18,7 +20,7 @@ pub(super) struct Tool {
 
 impl Tool {
     /// The signs that the figures describe the tool more than the server.
-    pub(super) fn complaints(&self, latency: &Percentiles) -> Vec<String> {
+    pub(super) fn complaints(&self, latency: &Percentiles, moves: u64) -> Vec<String> {
         let mut signs = Vec::new();
         for (kind, busy) in [("players", self.players_busy), ("spectators", self.spectators_busy)] {
             if busy > SATURATED {
@@ -28,7 +30,7 @@ impl Tool {
                 ));
             }
         }
-        if self.lag_ms.p99 > 2.0 && self.lag_ms.p99 > latency.p99 / 2.0 {
+        if moves >= FEWEST_MOVES && self.lag_ms.p99 > 2.0 && self.lag_ms.p99 > latency.p99 / 2.0 {
             signs.push(format!("it sent 1 move in 100 over {} late", millis(self.lag_ms.p99)));
         }
         if signs.is_empty() {
@@ -52,14 +54,15 @@ mod tests {
 
     #[test]
     fn the_tool_blames_itself_only_for_its_own_delay() {
-        let blamed = |players_busy, lag, latency| {
+        let blamed = |players_busy, lag, latency, moves| {
             let tool =
                 Tool { bottleneck: false, lag_ms: flat(lag), players_busy, spectators_busy: 0.0 };
-            !tool.complaints(&flat(latency)).is_empty()
+            !tool.complaints(&flat(latency), moves).is_empty()
         };
-        assert!(blamed(0.97, 0.0, 5.0), "saturated");
-        assert!(blamed(0.3, 40.0, 50.0), "late");
-        assert!(!blamed(0.3, 4.0, 500.0), "the server is slow");
-        assert!(!blamed(0.3, 0.1, 0.15), "everything is fast");
+        assert!(blamed(0.97, 0.0, 5.0, 1000), "saturated");
+        assert!(blamed(0.3, 40.0, 50.0, 1000), "late");
+        assert!(!blamed(0.3, 40.0, 50.0, 23), "too few moves to tell");
+        assert!(!blamed(0.3, 4.0, 500.0, 1000), "the server is slow");
+        assert!(!blamed(0.3, 0.1, 0.15, 1000), "everything is fast");
     }
 }
