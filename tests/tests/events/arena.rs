@@ -77,13 +77,13 @@ async fn an_arena_runs_from_entry_to_standings(mut rig: Rig) {
     assert_eq!((&page["games"], &rest["games"]), (&json!([games[0]]), &json!([games[1]])));
     assert_eq!(
         first.get(&event.path("/standings.csv")).await.text(),
-        "\u{feff}rank,entrant,name,points,won,tied,lost,sonneborn_berger\r\n\
-         1,1,Zoë,3,1,1,0,1\r\n2,3,zoë 2,1,0,1,0,3\r\n3,2,\"'=1+1\",0,0,0,1,0\r\n"
+        "\u{feff}rank,entrant,name,points,won,tied,lost,sonneborn_berger,bot\r\n\
+         1,1,Zoë,3,1,1,0,1,false\r\n2,3,zoë 2,1,0,1,0,3,false\r\n3,2,\"'=1+1\",0,0,0,1,0,false\r\n"
     );
     let csv = first.get(&event.path("/games.csv")).await;
     assert_eq!(
         csv.text().lines().nth(1).unwrap(),
-        format!("{room},,1,Zoë,2,\"'=1+1\",2,0,four,{WIN}")
+        format!("{room},,1,Zoë,2,\"'=1+1\",2,0,four,{WIN},false,false")
     );
     assert_eq!(rig.query(&["count(*)"], "pending_results"), ["0"]);
 }

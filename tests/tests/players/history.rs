@@ -79,10 +79,10 @@ async fn every_result_is_in_the_history_and_the_record(mut rig: Rig) {
     assert!(csv.text().starts_with("\u{feff}ended_at,"));
     let undated = Vec::from_iter(csv.text().lines().map(|line| line.split_once(',').unwrap().1));
     let lines = [
-        "room,game,seat,name,opponent,result,reason,moves".into(),
-        format!("{},1,2,Ada,مريم,lost,four,{WIN}", other.room),
-        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{TIE}"#, match_.room),
-        format!(r#"{},1,1,"'=1+1",Bo,won,four,{WIN}"#, match_.room),
+        "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot".into(),
+        format!("{},1,2,Ada,مريم,lost,four,{WIN},false", other.room),
+        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{TIE},false"#, match_.room),
+        format!(r#"{},1,1,"'=1+1",Bo,won,four,{WIN},false"#, match_.room),
     ];
     assert_eq!(undated, lines);
 

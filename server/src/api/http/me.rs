@@ -31,8 +31,18 @@ const USUAL_PAGE: u64 = 50;
 const LONGEST_PAGE: u64 = 200;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
-const CSV_COLUMNS: [&str; 9] =
-    ["ended_at", "room", "game", "seat", "name", "opponent", "result", "reason", "moves"];
+const CSV_COLUMNS: [&str; 10] = [
+    "ended_at",
+    "room",
+    "game",
+    "seat",
+    "name",
+    "opponent",
+    "result",
+    "reason",
+    "moves",
+    "opponent_is_bot",
+];
 
 /// A caller who has shown a key.
 struct Me {
@@ -127,6 +137,7 @@ async fn csv_part(
 }
 
 fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
+    let opponent_is_bot = game.bots.is_some_and(|bots| bots[seat.other().index()]);
     let FinishedGame { room, game, players, moves, result, ended_at } = &game.finished;
     csv::line(&[
         ended_at,
@@ -138,6 +149,7 @@ fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
         result.winner.map_or("tied", |winner| if winner == *seat { "won" } else { "lost" }),
         json!(result.reason).as_str().unwrap_or_default(),
         moves.as_str(),
+        &opponent_is_bot.to_string(),
     ])
 }
 

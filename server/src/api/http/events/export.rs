@@ -16,9 +16,9 @@ use crate::api::http::csv;
 use crate::api::http::error::HttpError;
 use crate::features::events::Snapshot;
 
-const STANDINGS: [&str; 8] =
-    ["rank", "entrant", "name", "points", "won", "tied", "lost", "sonneborn_berger"];
-const GAMES: [&str; 10] = [
+const STANDINGS: [&str; 9] =
+    ["rank", "entrant", "name", "points", "won", "tied", "lost", "sonneborn_berger", "bot"];
+const GAMES: [&str; 12] = [
     "room",
     "round",
     "entrant_1",
@@ -29,6 +29,8 @@ const GAMES: [&str; 10] = [
     "points_2",
     "reason",
     "moves",
+    "bot_1",
+    "bot_2",
 ];
 
 pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
@@ -44,6 +46,7 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
             &row.tied.to_string(),
             &row.lost.to_string(),
             &row.sonneborn_berger.to_string(),
+            &row.bot.to_string(),
         ])
     };
     let text = csv::header(&STANDINGS) + &String::from_iter(standings.iter().map(line));
@@ -53,15 +56,15 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
 /// A long list is made as it is sent. A failure on the way breaks the download off.
 pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
     let Snapshot { view, standings, pairings } = caller.snapshot().await?;
-    let names = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.name.clone())));
-    let (count, source) = (pairings.len(), Arc::new((caller, pairings, names)));
+    let rows = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.clone())));
+    let (count, source) = (pairings.len(), Arc::new((caller, pairings, rows)));
     let part = move |from: usize| {
         let source = Arc::clone(&source);
         async move {
-            let (Caller { app, source: address, .. }, pairings, names) = &*source;
+            let (Caller { app, source: address, .. }, pairings, rows) = &*source;
             let _turn = app.limits.take_turn(*address).await?;
             let games = app.events.games(pairings, from..count.min(from + LONGEST_PAGE)).await?;
-            Ok::<String, ErrorReply>(games.iter().map(|game| game_line(game, names)).collect())
+            Ok::<String, ErrorReply>(games.iter().map(|game| game_line(game, rows)).collect())
         }
     };
     let first = csv::header(&GAMES) + &part(0).await?;
@@ -73,8 +76,10 @@ pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
     Ok(csv::download(&format!("connect4-{}-games.csv", view.event), body))
 }
 
-fn game_line(game: &EventGame, names: &HashMap<u32, Name>) -> String {
-    let name = |seat: usize| names.get(&game.entrants[seat]).cloned().unwrap_or_default();
+fn game_line(game: &EventGame, rows: &HashMap<u32, Row>) -> String {
+    let row = |seat: usize| rows.get(&game.entrants[seat]);
+    let name = |seat| row(seat).map_or_else(Name::default, |row| row.name.clone());
+    let is_bot = |seat| row(seat).is_some_and(|row| row.bot).to_string();
     let points = |seat: Seat| match game.result.as_ref().map(|it| (it.winner, it.reason)) {
         None => "",
         Some((Some(winner), _)) if winner == seat => "2",
@@ -92,5 +97,7 @@ fn game_line(game: &EventGame, names: &HashMap<u32, Name>) -> String {
         points(Seat::Two),
         json!(game.result.as_ref().map(|result| result.reason)).as_str().unwrap_or_default(),
         game.moves.as_str(),
+        &is_bot(0),
+        &is_bot(1),
     ])
 }
