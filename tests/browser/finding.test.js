@@ -185,6 +185,7 @@ test('a rematch that begins while a player is on the start page leads back to th
   bot.send('restart');
   await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Bo v AdaAt move 1Resume', 'Against BoWonReplay']));
   await eventually(async () => assert.equal(await rows(page, 'Public games').textContent(), 'Bo v AdaNo clockResume'));
+  assert.doesNotMatch(await page.locator('.game-link').getAttribute('href'), /watch/);
   await rows(page, 'Public games').click();
   await expectText(page, 'You are Player 2');
 

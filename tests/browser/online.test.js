@@ -42,6 +42,8 @@ test('two people play to a win and then to a tie, while a third watches', async 
     await expectHeadings(page, []);
     assert.deepEqual(await page.locator('.score').allTextContents(), ['Score: 0', 'Score: 1']);
   }
+  await bo.close();
+  await expectText(ada, 'Your opponent has left');
 });
 
 test('an invite can be copied on plain http, takes no seat until Start, and outlives its host', async (t) => {

@@ -22,6 +22,7 @@ export function createPlayerView(session, redraw) {
   const restart = button('Restart', () => commands.offer('restart'), 'primary');
   const offerDraw = button('Offer draw', () => commands.offer('draw'));
   const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which you change seats.');
+  const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left. A rematch has to wait for them.');
   const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null })));
   const switchSeat = button('Switch to the other seat', () => session.resume(otherToken()));
 
@@ -43,13 +44,14 @@ export function createPlayerView(session, redraw) {
     if (!state.result) return { toolbar: [offerDraw, reset, resignation.button], questions, panels: [bothSeats] };
 
     const calledOff = isCalledOff(state);
-    const movesOn = state.quick && (calledOff || !state.players[2 - seat]?.connected);
+    const hasLeft = !state.players[2 - seat]?.connected;
+    const movesOn = state.quick && (calledOff || hasLeft);
     another.className = movesOn ? 'primary' : '';
     restart.className = movesOn ? '' : 'primary';
     return {
       toolbar: [!calledOff && analyseLink(state.moves, seat), reset, restart],
       questions: [state.quick && !state.offer && another],
-      panels: [state.quick && state.offer && another, bothSeats, !state.offer && rematchHint],
+      panels: [state.quick && state.offer && another, bothSeats, hasLeft ? awayHint : !state.offer && rematchHint],
     };
   }
 

@@ -1,3 +1,4 @@
+import { holdsSeat } from '../online/memory.js';
 import { h, setChildren } from '../ui/dom.js';
 import { Feed } from './feed.js';
 import { createLinkedCard } from './game-card.js';
@@ -16,7 +17,7 @@ export function createFeatured(connection, pitch) {
   const element = h('section', { class: 'card featured', hidden: true });
   // On a page with a board, an `h1` is the winner's alone.
   const plainPitch = h('div', { class: 'headline', role: 'heading', 'aria-level': 1 }, pitch.textContent);
-  const card = createLinkedCard();
+  const card = createLinkedCard(holdsSeat);
   card.caption.setAttribute('role', 'status');
   // Somebody else's moves are not worth interrupting a screen reader for.
   card.caption.setAttribute('aria-live', 'off');

@@ -96,8 +96,11 @@ export function createGameCard() {
   return { element, caption, show, showRoom, rest };
 }
 
-/** A card that opens its game when it is clicked. */
-export function createLinkedCard() {
+/**
+ * A card that opens its game when it is clicked.
+ * @param {(room: string) => boolean} [leadsToSeat]
+ */
+export function createLinkedCard(leadsToSeat) {
   const card = createGameCard();
   const element = h('a', { class: 'game-link' }, card.element);
 
@@ -106,7 +109,8 @@ export function createLinkedCard() {
    * @param {boolean} isConnected
    */
   function showRoom(reading, isConnected) {
-    element.href = `/r/${reading.state.room}?watch`;
+    const { room } = reading.state;
+    element.href = leadsToSeat?.(room) ? `/r/${room}` : `/r/${room}?watch`;
     card.showRoom(reading, isConnected);
   }
 
