@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use connect4_protocol::{ErrorCode, RoomCode};
 use dashmap::DashSet;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
-use super::{Rooms, in_time};
+use super::{Rooms, in_time, unavailable};
 
 const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 const HORIZON: Duration = Duration::from_secs(2);
 /// Service time can stand or jump, so no sleep is trusted for longer than this.
 const LONGEST_SLEEP: Duration = Duration::from_millis(250);
+/// Ending a game takes several round trips to the store. With only a command's time for them, a
+/// store that is slow but counts as healthy would never end one.
+const TIME_TO_ACT: Duration = Duration::from_secs(20);
 /// A damaged room stays due, and trying it more often would fill the log.
 const REST_AFTER_FAILURE: Duration = Duration::from_secs(5);
 
@@ -53,7 +56,8 @@ async fn ring(rooms: Rooms, code: RoomCode, resting: Arc<DashSet<RoomCode>>) {
         };
         room.act_on_time().await
     };
-    if in_time(act).await.is_err_and(|error| error.code != ErrorCode::NoRoom) {
+    let outcome = timeout(TIME_TO_ACT, act).await.unwrap_or_else(|_| Err(unavailable()));
+    if outcome.is_err_and(|error| error.code != ErrorCode::NoRoom) {
         let context = rooms.context();
         if context.health.is_up() {
             resting.insert(code);

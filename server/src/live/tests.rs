@@ -245,6 +245,15 @@ async fn a_player_who_does_not_come_back_loses_after_the_time_to_return() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_game_ends_on_time_though_storing_that_takes_longer_than_a_command_may() {
+    let service = Service::start().await;
+    let (code, _clients) = service.game(Access::Private, Some(5)).await;
+    (0..10).for_each(|_| service.store.inject(Fault::Slow(Duration::from_secs(9))));
+    wait(15).await;
+    assert_eq!(service.state(code).await["result"]["reason"], "time");
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_countdown_against_a_staller_is_sent_unasked() {
     let service = Service::start().await;
     let (_, [_host, guest]) = service.game(Access::Quick, None).await;

@@ -29,11 +29,11 @@ pub(crate) enum Refusal {
     NothingToClaim,
     #[error("A patient game cannot be claimed.")]
     Patient,
-    #[error("Your opponent has {} s left.", .0.as_secs() + 1)]
+    #[error("Your opponent has {} s left.", whole_seconds(*.0))]
     GraceRemains(Duration),
     #[error("There is no such offer.")]
     NoOffer,
-    #[error("You can make another offer in {} s.", .0.as_secs() + 1)]
+    #[error("You can make another offer in {} s.", whole_seconds(*.0))]
     OffersTooOften(Duration),
     #[error("Both players have moved, so the game can no longer be called off.")]
     TooLateToAbort,
@@ -75,4 +75,8 @@ impl From<Refusal> for ErrorReply {
         };
         reply
     }
+}
+
+fn whole_seconds(wait: Duration) -> u64 {
+    millis(wait).div_ceil(1000)
 }
