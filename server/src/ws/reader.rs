@@ -1,16 +1,17 @@
 //! The receiving side of a socket.
 
+use std::future::poll_fn;
 use std::io::ErrorKind;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::Instant;
 
-use futures_util::StreamExt;
 use socket2::SockRef;
 use tokio::net::TcpStream;
-use tokio_tungstenite::WebSocketStream;
+use tokio::net::tcp::OwnedReadHalf;
 use tokio_tungstenite::tungstenite::error::ProtocolError;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
-use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig};
+use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig, WebSocketContext};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::Outbox;
@@ -24,39 +25,43 @@ const KERNEL_SEND_BUFFER_BYTES: usize = 32 << 10;
 const WIRE_BYTES_PER_MESSAGE_BYTE: usize = 8;
 
 pub(crate) struct Reader {
-    socket: WebSocketStream<Transport>,
+    /// This is tungstenite's state alone. A `WebSocketStream` would add 200 bytes to every socket,
+    /// to wake a writing task that we do not have.
+    protocol: WebSocketContext,
+    stream: OwnedReadHalf,
+    outbox: Arc<Outbox>,
     longest_message: usize,
 }
 
 impl Reader {
     /// Takes over an upgraded connection. `unread` came in with the request.
-    pub(crate) async fn open(stream: TcpStream, unread: Vec<u8>, longest_message: usize) -> Self {
+    pub(crate) fn open(stream: TcpStream, unread: Vec<u8>, longest_message: usize) -> Self {
         let _ = SockRef::from(&stream).set_send_buffer_size(KERNEL_SEND_BUFFER_BYTES);
-        let (reader, writer) = stream.into_split();
+        let (stream, writer) = stream.into_split();
         let config = WebSocketConfig::default()
             .read_buffer_size(READ_BUFFER_BYTES)
             .write_buffer_size(0)
             .max_message_size(Some(longest_message))
             .max_frame_size(Some(longest_message));
-        let transport = Transport { reader, outbox: Outbox::new(writer), allowance: 0 };
-        let socket =
-            WebSocketStream::from_partially_read(transport, unread, Role::Server, Some(config));
-        Self { socket: socket.await, longest_message }
+        let protocol = WebSocketContext::from_partially_read(unread, Role::Server, Some(config));
+        Self { protocol, stream, outbox: Outbox::new(writer), longest_message }
     }
 
     pub(crate) fn outbox(&self) -> &Arc<Outbox> {
-        &self.socket.get_ref().outbox
+        &self.outbox
     }
 
     /// The next message and when it came, or `None` once the socket has closed.
-    pub(crate) async fn next(&mut self) -> Option<(Message, Instant)> {
-        self.socket.get_mut().allowance = self.longest_message * WIRE_BYTES_PER_MESSAGE_BYTE;
-        let message = self.socket.next().await?.inspect_err(|error| self.explain(error)).ok()?;
-        let now = Instant::now();
-        if let Message::Pong(payload) = &message {
-            self.outbox().heard_pong(payload, now);
-        }
-        self.outbox().heard(now).then_some((message, now))
+    pub(crate) fn next(&mut self) -> impl Future<Output = Option<(Message, Instant)>> {
+        let mut allowance = self.longest_message * WIRE_BYTES_PER_MESSAGE_BYTE;
+        poll_fn(move |task| match self.read(&mut allowance, task) {
+            Ok(message) => Poll::Ready(self.note_arrival(message)),
+            Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Poll::Pending,
+            Err(error) => {
+                self.explain(&error);
+                Poll::Ready(None)
+            }
+        })
     }
 
     /// Holds a client's next message back while it is far behind with reading, or others wait.
@@ -70,10 +75,22 @@ impl Reader {
 
     /// Sends what is left to send, and waits for the client to close its side.
     pub(crate) async fn finish(&mut self) {
-        let Transport { reader, outbox, .. } = self.socket.get_mut();
-        outbox.finish().await;
+        self.outbox.finish().await;
         // Closing with input unread would reset the connection and lose the close frame.
-        let _ = tokio::io::copy(reader, &mut tokio::io::sink()).await;
+        let _ = tokio::io::copy(&mut self.stream, &mut tokio::io::sink()).await;
+    }
+
+    fn read(&mut self, allowance: &mut usize, task: &mut Context<'_>) -> Result<Message, Error> {
+        let Self { protocol, stream, outbox, .. } = self;
+        protocol.read(&mut Transport { stream, outbox, allowance, task })
+    }
+
+    fn note_arrival(&self, message: Message) -> Option<(Message, Instant)> {
+        let now = Instant::now();
+        if let Message::Pong(payload) = &message {
+            self.outbox.heard_pong(payload, now);
+        }
+        self.outbox.heard(now).then_some((message, now))
     }
 
     /// tungstenite ends the stream on these without a word, which a browser would report as 1006.

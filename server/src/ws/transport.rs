@@ -1,56 +1,50 @@
-//! The stream that tungstenite sees. Its own writes (pongs and close replies) go through the
-//! outbox, so they cannot land in the middle of another frame.
+//! The stream that tungstenite sees, for the length of one poll. Its own writes (pongs and close
+//! replies) go through the outbox, so they cannot land in the middle of another frame.
 
-use std::io;
+use std::io::{self, ErrorKind, Read, Write};
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, ready};
+use std::task::{Context, Poll};
 
 use bytes::Bytes;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::io::{AsyncRead, ReadBuf};
 use tokio::net::tcp::OwnedReadHalf;
 
 use super::{Frame, Outbox};
 
-pub(super) struct Transport {
-    pub(super) reader: OwnedReadHalf,
-    pub(super) outbox: Arc<Outbox>,
+pub(super) struct Transport<'a, 'task> {
+    pub(super) stream: &'a mut OwnedReadHalf,
+    pub(super) outbox: &'a Arc<Outbox>,
     /// Bytes that may be read before the next whole message. Empty fragments count against no
     /// other limit.
-    pub(super) allowance: usize,
+    pub(super) allowance: &'a mut usize,
+    pub(super) task: &'a mut Context<'task>,
 }
 
-impl AsyncRead for Transport {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        buffer: &mut ReadBuf<'_>,
-    ) -> Poll<io::Result<()>> {
-        if self.allowance == 0 {
-            return Poll::Ready(Err(io::ErrorKind::FileTooLarge.into()));
+impl Read for Transport<'_, '_> {
+    /// After `WouldBlock`, the task is woken when there is more to read.
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if *self.allowance == 0 {
+            return Err(ErrorKind::FileTooLarge.into());
         }
-        let before = buffer.filled().len();
-        ready!(Pin::new(&mut self.reader).poll_read(context, buffer))?;
-        self.allowance = self.allowance.saturating_sub(buffer.filled().len() - before);
-        Poll::Ready(Ok(()))
+        let mut buffer = ReadBuf::new(bytes);
+        match Pin::new(&mut *self.stream).poll_read(self.task, &mut buffer) {
+            Poll::Ready(outcome) => outcome?,
+            Poll::Pending => return Err(ErrorKind::WouldBlock.into()),
+        }
+        let length = buffer.filled().len();
+        *self.allowance = self.allowance.saturating_sub(length);
+        Ok(length)
     }
 }
 
-impl AsyncWrite for Transport {
-    fn poll_write(
-        self: Pin<&mut Self>,
-        _: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
+impl Write for Transport<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.outbox.send(&Frame::raw(Bytes::copy_from_slice(bytes)));
-        Poll::Ready(Ok(bytes.len()))
+        Ok(bytes.len())
     }
 
-    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
-    }
-
-    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Poll::Ready(Ok(()))
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -62,7 +62,7 @@ pub(super) async fn upgrade(
         };
         // A copy, so that hyper's 8 KiB buffer is freed.
         let unread = parts.read_buf.to_vec();
-        socket::serve(app, source, connection, stream, unread).await;
+        socket::serve(app, source, connection, stream, unread);
     });
     response
 }

@@ -15,14 +15,14 @@ use super::limits::{ConnectionTicket, Source};
 use crate::ws::{Outbox, Reader};
 
 /// Starts the task that serves an upgraded connection. `unread` came in with the request.
-pub(super) async fn serve(
+pub(super) fn serve(
     app: Arc<App>,
     source: Source,
     connection: Arc<ConnectionTicket>,
     stream: TcpStream,
     unread: Vec<u8>,
 ) {
-    let mut reader = Reader::open(stream, unread, app.limits.options.max_message_bytes).await;
+    let mut reader = Reader::open(stream, unread, app.limits.options.max_message_bytes);
     // A task is as large as its largest step, so the lasting one holds only what it needs.
     tokio::spawn(async move {
         let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));
@@ -31,14 +31,14 @@ pub(super) async fn serve(
         if admitted.is_ok() {
             let mut session = Session::new(&app, source, &outbox);
             loop {
-                // Only a socket that is in an event waits for two things.
-                let received = match session.ticket {
-                    None => reader.next().await,
-                    Some(_) => Box::pin(session.go_to_games_until(reader.next())).await,
-                };
-                let step = match received {
-                    Some((message, now)) => Box::pin(session.handle(message, now)),
-                    None => break,
+                let step = {
+                    // Only a socket that is in an event waits for two things.
+                    let received = match session.ticket {
+                        None => reader.next().await,
+                        Some(_) => Box::pin(session.go_to_games_until(reader.next())).await,
+                    };
+                    let Some((message, now)) = received else { break };
+                    Box::pin(session.handle(message, now))
                 };
                 if let Err(Flooding) = step.await {
                     break outbox.close(CloseCode::Policy, "Too many messages.");

@@ -54,9 +54,10 @@ struct Shown {
     has_claim: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Default)]
 struct Announced {
-    entry: Entry,
+    /// Absent for a room that is not listed, as most are not.
+    entry: Option<Box<Entry>>,
     spectators: u32,
     is_occupied: bool,
     is_tapped: bool,
@@ -177,17 +178,18 @@ impl Scene {
         let presence = self.company.here();
         let is_occupied = !presence.is_empty();
         let with_count = with_count || came_or_went || is_occupied != self.announced.is_occupied;
-        let announced = Announced {
-            entry: self.company.entry(&self.room, self.shown_spectators),
-            spectators: if with_count { presence.spectators } else { self.announced.spectators },
-            is_occupied,
-            is_tapped: self.taps.any(),
-        };
+        let entry = self.company.entry(&self.room, self.shown_spectators);
+        let spectators = if with_count { presence.spectators } else { self.announced.spectators };
+        let (is_tapped, old) = (self.taps.any(), &self.announced);
+        let has_changed = entry != old.entry.as_deref().copied().unwrap_or_default()
+            || (spectators, is_occupied, is_tapped)
+                != (old.spectators, old.is_occupied, old.is_tapped);
         let news = self.unsent_news.take_if(|_| !self.in_doubt);
-        if std::mem::replace(&mut self.announced, announced) != announced || came_or_went {
+        if has_changed || came_or_went {
             // This serves as the news too, so no node shows a player who has just sat down as away.
-            let Announced { entry, is_tapped, .. } = announced;
             context.roll.announce(self.code, Announcement { presence, is_tapped, entry });
+            let entry = (entry != Entry::default()).then(|| Box::new(entry));
+            self.announced = Announced { entry, spectators, is_occupied, is_tapped };
         } else if let Some(change) = news {
             context.news.send(self.code, change);
         }
