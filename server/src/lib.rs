@@ -6,6 +6,7 @@ mod cluster;
 mod domain;
 mod features;
 mod live;
+mod lull;
 mod metrics;
 mod options;
 mod run;

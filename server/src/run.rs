@@ -33,8 +33,8 @@ use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
 use crate::store::{HealthStore, Location, Stores};
 use crate::supervisor::Supervisor;
-use crate::tasks;
 use crate::ws::{Patience, Sockets};
+use crate::{lull, tasks};
 
 /// Together they stay under the 10 s after which Docker and systemd units kill.
 const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_secs(4);
@@ -65,7 +65,7 @@ fn runtime() -> io::Result<Runtime> {
     let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     let mut builder =
         if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    builder.enable_all().build()
+    builder.enable_all().on_thread_park(lull::sit_out).build()
 }
 
 async fn serve(options: Options) -> Result<(), String> {

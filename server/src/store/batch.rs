@@ -1,16 +1,12 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
-use std::time::Duration;
-
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::StoreError;
+use super::filling::Filling;
 use crate::supervisor::Supervisor;
 
 const LARGEST_BATCH: usize = 1024;
-
-/// A batch this large means a busy server, where fewer transactions are worth a millisecond.
-const BUSY_BATCH: usize = 8;
 
 /// One answer for each request of a batch, in order, or one error for them all.
 pub(crate) type Answers<R> = Result<Vec<Result<R, StoreError>>, StoreError>;
@@ -27,6 +23,7 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
     pub(crate) fn start<F: Future<Output = Answers<R>> + Send>(
         supervisor: &Supervisor,
         job: &'static str,
+        filling: Filling,
         mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);
@@ -41,15 +38,16 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
                     if requests.is_empty() { Ok(Vec::new()) } else { serve(requests).await };
                 serving.send_replace(false);
 
-                let is_busy = replies.len() >= BUSY_BATCH;
+                let size = replies.len();
                 let answers = answers
                     .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());
                 for (reply, answer) in replies.into_iter().zip(answers) {
                     let _ = reply.send(answer);
                 }
-                if is_busy && waiting.len() < LARGEST_BATCH {
-                    // The shortest sleep lasts until the timer's next tick, about a millisecond.
-                    tokio::time::sleep(Duration::from_micros(1)).await;
+                if waiting.len() < LARGEST_BATCH
+                    && let Some(wait) = filling(size)
+                {
+                    tokio::time::sleep(wait).await;
                 }
             }
         });

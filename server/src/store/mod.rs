@@ -7,6 +7,7 @@ mod error;
 mod event_rows;
 #[cfg(test)]
 pub(crate) mod faulty;
+mod filling;
 mod game_rows;
 mod location;
 pub(crate) mod postgres;

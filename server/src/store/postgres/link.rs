@@ -13,8 +13,8 @@ use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 
 use super::Settings;
-use crate::store::StoreError;
 use crate::store::batch::{Answers, Batcher};
+use crate::store::{StoreError, filling};
 use crate::supervisor::Supervisor;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -58,7 +58,9 @@ impl Link {
         F: Future<Output = Answers<R>> + Send,
     {
         let link = Arc::clone(self);
-        Batcher::start(supervisor, job, move |requests| serve(Arc::clone(&link), requests))
+        Batcher::start(supervisor, job, filling::usual, move |requests| {
+            serve(Arc::clone(&link), requests)
+        })
     }
 
     pub(crate) async fn query(

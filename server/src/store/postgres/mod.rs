@@ -25,7 +25,7 @@ pub(crate) use self::import::import;
 use self::link::{Connection, Link, Parameters, QUERY_TIMEOUT};
 pub(crate) use self::settings::Settings;
 use super::batch::Batcher;
-use super::{Commit, StoreError, StoredRoom, Write};
+use super::{Commit, StoreError, StoredRoom, Write, filling};
 use crate::domain::room::TokenHash;
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
@@ -60,15 +60,20 @@ impl Postgres {
             [(); 6].map(|()| Link::new(settings, QUERY_TIMEOUT));
         // Logging in now spares the first players the wait.
         tokio::try_join!(writer.connection(), reader.connection(), heartbeat.connection())?;
-        let commits = Batcher::start(supervisor, "commits rooms", move |writes: Vec<Write>| {
-            let (writer, metrics) = (Arc::clone(&writer), metrics.clone());
-            async move {
-                let began = Instant::now();
-                let outcomes = rooms::commit(&writer, &writes).await;
-                metrics.observe(writes.len(), began.elapsed());
-                outcomes
-            }
-        });
+        let commits = Batcher::start(
+            supervisor,
+            "commits rooms",
+            filling::usual,
+            move |writes: Vec<Write>| {
+                let (writer, metrics) = (Arc::clone(&writer), metrics.clone());
+                async move {
+                    let began = Instant::now();
+                    let outcomes = rooms::commit(&writer, &writes).await;
+                    metrics.observe(writes.len(), began.elapsed());
+                    outcomes
+                }
+            },
+        );
         Ok(Self {
             commits,
             chats: chat_writer.batcher(supervisor, "commits chat", chats::commit),

@@ -142,7 +142,7 @@ fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit
         connection.prepare_cached(settle)?.execute([event, it.number])?;
     }
     for room in &write.rooms {
-        rooms::apply(connection, room)?;
+        rooms::apply(connection, room, None)?;
     }
     Ok(Commit::Stored)
 }

@@ -36,7 +36,7 @@ use self::journal::Journal;
 pub use self::journal::fuzz_journal;
 use self::worker::Worker;
 use super::batch::Batcher;
-use super::{Commit, StoreError, Write};
+use super::{Commit, StoreError, Write, filling};
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
 
@@ -156,16 +156,21 @@ fn start_commits(
     metrics: CommitMetrics,
     supervisor: &Supervisor,
 ) -> Batcher<Write, Commit> {
-    Batcher::start(supervisor, "commits rooms", move |writes: Vec<Write>| {
-        let (writer, journal, metrics) = (writer.clone(), journal.clone(), metrics.clone());
-        async move {
-            let (size, began) = (writes.len(), Instant::now());
-            let commit = move |it: &_| Ok(rooms::commit(it, journal.as_deref(), &writes));
-            let outcomes = writer.run(commit).await;
-            metrics.observe(size, began.elapsed());
-            outcomes
-        }
-    })
+    Batcher::start(
+        supervisor,
+        "commits rooms",
+        filling::beside_the_journal,
+        move |writes: Vec<Write>| {
+            let (writer, journal, metrics) = (writer.clone(), journal.clone(), metrics.clone());
+            async move {
+                let (size, began) = (writes.len(), Instant::now());
+                let commit = move |it: &_| Ok(rooms::commit(it, journal.as_deref(), &writes));
+                let outcomes = writer.run(commit).await;
+                metrics.observe(size, began.elapsed());
+                outcomes
+            }
+        },
+    )
 }
 
 /// A room's code is kept as its eight bytes, read as one integer.

@@ -14,11 +14,6 @@ use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::{Commit, RoomRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
 
-/// The compare-and-swap, for a commit and for an entry that the journal has left.
-pub(super) const OVER_THE_VERSION_BEFORE: &str =
-    "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-     WHERE code = ?1 AND version = ?2 - 1";
-
 const EXPIRED: Sweep = Sweep {
     next_range: "SELECT max(code), count(*) FROM
                  (SELECT code FROM rooms WHERE code > ? ORDER BY code LIMIT ?)",
@@ -128,10 +123,8 @@ fn commit_together(
     journal: Option<&Journal>,
     writes: &[Write],
 ) -> rusqlite::Result<Vec<Commit>> {
-    let store = |write: &Write| match journal {
-        Some(journal) if !journal.hand_over(connection, &write.room)? => Ok(Commit::Conflict),
-        _ => apply(connection, write),
-    };
+    let store =
+        |write: &Write| apply(connection, write, journal.and_then(|it| it.hand_over(&write.room)));
     let outcomes: Vec<Commit> = atomically(connection, || writes.iter().map(store).collect())?;
     if let Some(journal) = journal {
         writes.iter().zip(&outcomes).for_each(|(write, &it)| journal.take_back(&write.room, it));
@@ -139,18 +132,24 @@ fn commit_together(
     Ok(outcomes)
 }
 
-pub(super) fn apply(connection: &Connection, write: &Write) -> rusqlite::Result<Commit> {
+/// `in_journal` is the version of the room that the journal has, if any.
+pub(super) fn apply(
+    connection: &Connection,
+    write: &Write,
+    in_journal: Option<i64>,
+) -> rusqlite::Result<Commit> {
     let RoomRow { code, version, deadline, expires_at, record, .. } = &write.room;
     let sql = if *version == 1 {
         // Replays outlive their room, so their code is never given out again.
         "INSERT OR IGNORE INTO rooms SELECT ?1, ?2, ?3, ?4, ?5
-         WHERE NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)
+         WHERE ?6 = 0 AND NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)
             AND NOT EXISTS (SELECT 1 FROM events WHERE code = ?1)"
     } else {
-        OVER_THE_VERSION_BEFORE
+        "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
+         WHERE code = ?1 AND max(version, ?6) = ?2 - 1"
     };
-    let deadline = deadline.map(ServiceTime::as_micros);
-    let row = params![key(*code), version, deadline, expires_at.as_second(), record];
+    let (deadline, in_journal) = (deadline.map(ServiceTime::as_micros), in_journal.unwrap_or(0));
+    let row = params![key(*code), version, deadline, expires_at.as_second(), record, in_journal];
     if connection.prepare_cached(sql)?.execute(row)? == 0 {
         return Ok(Commit::Conflict);
     }

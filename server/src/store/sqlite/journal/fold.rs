@@ -10,6 +10,10 @@ pub(super) const OVER_ANY_EARLIER: &str =
     "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
      WHERE code = ?1 AND version < ?2";
 
+pub(super) const OVER_THE_VERSION_BEFORE: &str =
+    "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
+     WHERE code = ?1 AND version = ?2 - 1";
+
 /// Stores entries that are sorted by room, and gives the rooms that a damaged page kept out.
 pub(super) fn commit(
     connection: &Connection,
@@ -33,7 +37,7 @@ pub(super) fn commit(
     Ok(damaged)
 }
 
-pub(super) fn put(connection: &Connection, sql: &str, entries: &[Entry<'_>]) -> Result<()> {
+fn put(connection: &Connection, sql: &str, entries: &[Entry<'_>]) -> Result<()> {
     entries.iter().try_for_each(|Entry { code, version, deadline, expires_at, record }| {
         let row = params![code, version, deadline, expires_at, record];
         connection.prepare_cached(sql)?.execute(row).map(drop)

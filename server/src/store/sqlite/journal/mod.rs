@@ -29,13 +29,12 @@ pub use self::entry::fuzz_journal;
 use self::files::Files;
 use self::recent::Recent;
 pub(super) use self::replay::{Remains, recover};
-use super::key;
 use super::thread::Thread;
 use super::worker::Worker;
 use crate::domain::time::ServiceTime;
 use crate::metrics::CommitMetrics;
 use crate::store::batch::Batcher;
-use crate::store::{Commit, RoomRow, StoreError};
+use crate::store::{Commit, RoomRow, StoreError, filling};
 use crate::supervisor::Supervisor;
 
 /// How long after a fold the journal takes moves. It is all that a power failure may lose.
@@ -64,15 +63,21 @@ impl Journal {
         let files = Thread::start("sqlite-journal", Files::beside(store)?)?;
         let recent = Arc::new(Mutex::new(Recent::default()));
         let (thread, shared) = (files.clone(), Arc::clone(&recent));
-        let appends = Batcher::start(supervisor, "writes the journal", move |rows: Vec<_>| {
-            let (thread, recent, metrics) = (thread.clone(), Arc::clone(&shared), metrics.clone());
-            async move {
-                let (size, began) = (rows.len(), Instant::now());
-                let refused = thread.run(move |files| append(files, &recent, rows)).await?;
-                metrics.observe(size, began.elapsed());
-                Ok(refused.into_iter().map(Ok).collect())
-            }
-        });
+        let appends = Batcher::start(
+            supervisor,
+            "writes the journal",
+            filling::of_the_journal,
+            move |rows: Vec<_>| {
+                let (thread, recent, metrics) =
+                    (thread.clone(), Arc::clone(&shared), metrics.clone());
+                async move {
+                    let (size, began) = (rows.len(), Instant::now());
+                    let refused = thread.run(move |files| append(files, &recent, rows)).await?;
+                    metrics.observe(size, began.elapsed());
+                    Ok(refused.into_iter().map(Ok).collect())
+                }
+            },
+        );
         let shared = Arc::clone(&recent);
         supervisor.spawn("forgets idle rooms", async move {
             loop {
@@ -105,15 +110,10 @@ impl Journal {
         self.recent.lock().unfolded().values().map(|row| (row.code, row.deadline)).collect()
     }
 
-    /// Call it in the transaction that is to store `next`. It brings SQLite up to the journal's
-    /// version of the room, and says false if the journal is at `next` already.
-    pub(super) fn hand_over(&self, to: &Connection, next: &RoomRow) -> rusqlite::Result<bool> {
-        if !self.recent.lock().hand_over(next) {
-            return Ok(false);
-        }
-        let unfolded = self.unfolded(next.code);
-        fold::put(to, fold::OVER_ANY_EARLIER, unfolded.as_ref().map(Entry::of).as_slice())?;
-        Ok(true)
+    /// Call it in the transaction that is to store `next`. It gives the journal's version of the
+    /// room, which counts in place of SQLite's if it is later.
+    pub(super) fn hand_over(&self, next: &RoomRow) -> Option<i64> {
+        self.recent.lock().hand_over(next)
     }
 
     /// Call it after that transaction, so that the journal can take the room's next version.
@@ -141,15 +141,13 @@ impl Journal {
 
     /// Puts every move so far into SQLite.
     pub(super) async fn fold(&self) -> Result<(), StoreError> {
-        let mut codes: Vec<RoomCode> = self.recent.lock().unfolded().keys().copied().collect();
+        let codes: Vec<RoomCode> = self.recent.lock().unfolded().keys().copied().collect();
         // Neighbours share a page, which a step then writes once.
-        codes.sort_unstable_by_key(|&code| key(code));
         for step in codes.chunks(ROOMS_PER_STEP) {
             let (recent, codes) = (Arc::clone(&self.recent), step.to_vec());
             let folded = self.writer.run(move |it| fold_rooms(it, &recent, &codes)).await;
             folded.inspect_err(|_| self.has_failed_to_fold.store(true, Ordering::Relaxed))?;
         }
-        self.recent.lock().shrink();
         self.has_failed_to_fold.store(false, Ordering::Relaxed);
         Ok(())
     }

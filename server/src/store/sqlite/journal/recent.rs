@@ -1,6 +1,6 @@
 //! What the journal remembers of recently changed rooms, so that a move need not ask SQLite.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
 use connect4_protocol::RoomCode;
@@ -12,8 +12,8 @@ use crate::store::RoomRow;
 pub(super) struct Recent {
     /// The journal takes a version only if it follows the one here.
     latest: HashMap<RoomCode, Latest>,
-    /// The rows that are in the journal and not yet in SQLite.
-    unfolded: HashMap<RoomCode, RoomRow>,
+    /// The rows that are in the journal and not yet in SQLite, in the order of its table.
+    unfolded: BTreeMap<RoomCode, RoomRow>,
     /// The journal takes nothing after this, so it stops by itself when folding does.
     pub(super) open_until: Option<Instant>,
     pub(super) is_suspended: bool,
@@ -49,16 +49,18 @@ impl Recent {
         }
     }
 
-    /// Leaves the room's next version to SQLite. Says false if the journal has that version already.
-    pub(super) fn hand_over(&mut self, row: &RoomRow) -> bool {
-        let is_taken = self.latest.get(&row.code).is_some_and(|it| it.version >= row.version);
-        if !is_taken {
-            self.forget(row.code);
+    /// Leaves `row` to SQLite, unless the journal has taken that version already. Gives the latest
+    /// version of the room that SQLite may lack.
+    pub(super) fn hand_over(&mut self, row: &RoomRow) -> Option<i64> {
+        let latest = self.latest.get(&row.code).map(|it| it.version);
+        if latest >= Some(row.version) {
+            return latest;
         }
-        !is_taken
+        self.forget(row.code);
+        self.unfolded.get(&row.code).map(|it| it.version)
     }
 
-    pub(super) fn unfolded(&self) -> &HashMap<RoomCode, RoomRow> {
+    pub(super) fn unfolded(&self) -> &BTreeMap<RoomCode, RoomRow> {
         &self.unfolded
     }
 
@@ -74,9 +76,5 @@ impl Recent {
     pub(super) fn forget_idle(&mut self) {
         self.latest.retain(|_, latest| std::mem::take(&mut latest.is_in_use));
         self.latest.shrink_to_fit();
-    }
-
-    pub(super) fn shrink(&mut self) {
-        self.unfolded.shrink_to_fit();
     }
 }

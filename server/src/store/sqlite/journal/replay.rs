@@ -9,7 +9,6 @@ use super::entry::{self, Entry};
 use super::files::{paths, unless_missing};
 use super::fold;
 use crate::store::sqlite::file::{FileError, sync_name};
-use crate::store::sqlite::rooms::OVER_THE_VERSION_BEFORE;
 
 /// What a store's journal held when it was read.
 pub(in crate::store::sqlite) struct Remains(Vec<Vec<u8>>);
@@ -30,7 +29,7 @@ impl Remains {
             entries.extend(entry::read(file)?);
         }
         entries.sort_by_key(|entry| (entry.code, entry.version));
-        fold::commit(connection, OVER_THE_VERSION_BEFORE, &entries)?;
+        fold::commit(connection, fold::OVER_THE_VERSION_BEFORE, &entries)?;
         Ok(())
     }
 }

@@ -11,7 +11,7 @@ use crate::domain::room::Access;
 use crate::domain::room::tests::Bench;
 use crate::domain::seal::seal;
 use crate::metrics::Metrics;
-use crate::store::sqlite::{FileError, OwnedFile, Sqlite, SyncMode, back_up};
+use crate::store::sqlite::{FileError, OwnedFile, Sqlite, SyncMode, back_up, key};
 use crate::store::{HealthStore, RoomStore, Write};
 
 const FILES: [&str; 4] = ["store.db", "store.db-wal", "store.db-moves-a", "store.db-moves-b"];
