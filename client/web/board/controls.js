@@ -9,6 +9,15 @@ const DOUBLE_TAP_MS = 300;
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
+ * By toolbar. A listener of its own on the document would keep each board alive after it has gone.
+ * @type {WeakMap<Element, (event: KeyboardEvent) => void>}
+ */
+const keyHandlers = new WeakMap();
+document.addEventListener('keydown', (event) => {
+  for (const toolbar of document.querySelectorAll('[role="toolbar"]')) keyHandlers.get(toolbar)?.(event);
+});
+
+/**
  * @typedef {object} ControlOptions
  * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not, unless it is full.
  * @property {boolean} [everyClickCounts] Whether a double click is two choices, as on one device.
@@ -45,7 +54,7 @@ export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }
     area.addEventListener('pointerleave', () => aim(0));
   }
   if (arrowsStep) toolbar.addEventListener('mousedown', (event) => event.preventDefault());
-  document.addEventListener('keydown', press);
+  keyHandlers.set(toolbar, press);
 
   /**
    * @param {string} moves
@@ -85,7 +94,7 @@ export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }
 
   /** @param {KeyboardEvent} event */
   function press(event) {
-    if (!toolbar.isConnected || !isShortcut(event)) return;
+    if (!isShortcut(event)) return;
     const focused = toolbar.contains(document.activeElement);
     const step = ARROWS[event.key];
     if (step && (focused || !arrowsStep)) {

@@ -45,26 +45,28 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
   const links = createLinks(session.room, render);
   const waitingRoom = createWaitingRoom(session, links, render);
   const playerView = createPlayerView(session, render);
-  const spectatorView = createSpectatorView(session, render);
   const clocks = createClocks(session);
   const offer = createOfferPrompt(session);
   const firstMove = createFirstMove(session);
   const pause = createPauseNote();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const eventLink = h('a');
-  const nameField = createNameField();
+  // An entrant has a name already, and a field for each game would stay in memory.
+  const nameField = host ? undefined : createNameField();
   const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
   const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
-  nameField.addEventListener('keydown', (event) => {
+  nameField?.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && session.role.as === 'visitor') session.takeSeat();
   });
-  nameField.addEventListener('change', () => session.role.as === 'spectator' && session.watch());
+  nameField?.addEventListener('change', () => session.role.as === 'spectator' && session.watch());
 
   /** @type {ReturnType<typeof createScreen> | undefined} */
   let screen;
+  /** Made only when needed, since it listens for keys for as long as the page lives. @type {ReturnType<typeof createSpectatorView> | undefined} */
+  let spectatorView;
   /** @type {{ state: State, seat: Seat | null } | undefined} */
   let drawn;
 
@@ -109,7 +111,7 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
    * @returns {Partial<ScreenView>}
    */
   function parts(state, seat) {
-    const name = namesAreTyped() && nameField;
+    const name = namesAreTyped() && (nameField ?? false);
     if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch] };
     setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
     if (seat && state.status === 'waiting') {
@@ -117,7 +119,7 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
       return { ...view, panels: view.panels && [...view.panels, personal] };
     }
     /** @type {Partial<ScreenView>} */
-    const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
+    const own = seat ? playerView.show(state, seat, startOrReset(true)) : (spectatorView ??= createSpectatorView(session, render)).show(state);
     replayLink.href = `/r/${room}/${state.game}`;
     const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)];
     const talk = state.chat !== false && chat.show(!seat && name);
