@@ -148,6 +148,10 @@ export type Request = {
    * An integer that an `error` in answer repeats.
    */
   id?: number | null;
+  /**
+   * Refuses the message as `stale` if the socket is in another room, such as its next game's.
+   */
+  in_room?: RoomCode | null;
 } & Request1;
 export type Request1 =
   | {

@@ -48,7 +48,9 @@ impl Player {
             tokio::select! {
                 biased;
                 message = client.recv() => break message?,
-                action = self.action(seat, knows_accept) => {
+                mut action = self.action(seat, knows_accept) => {
+                    // An event may have moved the socket on, and each of its games is game 1.
+                    action.in_room = self.seen.as_ref().and_then(|(it, _)| it.event.and(Some(it.room)));
                     client.send_frame(action).await?;
                     self.answered = self.seen.as_ref().map(|(state, _)| (state.room, state.version));
                 }

@@ -37,7 +37,7 @@ export function createChatQueue(session, { changed, returned }) {
     if (line.tried && !session.seat) return giveBack(line, 'Your line may not have been sent.');
     line.tried = true;
     keep(lines);
-    const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id });
+    const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id, in_room: session.room });
     if (done) keep(lines.slice(1));
     if (!refusal) return;
     if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, sentence(refusal.message));

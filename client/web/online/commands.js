@@ -77,7 +77,7 @@ export class Commands {
       notify(NOT_SENT);
       return false;
     }
-    const entry = { command: { ...command, game: state.game }, seen: state, sentAt: Date.now() };
+    const entry = { command: { ...command, game: state.game, in_room: state.room }, seen: state, sentAt: Date.now() };
     this.#keep([...this.#unconfirmed, entry]);
     this.#transmit(entry);
     this.#changed();

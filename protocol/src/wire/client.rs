@@ -112,7 +112,7 @@ impl From<ClientMessage> for Request {
 impl Request {
     /// Reads one text frame, or gives the `bad_message` error that answers it.
     pub fn decode(frame: &str) -> Result<Self, ErrorReply> {
-        let Frame { message, id } = Frame::decode(frame)?;
+        let Frame { message, id, .. } = Frame::decode(frame)?;
         let message = match message {
             Message::Create(it) => {
                 ClientMessage::Create { name: it.name, clock: it.clock, public: it.public }

@@ -49,7 +49,7 @@ pub enum ErrorCode {
     NotAPlayer,
     /// No game is in play.
     NotPlaying,
-    /// A `game` or `ply` guard is not current.
+    /// A `game`, `ply` or `in_room` guard is not current.
     Stale,
     /// The opponent is to move.
     NotYourTurn,

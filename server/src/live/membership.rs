@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name};
+use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name, RoomCode};
 
 use super::LiveRoom;
 use super::scene::Role;
@@ -26,6 +26,11 @@ impl Membership {
 
     pub(crate) async fn rename(&self, name: &Name) -> Result<(), ErrorReply> {
         self.room.rename(self.person()?, name).await
+    }
+
+    pub(crate) fn check_is_in(&self, room: RoomCode) -> Result<(), ErrorReply> {
+        let has_moved = || ErrorReply::new(ErrorCode::Stale, "That was meant for another room.");
+        (self.room.code() == room).then_some(()).ok_or_else(has_moved)
     }
 
     pub(crate) fn check_may_chat(&self) -> Result<(), ErrorReply> {

@@ -6,6 +6,7 @@ use connect4_tests::{Server, eventually};
 use serde_json::{Value, json};
 
 use super::engines::{SOUND, Script};
+use super::front::{Mock, Peer};
 use super::play::Doorway;
 use super::tool::{BINARY, Tool};
 
@@ -99,5 +100,44 @@ async fn a_bot_that_missed_a_first_move_asks_to_be_paired_again() {
     for (code, words) in [(&*event.code, "too_late"), ("22222222", "no_event")] {
         let refused = Tool::start(&format!("play --url {site} --event {code}")).finish().await;
         assert!(refused.status == Some(1) && refused.err.contains(words), "{refused:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_bots_late_move_does_not_reach_its_next_game() {
+    let server = Server::start(&["--store", "memory"]);
+    let mock = Mock::start(&server, lag_until_refused).await;
+    let site = mock.url.replace("ws://", "http://").replace("/ws", "");
+    let event = Event::create(&server, "arena").await;
+    let hold = "while [ -e hold ] && [ ! -e go ]; do sleep 0.02; done; echo";
+    let script = Script::new(&SOUND.replace("echo", hold));
+    let bot = event.bot(&site, "Slow", &script.command()).await;
+    script.touch("hold");
+    let mut bo = server.socket().await;
+    bo.send(json!({"type": "enter", "event": event.code, "name": "Bo"})).await;
+    event.order(&server, "POST", "/start").await;
+
+    bo.expect("joined").await;
+    bo.until(|state| state["players"][0]["connected"] == true).await;
+    bo.send(json!({"type": "resign"})).await;
+    bo.until(|state| {
+        state["players"][1]["name"] == "Slow" && state["players"][1]["connected"] == true
+    })
+    .await;
+    script.touch("go");
+    bot.line(&format!("{}: Game 1", bo.room())).await;
+    bo.send(json!({"type": "move", "column": 4})).await;
+    bo.until(|state| state["moves"].as_str().unwrap().len() == 2).await;
+}
+
+/// Holds back all that follows the first state, until the server refuses something.
+fn lag_until_refused(peer: &Peer, frame: Value) -> Vec<Value> {
+    let first = |kind: &str| peer.earlier.iter().position(|it| it["type"] == kind);
+    match (first("state"), first("error")) {
+        (Some(state), None) if frame["type"] == "error" => {
+            [&[frame], &peer.earlier[state + 1..]].concat()
+        }
+        (Some(_), None) => Vec::new(),
+        _ => vec![frame],
     }
 }

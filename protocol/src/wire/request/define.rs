@@ -53,7 +53,7 @@ macro_rules! messages {
 
             impl From<$message> for Frame {
                 fn from(message: $message) -> Self {
-                    Self { message: Message::$message(message), id: None }
+                    Self { message: Message::$message(message), id: None, in_room: None }
                 }
             }
         )*

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Number;
 use serde_json::value::RawValue;
 
-use crate::{BadTimeControl, ChatText, Name, OfferKind, Seat, TimeControl, Token};
+use crate::{BadTimeControl, ChatText, Name, OfferKind, RoomCode, Seat, TimeControl, Token};
 
 /// The fields of a JSON object, with their values still unread.
 pub(super) struct Fields<'a>(Vec<(Text<'a>, &'a RawValue)>);
@@ -94,6 +94,12 @@ impl Field<'_> for Vec<String> {
 impl Field<'_> for Token {
     fn read(json: &str) -> Result<Self, String> {
         String::read(json).map(Self::new)
+    }
+}
+
+impl Field<'_> for RoomCode {
+    fn read(json: &str) -> Result<Self, String> {
+        Text::read(json)?.0.parse().map_err(|_| "must be a room code".into())
     }
 }
 

@@ -20,7 +20,7 @@ use serde_json::Number;
 
 use self::define::messages;
 use self::fields::{Fields, Text};
-use crate::{ChatText, ErrorCode, ErrorReply, Name, OfferKind, Seat, TimeControl, Token};
+use crate::{ChatText, ErrorCode, ErrorReply, Name, OfferKind, RoomCode, Seat, TimeControl, Token};
 
 /// One frame from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -34,6 +34,9 @@ pub struct Frame {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(with = "Option<i64>")]
     pub id: Option<Number>,
+    /// Refuses the message as `stale` if the socket is in another room, such as its next game's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_room: Option<RoomCode>,
 }
 
 messages! {
@@ -252,8 +255,9 @@ impl Frame {
         let refuse = |cause: String| ErrorReply::new(ErrorCode::BadMessage, cause);
         let fields = Fields::parse(frame).map_err(refuse)?;
         let id = fields.optional("id").map_err(refuse)?;
-        match Message::read(&fields).and_then(Message::checked) {
-            Ok(message) => Ok(Self { message, id }),
+        let message = Message::read(&fields).and_then(Message::checked);
+        match message.and_then(|message| Ok((message, fields.optional("in_room")?))) {
+            Ok((message, in_room)) => Ok(Self { message, id, in_room }),
             Err(cause) => Err(ErrorReply { id, ..refuse(cause) }),
         }
     }
