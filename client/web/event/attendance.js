@@ -27,6 +27,8 @@ export class Attendance {
   trouble = null;
   /** Why the reader is not entered, though they were or have asked to be. @type {string | null} */
   problem = null;
+  /** Whether the event refuses the reader's key, since the organiser has removed them. */
+  isBarred = false;
   isDeleted = false;
 
   #events;
@@ -127,7 +129,8 @@ export class Attendance {
       if (refusal.code === 'bad_token' && this.#token) return this.#removed();
       const isPassing = refusal.code === 'unavailable' || (refusal.code === 'rate_limited' && !this.#wish);
       if (isPassing || refusal.code === 'no_event') return this.#refused(refusal);
-      if (refusal.code !== 'not_entered') this.problem = sentence(refusal.message);
+      this.isBarred = refusal.code === 'bad_token';
+      if (refusal.code !== 'not_entered') this.problem = this.isBarred ? REMOVED : sentence(refusal.message);
       this.#wish = null;
       this.#events.changed();
     }

@@ -70,7 +70,7 @@ export function createControls(office) {
   function askToRemove(row) {
     const games = shown?.status === 'running' && ' They lose a game that is in play.';
     const points = shown?.status !== 'waiting' && ' Their opponents keep the points that they have won.';
-    const content = [h('p', {}, h('b', {}, ...entrantName(row)), ' will leave every list of this event.', games, points)];
+    const content = [h('p', {}, h('b', {}, ...entrantName(row)), ' will leave every list of this event, and cannot enter it again from the same browser.', games, points)];
     askThenAct({ title: 'Remove this entrant?', content, yes: 'Yes, remove', no: 'Keep them', destroys: true, act: () => office.order('DELETE', `/entrants/${row.entrant}`) });
   }
 

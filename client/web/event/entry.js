@@ -53,7 +53,7 @@ export function createEntry(attendance) {
       setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
       enter.className = isOrganiser ? '' : 'primary';
       setChildren(form, [view.names === 'generated' ? generated : nameField, enter]);
-      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && form]);
+      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form]);
     }
     if (hadFocus && !form.isConnected) focus();
     return element;

@@ -10,6 +10,7 @@ const ADMIN: &str = "the-secret-of-the-operator";
 
 on_both_stores!(
     a_player_comes_back_on_any_device_until_erased [],
+    a_removed_player_stays_out [],
     the_operator_reaches_names_rooms_and_events ["--admin-token", ADMIN],
 );
 
@@ -56,6 +57,20 @@ async fn a_player_comes_back_on_any_device_until_erased(rig: Rig) {
         assert!(!rig.stores(secret) && !rig.logs().contains(secret), "{secret}");
     }
     assert_eq!(event.audit(first).await.len(), 2);
+}
+
+async fn a_removed_player_stays_out(rig: Rig) {
+    let [first, second] = rig.nodes();
+    let (event, other) =
+        (Event::create(first, json!({})).await, Event::create(first, json!({})).await);
+    event.enter_on(&mut device(first, KEY).await, json!({"name": "Marguerite"})).await;
+    assert_eq!(event.order(first, "DELETE", "/entrants/1").await, 204);
+    let mut again = device(second, KEY).await;
+    for entry in [json!({}), json!({"only_resume": true})] {
+        assert_eq!(again.refusal(event.entry(entry)).await, "bad_token");
+    }
+    assert_eq!(event.enter_on(&mut device(second, HEIR).await, json!({})).await["entrant"], 2);
+    other.enter_on(&mut again, json!({})).await;
 }
 
 async fn the_operator_reaches_names_rooms_and_events(rig: Rig) {

@@ -31,15 +31,7 @@ pub(crate) enum Proof {
 impl Event {
     /// Finds an applicant who has entered before. An entrant who was nobody's becomes their player's.
     pub(crate) fn welcome_back(&mut self, who: &Applicant) -> Result<(usize, Proof), Refusal> {
-        let is_theirs = |it: &Entrant| who.player.is_some_and(|(id, _)| it.player == Some(id));
-        let (index, proof) = match self.entrants.iter().position(|it| it.has_token(who.token)) {
-            Some(index) if self.entrants[index].is_removed() => return Err(Refusal::Removed),
-            Some(index) => (index, Proof::Token),
-            None if who.is_returning => return Err(Refusal::BadToken),
-            None => {
-                (self.entrants.iter().position(is_theirs).ok_or(Refusal::NotEntered)?, Proof::Key)
-            }
-        };
+        let (index, proof) = self.recognise(who)?;
         if let Some((player, key_token)) = who.player {
             self.edit_entrant(index, |entrant| {
                 if entrant.standing == Standing::Entered
@@ -54,6 +46,27 @@ impl Event {
             });
         }
         Ok((index, proof))
+    }
+
+    /// A player can have two entrants, so one that remains counts before one that was removed.
+    fn recognise(&self, who: &Applicant) -> Result<(usize, Proof), Refusal> {
+        let was_removed =
+            |token| self.entrants.iter().any(|it| it.is_removed() && it.has_token(token));
+        if let Some(index) = self.remaining().find(|&it| self.entrants[it].has_token(who.token)) {
+            return Ok((index, Proof::Token));
+        }
+        if was_removed(who.token) {
+            return Err(Refusal::Removed);
+        }
+        if who.is_returning {
+            return Err(Refusal::BadToken);
+        }
+        let (player, key_token) = who.player.ok_or(Refusal::NotEntered)?;
+        match self.entrants.iter().position(|it| it.player == Some(player)) {
+            Some(index) => Ok((index, Proof::Key)),
+            None if was_removed(key_token) => Err(Refusal::Removed),
+            None => Err(Refusal::NotEntered),
+        }
     }
 
     /// Makes a new entrant, unless the applicant is one. An arena takes `most`.
@@ -155,7 +168,9 @@ impl Event {
 
 impl Entrant {
     fn forget(&mut self, standing: Standing) {
-        (self.name, self.player, self.key_token) = Default::default();
+        (self.name, self.player) = Default::default();
+        // This keeps a removed player out, and says nothing of them to anyone who lacks their key.
+        self.key_token = self.key_token.filter(|_| standing == Standing::Removed);
         (self.is_bot, self.standing) = (false, standing);
     }
 }

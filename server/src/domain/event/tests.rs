@@ -363,6 +363,25 @@ fn equal_names_are_told_apart_and_entry_has_limits() {
 }
 
 #[test]
+fn removing_one_of_a_players_two_entrants_leaves_them_the_other() {
+    let mut bench = Bench::new(System::RoundRobin, 2);
+    let key_token = applicant(100).token;
+    let player = Some((PlayerId([7; 16]), key_token));
+    for index in 0..2 {
+        bench.event.welcome_back(&Applicant { player, ..applicant(index) }).unwrap();
+    }
+    let by_key = Applicant { player, ..applicant(101) };
+    let by_key_token = Applicant { is_returning: true, ..applicant(100) };
+    bench.event.remove(0);
+    assert_eq!(bench.event.welcome_back(&by_key), Ok((1, Proof::Key)));
+    assert_eq!(bench.event.welcome_back(&by_key_token), Ok((1, Proof::Token)));
+    bench.event.remove(1);
+    for who in [by_key, by_key_token] {
+        assert_eq!(bench.event.welcome_back(&who), Err(Refusal::Removed));
+    }
+}
+
+#[test]
 fn a_result_changes_one_row_however_large_the_event() {
     let mut bench = Bench::started(System::Arena { duration_s: 60 }, 40);
     bench.take(Step::Finish(7, 0));
