@@ -193,7 +193,79 @@ test('someone who misses a first move is paused and can resume, and someone who 
   await event.remove(2);
   await expectText(page, 'The organiser has removed you');
   await expectText(page, '1 entrant');
+  await page.reload();
+  await expectText(page, 'The organiser has removed you');
+  await expectAbsent(button(page, 'Enter the event'));
 });
+
+test('a resignation and a line that are held up do not reach the next game', async (t) => {
+  const server = await startServer(t);
+  const event = await makeEvent(server, { rest_s: 0, chat: true });
+  const page = await visit(t, null, PHONE);
+  let held, upstream;
+  await page.routeWebSocket('**/ws', (socket) => {
+    upstream = socket.connectToServer();
+    socket.onMessage((text) => (held ? held.push(text) : upstream.send(text)));
+  });
+  await enter(page, `${server.url}/e/${event.code}`, 'Ada');
+  const bot = await enterBot(t, server, event.code, 'Bo');
+  await event.start();
+  await page.getByLabel('Message').fill('Too late');
+  await bot.until(() => true);
+  const firstRoom = bot.room;
+
+  held = [];
+  await button(page, 'Send').press('Enter');
+  await resign(page);
+  await eventually(() => assert.ok(held.some((text) => text.includes('resign'))));
+  bot.send('resign');
+  await expectText(page, 'You are Player 2');
+  for (const text of held.splice(0)) upstream.send(text);
+  held = null;
+  await expectText(page, 'That was meant for another room');
+  await bot.until(({ room }) => room !== firstRoom);
+  bot.follow('4');
+  await expectBoard(page, '4');
+  await clickColumn(page, 5);
+  await bot.until(({ moves, result }) => moves === '45' && !result);
+  assert.deepEqual(bot.lines, []);
+});
+
+test('a game leaves no listener behind on the page', async (t) => {
+  const server = await startServer(t);
+  const event = await makeEvent(server, { rest_s: 0 });
+  const page = await visit(t, null, { ...PHONE, init: noteListeners });
+  await enter(page, `${server.url}/e/${event.code}`, 'Ada');
+  const bot = await enterBot(t, server, event.code, 'Bo');
+  await event.start();
+  await expectText(page, 'You are Player 1');
+  const listeners = () => page.evaluate(() => window.listeners.map(({ type }) => type).filter((type) => ['keydown', 'pageshow', 'resize'].includes(type)).sort());
+  const atFirst = await listeners();
+  for (const seat of [2, 1]) {
+    await bot.until(({ result }) => !result && bot.seat === seat);
+    bot.send('resign');
+    await expectText(page, `You are Player ${seat}`);
+  }
+  await eventually(async () => assert.deepEqual(await listeners(), atFirst));
+  await page.keyboard.press('4');
+  await expectBoard(page, '4');
+});
+
+/** Runs in the page, and keeps a list of the listeners on its window and its document. */
+function noteListeners() {
+  window.listeners = [];
+  for (const target of [window, document]) {
+    const { addEventListener: add, removeEventListener: remove } = target;
+    target.addEventListener = (type, listener, options) => {
+      window.listeners.push({ type, listener });
+      add.call(target, type, listener, options);
+    };
+    target.removeEventListener = (type, listener, options) => {
+      window.listeners = window.listeners.filter((it) => it.type !== type || it.listener !== listener);
+      remove.call(target, type, listener, options);
+    };
+  }
+}
 
 test('a phone that was cut off returns to its game, or is told that it has ended', async (t) => {
   const server = await startServer(t);

@@ -164,11 +164,12 @@ pub(crate) trait EventStore: Send + Sync {
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError>;
 
     /// Deletes the events that have waited, or been over, with no change since before these dates.
-    /// Says how many remain that are not over.
+    /// Says how many are running, or wait and have changed since `active_since`.
     async fn expire_events(
         &self,
         waiting_since: Timestamp,
         over_since: Timestamp,
+        active_since: Timestamp,
     ) -> Result<u64, StoreError>;
 
     /// Takes away a few rows of a deleted event, and says whether there were any.

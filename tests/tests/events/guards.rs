@@ -2,7 +2,10 @@
 
 use super::*;
 
-on_both_stores!(an_event_expires_only_by_both_dates ["--keep-games-days", "90"]);
+on_both_stores!(
+    an_event_expires_only_by_both_dates ["--keep-games-days", "90"],
+    events_that_lie_waiting_leave_their_places_to_others ["--max-events", "4"],
+);
 
 #[tokio::test]
 async fn bad_terms_name_their_field() {
@@ -101,6 +104,97 @@ async fn each_limit_has_a_clear_refusal() {
     // A neighbour's guesses lock out neither the organiser nor an entrant.
     event.start(&strict).await;
     event.enter_on(&mut strict.socket().await, json!({"token": entered(&ada)["token"]})).await;
+}
+
+#[tokio::test]
+async fn a_message_for_the_last_game_does_not_act_in_the_next() {
+    let server = Server::start(&[]);
+    let event = Event::create(&server, json!({"chat": true})).await;
+    let (mut ada, mut bo) = (event.enter(&server, "Ada").await, event.enter(&server, "Bo").await);
+    event.start(&server).await;
+    next_game(&mut bo).await;
+    let last = next_game(&mut ada).await["room"].take();
+    ada.send(json!({"type": "resign", "in_room": last})).await;
+    let next = next_game(&mut bo).await["room"].take();
+    for kind in ["move", "resign", "claim", "chat", "leave"] {
+        let late = json!({"type": kind, "column": 4, "text": "Hi", "game": 1, "in_room": last});
+        assert_eq!(bo.refusal(late).await, "stale", "{kind}");
+    }
+    assert_eq!(bo.refusal(json!({"type": "resign", "in_room": "?"})).await, "bad_message");
+    assert_eq!(bo.act(json!({"type": "move", "column": 4, "in_room": next})).await["moves"], "4");
+    let outside = json!({"type": "resign", "in_room": next});
+    assert_eq!(server.socket().await.refusal(outside).await, "not_in_room");
+}
+
+#[tokio::test]
+async fn a_socket_makes_one_entrant_in_an_event_unless_it_is_exempt() {
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1"]);
+    let (event, other) =
+        (Event::create(&server, json!({})).await, Event::create(&server, json!({})).await);
+    let mut ada = socket_from(&server, "192.0.2.1").await;
+    let first = event.enter_on(&mut ada, json!({})).await;
+    assert_eq!(ada.refusal(event.entry(json!({}))).await, "not_allowed");
+    other.enter_on(&mut ada, json!({})).await;
+    assert_eq!(ada.refusal(event.entry(json!({"new_token": "n".repeat(22)}))).await, "not_allowed");
+    assert_eq!(event.enter_on(&mut ada, json!({"token": first["token"]})).await, first);
+
+    let mut classmate = socket_from(&server, "192.0.2.1").await;
+    assert_eq!(event.enter_on(&mut classmate, json!({})).await["entrant"], 2);
+    let mut exempt = event.enter(&server, "Load").await;
+    assert_eq!(event.enter_on(&mut exempt, json!({})).await["entrant"], 4);
+}
+
+#[tokio::test]
+async fn an_arena_stops_pairing_an_address_that_has_had_too_many_games() {
+    let server = Server::start(&["--trusted-proxy", "127.0.0.1", "--pairing-rate", "4/h"]);
+    let event = Event::create(&server, json!({})).await;
+    let enter_from = async |address| {
+        let mut socket = socket_from(&server, address).await;
+        event.enter_on(&mut socket, json!({})).await;
+        socket
+    };
+    let (mut hasty, _partner) = (enter_from("192.0.2.1").await, enter_from("192.0.2.1").await);
+    event.start(&server).await;
+    for _ in 0..2 {
+        next_game(&mut hasty).await;
+        // Coming back to a game is free.
+        let token = entered(&hasty)["token"].take();
+        event.enter_on(&mut hasty, json!({"token": token})).await;
+        next_game(&mut hasty).await;
+        hasty.send(json!({"type": "resign"})).await;
+    }
+    event.until(&server, "nobody plays", |it| it["playing"] == 0).await;
+
+    let (mut ada, _bo) = (enter_from("192.0.2.2").await, enter_from("192.0.2.2").await);
+    next_game(&mut ada).await;
+    let games = event.read(&server, "/games").await["games"].take();
+    assert_eq!(each(&games, "/entrants"), json!([[1, 2], [2, 1], [3, 4]]));
+}
+
+/// A socket that the server's trusted proxy says is from `address`.
+async fn socket_from(server: &Server, address: &str) -> Socket {
+    Socket::connect(server.address, &[("x-forwarded-for", address)]).await.unwrap()
+}
+
+async fn events_that_lie_waiting_leave_their_places_to_others(mut rig: Rig) {
+    let [server, _] = rig.nodes();
+    let waiting = Event::create(server, json!({})).await;
+    Event::create(server, json!({})).await.start(server).await;
+    let bait = Event::create(server, json!({})).await;
+    drop(bait.enter(server, "Ada").await);
+    rig.change(&format!("events SET changed_at = changed_at - {}", 2 * 86_400));
+    rig.change("events SET changed_at = 0 WHERE status = 'waiting' AND version > 1");
+    Event::create(rig.nodes()[0], json!({"name": "Fresh"})).await;
+    rig.kill_and_restart();
+    eventually("it has swept", async || rig.query(&["status"], "events").len() == 3).await;
+
+    // The running event and the fresh one hold two of the four places.
+    let [server, _] = rig.nodes();
+    for status in [201, 201, 503] {
+        let reply = server.call("POST", "/api/events", "", with_usual_terms(json!({}))).await;
+        assert_eq!(reply.status, status);
+    }
+    waiting.start(server).await;
 }
 
 async fn an_event_expires_only_by_both_dates(mut rig: Rig) {

@@ -2,6 +2,7 @@
 
 mod options;
 pub(crate) mod origin;
+mod pairings;
 mod rate;
 mod reputation;
 mod source;
@@ -47,6 +48,7 @@ struct Usage {
     sockets: usize,
     new_rooms: Bucket,
     new_events: Bucket,
+    pairings: Bucket,
     wrong_codes: Bucket,
     wrong_keys: WrongKeys,
     turns: Turns,
@@ -129,10 +131,10 @@ impl Limits {
     pub(crate) fn admit_event(
         &self,
         source: Source,
-        unfinished: u64,
+        active: u64,
         stored_rooms: u64,
     ) -> Result<(), ErrorReply> {
-        if unfinished >= self.options.max_events {
+        if active >= self.options.max_events {
             return Err(server_full("The server has as many events as it may keep."));
         }
         if stored_rooms >= self.options.max_rooms_for_events() {
@@ -193,6 +195,7 @@ impl Limits {
                 let buckets = [
                     usage.new_rooms,
                     usage.new_events,
+                    usage.pairings,
                     usage.wrong_codes,
                     usage.wrong_keys.bucket,
                     usage.walkouts,
@@ -212,6 +215,7 @@ impl Limits {
                 sockets: 0,
                 new_rooms: full,
                 new_events: full,
+                pairings: full,
                 wrong_codes: full,
                 wrong_keys: WrongKeys::new(full),
                 turns: Turns::new(),

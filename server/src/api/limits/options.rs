@@ -36,6 +36,10 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_EVENT_RATE", value_name = "RATE", default_value = "30/h")]
     pub(crate) event_rate: Rate,
 
+    /// Event games for the entrants at one address, after which an arena makes them wait
+    #[arg(long, env = "CONNECT4_PAIRING_RATE", value_name = "RATE", default_value = "12000/10m")]
+    pub(crate) pairing_rate: Rate,
+
     /// Wrong room codes and tokens from one address, and as many wrong keys and secrets
     #[arg(long, env = "CONNECT4_WRONG_CODE_RATE", value_name = "RATE", default_value = "600/10m")]
     pub(crate) wrong_code_rate: Rate,
@@ -60,7 +64,7 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_MAX_ROOMS", value_name = "N", default_value_t = 2_000_000)]
     pub(crate) max_rooms: u64,
 
-    /// Events that are not over
+    /// Events that are running, or that wait and have changed within a day
     #[arg(long, env = "CONNECT4_MAX_EVENTS", value_name = "N", default_value_t = 100_000)]
     pub(crate) max_events: u64,
 
@@ -80,7 +84,7 @@ pub(crate) struct LimitOptions {
 }
 
 impl LimitOptions {
-    /// No address is charged for an event's rooms, so events must leave some for everyone else.
+    /// Events open rooms far faster than `room_rate`, so they must leave some for everyone else.
     pub(crate) fn max_rooms_for_events(&self) -> u64 {
         self.max_rooms - self.max_rooms / 10
     }

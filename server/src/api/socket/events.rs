@@ -8,6 +8,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
 
 use super::session::Session;
 use crate::api::app::App;
+use crate::domain::event::Refusal;
 use crate::features::events::{Entry, Names, parse_event_code};
 use crate::live::in_time;
 use crate::secret;
@@ -18,7 +19,8 @@ impl Session<'_> {
         let is_returning = enter.token.is_some();
         let token = enter.token.or(enter.new_token).map_or_else(secret::new_token, Ok)?;
         let (identity, outbox) = (self.visitor.identity(), Arc::clone(self.outbox));
-        let entry = Entry { token, is_returning, identity, outbox };
+        let allowance = limits.allowance_of(source);
+        let entry = Entry { token, is_returning, identity, outbox, allowance };
         let generated = self.visitor.generated_name(None);
         let entered = async {
             let code = parse_event_code(&enter.event)?;
@@ -31,9 +33,16 @@ impl Session<'_> {
             if enter.only_resume == Some(true) {
                 return Err(refusal);
             }
+            if self.entered.contains(&code) {
+                return Err(Refusal::EnteredAlready.into());
+            }
             limits.admit_entrant(source)?;
             let names = Names { typed: enter.name.unwrap_or_default(), generated };
-            events.enter(code, &entry, Some(names)).await
+            let ticket = events.enter(code, &entry, Some(names)).await?;
+            if !source.is_exempt() {
+                self.entered.push(code);
+            }
+            Ok(ticket)
         };
         self.ticket = Some(Box::new(limits.count_lookup(source, entered.await)?));
         Ok(())

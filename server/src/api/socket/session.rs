@@ -6,7 +6,7 @@ use std::time::Instant;
 use connect4_protocol::request::{
     Chat, Create, Frame, Hello, Join, Message, Quick, Rename, Wall, Watch,
 };
-use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, ServerMessage, Welcome};
+use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, RoomCode, ServerMessage, Welcome};
 use futures_util::future::join_all;
 use tokio_tungstenite::tungstenite::Message as Received;
 
@@ -32,6 +32,8 @@ pub(super) struct Session<'a> {
     pub(super) visitor: Visitor,
     /// Present once the socket has entered an event or follows one.
     pub(super) ticket: Option<Box<Ticket>>,
+    /// The events in which the socket has made an entrant, and so may make no other.
+    pub(super) entered: Vec<RoomCode>,
     /// Present once the socket has asked for a wall. It is boxed, since few ever do.
     viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
@@ -57,6 +59,7 @@ impl<'a> Session<'a> {
             outbox,
             visitor,
             ticket: None,
+            entered: Vec::new(),
             viewer: None,
             reputation,
             messages,
@@ -94,7 +97,9 @@ impl<'a> Session<'a> {
             Received::Ping(_) | Received::Pong(_) | Received::Frame(_) => return Ok(()),
         };
         let (id, message) = match frame {
-            Ok(Frame { id, message, .. }) => (id, Ok(message)),
+            Ok(Frame { id, message, in_room, .. }) => {
+                (id, self.check_room(in_room).map(|()| message))
+            }
             Err(error) => (error.id.clone(), Err(error)),
         };
         let outcome = match (wait, message) {
@@ -108,6 +113,11 @@ impl<'a> Session<'a> {
             self.answer(&ServerMessage::Error(error));
         }
         Ok(())
+    }
+
+    /// Only this task moves the socket, so it is still in that room when the message is performed.
+    fn check_room(&self, meant: Option<RoomCode>) -> Result<(), ErrorReply> {
+        meant.map_or(Ok(()), |room| self.visitor.membership()?.check_is_in(room))
     }
 
     /// The match has no wildcard, so a new message does not compile until it is handled. Those

@@ -13,6 +13,8 @@ pub(crate) enum Refusal {
     Removed,
     #[error("You have not entered the event.")]
     NotEntered,
+    #[error("You have entered this event already.")]
+    EnteredAlready,
     #[error("The event is full: it takes {0} entrants.")]
     Full(usize),
     #[error("The round robin has started, so it takes no more entrants.")]
@@ -34,7 +36,7 @@ impl From<Refusal> for ErrorReply {
             Refusal::Full(_) => ErrorCode::EventFull,
             Refusal::HasStarted | Refusal::HasEnded => ErrorCode::TooLate,
             Refusal::TooFew => ErrorCode::TooEarly,
-            Refusal::NoPauses => ErrorCode::NotAllowed,
+            Refusal::EnteredAlready | Refusal::NoPauses => ErrorCode::NotAllowed,
         };
         Self::new(code, refusal.to_string())
     }

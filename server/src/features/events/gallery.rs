@@ -12,7 +12,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
-use super::Snapshot;
+use super::{Allowance, Snapshot};
 use crate::domain::event::{Crowd, Event};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
@@ -62,6 +62,7 @@ struct Guest {
     outbox: Arc<Outbox>,
     /// Absent for a follower.
     entrant: Option<(usize, TokenHash)>,
+    allowance: Option<Arc<dyn Allowance>>,
     room: watch::Sender<Option<RoomCode>>,
     /// What its last `event` showed, and when that was sent.
     told: Option<(Told, Instant)>,
@@ -89,11 +90,17 @@ impl Gallery {
         self.guests.is_empty()
     }
 
-    /// Forgets the sockets that have gone, and says which entrants are left.
-    pub(super) fn crowd(&mut self) -> Crowd {
+    /// The entrants who are here, and whose address may have another game.
+    pub(super) fn crowd_to_pair(&mut self) -> Crowd {
+        self.crowd(|guest| !guest.allowance.as_ref().is_some_and(|it| it.is_spent()))
+    }
+
+    /// Forgets the sockets that have gone, and gives the entrants of those left that count.
+    fn crowd(&mut self, counts: impl Fn(&Guest) -> bool) -> Crowd {
         self.guests.retain(|guest| !guest.room.is_closed());
         let mut crowd = Crowd::default();
-        self.guests.iter().filter_map(|it| it.entrant).for_each(|(index, _)| crowd.add(index));
+        let counted = self.guests.iter().filter(|guest| counts(guest));
+        counted.filter_map(|it| it.entrant).for_each(|(index, _)| crowd.add(index));
         crowd
     }
 
@@ -107,7 +114,7 @@ impl Gallery {
         elsewhere: &Crowd,
         now: ServiceTime,
     ) -> Stage<'a> {
-        let latest = (version, self.crowd().with(elsewhere));
+        let latest = (version, self.crowd(|_| true).with(elsewhere));
         if self.shown != latest {
             (self.shown, self.edition, self.table) = (latest, self.edition + 1, None);
         }
@@ -122,14 +129,19 @@ impl Stage<'_> {
     }
 
     /// Lets a socket in, as an entrant with their token or as a follower, and sends it the event.
-    pub(super) fn admit(&mut self, outbox: Arc<Outbox>, entrant: Option<(usize, Token)>) -> Ticket {
+    pub(super) fn admit(
+        &mut self,
+        outbox: Arc<Outbox>,
+        entrant: Option<(usize, Token)>,
+        allowance: Option<Arc<dyn Allowance>>,
+    ) -> Ticket {
         let (event, (sender, room)) = (self.gallery.code, watch::channel(None));
         if let Some((index, token)) = entrant.clone() {
             let entered = Entered { event, entrant: index as u32 + 1, token };
             outbox.reply(&ServerMessage::Entered(entered));
         }
         let known_as = entrant.as_ref().map(|(index, token)| (*index, TokenHash::of(token)));
-        let mut guest = Guest { outbox, entrant: known_as, room: sender, told: None };
+        let mut guest = Guest { outbox, entrant: known_as, allowance, room: sender, told: None };
         self.serve(&mut guest);
         self.gallery.guests.push(guest);
         Ticket { event, entrant, is_identified: false, room, retry_at: None }
@@ -165,6 +177,11 @@ impl Stage<'_> {
         let is_due = guest.told.is_none_or(|(old, sent_at)| {
             self.interval(old, told).is_some_and(|interval| sent_at.elapsed() >= interval)
         });
+        // A socket that is only coming back to its game has been told nothing yet.
+        let is_new_game = guest.told.is_some() && room.is_some() && room != *guest.room.borrow();
+        if let Some(allowance) = guest.allowance.as_ref().filter(|_| is_new_game) {
+            allowance.charge_for_game();
+        }
         if is_due && !guest.room.is_closed() {
             let own = self.own_part(entrant);
             guest.outbox.send(&Frame::event(self.shared_part(), &own));

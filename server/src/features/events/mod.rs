@@ -43,8 +43,8 @@ const ROOMS_AT_ONCE: usize = 32;
 pub(crate) struct Events {
     parts: Parts,
     stewards: Mutex<HashMap<RoomCode, mpsc::UnboundedSender<Box<dyn Errand>>>>,
-    /// How many events were not over when they were last counted, and those made here since.
-    unfinished: AtomicU64,
+    /// How many events ran or had lately changed at the last count, and those made here since.
+    active: AtomicU64,
     /// Stewards run among the games, whichever thread asks for one.
     runtime: Handle,
     supervisor: Supervisor,
@@ -72,6 +72,14 @@ pub(crate) struct Entry {
     pub(crate) is_returning: bool,
     pub(crate) identity: Option<Identity>,
     pub(crate) outbox: Arc<Outbox>,
+    pub(crate) allowance: Option<Arc<dyn Allowance>>,
+}
+
+/// How many games a socket's address may still be given. Each opens a room that nobody asked for.
+pub(crate) trait Allowance: Send + Sync {
+    fn is_spent(&self) -> bool;
+
+    fn charge_for_game(&self);
 }
 
 /// What a new entrant is called, where names are typed and where they are not.
@@ -97,16 +105,16 @@ pub(crate) struct Snapshot {
 
 impl Events {
     pub(crate) fn start(parts: Parts, supervisor: &Supervisor) -> Arc<Self> {
-        let (runtime, (stewards, unfinished)) = (Handle::current(), Default::default());
+        let (runtime, (stewards, active)) = (Handle::current(), Default::default());
         let events =
-            Arc::new(Self { parts, stewards, unfinished, runtime, supervisor: supervisor.clone() });
+            Arc::new(Self { parts, stewards, active, runtime, supervisor: supervisor.clone() });
         supervisor.spawn("finds events that are due", Arc::clone(&events).keep_finding());
         supervisor.spawn("deletes old events", Arc::clone(&events).keep_expiring());
         events
     }
 
-    pub(crate) fn unfinished(&self) -> u64 {
-        self.unfinished.load(Ordering::Relaxed)
+    pub(crate) fn active(&self) -> u64 {
+        self.active.load(Ordering::Relaxed)
     }
 
     /// Gives the new event's code, and its organiser's token.
@@ -130,7 +138,7 @@ impl Events {
             let code = secret::new_room_code()?;
             let write = EventWrite::new((code, 1), &rows, Vec::new(), live.clock.date());
             if self.ask_store(store.commit_event(write)).await? == Commit::Stored {
-                self.unfinished.fetch_add(1, Ordering::Relaxed);
+                self.active.fetch_add(1, Ordering::Relaxed);
                 metrics.events_created.inc();
                 return Ok((code, token));
             }
@@ -189,9 +197,11 @@ impl Events {
             event.enter(&applicant, name, most_entrants, now)
         };
         let (token, outbox) = (entry.token.clone(), Arc::clone(&entry.outbox));
+        let allowance = entry.allowance.clone();
         self.ask(code, enter, move |(entrant, proof), stage| {
             let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
-            let mut ticket = stage.admit(outbox, Some((entrant, from_key.unwrap_or(token))));
+            let entrant = Some((entrant, from_key.unwrap_or(token)));
+            let mut ticket = stage.admit(outbox, entrant, allowance);
             ticket.is_identified = is_identified;
             ticket
         })
@@ -220,7 +230,7 @@ impl Events {
         code: RoomCode,
         outbox: Arc<Outbox>,
     ) -> Result<Ticket, ErrorReply> {
-        self.ask(code, |_, _| Ok(()), |(), stage| stage.admit(outbox, None)).await
+        self.ask(code, |_, _| Ok(()), |(), stage| stage.admit(outbox, None, None)).await
     }
 
     pub(crate) async fn pause(

@@ -119,7 +119,7 @@ impl Steward {
         let Parts { store, crowds, live, metrics, most_rooms, .. } = &events.parts;
         loop {
             let results = self.read().await?;
-            let here = self.gallery.crowd();
+            let here = self.gallery.crowd_to_pair();
             let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
             self.elsewhere = live.health.ask(elsewhere).await?;
 

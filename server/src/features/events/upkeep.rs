@@ -14,6 +14,9 @@ const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
 /// How long an event that has not started is kept after its last change.
 const WAITING_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
+/// How long after its last change it counts as active. With as long as an arena can last, leaving
+/// events to wait takes up no more of the server's limit than starting them does.
+const ACTIVE_WHILE_WAITING: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Events {
     /// An event ends in time even if everyone has gone, or the process has been started again.
@@ -43,8 +46,9 @@ impl Events {
         let ago = |age: Option<Duration>| {
             age.and_then(|age| today.checked_sub(age).ok()).unwrap_or(Timestamp::MIN)
         };
-        let expiry = store.expire_events(ago(Some(WAITING_LIFETIME)), ago(*keep));
-        self.unfinished.store(self.ask_store(expiry).await?, Ordering::Relaxed);
+        let active_since = ago(Some(ACTIVE_WHILE_WAITING));
+        let expiry = store.expire_events(ago(Some(WAITING_LIFETIME)), ago(*keep), active_since);
+        self.active.store(self.ask_store(expiry).await?, Ordering::Relaxed);
         self.purge().await
     }
 }

@@ -138,6 +138,7 @@ impl EventStore for Postgres {
         &self,
         waiting_since: Timestamp,
         over_since: Timestamp,
+        active_since: Timestamp,
     ) -> Result<u64, StoreError> {
         const EXPIRE: &str = "UPDATE connect4.events SET status = 'deleted', record = ''
             WHERE code = ANY (ARRAY(SELECT code FROM connect4.events
@@ -149,11 +150,12 @@ impl EventStore for Postgres {
             DELETE FROM connect4.crowds
             WHERE NOT EXISTS (SELECT FROM connect4.nodes WHERE id = node)
                 OR NOT EXISTS (SELECT FROM connect4.events WHERE code = event)";
-        const COUNT: &str =
-            "SELECT count(*) FROM connect4.events WHERE status IN ('waiting', 'running')";
+        const COUNT: &str = "SELECT count(*) FROM connect4.events
+            WHERE status = 'running' OR status = 'waiting' AND changed_at >= $1";
         self.ask_archive(EXPIRE, &[&waiting_since.as_second(), &over_since.as_second()]).await?;
         self.ask_archive(TIDY, &[]).await?;
-        let count = self.ask_archive(COUNT, &[]).await?.first().map(|row| row.try_get(0));
+        let rows = self.ask_archive(COUNT, &[&active_since.as_second()]).await?;
+        let count = rows.first().map(|row| row.try_get(0));
         Ok(count.transpose()?.map_or(0, i64::cast_unsigned))
     }
 

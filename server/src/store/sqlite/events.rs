@@ -93,13 +93,16 @@ impl EventStore for Sqlite {
         &self,
         waiting_since: Timestamp,
         over_since: Timestamp,
+        active_since: Timestamp,
     ) -> Result<u64, StoreError> {
         const EXPIRE: &str = "UPDATE events SET status = 'deleted', record = x''
             WHERE status = 'waiting' AND changed_at < ? OR status = 'over' AND changed_at < ?";
-        const COUNT: &str = "SELECT count(*) FROM events WHERE status IN ('waiting', 'running')";
+        const COUNT: &str = "SELECT count(*) FROM events
+            WHERE status = 'running' OR status = 'waiting' AND changed_at >= ?";
         let cutoffs = [waiting_since, over_since].map(Timestamp::as_second);
         self.writer.run(move |it| it.execute(EXPIRE, cutoffs)).await?;
-        let count = self.archive.run(|it| it.query_row(COUNT, [], |row| row.get(0))).await;
+        let since = [active_since.as_second()];
+        let count = self.archive.run(move |it| it.query_row(COUNT, since, |row| row.get(0))).await;
         count.map(i64::cast_unsigned)
     }
 

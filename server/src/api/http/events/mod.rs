@@ -68,7 +68,7 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
 async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
     let (name, terms) = terms::read(read_json(body, terms::EXAMPLE).await?)?;
     let App { live, events, limits, .. } = &*caller.app;
-    limits.admit_event(caller.source, events.unfinished(), live.rooms.stored())?;
+    limits.admit_event(caller.source, events.active(), live.rooms.stored())?;
     let (event, token) = events.create(name, terms).await?;
     Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
 }

@@ -1,0 +1,33 @@
+//! What keeps one address from filling the store with the rooms of its events.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::{Limits, Source, Usage};
+use crate::features::events::Allowance;
+
+struct Pairings {
+    limits: Arc<Limits>,
+    source: Source,
+}
+
+impl Limits {
+    /// Absent for a source that is free of the limits.
+    pub(crate) fn allowance_of(self: &Arc<Self>, source: Source) -> Option<Arc<dyn Allowance>> {
+        (!source.is_exempt()).then(|| Arc::new(Pairings { limits: Arc::clone(self), source }) as _)
+    }
+}
+
+impl Allowance for Pairings {
+    fn is_spent(&self) -> bool {
+        let rate = self.limits.options.pairing_rate;
+        let check = |usage: &mut Usage| usage.pairings.check(rate, Instant::now());
+        self.limits.with_usage(self.source, check).is_some_and(|allowed| allowed.is_err())
+    }
+
+    /// A round pairs many at once, so it can take more than was left.
+    fn charge_for_game(&self) {
+        let rate = self.limits.options.pairing_rate;
+        self.limits.with_usage(self.source, |usage| usage.pairings.overdraw(rate, Instant::now()));
+    }
+}
