@@ -1,6 +1,6 @@
 //! A server's address, and the way to a WebSocket there.
 
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use std::{fmt, io};
 
 use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite};
-use tokio::net::{TcpStream, lookup_host};
+use tokio::net::{TcpSocket, TcpStream, lookup_host};
 use tokio::sync::OnceCell;
 use tokio_tungstenite::tungstenite::http::Uri;
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
@@ -32,6 +32,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin> Transport for T {}
 pub(crate) struct Endpoint {
     uri: Uri,
     addresses: Arc<OnceCell<Vec<SocketAddr>>>,
+    binds_first: bool,
 }
 
 /// What the peer sees when a socket is dropped.
@@ -51,7 +52,12 @@ impl Endpoint {
 
     /// The same URL, whose host will be looked up again.
     pub(crate) fn unresolved(&self) -> Self {
-        Self { uri: self.uri.clone(), addresses: Arc::default() }
+        Self { addresses: Arc::default(), ..self.clone() }
+    }
+
+    /// The same server, reached from a port that `bind` has chosen.
+    pub(crate) fn binding_first(&self) -> Self {
+        Self { binds_first: true, ..self.clone() }
     }
 
     pub(super) async fn dial(&self, hangup: Hangup) -> Result<Socket, Error> {
@@ -86,7 +92,7 @@ impl Endpoint {
         let resolve = || async { lookup_host((self.host(), port)).await.map(Vec::from_iter) };
         let mut failure = io::Error::from(io::ErrorKind::HostUnreachable);
         for address in self.addresses.get_or_try_init(resolve).await.map_err(Error::Resolve)? {
-            match TcpStream::connect(address).await {
+            match self.connect_to(*address).await {
                 Ok(tcp) => return Ok(tcp),
                 // A refusal says more than the failure of an address family that is switched off.
                 Err(_) if failure.kind() == io::ErrorKind::ConnectionRefused => {}
@@ -94,6 +100,17 @@ impl Endpoint {
             }
         }
         Err(Error::Connect(failure))
+    }
+
+    async fn connect_to(&self, address: SocketAddr) -> io::Result<TcpStream> {
+        let (socket, any) = match address {
+            SocketAddr::V4(_) => (TcpSocket::new_v4()?, Ipv4Addr::UNSPECIFIED.into()),
+            SocketAddr::V6(_) => (TcpSocket::new_v6()?, Ipv6Addr::UNSPECIFIED.into()),
+        };
+        if self.binds_first {
+            socket.bind(SocketAddr::new(any, 0))?;
+        }
+        socket.connect(address).await
     }
 
     fn host(&self) -> &str {
@@ -129,7 +146,7 @@ impl FromStr for Endpoint {
             _ => "/ws",
         };
         let uri = format!("{scheme}://{authority}{path}").parse().map_err(|_| Error::BadUrl)?;
-        Ok(Self { uri, addresses: Arc::default() })
+        Ok(Self { uri, addresses: Arc::default(), binds_first: false })
     }
 }
 

@@ -11,9 +11,9 @@ use connect4_protocol::request::{Frame, Hello, Message, Ping};
 use connect4_protocol::{ErrorCode, ErrorReply, Joined, ServerMessage, Token};
 use tokio::time::{Sleep, sleep};
 
-use super::options::Pings;
+use super::options::{Options, Pings};
 use super::shared::Shared;
-use crate::client::endpoint::Hangup;
+use crate::client::endpoint::{Endpoint, Hangup};
 use crate::fault::{Cause, Fault};
 use crate::{Client, Error};
 
@@ -25,6 +25,7 @@ pub(super) const ANSWER_TIME: Duration = Duration::from_secs(4);
 const OPENING_TIME: Duration = Duration::from_secs(6);
 /// Marks a command that may have been carried out already.
 const REPEAT_ID: u64 = 0;
+const MANY_SOCKETS: u64 = 10_000;
 
 /// What a socket says in order to get to its place.
 #[derive(Clone)]
@@ -65,7 +66,9 @@ impl Socket {
             turn.await
         };
         let entering = async {
-            let mut socket = Self::new(shared.clone(), Client::dial(url, Hangup::Reset).await?);
+            let client =
+                Client::dial(&with_spread_ports(url, &shared.options), Hangup::Reset).await?;
+            let mut socket = Self::new(shared.clone(), client);
             socket.enter(entry);
             let first = socket.first_view().await?;
             Ok((socket, first))
@@ -228,6 +231,14 @@ impl Drop for Socket {
 fn answers_a_repeat(refusal: &ErrorReply) -> bool {
     refusal.id == Some(REPEAT_ID.into())
         && matches!(refusal.code, ErrorCode::Stale | ErrorCode::NotPlaying)
+}
+
+/// Linux gives `connect` its 14,000 even ports first, and once they are taken it spends milliseconds
+/// on each search through them. `bind` begins with the odd ones, so a large run takes half from there.
+/// A bound port serves only one socket, so this would waste ports if there were several nodes.
+fn with_spread_ports(url: &Endpoint, options: &Options) -> Endpoint {
+    let is_short_of_ports = options.urls.len() == 1 && options.sockets() > MANY_SOCKETS;
+    if is_short_of_ports && fastrand::bool() { url.binding_first() } else { url.clone() }
 }
 
 #[cfg(test)]
