@@ -6,7 +6,6 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::runtime::{Builder, Runtime};
 use tokio::time::timeout;
 
 use crate::api::app::App;
@@ -34,7 +33,7 @@ use crate::store::sqlite::Sqlite;
 use crate::store::{HealthStore, Location, Stores};
 use crate::supervisor::Supervisor;
 use crate::ws::{Patience, Sockets};
-use crate::{lull, tasks};
+use crate::{runtime, tasks};
 
 /// Together they stay under the 10 s after which Docker and systemd units kill.
 const TIME_TO_CLOSE_SOCKETS: Duration = Duration::from_secs(4);
@@ -42,30 +41,18 @@ const TIME_TO_CLOSE_STORE: Duration = Duration::from_secs(3);
 
 /// An error is a sentence for the person at the terminal.
 pub(crate) fn run(options: Options) -> Result<(), String> {
-    let runtime = runtime().map_err(|error| format!("cannot start: {error}"))?;
-    let outcome = match &options.task {
-        Some(Task::Backup { file }) => {
-            tasks::back_up(options.store.as_deref(), file).map(|done| say(&done))
-        }
-        Some(Task::CopyStore { from, to }) => {
-            runtime.block_on(tasks::copy_store(from, to)).map(|done| say(&done))
-        }
-        Some(Task::Admin { url, order }) => {
-            let secret = options.admin_token()?;
-            runtime.block_on(tasks::administer(url, secret, order)).map(|done| say(&done))
-        }
-        None => runtime.block_on(serve(options)),
+    let main = async {
+        let done = match &options.task {
+            Some(Task::Backup { file }) => tasks::back_up(options.store.as_deref(), file),
+            Some(Task::CopyStore { from, to }) => tasks::copy_store(from, to).await,
+            Some(Task::Admin { url, order }) => {
+                tasks::administer(url, options.admin_token()?, order).await
+            }
+            None => return serve(options).await,
+        };
+        done.map(|done| say(&done))
     };
-    runtime.shutdown_background();
-    outcome
-}
-
-fn runtime() -> io::Result<Runtime> {
-    // On one core the work-stealing scheduler is only overhead.
-    let one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
-    let mut builder =
-        if one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    builder.enable_all().on_thread_park(lull::sit_out).build()
+    runtime::run(main).map_err(|error| format!("cannot start: {error}"))?
 }
 
 async fn serve(options: Options) -> Result<(), String> {

@@ -15,7 +15,7 @@ pub use database::Database;
 pub use disk::Disk;
 pub use http::Reply;
 pub use relay::{Link, Relay};
-pub use server::{Server, command, run};
+pub use server::{Server, command, on_one_core, run};
 pub use socket::{Socket, Table};
 
 /// How long any one wait may take before the test fails. Long, for a loaded machine.

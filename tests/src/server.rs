@@ -101,6 +101,22 @@ pub fn command() -> Command {
     command
 }
 
+/// The same command, held to one core, on which the server arranges its threads differently.
+pub fn on_one_core(command: Command) -> Command {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let allowed = status.lines().find_map(|it| it.strip_prefix("Cpus_allowed_list:")).unwrap();
+    let core = allowed.trim().split([',', '-']).next().unwrap();
+    let mut pinned = Command::new("taskset");
+    pinned.args(["--cpu-list", core]).arg(command.get_program()).args(command.get_args());
+    for (name, value) in command.get_envs() {
+        match value {
+            Some(value) => pinned.env(name, value),
+            None => pinned.env_remove(name),
+        };
+    }
+    pinned
+}
+
 /// Runs the server's binary to its end.
 pub fn run(arguments: &[&str]) -> Output {
     let mut command = command();

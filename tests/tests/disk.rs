@@ -3,8 +3,9 @@
 use std::fs::{self, File};
 use std::io::{Read, Seek};
 use std::path::Path;
+use std::process::Command;
 
-use connect4_tests::{Disk, Server, Table, eventually, run};
+use connect4_tests::{Disk, Server, Table, eventually, on_one_core, run};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -70,8 +71,12 @@ async fn a_failing_or_hanging_sync_stops_play_until_it_works() {
 
 #[tokio::test]
 async fn a_journal_that_hangs_shows_no_move_and_stops_play_until_it_works() {
+    tokio::join!(hang_the_journal(std::convert::identity), hang_the_journal(on_one_core));
+}
+
+async fn hang_the_journal(wrap: fn(Command) -> Command) {
     let disk = Disk::create();
-    let server = disk.serve("second");
+    let mut server = disk.serve_from(wrap(disk.command()), "second");
     let mut table = server.table(json!({})).await;
     table.play("44").await;
     disk.begin("hang", &[Disk::JOURNAL]);
@@ -86,6 +91,14 @@ async fn a_journal_that_hangs_shows_no_move_and_stops_play_until_it_works() {
         moves_in(&server, &table.room).await == "441"
     })
     .await;
+
+    // It stops when it is told to, even while a write hangs.
+    table.host.until(|state| state["moves"] == "441").await;
+    table.play("2").await;
+    disk.begin("hang", &[Disk::JOURNAL]);
+    assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
+    server.signal("TERM");
+    assert!(server.wait_for_exit().success());
 }
 
 #[tokio::test]

@@ -11,7 +11,7 @@ const LAYERS: &[(&str, &str)] = &[
     // The command line knows every command, and no command knows it.
     (
         "server/src",
-        "supervisor lull metrics secret domain ws store cluster live features api options tasks run",
+        "supervisor runtime metrics secret domain ws store cluster live features api options tasks run",
     ),
     ("bots/src", "arguments interrupt scripts client fault engines solve duel play load cli"),
 ];

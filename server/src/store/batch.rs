@@ -1,9 +1,10 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
+use std::time::Duration;
+
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::StoreError;
-use super::filling::Filling;
 use crate::supervisor::Supervisor;
 
 const LARGEST_BATCH: usize = 1024;
@@ -19,11 +20,12 @@ pub(crate) struct Batcher<Q, R> {
 }
 
 impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
-    /// `job` says what the batches are for, as in "the task that …".
+    /// `job` says what the batches are for, as in "the task that …". `filling` is one of
+    /// [these](super::filling).
     pub(crate) fn start<F: Future<Output = Answers<R>> + Send>(
         supervisor: &Supervisor,
         job: &'static str,
-        filling: Filling,
+        mut filling: impl FnMut(usize) -> Option<Duration> + Send + 'static,
         mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);

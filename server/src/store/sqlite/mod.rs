@@ -156,21 +156,17 @@ fn start_commits(
     metrics: CommitMetrics,
     supervisor: &Supervisor,
 ) -> Batcher<Write, Commit> {
-    Batcher::start(
-        supervisor,
-        "commits rooms",
-        filling::beside_the_journal,
-        move |writes: Vec<Write>| {
-            let (writer, journal, metrics) = (writer.clone(), journal.clone(), metrics.clone());
-            async move {
-                let (size, began) = (writes.len(), Instant::now());
-                let commit = move |it: &_| Ok(rooms::commit(it, journal.as_deref(), &writes));
-                let outcomes = writer.run(commit).await;
-                metrics.observe(size, began.elapsed());
-                outcomes
-            }
-        },
-    )
+    let filling = if journal.is_some() { filling::beside_the_journal } else { filling::usual };
+    Batcher::start(supervisor, "commits rooms", filling, move |writes: Vec<Write>| {
+        let (writer, journal, metrics) = (writer.clone(), journal.clone(), metrics.clone());
+        async move {
+            let (size, began) = (writes.len(), Instant::now());
+            let commit = move |it: &_| Ok(rooms::commit(it, journal.as_deref(), &writes));
+            let outcomes = writer.run(commit).await;
+            metrics.observe(size, began.elapsed());
+            outcomes
+        }
+    })
 }
 
 /// A room's code is kept as its eight bytes, read as one integer.

@@ -4,6 +4,7 @@ use std::io;
 
 use tokio::sync::{mpsc, oneshot};
 
+use crate::runtime;
 use crate::store::StoreError;
 
 type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
@@ -20,10 +21,23 @@ impl<S> Clone for Thread<S> {
 }
 
 impl<S: Send + 'static> Thread<S> {
-    pub(super) fn start(name: &str, mut owned: S) -> io::Result<Self> {
+    pub(super) fn start(name: &str, owned: S) -> io::Result<Self> {
+        Self::spawn(name, owned, mpsc::Receiver::blocking_recv)
+    }
+
+    /// For jobs that take microseconds on a sound disk. See [`runtime::serve_until_next`].
+    pub(super) fn start_among_sockets(name: &str, owned: S) -> io::Result<Self> {
+        Self::spawn(name, owned, runtime::serve_until_next)
+    }
+
+    fn spawn(
+        name: &str,
+        mut owned: S,
+        next: fn(&mut mpsc::Receiver<Job<S>>) -> Option<Job<S>>,
+    ) -> io::Result<Self> {
         let (jobs, mut waiting) = mpsc::channel::<Job<S>>(256);
         std::thread::Builder::new().name(name.into()).spawn(move || {
-            while let Some(job) = waiting.blocking_recv() {
+            while let Some(job) = next(&mut waiting) {
                 job(&mut owned);
             }
         })?;

@@ -60,24 +60,20 @@ impl Journal {
         metrics: CommitMetrics,
         supervisor: &Supervisor,
     ) -> io::Result<Arc<Self>> {
-        let files = Thread::start("sqlite-journal", Files::beside(store)?)?;
+        let files = Thread::start_among_sockets("sqlite-journal", Files::beside(store)?)?;
         let recent = Arc::new(Mutex::new(Recent::default()));
         let (thread, shared) = (files.clone(), Arc::clone(&recent));
-        let appends = Batcher::start(
-            supervisor,
-            "writes the journal",
-            filling::of_the_journal,
-            move |rows: Vec<_>| {
-                let (thread, recent, metrics) =
-                    (thread.clone(), Arc::clone(&shared), metrics.clone());
-                async move {
-                    let (size, began) = (rows.len(), Instant::now());
-                    let refused = thread.run(move |files| append(files, &recent, rows)).await?;
-                    metrics.observe(size, began.elapsed());
-                    Ok(refused.into_iter().map(Ok).collect())
-                }
-            },
-        );
+        let write = move |rows: Vec<_>| {
+            let (thread, recent, metrics) = (thread.clone(), Arc::clone(&shared), metrics.clone());
+            async move {
+                let (size, began) = (rows.len(), Instant::now());
+                let refused = thread.run(move |files| append(files, &recent, rows)).await?;
+                metrics.observe(size, began.elapsed());
+                Ok(refused.into_iter().map(Ok).collect())
+            }
+        };
+        let appends =
+            Batcher::start(supervisor, "writes the journal", filling::of_the_journal(), write);
         let shared = Arc::clone(&recent);
         supervisor.spawn("forgets idle rooms", async move {
             loop {
