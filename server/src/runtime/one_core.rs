@@ -1,10 +1,10 @@
 //! On one core, the journal's thread serves the sockets between its writes, which saves each batch
-//! two switches of thread. A deputy serves them whenever there is no such thread, or a disk holds
-//! it up.
+//! two switches of thread. A deputy serves them whenever there is no such thread, or its disk is
+//! slow or hangs.
 
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use tokio::runtime::{Handle, Runtime};
@@ -12,6 +12,10 @@ use tokio::sync::{Notify, mpsc};
 
 /// A write that hangs leaves the sockets unserved for twice this at most.
 const CHECK_INTERVAL: Duration = Duration::from_millis(25);
+/// One slow job may only have lost the core for a moment. Several in a row mean a slow disk.
+const SLOW_JOB: Duration = Duration::from_millis(2);
+const SLOW_JOBS_IN_A_ROW: u32 = 4;
+const REST_AFTER_SLOW_JOBS: Duration = Duration::from_secs(10);
 
 static SHARED: OnceLock<Shared> = OnceLock::new();
 
@@ -23,6 +27,14 @@ struct Shared {
     has_come: Notify,
 }
 
+/// How the journal's thread waits for its jobs. A process may have only one.
+#[derive(Default)]
+pub(crate) struct Helper {
+    job_began: Option<Instant>,
+    slow_jobs: u32,
+    rests_until: Option<Instant>,
+}
+
 /// Starts the deputy.
 pub(super) fn share(runtime: Runtime) -> io::Result<&'static Handle> {
     let shared =
@@ -31,18 +43,38 @@ pub(super) fn share(runtime: Runtime) -> io::Result<&'static Handle> {
     Ok(shared.runtime.handle())
 }
 
-/// Blocks until there is a job, and on one core serves the sockets meanwhile. Only one thread of a
-/// process may use this.
-pub(crate) fn serve_until_next<Job>(jobs: &mut mpsc::Receiver<Job>) -> Option<Job> {
-    let Some(shared) = SHARED.get() else { return jobs.blocking_recv() };
-    shared.crossings.fetch_add(1, Ordering::SeqCst);
-    shared.has_come.notify_one();
-    let job = shared.runtime.block_on(jobs.recv());
-    shared.crossings.fetch_add(1, Ordering::SeqCst);
-    job
+impl Helper {
+    /// Blocks until there is a job. On one core and a quick disk, it serves the sockets meanwhile.
+    pub(crate) fn next<Job>(&mut self, jobs: &mut mpsc::Receiver<Job>) -> Option<Job> {
+        let Some(shared) = SHARED.get() else { return jobs.blocking_recv() };
+        let job = if self.may_serve(Instant::now()) {
+            shared.serve_until(jobs.recv())
+        } else {
+            jobs.blocking_recv()
+        };
+        self.job_began = Some(Instant::now());
+        job
+    }
+
+    fn may_serve(&mut self, now: Instant) -> bool {
+        let was_slow = self.job_began.is_some_and(|began| now - began > SLOW_JOB);
+        self.slow_jobs = if was_slow { self.slow_jobs.saturating_add(1) } else { 0 };
+        if self.slow_jobs >= SLOW_JOBS_IN_A_ROW {
+            self.rests_until = Some(now + REST_AFTER_SLOW_JOBS);
+        }
+        self.rests_until.is_none_or(|end| end <= now)
+    }
 }
 
 impl Shared {
+    fn serve_until<T>(&self, wait: impl Future<Output = T>) -> T {
+        self.crossings.fetch_add(1, Ordering::SeqCst);
+        self.has_come.notify_one();
+        let outcome = self.runtime.block_on(wait);
+        self.crossings.fetch_add(1, Ordering::SeqCst);
+        outcome
+    }
+
     fn deputise(&self) {
         let crossings = || self.crossings.load(Ordering::SeqCst);
         let mut seen = 0;
@@ -57,5 +89,24 @@ impl Shared {
             seen = crossings();
             thread::sleep(CHECK_INTERVAL);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_disk_leaves_the_sockets_to_the_deputy_until_it_has_long_been_quick() {
+        let (mut helper, mut now) = (Helper::default(), Instant::now());
+        let mut serves_after = |pause_ms, job_ms| {
+            now += Duration::from_millis(pause_ms);
+            helper.job_began = Some(now);
+            now += Duration::from_millis(job_ms);
+            helper.may_serve(now)
+        };
+        let serves = [9, 9, 9, 0, 9, 9, 9, 9, 0].map(|job_ms| serves_after(1, job_ms));
+        assert_eq!(serves, [true, true, true, true, true, true, true, false, false]);
+        assert!(serves_after(10_000, 0));
     }
 }

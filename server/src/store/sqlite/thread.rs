@@ -25,15 +25,16 @@ impl<S: Send + 'static> Thread<S> {
         Self::spawn(name, owned, mpsc::Receiver::blocking_recv)
     }
 
-    /// For jobs that take microseconds on a sound disk. See [`runtime::serve_until_next`].
+    /// For jobs that take microseconds on a sound disk. See [`runtime::Helper`].
     pub(super) fn start_among_sockets(name: &str, owned: S) -> io::Result<Self> {
-        Self::spawn(name, owned, runtime::serve_until_next)
+        let mut helper = runtime::Helper::default();
+        Self::spawn(name, owned, move |jobs| helper.next(jobs))
     }
 
     fn spawn(
         name: &str,
         mut owned: S,
-        next: fn(&mut mpsc::Receiver<Job<S>>) -> Option<Job<S>>,
+        mut next: impl FnMut(&mut mpsc::Receiver<Job<S>>) -> Option<Job<S>> + Send + 'static,
     ) -> io::Result<Self> {
         let (jobs, mut waiting) = mpsc::channel::<Job<S>>(256);
         std::thread::Builder::new().name(name.into()).spawn(move || {
