@@ -34,6 +34,7 @@ mod interrupt;
 mod load;
 mod play;
 mod scripts;
+mod secret;
 mod solve;
 
 #[doc(hidden)]

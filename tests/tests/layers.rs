@@ -13,7 +13,10 @@ const LAYERS: &[(&str, &str)] = &[
         "server/src",
         "supervisor runtime metrics secret domain ws store cluster live features api options tasks run",
     ),
-    ("bots/src", "arguments interrupt scripts client fault engines solve duel play load cli"),
+    (
+        "bots/src",
+        "arguments interrupt secret scripts client fault engines solve duel play load cli",
+    ),
 ];
 
 #[test]

@@ -4,11 +4,12 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use connect4_protocol::{Game, Name, RoomCode, Token};
+use connect4_protocol::{Game, Name, RoomCode};
 use parking_lot::Mutex;
 
 use super::probe::Profile;
 use super::replica::NAMES;
+use crate::secret::random;
 
 pub(super) struct Run {
     pub(super) began: SystemTime,
@@ -46,13 +47,4 @@ impl Run {
     pub(super) fn rooms(&self) -> Vec<RoomCode> {
         self.rooms.iter().flat_map(|rooms| rooms.lock().clone()).collect()
     }
-}
-
-/// A key or a token. It cannot come from the seed, or a second run would find the first one's seats.
-pub(super) fn new_secret() -> Token {
-    Token::new(format!("{:016x}{:016x}", random(), random()))
-}
-
-fn random() -> u64 {
-    getrandom::u64().expect("the system has a source of randomness")
 }

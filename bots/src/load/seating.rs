@@ -7,10 +7,10 @@ use connect4_protocol::request::{Create, Join};
 use connect4_protocol::{ServerMessage, State, TimeControl, Token};
 
 use super::link::Link;
-use super::run::new_secret;
 use super::shared::Shared;
 use super::socket::Entry;
 use crate::fault::{Cause, Fault};
+use crate::secret::new_secret;
 
 /// Someone who has just taken a seat.
 pub(super) struct Seated {

@@ -8,10 +8,11 @@ use connect4_protocol::{RoomCode, ServerMessage, Token};
 
 use super::Options;
 use super::brain::Brain;
-use super::link::{Link, new_secret, persist};
+use super::link::{Link, persist};
 use super::narrator::{Narrator, say};
 use super::player::Player;
 use crate::fault::{Cause, Fault};
+use crate::secret::new_secret;
 use crate::{Client, Error};
 
 /// How long the bot tries to get back into the event.
@@ -35,7 +36,7 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
     let mut entrant = Entrant { player, narrator, has_introduced: false };
 
     let mut request = Enter::new(event.to_string());
-    (request.name, request.new_token) = (options.name(), Some(new_secret()?));
+    (request.name, request.new_token) = (options.name(), Some(new_secret()));
     let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
     (request.token, request.new_token) = (Some(token), None);
     say(&format!("In event {}/e/{event}", link.server.site()));

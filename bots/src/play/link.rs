@@ -10,6 +10,7 @@ use super::Options;
 use super::narrator::warn;
 use crate::client::endpoint::Endpoint;
 use crate::fault::{Cause, Fault};
+use crate::secret::new_secret;
 use crate::{Client, Error};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
@@ -33,7 +34,7 @@ impl Link {
         }
         let server = options.server().map_err(|error| error.to_string())?;
         let needs_hello = key.is_some() || options.stay || options.event.is_some();
-        Ok(Self { server, key: key.map_or_else(new_secret, Ok)?, needs_hello })
+        Ok(Self { server, key: key.unwrap_or_else(new_secret), needs_hello })
     }
 
     /// Opens a socket as this bot, on which `greet` then has a few seconds.
@@ -105,12 +106,6 @@ pub(super) async fn persist<T, Attempt: Future<Output = Result<T, Fault>>>(
         pause(wait).await;
         wait = (wait * 2).min(LONGEST_PAUSE);
     }
-}
-
-pub(super) fn new_secret() -> Result<Token, String> {
-    let mut bytes = [0; 16];
-    getrandom::fill(&mut bytes).map_err(|_| "the system gave no random numbers")?;
-    Ok(Token::new(format!("{:032x}", u128::from_be_bytes(bytes))))
 }
 
 fn is_final(cause: Cause) -> bool {

@@ -14,10 +14,11 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::Options;
 use super::brain::Brain;
-use super::link::{Link, new_secret, persist};
+use super::link::{Link, persist};
 use super::narrator::{Narrator, say, warn};
 use super::player::{Player, resignation};
 use crate::fault::Fault;
+use crate::secret::new_secret;
 use crate::{Client, Error};
 
 /// How long an opponent may be away from a game that cannot be claimed, or is over.
@@ -84,7 +85,7 @@ impl Table {
     ) -> Result<Self, String> {
         let mut create = Create::new();
         (create.name, create.clock, create.public) = (options.name(), options.clock, Some(true));
-        create.new_token = Some(new_secret()?);
+        create.new_token = Some(new_secret());
         let opened = persist(None, || link.enter(create.clone())).await;
         let (client, state) = opened.map_err(|fault| fault.to_string())?;
         say(&format!("Waiting in room {}/r/{}", link.server.site(), state.room));

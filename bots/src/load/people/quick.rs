@@ -16,12 +16,12 @@ use crate::fault::{Cause, Fault};
 use crate::load::habits::Habits;
 use crate::load::link::Link;
 use crate::load::replica::Replica;
-use crate::load::run::new_secret;
 use crate::load::seating::{Seated, Seating, go_on, new_key};
 use crate::load::shared::Shared;
 use crate::load::socket::Entry;
 use crate::load::table::BACKOFF;
 use crate::load::witness::Witness;
+use crate::secret::new_secret;
 
 /// The page asks again this often, which finds someone who waits on another node.
 const ASK_EVERY: Duration = Duration::from_secs(4);

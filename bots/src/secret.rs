@@ -1,0 +1,11 @@
+//! Keys and tokens. They cannot come from a seed, or a second run would find the first one's seats.
+
+use connect4_protocol::Token;
+
+pub(crate) fn new_secret() -> Token {
+    Token::new(format!("{:016x}{:016x}", random(), random()))
+}
+
+pub(crate) fn random() -> u64 {
+    getrandom::u64().expect("the system has a source of randomness")
+}
