@@ -154,6 +154,13 @@ async fn an_arena_stops_pairing_an_address_that_has_had_too_many_games() {
         socket
     };
     let (mut hasty, _partner) = (enter_from("192.0.2.1").await, enter_from("192.0.2.1").await);
+    // Further tabs are free.
+    let mut tabs = Vec::new();
+    for _ in 0..2 {
+        let mut tab = socket_from(&server, "192.0.2.1").await;
+        event.enter_on(&mut tab, json!({"token": entered(&hasty)["token"]})).await;
+        tabs.push(tab);
+    }
     event.start(&server).await;
     for _ in 0..2 {
         next_game(&mut hasty).await;

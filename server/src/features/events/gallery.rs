@@ -1,5 +1,6 @@
 //! The sockets on this node that have entered an event or follow it, and what they are told.
 
+use std::collections::HashSet;
 use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
@@ -44,6 +45,8 @@ pub(super) struct Stage<'a> {
     now: ServiceTime,
     /// The `event` message up to the last row that everyone gets.
     shared: Option<String>,
+    /// The entrants whose new game has been paid for, however many sockets they have.
+    charged: HashSet<usize>,
 }
 
 /// A socket's place in an event. Dropping it gives that up.
@@ -118,7 +121,7 @@ impl Gallery {
         if self.shown != latest {
             (self.shown, self.edition, self.table) = (latest, self.edition + 1, None);
         }
-        Stage { gallery: self, event, now, shared: None }
+        Stage { gallery: self, event, now, shared: None, charged: HashSet::new() }
     }
 }
 
@@ -179,7 +182,9 @@ impl Stage<'_> {
         });
         // A socket that is only coming back to its game has been told nothing yet.
         let is_new_game = guest.told.is_some() && room.is_some() && room != *guest.room.borrow();
-        if let Some(allowance) = guest.allowance.as_ref().filter(|_| is_new_game) {
+        if let (true, Some(allowance), Some(index)) = (is_new_game, &guest.allowance, entrant)
+            && self.charged.insert(index)
+        {
             allowance.charge_for_game();
         }
         if is_due && !guest.room.is_closed() {
