@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use connect4_protocol::{ErrorCode, RoomCode};
 use dashmap::DashSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
-use super::{Rooms, in_time, unavailable};
+use super::health::within;
+use super::{Rooms, in_time};
 
 const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 const HORIZON: Duration = Duration::from_secs(2);
@@ -56,8 +57,7 @@ async fn ring(rooms: Rooms, code: RoomCode, resting: Arc<DashSet<RoomCode>>) {
         };
         room.act_on_time().await
     };
-    let outcome = timeout(TIME_TO_ACT, act).await.unwrap_or_else(|_| Err(unavailable()));
-    if outcome.is_err_and(|error| error.code != ErrorCode::NoRoom) {
+    if within(TIME_TO_ACT, act).await.is_err_and(|error| error.code != ErrorCode::NoRoom) {
         let context = rooms.context();
         if context.health.is_up() {
             resting.insert(code);

@@ -103,12 +103,19 @@ impl Health {
     }
 }
 
-/// Answers `unavailable` if the store keeps `work` waiting too long. As an `async fn` it would hold
-/// `work` twice over, and every command would pay for that size.
+/// Answers `unavailable` if the store keeps `work` waiting for longer than a command may.
 pub(crate) fn in_time<T>(
     work: impl Future<Output = Result<T, ErrorReply>>,
 ) -> impl Future<Output = Result<T, ErrorReply>> {
-    tokio::time::timeout(COMMAND_TIME, work).map(|it| it.unwrap_or_else(|_| Err(unavailable())))
+    within(COMMAND_TIME, work)
+}
+
+/// As an `async fn` this would hold `work` twice over, and every command would pay for that size.
+pub(super) fn within<T>(
+    limit: Duration,
+    work: impl Future<Output = Result<T, ErrorReply>>,
+) -> impl Future<Output = Result<T, ErrorReply>> {
+    tokio::time::timeout(limit, work).map(|it| it.unwrap_or_else(|_| Err(unavailable())))
 }
 
 pub(crate) fn unavailable() -> ErrorReply {
