@@ -1,15 +1,11 @@
 //! Line plots over time, as inline SVG.
+//!
+//! A plot takes any width while its text keeps its size. So labels are placed in percent, and the
+//! lines are in an inner picture, 100 by 100, that stretches.
 
 use super::Report;
 use super::format::{bound, count, round};
 use crate::load::timeline::Point;
-
-const WIDTH: f64 = 900.0;
-const HEIGHT: f64 = 220.0;
-const LEFT: f64 = 64.0;
-const RIGHT: f64 = WIDTH - 24.0;
-const TOP: f64 = 10.0;
-const BOTTOM: f64 = HEIGHT - 26.0;
 
 /// A line's name, its CSS class, and its value at a point. It has a gap where there is none.
 pub(super) struct Line(pub &'static str, pub &'static str, pub fn(&Point) -> Option<f64>);
@@ -33,23 +29,20 @@ pub(super) fn plot(report: &Report, title: &str, scale: Scale, lines: &[Line]) -
     };
     let ticks = scale.ticks(least, most);
     let (low, high) = (scale.place(ticks[0]), scale.place(ticks[ticks.len() - 1]));
-    let x = |seconds: f64| LEFT + (RIGHT - LEFT) * (seconds / span).min(1.0);
-    let y = |value: f64| BOTTOM - (BOTTOM - TOP) * (scale.place(value) - low) / (high - low);
+    let x = |seconds: f64| 100.0 * (seconds / span).min(1.0);
+    let y = |value: f64| 100.0 * (high - scale.place(value)) / (high - low);
 
-    let (setup, height) = (x(report.setup_s.unwrap_or(span)) - LEFT, BOTTOM - TOP);
-    let mut svg = format!(
-        r#"<rect class="setup" x="{LEFT}" y="{TOP}" width="{setup:.1}" height="{height}"/>"#
-    );
+    let setup = x(report.setup_s.unwrap_or(span));
+    let mut shapes = format!(r#"<rect class="setup" width="{setup:.2}" height="100"/>"#);
+    let (mut levels, mut times) = (String::new(), String::new());
     for &tick in &ticks {
-        let (y, label, label_x) = (y(tick), scale.label(tick), LEFT - 8.0);
-        svg += &format!(r#"<path class="grid" d="M{LEFT} {y:.1}H{RIGHT}"/>"#);
-        svg +=
-            &format!(r#"<text x="{label_x}" y="{y:.1}" dy="4" text-anchor="end">{label}</text>"#);
+        let (y, label) = (y(tick), scale.label(tick));
+        shapes += &format!(r#"<path class="grid" d="M0 {y:.1}H100"/>"#);
+        levels += &format!(r#"<text x="-8" y="{y:.1}%" dy="4">{label}</text>"#);
     }
     let step = round_step(span / 10.0);
     for seconds in (0..=(span / step) as u32).map(|n| round(f64::from(n) * step)) {
-        let (x, y) = (x(seconds), BOTTOM + 20.0);
-        svg += &format!(r#"<text x="{x:.1}" y="{y}" text-anchor="middle">{seconds} s</text>"#);
+        times += &format!(r#"<text x="{:.2}%" y="100%" dy="20">{seconds} s</text>"#, x(seconds));
     }
     let mut legend = String::new();
     for Line(name, class, value) in lines {
@@ -59,17 +52,19 @@ pub(super) fn plot(report: &Report, title: &str, scale: Scale, lines: &[Line]) -
                 // `h0` draws a point that has no neighbour as a dot.
                 let (x, y) = (x(point.t_s), y(value));
                 path +=
-                    &if joined { format!("L{x:.1} {y:.1}") } else { format!("M{x:.1} {y:.1}h0") };
+                    &if joined { format!("L{x:.2} {y:.1}") } else { format!("M{x:.2} {y:.1}h0") };
             }
             joined = value(point).is_some();
         }
-        svg += &format!(r#"<path class="line {class}" d="{path}"/>"#);
+        shapes += &format!(r#"<path class="line {class}" d="{path}"/>"#);
         if lines.len() > 1 {
             legend += &format!(r#"<span class="key {class}">{name}</span>"#);
         }
     }
     format!(
-        r#"<section><h2>{title}{legend}</h2><div class="plot" tabindex="0"><svg viewBox="0 0 {WIDTH} {HEIGHT}" role="img" aria-label="{title} over time">{svg}</svg></div></section>"#
+        r#"<section><h2>{title}{legend}</h2><div class="plot"><svg role="img" aria-label="{title} over time">
+<svg viewBox="0 0 100 100" preserveAspectRatio="none">{shapes}</svg>
+<g class="levels">{levels}</g><g class="times">{times}</g></svg></div></section>"#
     )
 }
 
