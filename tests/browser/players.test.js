@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { connectBot } from './support/bot.js';
-import { eventually, visit } from './support/browser.js';
+import { PHONE, eventually, visit } from './support/browser.js';
 import { button, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
 import { keyOf, playedGames, takePrivateLink } from './support/players.js';
 import { startRelay } from './support/relay.js';
@@ -175,6 +175,16 @@ test('with chat off and generated names, no page offers either', async (t) => {
     assert.equal(await page.getByText(/chat|name|Guest/i).count(), 0);
     assert.equal(await page.getByRole('textbox').count(), 0);
   }
+});
+
+test("on a phone, a bot's mark takes no room from its name", async (t) => {
+  const server = await startServer(t);
+  const { room } = await connectBot(t, server, { hello: { key: KEY, bot: true }, type: 'create', name: 'Ziggy', clock: { initial_s: 600, increment_s: 0 } });
+  await connectBot(t, server, { type: 'join', room });
+  const page = await visit(t, `${server.url}/r/${room}?watch`, PHONE);
+  const [mark, name] = [await page.locator('.seat .bot').boundingBox(), await page.locator('.seat .name').first().boundingBox()];
+  assert.ok(mark.width > 0 && mark.x + mark.width <= name.x, JSON.stringify({ mark, name }));
+  assert.ok(await page.locator('.seat .name').first().evaluate((it) => it.scrollWidth <= it.clientWidth));
 });
 
 test('a bot is marked wherever its name stands', async (t) => {

@@ -170,7 +170,7 @@ export const SCENES = {
   async 'a win online, with a rematch offered'({ t, server, page }) {
     await page.goto(server.url);
     await host(page, LONG_NAME);
-    const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: OTHER_LONG_NAME });
+    const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'join', room: roomOf(page), name: OTHER_LONG_NAME });
     await expectStatus(page, /Your turn/);
     await playBot(page, bot, RED_WINS);
     bot.send('restart');
