@@ -131,7 +131,7 @@ export type Naming = 'typed' | 'generated';
 /**
  * What an entrant waits for.
  */
-export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end';
+export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end' | 'rate_limit';
 /**
  * What an offer proposes.
  */

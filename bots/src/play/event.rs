@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use connect4_protocol::event::{EventStatus, EventView, LeftBecause, Row};
+use connect4_protocol::event::{EventStatus, EventView, LeftBecause, Row, Waiting};
 use connect4_protocol::request::{Enter, Pause};
 use connect4_protocol::{RoomCode, ServerMessage, Token};
 
@@ -22,6 +22,7 @@ struct Entrant {
     player: Player,
     narrator: Narrator,
     has_introduced: bool,
+    has_told_of_limit: bool,
 }
 
 enum Ending {
@@ -33,7 +34,7 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
     let mut brain = Brain::new(options, options.seed.unwrap_or_else(|| fastrand::u64(..)));
     brain.warm_up();
     let (player, narrator) = (Player::new(brain), Narrator::of_results());
-    let mut entrant = Entrant { player, narrator, has_introduced: false };
+    let mut entrant = Entrant { player, narrator, has_introduced: false, has_told_of_limit: false };
 
     let mut request = Enter::new(event.to_string());
     (request.name, request.new_token) = (options.name(), Some(new_secret()));
@@ -82,6 +83,11 @@ impl Entrant {
             let waits =
                 if view.status == EventStatus::Waiting { " Waiting for the start." } else { "" };
             say(&format!("Entered {} as {}.{waits}", view.name.as_str(), you.row.name.as_str()));
+        }
+        if you.waiting == Some(Waiting::RateLimit)
+            && !std::mem::replace(&mut self.has_told_of_limit, true)
+        {
+            say("This address has reached the server's --pairing-rate, so games will come slowly.");
         }
         // An arena pauses whoever misses a first move, as the bot may while its link is down.
         if you.row.paused {

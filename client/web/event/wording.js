@@ -11,6 +11,7 @@ const WAITING_FOR = {
   start: 'You are in. Waiting for the organiser to start.',
   rest: 'A short rest, then your next game.',
   opponent: 'Finding your next opponent…',
+  rate_limit: 'Your network has had too many games, so your next must wait.',
   round: 'Waiting for the other games of this round.',
   bye: 'You sit out this round, and play again in the next.',
   paused: 'You are paused, and get no games until you resume.',

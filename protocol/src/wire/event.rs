@@ -167,6 +167,8 @@ pub enum Waiting {
     Paused,
     /// The last games of the event.
     End,
+    /// Their address to earn another game, since it has had as many as the server allows.
+    RateLimit,
     /// Something that this version of the crate does not know.
     #[serde(other)]
     #[schemars(skip)]

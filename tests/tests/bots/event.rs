@@ -104,6 +104,19 @@ async fn a_bot_that_missed_a_first_move_asks_to_be_paired_again() {
 }
 
 #[tokio::test]
+async fn a_bot_says_when_its_address_has_had_too_many_games() {
+    let server = Server::start(&["--limit-exempt", "none", "--pairing-rate", "2/h"]);
+    let (site, event) =
+        (format!("http://{}", server.address), Event::create(&server, "arena").await);
+    let bots = [event.bot(&site, "One", "random").await, event.bot(&site, "Two", "random").await];
+    event.order(&server, "POST", "/start").await;
+    for bot in &bots {
+        bot.line("This address has reached the server's --pairing-rate").await;
+    }
+    assert_eq!(event.view(&server).await["games"], 1);
+}
+
+#[tokio::test]
 async fn a_bots_late_move_does_not_reach_its_next_game() {
     let server = Server::start(&["--store", "memory"]);
     let mock = Mock::start(&server, lag_until_refused).await;

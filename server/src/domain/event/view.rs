@@ -84,9 +84,8 @@ impl Event {
         }
     }
 
-    pub(crate) fn you(&self, row: Row, now: ServiceTime) -> You {
+    pub(crate) fn you(&self, row: Row, waiting: Option<Waiting>, now: ServiceTime) -> You {
         let entrant = row.entrant as usize - 1;
-        let waiting = self.waiting(entrant, now);
         let rests_until = self.rests_until(entrant).filter(|_| waiting == Some(Waiting::Rest));
         let last_room = self.pairings_of(entrant).rfind(|it| it.ending.is_some()).map(|it| it.room);
         You { row, waiting, rest_ms: rests_until.map(|time| millis(time.since(now))), last_room }

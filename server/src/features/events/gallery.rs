@@ -95,7 +95,7 @@ impl Gallery {
 
     /// The entrants who are here, and whose address may have another game.
     pub(super) fn crowd_to_pair(&mut self) -> Crowd {
-        self.crowd(|guest| !guest.allowance.as_ref().is_some_and(|it| it.is_spent()))
+        self.crowd(|guest| !guest.is_over_limit())
     }
 
     /// Forgets the sockets that have gone, and gives the entrants of those left that count.
@@ -175,7 +175,10 @@ impl Stage<'_> {
     fn serve(&mut self, guest: &mut Guest) -> bool {
         let entrant = guest.entrant.map(|(index, _)| index);
         let room = entrant.and_then(|index| self.event.room_of(index));
-        let waiting = entrant.and_then(|index| self.event.waiting(index, self.now));
+        let waiting = match entrant.and_then(|index| self.event.waiting(index, self.now)) {
+            Some(Waiting::Opponent) if guest.is_over_limit() => Some(Waiting::RateLimit),
+            waiting => waiting,
+        };
         let told = Told { edition: self.gallery.edition, waiting, room };
         let is_due = guest.told.is_none_or(|(old, sent_at)| {
             self.interval(old, told).is_some_and(|interval| sent_at.elapsed() >= interval)
@@ -188,7 +191,7 @@ impl Stage<'_> {
             allowance.charge_for_game();
         }
         if is_due && !guest.room.is_closed() {
-            let own = self.own_part(entrant);
+            let own = self.own_part(entrant, waiting);
             guest.outbox.send(&Frame::event(self.shared_part(), &own));
             guest.told = Some((told, Instant::now()));
         }
@@ -220,14 +223,14 @@ impl Stage<'_> {
         self.shared.insert(shared)
     }
 
-    fn own_part(&mut self, entrant: Option<usize>) -> String {
+    fn own_part(&mut self, entrant: Option<usize>, waiting: Option<Waiting>) -> String {
         let Table { rows, places } = self.table();
         let Some(place) = entrant.and_then(|index| places[index]) else { return "]}".into() };
         // Someone who is just being let in is not yet in the crowd.
         let row = Row { absent: false, ..rows[place].clone() };
         let last_row =
             if place < SHOWN_ROWS { String::new() } else { format!(",{}", to_json(&row)) };
-        format!(r#"{last_row}],"you":{}}}"#, to_json(&self.event.you(row, self.now)))
+        format!(r#"{last_row}],"you":{}}}"#, to_json(&self.event.you(row, waiting, self.now)))
     }
 
     fn view(&mut self) -> EventView {
@@ -248,6 +251,10 @@ impl Stage<'_> {
 }
 
 impl Guest {
+    fn is_over_limit(&self) -> bool {
+        self.allowance.as_ref().is_some_and(|allowance| allowance.is_spent())
+    }
+
     fn dismiss(self, event: RoomCode, reason: LeftBecause) {
         if !self.room.is_closed() {
             self.outbox.reply(&ServerMessage::EventLeft(EventLeft { event, reason }));
