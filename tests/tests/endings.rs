@@ -21,16 +21,20 @@ pub(crate) async fn stay_down(seconds: u64) {
 pub(crate) async fn a_clock_runs_out([first, second]: [&Server; 2]) {
     let mut table = Table::across(first, second, clock(1)).await;
     table.play("44").await;
+    table.host.until(|state| state["status"] == "over").await;
+    // A turn that reaches its player late is made good in a version of its own.
+    let last_in_play = table.host.history.iter().rfind(|it| it["status"] == "playing").unwrap();
+    let ending = json!(last_in_play["version"].as_u64().unwrap() + 1);
     for player in [&mut table.host, &mut table.guest] {
         let state = player.until(|state| state["status"] == "over").await;
-        assert_eq!((&state["result"], &state["version"]), (&result(Some(2), "time"), &json!(5)));
+        assert_eq!((&state["result"], &state["version"]), (&result(Some(2), "time"), &ending));
         assert_eq!(
             (&state["clock"]["remaining_ms"], &state["players"][1]["wins"]),
             (&json!([0, 1000]), &json!(1))
         );
     }
     assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "not_playing");
-    assert_eq!(table.host.state["version"], 5);
+    assert_eq!(table.host.state["version"], ending);
 }
 
 pub(crate) async fn a_claim_waits_for_the_grace_time([first, second]: [&Server; 2]) {

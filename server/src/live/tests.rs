@@ -256,10 +256,31 @@ async fn a_game_ends_on_time_though_storing_that_takes_longer_than_a_command_may
 #[tokio::test(start_paused = true)]
 async fn the_countdown_against_a_staller_is_sent_unasked() {
     let service = Service::start().await;
-    let (_, [_host, guest]) = service.game(Access::Quick, None).await;
+    let (code, [_host, guest]) = service.game(Access::Quick, None).await;
     wait(4 * 60 + 1).await;
+    assert_eq!(service.state(code).await["version"], 4);
     let claims = guest.seen("state", "claim");
     assert_eq!((claims.len(), &claims[3]["by"]), (4, &json!(2)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_loss_on_time_is_one_change() {
+    let service = Service::start().await;
+    let (code, _players) = service.game(Access::Private, Some(3)).await;
+    wait(60).await;
+    let state = service.state(code).await;
+    assert_eq!((&state["result"]["reason"], &state["version"]), (&json!("time"), &json!(5)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn making_a_late_turn_good_is_a_change_of_its_own() {
+    let service = Service::start().await;
+    let (code, [host, _guest]) = service.game(Access::Private, Some(3)).await;
+    service.store.inject(Fault::Slow(Duration::from_millis(500)));
+    host.play(1).await.unwrap();
+    wait(60).await;
+    let state = service.state(code).await;
+    assert_eq!((&state["result"]["reason"], &state["version"]), (&json!("time"), &json!(7)));
 }
 
 #[tokio::test(start_paused = true)]

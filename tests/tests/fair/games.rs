@@ -63,7 +63,7 @@ async fn a_staller_can_be_claimed_against(nodes: [&Server; 2]) {
     let mut table = strangers(nodes, json!({})).await;
     assert_eq!(table.play("44").await["claim"], Value::Null);
     let notice = table.guest.until(|state| state["claim"]["by"] == 2).await;
-    assert_eq!((&notice["players"][0]["connected"], &notice["version"]), (&json!(true), &json!(4)));
+    assert_eq!(notice["players"][0]["connected"], true);
     assert_eq!(table.host.refusal(json!({"type": "claim"})).await, "too_early");
     eventually("it can be claimed", async || {
         table.guest.attempt(json!({"type": "claim"})).await.is_null()
