@@ -64,6 +64,7 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
     ] {
         assert_eq!(server.call("GET", &path, KEY, json!(null)).await.status, 200, "{path}");
         let table = server.table(json!({})).await;
+        let sockets_before = open_sockets(&server);
         let (stop, stopped) = oneshot::channel();
         let (begun, beginning) = oneshot::channel();
         let (address, target) = (server.address, path.clone());
@@ -80,6 +81,8 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         assert!(games * 2 < all, "{path} took {games} of its {all} ticks from games");
         stop.send(()).unwrap();
         flooder.join().unwrap();
+        // What is left of one flood would keep the next route waiting, and count as its work.
+        eventually("the flood has drained", async || open_sockets(&server) <= sockets_before).await;
     }
     assert_eq!(server.get("/healthz").await.status, 200);
 }
@@ -125,6 +128,12 @@ async fn flood(
     }
     begun.send(()).unwrap();
     let _ = stop.await;
+}
+
+fn open_sockets(server: &Server) -> usize {
+    let files = fs::read_dir(format!("/proc/{}/fd", server.pid())).unwrap();
+    let targets = files.flatten().flat_map(|file| fs::read_link(file.path()));
+    targets.filter(|target| target.to_string_lossy().starts_with("socket:")).count()
 }
 
 /// The processor time of processes or threads, given by their folders in `/proc`.
