@@ -1,6 +1,7 @@
 """The example engines, and Kaggle agents as people write them, in `connect4-bots match`."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,10 +16,12 @@ PYTHON_ENGINE = f"'{sys.executable}' '{EXAMPLES / 'engine.py'}'"
 LEFTMOST = "def agent(observation, configuration):\n    return observation.board.index(0)\n"
 
 
-def match(a, b, games=4, cwd=None):
+def match(a, b, games=4, cwd=None, env=None):
     flags = ("--games", str(games), "--move-time", "60s", "--concurrency", "1", "--review", "0")
     command = (BOTS, "match", a, b, "--json", *flags)
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, cwd=cwd)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=PATIENCE_S, cwd=cwd, env=env
+    )
 
 
 class Engines(unittest.TestCase):
@@ -30,8 +33,8 @@ class Engines(unittest.TestCase):
         file.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())
         return f"kaggle:{file}"
 
-    def sound(self, a, b, games=4):
-        played = match(a, b, games)
+    def sound(self, a, b, games=4, env=None):
+        played = match(a, b, games, env=env)
         self.assertEqual(played.returncode, 0, played.stderr)
         report = json.loads(played.stdout)
         self.assertEqual([report[side]["forfeits"] for side in "ab"], [0, 0], played.stderr)
@@ -47,6 +50,45 @@ class Engines(unittest.TestCase):
     def test_a_random_agent_scores_0_against_itself(self):
         agent = f"kaggle:{EXAMPLES / 'kaggle_agent.py'}"
         self.assertEqual(self.sound(agent, agent, games=20)["pairs"], [0, 0, 10, 0, 0])
+
+    def test_an_agent_that_draws_from_numpy_scores_0_against_itself(self):
+        agent = self.agent("""
+            def agent(obs, config):
+                import numpy as np
+                return np.random.choice([c for c in range(7) if obs.board[c] == 0])
+        """)
+        with_numpy = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+        self.assertEqual(self.sound(agent, agent, 20, with_numpy)["pairs"], [0, 0, 10, 0, 0])
+
+    def test_an_agent_may_set_itself_up_on_its_first_turn(self):
+        agent = self.agent("""
+            def agent(obs, config):
+                global mark
+                if obs.step < 2:
+                    mark = obs.mark
+                assert mark == obs.mark
+                return obs.board.index(0)
+        """)
+        games = self.sound(agent, "random")["games"]
+        self.assertEqual(games, self.sound(self.agent(LEFTMOST), "random")["games"])
+
+    def test_an_agent_may_replace_the_streams_that_it_prints_to(self):
+        for change in (
+            "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+            "sys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())",
+            "sys.stdout = os.fdopen(sys.stdout.fileno(), 'w', 1)",
+            "sys.stderr = io.TextIOWrapper(sys.stderr.buffer)",
+        ):
+            agent = self.agent(f"""
+                import codecs, io, os, sys
+                {change}
+                def agent(obs, config):
+                    print("out", flush=True)
+                    print("error", file=sys.stderr, flush=True)
+                    return obs.board.index(0)
+            """)
+            with self.subTest(change):
+                self.sound(agent, "random", games=6)
 
     def test_an_agent_sees_the_game_as_on_kaggle(self):
         (self.folder / "helper.py").write_text("def leftmost(board): return board.index(0)")
@@ -108,6 +150,7 @@ class Engines(unittest.TestCase):
             ("def agent(obs, config):\n    return 1 / 0", "line 2, in agent"),
             ("def agent(obs, config): return 7", "returned 7, and the free columns are [0, 1,"),
             ("def agent(obs, config): pass", "returned None"),
+            ("import io, sys\nsys.stderr = io.StringIO()\nagent = lambda: 1 / 0", "ZeroDivision"),
         ):
             played = match(self.agent(source), "random", games=2)
             self.assertEqual(json.loads(played.stdout)["lost"], 2)

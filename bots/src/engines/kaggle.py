@@ -6,7 +6,10 @@ import sys
 if "" in sys.path:
     sys.path.remove("")
 
+import contextlib
+import importlib
 import inspect
+import io
 import json
 import os
 import random
@@ -37,8 +40,23 @@ def take_pipes() -> tuple[TextIO, TextIO]:
     questions, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
     return questions, answers
+
+
+def renew_output() -> list[TextIO]:
+    """An agent may wrap, detach or close its streams. They last as long as the list is kept."""
+    files = (io.FileIO(os.dup(2), "w") for _ in range(2))
+    sys.stdout, sys.stderr = (
+        io.TextIOWrapper(file, errors="backslashreplace", write_through=True) for file in files
+    )
+    return [sys.stdout, sys.stderr]
+
+
+def seed(text: str) -> None:
+    random.seed(text)
+    number = random.Random(text).getrandbits(32)
+    with contextlib.suppress(ImportError):
+        importlib.import_module("numpy.random").seed(number)
 
 
 def fail(error: BaseException, status: int) -> NoReturn:
@@ -46,7 +64,7 @@ def fail(error: BaseException, status: int) -> NoReturn:
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals is globals():
         frames = frames.tb_next
-    traceback.print_exception(type(error), error, frames)
+    traceback.print_exception(type(error), error, frames, file=sys.__stderr__)
     os._exit(status)
 
 
@@ -76,12 +94,26 @@ def configure(path: str, time_ms: int) -> Struct:
     return Struct(shape, actTimeout=seconds, timeout=seconds, agentTimeout=60, runTimeout=1200)
 
 
-def act(agent: Any, moves: str, configuration: Struct) -> int:
-    """The agent's column, counted from 1. An agent may leave out the configuration."""
+def ask(agent: Any, moves: str, configuration: Struct) -> Any:
+    """An agent may leave out the configuration."""
     parameters = inspect.signature(agent, follow_wrapped=False).parameters.values()
     takes_any = any(it.kind == it.VAR_POSITIONAL for it in parameters)
     count = 2 if takes_any else sum(it.kind < it.VAR_POSITIONAL for it in parameters)
-    choice = agent(*[observe(moves), configuration][:count])
+    return agent(*[observe(moves), configuration][:count])
+
+
+def ask_first(agent: Any, moves: str, configuration: Struct) -> Any:
+    """Some agents set themselves up on their first turn, which an opening has passed. Only one
+    that fails is shown that turn, since others would take their answer to it as played."""
+    if len(moves) >= 2:
+        with contextlib.suppress(Exception):
+            return ask(agent, moves, configuration)
+        ask(agent, moves[: len(moves) % 2], configuration)
+    return ask(agent, moves, configuration)
+
+
+def column_of(choice: Any, moves: str) -> int:
+    """Counted from 1."""
     free = [column for column in range(COLUMNS) if moves.count(str(column + 1)) < ROWS]
     if isinstance(choice, bool) or choice not in free:
         raise ValueError(f"the agent returned {choice!r}, and the free columns are {free}")
@@ -92,19 +124,23 @@ def main(path: str) -> None:
     questions, answers = take_pipes()
     sys.argv = [path]
     sys.path.append(os.path.dirname(os.path.abspath(path)))
-    agent, reached = None, None
+    agent, reached, _output = None, None, None
     for line in questions:
         question = json.loads(line)
         moves = question["moves"]
         # Kaggle loads the file afresh for each game, and agents that keep notes count on that.
-        if moves[:-1] != reached:
-            random.seed(f"{question['seed']} {moves}")
+        is_new_game = moves[:-1] != reached
+        if is_new_game:
+            _output = renew_output()
+            seed(f"{question['seed']} {moves}")
             try:
                 agent = load(path)
             except BaseException as error:
                 fail(error, CANNOT_LOAD)
         try:
-            column = act(agent, moves, configure(path, question["time_ms"]))
+            configuration = configure(path, question["time_ms"])
+            choice = (ask_first if is_new_game else ask)(agent, moves, configuration)
+            column = column_of(choice, moves)
         except BaseException as error:
             fail(error, 1)
         print(column, file=answers, flush=True)
