@@ -33,7 +33,7 @@ pub(crate) struct Options {
     /// The engine to compare it with
     b: Spec,
     /// How many games to play at most. Each opening takes two
-    #[arg(long, value_name = "N", default_value_t = 200, value_parser = even)]
+    #[arg(long, value_name = "N", default_value_t = 200, value_parser = games)]
     games: usize,
     #[command(flatten)]
     timing: Timing,
@@ -85,7 +85,7 @@ async fn play(
     options: &Arc<Options>,
     mut interrupts: mpsc::Receiver<()>,
 ) -> Result<(Vec<Pair>, bool), String> {
-    let mut openings = openings::choose(options.games / 2, options.seed)?.into_iter().enumerate();
+    let mut openings = openings::choose(options.games / 2, options.seed).into_iter().enumerate();
     let concurrency = options.concurrency.or(std::thread::available_parallelism().ok());
     let mut in_play = JoinSet::new();
     let (stop, stopping) = watch::channel(());
@@ -139,7 +139,13 @@ async fn play(
     Ok((counted, interrupted))
 }
 
-fn even(text: &str) -> Result<usize, String> {
-    let games = text.parse().ok().filter(|games: &usize| *games > 0 && games.is_multiple_of(2));
-    games.ok_or_else(|| "give an even number, since each opening is played from both sides".into())
+fn games(text: &str) -> Result<usize, String> {
+    let most = 2 * openings::MOST;
+    match text.parse::<usize>() {
+        Ok(games) if games > most => {
+            Err(format!("the most is {most}, since no opening is used twice"))
+        }
+        Ok(games @ 1..) if games.is_multiple_of(2) => Ok(games),
+        _ => Err("give an even number, since each opening is played from both sides".into()),
+    }
 }

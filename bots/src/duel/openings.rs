@@ -9,10 +9,12 @@ use fastrand::Rng;
 const FEWEST_DISCS: usize = 4;
 /// The opening book ends here, so nothing has to be searched.
 const MOST_DISCS: usize = 8;
+/// How many there are with that many discs.
+pub(super) const MOST: usize = 7344;
 
 /// Positions that are drawn with best play, of which no two are equal or mirror images. They all
 /// have the same number of discs, as few as will do, so none leads to another.
-pub(super) fn choose(count: usize, seed: u64) -> Result<Vec<Game>, String> {
+pub(super) fn choose(count: usize, seed: u64) -> Vec<Game> {
     let mut book = Engine::with_books(1 << 20);
     let mut positions = vec![Game::default()];
     let mut drawn = Vec::new();
@@ -20,14 +22,14 @@ pub(super) fn choose(count: usize, seed: u64) -> Result<Vec<Game>, String> {
         positions = successors(&positions);
         drawn = Vec::from_iter(positions.iter().filter(|it| book.score(it.board()) == 0).copied());
         if discs >= FEWEST_DISCS && drawn.len() >= count {
-            let mut rng = Rng::with_seed(seed);
-            rng.shuffle(&mut drawn);
-            // Otherwise most would lie on the left, where the walk meets them first.
-            let either_way = |game: &Game| if rng.bool() { mirror(game) } else { *game };
-            return Ok(drawn[..count].iter().map(either_way).collect());
+            break;
         }
     }
-    Err(format!("--games is {} at most, since no opening is used twice", 2 * drawn.len()))
+    let mut rng = Rng::with_seed(seed);
+    rng.shuffle(&mut drawn);
+    // Otherwise most would lie on the left, where the walk meets them first.
+    let either_way = |game: &Game| if rng.bool() { mirror(game) } else { *game };
+    drawn.iter().take(count).map(either_way).collect()
 }
 
 fn successors(positions: &[Game]) -> Vec<Game> {
@@ -61,7 +63,7 @@ mod tests {
     fn openings_are_drawn_distinct_and_chosen_by_the_seed() {
         let mut solver = Engine::with_books(1 << 20);
         for count in [1, 100, 1000] {
-            let openings = choose(count, 7).unwrap();
+            let openings = choose(count, 7);
             let mut boards = HashSet::new();
             for opening in &openings {
                 assert_eq!(solver.score(opening.board()), 0, "{opening}");
@@ -69,16 +71,13 @@ mod tests {
                 boards.insert(mirror(opening).board());
             }
             assert_eq!(openings.len(), count);
-            assert_eq!(openings, choose(count, 7).unwrap());
-            assert_ne!(openings, choose(count, 8).unwrap());
+            assert_eq!(openings, choose(count, 7));
+            assert_ne!(openings, choose(count, 8));
         }
     }
 
     #[test]
-    fn too_many_are_refused_with_the_most() {
-        assert_eq!(
-            choose(100_000, 1).unwrap_err(),
-            "--games is 14688 at most, since no opening is used twice"
-        );
+    fn the_most_is_all_that_there_are() {
+        assert_eq!(choose(100_000, 1).len(), MOST);
     }
 }

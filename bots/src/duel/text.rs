@@ -51,6 +51,9 @@ fn verdict(report: &Report) -> String {
             return format!("{side} failed in every game, so this says nothing of its strength.");
         }
     }
+    if report.a.forfeits + report.b.forfeits == report.games.len() && report.a.forfeits > 0 {
+        return "An engine failed in every game, so this says nothing of their strength.".into();
+    }
     if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, accepted, .. }) = report.sprt {
         return match accepted {
             Some(Hypothesis::Elo1) => format!("Passed: A's lead is more than {elo0} Elo."),

@@ -14,6 +14,8 @@ use super::{Failure, Lapse, Timing};
 const CANNOT_RUN: [i32; 2] = [126, 127];
 /// For the pipes, and for an engine that stops only when it sees that its time is up.
 const MARGIN: Duration = Duration::from_millis(100);
+/// A timer that is later than this has not merely waited for a core.
+const OVERSLEEP: Duration = Duration::from_millis(250);
 const QUOTED_CHARACTERS: usize = 60;
 
 pub(crate) struct Program {
@@ -82,14 +84,21 @@ impl Program {
         let timing = self.timing;
         let agent_seed = matches!(self.source, Source::Kaggle(_)).then_some(seed);
         let running = self.start()?;
-        let (_, asked_at, limit) = match running.question {
+        let (_, mut asked_at, limit) = match running.question {
             Some(question) => question,
             None => running.put(game, time, timing, agent_seed)?,
         };
-        let line = match timeout_at(asked_at + limit, running.process.hear()).await {
-            Ok(Heard::Line(line)) => line,
-            Ok(Heard::End(status)) => return Err(self.ending(status)),
-            Err(_) => return Err(overrun(limit, running.reached.is_none())),
+        let line = loop {
+            match timeout_at(asked_at + limit, running.process.hear()).await {
+                Ok(Heard::Line(line)) => break line,
+                Ok(Heard::End(status)) => return Err(self.ending(status)),
+                // This tool was stopped, as by Ctrl-Z, and may have held the question or answer up.
+                Err(_) if asked_at.elapsed() > limit + OVERSLEEP => {
+                    asked_at = Instant::now();
+                    running.question = Some((game, asked_at, limit));
+                }
+                Err(_) => return Err(overrun(limit, running.reached.is_none())),
+            }
         };
         let (column, reached) = play(game, &line)?;
         (running.question, running.reached) = (None, Some(reached));

@@ -9,6 +9,8 @@ use connect4_engine::Level;
 
 const KAGGLE_ADAPTER: &str = include_str!("kaggle.py");
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// An engine may be a stranger's, and has no use for these. A store's URL can hold a password.
+const SECRETS: [&str; 3] = ["CONNECT4_BOT_KEY", "CONNECT4_ADMIN_TOKEN", "CONNECT4_STORE"];
 
 #[derive(Clone)]
 pub(crate) enum Spec {
@@ -34,8 +36,9 @@ impl Source {
         };
         // Python holds back what it prints to a pipe, which would make a sound engine hang.
         command.env("PYTHONUNBUFFERED", "1");
-        // An engine may be a stranger's, and has no use for the bot's key.
-        command.env_remove("CONNECT4_BOT_KEY");
+        for secret in SECRETS {
+            command.env_remove(secret);
+        }
         command
     }
 }

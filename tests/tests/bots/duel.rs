@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::engines::{SOUND, Script};
 use super::tool::{BINARY, Outcome, Tool};
+use crate::endings::stay_down;
 
 fn start(a: &str, b: &str, flags: &str) -> Tool {
     Tool::spawn(Command::new(BINARY).args(["match", a, b]).args(flags.split_whitespace()))
@@ -152,6 +153,40 @@ async fn an_engine_that_never_moves_gets_no_verdict_on_its_strength() {
 }
 
 #[tokio::test]
+async fn two_engines_that_never_move_get_no_verdict() {
+    for flags in ["--games 20 --review 0", "--games 40 --review 0 --sprt 0,200"] {
+        let outcome = duel("exit 3", "exit 4", flags).await;
+        assert!(outcome.out.contains("Verdict  An engine failed in every game"), "{outcome:?}");
+    }
+}
+
+#[tokio::test]
+async fn an_engine_is_not_given_our_secrets() {
+    let script = Script::new(&format!("env | grep =hunter2 > seen; {SOUND}"));
+    let names = ["CONNECT4_BOT_KEY", "CONNECT4_ADMIN_TOKEN", "CONNECT4_STORE", "ITS_OWN"];
+    let mut command = Command::new(BINARY);
+    command.args(["match", &script.command(), "random", "--games=2", "--review=0"]);
+    Tool::spawn(command.arg("--move-time=60s").envs(names.map(|it| (it, "hunter2"))))
+        .finish()
+        .await;
+    assert_eq!(script.lines("seen"), ["ITS_OWN=hunter2"]);
+}
+
+#[tokio::test]
+async fn a_pause_of_the_tool_is_no_overrun() {
+    let script =
+        Script::new(&format!("echo > began; until [ -e go ]; do sleep 0.02; done; {SOUND}"));
+    let flags = "--games 2 --move-time 4s --start-time 0s --review 0 --json";
+    let tool = start(&script.command(), "random", flags);
+    script.until_it_wrote("began", 1).await;
+    tool.signal("STOP");
+    stay_down(5).await;
+    tool.signal("CONT");
+    script.touch("go");
+    assert_eq!(tool.finish().await.json()["a"]["forfeits"], 0);
+}
+
+#[tokio::test]
 async fn an_engine_that_hangs_loses_whatever_it_prints_meanwhile() {
     let hang = async |misdeed: &str| {
         let script = Script::new(misdeed);
@@ -252,6 +287,7 @@ async fn a_match_that_cannot_be_played_says_why() {
         ("kaggle:nowhere.py", "", 2, "there is no file nowhere.py"),
         (" ", "", 2, "give a level"),
         ("easy", "--games 7", 2, "an even number"),
+        ("easy", "--games 20000", 2, "the most is 14688"),
         ("easy", "--sprt 5,0", 2, "the lower first"),
         ("easy", "--move-time 0s", 2, "the least is 1ms"),
     ] {
