@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use connect4_protocol::request::{Frame, Join};
-use connect4_protocol::{ErrorCode, Joined, State, Token};
+use connect4_protocol::{ErrorCode, HeldSeat, Joined, Overview, State, Token};
+use hyper::Method;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Options;
@@ -22,6 +23,8 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 pub(super) struct Link {
     pub(super) server: Endpoint,
     key: Token,
+    /// Whether the key was made for this run, and so has no past.
+    is_key_new: bool,
     /// Whether a server of the first release, which knows no players, will not do.
     needs_hello: bool,
 }
@@ -33,8 +36,9 @@ impl Link {
             return Err("--key must have 22 to 128 characters".into());
         }
         let server = options.server().map_err(|error| error.to_string())?;
-        let needs_hello = key.is_some() || options.stay || options.event.is_some();
-        Ok(Self { server, key: key.unwrap_or_else(new_secret), needs_hello })
+        let is_key_new = key.is_none();
+        let needs_hello = !is_key_new || options.stay || options.event.is_some();
+        Ok(Self { server, key: key.unwrap_or_else(new_secret), is_key_new, needs_hello })
     }
 
     /// Opens a socket as this bot, on which `greet` then has a few seconds.
@@ -56,9 +60,29 @@ impl Link {
             }
             Ok(greet(client).await?)
         };
+        self.in_time(connecting).await
+    }
+
+    /// The seats that the key holds. It waits for a server that is down.
+    pub(super) async fn held_seats(&self) -> Result<Vec<HeldSeat>, Fault> {
+        if self.is_key_new {
+            return Ok(Vec::new());
+        }
+        // A proxy may pass only sockets on, so only those are worth waiting for.
+        persist(None, || self.connect(Client::close)).await?;
+        self.in_time(async {
+            let (status, body) =
+                self.server.request(Method::GET, "/api/me", Some(self.key.expose())).await?;
+            let unread = |_| Fault::new(Cause::Protocol, format!("/api/me answers {status}"));
+            Ok(serde_json::from_str::<Overview>(&body).map_err(unread)?.rooms)
+        })
+        .await
+    }
+
+    async fn in_time<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
         let late = |_| Err(Fault::new(Cause::Timeout, format!("no answer in {CONNECT_TIME:?}")));
-        let connected = timeout(CONNECT_TIME, connecting).await.unwrap_or_else(late);
-        connected.map_err(|fault| fault.at(&self.server))
+        let outcome = timeout(CONNECT_TIME, work).await.unwrap_or_else(late);
+        outcome.map_err(|fault| fault.at(&self.server))
     }
 
     pub(super) async fn enter(&self, entry: impl Into<Frame>) -> Result<(Client, State), Fault> {

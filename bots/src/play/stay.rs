@@ -1,13 +1,13 @@
 //! `--stay`: a public room is always open, and each person who comes keeps theirs for rematches.
 //!
-//! The bot only opens rooms and never enters another's, so two that stay never meet.
+//! The bot only opens rooms and never takes a free seat, so two that stay never meet.
 
 use std::future::pending;
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::request::{Abort, Cancel, Create, Frame, Ping};
-use connect4_protocol::{ServerMessage, State, Status};
+use connect4_protocol::request::{Abort, Cancel, Create, Frame, Join, Ping};
+use connect4_protocol::{RoomCode, ServerMessage, State, Status};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout};
@@ -40,6 +40,8 @@ struct Table {
     away_since: Option<Instant>,
     /// Told when someone has taken the free seat.
     taken: Option<oneshot::Sender<()>>,
+    /// Whether the bot has as many tables as it may, and so has no open room.
+    is_full: watch::Receiver<bool>,
 }
 
 pub(super) async fn run(options: Options, link: Link, mut interrupts: mpsc::Receiver<()>) {
@@ -60,49 +62,81 @@ async fn keep_a_room_open(
     stopping: watch::Receiver<bool>,
 ) {
     let mut seeds = options.seed.map_or_else(fastrand::Rng::new, fastrand::Rng::with_seed);
-    loop {
-        while tables.try_join_next().is_some() {}
-        if tables.len() >= options.opponents.into() {
-            tables.join_next().await;
-        }
-        let (taken, is_taken) = oneshot::channel();
-        match Table::open(&options, link.clone(), seeds.u64(..), taken).await {
-            Ok(table) => drop(tables.spawn(table.host(stopping.clone()))),
-            Err(cause) => warn(&cause),
-        }
-        if is_taken.await.is_err() {
-            sleep(REOPENING_PAUSE).await;
+    let is_full = watch::Sender::new(false);
+    let mut take_seat = async |entry: Frame| {
+        let seat = persist(None, || link.enter(entry.clone())).await;
+        let seat = seat.inspect_err(|fault| warn(&fault.to_string())).ok()?;
+        Some(Table::new(&options, link.clone(), seat, seeds.u64(..), is_full.subscribe()))
+    };
+    for room in games_left_behind(&link).await {
+        let mut join = Join::new(room.to_string());
+        join.only_resume = Some(true);
+        if let Some(table) = take_seat(join.into()).await {
+            say(&format!("Back in room {}/r/{room}", link.server.site()));
+            tables.spawn(table.host(stopping.clone()));
         }
     }
-}
-
-impl Table {
-    async fn open(
-        options: &Options,
-        link: Link,
-        seed: u64,
-        taken: oneshot::Sender<()>,
-    ) -> Result<Self, String> {
+    loop {
+        while tables.try_join_next().is_some() {}
+        while tables.len() >= options.opponents.into() {
+            is_full.send_replace(true);
+            tables.join_next().await;
+        }
+        is_full.send_replace(false);
         let mut create = Create::new();
         (create.name, create.clock, create.public) = (options.name(), options.clock, Some(true));
         create.new_token = Some(new_secret());
-        let opened = persist(None, || link.enter(create.clone())).await;
-        let (client, state) = opened.map_err(|fault| fault.to_string())?;
-        say(&format!("Waiting in room {}/r/{}", link.server.site(), state.room));
+        let (taken, is_taken) = oneshot::channel();
+        if let Some(table) = take_seat(create.into()).await {
+            say(&format!("Waiting in room {}/r/{}", link.server.site(), table.state.room));
+            tables.spawn(Table { taken: Some(taken), ..table }.host(stopping.clone()));
+            if is_taken.await.is_ok() {
+                continue;
+            }
+        }
+        sleep(REOPENING_PAUSE).await;
+    }
+}
+
+/// The games in which an earlier run with this key was cut off. An event's are not this bot's job.
+async fn games_left_behind(link: &Link) -> Vec<RoomCode> {
+    let seats = link.held_seats().await.unwrap_or_else(|fault| {
+        warn(&format!("The bot cannot look for games that it has left: {}", fault.detail));
+        Vec::new()
+    });
+    let left_behind = seats.into_iter().filter(|held| {
+        let is_away =
+            held.state.players[held.seat.index()].as_ref().is_some_and(|it| !it.connected);
+        is_away && held.state.status == Status::Playing && held.state.event.is_none()
+    });
+    left_behind.map(|held| held.state.room).collect()
+}
+
+impl Table {
+    fn new(
+        options: &Options,
+        link: Link,
+        (client, state): (Client, State),
+        seed: u64,
+        is_full: watch::Receiver<bool>,
+    ) -> Self {
         let mut player = Player::new(Brain::new(options, seed));
         player.brain.warm_up();
         player.sit_down(state.clone());
-        Ok(Self {
+        let mut table = Self {
             link,
             client,
-            state,
+            state: state.clone(),
             player,
             narrator: Narrator::of_results(),
             patience: options.patience,
             progress_at: Instant::now(),
             away_since: None,
-            taken: Some(taken),
-        })
+            taken: None,
+            is_full,
+        };
+        table.see(state);
+        table
     }
 
     async fn host(mut self, mut stopping: watch::Receiver<bool>) {
@@ -130,10 +164,12 @@ impl Table {
                     None => pending().await,
                 }
             };
+            let is_deserted = self.state.status == Status::Over && self.away_since.is_some();
             let heard = tokio::select! {
                 biased;
                 heard = self.player.hear(&mut self.client) => heard,
                 () = tired => return Ok(()),
+                _ = self.is_full.wait_for(|&is_full| is_full), if is_deserted => return Ok(()),
             };
             match heard {
                 Ok(ServerMessage::State(state)) => self.see(state),

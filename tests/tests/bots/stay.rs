@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use connect4_tests::{Server, Socket, eventually};
+use connect4_tests::{PATIENCE, Server, Socket, eventually};
 use serde_json::{Value, json};
 
 use super::engines::{SOUND, Script};
@@ -116,6 +116,42 @@ async fn someone_who_does_not_move_gives_way_to_the_next() {
     let state = server.get(&format!("/api/rooms/{}", idler.room())).await.json();
     assert_eq!(state["result"], json!({"winner": null, "reason": "abandoned", "line": []}));
     idler.until(|state| state["players"][0]["connected"] == false).await;
+}
+
+#[tokio::test]
+async fn someone_who_has_left_a_finished_game_gives_way_to_the_next() {
+    let server = Server::start(&["--store", "memory"]);
+    let _bot = stay(&server.ws_url(), "easy", "--opponents 1");
+    // A bot that waited a minute for each of them would outlast the test's patience.
+    let visits = async {
+        for _ in 0..3 {
+            challenge(&server).await.act(json!({"type": "resign"})).await;
+        }
+    };
+    tokio::time::timeout(PATIENCE, visits).await.unwrap();
+}
+
+#[tokio::test]
+async fn after_its_own_crash_it_returns_to_the_games_of_its_key() {
+    let server = Server::start(&["--store", "memory"]);
+    let start =
+        || stay(&server.ws_url(), "easy", "--script 1212121 --key the-key-of-a-bot-that-stays");
+    let bot = start();
+    let mut ada = challenge(&server).await;
+    assert_eq!(exchange(&mut ada, 7).await, "171");
+
+    let twin = start();
+    twin.line("Waiting in room").await;
+    twin.signal("TERM");
+    let outcome = twin.finish().await;
+    assert!(!outcome.out.contains("Back in") && outcome.err.is_empty(), "{outcome:?}");
+
+    drop(bot);
+    ada.until(|state| state["players"][0]["connected"] == false).await;
+    let bot = start();
+    assert_eq!(bot.line(&format!("Back in room http://{}/r/", server.address)).await, ada.room());
+    assert_eq!(exchange(&mut ada, 7).await, "17171");
+    challenge(&server).await;
 }
 
 #[tokio::test]
