@@ -49,6 +49,15 @@ impl Fault {
         Self { is_data_loss: true, ..Self::new(Cause::LostState, detail) }
     }
 
+    pub(crate) fn cure(&self) -> &'static str {
+        if self.is_data_loss {
+            "The server lost something that it had shown. Check that every node, and every \
+             restart, has the same --store, and that it is not `memory`."
+        } else {
+            self.cause.cure()
+        }
+    }
+
     /// Says which server or room it was.
     pub(crate) fn at(self, place: impl fmt::Display) -> Self {
         Self { detail: format!("{place}: {}", self.detail), ..self }
@@ -121,7 +130,7 @@ impl Cause {
         )
     }
 
-    pub(crate) fn cure(self) -> &'static str {
+    fn cure(self) -> &'static str {
         match self {
             Self::WrongState
             | Self::ReorderedState
@@ -182,7 +191,7 @@ fn refusal_cure(code: ErrorCode) -> &'static str {
         }
         ErrorCode::Unavailable => "The server's store did not answer. Its log should say why.",
         ErrorCode::NoRoom => {
-            "Check the room code. Several --url servers must share one PostgreSQL store."
+            "Check the room code. If there are several nodes, they must share a PostgreSQL store."
         }
         ErrorCode::RoomFull => "Both seats are taken. Leave out --room to find a quick match.",
         _ => "The server refused a legal message. Check that it speaks version 1 of the protocol.",
@@ -217,7 +226,7 @@ impl fmt::Display for Cause {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}\n{}", self.detail, self.cause.cure())
+        write!(f, "{}\n{}", self.detail, self.cure())
     }
 }
 

@@ -17,6 +17,8 @@ const DEFAULT_MAX_P99: Duration = Duration::from_millis(100);
 const PRECISION: f64 = 0.1;
 /// Lets the server notice that the last trial's sockets have closed.
 const REST: Duration = Duration::from_millis(500);
+const NO_PAUSE: &str = "These games had no pause between moves, so a few of them fill any server, \
+                        or the tool. Give the search --think or --mix people.";
 
 /// The most games that have passed, or 0, and the least that have failed.
 #[derive(Default)]
@@ -37,6 +39,7 @@ pub(super) async fn search(
         options.max_p99 = Some(DEFAULT_MAX_P99);
     }
     let (mut bounds, mut trials, mut best) = (Bounds::default(), Vec::new(), None);
+    let mut is_control = false;
     let (mut report, ending) = loop {
         let report = trial::hold(options.clone(), run, interrupts).await?;
         if report.interrupted {
@@ -48,16 +51,28 @@ pub(super) async fn search(
         if report.is_broken(bounds.passed > 0) {
             break (report, Ending::Broken);
         }
+        let was_refused = report.was_refused();
+        if is_control {
+            let ending = if was_refused { Ending::UsedUp } else { Ending::Narrowed };
+            break (best.unwrap_or(report), ending);
+        }
         bounds.note(options.games, report.passed);
         let shown = best.filter(|best: &Report| best.passed && !report.passed).unwrap_or(report);
         match bounds.next(options.max_games) {
             Some(games) => (options.games, best) = (games, Some(shown)),
+            // Some limits count the rooms of earlier trials too. A size that has passed shows that.
+            None if was_refused && bounds.passed > 0 => {
+                (options.games, best, is_control) = (bounds.passed, Some(shown), true);
+            }
             None if bounds.failed.is_some() => break (shown, Ending::Narrowed),
             None => break (shown, Ending::MaxGames),
         }
         tokio::time::sleep(REST).await;
     };
     report.note_capacity(trials, ending);
+    if options.think.is_zero() && !options.idle {
+        report.warn(NO_PAUSE);
+    }
     Ok(report)
 }
 

@@ -28,6 +28,35 @@ async fn a_full_server_is_the_limit() {
 }
 
 #[tokio::test]
+async fn a_limit_that_the_search_has_used_up_is_not_the_capacity() {
+    for limit in [["--max-rooms", "6"], ["--room-rate", "6/h"]] {
+        let server = Server::start(&[&limit[..], &["--limit-exempt", "none"]].concat());
+        let flags = "--find-capacity --idle --duration 300ms --games 2";
+        let report = load(&server.ws_url(), flags).await.passed();
+        assert_eq!(tried(&report), [2, 4, 8, 6, 5, 4]);
+        assert_eq!(report["capacity"]["limit"], "unknown");
+        assert!(report["capacity"]["reason"].as_str().unwrap().contains(limit[0]));
+    }
+}
+
+#[tokio::test]
+async fn a_limit_that_still_lets_the_best_size_pass_is_the_capacity() {
+    let server = Server::start(&["--store", "memory", "--max-sockets", "9"]);
+    let report = load(&server.ws_url(), &format!("{SEARCH} --games 2")).await.passed();
+    assert_eq!(tried(&report), [2, 4, 8, 6, 5, 4]);
+    let capacity = &report["capacity"];
+    assert_eq!((&capacity["games"], &capacity["limit"]), (&4.into(), &"server".into()));
+}
+
+#[tokio::test]
+async fn a_search_with_no_pause_is_warned_of() {
+    let server = Server::start(&["--store", "memory"]);
+    let flags = "--find-capacity --duration 300ms --max-p99 1h --max-games 1";
+    let warnings = load(&server.ws_url(), flags).await.passed()["warnings"].to_string();
+    assert!(warnings.contains("Give the search --think"), "{warnings}");
+}
+
+#[tokio::test]
 async fn a_tool_that_runs_out_says_that_it_was_the_limit() {
     let server = Server::start(&["--store", "memory"]);
     let flags = format!("load --url {} {SEARCH} --games 16 --timeout 60s", server.ws_url());
@@ -77,5 +106,6 @@ async fn lost_data_is_no_matter_of_capacity() {
     let flags = "--find-capacity --think 20ms --duration 2s --max-p99 1h --games 2 --churn 100%";
     let outcome = load(&Mock::start(&server, forgetful).await.url, flags).await;
     outcome.failed("lost_state", "version 0 came after");
+    outcome.failed("lost_state", "has the same --store");
     assert_eq!(tried(&outcome.json()), [2]);
 }

@@ -17,7 +17,7 @@ pub(super) struct Capacity {
     trials: Vec<Trial>,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Limit {
     Server,
@@ -27,6 +27,7 @@ enum Limit {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(Default))]
 pub(in crate::load) struct Trial {
     games: u32,
     passed: bool,
@@ -39,8 +40,9 @@ pub(in crate::load) struct Trial {
     server_cores: Option<f64>,
     /// Why it failed.
     failure: Option<String>,
+    /// Absent if nothing in this trial points to either.
     #[serde(skip)]
-    limit: Limit,
+    limit: Option<Limit>,
     /// For its first error.
     #[serde(skip)]
     cure: Option<&'static str>,
@@ -52,6 +54,8 @@ pub(in crate::load) enum Ending {
     Interrupted,
     /// A trial failed in a way that has nothing to do with its size.
     Broken,
+    /// The server now refuses a size that has passed.
+    UsedUp,
 }
 
 impl Report {
@@ -81,9 +85,16 @@ impl Report {
         errors.any(|it| it.is_data_loss || !it.cause.comes_with_load(has_less_passed))
     }
 
+    /// Whether it met one of the server's own limits.
+    pub(in crate::load) fn was_refused(&self) -> bool {
+        let cause = self.errors_by_cause.first().map(|errors| errors.cause);
+        matches!(cause, Some(Cause::Refused(ErrorCode::ServerFull | ErrorCode::RateLimited)))
+    }
+
     pub(in crate::load) fn note_capacity(&mut self, trials: Vec<Trial>, ending: Ending) {
-        let games = trials.iter().filter(|it| it.passed).map(|it| it.games).max().unwrap_or(0);
-        let least_failed = trials.iter().filter(|it| !it.passed).min_by_key(|it| it.games);
+        let most_passed = trials.iter().filter(|it| it.passed).max_by_key(|it| it.games);
+        let games = most_passed.map_or(0, |it| it.games);
+        let least_failed = trials.iter().filter(|it| it.games > games).min_by_key(|it| it.games);
         self.interrupted |= matches!(ending, Ending::Interrupted);
         self.passed &= games > 0;
         let unknown = |reason: &str| (Limit::Unknown, reason.to_owned());
@@ -92,20 +103,27 @@ impl Report {
             (Ending::Broken, _) => {
                 unknown("The search stopped at an error that fewer games would not cure.")
             }
+            (Ending::UsedUp, _) => unknown(
+                "The server now refuses as many games as it took before, so it may take more. \
+                 Earlier trials count against its --room-rate and --max-rooms: raise those, or \
+                 put this machine in its --limit-exempt.",
+            ),
             (Ending::MaxGames, _) | (_, None) => {
                 unknown("The search reached --max-games, and no limit.")
             }
-            (Ending::Narrowed, Some(trial)) => (trial.limit, trial.explain()),
+            (Ending::Narrowed, Some(trial)) => {
+                let limit = trial.limit_after(most_passed);
+                (limit, trial.explain(limit))
+            }
         };
         self.capacity = Some(Capacity { games, limit, reason, trials });
     }
 
-    fn blame(&self) -> Limit {
+    fn blame(&self) -> Option<Limit> {
         match self.errors_by_cause.first().map(|errors| errors.cause) {
-            Some(Cause::OpenFiles | Cause::Ports) => Limit::Tool,
-            Some(Cause::Refused(ErrorCode::ServerFull | ErrorCode::RateLimited)) => Limit::Server,
-            _ if self.tool.bottleneck => Limit::Tool,
-            _ => Limit::Server,
+            Some(Cause::OpenFiles | Cause::Ports) => Some(Limit::Tool),
+            _ if self.was_refused() => Some(Limit::Server),
+            _ => self.tool.bottleneck.then_some(Limit::Tool),
         }
     }
 }
@@ -117,8 +135,13 @@ impl Trial {
         format!("{}: {rate} moves/s, p99 {p99}, {outcome}", plural(self.games.into(), "game"))
     }
 
-    fn explain(&self) -> String {
-        let mut reason = match self.limit {
+    /// Why this one failed. A tool that could hardly manage fewer games cannot have managed these.
+    fn limit_after(&self, most_passed: Option<&Self>) -> Limit {
+        self.limit.or(most_passed.and_then(|it| it.limit)).unwrap_or(Limit::Server)
+    }
+
+    fn explain(&self, limit: Limit) -> String {
+        let mut reason = match limit {
             Limit::Tool => "The tool was the limit, so the server may take more.".to_owned(),
             Limit::Server | Limit::Unknown => "The server was the limit.".to_owned(),
         };
@@ -153,5 +176,20 @@ impl Capacity {
             head: ["Games", "Moves/s", "p99", "Tool busy", "Outcome"].map(String::from),
             rows: self.trials.iter().map(|trial| (trial.cells(), !trial.passed)).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Limit::{Server, Tool};
+    use super::*;
+
+    #[test]
+    fn a_tool_that_was_the_bottleneck_of_a_pass_is_the_limit_unless_the_server_refused() {
+        let trial = |limit| Trial { limit, ..Trial::default() };
+        let limit = |passed, failed| trial(failed).limit_after(Some(&trial(passed)));
+        assert_eq!(limit(Some(Tool), None), Tool);
+        assert_eq!(limit(Some(Tool), Some(Server)), Server);
+        assert_eq!(limit(None, None), Server);
     }
 }

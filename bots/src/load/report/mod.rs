@@ -133,7 +133,7 @@ impl Report {
             cause: fault.cause,
             count: *count,
             first: fault.detail.clone(),
-            cure: fault.cause.cure(),
+            cure: fault.cure(),
             is_data_loss: fault.is_data_loss,
         });
         let mut report = Self {
@@ -201,6 +201,10 @@ impl Report {
         report.passed =
             report.errors == 0 && report.thresholds.iter().all(|threshold| threshold.passed);
         report
+    }
+
+    pub(super) fn warn(&mut self, warning: &str) {
+        self.warnings.push(warning.into());
     }
 
     pub(super) fn note_clean_up(&mut self, cleaned: Cleaned) {
