@@ -191,7 +191,7 @@ fn refusal_cure(code: ErrorCode) -> &'static str {
         }
         ErrorCode::Unavailable => "The server's store did not answer. Its log should say why.",
         ErrorCode::NoRoom => {
-            "Check the room code. If there are several nodes, they must share a PostgreSQL store."
+            "Check the room code. If there are several nodes, they must share one PostgreSQL store."
         }
         ErrorCode::RoomFull => "Both seats are taken. Leave out --room to find a quick match.",
         _ => "The server refused a legal message. Check that it speaks version 1 of the protocol.",
