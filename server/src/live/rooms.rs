@@ -14,7 +14,7 @@ use super::context::{Loaded, Report, RoomContext};
 use crate::cluster::Change;
 use crate::domain::room::{Room, record};
 use crate::domain::seal::Unreadable;
-use crate::store::{Commit, Write};
+use crate::store::{Commit, LastSeat, Write};
 
 #[derive(Clone)]
 pub(crate) struct Rooms(Arc<Map>);
@@ -103,10 +103,11 @@ impl Rooms {
         &self,
         code: RoomCode,
         room: Room,
+        last_seat: Option<LastSeat>,
     ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
         let (context, slot) = (self.context(), self.slot(code));
         let _lock = slot.lock_changes().await;
-        let write = Write::new(code, None, &room, context.clock.date());
+        let write = Write { last_seat, ..Write::new(code, None, &room, context.clock.date()) };
         let expires_at = write.room.expires_at;
         if slot.room().is_some()
             || context.health.ask(context.rooms.commit(write)).await? == Commit::Conflict

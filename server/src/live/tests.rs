@@ -77,9 +77,9 @@ impl Service {
         let (mut host, mut guest) = (self.client("host"), self.client("guest"));
         let pace = Pace::of(initial_s.map(|initial| TimeControl::new(initial, 0).unwrap()));
         let terms = Terms { host: Name::default(), access, pace };
-        let code = host.visitor.create(&terms, host.token.clone()).await.unwrap();
+        let code = host.visitor.create(&terms, host.token.clone(), None).await.unwrap();
         let room = self.live.rooms.open(code).await.unwrap();
-        guest.visitor.join(&room, (Name::default(), guest.token.clone()), false).await.unwrap();
+        guest.visitor.join(&room, (Name::default(), guest.token.clone()), None).await.unwrap();
         for client in [&host, &guest] {
             client.play(4).await.unwrap();
         }

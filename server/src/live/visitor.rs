@@ -17,6 +17,7 @@ use crate::domain::room::{
     Access, Action, Command, Occupant, Pace, Person, Refusal, Room, TokenHash,
 };
 use crate::secret;
+use crate::store::LastSeat;
 use crate::ws::Outbox;
 
 /// A code is taken only by chance, or by a room that the same token made and cancelled.
@@ -81,15 +82,16 @@ impl Visitor {
             .is_some_and(|identity| room.person_of(identity.key.player()).is_some())
     }
 
-    /// Opens a room under a fresh code.
+    /// Opens a room under a fresh code. Only a quick match gives `last_seat`.
     pub(crate) async fn create(
         &mut self,
         terms: &Terms,
         token: Token,
+        last_seat: Option<LastSeat>,
     ) -> Result<RoomCode, ErrorReply> {
         loop {
             let code = secret::new_room_code()?;
-            if self.create_at(code, terms, &token).await? {
+            if self.create_at(code, terms, &token, last_seat).await? {
                 return Ok(code);
             }
         }
@@ -108,7 +110,7 @@ impl Visitor {
             let mut found = self.rooms.find(code).await?;
             if found.is_none() {
                 may_open()?;
-                if self.create_at(code, terms, &token).await? {
+                if self.create_at(code, terms, &token, None).await? {
                     return Ok(());
                 }
                 found = self.rooms.find(code).await?;
@@ -121,33 +123,35 @@ impl Visitor {
         Err(ErrorReply::new(ErrorCode::BadMessage, cause))
     }
 
-    /// Takes seat 2, or the seat that `token` or the player holds already. With `needs_host`, a
-    /// room whose host is away counts as full.
+    /// Takes seat 2, or the seat that `token` or the player holds already. Only a quick match
+    /// gives `last_seat`, and to it a room whose host is away counts as full.
     pub(crate) async fn join(
         &mut self,
         room: &Arc<LiveRoom>,
         (name, token): (Name, Token),
-        needs_host: bool,
+        last_seat: Option<LastSeat>,
     ) -> Result<(), ErrorReply> {
+        let needs_host = last_seat.is_some();
         let hash = TokenHash::of(&token);
         let player = self.identity.as_ref().map(|identity| identity.key.player());
-        let committed = room.change(None, |room, moment| match room.holder_of(hash) {
-            Some(_) => Ok(None),
-            None if player.is_some_and(|player| room.person_of(player).is_some()) => {
-                if needs_host {
-                    Err(Refusal::RoomFull)
-                } else {
-                    Ok(None)
+        let committed =
+            room.change_seating(last_seat, None, |room, moment| match room.holder_of(hash) {
+                Some(_) => Ok(None),
+                None if player.is_some_and(|player| room.person_of(player).is_some()) => {
+                    if needs_host {
+                        Err(Refusal::RoomFull)
+                    } else {
+                        Ok(None)
+                    }
                 }
-            }
-            None if needs_host && !moment.presence.is_connected(Person::Host) => {
-                Err(Refusal::RoomFull)
-            }
-            None => {
-                let name = self.name(name.clone(), room.name_of(Person::Host));
-                room.admit(self.occupant(name, hash), moment).map(Some)
-            }
-        });
+                None if needs_host && !moment.presence.is_connected(Person::Host) => {
+                    Err(Refusal::RoomFull)
+                }
+                None => {
+                    let name = self.name(name.clone(), room.name_of(Person::Host));
+                    room.admit(self.occupant(name, hash), moment).map(Some)
+                }
+            });
         let committed = committed.await?;
         if committed.is_change() {
             return self.enter(room, self.pass(Person::Guest, token), None, Some(committed));
@@ -264,10 +268,11 @@ impl Visitor {
         code: RoomCode,
         terms: &Terms,
         token: &Token,
+        last_seat: Option<LastSeat>,
     ) -> Result<bool, ErrorReply> {
         let host = self.occupant(self.name(terms.host.clone(), None), TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
-        let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
+        let Some(room) = self.rooms.create(code, room, last_seat).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
     }
 

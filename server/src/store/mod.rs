@@ -27,7 +27,7 @@ pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
-pub(crate) use self::rows::{RoomRow, StoredRoom, Write, expiry};
+pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
@@ -55,7 +55,8 @@ pub(crate) trait RoomStore: Send + Sync {
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError>;
 
-    /// The quick room in which this token last took a seat.
+    /// The quick room in which this token last took a seat. If an earlier write can land after
+    /// this read, the store must refuse, as `Busy`, a write whose `last_seat` is out of date.
     async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError>;
 
     /// The rooms whose game could end by itself by `time`.

@@ -16,9 +16,15 @@ pub(crate) struct Write {
     pub(crate) game: Option<Box<GameRow>>,
     /// The token that this version seats in a quick room.
     pub(crate) quick_token: Option<TokenHash>,
+    /// Present if quick match chose the room.
+    pub(crate) last_seat: Option<LastSeat>,
     /// What this version changes in the index of players' rooms. A move changes nothing in it.
     pub(crate) seats: Vec<SeatRow>,
 }
+
+/// The quick room in which a token had last taken a seat when quick match looked, if any.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct LastSeat(pub(crate) Option<RoomCode>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct RoomRow {
@@ -56,6 +62,7 @@ impl Write {
             room: RoomRow::new(code, room, expiry(room, now)),
             game: concludes.then(|| GameRow::new(code, room, now)).flatten().map(Box::new),
             quick_token: room.quick_token_since(before),
+            last_seat: None,
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
         }
     }

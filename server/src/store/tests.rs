@@ -26,6 +26,7 @@ fn write(number: u64, version: i64, record: &str) -> Write {
         room: RoomRow { version, record: record.into(), ..row },
         game: None,
         quick_token: None,
+        last_seat: None,
         seats: Vec::new(),
     }
 }
@@ -163,6 +164,29 @@ async fn finds_a_tokens_latest_quick_room(store: &dyn Store) {
     }
     store.expire_rooms(date(100)).await.unwrap();
     assert_eq!(store.quick_room_of(token).await.unwrap(), None);
+}
+
+#[cfg(feature = "postgres-tests")]
+#[tokio::test]
+async fn postgres_moves_a_token_only_from_the_seat_that_quick_match_saw() {
+    let store = empty_postgres("moves_a_token").await;
+    let token = TokenHash::of(&Token::new("secret"));
+    let seat = |number, last: Option<u64>| {
+        let last_seat = Some(LastSeat(last.map(code)));
+        store.commit(Write { quick_token: Some(token), last_seat, ..write(number, 1, "") })
+    };
+    let (first, twin) = tokio::join!(biased; seat(1, None), seat(2, None));
+    assert_eq!(first.unwrap(), Commit::Stored);
+    assert!(matches!(twin, Ok(Commit::Conflict) | Err(StoreError::Busy)));
+
+    let (late, bystander) = tokio::join!(seat(2, None), store.commit(write(9, 1, "")));
+    assert!(matches!(late, Err(StoreError::Busy)));
+    assert_eq!(bystander.unwrap(), Commit::Stored);
+    assert_eq!(store.room(code(2)).await.unwrap(), None);
+
+    assert_eq!(seat(3, Some(1)).await.unwrap(), Commit::Stored);
+    assert!(matches!(seat(4, Some(1)).await, Err(StoreError::Busy)));
+    assert_eq!(store.quick_room_of(token).await.unwrap(), Some(code(3)));
 }
 
 #[cfg(feature = "postgres-tests")]

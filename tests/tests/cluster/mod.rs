@@ -3,6 +3,7 @@
 mod database;
 mod dates;
 mod failover;
+mod late_writes;
 mod libpq;
 mod outages;
 mod rush;

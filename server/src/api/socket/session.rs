@@ -179,7 +179,7 @@ impl<'a> Session<'a> {
             Some(token) => self.visitor.create_once(&terms, token, may_open).await,
             None => {
                 may_open()?;
-                self.visitor.create(&terms, secret::new_token()?).await.map(drop)
+                self.visitor.create(&terms, secret::new_token()?, None).await.map(drop)
             }
         }
     }
@@ -206,7 +206,7 @@ impl<'a> Session<'a> {
                     return Err(Refusal::NoSeat.into());
                 }
             }
-            visitor.join(&room, guest, false).await
+            visitor.join(&room, guest, None).await
         };
         limits.count_lookup(self.source, joined.await)
     }

@@ -7,7 +7,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
 use tokio::sync::{mpsc, oneshot};
 
 pub(crate) use self::rounds::Rounds;
-use self::rounds::{Application, Assignment, Step};
+use self::rounds::{Application, Assignment, Past, Step};
 use crate::cluster::Want;
 use crate::domain::room::{Access, Pace, TokenHash};
 use crate::live::{LiveRoom, Rooms, Terms, Visitor, unavailable};
@@ -49,7 +49,7 @@ impl Matchmaker {
         // Whoever has closed their own room for a match that fell through may always open another.
         let mut may_open = Some(may_open);
         loop {
-            let Assignment { own_room, step, round: _round } =
+            let Assignment { past: Past { last_seat, own_room }, step, round: _round } =
                 self.apply(want, repeatable, avoids.clone()).await?;
             let code = match (step, &own_room) {
                 (Step::Wait(promise), Some(own_room)) => {
@@ -61,7 +61,7 @@ impl Matchmaker {
                     may_open.map_or(Ok(()), |ask| ask())?;
                     let terms =
                         Terms { host: name, access: Access::Quick, pace: Pace::of(want.clock) };
-                    let _ = promise.send(visitor.create(&terms, token).await?);
+                    let _ = promise.send(visitor.create(&terms, token, Some(last_seat)).await?);
                     return Ok(());
                 }
                 (Step::Join(code), _) => code.await,
@@ -83,7 +83,7 @@ impl Matchmaker {
                 }
                 may_open = None;
             }
-            match visitor.join(&room, (name.clone(), token.clone()), true).await {
+            match visitor.join(&room, (name.clone(), token.clone()), Some(last_seat)).await {
                 Err(ErrorReply { code: ErrorCode::RoomFull | ErrorCode::NoRoom, .. }) => {}
                 outcome => return outcome,
             }

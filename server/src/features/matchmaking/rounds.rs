@@ -12,7 +12,7 @@ use super::plan::{Applicant, Partner, plan};
 use crate::cluster::{Directory, Roll, Want};
 use crate::domain::room::TokenHash;
 use crate::live::{Health, LiveRoom, Rooms, in_time};
-use crate::store::RoomStore;
+use crate::store::{LastSeat, RoomStore};
 
 /// Keeps a round short enough for another node to wait for it.
 const LARGEST_ROUND: usize = 512;
@@ -35,10 +35,18 @@ pub(super) struct Application {
 
 /// What an applicant is to do. The round lasts until every one of these is dropped.
 pub(super) struct Assignment {
-    /// The room in which the applicant's token holds a seat already.
-    pub(super) own_room: Option<Arc<LiveRoom>>,
+    pub(super) past: Past,
     pub(super) step: Step,
     pub(super) round: mpsc::Sender<()>,
+}
+
+/// What has come of an applicant's token so far.
+#[derive(Default)]
+pub(super) struct Past {
+    /// A round can outlast its lock, and a write its round, so the store checks this again.
+    pub(super) last_seat: LastSeat,
+    /// That room, unless it has been closed.
+    pub(super) own_room: Option<Arc<LiveRoom>>,
 }
 
 pub(super) enum Step {
@@ -48,8 +56,7 @@ pub(super) enum Step {
     Join(oneshot::Receiver<RoomCode>),
 }
 
-/// An application, with the room that its token turned out to have.
-type Checked = (Application, Option<Arc<LiveRoom>>);
+type Checked = (Application, Past);
 
 impl Rounds {
     pub(super) async fn keep_pairing(self, mut applications: mpsc::Receiver<Application>) {
@@ -104,55 +111,44 @@ impl Rounds {
         applications: Vec<Application>,
         round: &mpsc::Sender<()>,
     ) -> BTreeMap<Want, Vec<Checked>> {
-        let own_rooms =
-            join_all(applications.iter().map(|it| in_time(self.own_room(it.token)))).await;
+        let pasts = join_all(applications.iter().map(|it| in_time(self.past(it.token)))).await;
         let mut by_want: BTreeMap<Want, Vec<Checked>> = BTreeMap::new();
-        for (application, own_room) in applications.into_iter().zip(own_rooms) {
+        for (application, past) in applications.into_iter().zip(pasts) {
             let is_settled = |room: &LiveRoom| {
                 let state = room.state();
                 state.status != Status::Waiting
                     || state.clock.map(|clock| clock.control) != application.want.clock
             };
-            match own_room {
+            match past {
                 Err(error) => _ = application.reply.send(Err(error)),
-                Ok(Some(room)) if is_settled(&room) => {
-                    let (own_room, step) = (Some(room), Step::Wait(oneshot::channel().0));
-                    _ = application.reply.send(Ok(Assignment {
-                        own_room,
-                        step,
-                        round: round.clone(),
-                    }));
+                Ok(past) if past.own_room.as_deref().is_some_and(is_settled) => {
+                    let step = Step::Wait(oneshot::channel().0);
+                    _ = application.reply.send(Ok(Assignment { past, step, round: round.clone() }));
                 }
-                Ok(own_room) => {
-                    by_want.entry(application.want).or_default().push((application, own_room))
-                }
+                Ok(past) => by_want.entry(application.want).or_default().push((application, past)),
             }
         }
         by_want
     }
 
-    async fn own_room(
-        &self,
-        token: Option<TokenHash>,
-    ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
-        let Some(token) = token else { return Ok(None) };
-        match self.health.ask(self.stored_rooms.quick_room_of(token)).await? {
-            Some(code) => self.rooms.find(code).await,
-            None => Ok(None),
-        }
+    async fn past(&self, token: Option<TokenHash>) -> Result<Past, ErrorReply> {
+        let Some(token) = token else { return Ok(Past::default()) };
+        let Some(code) = self.health.ask(self.stored_rooms.quick_room_of(token)).await? else {
+            return Ok(Past::default());
+        };
+        Ok(Past { last_seat: LastSeat(Some(code)), own_room: self.rooms.find(code).await? })
     }
 }
 
 /// Sends each applicant their part of the plan.
 fn assign(checked: Vec<Checked>, waiting: &[RoomCode], round: &mpsc::Sender<()>) {
-    let applicants = checked.iter().map(|(application, own_room)| Applicant {
-        own_room: own_room.as_ref().map(|room| room.code()),
+    let applicants = checked.iter().map(|(application, past)| Applicant {
+        own_room: past.own_room.as_ref().map(|room| room.code()),
         avoids: &application.avoids,
     });
     let partners = plan(waiting, &applicants.collect::<Vec<_>>());
     let mut promised_codes = BTreeMap::new();
-    for (place, ((application, own_room), partner)) in checked.into_iter().zip(partners).enumerate()
-    {
+    for (place, ((application, past), partner)) in checked.into_iter().zip(partners).enumerate() {
         let (promise, code) = oneshot::channel();
         let step = match partner {
             None => {
@@ -167,6 +163,6 @@ fn assign(checked: Vec<Checked>, waiting: &[RoomCode], round: &mpsc::Sender<()>)
                 Step::Join(promised_codes.remove(&host).unwrap_or(code))
             }
         };
-        let _ = application.reply.send(Ok(Assignment { own_room, step, round: round.clone() }));
+        let _ = application.reply.send(Ok(Assignment { past, step, round: round.clone() }));
     }
 }

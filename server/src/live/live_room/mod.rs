@@ -18,7 +18,7 @@ use super::scene::Scene;
 use crate::cluster::Change;
 use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
-use crate::store::{Commit, Write};
+use crate::store::{Commit, LastSeat, Write};
 use crate::ws::Outbox;
 
 const COUNT_INTERVAL: Duration = Duration::from_secs(1);
@@ -74,8 +74,18 @@ impl LiveRoom {
     ///
     /// It may be cancelled at any await. The room then stays in doubt until it has been reread.
     /// Rare steps are boxed, to keep a move's future small.
-    pub(super) async fn change(
+    pub(super) fn change(
         self: &Arc<Self>,
+        returning: Option<Person>,
+        decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
+    ) -> impl Future<Output = Result<Committed<'_>, ErrorReply>> {
+        self.change_seating(None, returning, decide)
+    }
+
+    /// A [`change`](Self::change) that may be a quick match's, which must say what it relied on.
+    pub(super) async fn change_seating(
+        self: &Arc<Self>,
+        last_seat: Option<LastSeat>,
         returning: Option<Person>,
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Result<Committed<'_>, ErrorReply> {
@@ -94,7 +104,7 @@ impl LiveRoom {
             }
             match self.decide(returning, &decide) {
                 Decision::Store(next) => {
-                    if let next @ Some(_) = self.commit(&lock, next).await? {
+                    if let next @ Some(_) = self.commit(&lock, next, last_seat).await? {
                         return Ok(Committed { room: self, next, _lock: lock });
                     }
                 }
@@ -128,12 +138,18 @@ impl LiveRoom {
     }
 
     /// `None` if another version got there first. Until `next` is adopted, the room is in doubt.
-    async fn commit(&self, _: &ChangeLock<'_>, next: Room) -> Result<Option<Loaded>, ErrorReply> {
+    async fn commit(
+        &self,
+        _: &ChangeLock<'_>,
+        next: Room,
+        last_seat: Option<LastSeat>,
+    ) -> Result<Option<Loaded>, ErrorReply> {
         let context = self.context();
         let write = {
             let mut scene = self.scene.lock();
             scene.doubt(Some(Change::Version(next.version())));
-            Write::new(self.code(), Some(scene.room()), &next, context.clock.date())
+            let write = Write::new(self.code(), Some(scene.room()), &next, context.clock.date());
+            Write { last_seat, ..write }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
         if context.health.ask(context.rooms.commit(write)).await? == Commit::Conflict {

@@ -66,7 +66,7 @@ impl LiveRoom {
         let now = context.health.ask(context.clock.confirm(deadline)).await?;
         let ended = self.read(|scene| scene.room().time_out(&Moment { now, ..moment(scene) }));
         if let Some(ended) = ended
-            && let Some(stored) = self.commit(lock, ended).await?
+            && let Some(stored) = self.commit(lock, ended, None).await?
         {
             self.update(|scene| scene.adopt(stored, context));
         }

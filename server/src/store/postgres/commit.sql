@@ -1,8 +1,9 @@
 -- One batch of compare-and-swaps. Answers with the codes that were stored.
 WITH incoming AS (
     SELECT * FROM unnest(
-        $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[], $7::bytea[]
-    ) AS row (code, version, deadline, expires_at, record, is_settled, quick_token)
+        $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[], $7::bytea[],
+        $26::text[]
+    ) AS row (code, version, deadline, expires_at, record, is_settled, quick_token, last_seat)
 ), locked AS (
     -- Every node locks in the same order, so two batches cannot deadlock.
     SELECT code FROM connect4.rooms WHERE code = ANY ($1) ORDER BY code FOR NO KEY UPDATE
@@ -45,9 +46,11 @@ WITH incoming AS (
     SET player = excluded.player, is_active = excluded.is_active, changed_at = excluded.changed_at
 ), seated AS (
     INSERT INTO connect4.quick_seats
-    SELECT DISTINCT ON (quick_token) quick_token, code FROM stored WHERE quick_token IS NOT NULL
-    ORDER BY quick_token
-    ON CONFLICT (token) DO UPDATE SET room = excluded.room
+    SELECT quick_token, code FROM stored WHERE quick_token IS NOT NULL ORDER BY quick_token
+    -- A token that has been seated since quick match looked gets NULL, which fails the statement.
+    -- Only here is the row seen as it is now, and not as it was when the statement began.
+    ON CONFLICT (token) DO UPDATE SET room = (SELECT code FROM stored
+        WHERE code = excluded.room AND coalesce(last_seat = quick_seats.room, true))
 )
 SELECT code,
     -- This runs once, and only if a game has ended. A trigger would run for every batch.

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::task::AbortHandle;
 use tokio::time::timeout;
+use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Row, Statement};
 
@@ -159,6 +160,13 @@ impl Drop for Connection {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         match error.as_db_error() {
+            // This is how commit.sql refuses a token a second seat.
+            Some(cause)
+                if *cause.code() == SqlState::NOT_NULL_VIOLATION
+                    && cause.table() == Some("quick_seats") =>
+            {
+                Self::Busy
+            }
             // Bad data, integrity violations and corruption concern one request and not the whole
             // store. The detail, which quotes the row, is left out.
             Some(cause)

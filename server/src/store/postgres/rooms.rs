@@ -62,8 +62,8 @@ impl RoomStore for Postgres {
 pub(super) async fn commit(link: &Link, writes: &[Write]) -> Answers<Commit> {
     match commit_together(link, writes).await {
         Ok(outcomes) => Ok(outcomes.into_iter().map(Ok).collect()),
-        // One damaged room must not fail the others in its batch.
-        Err(StoreError::Damaged(_)) if writes.len() > 1 => {
+        // One damaged room, or one token that has a seat, must not fail the others in its batch.
+        Err(StoreError::Damaged(_) | StoreError::Busy) if writes.len() > 1 => {
             let mut outcomes = Vec::new();
             for write in writes.chunks(1) {
                 outcomes.push(commit_together(link, write).await.map(|it| it[0]));
@@ -75,9 +75,13 @@ pub(super) async fn commit(link: &Link, writes: &[Write]) -> Answers<Commit> {
 }
 
 async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, StoreError> {
-    // One statement changes a row once. A room's later writes count as conflicts, to be retried.
-    let mut codes = HashSet::new();
-    let firsts: Vec<&Write> = writes.iter().filter(|write| codes.insert(write.room.code)).collect();
+    // One statement changes a row once. The later writes of a room or a token count as conflicts,
+    // to be retried.
+    let (mut codes, mut tokens) = (HashSet::new(), HashSet::new());
+    let is_first = |write: &&Write| {
+        codes.insert(write.room.code) && write.quick_token.is_none_or(|it| tokens.insert(it))
+    };
+    let firsts: Vec<&Write> = writes.iter().filter(is_first).collect();
     let rooms: Parameters<'_> = &[
         &column(&firsts, |it| it.room.code.as_str()),
         &column(&firsts, |it| it.room.version),
@@ -124,6 +128,7 @@ async fn commit_with_all_else(
         &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
         &column(&seats, |(_, seat)| seat.is_active),
         &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
+        &column(writes, |it| Some(it.last_seat.as_ref()?.0.as_ref().map_or("", RoomCode::as_str))),
     ];
     link.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }
