@@ -11,6 +11,7 @@ mod options;
 mod run;
 mod runtime;
 mod secret;
+mod signals;
 mod store;
 mod supervisor;
 mod tasks;

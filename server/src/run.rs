@@ -28,6 +28,7 @@ use crate::features::walls::Walls;
 use crate::live::Live;
 use crate::metrics::Metrics;
 use crate::options::{Options, Task};
+use crate::signals::stop_signal;
 use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
 use crate::store::{HealthStore, Location, Stores};
@@ -233,27 +234,4 @@ async fn shut_down(app: &App, store: &dyn HealthStore) {
         Ok(Err(error)) => tracing::warn!(%error, "the store did not close cleanly"),
         Err(_) => tracing::warn!("the store did not close in time"),
     }
-}
-
-/// Takes over SIGTERM and Ctrl-C at once, and resolves when either comes.
-#[cfg(unix)]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    let (mut terminate, mut interrupt) =
-        (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
-    // Handled, a file-size limit fails the write as a full disk does, instead of ending the process.
-    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
-    Ok(async move {
-        tokio::select! {
-            _ = terminate.recv() => {}
-            _ = interrupt.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move { _ = interrupt.recv().await })
 }

@@ -11,6 +11,7 @@ mod fair;
 mod faults;
 mod finding;
 mod fixture;
+mod hangup;
 mod http;
 mod knight;
 mod layers;
