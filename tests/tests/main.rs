@@ -25,6 +25,7 @@ mod proof;
 mod released_api;
 mod schema_2;
 mod seats;
+mod send_errors;
 mod silent_link;
 mod spectators;
 mod standards;

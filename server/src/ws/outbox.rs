@@ -1,7 +1,7 @@
 //! The sending side of a socket. Sending never waits: it writes at once if the kernel has room,
 //! and otherwise leaves the frame in a bounded backlog.
 
-use std::io::ErrorKind;
+use std::io::ErrorKind::{Interrupted, WouldBlock};
 use std::net::Shutdown;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -188,9 +188,8 @@ impl Outbox {
         let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
             Ok(written) if written == frame.bytes.len() => return,
             Ok(written) => written,
-            Err(error) if error.kind() == ErrorKind::WouldBlock => 0,
-            // The reader learns of it too, after the messages that arrived before.
-            Err(_) => return,
+            Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => 0,
+            Err(_) => return self.cut(),
         };
         let mut backlog = Backlog::default();
         backlog.push(frame.clone());
@@ -207,13 +206,22 @@ impl Outbox {
         while let Some(bytes) = stall.backlog.front() {
             match self.writer.try_write(bytes) {
                 Ok(written) => stall.backlog.advance(written),
-                Err(error) if error.kind() == ErrorKind::WouldBlock => return true,
-                Err(_) => break,
+                Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => return true,
+                Err(_) => {
+                    self.cut();
+                    break;
+                }
             }
             stall.progress_at = Instant::now();
         }
         status.stall = None;
         false
+    }
+
+    /// Ends the stream after a failed send. The error may pass, as a lack of memory does, and later
+    /// frames would then hide the hole. The reader still gets the messages that arrived before.
+    fn cut(&self) {
+        let _ = SockRef::from(self.writer.as_ref()).shutdown(Shutdown::Both);
     }
 
     /// Ends both directions, which also wakes the socket's tasks.
