@@ -56,6 +56,27 @@ impl Database {
     pub fn sql(&self, statement: &str) -> String {
         script("sql", self.folder.path(), &[statement])
     }
+
+    /// Runs a statement as another client of a pooler.
+    pub fn sql_through(&self, url: &str, statement: &str) -> String {
+        script("sql", self.folder.path(), &[statement, url])
+    }
+
+    /// Starts a real PgBouncer in front of it, with these lines of settings, and gives its URL.
+    pub fn pool(&self, settings: &[&str]) -> String {
+        script("pool", self.folder.path(), settings) + "/postgres"
+    }
+
+    /// A running standby from `pg_basebackup`, which gets nothing that is committed from now on.
+    pub fn standby(&self) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        script("copy", self.folder.path(), &[folder.path().to_str().unwrap()]);
+        Self::start_in(folder, &[])
+    }
+
+    pub fn promote(&self) {
+        script("promote", self.folder.path(), &[]);
+    }
 }
 
 impl Drop for Database {

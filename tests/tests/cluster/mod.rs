@@ -1,7 +1,9 @@
 //! Two nodes on a real PostgreSQL.
 
+mod connections;
 mod database;
 mod dates;
+mod durability;
 mod failover;
 mod late_writes;
 mod libpq;

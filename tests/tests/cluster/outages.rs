@@ -167,7 +167,15 @@ async fn a_quick_match_that_gets_no_connection_does_not_stop_the_clocks() {
     let database = Database::start();
     let node = database.node(&[]);
     let mut table = node.table(json!({})).await;
-    database.sql("ALTER ROLE connect4 PASSWORD 'changed'");
+    node.enter(json!({"type": "quick"})).await;
+    let pairing = "FROM pg_stat_activity WHERE query = 'ROLLBACK'";
+    eventually("the round has ended", async || {
+        database.sql(&format!("SELECT count(*) {pairing}")) == "1"
+    })
+    .await;
+    database.sql(&format!(
+        "ALTER ROLE connect4 PASSWORD 'changed'; COMMIT; SELECT pg_terminate_backend(pid, 30000) {pairing}"
+    ));
     assert_eq!(node.socket().await.refusal(json!({"type": "quick"})).await, "unavailable");
     table.play("44").await;
     assert!(!node.log().contains("the store is failing"));

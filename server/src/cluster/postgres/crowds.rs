@@ -15,7 +15,10 @@ const EXCHANGE: &str = "WITH told AS (
         WHERE $3 <> '' AND set_config('synchronous_commit', 'off', true) IS NOT NULL
             AND NOT EXISTS (SELECT FROM connect4.crowds WHERE event = $1 AND node = $2 AND entrants = $3)
         ON CONFLICT (event, node) DO UPDATE SET entrants = excluded.entrants
-    ), emptied AS (DELETE FROM connect4.crowds WHERE event = $1 AND node = $2 AND $3 = '')
+    ), emptied AS (
+        DELETE FROM connect4.crowds WHERE event = $1 AND node = $2 AND $3 = ''
+            AND set_config('synchronous_commit', 'off', true) IS NOT NULL
+    )
     SELECT entrants FROM connect4.crowds WHERE event = $1 AND node <> $2
         AND (SELECT seen_at > $4 AND renewed_at IS NOT NULL FROM connect4.nodes WHERE id = node)";
 

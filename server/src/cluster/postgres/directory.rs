@@ -11,7 +11,7 @@ use tokio::sync::OwnedMutexGuard;
 use super::Node;
 use crate::cluster::{Directory, Pairing, Want};
 use crate::store::StoreError;
-use crate::store::postgres::link::{Connection, QUERY_TIMEOUT};
+use crate::store::postgres::link::Connection;
 use crate::store::postgres::{code_in, column};
 
 /// An open transaction that holds the lock for pairing. Dropping it ends the transaction.
@@ -53,13 +53,13 @@ impl Node {
         self.announcer.flush().await?;
         let connection = self.matchmaker.connection().await?;
         let lock = PairingLock(Some((Arc::clone(&connection), own_connection)));
-        connection.query("BEGIN", &[], QUERY_TIMEOUT).await?;
-        connection.query(LOCK, &[], QUERY_TIMEOUT).await?;
+        connection.query("BEGIN", &[]).await?;
+        connection.query(LOCK, &[]).await?;
 
         let keys = column(wants, |&(want, _)| seek_key(want));
         let (most, dead) = (column(wants, |&(_, most)| most as i64), self.dead_nodes());
         let (mut waiting, mut seen) = (vec![Vec::new(); wants.len()], HashSet::new());
-        for row in connection.query(SEEKING, &[&keys, &most, &dead], QUERY_TIMEOUT).await? {
+        for row in connection.query(SEEKING, &[&keys, &most, &dead]).await? {
             let place = row.try_get::<_, i64>("place")? as usize;
             waiting[place - 1].extend(code_in(&row).filter(|&code| seen.insert(code)));
         }
@@ -72,7 +72,7 @@ impl Drop for PairingLock {
         let Some((connection, own_connection)) = self.0.take() else { return };
         tokio::spawn(async move {
             // If this fails the connection is closed, which frees the lock as well.
-            let _ = connection.query("ROLLBACK", &[], QUERY_TIMEOUT).await;
+            let _ = connection.query("ROLLBACK", &[]).await;
             drop(own_connection);
         });
     }

@@ -5,22 +5,63 @@ use std::time::Duration;
 use connect4_protocol::RoomCode;
 use percent_encoding::percent_decode_str;
 use tokio::sync::mpsc;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use crate::cluster::{Change, Item};
 use crate::store::StoreError;
 use crate::store::postgres::Settings;
-use crate::store::postgres::link::{Connection, QUERY_TIMEOUT};
+use crate::store::postgres::link::Connection;
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 
-pub(super) async fn keep_listening(settings: Settings, node: i64, news: mpsc::Sender<Item>) {
-    loop {
-        if let Err(error) = listen(&settings, node, &news).await {
-            tracing::debug!(%error, "the listening connection was lost");
+/// Hears the node's own channel, for its rooms, and the shared one, for spectators' lines.
+pub(super) struct Listener {
+    node: i64,
+    connection: Connection,
+    payloads: mpsc::Receiver<String>,
+}
+
+impl Listener {
+    pub(super) async fn open(settings: &Settings, node: i64) -> Result<Self, StoreError> {
+        let (sender, payloads) = mpsc::channel(256);
+        let connection = Connection::open(settings, Some(sender)).await?;
+        connection.ask(&format!("LISTEN connect4_{node}")).await?;
+        connection.ask("LISTEN connect4").await?;
+        Ok(Self { node, connection, payloads })
+    }
+
+    pub(super) async fn keep_listening(self, settings: Settings, news: mpsc::Sender<Item>) {
+        let (node, mut opened) = (self.node, Ok(self));
+        loop {
+            if let Err(error) = async { opened?.listen(&news).await }.await {
+                tracing::debug!(%error, "the listening connection was lost");
+            }
+            sleep(RECONNECT_PAUSE).await;
+            opened = Self::open(&settings, node).await;
         }
-        sleep(RECONNECT_PAUSE).await;
+    }
+
+    async fn listen(mut self, news: &mpsc::Sender<Item>) -> Result<(), StoreError> {
+        // This covers whatever was sent while nobody listened.
+        let _ = news.send(Item::Everything).await;
+        let forward = async {
+            while let Some(payload) = self.payloads.recv().await {
+                if let Some(item) = parse(&payload, self.node) {
+                    let _ = news.send(item).await;
+                }
+            }
+        };
+        let probe = async {
+            loop {
+                sleep(PROBE_INTERVAL).await;
+                self.connection.query("SELECT", &[]).await?;
+            }
+        };
+        tokio::select! {
+            () = forward => Ok(()),
+            failure = probe => failure,
+        }
     }
 }
 
@@ -29,40 +70,6 @@ pub(super) async fn keep_polling(interval: Duration, news: mpsc::Sender<Item>) {
     loop {
         sleep(interval).await;
         let _ = news.send(Item::Everything).await;
-    }
-}
-
-/// Hears the node's own channel, for its rooms, and the shared one, for spectators' lines.
-async fn listen(
-    settings: &Settings,
-    node: i64,
-    news: &mpsc::Sender<Item>,
-) -> Result<(), StoreError> {
-    let (sender, mut payloads) = mpsc::channel(256);
-    let connection = Connection::open(settings, Some(sender)).await?;
-    let own_channel = format!("LISTEN connect4_{node}");
-    let listening = timeout(QUERY_TIMEOUT, connection.client.batch_execute(&own_channel)).await;
-    listening.map_err(|error| StoreError::down(&error))??;
-    connection.query("LISTEN connect4", &[], QUERY_TIMEOUT).await?;
-    // This covers whatever was sent while nobody listened.
-    let _ = news.send(Item::Everything).await;
-
-    let forward = async {
-        while let Some(payload) = payloads.recv().await {
-            if let Some(item) = parse(&payload, node) {
-                let _ = news.send(item).await;
-            }
-        }
-    };
-    let probe = async {
-        loop {
-            sleep(PROBE_INTERVAL).await;
-            connection.query("SELECT", &[], QUERY_TIMEOUT).await?;
-        }
-    };
-    tokio::select! {
-        () = forward => Ok(()),
-        failure = probe => failure,
     }
 }
 

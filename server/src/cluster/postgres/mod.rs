@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 use tokio::sync::mpsc;
 
 use self::announcer::Announcer;
+use self::listener::Listener;
 use self::news::Notifier;
 use self::nodes::Peer;
 use super::{Elsewhere, Item};
@@ -25,7 +26,7 @@ use crate::domain::time::ServiceTime;
 use crate::store::StoreError;
 use crate::store::batch::Batcher;
 use crate::store::postgres::Settings;
-use crate::store::postgres::link::{Link, QUERY_TIMEOUT};
+use crate::store::postgres::link::{Link, Purpose};
 use crate::supervisor::Supervisor;
 
 /// A node that has not renewed its lease for this long has missed two renewals.
@@ -58,8 +59,6 @@ pub(crate) struct Node {
     peers: Mutex<Vec<Peer>>,
     to_self: mpsc::Sender<Item>,
     inbox: tokio::sync::Mutex<mpsc::Receiver<Item>>,
-    /// For the lease and for news, neither of which waits for the disk.
-    herald: Arc<Link>,
     reader: Arc<Link>,
     matchmaker: Arc<Link>,
     /// Held until the matchmaker's connection has ended its transaction.
@@ -73,16 +72,16 @@ impl Node {
         supervisor: &Supervisor,
     ) -> Result<Self, StoreError> {
         let id = (getrandom::u64().map_err(|error| StoreError::down(&error))? >> 1).cast_signed();
-        let [herald, writer, reader, matchmaker] =
-            [(); 4].map(|()| Link::new(settings, QUERY_TIMEOUT));
-        tokio::try_join!(herald.connection(), writer.connection(), reader.connection())?;
+        let [writer, reader, matchmaker] =
+            [Purpose::Upkeep, Purpose::Reads, Purpose::Pairing].map(|it| Link::new(settings, it));
         nodes::await_own_release(&reader, &member.release).await?;
 
         let (to_self, inbox) = mpsc::channel(256);
-        let listening = listener::keep_listening(settings.clone(), id, to_self.clone());
+        let listener = Listener::open(settings, id).await?;
+        let listening = listener.keep_listening(settings.clone(), to_self.clone());
         supervisor.spawn("listens for news", listening);
         supervisor.spawn("polls", listener::keep_polling(member.poll_interval, to_self.clone()));
-        let notifier = Notifier::start(id, &herald, supervisor);
+        let notifier = Notifier::start(id, &reader, supervisor);
         let announcer = Announcer::new(id, writer, Arc::clone(&notifier), to_self.clone());
         supervisor.spawn("announces presence", Arc::clone(&announcer).keep_sending());
         let tidying = Arc::clone(&announcer).keep_tidying(member.remembers_absence_for);
@@ -101,7 +100,6 @@ impl Node {
             peers: Mutex::default(),
             to_self,
             inbox: inbox.into(),
-            herald,
             reader,
             matchmaker,
             pairing: Arc::default(),

@@ -50,7 +50,7 @@ impl Nodes for Node {
             &sockets as _,
             &seeking as _,
         ];
-        let rows = self.herald.query(SQL, &parameters).await?;
+        let rows = self.reader.query(SQL, &parameters).await?;
         *self.renewed_at.lock() = now;
 
         let mut peers =
@@ -89,7 +89,7 @@ impl Nodes for Node {
             "UPDATE connect4.nodes SET renewed_at = NULL, sockets = 0, seeking = 0 WHERE id = $1";
         self.announcer.flush().await?;
         self.notifier.send_unsent().await?;
-        self.herald.query(SQL, &[&self.id]).await.map(drop)
+        self.reader.query(SQL, &[&self.id]).await.map(drop)
     }
 }
 

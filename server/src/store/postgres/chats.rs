@@ -22,7 +22,7 @@ impl ChatStore for Postgres {
         said: u64,
         record: Vec<u8>,
     ) -> Result<Commit, StoreError> {
-        // Lines have a connection of their own, and its trouble must not stop the clocks.
+        // Lines do not share the moves' connection, and their trouble must not stop the clocks.
         self.chats.submit((code, said, record)).await.map_err(StoreError::of_one_request)
     }
 

@@ -5,8 +5,7 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::link::Link;
-use super::{Postgres, SWEEP_TIMEOUT, column, game_number_in, required_code_in};
+use super::{Postgres, column, game_number_in, required_code_in};
 use crate::domain::player::PlayerId;
 use crate::store::game_rows::seat_numbered;
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
@@ -59,18 +58,21 @@ impl GameStore for Postgres {
         rewritten.map(drop)
     }
 
-    /// It goes in steps, since a game that ends meanwhile waits for its players' tallies.
+    /// It goes in short steps, since other requests share its connection, and a game that ends
+    /// meanwhile waits for its players' tallies.
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
-        const STEP: &str = "WITH deleted AS (
+        const STEP: &str = "WITH page AS (
+                SELECT ctid AS place, room, number, ended_at FROM connect4.games
+                WHERE (room, number) > ($2, $3) ORDER BY room, number LIMIT 1000
+            ), deleted AS (
                 DELETE FROM connect4.games WHERE ctid = ANY (ARRAY(
-                    SELECT ctid FROM connect4.games WHERE room >= $2 AND ended_at < $1
-                    ORDER BY room, number LIMIT 1000 FOR UPDATE SKIP LOCKED))
-                RETURNING room
-            ) SELECT max(room) FROM deleted";
-        let (link, cutoff) = (Link::new(&self.settings, SWEEP_TIMEOUT), ended_before.as_second());
-        let mut next = Some(String::new());
-        while let Some(from) = next {
-            next = link.query_one(STEP, &[&cutoff, &from]).await?.try_get(0)?;
+                    SELECT ctid FROM connect4.games
+                    WHERE ctid = ANY (ARRAY(SELECT place FROM page WHERE ended_at < $1))
+                    FOR UPDATE SKIP LOCKED))
+            ) SELECT room, number FROM page ORDER BY room DESC, number DESC LIMIT 1";
+        let (cutoff, mut room, mut number) = (ended_before.as_second(), String::new(), 0_i64);
+        while let Some(last) = self.archive.query(STEP, &[&cutoff, &room, &number]).await?.pop() {
+            (room, number) = (last.try_get("room")?, last.try_get("number")?);
         }
         Ok(())
     }

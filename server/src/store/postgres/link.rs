@@ -1,51 +1,80 @@
-//! Connections to the database, which are replaced when they break or hang.
+//! A node's connections to the database, which are replaced when they break or hang.
 
-use std::collections::HashMap;
-use std::future::poll_fn;
 use std::sync::Arc;
 use std::time::Duration;
 
-use parking_lot::Mutex;
-use tokio::sync::mpsc;
-use tokio::task::AbortHandle;
-use tokio::time::timeout;
-use tokio_postgres::error::SqlState;
-use tokio_postgres::types::ToSql;
-use tokio_postgres::{AsyncMessage, Client, Row, Statement};
+use futures_util::future::try_join_all;
+use tokio::sync::{Mutex, OnceCell};
+use tokio::time::sleep;
+use tokio_postgres::Row;
 
 use super::Settings;
+pub(crate) use super::connection::{Connection, Parameters};
 use crate::store::batch::{Answers, Batcher};
 use crate::store::{StoreError, filling};
 use crate::supervisor::Supervisor;
 
-const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-/// Shorter than any caller's patience, or a hung connection would never be found out.
-pub(crate) const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
+/// One for each purpose, and one that listens.
+pub(super) const CONNECTIONS: usize = Purpose::ALL.len() + 1;
+const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Plans are made once, often while the tables are empty, so they must not rely on that. A frozen
-/// node must not hold the lock for quick matches.
-const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET jit = off; SET default_transaction_isolation = 'read committed';
-    SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '8s'";
-
-pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
-
-/// One connection, opened on demand. Requests on it are pipelined.
-pub(crate) struct Link {
-    settings: Settings,
-    query_timeout: Duration,
-    current: tokio::sync::Mutex<Option<Arc<Connection>>>,
+/// Requests share a connection only if they may wait for each other, and fail together.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// The commits of rooms.
+    Moves,
+    /// What play depends on and what does not wait for the disk: short reads, news and the lease.
+    Reads,
+    /// The other writes that a node cannot serve without: the heartbeat and presence.
+    Upkeep,
+    /// Chat and events, whose trouble must not stop the clocks.
+    Sidelines,
+    /// Finished games, sweeps and other slow requests that no move waits for.
+    Archive,
+    /// The transaction that holds the lock for quick matches.
+    Pairing,
 }
 
-pub(crate) struct Connection {
-    pub(crate) client: Client,
-    statements: Mutex<HashMap<&'static str, Statement>>,
-    driver: AbortHandle,
+/// What all users of one node's [`Settings`] have in common.
+#[derive(Default)]
+pub(super) struct Shared {
+    /// Set once a connection is known to keep its session.
+    pub(super) has_sessions: OnceCell<()>,
+    connections: [Mutex<Option<Arc<Connection>>>; Purpose::ALL.len()],
+}
+
+/// The node's one connection for a purpose. Requests on it are pipelined.
+pub(crate) struct Link {
+    settings: Settings,
+    purpose: Purpose,
+}
+
+impl Purpose {
+    const ALL: [Self; 6] =
+        [Self::Moves, Self::Reads, Self::Upkeep, Self::Sidelines, Self::Archive, Self::Pairing];
+}
+
+/// Opens every link, and keeps it open. One that opened when first needed could find the pool full.
+pub(super) async fn open_all(
+    settings: &Settings,
+    supervisor: &Supervisor,
+) -> Result<(), StoreError> {
+    let links = Purpose::ALL.map(|purpose| Link::new(settings, purpose));
+    try_join_all(links.iter().map(|link| link.connection())).await?;
+    supervisor.spawn("reopens connections", async move {
+        for link in links.iter().cycle() {
+            sleep(REOPEN_INTERVAL / links.len() as u32).await;
+            if let Err(error) = link.connection().await {
+                tracing::debug!(%error, "cannot reopen a connection");
+            }
+        }
+    });
+    Ok(())
 }
 
 impl Link {
-    pub(crate) fn new(settings: &Settings, query_timeout: Duration) -> Arc<Self> {
-        Arc::new(Self { settings: settings.clone(), query_timeout, current: Default::default() })
+    pub(crate) fn new(settings: &Settings, purpose: Purpose) -> Arc<Self> {
+        Arc::new(Self { settings: settings.clone(), purpose })
     }
 
     /// Gathers requests into batches, which `serve` answers over this link.
@@ -69,7 +98,7 @@ impl Link {
         sql: &'static str,
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, StoreError> {
-        self.connection().await?.query(sql, parameters, self.query_timeout).await
+        self.connection().await?.query(sql, parameters).await
     }
 
     pub(crate) async fn query_one(
@@ -82,7 +111,7 @@ impl Link {
     }
 
     pub(crate) async fn connection(&self) -> Result<Arc<Connection>, StoreError> {
-        let mut current = self.current.lock().await;
+        let mut current = self.settings.shared.connections[self.purpose as usize].lock().await;
         match current.as_ref().filter(|connection| !connection.client.is_closed()) {
             Some(connection) => Ok(Arc::clone(connection)),
             None => Ok(Arc::clone(
@@ -90,98 +119,4 @@ impl Link {
             )),
         }
     }
-}
-
-impl Connection {
-    /// The payloads of its notifications go to `notifications`.
-    pub(crate) async fn open(
-        settings: &Settings,
-        notifications: Option<mpsc::Sender<String>>,
-    ) -> Result<Self, StoreError> {
-        let (client, mut socket) = settings.connect().await?;
-        let open = async {
-            let drive = async move {
-                while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await
-                {
-                    if let (AsyncMessage::Notification(it), Some(sender)) =
-                        (message, &notifications)
-                    {
-                        let _ = sender.send(it.payload().into()).await;
-                    }
-                }
-            };
-            let host_is_left = settings.host_is_left();
-            let driver = tokio::spawn(async move {
-                tokio::select! {
-                    () = drive => {}
-                    () = host_is_left => {}
-                }
-            });
-            let connection =
-                Self { client, statements: Mutex::default(), driver: driver.abort_handle() };
-            connection.client.batch_execute(SESSION).await?;
-            Ok(connection)
-        };
-        timeout(CONNECT_TIMEOUT, open).await.unwrap_or_else(|_| Err(silent()))
-    }
-
-    pub(crate) async fn query(
-        &self,
-        sql: &'static str,
-        parameters: Parameters<'_>,
-        limit: Duration,
-    ) -> Result<Vec<Row>, StoreError> {
-        let query = async {
-            let cached = self.statements.lock().get(sql).cloned();
-            let statement = match cached {
-                Some(statement) => statement,
-                None => {
-                    let statement = self.client.prepare(sql).await?;
-                    self.statements.lock().insert(sql, statement.clone());
-                    statement
-                }
-            };
-            Ok(self.client.query(&statement, parameters).await?)
-        };
-        let outcome = timeout(limit, query).await.unwrap_or_else(|_| Err(silent()));
-        if matches!(outcome, Err(StoreError::Down(_))) {
-            self.driver.abort();
-        }
-        outcome
-    }
-}
-
-impl Drop for Connection {
-    fn drop(&mut self) {
-        self.driver.abort();
-    }
-}
-
-impl From<tokio_postgres::Error> for StoreError {
-    fn from(error: tokio_postgres::Error) -> Self {
-        match error.as_db_error() {
-            // This is how commit.sql refuses a token a second seat.
-            Some(cause)
-                if *cause.code() == SqlState::NOT_NULL_VIOLATION
-                    && cause.table() == Some("quick_seats") =>
-            {
-                Self::Busy
-            }
-            // Bad data, integrity violations and corruption concern one request and not the whole
-            // store. The detail, which quotes the row, is left out.
-            Some(cause)
-                if ["22", "23", "XX"]
-                    .iter()
-                    .any(|class| cause.code().code().starts_with(class)) =>
-            {
-                Self::Damaged(cause.message().into())
-            }
-            Some(cause) => Self::Down(format!("PostgreSQL says: {}", cause.message())),
-            None => Self::down(&error),
-        }
-    }
-}
-
-fn silent() -> StoreError {
-    StoreError::Down("PostgreSQL does not answer".into())
 }

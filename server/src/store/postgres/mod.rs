@@ -2,6 +2,7 @@
 
 mod backfill;
 mod chats;
+mod connection;
 mod events;
 mod games;
 mod health;
@@ -9,28 +10,27 @@ mod import;
 pub(crate) mod link;
 mod moderation;
 mod players;
+mod pooler;
 mod rooms;
 pub(crate) mod schema;
 mod settings;
 mod tls;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
 pub(crate) use self::import::import;
-use self::link::{Connection, Link, Parameters, QUERY_TIMEOUT};
+use self::link::{Connection, Link, Parameters, Purpose};
 pub(crate) use self::settings::Settings;
 use super::batch::Batcher;
 use super::{Commit, StoreError, StoredRoom, Write, filling};
 use crate::domain::room::TokenHash;
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
-
-const SWEEP_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Moves, the heartbeat and slow reads each have connections of their own, so none waits for another.
 pub(crate) struct Postgres {
@@ -39,14 +39,10 @@ pub(crate) struct Postgres {
     loads: Batcher<RoomCode, Option<StoredRoom>>,
     quick_seats: Batcher<TokenHash, Option<RoomCode>>,
     renewals: Batcher<(RoomCode, Timestamp), ()>,
-    /// For the short reads that play depends on.
     reader: Arc<Link>,
-    /// For finished games and other requests that no move waits for.
     archive: Arc<Link>,
-    /// It connects only once an event is in use.
     events: Arc<Link>,
     heartbeat: Arc<Link>,
-    settings: Settings,
 }
 
 impl Postgres {
@@ -56,10 +52,17 @@ impl Postgres {
         supervisor: &Supervisor,
     ) -> Result<Self, StoreError> {
         schema::migrate(&mut Connection::open(settings, None).await?.client).await?;
-        let [writer, reader, archive, chat_writer, events, heartbeat] =
-            [(); 6].map(|()| Link::new(settings, QUERY_TIMEOUT));
-        // Logging in now spares the first players the wait.
-        tokio::try_join!(writer.connection(), reader.connection(), heartbeat.connection())?;
+        link::open_all(settings, supervisor).await?;
+        let [writer, reader, archive, sidelines, heartbeat] =
+            [Purpose::Moves, Purpose::Reads, Purpose::Archive, Purpose::Sidelines, Purpose::Upkeep]
+                .map(|purpose| Link::new(settings, purpose));
+        if reader.query_one("SELECT current_setting('fsync')", &[]).await?.try_get::<_, &str>(0)?
+            == "off"
+        {
+            tracing::warn!(
+                "PostgreSQL runs with fsync = off, so a power failure can lose any game"
+            );
+        }
         let commits = Batcher::start(
             supervisor,
             "commits rooms",
@@ -76,15 +79,14 @@ impl Postgres {
         );
         Ok(Self {
             commits,
-            chats: chat_writer.batcher(supervisor, "commits chat", chats::commit),
+            chats: sidelines.batcher(supervisor, "commits chat", chats::commit),
             loads: reader.batcher(supervisor, "loads rooms", rooms::load),
             quick_seats: reader.batcher(supervisor, "finds quick seats", rooms::find_quick_seats),
             renewals: archive.batcher(supervisor, "puts expiry off", rooms::keep_until),
             reader,
             archive,
-            events,
+            events: sidelines,
             heartbeat,
-            settings: settings.clone(),
         })
     }
 

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use tokio_postgres::Row;
 
 use super::link::{Link, Parameters};
-use super::{Postgres, SWEEP_TIMEOUT, code_in, column};
+use super::{Postgres, code_in, column};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
@@ -48,14 +48,24 @@ impl RoomStore for Postgres {
         self.ask_archive(SQL, &[&code.as_str(), &record]).await.map(drop)
     }
 
+    /// It goes in short steps, since other requests share its connection.
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
-        const DELETE: &str = "DELETE FROM connect4.rooms WHERE code IN
-            (SELECT code FROM connect4.rooms WHERE expires_at <= $1 FOR UPDATE SKIP LOCKED)";
-        let link = Link::new(&self.settings, SWEEP_TIMEOUT);
-        link.query(DELETE, &[&now.as_second()]).await?;
-        let count: i64 =
-            link.query_one("SELECT count(*) FROM connect4.rooms", &[]).await?.try_get(0)?;
-        Ok(count.cast_unsigned())
+        const STEP: &str = "WITH page AS (
+                SELECT code, expires_at FROM connect4.rooms WHERE code > $2 ORDER BY code LIMIT 1000
+            ), deleted AS (
+                DELETE FROM connect4.rooms WHERE code = ANY (ARRAY(
+                    SELECT code FROM connect4.rooms WHERE expires_at <= $1
+                        AND code = ANY (ARRAY(SELECT code FROM page WHERE expires_at <= $1))
+                    FOR UPDATE SKIP LOCKED))
+                RETURNING true
+            ) SELECT max(code), count(*) - (SELECT count(*) FROM deleted) FROM page";
+        let (mut next, mut kept) = (Some(String::new()), 0);
+        while let Some(after) = next {
+            let row = self.archive.query_one(STEP, &[&now.as_second(), &after]).await?;
+            next = row.try_get(0)?;
+            kept += row.try_get::<_, i64>(1)?.cast_unsigned();
+        }
+        Ok(kept)
     }
 }
 

@@ -64,6 +64,11 @@ impl Settings {
         async move { _ = last_host.subscribe().wait_for(|host| *host != present).await }
     }
 
+    /// How long a host that has taken a login may take over each step of setting the session up.
+    pub(in crate::store::postgres) fn setup_timeout(&self) -> Duration {
+        self.connect_timeout.map_or(CONNECT_TIMEOUT, |given| given.min(CONNECT_TIMEOUT))
+    }
+
     async fn try_hosts(&self) -> Result<Opened, Failure> {
         let last_host = *self.last_host.borrow();
         // A node that starts does as libpq does. One that has players takes any way back in.

@@ -8,6 +8,7 @@ mod url;
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::watch;
@@ -16,6 +17,7 @@ use tokio_postgres::config::{ChannelBinding, TargetSessionAttrs};
 
 use self::hosts::Host;
 pub(super) use self::parameters::Parameters;
+use super::link::Shared;
 use super::tls::Tls;
 
 /// Its `Display` leaves the password out.
@@ -30,6 +32,7 @@ pub(crate) struct Settings {
     connect_timeout: Option<Duration>,
     /// The index of the host that last let this node in. All clones share it.
     last_host: watch::Sender<Option<usize>>,
+    pub(super) shared: Arc<Shared>,
 }
 
 impl Settings {
@@ -63,6 +66,7 @@ impl Settings {
             // libpq up to version 16 waits for 2 s at the least.
             connect_timeout: given.positive("connect_timeout")?.map(|it| seconds(it.max(2))),
             last_host: watch::Sender::default(),
+            shared: Arc::default(),
         })
     }
 

@@ -1,0 +1,166 @@
+//! One session on the database.
+
+use std::collections::HashMap;
+use std::future::poll_fn;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use tokio::sync::mpsc;
+use tokio::task::AbortHandle;
+use tokio::time::timeout;
+use tokio_postgres::error::SqlState;
+use tokio_postgres::types::ToSql;
+use tokio_postgres::{AsyncMessage, Client, Row, SimpleQueryMessage, Statement};
+
+use super::link::CONNECTIONS;
+use super::{Settings, pooler};
+use crate::store::StoreError;
+
+/// Shorter than any caller's patience, or a hung connection would never be found out.
+const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
+
+/// Plans are made once, often while the tables are empty, so they must not rely on that. A frozen
+/// node must not hold the lock for quick matches. A commit must wait for the disk, and any setting
+/// that does so is kept, but as the session's own, where a reload cannot turn it off.
+const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
+    SET jit = off; SET default_transaction_isolation = 'read committed';
+    SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '8s';
+    SELECT set_config('synchronous_commit',
+        coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)";
+
+/// How PostgreSQL and its poolers say that they have no connection to spare.
+const SHORTAGES: [&str; 6] = [
+    "too many clients",
+    "too many connections",
+    "remaining connection slots",
+    "no more connections",
+    "max clients",
+    "query_wait_timeout",
+];
+
+pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
+
+pub(crate) struct Connection {
+    pub(crate) client: Client,
+    statements: Mutex<HashMap<&'static str, Statement>>,
+    setup_timeout: Duration,
+    driver: AbortHandle,
+}
+
+impl Connection {
+    /// The payloads of its notifications go to `notifications`.
+    pub(crate) async fn open(
+        settings: &Settings,
+        notifications: Option<mpsc::Sender<String>>,
+    ) -> Result<Self, StoreError> {
+        settings.shared.has_sessions.get_or_try_init(|| pooler::check(settings)).await?;
+        let connection = Self::log_in(settings, notifications).await?;
+        connection.ask(SESSION).await?;
+        Ok(connection)
+    }
+
+    /// A connection on which nothing has been set.
+    pub(super) async fn log_in(
+        settings: &Settings,
+        notifications: Option<mpsc::Sender<String>>,
+    ) -> Result<Self, StoreError> {
+        let (client, mut socket) = settings.connect().await.map_err(explain_shortage)?;
+        let drive = async move {
+            while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
+                if let (AsyncMessage::Notification(it), Some(sender)) = (message, &notifications) {
+                    let _ = sender.send(it.payload().into()).await;
+                }
+            }
+        };
+        let host_is_left = settings.host_is_left();
+        let driver = tokio::spawn(async move {
+            tokio::select! {
+                () = drive => {}
+                () = host_is_left => {}
+            }
+        });
+        let (setup_timeout, driver) = (settings.setup_timeout(), driver.abort_handle());
+        Ok(Self { client, statements: Mutex::default(), setup_timeout, driver })
+    }
+
+    /// Runs statements that set a session up, and gives the last value that they select.
+    pub(crate) async fn ask(&self, sql: &str) -> Result<Option<String>, StoreError> {
+        let answer = timeout(self.setup_timeout, self.client.simple_query(sql)).await;
+        let answer = answer.map_err(|_| {
+            shortage("it took the login and then did not answer, as a pooler does when it is full")
+        })?;
+        let messages = answer.map_err(|error| explain_shortage(error.into()))?;
+        Ok(messages.iter().rev().find_map(|message| match message {
+            SimpleQueryMessage::Row(row) => row.try_get(0).ok()?.map(String::from),
+            _ => None,
+        }))
+    }
+
+    pub(crate) async fn query(
+        &self,
+        sql: &'static str,
+        parameters: Parameters<'_>,
+    ) -> Result<Vec<Row>, StoreError> {
+        let query = async {
+            let cached = self.statements.lock().get(sql).cloned();
+            let statement = match cached {
+                Some(statement) => statement,
+                None => {
+                    let statement = self.client.prepare(sql).await?;
+                    self.statements.lock().insert(sql, statement.clone());
+                    statement
+                }
+            };
+            Ok(self.client.query(&statement, parameters).await?)
+        };
+        let silent = |_| Err(StoreError::Down("PostgreSQL does not answer".into()));
+        let outcome = timeout(QUERY_TIMEOUT, query).await.unwrap_or_else(silent);
+        if matches!(outcome, Err(StoreError::Down(_))) {
+            self.driver.abort();
+        }
+        outcome
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        self.driver.abort();
+    }
+}
+
+impl From<tokio_postgres::Error> for StoreError {
+    fn from(error: tokio_postgres::Error) -> Self {
+        match error.as_db_error() {
+            // This is how commit.sql refuses a token a second seat.
+            Some(cause)
+                if *cause.code() == SqlState::NOT_NULL_VIOLATION
+                    && cause.table() == Some("quick_seats") =>
+            {
+                Self::Busy
+            }
+            // Bad data, integrity violations and corruption concern one request and not the whole
+            // store. The detail, which quotes the row, is left out.
+            Some(cause)
+                if ["22", "23", "XX"]
+                    .iter()
+                    .any(|class| cause.code().code().starts_with(class)) =>
+            {
+                Self::Damaged(cause.message().into())
+            }
+            Some(cause) => Self::Down(format!("PostgreSQL says: {}", cause.message())),
+            None => Self::down(&error),
+        }
+    }
+}
+
+fn explain_shortage(error: StoreError) -> StoreError {
+    let cause = error.to_string();
+    if SHORTAGES.iter().any(|words| cause.contains(words)) { shortage(&cause) } else { error }
+}
+
+fn shortage(cause: &str) -> StoreError {
+    StoreError::Down(format!(
+        "{cause}. Each node needs {CONNECTIONS} connections, so allow that many for each in \
+         max_connections, in the role's and the database's limits, and in a pooler's pool size"
+    ))
+}
