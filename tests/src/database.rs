@@ -1,3 +1,4 @@
+use std::net::SocketAddr;
 use std::path::Path;
 use std::process::Command;
 
@@ -31,10 +32,13 @@ impl Database {
 
     /// A node whose link to the database the test controls.
     pub fn node_behind_relay(&self, arguments: &[&str]) -> (Server, Relay) {
-        let address = self.url.split(['@', '/']).nth(3).unwrap();
-        let relay = Relay::to(address.parse().unwrap(), Link::WORKS);
-        let url = self.url.replace(address, &relay.address.to_string());
+        let relay = Relay::to(self.address(), Link::WORKS);
+        let url = self.url.replace(&self.address().to_string(), &relay.address.to_string());
         (Server::start(&[&["--store", &url], arguments].concat()), relay)
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.url.split(['@', '/']).nth(3).unwrap().parse().unwrap()
     }
 
     /// Two nodes that start at the same moment.

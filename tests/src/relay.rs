@@ -14,6 +14,7 @@ use tokio::time::{Instant, sleep_until};
 pub struct Relay {
     pub address: SocketAddr,
     link: watch::Sender<Link>,
+    target: watch::Sender<SocketAddr>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +37,12 @@ impl Relay {
         listener.set_nonblocking(true).unwrap();
         let (address, (link, mut changes)) = (listener.local_addr().unwrap(), watch::channel(link));
         let shared = Arc::new(changes.clone());
+        let (target, targets) = watch::channel(target);
         let serve = async move {
             let listener = TcpListener::from_std(listener).unwrap();
             tokio::spawn(async move {
                 while let Ok((near, _)) = listener.accept().await {
-                    tokio::spawn(connect(near, target, (*shared).clone()));
+                    tokio::spawn(connect(near, targets.clone(), (*shared).clone()));
                 }
             });
             while changes.changed().await.is_ok() {}
@@ -48,7 +50,12 @@ impl Relay {
         std::thread::spawn(|| {
             Builder::new_current_thread().enable_all().build().unwrap().block_on(serve)
         });
-        Self { address, link }
+        Self { address, link, target }
+    }
+
+    /// Ends every connection, and leads new ones to another address.
+    pub fn redirect(&self, target: SocketAddr) {
+        self.target.send_replace(target);
     }
 
     pub fn set(&self, link: Link) {
@@ -56,8 +63,13 @@ impl Relay {
     }
 }
 
-async fn connect(near: TcpStream, target: SocketAddr, mut link: watch::Receiver<Link>) {
-    let Ok(far) = TcpStream::connect(target).await else { return };
+async fn connect(
+    near: TcpStream,
+    mut target: watch::Receiver<SocketAddr>,
+    mut link: watch::Receiver<Link>,
+) {
+    let address = *target.borrow_and_update();
+    let Ok(far) = TcpStream::connect(address).await else { return };
     let [near, far] = [near, far].map(|stream| {
         stream.set_nodelay(true).unwrap();
         stream.into_split()
@@ -66,6 +78,7 @@ async fn connect(near: TcpStream, target: SocketAddr, mut link: watch::Receiver<
     tokio::select! {
         biased;
         _ = link.wait_for(|link| *link == Link::Refuses) => {}
+        _ = target.changed() => {}
         _ = async { tokio::join!(out, back) } => {}
     }
 }

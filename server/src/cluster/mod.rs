@@ -16,7 +16,7 @@ pub(crate) use self::solo::Solo;
 use crate::domain::event::Crowd;
 use crate::domain::room::Presence;
 use crate::domain::time::ServiceTime;
-use crate::store::StoreError;
+use crate::store::{Era, StoreError};
 
 /// A node that has not renewed its lease for this much service time has dropped its players.
 pub(crate) const LEASE: Duration = Duration::from_secs(3);
@@ -32,6 +32,7 @@ pub(crate) struct Cluster {
     pub(crate) directory: Arc<dyn Directory>,
     pub(crate) crowds: Arc<dyn Crowds>,
     pub(crate) nodes: Arc<dyn Nodes>,
+    pub(crate) eras: Arc<dyn Eras>,
 }
 
 /// Word of what happens in rooms. It can be lost, so nothing that is stored depends on it.
@@ -102,6 +103,12 @@ pub(crate) trait Nodes: Send + Sync {
 
     /// Ends this node's part, once its sockets have closed.
     async fn retire(&self) -> Result<(), StoreError>;
+}
+
+/// Which history of the store this node has reached.
+pub(crate) trait Eras: Send + Sync {
+    /// A request that is made after this call is served in that era or in a later one.
+    fn present(&self) -> Era;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -191,10 +198,17 @@ pub(crate) struct Census {
 
 impl Cluster {
     pub(crate) fn of(
-        cluster: Arc<impl News + Roll + Directory + Crowds + Nodes + 'static>,
+        cluster: Arc<impl News + Roll + Directory + Crowds + Nodes + Eras + 'static>,
     ) -> Self {
-        let (news, roll) = (cluster.clone(), cluster.clone());
-        Self { news, roll, directory: cluster.clone(), crowds: cluster.clone(), nodes: cluster }
+        let (news, roll, eras) = (cluster.clone(), cluster.clone(), cluster.clone());
+        Self {
+            news,
+            roll,
+            eras,
+            directory: cluster.clone(),
+            crowds: cluster.clone(),
+            nodes: cluster,
+        }
     }
 }
 

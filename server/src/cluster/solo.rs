@@ -8,12 +8,12 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::{
-    Announcement, Census, Change, Crowds, Directory, Elsewhere, Entry, Item, News, Nodes, Pairing,
-    Place, Roll, Seek, Want,
+    Announcement, Census, Change, Crowds, Directory, Elsewhere, Entry, Eras, Item, News, Nodes,
+    Pairing, Place, Roll, Seek, Want,
 };
 use crate::domain::event::Crowd;
 use crate::domain::time::ServiceTime;
-use crate::store::StoreError;
+use crate::store::{Era, StoreError};
 
 #[derive(Default)]
 pub(crate) struct Solo(Mutex<Index>);
@@ -23,6 +23,13 @@ struct Index {
     entries: HashMap<RoomCode, Entry>,
     by_place: BTreeSet<(Place, RoomCode)>,
     by_seek: BTreeSet<(Seek, RoomCode)>,
+}
+
+/// No other file can take the place of one that is open.
+impl Eras for Solo {
+    fn present(&self) -> Era {
+        Era::default()
+    }
 }
 
 #[async_trait]

@@ -50,6 +50,10 @@ impl Audience {
         }
     }
 
+    pub(super) fn outboxes(&self) -> impl Iterator<Item = &Arc<Outbox>> {
+        self.0.iter().flat_map(|gallery| &gallery.spectators).map(|(_, it)| &it.outbox)
+    }
+
     /// Sends everyone a last frame, and lets them go.
     pub(super) fn dismiss(&mut self, farewell: &Frame) {
         let spectators = self.0.take().into_iter().flat_map(|gallery| gallery.spectators);

@@ -9,7 +9,7 @@ use tokio::time::Instant;
 
 use super::agenda::Agenda;
 use super::departures::Departures;
-use super::{Health, ServiceClock};
+use super::{Health, History, ServiceClock};
 use crate::cluster::{Elsewhere, News, Roll};
 use crate::domain::conversation::Conversation;
 use crate::domain::room::{Room, Rules, record};
@@ -25,6 +25,7 @@ pub(super) struct RoomContext {
     pub(super) roll: Arc<dyn Roll>,
     pub(super) health: Arc<Health>,
     pub(super) clock: Arc<ServiceClock>,
+    pub(super) history: History,
     pub(super) agenda: Agenda,
     pub(super) departures: Departures,
     pub(super) settings: Settings,

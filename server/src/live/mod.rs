@@ -8,6 +8,7 @@ mod company;
 mod context;
 mod departures;
 mod health;
+mod history;
 mod live_room;
 mod membership;
 mod news;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 use self::context::RoomContext;
 pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
+pub(crate) use self::history::{History, start_over};
 pub(crate) use self::live_room::LiveRoom;
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};
@@ -46,6 +48,10 @@ pub(crate) struct Live {
 }
 
 impl Live {
+    pub(crate) fn history(&self) -> &History {
+        &self.rooms.context().history
+    }
+
     /// Service time stands until [`ServiceClock::begin_serving`].
     pub(crate) async fn start(
         stores: &Stores,
@@ -65,6 +71,7 @@ impl Live {
             roll: Arc::clone(&cluster.roll),
             health: Arc::clone(&health),
             clock: Arc::clone(&clock),
+            history: History::new(cluster.eras.clone(), clock.clone(), health.clone()),
             agenda: agenda::Agenda::default(),
             departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,

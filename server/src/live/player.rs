@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use connect4_protocol::{Joined, RoomCode, Seat, ServerMessage, Status, Token};
 
-use crate::domain::room::{Conduct, Person, Room};
+use crate::domain::room::{Conduct, Person, Room, TokenHash};
 use crate::ws::{Frame, Outbox};
 
 /// What the limits allow the visitor behind a socket in public rooms, and what they learn there.
@@ -48,6 +48,10 @@ impl PlayerSocket {
 
     pub(super) fn is(&self, outbox: &Arc<Outbox>) -> bool {
         Arc::ptr_eq(&self.outbox, outbox)
+    }
+
+    pub(super) fn has_seat_in(&self, room: &Room) -> bool {
+        room.holder_of(TokenHash::of(&self.token)) == Some(self.person)
     }
 
     pub(super) fn has_front_place(&self) -> bool {

@@ -14,7 +14,7 @@ use super::context::{Loaded, Report, RoomContext};
 use crate::cluster::Change;
 use crate::domain::room::{Room, record};
 use crate::domain::seal::Unreadable;
-use crate::store::{Commit, LastSeat, Write};
+use crate::store::{Commit, Era, LastSeat, Write};
 
 #[derive(Clone)]
 pub(crate) struct Rooms(Arc<Map>);
@@ -107,6 +107,7 @@ impl Rooms {
     ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
         let (context, slot) = (self.context(), self.slot(code));
         let _lock = slot.lock_changes().await;
+        let era = context.history.present().await?;
         let write = Write { last_seat, ..Write::new(code, None, &room, context.clock.date()) };
         let expires_at = write.room.expires_at;
         if slot.room().is_some()
@@ -116,7 +117,7 @@ impl Rooms {
         }
         tracing::debug!(room = %code, "opened");
         self.count_new(1);
-        Ok(Some(slot.fill(Loaded { room, expires_at, conversation: None }, None)))
+        Ok(Some(slot.fill(Loaded { room, expires_at, conversation: None }, None, era)))
     }
 
     /// The room, if it is in memory.
@@ -181,11 +182,12 @@ impl Slot {
 
     async fn load(self: &Arc<Self>) -> Result<Arc<LiveRoom>, ErrorReply> {
         let (context, code) = (self.context(), self.code);
+        let era = context.history.present().await?;
         let (loaded, report) =
             tokio::try_join!(context.load(code, 0), context.ask_elsewhere(code))?;
         let today = context.clock.date_surely_past();
         match loaded.filter(|loaded| loaded.expires_at > today && !loaded.room.is_closed()) {
-            Some(loaded) => Ok(self.fill(loaded, report)),
+            Some(loaded) => Ok(self.fill(loaded, report, era)),
             None => Err(ErrorReply::new(
                 ErrorCode::NoRoom,
                 "There is no such room. It may have expired.",
@@ -193,8 +195,8 @@ impl Slot {
         }
     }
 
-    fn fill(self: &Arc<Self>, loaded: Loaded, report: Option<Report>) -> Arc<LiveRoom> {
-        let live = LiveRoom::new(Arc::clone(self), loaded, report);
+    fn fill(self: &Arc<Self>, loaded: Loaded, report: Option<Report>, era: Era) -> Arc<LiveRoom> {
+        let live = LiveRoom::new(Arc::clone(self), loaded, report, era);
         *self.room.lock() = Arc::downgrade(&live);
         live
     }

@@ -3,6 +3,7 @@
 
 mod backfill;
 pub(crate) mod batch;
+mod era;
 mod error;
 mod event_rows;
 #[cfg(test)]
@@ -23,6 +24,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
+pub(crate) use self::era::Era;
 pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};

@@ -5,6 +5,7 @@ mod database;
 mod dates;
 mod durability;
 mod failover;
+mod history;
 mod late_writes;
 mod libpq;
 mod outages;

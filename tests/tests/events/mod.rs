@@ -35,11 +35,11 @@ impl Event {
         server.call(method, &self.path(below), &self.token, Value::Null).await.status
     }
 
-    async fn start(&self, server: &Server) {
+    pub(crate) async fn start(&self, server: &Server) {
         assert_eq!(self.order(server, "POST", "/start").await, 204);
     }
 
-    async fn read(&self, server: &Server, below: &str) -> Value {
+    pub(crate) async fn read(&self, server: &Server, below: &str) -> Value {
         let reply = server.get(&self.path(below)).await;
         assert_eq!(reply.status, 200, "{}", reply.text());
         reply.json()
@@ -128,7 +128,7 @@ fn with_usual_terms(terms: Value) -> Value {
 }
 
 /// Reads until the socket is in a new game, and gives its first state.
-async fn next_game(socket: &mut Socket) -> Value {
+pub(crate) async fn next_game(socket: &mut Socket) -> Value {
     socket.expect("joined").await;
     socket.expect("state").await
 }

@@ -13,9 +13,9 @@ use super::directory::seek_key;
 use super::news::Notifier;
 use crate::cluster::{Announcement, Change, Item};
 use crate::domain::time::{ServiceTime, micros};
-use crate::store::StoreError;
 use crate::store::postgres::column;
 use crate::store::postgres::link::Link;
+use crate::store::{Era, StoreError};
 
 const TIDY_INTERVAL: Duration = Duration::from_secs(5);
 const RETRY_PAUSE: Duration = Duration::from_millis(200);
@@ -29,7 +29,8 @@ pub(super) struct Announcer {
     to_self: mpsc::Sender<Item>,
     ledger: Mutex<Ledger>,
     has_unsent: Notify,
-    sending: tokio::sync::Mutex<()>,
+    /// Held across each write. It holds the era in which the rows were written.
+    sending: tokio::sync::Mutex<Era>,
 }
 
 #[derive(Default)]
@@ -106,7 +107,12 @@ impl Announcer {
     }
 
     async fn send_unsent(&self) -> Result<(), StoreError> {
-        let _only_sender = self.sending.lock().await;
+        let mut sent_in = self.sending.lock().await;
+        let era = self.link.era();
+        if *sent_in != era {
+            self.start_afresh().await.inspect_err(|_| self.has_unsent.notify_one())?;
+            *sent_in = era;
+        }
         let (batch, newly_occupied): (Vec<(RoomCode, Announcement)>, _) = {
             let Ledger { rooms, unsent, newly_occupied, .. } = &mut *self.ledger.lock();
             let batch = unsent.drain().filter_map(|code| Some((code, *rooms.get(&code)?)));
@@ -127,6 +133,16 @@ impl Announcer {
             let missed = newly_occupied.into_iter().map(|code| (code, Change::Any));
             let _ = self.to_self.send(Item::Changes(missed.collect())).await;
         }
+        Ok(())
+    }
+
+    /// An older copy of the database lacks some of this node's rows, and has some that were deleted.
+    async fn start_afresh(&self) -> Result<(), StoreError> {
+        const SQL: &str = "WITH dispersed AS (DELETE FROM connect4.crowds WHERE node = $1)
+            DELETE FROM connect4.presence WHERE node = $1 AND room NOT IN (SELECT unnest($2::text[]))";
+        let known: Vec<RoomCode> = self.ledger.lock().rooms.keys().copied().collect();
+        self.link.query(SQL, &[&self.node, &column(&known, RoomCode::as_str)]).await?;
+        self.announce_all_again();
         Ok(())
     }
 

@@ -34,7 +34,7 @@ impl Listener {
     pub(super) async fn keep_listening(self, settings: Settings, news: mpsc::Sender<Item>) {
         let (node, mut opened) = (self.node, Ok(self));
         loop {
-            if let Err(error) = async { opened?.listen(&news).await }.await {
+            if let Err(error) = async { opened?.listen(&settings, &news).await }.await {
                 tracing::debug!(%error, "the listening connection was lost");
             }
             sleep(RECONNECT_PAUSE).await;
@@ -42,7 +42,11 @@ impl Listener {
         }
     }
 
-    async fn listen(mut self, news: &mpsc::Sender<Item>) -> Result<(), StoreError> {
+    async fn listen(
+        mut self,
+        settings: &Settings,
+        news: &mpsc::Sender<Item>,
+    ) -> Result<(), StoreError> {
         // This covers whatever was sent while nobody listened.
         let _ = news.send(Item::Everything).await;
         let forward = async {
@@ -53,14 +57,15 @@ impl Listener {
             }
         };
         let probe = async {
-            loop {
+            while self.connection.is_current(settings) {
                 sleep(PROBE_INTERVAL).await;
                 self.connection.query("SELECT", &[]).await?;
             }
+            Ok(())
         };
         tokio::select! {
             () = forward => Ok(()),
-            failure = probe => failure,
+            outcome = probe => outcome,
         }
     }
 }

@@ -21,12 +21,12 @@ use self::announcer::Announcer;
 use self::listener::Listener;
 use self::news::Notifier;
 use self::nodes::Peer;
-use super::{Elsewhere, Item};
+use super::{Elsewhere, Eras, Item};
 use crate::domain::time::ServiceTime;
-use crate::store::StoreError;
 use crate::store::batch::Batcher;
 use crate::store::postgres::Settings;
 use crate::store::postgres::link::{Link, Purpose};
+use crate::store::{Era, StoreError};
 use crate::supervisor::Supervisor;
 
 /// A node that has not renewed its lease for this long has missed two renewals.
@@ -54,7 +54,7 @@ pub(crate) struct Node {
     announcer: Arc<Announcer>,
     notifier: Arc<Notifier>,
     lookups: Batcher<(RoomCode, ServiceTime), Elsewhere>,
-    renewed_at: Mutex<ServiceTime>,
+    renewed_at: Mutex<(Era, ServiceTime)>,
     /// The other nodes, as of the last renewal of the lease.
     peers: Mutex<Vec<Peer>>,
     to_self: mpsc::Sender<Item>,
@@ -63,6 +63,12 @@ pub(crate) struct Node {
     matchmaker: Arc<Link>,
     /// Held until the matchmaker's connection has ended its transaction.
     pairing: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl Eras for Node {
+    fn present(&self) -> Era {
+        self.reader.era()
+    }
 }
 
 impl Node {

@@ -25,16 +25,19 @@ pub(super) struct Peer {
 impl Nodes for Node {
     async fn renew_lease(&self, now: ServiceTime, sockets: usize) -> Result<(), StoreError> {
         // A lease is renewed too often to be worth a flush, and one that is lost is only early.
+        // After a failover, `now` can be from a clock that was further on than this one.
         const SQL: &str = "WITH own AS (
                 INSERT INTO connect4.nodes
-                SELECT $1, $2, clock_timestamp(), $3, coalesce($4, inet_client_addr()), $5, $6, $7
+                SELECT $1, least($2, (SELECT now + 3000000 FROM connect4.service_clock)),
+                    clock_timestamp(), $3, coalesce($4, inet_client_addr()), $5, $6, $7
                 WHERE set_config('synchronous_commit', 'off', true) IS NOT NULL
                 ON CONFLICT (id) DO UPDATE SET seen_at = greatest(nodes.seen_at, excluded.seen_at),
                     renewed_at = excluded.renewed_at, sockets = excluded.sockets, seeking = excluded.seeking
             )
             SELECT id, seen_at, host, port, sockets, seeking FROM connect4.nodes";
         // A lease vouches for the node's rows, so after a lapse they must first say whom it dropped.
-        if now.since(*self.renewed_at.lock()) >= LATE {
+        let (era, (renewed_in, renewed_at)) = (self.reader.era(), *self.renewed_at.lock());
+        if now.since(renewed_at) >= LATE || renewed_in != era {
             self.announcer.flush().await?;
         }
         let (address, release) = (self.member.address, &self.member.release);
@@ -51,7 +54,7 @@ impl Nodes for Node {
             &seeking as _,
         ];
         let rows = self.reader.query(SQL, &parameters).await?;
-        *self.renewed_at.lock() = now;
+        *self.renewed_at.lock() = (era, now);
 
         let mut peers =
             rows.iter().map(|row| Peer::read(row, now)).collect::<Result<Vec<_>, _>>()?;

@@ -111,7 +111,7 @@ impl Events {
                 if let Some(seat) = removed {
                     events.expel(room, seat).await.ok()?;
                 }
-                events.sound_room(room).await.ok()?.is_none().then_some(index)
+                events.sound_room(room).await.ok()?.is_none().then_some((index, room))
             };
             let checks = stream::iter(in_play).map(if_gone).buffer_unordered(ROOMS_AT_ONCE);
             let gone = Vec::from_iter(checks.collect::<Vec<_>>().await.into_iter().flatten());
@@ -120,7 +120,12 @@ impl Events {
             }
             // A steward settles results before it runs errands, so a game that had one keeps it.
             let void = move |event: &mut Event, now| {
-                gone.iter().for_each(|&index| event.settle(index, None, now));
+                for &(index, room) in &gone {
+                    // If the store has lost the pairing, its number may be another game's.
+                    if event.pairings().get(index).is_some_and(|it| it.room == room) {
+                        event.settle(index, None, now);
+                    }
+                }
                 Ok(())
             };
             let _ = self.ask(code, void, |(), _| ()).await;

@@ -17,6 +17,7 @@ use super::{Allowance, Snapshot};
 use crate::domain::event::{Crowd, Event};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
+use crate::live::start_over;
 use crate::ws::{Frame, Outbox};
 
 const SHOWN_ROWS: usize = 100;
@@ -109,6 +110,17 @@ impl Gallery {
 
     pub(super) fn dismiss_everyone(&mut self, reason: LeftBecause) {
         self.guests.drain(..).for_each(|guest| guest.dismiss(self.code, reason));
+    }
+
+    /// Closes every socket, since the store has lost something that they were shown.
+    pub(super) fn start_over(&mut self) {
+        let here = self.guests.drain(..).filter(|guest| !guest.room.is_closed());
+        here.for_each(|guest| start_over(&guest.outbox));
+    }
+
+    /// Has the next version shown as new, whatever its number.
+    pub(super) fn forget_shown(&mut self) {
+        self.shown = Default::default();
     }
 
     pub(super) fn stage<'a>(
@@ -290,8 +302,8 @@ impl Ticket {
         self.event == other.event && self.entrant.is_some() && self.room.has_changed().is_ok()
     }
 
-    pub(super) fn entrant(&self) -> Option<(RoomCode, usize)> {
-        self.entrant.as_ref().map(|&(index, _)| (self.event, index))
+    pub(super) fn entrant(&self) -> Option<(RoomCode, usize, TokenHash)> {
+        self.entrant.as_ref().map(|(index, token)| (self.event, *index, TokenHash::of(token)))
     }
 }
 

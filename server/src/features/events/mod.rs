@@ -6,6 +6,7 @@
 mod aftermath;
 mod errand;
 mod gallery;
+mod rewind;
 mod steward;
 mod upkeep;
 
@@ -238,8 +239,13 @@ impl Events {
         ticket: Option<&Ticket>,
         is_paused: bool,
     ) -> Result<(), ErrorReply> {
-        let (code, entrant) = ticket.and_then(Ticket::entrant).ok_or(Refusal::NotEntered)?;
-        self.ask(code, move |event, now| event.pause(entrant, is_paused, now), |(), _| ()).await
+        let (code, entrant, token) = ticket.and_then(Ticket::entrant).ok_or(Refusal::NotEntered)?;
+        let pause = move |event: &mut Event, now| {
+            // If the store has lost the entry, its number may be someone else's.
+            let is_theirs = event.entrants().get(entrant).is_some_and(|it| it.has_token(token));
+            if is_theirs { event.pause(entrant, is_paused, now) } else { Err(Refusal::NotEntered) }
+        };
+        self.ask(code, pause, |(), _| ()).await
     }
 
     /// Does what only an event's organiser, or the operator, may do.

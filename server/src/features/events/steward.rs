@@ -10,12 +10,12 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::errand::{Errand, Errands};
 use super::gallery::Gallery;
-use super::{Events, Parts};
+use super::{Events, Parts, rewind};
 use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
 use crate::domain::room::{Room, TokenHash};
 use crate::live::{in_time, unavailable};
 use crate::secret;
-use crate::store::{Commit, EventWrite, StoreError, Write};
+use crate::store::{Commit, Era, EventNews, EventWrite, StoreError, Write};
 
 /// A result is settled, and whoever is free is paired, within this time.
 const ROUND_WHILE_RUNNING: Duration = Duration::from_millis(200);
@@ -36,6 +36,9 @@ pub(super) struct Steward {
     /// Between rounds it is exactly what the store had at `version`.
     event: Option<Event>,
     version: u64,
+    era: Era,
+    /// The event and its version as an earlier era left them, until it has been read afresh.
+    former: Option<(Event, u64)>,
     /// The entrants who are connected to other nodes.
     elsewhere: Crowd,
     gallery: Gallery,
@@ -46,7 +49,8 @@ pub(super) struct Steward {
 impl Steward {
     pub(super) fn new(events: Arc<Events>, code: RoomCode) -> Self {
         let (gallery, elsewhere) = (Gallery::new(code), Crowd::default());
-        Self { events, code, event: None, version: 0, elsewhere, gallery, audit: None }
+        let (era, former) = Default::default();
+        Self { events, code, event: None, version: 0, era, former, elsewhere, gallery, audit: None }
     }
 
     pub(super) async fn serve(mut self, mut waiting: Errands) {
@@ -74,6 +78,7 @@ impl Steward {
                     Some(_) if self.gallery.is_empty() => ROUND_WITH_NOBODY_HERE,
                     Some(EventStatus::Running) => ROUND_WHILE_RUNNING,
                     Some(_) => ROUND_OTHERWISE,
+                    None if self.former.is_some() => ROUND_OTHERWISE,
                     None => REST_AFTER_DAMAGE,
                 };
             sleep_until(began + SHORTEST_ROUND).await;
@@ -140,7 +145,8 @@ impl Steward {
             let rooms = new_rooms(self.code, event, &rows, &events.parts);
             let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
             let write = EventWrite::new(next, &rows, rooms, live.clock.date());
-            if live.health.ask(store.commit_event(write)).await? == Commit::Conflict {
+            if live.health.ask(self.era.fence(store.commit_event(write))).await? == Commit::Conflict
+            {
                 event.undo_changes();
                 continue;
             }
@@ -157,10 +163,10 @@ impl Steward {
 
     /// Takes in what the store has beyond this version, and gives the results that wait there.
     async fn read(&mut self) -> Result<Vec<(usize, Option<Verdict>)>, ErrorReply> {
-        let (code, Parts { store, live, .. }) = (self.code, &self.events.parts);
-        let mut news = live.health.ask(store.event_news(code, self.version)).await?;
+        let mut news = self.news().await?;
         let (results, version) = (std::mem::take(&mut news.results), news.version);
         if version == 0 {
+            self.compare_with_former();
             return Err(Refusal::NoEvent.into());
         }
         if version == self.version {
@@ -183,9 +189,42 @@ impl Steward {
         } else {
             adopt()
         };
-        let adopted = adopted.map_err(|why| StoreError::unreadable_event(code, why));
-        (self.event, self.version) = (Some(live.health.ask(async { adopted }).await?), version);
+        let adopted = adopted.map_err(|why| StoreError::unreadable_event(self.code, why));
+        let event = self.events.parts.live.health.ask(async { adopted }).await?;
+        (self.event, self.version) = (Some(event), version);
+        self.compare_with_former();
         Ok(results)
+    }
+
+    /// What the store has beyond this version or, in a new era, all of the event.
+    async fn news(&mut self) -> Result<EventNews, ErrorReply> {
+        let Parts { store, live, .. } = &self.events.parts;
+        loop {
+            let era = live.history().present().await?;
+            if std::mem::replace(&mut self.era, era) != era
+                && let Some(event) = self.event.take()
+            {
+                self.former = Some((event, std::mem::take(&mut self.version)));
+            }
+            let news = live.health.ask(store.event_news(self.code, self.version)).await?;
+            if live.history().is_present(era) {
+                return Ok(news);
+            }
+        }
+    }
+
+    fn compare_with_former(&mut self) {
+        let Some((former, version)) = self.former.take() else { return };
+        self.gallery.forget_shown();
+        let goes_on = |event| rewind::goes_on((&former, version), (event, self.version));
+        if !self.event.as_ref().is_some_and(goes_on) {
+            tracing::warn!(
+                event = %self.code,
+                version,
+                "history has changed: the database has lost what this event showed, so its people start over"
+            );
+            self.gallery.start_over();
+        }
     }
 
     fn audit_if_due(&mut self) {

@@ -2,9 +2,10 @@
 
 mod people;
 mod reread;
+mod rewind;
 mod time;
 
-use std::sync::atomic::AtomicU8;
+use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
@@ -18,7 +19,7 @@ use super::scene::Scene;
 use crate::cluster::Change;
 use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
-use crate::store::{Commit, LastSeat, Write};
+use crate::store::{Commit, Era, LastSeat, Write};
 use crate::ws::Outbox;
 
 const COUNT_INTERVAL: Duration = Duration::from_secs(1);
@@ -28,6 +29,9 @@ pub(crate) struct LiveRoom {
     /// Never held across an await. Sending under it is what keeps every socket's states in order.
     scene: Mutex<Scene>,
     queued_rereads: AtomicU8,
+    era: AtomicU32,
+    /// How often the store has turned out to lack what the room had shown.
+    rewinds: AtomicU32,
 }
 
 /// Held across each load and each commit of a room, so that they happen one at a time.
@@ -60,7 +64,9 @@ impl LiveRoom {
     ) -> Result<(), ErrorReply> {
         if command.action == Action::Claim {
             // The version cannot show that the opponent is back on another node.
+            let unless_rewound = self.unless_rewound();
             Box::pin(self.catch_up()).await?;
+            unless_rewound()?;
         }
         let _waiting = matches!(command.action, Action::Move { .. }).then(|| self.note_move(by));
         let committed = self.change(None, |room, moment| room.apply(by, command, moment)).await?;
@@ -89,6 +95,7 @@ impl LiveRoom {
         returning: Option<Person>,
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Result<Committed<'_>, ErrorReply> {
+        let unless_rewound = self.unless_rewound();
         let (context, lock) = (self.context(), self.slot.lock_changes().await);
         // After a freeze this node's time is behind, and the next turn would start in the past.
         if !context.clock.is_fresh() {
@@ -98,10 +105,11 @@ impl LiveRoom {
         // outcome needs a look first.
         let mut is_current = false;
         loop {
-            if self.read(Scene::is_in_doubt) {
+            if self.is_in_doubt() {
                 Box::pin(self.refresh(&lock)).await?;
                 is_current = true;
             }
+            unless_rewound()?;
             match self.decide(returning, &decide) {
                 Decision::Store(next) => {
                     if let next @ Some(_) = self.commit(&lock, next, last_seat).await? {
@@ -152,7 +160,8 @@ impl LiveRoom {
             Write { last_seat, ..write }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
-        if context.health.ask(context.rooms.commit(write)).await? == Commit::Conflict {
+        let commit = self.era().fence(context.rooms.commit(write));
+        if context.health.ask(commit).await? == Commit::Conflict {
             return Ok(None);
         }
         context.metrics.games_finished.inc_by(concludes.into());
@@ -201,16 +210,18 @@ impl LiveRoom {
         self: &Arc<Self>,
         decide: impl Fn(&Scene) -> Option<Conversation>,
     ) -> Result<(), ErrorReply> {
+        let unless_rewound = self.unless_rewound();
         let (context, lock) = (self.context(), self.slot.lock_changes().await);
         loop {
-            if self.read(Scene::is_in_doubt) {
+            if self.is_in_doubt() {
                 self.refresh(&lock).await?;
             }
+            unless_rewound()?;
             self.check_open()?;
             let Some(next) = self.read(&decide) else { return Ok(()) };
             self.scene.lock().doubt(Some(Change::Any));
             let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
-            if context.health.ask(commit).await? == Commit::Stored {
+            if context.health.ask(self.era().fence(commit)).await? == Commit::Stored {
                 self.update(|scene| scene.adopt_conversation(next, context));
                 return Ok(());
             }
@@ -235,10 +246,16 @@ impl Committed<'_> {
 }
 
 impl LiveRoom {
-    pub(super) fn new(slot: Arc<Slot>, loaded: Loaded, report: Option<Report>) -> Arc<Self> {
+    pub(super) fn new(
+        slot: Arc<Slot>,
+        loaded: Loaded,
+        report: Option<Report>,
+        era: Era,
+    ) -> Arc<Self> {
         let mut scene = Scene::new(slot.code(), loaded, slot.context());
         report.iter().for_each(|report| scene.hear(report));
-        Arc::new(Self { slot, scene: Mutex::new(scene), queued_rereads: AtomicU8::new(0) })
+        let (queued_rereads, rewinds) = Default::default();
+        Arc::new(Self { slot, scene: scene.into(), queued_rereads, era: era.0.into(), rewinds })
     }
 
     pub(crate) fn code(&self) -> RoomCode {

@@ -7,8 +7,8 @@ use connect4_protocol::ErrorReply;
 
 use super::{ChangeLock, LiveRoom};
 use crate::cluster::Change;
-use crate::live::context::Report;
-use crate::live::scene::Scene;
+use crate::live::context::{Loaded, Report};
+use crate::store::Era;
 
 /// Flags for the rereads that are waiting for the change lock.
 const ROOM_IS_QUEUED: u8 = 1;
@@ -60,20 +60,36 @@ impl LiveRoom {
         let is_behind = report.as_ref().is_some_and(|report| {
             report.elsewhere.progress.is_none_or(|it| it.version > version || it.said > heard)
         });
-        let loaded = if is_behind || self.read(Scene::is_in_doubt) {
+        let stored = if is_behind || self.is_in_doubt() {
             self.scene.lock().doubt(None);
-            Some(self.context().load(self.code(), heard).await?)
+            Some(self.load(heard).await?)
         } else {
             None
         };
         self.update(|scene| {
             report.iter().for_each(|report| scene.hear(report));
+            let Some((era, mut loaded)) = stored else { return };
+            if era != self.era() {
+                self.enter_era(scene, era, loaded.as_mut());
+            }
             match loaded {
-                Some(Some(loaded)) => scene.adopt(loaded, self.context()),
-                Some(None) => scene.adopt_absence(),
-                None => {}
+                Some(loaded) => scene.adopt(loaded, self.context()),
+                None => scene.adopt_absence(),
             }
         });
         Ok(())
+    }
+
+    /// What the store has, and the one era in which all of it was read.
+    async fn load(&self, heard: u64) -> Result<(Era, Option<Loaded>), ErrorReply> {
+        let context = self.context();
+        loop {
+            let era = context.history.present().await?;
+            let heard = if era == self.era() { heard } else { 0 };
+            let loaded = context.load(self.code(), heard).await?;
+            if context.history.is_present(era) {
+                return Ok((era, loaded));
+            }
+        }
     }
 }

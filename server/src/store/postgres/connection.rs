@@ -14,7 +14,7 @@ use tokio_postgres::{AsyncMessage, Client, Row, SimpleQueryMessage, Statement};
 
 use super::link::CONNECTIONS;
 use super::{Settings, pooler};
-use crate::store::StoreError;
+use crate::store::{Era, StoreError};
 
 /// Shorter than any caller's patience, or a hung connection would never be found out.
 const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
@@ -42,6 +42,7 @@ pub(crate) type Parameters<'a> = &'a [&'a (dyn ToSql + Sync)];
 
 pub(crate) struct Connection {
     pub(crate) client: Client,
+    pub(super) era: Era,
     statements: Mutex<HashMap<&'static str, Statement>>,
     setup_timeout: Duration,
     driver: AbortHandle,
@@ -54,7 +55,8 @@ impl Connection {
         notifications: Option<mpsc::Sender<String>>,
     ) -> Result<Self, StoreError> {
         settings.shared.has_sessions.get_or_try_init(|| pooler::check(settings)).await?;
-        let connection = Self::log_in(settings, notifications).await?;
+        let mut connection = Self::log_in(settings, notifications).await?;
+        connection.era = settings.shared.eras.of(&connection).await?;
         connection.ask(SESSION).await?;
         Ok(connection)
     }
@@ -80,7 +82,18 @@ impl Connection {
             }
         });
         let (setup_timeout, driver) = (settings.setup_timeout(), driver.abort_handle());
-        Ok(Self { client, statements: Mutex::default(), setup_timeout, driver })
+        Ok(Self {
+            client,
+            era: Era::default(),
+            statements: Mutex::default(),
+            setup_timeout,
+            driver,
+        })
+    }
+
+    /// Whether it is open, and to the database that this node has reached last.
+    pub(crate) fn is_current(&self, settings: &Settings) -> bool {
+        !self.client.is_closed() && self.era == settings.shared.eras.present()
     }
 
     /// Runs statements that set a session up, and gives the last value that they select.

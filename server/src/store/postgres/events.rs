@@ -5,6 +5,7 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
+use super::eras::Fenced;
 use super::link::Parameters;
 use super::{Postgres, code_in, column, game_number_in, required_code_in};
 use crate::domain::player::PlayerId;
@@ -51,7 +52,12 @@ const PURGE: &str =
 #[async_trait]
 impl EventStore for Postgres {
     async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError> {
-        let EventWrite { entrants, pairings, rooms, .. } = &write;
+        let fenced = Fenced::new(write);
+        let connection = self.events.connection().await.map_err(StoreError::of_one_request)?;
+        if !fenced.may_use(&connection) {
+            return Ok(Commit::Conflict);
+        }
+        let write @ EventWrite { entrants, pairings, rooms, .. } = &fenced.write;
         let seats = rooms.iter().flat_map(|it| it.seats.iter().map(|seat| (&it.room.code, seat)));
         let seats = Vec::from_iter(seats);
         let parameters: Parameters<'_> = &[
@@ -76,15 +82,15 @@ impl EventStore for Postgres {
             &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
             &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
         ];
-        let stored = self.ask_events(include_str!("commit_event.sql"), parameters).await?;
-        Ok(Commit::stored_if(!stored.is_empty()))
+        let stored = connection.query(include_str!("commit_event.sql"), parameters).await;
+        Ok(Commit::stored_if(!stored.map_err(StoreError::of_one_request)?.is_empty()))
     }
 
     async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError> {
         let asked: Parameters<'_> = &[&code.as_str(), &after.cast_signed()];
         let rows = match after {
             0 => self.ask_archive(NEWS, asked).await?,
-            _ => self.ask_events(NEWS, asked).await?,
+            _ => self.events.query(NEWS, asked).await.map_err(StoreError::of_one_request)?,
         };
         EventNews::gather(rows.iter().map(|row| {
             Ok(NewsRow {
@@ -161,16 +167,6 @@ impl EventStore for Postgres {
 
     async fn purge_events(&self) -> Result<bool, StoreError> {
         Ok(!self.ask_archive(PURGE, &[]).await?.is_empty())
-    }
-}
-
-impl Postgres {
-    async fn ask_events(
-        &self,
-        sql: &'static str,
-        parameters: Parameters<'_>,
-    ) -> Result<Vec<Row>, StoreError> {
-        self.events.query(sql, parameters).await.map_err(StoreError::of_one_request)
     }
 }
 

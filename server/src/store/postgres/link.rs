@@ -10,8 +10,9 @@ use tokio_postgres::Row;
 
 use super::Settings;
 pub(crate) use super::connection::{Connection, Parameters};
+use super::eras::Eras;
 use crate::store::batch::{Answers, Batcher};
-use crate::store::{StoreError, filling};
+use crate::store::{Era, StoreError, filling};
 use crate::supervisor::Supervisor;
 
 /// One for each purpose, and one that listens.
@@ -40,6 +41,7 @@ pub(crate) enum Purpose {
 pub(super) struct Shared {
     /// Set once a connection is known to keep its session.
     pub(super) has_sessions: OnceCell<()>,
+    pub(super) eras: Eras,
     connections: [Mutex<Option<Arc<Connection>>>; Purpose::ALL.len()],
 }
 
@@ -110,9 +112,14 @@ impl Link {
         row.ok_or_else(|| StoreError::Down("a row that the schema always has is missing".into()))
     }
 
+    /// The era of the last connection that this node has opened.
+    pub(crate) fn era(&self) -> Era {
+        self.settings.shared.eras.present()
+    }
+
     pub(crate) async fn connection(&self) -> Result<Arc<Connection>, StoreError> {
         let mut current = self.settings.shared.connections[self.purpose as usize].lock().await;
-        match current.as_ref().filter(|connection| !connection.client.is_closed()) {
+        match current.as_ref().filter(|it| it.is_current(&self.settings)) {
             Some(connection) => Ok(Arc::clone(connection)),
             None => Ok(Arc::clone(
                 current.insert(Arc::new(Connection::open(&self.settings, None).await?)),

@@ -3,6 +3,7 @@
 mod backfill;
 mod chats;
 mod connection;
+mod eras;
 mod events;
 mod games;
 mod health;
@@ -23,6 +24,7 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
+use self::eras::Fenced;
 pub(crate) use self::import::import;
 use self::link::{Connection, Link, Parameters, Purpose};
 pub(crate) use self::settings::Settings;
@@ -34,8 +36,8 @@ use crate::supervisor::Supervisor;
 
 /// Moves, the heartbeat and slow reads each have connections of their own, so none waits for another.
 pub(crate) struct Postgres {
-    commits: Batcher<Write, Commit>,
-    chats: Batcher<chats::ChatWrite, Commit>,
+    commits: Batcher<Fenced<Write>, Commit>,
+    chats: Batcher<Fenced<chats::ChatWrite>, Commit>,
     loads: Batcher<RoomCode, Option<StoredRoom>>,
     quick_seats: Batcher<TokenHash, Option<RoomCode>>,
     renewals: Batcher<(RoomCode, Timestamp), ()>,
@@ -67,7 +69,7 @@ impl Postgres {
             supervisor,
             "commits rooms",
             filling::usual,
-            move |writes: Vec<Write>| {
+            move |writes: Vec<Fenced<Write>>| {
                 let (writer, metrics) = (Arc::clone(&writer), metrics.clone());
                 async move {
                     let began = Instant::now();

@@ -8,7 +8,8 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::link::{Link, Parameters};
+use super::eras::Fenced;
+use super::link::{Connection, Link, Parameters};
 use super::{Postgres, code_in, column};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
@@ -20,7 +21,7 @@ use crate::store::{Commit, GameRow, RoomStore, StoreError, StoredRoom, Write, fr
 #[async_trait]
 impl RoomStore for Postgres {
     async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
-        self.commits.submit(write).await
+        self.commits.submit(Fenced::new(write)).await
     }
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
@@ -69,14 +70,15 @@ impl RoomStore for Postgres {
     }
 }
 
-pub(super) async fn commit(link: &Link, writes: &[Write]) -> Answers<Commit> {
-    match commit_together(link, writes).await {
+pub(super) async fn commit(link: &Link, writes: &[Fenced<Write>]) -> Answers<Commit> {
+    let connection = link.connection().await?;
+    match commit_together(&connection, writes).await {
         Ok(outcomes) => Ok(outcomes.into_iter().map(Ok).collect()),
         // One damaged room, or one token that has a seat, must not fail the others in its batch.
         Err(StoreError::Damaged(_) | StoreError::Busy) if writes.len() > 1 => {
             let mut outcomes = Vec::new();
             for write in writes.chunks(1) {
-                outcomes.push(commit_together(link, write).await.map(|it| it[0]));
+                outcomes.push(commit_together(&connection, write).await.map(|it| it[0]));
             }
             Ok(outcomes)
         }
@@ -84,14 +86,18 @@ pub(super) async fn commit(link: &Link, writes: &[Write]) -> Answers<Commit> {
     }
 }
 
-async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, StoreError> {
+async fn commit_together(
+    connection: &Connection,
+    writes: &[Fenced<Write>],
+) -> Result<Vec<Commit>, StoreError> {
     // One statement changes a row once. The later writes of a room or a token count as conflicts,
     // to be retried.
     let (mut codes, mut tokens) = (HashSet::new(), HashSet::new());
     let is_first = |write: &&Write| {
         codes.insert(write.room.code) && write.quick_token.is_none_or(|it| tokens.insert(it))
     };
-    let firsts: Vec<&Write> = writes.iter().filter(is_first).collect();
+    let current = writes.iter().filter(|it| it.may_use(connection)).map(|it| &it.write);
+    let firsts: Vec<&Write> = current.filter(is_first).collect();
     let rooms: Parameters<'_> = &[
         &column(&firsts, |it| it.room.code.as_str()),
         &column(&firsts, |it| it.room.version),
@@ -101,16 +107,18 @@ async fn commit_together(link: &Link, writes: &[Write]) -> Result<Vec<Commit>, S
         &column(&firsts, |it| it.room.is_settled),
     ];
     let rows = if firsts.iter().all(|write| write.only_changes_its_room()) {
-        link.query(include_str!("commit_moves.sql"), rooms).await?
+        connection.query(include_str!("commit_moves.sql"), rooms).await?
     } else {
-        commit_with_all_else(link, &firsts, rooms).await?
+        commit_with_all_else(connection, &firsts, rooms).await?
     };
     let mut stored: HashSet<RoomCode> = rows.iter().filter_map(code_in).collect();
-    Ok(writes.iter().map(|write| Commit::stored_if(stored.remove(&write.room.code))).collect())
+    let mut is_stored =
+        |it: &Fenced<Write>| it.may_use(connection) && stored.remove(&it.write.room.code);
+    Ok(writes.iter().map(|it| Commit::stored_if(is_stored(it))).collect())
 }
 
 async fn commit_with_all_else(
-    link: &Link,
+    connection: &Connection,
     writes: &[&Write],
     rooms: Parameters<'_>,
 ) -> Result<Vec<Row>, StoreError> {
@@ -140,7 +148,7 @@ async fn commit_with_all_else(
         &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
         &column(writes, |it| Some(it.last_seat.as_ref()?.0.as_ref().map_or("", RoomCode::as_str))),
     ];
-    link.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
+    connection.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }
 
 pub(super) async fn load(link: Arc<Link>, codes: Vec<RoomCode>) -> Answers<Option<StoredRoom>> {

@@ -1,0 +1,82 @@
+//! What a live room does when the store may have lost some of what the room has shown.
+
+use std::sync::atomic::Ordering;
+
+use connect4_protocol::{ErrorReply, Status};
+
+use super::LiveRoom;
+use crate::domain::conversation::Conversation;
+use crate::domain::room::{Room, record};
+use crate::live::context::{Loaded, RoomContext};
+use crate::live::scene::Scene;
+use crate::live::{start_over, unavailable};
+use crate::store::Era;
+
+impl LiveRoom {
+    /// The era in which the room was last read.
+    pub(super) fn era(&self) -> Era {
+        Era(self.era.load(Ordering::Acquire))
+    }
+
+    /// Whether the store may have something other than what is in memory.
+    pub(super) fn is_in_doubt(&self) -> bool {
+        self.read(Scene::is_in_doubt) || !self.context().history.is_present(self.era())
+    }
+
+    /// Gives a check that fails once the room has gone back, for a change that was asked for before.
+    pub(super) fn unless_rewound(&self) -> impl Fn() -> Result<(), ErrorReply> {
+        let before = self.rewinds.load(Ordering::Acquire);
+        move || {
+            (self.rewinds.load(Ordering::Acquire) == before).then_some(()).ok_or_else(unavailable)
+        }
+    }
+
+    /// Moves into `era`, in which the store has `stored`. Unless that goes on from what has been
+    /// shown, everyone is sent away before the scene adopts it.
+    pub(super) fn enter_era(&self, scene: &mut Scene, era: Era, stored: Option<&mut Loaded>) {
+        self.era.store(era.0, Ordering::Release);
+        let goes_on = stored.is_some_and(|Loaded { room, conversation, .. }| {
+            let conversation = conversation.get_or_insert_default();
+            room_goes_on(scene, room, self.context()) && chat_goes_on(scene, conversation)
+        });
+        if goes_on {
+            return;
+        }
+        tracing::warn!(
+            room = %self.code(),
+            version = scene.room().version(),
+            "history has changed: the database has lost what this room showed, so its people start over"
+        );
+        self.rewinds.fetch_add(1, Ordering::AcqRel);
+        let company = scene.company();
+        let players = company.players.iter().map(|player| &player.outbox);
+        players.chain(company.audience.outboxes()).for_each(start_over);
+        // The new version may have the old one's number, which would not count as a change.
+        scene.taps_mut().note_change();
+    }
+}
+
+fn room_goes_on(scene: &Scene, stored: &Room, context: &RoomContext) -> bool {
+    let held = scene.room();
+    if stored.version() <= held.version() {
+        return record::encode_room(stored) == record::encode_room(held);
+    }
+    // Another node has been writing, on top of this version or of an earlier one.
+    let old = scene.state(context);
+    let new = stored.state(old.room, &scene.company().moment(context, None));
+    let game_goes_on = new.moves.as_str().starts_with(old.moves.as_str())
+        && (old.result.is_none() || new.result == old.result)
+        && (old.status == Status::Waiting || new.status != Status::Waiting);
+    let seats_stay = scene.company().players.iter().all(|player| player.has_seat_in(stored));
+    stored.is_closed()
+        || seats_stay && (new.game > old.game || new.game == old.game && game_goes_on)
+}
+
+fn chat_goes_on(scene: &Scene, stored: &Conversation) -> bool {
+    let (room, heard) = (scene.room(), scene.conversation().said());
+    let mut earlier = stored.lines_after(0, room);
+    earlier.truncate(earlier.len() - stored.lines_after(heard, room).len());
+    // After an erasure, everyone is sent the whole of what is left.
+    stored.has_lost_lines_since(heard)
+        || stored.said() >= heard && scene.conversation().lines_after(0, room).ends_with(&earlier)
+}
