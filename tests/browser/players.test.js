@@ -97,6 +97,9 @@ test("Erase me asks first, then clears the server, the browser and the opponent'
   await own.getByRole('alert').getByText('The server cannot be reached').waitFor();
   assert.ok(await keyOf(own));
   await own.unrouteAll();
+  // A 202 is not the end, so the page must ask again.
+  let erasures = 0;
+  await own.route('**/api/me', (route) => (route.request().method() === 'DELETE' && erasures++ < 2 ? route.fulfill({ status: 202 }) : route.continue()));
   await button(own, 'Yes, erase everything').press('Enter');
   await expectHeadings(own, ['You have been erased']);
   await ada.waitForURL(`${server.url}/`);

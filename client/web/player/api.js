@@ -2,7 +2,7 @@
 import { noteSeatsGiven, seatsOfNoPlayer } from '../online/memory.js';
 import { ask } from '../ui/api.js';
 import { playerKey } from './key.js';
-/** @import { Answer } from '../ui/api.js' */
+/** @import { Answer, Question } from '../ui/api.js' */
 /** @import { History, Overview } from '../wire.js' */
 
 /** A room may have two tokens, and the server takes 100 at a time. */
@@ -48,11 +48,22 @@ export async function giveHeldSeats() {
  * @param {string} heir That player's key.
  */
 export function mergeInto(heir) {
-  return ask('/api/me/merge', { method: 'POST', key: heir, json: { key: playerKey() } });
+  return askUntilDone('/api/me/merge', { method: 'POST', key: heir, json: { key: playerKey() } });
 }
 
 export async function erasePlayer() {
   // A seat that is not the player's yet would keep the name.
   const given = await giveHeldSeats();
-  return given.ok ? ask('/api/me', { method: 'DELETE', key: playerKey() }) : given;
+  return given.ok ? askUntilDone('/api/me', { method: 'DELETE', key: playerKey() }) : given;
+}
+
+/**
+ * With a long history the server answers 202 after some seconds, and 204 to a repeat once it is done.
+ * @param {string} path
+ * @param {Question} question
+ * @returns {Promise<Answer<unknown>>}
+ */
+async function askUntilDone(path, question) {
+  const answer = await ask(path, { ...question, read: async (response) => response.status });
+  return answer.ok && answer.body === 202 ? askUntilDone(path, question) : answer;
 }

@@ -28,6 +28,7 @@ mod damage;
 mod devices;
 mod erasure;
 mod history;
+mod long_histories;
 mod operator;
 mod rig;
 

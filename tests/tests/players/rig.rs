@@ -27,6 +27,10 @@ impl Rig {
         [&self.servers[0], self.servers.last().unwrap()]
     }
 
+    pub(crate) fn kill(&mut self) {
+        self.servers.iter_mut().for_each(Server::kill);
+    }
+
     pub(crate) fn kill_and_restart(&mut self) {
         self.servers.iter_mut().for_each(Server::restart);
     }
@@ -52,10 +56,16 @@ impl Rig {
 
     /// Runs `UPDATE`, with these words after it.
     pub(crate) fn change(&self, how: &str) {
+        self.run(&format!("UPDATE {how}"));
+    }
+
+    /// Runs SQL that reads the same on both stores.
+    pub(crate) fn run(&self, sql: &str) {
         match &self.database {
-            None => self.servers[0].open_store().execute_batch(&format!("UPDATE {how}")).unwrap(),
+            None => self.servers[0].open_store().execute_batch(sql).unwrap(),
             Some((_, url)) => {
-                output(Command::new("psql").args([url, "-c", &format!("UPDATE connect4.{how}")]));
+                let sql = format!("SET search_path = connect4; {sql}");
+                output(Command::new("psql").args([url, "-c", &sql]));
             }
         }
     }

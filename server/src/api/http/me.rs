@@ -23,8 +23,7 @@ use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::Turn;
 use crate::domain::player::{Key, PlayerId};
-use crate::features::players::Fate;
-use crate::live::unavailable;
+use crate::features::players::{Fate, Progress};
 use crate::store::Mark;
 
 const USUAL_PAGE: u64 = 50;
@@ -196,18 +195,19 @@ pub(super) async fn preflight() -> impl IntoResponse {
 }
 
 impl Me {
-    /// It runs as a task of its own, so that hanging up does not leave it half done.
+    /// A long history takes longer than a request should. 202 says that the work goes on.
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<StatusCode, HttpError> {
         let (app, turn) = (Arc::clone(&self.caller.app), Arc::clone(&self.turn));
-        let work = tokio::spawn(async move {
+        let work = async move {
             let _turn = turn;
             let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
             // Events come first, since they may go on to seat the player in new rooms.
             let had_events = app.events.dissolve(player, heir).await;
             let had_more = app.players.dissolve(player, fate).await;
             Ok::<_, ErrorReply>(had_events? | had_more?)
-        });
-        let had_anything = work.await.map_err(|_| unavailable())??;
+        };
+        let progress = self.caller.app.players.under_way.see_to(player, fate, work).await?;
+        let Progress::Done(had_anything) = progress else { return Ok(StatusCode::ACCEPTED) };
         self.count_guess(player, !had_anything)?;
         Ok(StatusCode::NO_CONTENT)
     }

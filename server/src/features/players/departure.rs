@@ -18,7 +18,7 @@ const ROOMS_PER_READ: u32 = 100;
 const PASSES_OVER_GAMES: usize = 5;
 
 /// What becomes of all that is a player's.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
     Erased,
     GivenTo(PlayerId),

@@ -1,6 +1,7 @@
 //! What a player's key gives them: their rooms, their record and their finished games.
 
 mod departure;
+mod under_way;
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -10,6 +11,8 @@ use futures_util::{StreamExt, stream};
 use tokio::sync::Semaphore;
 
 pub(crate) use self::departure::Fate;
+pub(crate) use self::under_way::Progress;
+use self::under_way::UnderWay;
 use crate::domain::player::{Identity, Key, PlayerId};
 use crate::domain::room::TokenHash;
 use crate::live::{Health, Live, Rooms, ServiceClock, in_time};
@@ -21,6 +24,7 @@ const ROOMS_AT_ONCE: usize = 8;
 const REQUESTS_AT_ONCE: usize = 4;
 
 pub(crate) struct Players {
+    pub(crate) under_way: UnderWay,
     store: Arc<dyn PlayerStore>,
     games: Arc<dyn GameStore>,
     rooms: Rooms,
@@ -33,7 +37,7 @@ pub(crate) struct Players {
 impl Players {
     pub(crate) fn new(store: Arc<dyn PlayerStore>, games: Arc<dyn GameStore>, live: Live) -> Self {
         let (Live { rooms, clock, health }, turnstile) = (live, Semaphore::new(REQUESTS_AT_ONCE));
-        Self { store, games, rooms, clock, health, turnstile }
+        Self { under_way: UnderWay::default(), store, games, rooms, clock, health, turnstile }
     }
 
     pub(crate) async fn overview(&self, player: PlayerId) -> Result<Overview, ErrorReply> {

@@ -5,7 +5,7 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::{Postgres, column, game_number_in, required_code_in};
+use super::{Postgres, column, game_number_in, required_code_in, walk};
 use crate::domain::player::PlayerId;
 use crate::store::game_rows::seat_numbered;
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
@@ -63,18 +63,14 @@ impl GameStore for Postgres {
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
         const STEP: &str = "WITH page AS (
                 SELECT ctid AS place, room, number, ended_at FROM connect4.games
-                WHERE (room, number) > ($2, $3) ORDER BY room, number LIMIT 1000
+                WHERE (room, number) > ($1, $2) ORDER BY room, number LIMIT 1000
             ), deleted AS (
                 DELETE FROM connect4.games WHERE ctid = ANY (ARRAY(
                     SELECT ctid FROM connect4.games
-                    WHERE ctid = ANY (ARRAY(SELECT place FROM page WHERE ended_at < $1))
+                    WHERE ctid = ANY (ARRAY(SELECT place FROM page WHERE ended_at < $3))
                     FOR UPDATE SKIP LOCKED))
             ) SELECT room, number FROM page ORDER BY room DESC, number DESC LIMIT 1";
-        let (cutoff, mut room, mut number) = (ended_before.as_second(), String::new(), 0_i64);
-        while let Some(last) = self.archive.query(STEP, &[&cutoff, &room, &number]).await?.pop() {
-            (room, number) = (last.try_get("room")?, last.try_get("number")?);
-        }
-        Ok(())
+        walk::run(&self.archive, STEP, &[&ended_before.as_second()]).await
     }
 }
 

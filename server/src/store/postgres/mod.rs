@@ -16,6 +16,7 @@ mod rooms;
 pub(crate) mod schema;
 mod settings;
 mod tls;
+mod walk;
 
 use std::sync::Arc;
 use std::time::Instant;

@@ -5,16 +5,18 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::sweep::Sweep;
+use super::walk::Walk;
 use super::{Sqlite, atomically, code_in, key};
 use crate::domain::player::PlayerId;
 use crate::store::game_rows::{Columns, seat_number, seat_numbered};
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
 
-const EXPIRED: Sweep = Sweep {
-    next_range: "SELECT max(room), count(*) FROM
-                 (SELECT room FROM games WHERE room > ? ORDER BY room LIMIT ?)",
-    delete: "DELETE FROM games WHERE room > ? AND room <= ? AND ended_at < ?",
+pub(super) const DATES: &str = "SELECT room, number, ended_at FROM games
+    WHERE (room, number) > (?, ?) ORDER BY room, number LIMIT ?";
+
+const EXPIRED: Walk = Walk {
+    read: DATES,
+    write: "DELETE FROM games WHERE (room, number) BETWEEN (?, ?) AND (?, ?) AND ended_at < ?",
 };
 
 #[async_trait]
@@ -51,7 +53,8 @@ impl GameStore for Sqlite {
     }
 
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
-        EXPIRED.run(&self.writer, ended_before).await.map(drop)
+        let cutoff = ended_before.as_second();
+        EXPIRED.run(self, cutoff.., &[cutoff]).await
     }
 }
 

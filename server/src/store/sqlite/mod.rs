@@ -17,6 +17,7 @@ mod rooms;
 mod sweep;
 mod thread;
 mod wal;
+mod walk;
 mod worker;
 
 use std::fs::File;
