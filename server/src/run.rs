@@ -108,6 +108,7 @@ async fn assemble(
     let expiry = Expiry {
         stored_rooms: stores.rooms.clone(),
         games: stores.games.clone(),
+        dates: stores.dates,
         rooms: rooms.clone(),
         clock: clock.clone(),
         keep_games: options.keep_games(),

@@ -16,6 +16,7 @@ mod http;
 mod knight;
 mod layers;
 mod limits;
+mod misdated;
 mod monitoring;
 mod pages;
 mod pictures;

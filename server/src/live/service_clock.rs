@@ -105,7 +105,8 @@ impl ServiceClock {
         self.reading.lock().beat.time
     }
 
-    /// The date to write down. If the two readings differ it is the later, so nothing looks old.
+    /// The date to write down. It is the machine's, since the calendar is later only while the
+    /// machine's date is impossible.
     pub(crate) fn date(&self) -> Timestamp {
         let Reading { beat, sent_at, .. } = *self.reading.lock();
         let latest = beat.wall_date.max(beat.calendar);
@@ -120,6 +121,11 @@ impl ServiceClock {
     pub(crate) fn date_surely_past(&self) -> Timestamp {
         let beat = self.reading.lock().beat;
         beat.wall_date.min(beat.calendar)
+    }
+
+    /// What the last heartbeat found in the store.
+    pub(crate) fn last_beat(&self) -> Beat {
+        self.reading.lock().beat
     }
 
     /// Whether heartbeats are keeping up, so that [`now`](Self::now) is what other nodes have too.

@@ -3,6 +3,7 @@
 
 mod backfill;
 pub(crate) mod batch;
+mod dates;
 mod era;
 mod error;
 mod event_rows;
@@ -24,6 +25,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
+pub(crate) use self::dates::{DateStore, EARLIEST_DATE, Redating};
 pub(crate) use self::era::Era;
 pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
@@ -46,6 +48,7 @@ pub(crate) struct Stores {
     pub(crate) players: Arc<dyn PlayerStore>,
     pub(crate) events: Arc<dyn EventStore>,
     pub(crate) moderation: Arc<dyn ModerationStore>,
+    pub(crate) dates: Arc<dyn DateStore>,
     pub(crate) health: Arc<dyn HealthStore>,
 }
 
@@ -224,8 +227,9 @@ pub(crate) struct Beat {
     pub(crate) time: ServiceTime,
     /// The date by the clock of the store's machine, which may be wrong.
     pub(crate) wall_date: Timestamp,
-    /// The date that the store has seen come. It follows `wall_date`, but never goes back, and
-    /// goes forward at most a quarter faster than service time.
+    /// The date that the store has seen come. It follows `wall_date` back at once, so that what is
+    /// stamped then does not look old afterwards, and forward at most a quarter faster than service
+    /// time. While `wall_date` is before [`EARLIEST_DATE`], it goes by service time alone.
     pub(crate) calendar: Timestamp,
 }
 
@@ -245,6 +249,7 @@ impl Stores {
             + PlayerStore
             + EventStore
             + ModerationStore
+            + DateStore
             + HealthStore
             + 'static,
     {
@@ -255,6 +260,7 @@ impl Stores {
             players: store.clone(),
             events: store.clone(),
             moderation: store.clone(),
+            dates: store.clone(),
             health: store,
         }
     }

@@ -1,9 +1,11 @@
-//! No wrong date deletes anything. libfaketime gives a process another date.
+//! No wrong date deletes anything, or outlasts its correction. libfaketime gives a process another date.
 
 use std::process::Command;
 
 use connect4_tests::{Database, Server, Table, WIN, command, eventually};
-use serde_json::json;
+use serde_json::{Value, json};
+
+use crate::players::{device, each};
 
 const KEEP_A_DAY: [&str; 2] = ["--keep-games-days", "1"];
 
@@ -79,4 +81,59 @@ async fn a_database_whose_date_has_jumped_deletes_nothing_and_what_is_truly_old_
     let replay = format!("/api/rooms/{room}/games/1");
     eventually("the game is deleted", async || node.get(&replay).await.status == 404).await;
     assert_eq!(database.sql("SELECT count(*) FROM connect4.rooms"), "0");
+}
+
+#[tokio::test]
+async fn a_store_made_under_a_wrong_date_has_right_dates_as_soon_as_the_machine_does() {
+    for shift in ["+10y", "-54y"] {
+        let folder = tempfile::tempdir().unwrap();
+        let store = folder.path().join("store.db").display().to_string();
+        let first = played([&misdated(shift, &store); 2]).await.room;
+
+        let before = hour();
+        let right = misdated("+0", &store);
+        assert_dated_in_order(&right, &store, before).await;
+        assert_kept(&right, &[&first]).await;
+    }
+}
+
+#[tokio::test]
+async fn games_stay_in_order_while_the_machine_has_lost_its_date() {
+    let before = hour();
+    let mut right = Server::start(&[]);
+    right.kill();
+    let store = right.store_path().display().to_string();
+    assert_dated_in_order(&misdated("-54y", &store), &store, before).await;
+}
+
+/// Plays games in rooms of their own, so that only their dates can order them.
+async fn assert_dated_in_order(server: &Server, store: &str, hour_before: String) {
+    const KEY: &str = "the-secret-key-of-a-pupil";
+    let mut rooms = Vec::new();
+    while rooms.len() < 8 {
+        let mut host = device(server, KEY).await;
+        host.enter(json!({"type": "create"})).await;
+        let guest = server.enter(json!({"type": "join", "room": host.room()})).await;
+        rooms.insert(0, host.room());
+        Table { room: host.room(), host, guest }.play(WIN).await;
+        // An estimate of the date begins anew with each heartbeat, so the games must span some.
+        if rooms.len() % 3 == 0 {
+            let store = rusqlite::Connection::open(store).unwrap();
+            let time = || store.query_one("SELECT now FROM service_clock", [], |it| it.get(0));
+            let then: i64 = time().unwrap();
+            eventually("a heartbeat", async || time().unwrap() > then).await;
+        }
+    }
+    let games = server.call("GET", "/api/me/games", KEY, Value::Null).await.json()["games"].take();
+    assert_eq!(each(&games, "/room"), json!(rooms));
+    let hours = [hour_before, hour()];
+    for date in each(&games, "/ended_at").as_array().unwrap() {
+        assert!(hours.iter().any(|it| date.as_str().unwrap().starts_with(it)), "{date}");
+    }
+}
+
+/// The true date and hour.
+fn hour() -> String {
+    let output = Command::new("date").args(["-u", "+%FT%H"]).output().unwrap();
+    String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }

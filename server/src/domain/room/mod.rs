@@ -96,6 +96,8 @@ pub(crate) struct Occupant {
 pub(crate) struct TokenHash(pub(super) [u8; 16]);
 
 impl Room {
+    pub(crate) const LONGEST_LIFETIME: Duration = DAY.saturating_mul(90);
+
     pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {
         Self { version: 1, access, pace, opened_at, host, stage: Stage::Waiting }
     }
@@ -160,7 +162,7 @@ impl Room {
             (Stage::Closed, _) => DAY / 24,
             // Events open rooms by the thousand, and the replay is all that is wanted afterwards.
             _ if self.hosting().is_some() && self.in_play().is_none() => DAY / 24,
-            (_, Pace::Patient) => 90 * DAY,
+            (_, Pace::Patient) => Self::LONGEST_LIFETIME,
             (Stage::Waiting, _) => DAY,
             (Stage::Started(_), _) => 7 * DAY,
         }

@@ -1,13 +1,16 @@
 //! Deleting rooms and games that are old by both of the store's dates.
 
+mod redating;
+
 use std::sync::Arc;
 use std::time::Duration;
 
+use jiff::Timestamp;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
 use crate::live::{Rooms, ServiceClock};
-use crate::store::{GameStore, RoomStore, StoreError};
+use crate::store::{DateStore, GameStore, RoomStore, StoreError};
 use crate::supervisor::Supervisor;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
@@ -16,6 +19,7 @@ const WAIT_FOR_FIRST_SWEEP: Duration = Duration::from_secs(1);
 pub(crate) struct Expiry {
     pub(crate) stored_rooms: Arc<dyn RoomStore>,
     pub(crate) games: Arc<dyn GameStore>,
+    pub(crate) dates: Arc<dyn DateStore>,
     pub(crate) rooms: Rooms,
     pub(crate) clock: Arc<ServiceClock>,
     pub(crate) keep_games: Option<Duration>,
@@ -28,7 +32,9 @@ impl Expiry {
         supervisor.spawn("deletes what has expired", async move {
             self.sweep().await;
             let _ = swept.send(());
+            let mut redated_on = None;
             loop {
+                self.redate(&mut redated_on).await;
                 sleep(SWEEP_INTERVAL).await;
                 self.rooms.all().for_each(|room| room.keep_alive());
                 self.sweep().await;
@@ -40,6 +46,16 @@ impl Expiry {
     async fn sweep(&self) {
         if let Err(error) = self.delete_expired().await {
             tracing::warn!(%error, "cannot delete what has expired");
+        }
+    }
+
+    async fn redate(&self, last_done: &mut Option<Timestamp>) {
+        let beat = self.clock.last_beat();
+        if redating::is_due(*last_done, beat.wall_date) {
+            match redating::run(&*self.dates, beat).await {
+                Ok(()) => *last_done = Some(beat.wall_date),
+                Err(error) => tracing::warn!(%error, "cannot mend the store's impossible dates"),
+            }
         }
     }
 

@@ -1,11 +1,12 @@
 -- Adds at most $1 microseconds to service time. The database's own clock keeps several nodes from
--- adding the same second twice.
+-- adding the same second twice. A date before $2 is impossible, and the calendar goes on without it.
 WITH probe AS (
     -- Takes the lock that a move needs, so time stops while moves are blocked.
     UPDATE connect4.rooms SET version = version WHERE false
 )
 UPDATE connect4.service_clock SET (beat_at, now, calendar) = (
-    SELECT date, now + gain, greatest(calendar, least(wall_date, calendar + gain * 5 / 4))
+    SELECT date, now + gain,
+        CASE WHEN wall_date < $2 THEN calendar + gain ELSE least(wall_date, calendar + gain * 5 / 4) END
     FROM (
         SELECT date, (extract(epoch FROM date) * 1e6)::bigint AS wall_date,
             least($1, greatest(0, extract(epoch FROM date - beat_at) * 1e6)::bigint) AS gain

@@ -3,6 +3,7 @@
 mod backfill;
 mod chats;
 mod connection;
+mod dates;
 mod eras;
 mod events;
 mod games;

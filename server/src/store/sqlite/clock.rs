@@ -6,14 +6,15 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Result};
 
 use crate::domain::time::{ServiceTime, micros};
-use crate::store::{Beat, from_unix_micros};
+use crate::store::{Beat, EARLIEST_DATE, from_unix_micros};
 
 pub(super) fn advance(connection: &Connection, credit: Duration) -> Result<Beat> {
     const SQL: &str = "UPDATE service_clock
-        SET now = now + ?1, calendar = max(calendar, min(?2, calendar + ?1 * 5 / 4))";
+        SET now = now + ?1, calendar = iif(?2 < ?3, calendar + ?1, min(?2, calendar + ?1 * 5 / 4))";
     // SQLite skips a write that changes no byte, and this one must prove that the disk works.
     let credit = micros(credit).max(1);
-    connection.prepare_cached(SQL)?.execute([credit, Timestamp::now().as_microsecond()])?;
+    let [date, earliest] = [Timestamp::now(), EARLIEST_DATE].map(Timestamp::as_microsecond);
+    connection.prepare_cached(SQL)?.execute([credit, date, earliest])?;
     read(connection)
 }
 

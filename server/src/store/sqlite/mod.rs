@@ -4,6 +4,7 @@ mod backfill;
 mod chats;
 mod checkpoint;
 mod clock;
+mod dates;
 mod disk;
 mod events;
 pub(crate) mod export;
