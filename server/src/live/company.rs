@@ -15,7 +15,8 @@ use crate::ws::Outbox;
 
 /// Time for a node that has a mover's socket to end their game itself.
 const NODE_MARGIN: Duration = Duration::from_secs(1);
-/// A turn that takes longer than this to reach its player's node has been held up by us.
+/// A turn that takes longer than this to reach its player's node counts as an outage of ours. A
+/// shorter wait, such as that for a sync, counts as lag, which needs nothing to be stored.
 const PROMPT_DELIVERY: Duration = Duration::from_millis(100);
 
 pub(super) struct Company {
@@ -52,10 +53,16 @@ impl Company {
         from: ServiceTime,
         now: ServiceTime,
     ) -> bool {
-        let is_late =
-            self.attendance[mover.index()].is_connected() && now.since(from) > PROMPT_DELIVERY;
-        self.late_turn = is_late.then_some((mover, Span { from, until: now }));
-        is_late && now.since(from) > LEASE
+        let is_here = self.attendance[mover.index()].is_connected();
+        self.late_turn = is_here.then_some((mover, Span { from, until: now }));
+        is_here && now.since(from) > LEASE
+    }
+
+    /// How late a person's turn was shown, as lag and as an outage. It is only ever one of them.
+    fn lateness(&self, person: Person) -> (Duration, Option<Span>) {
+        let span = self.late_turn.filter(|&(mover, _)| mover == person).map(|(_, span)| span);
+        let length = span.map_or(Duration::ZERO, |span| span.until.since(span.from));
+        if length > PROMPT_DELIVERY { (Duration::ZERO, span) } else { (length, None) }
     }
 
     pub(super) fn here(&self) -> Presence {
@@ -102,7 +109,7 @@ impl Company {
         for person in
             Person::BOTH.into_iter().filter(|it| self.attendance[it.index()].is_connected())
         {
-            let late_turn = self.late_turn.filter(|&(mover, _)| mover == person).map(|(_, it)| it);
+            let (_, late_turn) = self.lateness(person);
             // If both apply they are the same trouble, and the one that ended later covers it.
             here.people[person.index()].excused =
                 outage.into_iter().chain(late_turn).max_by_key(|span| span.until);
@@ -116,7 +123,7 @@ impl Company {
                 Some(round_trip) => {
                     let waiting = self.waiting_move.filter(|&(mover, _)| mover == person);
                     let waited = waiting.map_or(Duration::ZERO, |(_, since)| since.elapsed());
-                    round_trip.min(settings.max_lag) + waited
+                    round_trip.min(settings.max_lag) + self.lateness(person).0 + waited
                 }
                 None if attendance.is_connected() => {
                     // Their own node knows their lag and its own outages, so it gets to judge,
