@@ -31,7 +31,7 @@ pub(crate) struct Options {
     pub(crate) store: Option<String>,
 
     /// When a SQLite commit reaches the disk, which matters only if the power fails
-    #[arg(long, env = "CONNECT4_SYNC", value_name = "WHEN", default_value = "second")]
+    #[arg(long, env = "CONNECT4_SYNC", value_name = "WHEN", default_value = "always")]
     pub(crate) sync: SyncMode,
 
     /// The address for invite links, such as https://play.example.org
@@ -76,10 +76,17 @@ pub(crate) struct Options {
 
 #[derive(Subcommand)]
 pub(crate) enum Task {
-    /// Copy a SQLite store to a new file, even while a server is using it
+    /// Check a SQLite store and copy it to a new file, even while a server is using it
     Backup {
         /// Where to write the copy
         file: PathBuf,
+    },
+    /// Read every record of a SQLite store, and name any damage. It changes nothing
+    Check,
+    /// Put a backup in the place of a stopped server's SQLite store, which is set apart
+    Restore {
+        /// The backup, which is left as it is
+        copy: PathBuf,
     },
     /// Copy every room, token and game of a stopped server's SQLite store into PostgreSQL
     CopyStore {

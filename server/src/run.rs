@@ -45,6 +45,8 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
     let main = async {
         let done = match &options.task {
             Some(Task::Backup { file }) => tasks::back_up(options.store.as_deref(), file),
+            Some(Task::Check) => tasks::check(options.store.as_deref()),
+            Some(Task::Restore { copy }) => tasks::restore(options.store.as_deref(), copy),
             Some(Task::CopyStore { from, to }) => tasks::copy_store(from, to).await,
             Some(Task::Admin { url, order }) => {
                 tasks::administer(url, options.admin_token()?, order).await

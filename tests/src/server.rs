@@ -46,7 +46,15 @@ impl Server {
         self.folder.path().join("store.db")
     }
 
+    /// Waits until the server has folded its journal, so that SQLite has everything.
     pub fn open_store(&self) -> rusqlite::Connection {
+        let deadline = Instant::now() + PATIENCE;
+        for file in ["store.db-moves-a", "store.db-moves-b"].map(|it| self.folder.path().join(it)) {
+            while fs::read(&file).is_ok_and(|bytes| bytes.iter().take(4).any(|&byte| byte != 0)) {
+                assert!(Instant::now() < deadline, "the journal was not folded");
+                std::thread::sleep(Duration::from_millis(10));
+            }
+        }
         let connection = rusqlite::Connection::open(self.store_path()).unwrap();
         connection.busy_timeout(PATIENCE).unwrap();
         connection
@@ -61,6 +69,12 @@ impl Server {
     pub fn kill(&mut self) {
         self.child.kill().unwrap();
         self.child.wait().unwrap();
+    }
+
+    /// Stops it as an operator would.
+    pub fn stop(&mut self) {
+        self.signal("TERM");
+        assert!(self.wait_for_exit().success());
     }
 
     /// Kills it if it runs, and starts it again on the same store and a new port.

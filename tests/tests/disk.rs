@@ -45,7 +45,7 @@ async fn fail_a_sync(disk: &Disk, server: &Server) -> Table {
 async fn a_failing_or_hanging_sync_stops_play_until_it_works() {
     let trial = async |sync, fault, cause| {
         let disk = Disk::create();
-        let server = disk.serve(sync);
+        let server = disk.serve(&["--sync", sync]);
         let mut table = server.table(json!({})).await;
         table.play("44").await;
         disk.begin(fault, BOTH);
@@ -76,7 +76,7 @@ async fn a_journal_that_hangs_shows_no_move_and_stops_play_until_it_works() {
 
 async fn hang_the_journal(wrap: fn(Command) -> Command) {
     let disk = Disk::create();
-    let mut server = disk.serve_from(wrap(disk.command()), "second");
+    let mut server = disk.serve_from(wrap(disk.command()), &[]);
     let mut table = server.table(json!({})).await;
     table.play("44").await;
     disk.begin("hang", &[Disk::JOURNAL]);
@@ -104,7 +104,7 @@ async fn hang_the_journal(wrap: fn(Command) -> Command) {
 #[tokio::test]
 async fn what_a_failed_sync_dropped_is_written_again_before_play_goes_on() {
     let disk = Disk::create();
-    let mut server = disk.serve("second");
+    let mut server = disk.serve(&["--sync", "second"]);
     // With no checkpoint to copy them, the moves can last only in the log.
     let reader = reader(&disk.path(Disk::MAIN));
     let table = fail_a_sync(&disk, &server).await;
@@ -112,15 +112,19 @@ async fn what_a_failed_sync_dropped_is_written_again_before_play_goes_on() {
     server.wait_for_health(200).await;
     drop(reader);
     disk.cut_power(&mut server);
-    assert_eq!(moves_in(&disk.serve("second"), &table.room).await, "4455");
+    assert_eq!(moves_in(&disk.serve(&[]), &table.room).await, "4455");
 }
 
 #[tokio::test]
 async fn what_a_half_done_checkpoint_lost_is_written_again_too() {
     let disk = Disk::create();
-    let (mut server, main) = (disk.serve("second"), disk.path(Disk::MAIN));
+    let (mut server, main) = (disk.serve(&[]), disk.path(Disk::MAIN));
     let before = reader(&main);
     let room = server.enter(json!({"type": "create", "name": "Checkpointed"})).await.room();
+    let count = |row: &rusqlite::Row| row.get::<_, i64>(0);
+    let is_folded =
+        async || reader(&main).query_row("SELECT count(*) FROM rooms", [], count) == Ok(1);
+    eventually("the room is in the log", is_folded).await;
     let after = reader(&main);
     // A later commit keeps the checkpoint from being complete, and so from syncing.
     Connection::open(&main).unwrap().execute_batch("CREATE TABLE later (x)").unwrap();
@@ -140,26 +144,37 @@ async fn what_a_half_done_checkpoint_lost_is_written_again_too() {
     disk.end("fail", &[Disk::MAIN]);
     server.wait_for_health(200).await;
     disk.cut_power(&mut server);
-    assert_eq!(moves_in(&disk.serve("second"), &room).await, "");
+    assert_eq!(moves_in(&disk.serve(&[]), &room).await, "");
 }
 
 #[tokio::test]
-async fn moves_that_the_system_has_forgotten_keep_it_unhealthy() {
+async fn a_move_whose_sync_fails_is_not_shown_and_takes_no_later_move_with_it() {
     let disk = Disk::create();
-    let mut server = disk.serve("second");
-    let reader = reader(&disk.path(Disk::MAIN));
-    let mut table = fail_a_sync(&disk, &server).await;
-    disk.catch_a_sync(Disk::MAIN).await;
-    disk.evict(Disk::LOG);
-    disk.end("hang", &[Disk::MAIN]);
-    assert_stops(&server, &mut table, "has lost some of the latest moves").await;
-    disk.end("fail", BOTH);
-    crate::endings::stay_down(2).await;
-    assert_eq!(server.get("/healthz").await.status, 503);
-    drop(reader);
-    server.signal("TERM");
-    server.wait_for_exit();
-    disk.serve("second").table(json!({})).await.play("4").await;
+    let mut server = disk.serve(&[]);
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    disk.begin("fail", &[Disk::JOURNAL]);
+    assert_eq!(table.host.refusal(json!({"type": "move", "column": 1})).await, "unavailable");
+    assert_stops(&server, &mut table, "cannot write the journal: Input/output error").await;
+    disk.end("fail", &[Disk::JOURNAL]);
+    server.wait_for_health(200).await;
+    table.play("55").await;
+    disk.cut_power(&mut server);
+    assert_eq!(moves_in(&disk.serve(&[]), &table.room).await, "4455");
+}
+
+#[tokio::test]
+async fn a_journal_that_is_deleted_is_made_again() {
+    let mut server = Server::start(&[]);
+    let mut table = server.table(json!({})).await;
+    table.play("44").await;
+    let files =
+        ["store.db-moves-a", "store.db-moves-b"].map(|it| server.store_path().with_file_name(it));
+    files.iter().for_each(|file| fs::remove_file(file).unwrap());
+    eventually("both files are back", async || files.iter().all(|file| file.exists())).await;
+    table.play("5").await;
+    server.restart();
+    assert_eq!(moves_in(&server, &table.room).await, "445");
 }
 
 #[test]

@@ -156,12 +156,13 @@ async fn a_room_expires_and_its_games_stay_for_as_long_as_the_flag_says() {
     let (mut old, visited) = (server.table(json!({})).await, server.table(json!({})).await);
     old.play(WIN).await;
     let let_days_pass = |server: &mut Server, days: f64| {
+        let store = server.open_store();
         server.kill();
         let seconds = (days * 86_400.0) as i64;
         let sql = format!(
             "UPDATE rooms SET expires_at = expires_at - {seconds}; UPDATE games SET ended_at = ended_at - {seconds}"
         );
-        server.open_store().execute_batch(&sql).unwrap();
+        store.execute_batch(&sql).unwrap();
         server.restart();
     };
     let status =

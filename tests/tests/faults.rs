@@ -90,10 +90,8 @@ async fn block_a_store(sync: &str) {
     table.play("44").await;
     let blocker = server.open_store();
     blocker.execute_batch("BEGIN EXCLUSIVE").unwrap();
-    if sync == "second" {
-        // For the rest of its second, the journal stores moves without SQLite.
-        server.wait_for_health(503).await;
-    }
+    // Until a heartbeat fails, the journal stores moves without SQLite.
+    server.wait_for_health(503).await;
     for id in 0..20 {
         table.host.send(json!({"type": "move", "column": 1, "ply": 2, "id": id})).await;
     }
@@ -103,7 +101,6 @@ async fn block_a_store(sync: &str) {
     }
     let states = table.host.history.iter().filter(|message| message["type"] == "state");
     assert!(states.into_iter().all(|state| state["moves"].as_str().unwrap().len() <= 2));
-    server.wait_for_health(503).await;
     crate::endings::stay_down(5).await;
     drop(blocker);
     server.wait_for_health(200).await;
@@ -131,11 +128,9 @@ async fn a_damaged_record_is_not_a_missing_room_and_harms_no_other() {
     let mut server = Server::start(&[]);
     let damaged = server.enter(json!({"type": "create"})).await.room();
     let table = server.table(json!({})).await;
+    let store = server.open_store();
     server.kill();
-    server
-        .open_store()
-        .execute_batch("UPDATE rooms SET record = x'01020304050607' WHERE version = 1")
-        .unwrap();
+    store.execute_batch("UPDATE rooms SET record = x'01020304050607' WHERE version = 1").unwrap();
     server.restart();
 
     assert_eq!(

@@ -28,6 +28,7 @@ mod schema_2;
 mod seats;
 mod send_errors;
 mod silent_link;
+mod slips;
 mod spectators;
 mod standards;
 mod startup;

@@ -14,7 +14,6 @@ const WORTH_A_LULL: usize = 4;
 const RUSH: (usize, Duration) = (125, Duration::from_millis(25));
 /// The shortest sleep lasts until the timer's next tick, about a millisecond.
 const TICK: Duration = Duration::from_micros(1);
-const WAIT_FOR_OTHER_RESULTS: Duration = Duration::from_millis(4);
 
 pub(super) fn usual(last: usize) -> Option<Duration> {
     (last >= BUSY_BATCH).then_some(TICK)
@@ -36,11 +35,6 @@ pub(super) fn of_the_journal() -> impl FnMut(usize) -> Option<Duration> {
             TICK
         })
     }
-}
-
-/// What the journal does not take is one write in twenty, too few to fill a batch in a tick.
-pub(super) fn beside_the_journal(last: usize) -> Option<Duration> {
-    if lull::is_recent() { Some(WAIT_FOR_OTHER_RESULTS) } else { usual(last) }
 }
 
 #[cfg(test)]

@@ -261,7 +261,7 @@ macro_rules! suite {
             async fn sqlite() {
                 let folder = tempfile::tempdir().unwrap();
                 let path = folder.path().join("store.db");
-                let store = Sqlite::open(&path, SyncMode::Second, Metrics::new().commits, &Supervisor::default());
+                let store = Sqlite::open(&path, SyncMode::Always, Metrics::new().commits, &Supervisor::default());
                 $check(&store.unwrap()).await;
             }
 

@@ -4,4 +4,4 @@ mod admin;
 mod store;
 
 pub(crate) use self::admin::administer;
-pub(crate) use self::store::{back_up, copy_store};
+pub(crate) use self::store::{back_up, check, copy_store, restore};

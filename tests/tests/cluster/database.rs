@@ -77,8 +77,12 @@ async fn copy_store_moves_every_room_token_and_game() {
     let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
     let source = fixture::unpack(folder.path());
     assert!(refusal(&["copy-store", "missing.db", &database.url]).contains("missing.db"));
+    let before = crate::slips::files_in(folder.path());
     let output = run(&["copy-store", &source, &database.url]);
     assert!(output.status.success(), "{output:?}");
+    let mut after = crate::slips::files_in(folder.path());
+    after.retain(|name, _| !name.ends_with("-lock"));
+    assert!(after == before, "the source has changed: {:?}", after.keys());
     assert!(refusal(&["copy-store", &source, &database.url]).contains("already"));
     fixture::assert_whole(&database.node(&[])).await;
 }

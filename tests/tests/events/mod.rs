@@ -50,7 +50,7 @@ impl Event {
         self.read(server, "").await
     }
 
-    fn entry(&self, mut fields: Value) -> Value {
+    pub(crate) fn entry(&self, mut fields: Value) -> Value {
         (fields["type"], fields["event"]) = ("enter".into(), self.code.as_str().into());
         fields
     }
@@ -75,7 +75,7 @@ impl Event {
     }
 
     /// Checks the standings against the list of games, and gives that list.
-    async fn audit(&self, server: &Server) -> Vec<Value> {
+    pub(crate) async fn audit(&self, server: &Server) -> Vec<Value> {
         let (mut games, mut next) = (Vec::new(), Some(String::new()));
         while let Some(before) = next {
             let page = self.read(server, &format!("/games?before={before}")).await;

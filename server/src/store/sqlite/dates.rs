@@ -29,7 +29,7 @@ const GAMES: Walk = Walk {
 impl DateStore for Sqlite {
     async fn redate(&self, redating: &Redating) -> Result<(), StoreError> {
         // A later fold would put a room's early date back.
-        self.release_expired(*redating.possible.start()).await?;
+        self.writer.fold().await?;
         let ([from, to], &Redating { today, expires_at, .. }) = (redating.bounds(), redating);
         for (table, date) in [(ROOMS, expires_at), (EVENTS, today), (GAMES, today)] {
             table.run(self, from..=to, &[from, to, date.as_second()]).await?;

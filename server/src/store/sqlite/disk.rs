@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode};
 
-use super::file::{FileError, create_private, with_suffix};
+use super::file::{FileError, Held, create_private, with_suffix};
 use super::wal::{self, word};
 
 /// Why a move that was stored now might not last.
@@ -35,11 +35,6 @@ pub(super) struct Disk {
     must_rewrite: bool,
 }
 
-struct Held {
-    file: File,
-    path: PathBuf,
-}
-
 /// What shows that the main file is still the one that SQLite has been writing.
 struct Shape {
     length: u64,
@@ -60,14 +55,14 @@ impl Disk {
         let version: u32 = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
         connection.pragma_update(None, "user_version", version)?;
         // The process before may have left a log that its disk never got.
-        checkpoint(connection, "PASSIVE")?;
-        let (main, log) = (Held::open(path.into())?, Held::open(with_suffix(path, "-wal"))?);
+        checkpoint(connection, "TRUNCATE")?;
+        let (main, log) = (hold(path.into())?, hold(with_suffix(path, "-wal"))?);
         Ok(Self { main_before: Shape::of(&main.file)?, main, log, must_rewrite: false })
     }
 
-    /// Makes every commit so far last, and copies what it can into the main file.
+    /// Copies what it can into the main file, if both files are where a restart will look.
     pub(super) fn sync(&mut self, connection: &Connection) -> Result<Progress, Trouble> {
-        // A checkpoint skips its own sync while a backup is reading.
+        // Commits sync the log themselves, but SQLite does not say why a sync has failed.
         self.log.file.sync_data()?;
         self.check_names()?;
         self.copy_log(connection)
@@ -79,8 +74,7 @@ impl Disk {
         let Progress { frames, copied } = checkpoint(connection, "NOOP")?;
         self.read_log(copied..frames, |_| Ok(()))?;
         let progress = checkpoint(connection, "PASSIVE")?;
-        self.main_before = Shape::of(&self.main.file)?;
-        Ok(progress)
+        self.check_main().map(|()| progress)
     }
 
     /// Gets everything into the main file and onto the disk. It succeeds only if a restart would
@@ -94,11 +88,10 @@ impl Disk {
         } else {
             self.read_log(progress.copied..progress.frames, |_| Ok(()))?;
         }
-        self.log.file.sync_data()?;
         // This saves what a deleted log held, and keeps a log from being applied to a new main file.
         let Progress { frames, copied } = checkpoint(connection, "TRUNCATE")?;
         self.main.file.sync_data()?;
-        self.main_before = Shape::of(&self.main.file)?;
+        self.check_main()?;
         if frames == copied && self.main.is_deleted() {
             self.rescue();
         }
@@ -118,9 +111,13 @@ impl Disk {
         gone.map_or(Ok(()), |held| Err(Trouble::Gone(held.path.clone())))
     }
 
-    fn check_main(&self) -> Result<(), Trouble> {
-        let follows = Shape::of(&self.main.file)?.can_follow(&self.main_before);
-        if follows { Ok(()) } else { Err(Trouble::Overwritten(self.main.path.clone())) }
+    fn check_main(&mut self) -> Result<(), Trouble> {
+        let shape = Shape::of(&self.main.file)?;
+        if !shape.can_follow(&self.main_before) {
+            return Err(Trouble::Overwritten(self.main.path.clone()));
+        }
+        self.main_before = shape;
+        Ok(())
     }
 
     fn read_log(
@@ -136,19 +133,16 @@ impl Disk {
         })
     }
 
-    /// Writes the log again, and the pages that checkpoints have taken from it. SQLite does not sync
-    /// those until the whole log is copied, and never copies them twice.
+    /// Writes again the pages that checkpoints have taken from the log. SQLite does not sync those
+    /// until the whole log is copied, and never copies them twice.
     fn rewrite(&self, Progress { frames, copied }: Progress) -> Result<(), Trouble> {
         let mut pages = BTreeMap::new();
         self.read_log(0..frames, |frame| {
             if frame.index < copied {
                 pages.insert(frame.offset_in_main_file(), frame.page().to_vec());
             }
-            self.log.write_at(frame.offset_in_log, frame.bytes)
+            Ok(())
         })?;
-        if frames > 0 {
-            self.log.write_at(0, &wal::header(&self.log.file)?)?;
-        }
         pages.iter().try_for_each(|(&offset, page)| self.main.write_at(offset, page))?;
         Ok(self.main.file.sync_data()?)
     }
@@ -174,45 +168,8 @@ fn checkpoint(connection: &Connection, kind: &str) -> rusqlite::Result<Progress>
     })
 }
 
-impl Held {
-    fn open(path: PathBuf) -> io::Result<Self> {
-        Ok(Self { file: File::options().read(true).write(true).open(&path)?, path })
-    }
-
-    /// Leaves the position where it was, for whoever is reading the file.
-    fn write_at(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        let mut file = &self.file;
-        let position = file.stream_position()?;
-        file.seek(SeekFrom::Start(offset))?;
-        file.write_all(bytes)?;
-        file.seek(SeekFrom::Start(position)).map(drop)
-    }
-}
-
-#[cfg(unix)]
-impl Held {
-    fn is_at_its_path(&self) -> bool {
-        use std::os::unix::fs::MetadataExt;
-        let identity = |file: io::Result<fs::Metadata>| file.ok().map(|it| (it.dev(), it.ino()));
-        identity(fs::metadata(&self.path))
-            .is_some_and(|it| Some(it) == identity(self.file.metadata()))
-    }
-
-    fn is_deleted(&self) -> bool {
-        self.file.metadata().is_ok_and(|it| std::os::unix::fs::MetadataExt::nlink(&it) == 0)
-    }
-}
-
-/// Windows lets nobody delete or move a file that SQLite has open.
-#[cfg(not(unix))]
-impl Held {
-    fn is_at_its_path(&self) -> bool {
-        true
-    }
-
-    fn is_deleted(&self) -> bool {
-        false
-    }
+fn hold(path: PathBuf) -> io::Result<Held> {
+    Ok(Held { file: File::options().read(true).write(true).open(&path)?, path })
 }
 
 impl Shape {

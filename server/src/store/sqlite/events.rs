@@ -5,7 +5,8 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
-use super::{Sqlite, atomically, code_in, key, rooms};
+use super::change::{Change, Standing};
+use super::{Sqlite, code_in, key};
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
 use crate::store::event_rows::NewsRow;
@@ -31,7 +32,7 @@ const ROWS_PER_DELETION: u32 = 200;
 #[async_trait]
 impl EventStore for Sqlite {
     async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError> {
-        self.writer.run(move |it| atomically(it, || apply(it, &write))).await
+        self.writer.run_on_rooms(new_codes(&write), move |it| apply(it, &write)).await
     }
 
     async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError> {
@@ -50,7 +51,7 @@ impl EventStore for Sqlite {
             let mut due = connection.prepare_cached("SELECT code FROM events WHERE due <= ?")?;
             due.query_map([time.as_micros()], code_in)?.collect()
         };
-        self.reader.run(read).await
+        self.reader.worker.run(read).await
     }
 
     async fn events_of(
@@ -107,19 +108,20 @@ impl EventStore for Sqlite {
     }
 
     async fn purge_events(&self) -> Result<bool, StoreError> {
-        self.writer.run(|it| atomically(it, || purge_some(it))).await
+        self.writer.run(purge_some).await
     }
+}
+
+fn new_codes(write: &EventWrite) -> Vec<RoomCode> {
+    let of_the_event = (write.version == 1).then_some(write.code);
+    write.rooms.iter().map(|it| it.room.code).chain(of_the_event).collect()
 }
 
 /// Every check comes before the first write, so a conflict leaves nothing behind.
 fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit> {
-    const IS_TAKEN: &str = "SELECT EXISTS (SELECT 1 FROM rooms WHERE code = ?1)
-        OR EXISTS (SELECT 1 FROM games WHERE room = ?1)
-        OR EXISTS (SELECT 1 FROM events WHERE code = ?1)";
     let EventWrite { code, version, status, due, changed_at, head, .. } = write;
-    let new_event = (*version == 1).then_some(*code);
-    for code in write.rooms.iter().map(|it| it.room.code).chain(new_event) {
-        if connection.prepare_cached(IS_TAKEN)?.query_row([key(code)], |row| row.get(0))? {
+    for code in new_codes(write) {
+        if Standing::read(connection, key(code))? != Standing::Free {
             return Ok(Commit::Conflict);
         }
     }
@@ -145,7 +147,7 @@ fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit
         connection.prepare_cached(settle)?.execute([event, it.number])?;
     }
     for room in &write.rooms {
-        rooms::apply(connection, room, None)?;
+        Change::from(room.clone()).store(connection)?;
     }
     Ok(Commit::Stored)
 }

@@ -3,7 +3,8 @@
 use rusqlite::types::Value;
 use rusqlite::{Error, Result, Statement};
 
-use super::{OwnedFile, clock, code_of};
+use super::upkeep::Migrated;
+use super::{clock, code_of};
 use crate::store::Beat;
 
 /// The tables that are copied row for row, each with the places of its columns of codes.
@@ -27,7 +28,7 @@ pub(crate) struct Table<'a> {
 
 impl<'a> Table<'a> {
     pub(crate) fn open(
-        file: &'a OwnedFile,
+        file: &'a Migrated,
         (name, code_columns): (&str, &'a [usize]),
     ) -> Result<Self> {
         Ok(Self {
@@ -57,6 +58,6 @@ impl<'a> Table<'a> {
     }
 }
 
-pub(crate) fn last_beat(file: &OwnedFile) -> Result<Beat> {
+pub(crate) fn last_beat(file: &Migrated) -> Result<Beat> {
     clock::read(&file.connection)
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
 use super::walk::Walk;
-use super::{Sqlite, atomically, code_in, key};
+use super::{Sqlite, code_in, key};
 use crate::domain::player::PlayerId;
 use crate::store::game_rows::{Columns, seat_number, seat_numbered};
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
@@ -47,7 +47,7 @@ impl GameStore for Sqlite {
 
     async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError> {
         let write = move |connection: &Connection| {
-            atomically(connection, || rewrites.iter().try_for_each(|it| rewrite(connection, it)))
+            rewrites.iter().try_for_each(|it| rewrite(connection, it))
         };
         self.writer.run(write).await
     }

@@ -11,15 +11,18 @@ use crate::store::{Beat, HealthStore, StoreError};
 #[async_trait]
 impl HealthStore for Sqlite {
     async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
-        if let Some(journal) = &self.journal {
-            journal.check().await?;
+        let write = self.writer.run(move |connection| clock::advance(connection, credit));
+        match &self.file {
+            Some(file) => file.journal.beat(write).await,
+            None => write.await,
         }
-        self.writer.run(move |connection| clock::advance(connection, credit)).await
     }
 
     async fn check_space(&self) -> Result<(), StoreError> {
-        let Some(path) = self.file.as_ref().map(|file| file.path.clone()) else { return Ok(()) };
-        let outcome = self.writer.run(move |_| Ok(file::check_space(&path))).await?;
+        let Some(path) = self.file.as_ref().map(|file| file.keeper.path.clone()) else {
+            return Ok(());
+        };
+        let outcome = self.writer.worker.run(move |_| Ok(file::check_space(&path))).await?;
         outcome.map_err(|error| StoreError::down(&error))
     }
 

@@ -5,7 +5,7 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
-use super::{Sqlite, atomically, code_in, key};
+use super::{Sqlite, code_in, key};
 use crate::store::{GameNames, ModerationStore, StoreError};
 
 #[async_trait]
@@ -17,14 +17,14 @@ impl ModerationStore for Sqlite {
     ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError> {
         const SQL: &str = "SELECT code, record FROM rooms WHERE code > ? ORDER BY code LIMIT ?";
         // A name that has just changed should be found, but a store that takes no writes can be searched.
-        if let Some(journal) = self.journal.as_ref().filter(|_| after.is_none()) {
-            let _ = journal.fold().await;
+        if after.is_none() {
+            let _ = self.writer.fold().await;
         }
         let read = move |connection: &Connection| {
             let room = |row: &Row<'_>| Ok((code_in(row)?, row.get(1)?));
             connection.prepare(SQL)?.query_map(params![after.map_or(0, key), most], room)?.collect()
         };
-        self.archive.run(read).await
+        self.archive.worker.run(read).await
     }
 
     async fn games_after(
@@ -34,6 +34,9 @@ impl ModerationStore for Sqlite {
     ) -> Result<Vec<GameNames>, StoreError> {
         const SQL: &str = "SELECT room, number, name_1, name_2 FROM games
             WHERE (room, number) > (?, ?) ORDER BY room, number LIMIT ?";
+        if after.is_none() {
+            let _ = self.writer.fold().await;
+        }
         let (room, number) = after.map_or((0, 0), |(code, number)| (key(code), number));
         let read = move |connection: &Connection| {
             let game = |row: &Row<'_>| {
@@ -42,7 +45,7 @@ impl ModerationStore for Sqlite {
             };
             connection.prepare(SQL)?.query_map(params![room, number, most], game)?.collect()
         };
-        self.archive.run(read).await
+        self.archive.worker.run(read).await
     }
 
     async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError> {
@@ -50,13 +53,10 @@ impl ModerationStore for Sqlite {
         const GAMES: &str = "DELETE FROM games WHERE room = ?1
             AND number IN (SELECT number FROM games WHERE room = ?1 LIMIT ?2)";
         let delete = move |connection: &Connection| {
-            atomically(connection, || {
-                connection.execute("DELETE FROM chats WHERE room = ?", [key(code)])?;
-                connection.execute(ROOM, [key(code), now.as_second()])?;
-                connection.execute(GAMES, params![key(code), most])
-            })
+            connection.execute("DELETE FROM chats WHERE room = ?", [key(code)])?;
+            connection.execute(ROOM, [key(code), now.as_second()])?;
+            connection.execute(GAMES, params![key(code), most])
         };
-        self.release_expired(now).await?;
-        Ok(self.writer.run(delete).await? as u64)
+        Ok(self.writer.run_on_rooms([code], delete).await? as u64)
     }
 }

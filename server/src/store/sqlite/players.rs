@@ -98,16 +98,14 @@ impl PlayerStore for Sqlite {
     async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError> {
         const FIND: &str =
             "SELECT code FROM seats JOIN rooms ON code = room WHERE player = ? AND expires_at <= ?";
-        const DELETE: &str = "DELETE FROM rooms WHERE code = ? AND expires_at <= ?";
-        self.release_expired(now).await?;
-        let now = now.as_second();
+        self.writer.fold().await?;
         let find = move |connection: &Connection| {
-            connection.prepare(FIND)?.query_map(params![player.0, now], code_in)?.collect()
+            connection
+                .prepare(FIND)?
+                .query_map(params![player.0, now.as_second()], code_in)?
+                .collect()
         };
-        let expired: Vec<RoomCode> = self.archive.run(find).await?;
-        for code in expired {
-            self.writer.run(move |it| it.execute(DELETE, [key(code), now])).await?;
-        }
-        Ok(())
+        let expired = self.archive.run(find).await?;
+        self.delete_expired(expired, now).await.map(drop)
     }
 }

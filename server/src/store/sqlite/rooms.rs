@@ -7,163 +7,149 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::journal::Journal;
-use super::sweep::Sweep;
-use super::{Sqlite, atomically, code_of, games, key};
+use super::change::Row;
+use super::writer::Writer;
+use super::{Sqlite, code_of, key};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
-use crate::store::{Commit, RoomRow, RoomStore, StoreError, StoredRoom, Write, from_unix};
+use crate::store::batch::Batcher;
+use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, filling, from_unix};
+use crate::supervisor::Supervisor;
 
-const EXPIRED: Sweep = Sweep {
-    next_range: "SELECT max(code), count(*) FROM
-                 (SELECT code FROM rooms WHERE code > ? ORDER BY code LIMIT ?)",
-    delete: "DELETE FROM rooms WHERE code > ? AND code <= ? AND expires_at <= ?",
-};
+/// Few enough that other writes pass between the steps of a sweep.
+const ROOMS_PER_STEP: i64 = 1000;
 
 #[async_trait]
 impl RoomStore for Sqlite {
-    async fn commit(&self, mut write: Write) -> Result<Commit, StoreError> {
-        if let Some(journal) = self.journal.as_ref().filter(|_| write.only_changes_its_room()) {
-            let Some(refused) = journal.offer(write.room).await? else { return Ok(Commit::Stored) };
-            write.room = refused;
-        }
-        self.commits.submit(write).await
+    async fn commit(&self, write: Write) -> Result<Commit, StoreError> {
+        self.change(write.into()).await
     }
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError> {
         const SQL: &str = "SELECT version, expires_at, rooms.record, coalesce(said, 0)
             FROM rooms LEFT JOIN chats ON room = code WHERE code = ?";
-        // A commit that was given up on must not land after the read that settles the doubt.
-        let mut unfolded = None;
-        if let Some(journal) = &self.journal {
-            journal.settled().await;
-            unfolded = journal.unfolded(code);
-        }
-        self.commits.settled().await;
+        let code = key(code);
+        let unfolded =
+            self.unfolded(|it| Some((it.room(code).cloned(), it.chat(code).map(|it| it.said))));
+        let (later, said_later) = unfolded.await.unwrap_or_default();
         let read = move |connection: &Connection| {
-            let room = connection.prepare_cached(SQL)?.query_row([key(code)], |row| {
-                let (version, expires_at, record, said): (i64, _, _, i64) = row.try_into()?;
-                let (expires_at, record) = match unfolded.filter(|it| it.version > version) {
-                    Some(later) => (later.expires_at, later.record),
-                    None => (from_unix(expires_at), record),
-                };
-                Ok(StoredRoom { expires_at, record, said: said.cast_unsigned() })
-            });
-            room.optional()
+            connection.prepare_cached(SQL)?.query_row([code], |row| row.try_into()).optional()
         };
-        self.reader.run(read).await
+        let stored: Option<(i64, _, _, i64)> = self.reader.worker.run(read).await?;
+        let said = said_later.max(stored.as_ref().map(|&(.., said)| said)).unwrap_or(0);
+        // Of two that have one version, SQLite's may have been given a later expiry.
+        let later =
+            later.map(|Row { version, expires_at, record, .. }| (version, expires_at, record, 0));
+        let latest = later.into_iter().chain(stored).max_by_key(|&(version, ..)| version);
+        Ok(latest.map(|(_, expires_at, record, _)| StoredRoom {
+            expires_at: from_unix(expires_at),
+            record,
+            said: said.cast_unsigned(),
+        }))
     }
 
     async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError> {
+        if let Some(room) = self.unfolded(|it| it.quick_room_of(token.as_bytes())).await {
+            return Ok(code_of(room));
+        }
         let read = move |connection: &Connection| {
             let mut find =
                 connection.prepare_cached("SELECT room FROM quick_seats WHERE token = ?")?;
             find.query_row([token.as_bytes()], |row| row.get(0)).optional()
         };
-        self.commits.settled().await;
-        Ok(self.reader.run(read).await?.and_then(code_of))
+        Ok(self.reader.worker.run(read).await?.and_then(code_of))
     }
 
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
         const SQL: &str = "SELECT code, deadline FROM rooms WHERE deadline <= ?";
-        let unfolded = self.journal.as_ref().map(|it| it.unfolded_deadlines()).unwrap_or_default();
+        let unfolded = self.unfolded(|it| {
+            Some(Vec::from_iter(
+                it.changes().filter_map(|it| it.row()).map(|it| (it.code, it.deadline)),
+            ))
+        });
+        let unfolded = unfolded.await.unwrap_or_default();
         let read = move |connection: &Connection| {
-            let mut deadlines = HashMap::new();
             let mut stored = connection.prepare_cached(SQL)?;
-            for row in stored.query_map([time.as_micros()], |row| row.try_into())? {
-                let (key, deadline) = row?;
-                let deadline = Some(ServiceTime::from_micros(deadline));
-                deadlines.extend(code_of(key).map(|code| (code, deadline)));
-            }
+            let stored = stored.query_map([time.as_micros()], |row| row.try_into())?;
+            let mut deadlines: HashMap<i64, Option<i64>> = stored.collect::<Result<_, _>>()?;
             deadlines.extend(unfolded);
-            let is_due = |(code, at): (_, Option<_>)| Some((code, at.filter(|&at| at <= time)?));
+            let is_due = |(key, at): (_, Option<_>)| {
+                let at = at.map(ServiceTime::from_micros).filter(|&at| at <= time)?;
+                Some((code_of(key)?, at))
+            };
             Ok(deadlines.into_iter().filter_map(is_due).collect())
         };
-        self.reader.run(read).await
+        self.reader.worker.run(read).await
     }
 
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
-        const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
-        // A later fold would put the earlier date back.
-        self.release(code).await?;
-        let row = [expires_at.as_second(), key(code)];
-        self.writer.run(move |it| it.prepare_cached(SQL)?.execute(row)).await.map(drop)
+        self.expiries.submit((code, expires_at)).await
     }
 
     async fn discard(&self, code: RoomCode, record: Vec<u8>) -> Result<(), StoreError> {
         const SQL: &str = "DELETE FROM rooms WHERE code = ? AND record = ?";
-        self.release(code).await?;
-        self.writer.run(move |it| it.execute(SQL, params![key(code), record])).await.map(drop)
+        let delete =
+            move |connection: &Connection| connection.execute(SQL, params![key(code), record]);
+        self.writer.run_on_rooms([code], delete).await.map(drop)
     }
 
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError> {
-        self.release_expired(now).await?;
-        EXPIRED.run(&self.writer, now).await
-    }
-}
-
-/// Stores a batch in one transaction.
-pub(super) fn commit(
-    connection: &Connection,
-    journal: Option<&Journal>,
-    writes: &[Write],
-) -> Vec<Result<Commit, StoreError>> {
-    match commit_together(connection, journal, writes).map_err(StoreError::from) {
-        Ok(outcomes) => outcomes.into_iter().map(Ok).collect(),
-        // One damaged room must not fail the others in its batch.
-        Err(StoreError::Damaged(_)) if writes.len() > 1 => {
-            writes.chunks(1).flat_map(|write| commit(connection, journal, write)).collect()
+        const NEXT: &str =
+            "SELECT code, expires_at <= ? FROM rooms WHERE code > ? ORDER BY code LIMIT ?";
+        self.writer.fold().await?;
+        let (mut after, mut remaining) = (0, 0);
+        loop {
+            let read = move |connection: &Connection| {
+                let mut next = connection.prepare_cached(NEXT)?;
+                next.query_map([now.as_second(), after, ROOMS_PER_STEP], |row| row.try_into())?
+                    .collect()
+            };
+            let rooms: Vec<(i64, bool)> = self.archive.worker.run(read).await?;
+            let Some(&(last, _)) = rooms.last() else { return Ok(remaining) };
+            let expired =
+                rooms.iter().filter_map(|&(key, is_expired)| code_of(key).filter(|_| is_expired));
+            let deleted = self.delete_expired(expired.collect(), now).await?;
+            (after, remaining) = (last, remaining + (rooms.len() - deleted) as u64);
         }
-        Err(error) => vec![Err(error); writes.len()],
     }
 }
 
-fn commit_together(
-    connection: &Connection,
-    journal: Option<&Journal>,
-    writes: &[Write],
-) -> rusqlite::Result<Vec<Commit>> {
-    let store =
-        |write: &Write| apply(connection, write, journal.and_then(|it| it.hand_over(&write.room)));
-    let outcomes: Vec<Commit> = atomically(connection, || writes.iter().map(store).collect())?;
-    if let Some(journal) = journal {
-        writes.iter().zip(&outcomes).for_each(|(write, &it)| journal.take_back(&write.room, it));
+impl Sqlite {
+    /// Deletes those of these rooms that no move has saved meanwhile, and says how many.
+    pub(super) async fn delete_expired(
+        &self,
+        codes: Vec<RoomCode>,
+        now: Timestamp,
+    ) -> Result<usize, StoreError> {
+        const SQL: &str = "DELETE FROM rooms WHERE code = ? AND expires_at <= ?";
+        if codes.is_empty() {
+            return Ok(0);
+        }
+        let delete = {
+            let codes = codes.clone();
+            move |connection: &Connection| {
+                let mut delete = connection.prepare_cached(SQL)?;
+                codes.into_iter().map(|code| delete.execute([key(code), now.as_second()])).sum()
+            }
+        };
+        self.writer.run_on_rooms(codes, delete).await
     }
-    Ok(outcomes)
 }
 
-/// `in_journal` is the version of the room that the journal has, if any.
-pub(super) fn apply(
-    connection: &Connection,
-    write: &Write,
-    in_journal: Option<i64>,
-) -> rusqlite::Result<Commit> {
-    let RoomRow { code, version, deadline, expires_at, record, .. } = &write.room;
-    let sql = if *version == 1 {
-        // Replays outlive their room, so their code is never given out again.
-        "INSERT OR IGNORE INTO rooms SELECT ?1, ?2, ?3, ?4, ?5
-         WHERE ?6 = 0 AND NOT EXISTS (SELECT 1 FROM games WHERE room = ?1)
-            AND NOT EXISTS (SELECT 1 FROM events WHERE code = ?1)"
-    } else {
-        "UPDATE rooms SET version = ?2, deadline = ?3, expires_at = ?4, record = ?5
-         WHERE code = ?1 AND max(version, ?6) = ?2 - 1"
-    };
-    let (deadline, in_journal) = (deadline.map(ServiceTime::as_micros), in_journal.unwrap_or(0));
-    let row = params![key(*code), version, deadline, expires_at.as_second(), record, in_journal];
-    if connection.prepare_cached(sql)?.execute(row)? == 0 {
-        return Ok(Commit::Conflict);
-    }
-    if let Some(game) = &write.game {
-        games::insert(connection, game)?;
-    }
-    for seat in &write.seats {
-        let (player, date) = (seat.player.map(|it| it.0), seat.changed_at.as_microsecond());
-        let row = params![key(*code), seat.is_host, player, seat.is_active, date];
-        connection.prepare_cached("REPLACE INTO seats VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
-    }
-    if let Some(token) = write.quick_token {
-        let row = params![token.as_bytes(), key(*code)];
-        connection.prepare_cached("REPLACE INTO quick_seats VALUES (?, ?)")?.execute(row)?;
-    }
-    Ok(Commit::Stored)
+pub(super) fn start_expiries(
+    writer: Writer,
+    supervisor: &Supervisor,
+) -> Batcher<(RoomCode, Timestamp), ()> {
+    const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
+    Batcher::start(supervisor, "keeps rooms", filling::usual, move |rooms: Vec<(_, Timestamp)>| {
+        let (writer, codes) = (writer.clone(), Vec::from_iter(rooms.iter().map(|&(code, _)| code)));
+        let keep = move |connection: &Connection| {
+            let mut keep = connection.prepare_cached(SQL)?;
+            let keep = |(code, date): (_, Timestamp)| {
+                keep.execute([date.as_second(), key(code)]).map(|_| Ok(()))
+            };
+            rooms.into_iter().map(keep).collect()
+        };
+        async move { writer.run_on_rooms(codes, keep).await }
+    })
 }

@@ -16,8 +16,7 @@ const MAGIC: u32 = 0x377f_0682;
 pub(super) struct Frame<'a> {
     /// Counts from 0.
     pub(super) index: u64,
-    pub(super) offset_in_log: u64,
-    pub(super) bytes: &'a [u8],
+    bytes: &'a [u8],
 }
 
 impl Frame<'_> {
@@ -31,7 +30,7 @@ impl Frame<'_> {
 }
 
 /// Visits each of these frames once it is known to be whole. Fails with `InvalidData` or
-/// `UnexpectedEof` at the first that is not. `visit` must leave the position of `log` alone.
+/// `UnexpectedEof` at the first that is not.
 pub(super) fn read(
     mut log: &File,
     frames: Range<u64>,
@@ -66,12 +65,12 @@ pub(super) fn read(
         if !has_the_salt || sum != [word(&bytes, 16), word(&bytes, 20)] {
             return Err(ErrorKind::InvalidData.into());
         }
-        visit(Frame { index, offset_in_log: offset_of(index), bytes: &bytes })?;
+        visit(Frame { index, bytes: &bytes })?;
     }
     Ok(())
 }
 
-pub(super) fn header(mut log: &File) -> io::Result<[u8; HEADER_BYTES]> {
+fn header(mut log: &File) -> io::Result<[u8; HEADER_BYTES]> {
     let mut header = [0; HEADER_BYTES];
     log.rewind()?;
     log.read_exact(&mut header)?;

@@ -7,11 +7,12 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode};
 
 use super::thread::Thread;
+use super::transaction::is_damage;
 use crate::store::StoreError;
 
 /// Jobs run in order, so a read sees every write handed over before it, even an abandoned one.
 #[derive(Clone)]
-pub(super) struct Worker {
+pub(crate) struct Worker {
     place: Place,
     /// Why writes were last refused.
     refusal: Arc<Mutex<Option<String>>>,
@@ -65,11 +66,7 @@ impl Worker {
 
 impl From<rusqlite::Error> for StoreError {
     fn from(error: rusqlite::Error) -> Self {
-        match error.sqlite_error_code() {
-            None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::ConstraintViolation) => {
-                Self::Damaged(error.to_string())
-            }
-            Some(_) => Self::Down(error.to_string()),
-        }
+        let kind = if is_damage(&error) { Self::Damaged } else { Self::Down };
+        kind(error.to_string())
     }
 }

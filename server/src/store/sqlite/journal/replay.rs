@@ -1,48 +1,105 @@
-//! Putting the journal that a process has left, or is still writing, into a store.
+//! The journal that a process has left, or is still writing, and how it gets into a store.
 
-use std::fs;
 use std::path::Path;
 
 use rusqlite::Connection;
 
-use super::entry::{self, Entry};
-use super::files::{paths, unless_missing};
-use super::fold;
-use crate::store::sqlite::file::{FileError, sync_name};
+use super::ledger::{self, Ledger};
+use super::unfolded::{Moves, Unfolded};
+use super::{frame, schema_2, segment};
+use crate::store::sqlite::change::Change;
+use crate::store::sqlite::file::{FileError, schema, unless_missing};
 
-/// What a store's journal held when it was read.
-pub(in crate::store::sqlite) struct Remains(Vec<Vec<u8>>);
+/// What the journal's files held when they were read.
+///
+/// A batch leaves them only once it is in the store. So these, with any later view of the store,
+/// have every change that was made before they were read.
+pub(crate) struct Remains(Vec<Vec<u8>>);
+
+/// What those files have to add to one view of the store.
+pub(crate) struct Replay {
+    additions: Additions,
+    pub(crate) flaw: Option<Flaw>,
+}
+
+enum Additions {
+    None,
+    Batches(Ledger),
+    OfSchema2(Vec<Change>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Flaw {
+    #[error("its journal belongs to another state of the store")]
+    Foreign,
+    #[error("its journal has a gap, and what comes after that cannot be used")]
+    Gap,
+    #[error(
+        "it was not closed, and its journal is not beside it, so its last moves may be missing"
+    )]
+    Missing,
+}
 
 impl Remains {
-    /// An entry leaves the journal only once it is in the store. So these, with any later view of
-    /// the store, have every move that was made before this call.
-    pub(in crate::store::sqlite) fn beside(store: &Path) -> Result<Self, FileError> {
-        let files = paths(store).into_iter().map(|path| unless_missing(fs::read(path)));
-        Ok(Self(files.filter_map(Result::transpose).collect::<Result<_, _>>()?))
+    pub(crate) fn beside(store: &Path) -> Result<Self, FileError> {
+        let files = segment::paths(store).map(|path| unless_missing(segment::read(&path)));
+        Ok(Self(files.into_iter().filter_map(Result::transpose).collect::<Result<_, _>>()?))
     }
 
-    /// An entry counts only on top of the version before it. After a power failure that one may be
-    /// missing, along with the finished game that was stored with it.
-    pub(in crate::store::sqlite) fn apply(&self, connection: &Connection) -> Result<(), FileError> {
-        let mut entries: Vec<Entry<'_>> = Vec::new();
-        for file in &self.0 {
-            entries.extend(entry::read(file)?);
+    pub(crate) fn onto(&self, store: &Connection) -> Result<Replay, FileError> {
+        let Self(files) = self;
+        let is_before_3 = schema::version(store)? < 3;
+        let progress = if is_before_3 { None } else { ledger::progress(store)? };
+        let rows = Vec::from_iter(files.iter().flat_map(|file| schema_2::read(file)));
+        if is_before_3 && !rows.is_empty() {
+            let moves = rows.into_iter().map(Change::Move).collect();
+            return Ok(Replay { additions: Additions::OfSchema2(moves), flaw: None });
         }
-        entries.sort_by_key(|entry| (entry.code, entry.version));
-        fold::commit(connection, fold::OVER_THE_VERSION_BEFORE, &entries)?;
-        Ok(())
+        let folded = progress.map(|it| it.folded);
+        let is_foreign = files.iter().any(|file| frame::is_of_another_run(file, folded));
+        let Some(progress) = progress.filter(|_| !is_foreign) else {
+            return Ok(Replay {
+                additions: Additions::None,
+                flaw: is_foreign.then_some(Flaw::Foreign),
+            });
+        };
+        let mut flaw = (files.len() < segment::SUFFIXES.len()).then_some(Flaw::Missing);
+        let mut batches =
+            Vec::from_iter(files.iter().flat_map(|it| frame::read(it, progress.folded)));
+        batches.sort_by_key(|batch| batch.number);
+        let mut unfolded = Unfolded::after(progress);
+        for batch in batches {
+            if batch.number != unfolded.last() + 1 {
+                flaw = Some(Flaw::Gap);
+                break;
+            }
+            unfolded.push(batch.changes);
+        }
+        Ok(Replay { additions: Additions::Batches(Ledger::new(unfolded)), flaw })
     }
 }
 
-/// Folds in and deletes what the last process left.
-pub(in crate::store::sqlite) fn recover(
-    store: &Path,
-    connection: &Connection,
-) -> Result<(), FileError> {
-    Remains::beside(store)?.apply(connection)?;
-    for path in paths(store) {
-        unless_missing(fs::remove_file(path))?;
+impl Replay {
+    pub(crate) fn for_each_change(&self, visit: impl FnMut(&Change)) {
+        match &self.additions {
+            Additions::None => {}
+            Additions::Batches(ledger) => ledger.unfolded().changes().for_each(visit),
+            Additions::OfSchema2(moves) => moves.iter().for_each(visit),
+        }
     }
-    // Games may go another way from here, so no power failure may bring those entries back.
-    Ok(sync_name(store)?)
+
+    pub(crate) fn fold_into(&self, store: &Connection) -> rusqlite::Result<()> {
+        match &self.additions {
+            Additions::None => Ok(()),
+            Additions::Batches(ledger) => ledger.transact(store, &Moves::All, |_| Ok(())),
+            Additions::OfSchema2(moves) => {
+                schema_2::replay(store, moves.iter().filter_map(Change::row).collect())
+            }
+        }
+    }
+}
+
+/// Says in a store that it needs no journal. All of that must have been folded in.
+pub(crate) fn detach(store: &Connection) -> Result<(), rusqlite::Error> {
+    if schema::version(store)? < 3 { Ok(()) } else { ledger::set_progress(store, None) }
 }

@@ -1,7 +1,7 @@
-//! Gets the journal into the write-ahead log, and the log onto the disk, away from the thread that
-//! commits. Whenever a commit might not last, it has the writer refuse them.
+//! Gets the journal into the write-ahead log, and the log into the main file, away from the threads
+//! that commit. Whenever a commit might not last, it has them refused.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,12 +12,15 @@ use tokio::time::{MissedTickBehavior, interval, timeout};
 
 use super::disk::{Disk, Trouble};
 use super::file::{self, FileError};
-use super::journal::Journal;
+use super::journal::{Journal, Turns};
+use super::upkeep::way_back;
 use super::worker::Worker;
+use super::writer::Writer;
 use crate::store::StoreError;
 
-/// Leaves the sync itself half of the second that `--sync second` promises.
+/// Leaves the fold itself half of the second that `--sync second` promises.
 const PERIOD: Duration = Duration::from_millis(500);
+const HOUR: Duration = Duration::from_secs(3600);
 /// A disk that takes longer than this over a sync counts as failing until it has finished.
 const SLOWEST_SYNC: Duration = Duration::from_secs(3);
 /// About 16 MiB.
@@ -25,25 +28,40 @@ const LONG_LOG_FRAMES: u64 = 16_000;
 
 pub(super) struct Keeper {
     background: Worker,
-    writer: Worker,
-    journal: Option<Arc<Journal>>,
+    writer: Writer,
+    journal: Arc<Journal>,
+    pub(super) turns: tokio::sync::Mutex<Turns>,
     disk: Arc<Mutex<Disk>>,
+    pub(super) path: PathBuf,
 }
 
 impl Keeper {
     /// Call it before `writer` commits anything.
     pub(super) fn open(
         path: &Path,
-        writer: Worker,
-        journal: Option<Arc<Journal>>,
+        writer: Writer,
+        (journal, turns): (Arc<Journal>, Turns),
     ) -> Result<Arc<Self>, FileError> {
         let connection = file::connect(path)?;
         let disk = Arc::new(Mutex::new(Disk::open(path, &connection)?));
         let background = Worker::start("sqlite-sync", connection)?;
-        Ok(Arc::new(Self { background, writer, journal, disk }))
+        let (turns, path) = (turns.into(), path.into());
+        Ok(Arc::new(Self { background, writer, journal, turns, disk, path }))
     }
 
-    pub(super) async fn keep_syncing(self: Arc<Self>) {
+    pub(super) async fn keep_tidying(&self) {
+        loop {
+            let path = self.path.clone();
+            let tidy = move |_: &_| {
+                way_back::delete_if_old(&path);
+                Ok(())
+            };
+            _ = self.background.run(tidy).await;
+            tokio::time::sleep(HOUR).await;
+        }
+    }
+
+    pub(super) async fn keep_syncing(&self) {
         let mut ticks = interval(PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
@@ -63,14 +81,17 @@ impl Keeper {
 
     /// Empties the journal and the log, so that the main file alone holds everything.
     pub(super) async fn close(&self) -> Result<(), StoreError> {
-        let mut emptied = Ok(());
-        if let Some(journal) = &self.journal {
-            journal.set_suspended(true);
-            // A fold that was cut short leaves both of the journal's files.
-            emptied = journal.empty().await.and(journal.empty().await);
+        let closed = String::from("the store is closed");
+        self.journal.refuse(Some(closed.clone()));
+        self.journal.look(|_| ()).await;
+        // The journal goes only once a restart is sure to find all of it in the main file.
+        let folded = self.writer.fold().await;
+        let mut ended = self.on_disk(&self.writer.worker, Disk::settle).await.and(folded);
+        if ended.is_ok() {
+            ended = self.turns.lock().await.end(&self.background).await;
         }
-        self.writer.refuse_writes("the store is closed".into()).await?;
-        self.on_disk(&self.background, Disk::settle).await.and(emptied)
+        self.writer.worker.refuse_writes(closed).await?;
+        self.on_disk(&self.background, Disk::settle).await.and(ended)
     }
 
     async fn sync_in_time(&self) -> Result<(), StoreError> {
@@ -87,19 +108,13 @@ impl Keeper {
     }
 
     async fn sync(&self) -> Result<(), StoreError> {
-        // If this fails, moves go to SQLite itself, and the heartbeat reports what that says.
-        if let Some(journal) = &self.journal {
-            match journal.empty().await {
-                Ok(()) => journal.renew_lease(),
-                Err(_) => journal.end_lease(),
-            }
-        }
         // The log starts over only if no commit comes during a checkpoint, which under load takes
         // the writer itself. The second pass leaves it little to do.
         if self.on_disk(&self.background, Disk::sync).await?.frames > LONG_LOG_FRAMES {
             self.on_disk(&self.background, Disk::sync).await?;
-            self.on_disk(&self.writer, Disk::copy_log).await?;
+            self.on_disk(&self.writer.worker, Disk::copy_log).await?;
         }
+        self.turns.lock().await.tend(&self.background).await;
         Ok(())
     }
 
@@ -120,18 +135,17 @@ impl Keeper {
 
     async fn refuse_writes(&self, cause: String) {
         tracing::error!("no move is taken, since it might not last: {cause}");
-        if let Some(journal) = &self.journal {
-            journal.set_suspended(true);
-            // What is saved from the trouble should have the latest moves too.
-            let _ = timeout(PERIOD, journal.settled()).await;
-            let _ = journal.fold().await;
-        }
-        let _ = self.writer.refuse_writes(cause).await;
+        self.journal.refuse(Some(cause.clone()));
+        // What is saved from the trouble should have the latest moves too.
+        let _ = timeout(PERIOD, self.journal.look(|_| ())).await;
+        let _ = self.writer.fold().await;
+        let _ = self.writer.worker.refuse_writes(cause).await;
     }
 
     async fn allow_writes(&self) {
+        let _ = self.writer.worker.allow_writes().await;
+        let _ = self.writer.fold().await;
         tracing::info!("all that the store holds is on the disk again");
-        let _ = self.writer.allow_writes().await;
-        self.journal.iter().for_each(|journal| journal.set_suspended(false));
+        self.journal.refuse(None);
     }
 }

@@ -1,0 +1,171 @@
+//! What the journal's thread and SQLite's writer share: who may change a room next, and what one
+//! has written that the other has yet to fold.
+
+use std::collections::{HashMap, HashSet};
+use std::io;
+
+use parking_lot::{Mutex, MutexGuard};
+use rusqlite::{Connection, Result};
+
+use super::unfolded::{Fold, Moves, Progress, Unfolded};
+use crate::store::StoreError;
+use crate::store::sqlite::change::{Change, Standing};
+use crate::store::sqlite::code_of;
+use crate::store::sqlite::file::stamp;
+use crate::store::sqlite::transaction::{atomically, is_damage};
+
+pub(crate) struct Ledger {
+    /// Locked for as long as a batch is being written, so no thread of sockets may wait for it.
+    gate: Mutex<Gate>,
+    unfolded: Mutex<Unfolded>,
+}
+
+#[derive(Default)]
+struct Gate {
+    /// With the batch that last changed it. SQLite is right about any room that is not here.
+    standings: HashMap<i64, (Standing, u64)>,
+    /// The rooms that SQL is changing just now.
+    held: HashSet<i64>,
+}
+
+/// What became of a change that the journal was offered.
+pub(super) enum Verdict {
+    Stored,
+    Conflict,
+    /// It is to be offered again once the writer has finished its transaction.
+    Held(Change),
+}
+
+impl Ledger {
+    pub(super) fn new(unfolded: Unfolded) -> Self {
+        Self { gate: Mutex::default(), unfolded: Mutex::new(unfolded) }
+    }
+
+    /// Read this before SQLite, so that a fold in between hides nothing.
+    pub(crate) fn unfolded(&self) -> MutexGuard<'_, Unfolded> {
+        self.unfolded.lock()
+    }
+
+    /// Has `write` store, as the next batch, those changes that follow on what there is.
+    pub(super) fn admit(
+        &self,
+        reader: &Connection,
+        changes: Vec<Change>,
+        write: impl FnOnce(u64, &[&Change]) -> io::Result<()>,
+    ) -> io::Result<Vec<Result<Verdict, StoreError>>> {
+        let mut gate = self.gate.lock();
+        let number = self.unfolded().last() + 1;
+        let mut admitted = Vec::with_capacity(changes.len());
+        let judge = |change: Change| {
+            let code = change.code();
+            if gate.held.contains(&code) {
+                return Ok(Verdict::Held(change));
+            }
+            let known = gate.standings.get(&code).map(|&(standing, _)| Ok(standing));
+            let before = known.unwrap_or_else(|| Standing::read(reader, code))?;
+            let Some(after) = before.after(&change) else { return Ok(Verdict::Conflict) };
+            gate.standings.insert(code, (after, number));
+            admitted.push(change);
+            Ok(Verdict::Stored)
+        };
+        let verdicts = changes.into_iter().map(judge).collect();
+        if admitted.is_empty() {
+            return Ok(verdicts);
+        }
+        let written = write(number, &Vec::from_iter(&admitted));
+        if written.is_err() {
+            // The journal takes nothing more until SQLite has everything, and can be asked again.
+            gate.standings.clear();
+            admitted.clear();
+        }
+        // A batch that failed may be on the disk all the same, so its number is spent.
+        self.unfolded().push(admitted);
+        written.map(|()| verdicts)
+    }
+
+    /// Forgets the rooms that have not changed since this batch, which SQLite must have.
+    pub(super) fn forget_up_to(&self, folded: u64) {
+        let standings = &mut self.gate.lock().standings;
+        standings.retain(|_, &mut (_, number)| number > folded);
+        standings.shrink_to_fit();
+    }
+
+    /// Runs `job` in a transaction that first folds these moves and all other changes. The job may
+    /// change or delete the rooms that `moves` names, since the journal leaves those alone meanwhile.
+    pub(crate) fn transact<T>(
+        &self,
+        connection: &Connection,
+        moves: &Moves,
+        job: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        let held = if let Moves::Of(codes) = moves { &codes[..] } else { &[] };
+        if held.is_empty() {
+            return self.fold_and(connection, moves, job);
+        }
+        self.gate.lock().held.extend(held);
+        let outcome = self.fold_and(connection, moves, job);
+        let mut gate = self.gate.lock();
+        gate.held.clear();
+        if outcome.is_ok() {
+            held.iter().for_each(|code| _ = gate.standings.remove(code));
+        }
+        outcome
+    }
+
+    fn fold_and<T>(
+        &self,
+        connection: &Connection,
+        moves: &Moves,
+        job: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        let fold = self.unfolded().fold_of(moves);
+        let (mut job, mut fold) = (Some(job), fold);
+        loop {
+            let mut at = None;
+            let outcome = atomically(connection, || {
+                let changes_before = connection.total_changes();
+                for change in &fold.changes {
+                    change.store(connection).inspect_err(|_| at = Some(change))?;
+                }
+                note_progress(connection, &fold)?;
+                let outcome = job.take().expect("only a fold is tried again")(connection)?;
+                if connection.total_changes() != changes_before {
+                    stamp::advance(connection)?;
+                }
+                Ok(outcome)
+            });
+            match (outcome, at) {
+                // Damage fails the whole transaction, and must not keep all other rooms out too.
+                (Err(error), Some(change)) if is_damage(&error) => {
+                    let room = code_of(change.code()).map(|code| code.to_string());
+                    let room = room.unwrap_or_default();
+                    tracing::error!(
+                        "the store is damaged, and cannot take room {room}'s latest moves"
+                    );
+                    self.unfolded().give_up(change);
+                    // Its next move must meet the damage, and not be taken and lost again.
+                    self.gate.lock().standings.remove(&change.code());
+                }
+                (outcome, _) => return outcome.inspect(|_| self.unfolded().note_stored(&fold)),
+            }
+            fold = self.unfolded().fold_of(moves);
+        }
+    }
+}
+
+fn note_progress(connection: &Connection, fold: &Fold) -> Result<()> {
+    fold.progress.map_or(Ok(()), |progress| set_progress(connection, Some(progress)))
+}
+
+/// `None` says that the store has no journal.
+pub(super) fn set_progress(connection: &Connection, progress: Option<Progress>) -> Result<()> {
+    let row = progress.map(|it| (it.folded.cast_signed(), it.indexed.cast_signed())).unzip();
+    connection.prepare_cached("UPDATE journal SET folded = ?, indexed = ?")?.execute(row).map(drop)
+}
+
+pub(super) fn progress(connection: &Connection) -> Result<Option<Progress>> {
+    let (folded, indexed): (Option<i64>, Option<i64>) =
+        connection.query_row("SELECT folded, indexed FROM journal", [], |row| row.try_into())?;
+    let numbers = folded.zip(indexed).map(|(a, b)| (a.cast_unsigned(), b.cast_unsigned()));
+    Ok(numbers.map(|(folded, indexed)| Progress { folded, indexed }))
+}

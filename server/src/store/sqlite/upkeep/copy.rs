@@ -1,0 +1,73 @@
+//! Writing a store, with its journal, into one new file.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+
+use super::source::Source;
+use crate::store::sqlite::file::{
+    FileError, Lock, connect, create_private, schema, sync_name, with_suffix,
+};
+use crate::store::sqlite::journal::{self, Remains};
+
+/// A copy that is deleted unless it is given its real name, under which it is thus whole or absent.
+pub(super) struct Partial {
+    pub(super) file: File,
+    path: PathBuf,
+}
+
+/// A passing copy, at the current schema, of a store on which no server can start meanwhile.
+pub(crate) struct Migrated {
+    pub(crate) connection: Connection,
+    _copy: Partial,
+    _lock: Lock,
+}
+
+impl Partial {
+    /// Replaces what an interrupted copy has left at `path`.
+    pub(super) fn write(
+        store: &Connection,
+        remains: &Remains,
+        path: PathBuf,
+    ) -> Result<Self, FileError> {
+        remove(&path);
+        let partial = Self { file: create_private(&path)?, path };
+        store.execute("VACUUM INTO ?", [partial.path.to_string_lossy()])?;
+        let copy = connect(&partial.path)?;
+        remains.onto(&copy)?.fold_into(&copy)?;
+        journal::detach(&copy)?;
+        Ok(partial)
+    }
+
+    pub(super) fn of(source: &Source, path: PathBuf) -> Result<Self, FileError> {
+        source.vouch_for(Self::write(&source.connection, &source.remains, path))
+    }
+
+    pub(super) fn rename(self, path: &Path) -> Result<(), FileError> {
+        self.file.sync_all()?;
+        fs::rename(&self.path, path)?;
+        Ok(sync_name(&self.path)?)
+    }
+}
+
+impl Drop for Partial {
+    fn drop(&mut self) {
+        remove(&self.path);
+    }
+}
+
+fn remove(partial: &Path) {
+    _ = ["", "-journal"].map(|suffix| fs::remove_file(with_suffix(partial, suffix)));
+}
+
+impl Migrated {
+    pub(crate) fn of(store: &Path) -> Result<Self, FileError> {
+        let source = Source::open(store)?;
+        let lock = Lock::take(&source.path)?;
+        let copy = Partial::of(&source, with_suffix(&source.path, "-copying"))?;
+        let connection = connect(&copy.path)?;
+        schema::migrate(&connection)?;
+        Ok(Self { connection, _copy: copy, _lock: lock })
+    }
+}
