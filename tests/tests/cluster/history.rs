@@ -222,6 +222,36 @@ async fn an_instant_failover_brings_neither_the_old_time_nor_the_old_presence_al
 }
 
 #[tokio::test]
+async fn writes_that_wait_for_a_connection_do_not_land_on_the_copy() {
+    let Site { late, early, late_link, early_link, primary } = &Site::start();
+    let (mut game, mut talk) = (late.table(json!({})).await, late.table(json!({})).await);
+    game.play("44").await;
+    let copy = primary.standby();
+    copy.promote();
+    game.play("1").await;
+    talk.host.act(chat("lost")).await;
+    early_link.redirect(copy.address());
+    eventually("it has noticed", async || early.log().contains("failed over")).await;
+    early.wait_for_health(200).await;
+    early.resume(&game.host.joined).await.act(drop_in(7)).await;
+    early.resume(&talk.host.joined).await.act(chat("kept")).await;
+
+    late_link.set(Link::Swallows);
+    late_link.redirect(copy.address());
+    // By the time of each answer, the node has read what was sent before the question.
+    game.host.drain().await;
+    game.guest.send(drop_in(2)).await;
+    talk.guest.send(chat("unheard")).await;
+    game.host.drain().await;
+    late_link.set(Link::WORKS);
+    is_sent_away(&mut game.guest).await;
+    is_sent_away(&mut talk.guest).await;
+    assert_eq!(early.watch(&game.room).await.state["moves"], "447");
+    let log = early.resume(&talk.guest.joined).await.expect("chat_log").await;
+    assert_eq!(each(&log["lines"], "text"), json!(["kept"]));
+}
+
+#[tokio::test]
 async fn a_failover_that_loses_nothing_closes_no_socket() {
     let site = Site::start();
     let mut table = Table::across(&site.late, &site.early, clock(600)).await;
