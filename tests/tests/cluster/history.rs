@@ -189,6 +189,9 @@ async fn an_instant_failover_brings_neither_the_old_time_nor_the_old_presence_al
     let mut table = Table::across(late, early, clock(600)).await;
     let mut waiting = late.enter(json!({"type": "create"})).await;
     table.play("44").await;
+    let arena = Event::create(late, json!({"duration_s": 1800})).await;
+    let mut entrant = arena.enter(late, "Ada").await;
+    arena.start(late).await;
     let copy = primary.standby();
     copy.promote();
     // The copy still has someone whom their node has long forgotten.
@@ -203,11 +206,16 @@ async fn an_instant_failover_brings_neither_the_old_time_nor_the_old_presence_al
         let health = node.get("/healthz").await;
         health.header("connect4-service-time").map_or(0, |time| time.parse().unwrap())
     };
-    eventually("an hour has passed", async || time_on(late).await > 3_600_000_000).await;
+    while entrant.expect("event").await["status"] != "over" {}
+    // Just after a heartbeat, the old time has longest to do harm.
+    let time = time_on(late).await;
+    eventually("a heartbeat has passed", async || time_on(late).await > time).await;
 
     site.early_link.set(Link::Refuses);
     site.late_link.redirect(copy.address());
     assert_eq!(table.host.close_code().await, 1012);
+    assert_eq!(entrant.close_code().await, 1012);
+    assert_eq!(arena.read(late, "").await["status"], "running");
     let mut host = late.resume(&table.host.joined).await;
     assert_eq!(host.act(drop_in(1)).await["moves"], "441");
 
