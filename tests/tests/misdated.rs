@@ -19,6 +19,8 @@ on_both_stores!(
     what_was_made_ten_years_ahead_expires KEEP_A_DAY,
     what_was_made_in_1972_expires KEEP_A_DAY,
     a_calendar_from_1972_starts_again_no_later_than_the_rooms_bear_out KEEP_A_DAY,
+    a_server_that_runs_once_a_week_deletes_a_week_late_at_most ["--keep-games-days", "6"],
+    a_date_that_jumps_once_or_by_seasons_deletes_nothing KEEP_A_DAY,
 );
 
 async fn what_was_made_ten_years_ahead_expires(rig: Rig) {
@@ -63,6 +65,37 @@ async fn a_calendar_from_1972_starts_again_no_later_than_the_rooms_bear_out(mut 
         || rig.query(&["calendar / 1000000"], "service_clock")[0].parse::<i64>().unwrap();
     eventually("the calendar has started again", async || calendar() > now() - 41 * DAY).await;
     assert!(calendar() < now() - 39 * DAY);
+}
+
+async fn a_server_that_runs_once_a_week_deletes_a_week_late_at_most(mut rig: Rig) {
+    fill(&mut rig).await;
+    assert_eq!(calendar_lag_after_a_stop(&mut rig, 7 * DAY), 7);
+    for _ in 0..3 {
+        assert_eq!(calendar_lag_after_a_stop(&mut rig, 7 * DAY), 7);
+        eventually("the game goes", async || rig.query(&["count(*)"], "games") == ["0"]).await;
+    }
+}
+
+async fn a_date_that_jumps_once_or_by_seasons_deletes_nothing(mut rig: Rig) {
+    fill(&mut rig).await;
+    for (jump, lag) in [(8 * DAY, 8), (0, 8), (0, 8), (101 * DAY, 109), (200 * DAY, 309)] {
+        assert_eq!(calendar_lag_after_a_stop(&mut rig, jump), lag);
+    }
+    assert_eq!(rig.query(&["count(*)"], "games"), ["1"]);
+}
+
+/// Starts again with the machine's date so much later. Gives the days that the calendar is behind.
+fn calendar_lag_after_a_stop(rig: &mut Rig, seconds: i64) -> i64 {
+    shift(rig, -seconds);
+    let micros = format!("{seconds}000000");
+    let stop =
+        if rig.is_on_postgres() { format!("interval '{seconds} s'") } else { micros.clone() };
+    rig.change(&format!(
+        "service_clock SET calendar = calendar - {micros}, beat_at = beat_at - {stop}"
+    ));
+    rig.kill_and_restart();
+    let calendar: i64 = rig.query(&["calendar / 1000000"], "service_clock")[0].parse().unwrap();
+    (now() - calendar + DAY / 2) / DAY
 }
 
 /// A room, its game and an event, all of them in their tables.

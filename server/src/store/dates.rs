@@ -1,6 +1,7 @@
 //! Dates that cannot be true, and what takes their place.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
@@ -9,6 +10,8 @@ use super::StoreError;
 
 /// The start of 2026, which is before any store was made. A clock that has lost its date shows less.
 pub(crate) const EARLIEST_DATE: Timestamp = Timestamp::constant(1_767_225_600, 0);
+/// A date that has moved on by more than this while the service was stopped may be a wrong one.
+pub(crate) const LONGEST_STOP: Duration = Duration::from_secs(100 * 24 * 60 * 60);
 
 #[async_trait]
 pub(crate) trait DateStore: Send + Sync {

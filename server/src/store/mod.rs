@@ -25,7 +25,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
-pub(crate) use self::dates::{DateStore, EARLIEST_DATE, Redating};
+pub(crate) use self::dates::{DateStore, EARLIEST_DATE, LONGEST_STOP, Redating};
 pub(crate) use self::era::Era;
 pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
@@ -229,7 +229,9 @@ pub(crate) struct Beat {
     pub(crate) wall_date: Timestamp,
     /// The date that the store has seen come. It follows `wall_date` back at once, so that what is
     /// stamped then does not look old afterwards, and forward at most a quarter faster than service
-    /// time. While `wall_date` is before [`EARLIEST_DATE`], it goes by service time alone.
+    /// time. A stop of up to [`LONGEST_STOP`] counts too, but only towards the date from before
+    /// it, so one jump proves nothing. While `wall_date` is before [`EARLIEST_DATE`], it goes by
+    /// service time alone.
     pub(crate) calendar: Timestamp,
 }
 

@@ -54,6 +54,10 @@ impl Rig {
         output(&mut psql).lines().map(String::from).collect()
     }
 
+    pub(crate) fn is_on_postgres(&self) -> bool {
+        self.database.is_some()
+    }
+
     /// Runs `UPDATE`, with these words after it.
     pub(crate) fn change(&self, how: &str) {
         self.run(&format!("UPDATE {how}"));

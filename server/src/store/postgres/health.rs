@@ -6,14 +6,14 @@ use async_trait::async_trait;
 
 use super::{Postgres, schema};
 use crate::domain::time::{ServiceTime, micros};
-use crate::store::{Beat, EARLIEST_DATE, HealthStore, StoreError, from_unix_micros};
+use crate::store::{Beat, EARLIEST_DATE, HealthStore, LONGEST_STOP, StoreError, from_unix_micros};
 
 #[async_trait]
 impl HealthStore for Postgres {
     async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
         let (credit, earliest) = (micros(credit), EARLIEST_DATE.as_microsecond());
-        let row =
-            self.heartbeat.query_one(include_str!("heartbeat.sql"), &[&credit, &earliest]).await?;
+        let (sql, stop) = (include_str!("heartbeat.sql"), micros(LONGEST_STOP));
+        let row = self.heartbeat.query_one(sql, &[&credit, &earliest, &stop]).await?;
         schema::check_known(row.try_get("schema")?)?;
         Ok(Beat {
             time: ServiceTime::from_micros(row.try_get("now")?),

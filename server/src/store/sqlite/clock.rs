@@ -6,15 +6,17 @@ use jiff::Timestamp;
 use rusqlite::{Connection, Result};
 
 use crate::domain::time::{ServiceTime, micros};
-use crate::store::{Beat, EARLIEST_DATE, from_unix_micros};
+use crate::store::{Beat, EARLIEST_DATE, LONGEST_STOP, from_unix_micros};
 
 pub(super) fn advance(connection: &Connection, credit: Duration) -> Result<Beat> {
     const SQL: &str = "UPDATE service_clock
-        SET now = now + ?1, calendar = iif(?2 < ?3, calendar + ?1, min(?2, calendar + ?1 * 5 / 4))";
+        SET now = now + ?1, beat_at = ?2, calendar = iif(?2 < ?3, calendar + ?1, min(?2, max(
+            calendar + ?1 * 5 / 4,
+            iif(?2 - beat_at <= ?4, min(beat_at, calendar + (?2 - beat_at) * 5 / 4), 0))))";
     // SQLite skips a write that changes no byte, and this one must prove that the disk works.
     let credit = micros(credit).max(1);
     let [date, earliest] = [Timestamp::now(), EARLIEST_DATE].map(Timestamp::as_microsecond);
-    connection.prepare_cached(SQL)?.execute([credit, date, earliest])?;
+    connection.prepare_cached(SQL)?.execute([credit, date, earliest, micros(LONGEST_STOP)])?;
     read(connection)
 }
 

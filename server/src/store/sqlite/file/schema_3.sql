@@ -12,3 +12,7 @@ INSERT INTO journal VALUES (NULL, NULL);
 -- write-ahead log follows on this state of the file.
 CREATE TABLE stamp (stamp BLOB NOT NULL) STRICT;
 INSERT INTO stamp VALUES (x'ff436f6e34fe53fd0000000000000000');
+
+-- The machine's date at the last heartbeat, in Unix microseconds.
+ALTER TABLE service_clock ADD beat_at INTEGER NOT NULL DEFAULT 0;
+UPDATE service_clock SET beat_at = calendar;
