@@ -233,7 +233,8 @@ impl Reading {
     fn note_outage(&mut self, until: ServiceTime) {
         let unmended = self.outage.filter(|outage| !outage.is_mended);
         let from = unmended.map_or(self.beat.time, |outage| outage.span.from);
-        let span = Span { from, until };
+        // A failover can take service time back.
+        let span = Span { from: from.min(until), until };
         self.outage = Some(Outage { span, ended_at: Instant::now(), is_mended: false });
     }
 }

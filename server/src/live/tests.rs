@@ -51,6 +51,8 @@ impl Service {
             Live::start(&store.stores(), &cluster, settings, metrics, &Supervisor::default()).await;
         let live = live.unwrap();
         live.clock.begin_serving();
+        // On a paused clock, a game would otherwise begin in the very microsecond of the start.
+        tokio::task::yield_now().await;
         Self { live, store }
     }
 
