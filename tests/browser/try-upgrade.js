@@ -5,9 +5,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -66,6 +66,7 @@ async function upgrade(t, store, { nodes, refusal }) {
   await playBot(page, bot, RED_WINS);
   await expectHeadings(page, ['Player 1 Wins']);
   assert.equal((await fetch(`${upgraded[0].loopbackUrl}/api/rooms/${room}/games/1`)).status, 200);
+  return { room, upgraded };
 }
 
 function scratch(t, cleanUp = () => {}) {
@@ -77,7 +78,15 @@ function scratch(t, cleanUp = () => {}) {
   return folder;
 }
 
-test('one server on SQLite', (t) => upgrade(t, join(scratch(t), 'store.db'), { nodes: 1, refusal: /locked/ }));
+test('one server on SQLite, and back again', async (t) => {
+  const store = join(scratch(t), 'store.db');
+  const { room, upgraded } = await upgrade(t, store, { nodes: 1, refusal: /locked/ });
+  await upgraded[0].stop();
+  const [wayBack] = readdirSync(dirname(store)).filter((name) => name.includes('-before-schema-'));
+  execFileSync(NEW, ['restore', join(dirname(store), wayBack), '--store', store]);
+  const { loopbackUrl } = await start(t, OLD, store);
+  assert.equal((await (await fetch(`${loopbackUrl}/api/rooms/${room}`)).json()).moves, RED_WINS.slice(0, 4));
+});
 
 test('two nodes on PostgreSQL', (t) => {
   const postgres = (...words) => execFileSync(join(ROOT, 'tests/postgres'), words, { encoding: 'utf8' }).trim();

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -11,18 +11,31 @@ export const HOST = 'connect4.test';
 const ROOT = resolve(import.meta.dirname, '../../..');
 const BINARY = resolve(ROOT, process.env.CONNECT4_BIN ?? 'target/debug/connect4');
 
-/** A real server for one test. With `durable` it has a SQLite file, and `start` brings it back as it was. */
-export async function startServer(t, { durable = false, args = [] } = {}) {
+/** The settings that put a server on the simulated disk, whose synced copies are in `platter`. */
+function simulateDisk(folder) {
+  const [library, platter] = [join(folder, 'disk.so'), join(folder, 'platter')];
+  execFileSync('cc', ['-shared', '-fPIC', '-o', library, join(ROOT, 'tests/src/disk.c')]);
+  mkdirSync(platter);
+  return { LD_PRELOAD: library, DISK_PLATTER: platter };
+}
+
+/**
+ * A real server for one test. With `durable` it has a SQLite file, and `start` brings it back as it was.
+ * With `onSimulatedDisk` too, its power can be cut.
+ */
+export async function startServer(t, { durable = false, onSimulatedDisk = false, args = [] } = {}) {
   if (!existsSync(BINARY)) throw new Error(`${BINARY} is missing: run cargo build, or set CONNECT4_BIN`);
   const folder = durable && mkdtempSync(join(tmpdir(), 'connect4-browser-'));
   const store = folder ? join(folder, 'store.db') : 'memory';
+  const disk = onSimulatedDisk ? simulateDisk(folder) : {};
   let child;
 
   const server = {
     port: 0,
     store,
     async start() {
-      child = spawn(BINARY, ['--listen', `127.0.0.1:${server.port}`, '--store', store, ...args]);
+      const env = { ...process.env, ...disk };
+      child = spawn(BINARY, ['--listen', `127.0.0.1:${server.port}`, '--store', store, ...args], { env });
       let log = '';
       child.stderr.on('data', (text) => (log += text));
       const line = await new Promise((resolve, reject) => {
@@ -35,6 +48,15 @@ export async function startServer(t, { durable = false, args = [] } = {}) {
     },
     async stop(signal = 'SIGKILL') {
       if (child.kill(signal)) await once(child, 'exit');
+    },
+    /** Ends it, and leaves only what it had synced. */
+    async cutPower() {
+      await server.stop();
+      for (const name of readdirSync(folder).filter((name) => name.startsWith('store.db'))) {
+        const [file, synced] = [join(folder, name), join(disk.DISK_PLATTER, name)];
+        if (existsSync(synced)) copyFileSync(synced, file);
+        else rmSync(file);
+      }
     },
   };
   t.after(async () => {
