@@ -33,6 +33,10 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
         supervisor.spawn(job, async move {
             let mut batch = Vec::new();
             while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+                // One more look at the sockets costs far less than a second sync for what is there.
+                tokio::task::yield_now().await;
+                let room = LARGEST_BATCH - batch.len();
+                batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(room));
                 serving.send_replace(true);
                 let still_wanted = batch.drain(..).filter(|(_, reply)| !reply.is_closed());
                 let (requests, replies): (Vec<_>, Vec<_>) = still_wanted.unzip();
