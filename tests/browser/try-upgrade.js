@@ -5,9 +5,9 @@
 import assert from 'node:assert/strict';
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
@@ -82,8 +82,7 @@ test('one server on SQLite, and back again', async (t) => {
   const store = join(scratch(t), 'store.db');
   const { room, upgraded } = await upgrade(t, store, { nodes: 1, refusal: /locked/ });
   await upgraded[0].stop();
-  const [wayBack] = readdirSync(dirname(store)).filter((name) => name.includes('-before-schema-'));
-  execFileSync(NEW, ['restore', join(dirname(store), wayBack), '--store', store]);
+  execFileSync(NEW, ['restore', `${store}-before-upgrade`, '--store', store]);
   const { loopbackUrl } = await start(t, OLD, store);
   assert.equal((await (await fetch(`${loopbackUrl}/api/rooms/${room}`)).json()).moves, RED_WINS.slice(0, 4));
 });

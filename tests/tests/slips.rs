@@ -250,18 +250,19 @@ async fn an_upgrade_keeps_the_old_schema_with_its_journal_for_a_week() {
     fs::write(home.path("store.db-moves-a"), include_bytes!("../fixtures/killed-2.db-moves-a"))
         .unwrap();
     let mut server = home.serve("store.db");
-    let way_back = home.path("store.db-before-schema-3");
+    let way_back = home.path("store.db-before-upgrade");
     let log = server.log();
     assert!(log.contains(way_back.to_str().unwrap()) && log.contains("after 7 days"), "{log}");
     server.stop();
 
-    home.connect4("restore store.db-before-schema-3 --store back.db").unwrap();
+    home.connect4("restore store.db-before-upgrade --store back.db").unwrap();
     let facts = "SELECT user_version, (SELECT max(version) FROM rooms) FROM pragma_user_version";
     let read =
         |name| Connection::open(home.path(name)).unwrap().query_row(facts, [], |it| it.try_into());
     let [(old, in_old), (new, in_new)]: [(u32, u32); 2] =
         ["back.db", "store.db"].map(|it| read(it).unwrap());
-    assert_eq!((old, new, in_old), (2, 3, in_new));
+    assert_eq!((old, in_old), (2, in_new));
+    assert!(new > old);
 
     for (days, stays) in [(6, true), (8, false)] {
         let made = SystemTime::now() - Duration::from_secs(days * 86_400);

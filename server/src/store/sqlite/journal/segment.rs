@@ -1,7 +1,7 @@
 //! One of the journal's two files.
 //!
 //! It is filled with zeros before it is used. A write then changes no length and takes no new
-//! block, which makes its sync less than half as costly as that of an append.
+//! block, so the file system has nothing of its own to sync.
 
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
