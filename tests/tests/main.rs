@@ -25,6 +25,7 @@ mod players;
 mod proof;
 mod released_api;
 mod schema_2;
+mod schema_3;
 mod seats;
 mod send_errors;
 mod silent_link;

@@ -19,7 +19,7 @@ fn unpack(folder: &Path) -> String {
 }
 
 /// Checks the server against what the release that wrote the store answered.
-async fn assert_whole(server: &Server) {
+pub(crate) async fn assert_whole(server: &Server) {
     let expected: Value = serde_json::from_str(include_str!("../fixtures/store-2.json")).unwrap();
     for case in expected["answers"].as_array().unwrap() {
         let (path, key) = (case["path"].as_str().unwrap(), case["key"].as_str().unwrap());
