@@ -185,6 +185,7 @@ test('a search that the server puts off says why, and goes on by itself', async 
   await page.getByRole('radio', { name: 'Anyone' }).check();
   await connectBot(t, server, { type: 'create' });
   await button(page, 'Start').click();
+  await expectText(page, 'Your address has opened too many rooms. The wait is');
   await expectText(page, 'The search goes on by itself');
   await waitingRooms(server, 1);
   await page.getByText('The search goes on by itself').waitFor({ state: 'detached' });

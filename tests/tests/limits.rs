@@ -12,15 +12,15 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 /// Loopback is a trusted proxy, so that a header can stand for any address.
-fn behind_a_proxy(arguments: &[&str]) -> Server {
+pub(crate) fn behind_a_proxy(arguments: &[&str]) -> Server {
     Server::start(&[&["--trusted-proxy", "127.0.0.1"], arguments].concat())
 }
 
-async fn from(server: &Server, address: &str) -> Socket {
+pub(crate) async fn from(server: &Server, address: &str) -> Socket {
     Socket::connect(server.address, &[("x-forwarded-for", address)]).await.unwrap()
 }
 
-fn assert_limited(error: &Value, code: &str) {
+pub(crate) fn assert_limited(error: &Value, code: &str) {
     assert_eq!(error["code"], code, "{error}");
     assert!(error["retry_after_ms"].as_u64().unwrap() > 0);
 }
@@ -102,8 +102,8 @@ async fn sockets_are_limited_by_address_and_in_all() {
             held.push(socket);
         }
     }
-    held.remove(0);
-    eventually("one has closed", async || server.metric("connect4_sockets").await == 2.0).await;
+    held.drain(..2);
+    eventually("two have closed", async || server.metric("connect4_sockets").await == 1.0).await;
     assert_eq!(from(&server, "2001:db8::3").await.drain().await.len(), 0);
 }
 
@@ -174,6 +174,34 @@ async fn an_untrusted_proxy_is_neither_exempt_nor_believed() {
     from(&server, "192.0.2.1").await.enter(create.clone()).await;
     assert_limited(&from(&server, "192.0.2.2").await.attempt(create.clone()).await, "rate_limited");
     server.enter(create).await;
+}
+
+#[tokio::test]
+async fn metrics_are_for_the_admin_token_and_the_listed_addresses() {
+    const ADMIN: &str = "the-secret-of-the-operator";
+    let status = async |server: &Server, headers: &[(&str, &str)]| {
+        server.request("GET", "/metrics", headers).await.status
+    };
+    let plain = Server::start(&["--limit-exempt", "none"]);
+    assert_eq!(status(&plain, &[]).await, 200);
+    for header in ["x-forwarded-for", "forwarded", "x-real-ip", "x-forwarded-proto", "via"] {
+        assert_eq!(status(&plain, &[(header, "127.0.0.1")]).await, 403, "{header}");
+    }
+
+    let flags =
+        ["--metrics-from", "192.0.2.8/30", "--admin-token", ADMIN, "--wrong-code-rate", "1/h"];
+    let (server, bearer) = (behind_a_proxy(&flags), format!("Bearer {ADMIN}"));
+    assert_eq!(server.get("/metrics").await.json()["code"], "not_allowed");
+    for (client, secret, expected) in [
+        ("192.0.2.9", "", 200),
+        ("192.0.2.9, 192.0.2.1", "", 403),
+        ("192.0.2.1", "Bearer a-guess", 403),
+        ("192.0.2.1", "Bearer another", 429),
+        ("192.0.2.1", &bearer, 200),
+    ] {
+        let headers = [("x-forwarded-for", client), ("authorization", secret)];
+        assert_eq!(status(&server, &headers).await, expected, "{client} {secret}");
+    }
 }
 
 #[tokio::test]

@@ -1,6 +1,7 @@
 //! The product as its users meet it: real processes, sockets and files.
 #![allow(clippy::unwrap_used)]
 
+mod allowances;
 mod bots;
 #[cfg(feature = "postgres-tests")]
 mod cluster;

@@ -65,7 +65,7 @@ async fn a_picture_that_cannot_be_had_says_why_and_counts_as_a_guess() {
         (format!("{room}/board.svg?ply=-1"), 400, "bad_request"),
         (format!("{room}/board.gif"), 404, "not_found"),
         ("AAAAAAAA/board.png".into(), 404, "no_room"),
-        ("AAAAAAAA/games/1/board.svg".into(), 404, "no_room"),
+        ("BBBBBBBB/games/1/board.svg".into(), 404, "no_room"),
         (format!("{room}/board.png"), 429, "rate_limited"),
     ] {
         let reply = server.get(&format!("/api/rooms/{path}")).await;

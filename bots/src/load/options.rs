@@ -92,8 +92,8 @@ pub(crate) struct Options {
     /// Compare with the --json report of an earlier run
     #[arg(long, value_name = "OLD.json", help_heading = "Output")]
     pub(super) baseline: Option<PathBuf>,
-    /// Where to read the server's version and CPU time, if a proxy hides /metrics. Repeat it for
-    /// several nodes [default: each --url]
+    /// Where to read the server's version and CPU time, if /metrics is refused at --url. Repeat
+    /// it for several nodes [default: each --url]
     #[arg(long = "metrics-url", value_name = "URL", help_heading = "Output")]
     metrics_urls: Vec<Endpoint>,
 

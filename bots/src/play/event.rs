@@ -87,7 +87,10 @@ impl Entrant {
         if you.waiting == Some(Waiting::RateLimit)
             && !std::mem::replace(&mut self.has_told_of_limit, true)
         {
-            say("This address has reached the server's --pairing-rate, so games will come slowly.");
+            say(
+                "This address has reached the server's --pairing-rate or --storage-rate, so games \
+                 will come slowly.",
+            );
         }
         // An arena pauses whoever misses a first move, as the bot may while its link is down.
         if you.row.paused {

@@ -28,6 +28,11 @@ impl Membership {
         self.room.rename(self.person()?, name).await
     }
 
+    /// How many sockets on this node are in the room.
+    pub(crate) fn listeners(&self) -> u32 {
+        self.room.read(|it| it.company().players.len() as u32 + it.company().audience.count())
+    }
+
     pub(crate) fn check_is_in(&self, room: RoomCode) -> Result<(), ErrorReply> {
         let has_moved = || ErrorReply::new(ErrorCode::Stale, "That was meant for another room.");
         (self.room.code() == room).then_some(()).ok_or_else(has_moved)

@@ -142,9 +142,11 @@ impl Rooms {
         self.context().metrics.stored_rooms.inc_by(rooms.cast_signed());
     }
 
-    pub(crate) fn set_stored(&self, count: u64) {
-        self.0.stored.store(count, Ordering::Relaxed);
-        self.context().metrics.stored_rooms.set(count.cast_signed());
+    /// Takes a count that was begun when [`stored`](Self::stored) gave `before`. It may have missed
+    /// the rooms made since, so those stay counted.
+    pub(crate) fn recount(&self, before: u64, count: u64) {
+        self.0.stored.fetch_add(count.wrapping_sub(before), Ordering::Relaxed);
+        self.context().metrics.stored_rooms.inc_by(count.wrapping_sub(before).cast_signed());
     }
 
     pub(super) fn context(&self) -> &RoomContext {

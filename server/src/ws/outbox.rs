@@ -97,6 +97,11 @@ impl Outbox {
         );
     }
 
+    /// Whether the other side has gone, though messages of its may be left to read.
+    pub(crate) fn is_lost(&self) -> bool {
+        self.writer.peer_addr().is_err()
+    }
+
     /// Zero until a client has answered a ping.
     pub(crate) fn round_trip(&self) -> Duration {
         Duration::from_micros(self.round_trip.load(Ordering::Relaxed).into())

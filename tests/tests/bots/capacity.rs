@@ -29,8 +29,8 @@ async fn a_full_server_is_the_limit() {
 
 #[tokio::test]
 async fn a_limit_that_the_search_has_used_up_is_not_the_capacity() {
-    for limit in [["--max-rooms", "6"], ["--room-rate", "6/h"]] {
-        let server = Server::start(&[&limit[..], &["--limit-exempt", "none"]].concat());
+    for limit in [&["--max-rooms", "6"][..], &["--room-rate", "6/h", "--limit-exempt", "none"]] {
+        let server = Server::start(limit);
         let flags = "--find-capacity --idle --duration 300ms --games 2";
         let report = load(&server.ws_url(), flags).await.passed();
         assert_eq!(tried(&report), [2, 4, 8, 6, 5, 4]);

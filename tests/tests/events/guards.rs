@@ -94,9 +94,9 @@ async fn each_limit_has_a_clear_refusal() {
     assert!(refused.status == 429 && refused.header("retry-after").is_some());
     let mut ada = event.enter(&strict, "Ada").await;
     assert_eq!(strict.socket().await.refusal(event.entry(json!({}))).await, "rate_limited");
-    for status in [401, 401, 429] {
+    for (token, status) in [("wrong", 401), ("worse", 401), ("worst", 429)] {
         assert_eq!(
-            strict.call("POST", &event.path("/start"), "wrong", Value::Null).await.status,
+            strict.call("POST", &event.path("/start"), token, Value::Null).await.status,
             status
         );
     }

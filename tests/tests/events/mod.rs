@@ -14,7 +14,7 @@ use crate::players::{Rig, device, each, on_both_stores};
 /// An event, as its organiser has it.
 pub(crate) struct Event {
     pub(crate) code: String,
-    token: String,
+    pub(crate) token: String,
 }
 
 impl Event {

@@ -177,13 +177,12 @@ async fn wrong_keys_are_limited_and_lock_no_player_out() {
         (200, 200)
     );
 
-    let (mut guesser, join) =
-        (device(&server, CY).await, |room: &str| json!({"type": "join", "room": room}));
-    for _ in 0..4 {
-        assert_eq!(guesser.refusal(join("22222222")).await, "no_room");
+    let join = |room: &str| json!({"type": "join", "room": room});
+    for room in ["22222222", "22222223", "22222224", "22222225"] {
+        assert_eq!(device(&server, CY).await.refusal(join(room)).await, "no_room");
     }
-    for room in ["22222222", &table.room] {
-        assert_eq!(guesser.refusal(join(room)).await, "rate_limited");
+    for room in ["22222226", &table.room] {
+        assert_eq!(device(&server, CY).await.refusal(join(room)).await, "rate_limited");
     }
     device(&server, ADA).await.enter(join(&table.room)).await;
 }

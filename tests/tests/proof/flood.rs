@@ -18,7 +18,8 @@ const KEY: &str = "the-key-of-one-who-floods";
 #[tokio::test]
 async fn no_route_runs_on_the_threads_that_serve_games() {
     let (connections, moves) = short_or_full((50, 10), (500, 42));
-    let server = Server::start(&["--limit-exempt", "none"]);
+    // Many addresses together could ask for this much.
+    let server = Server::start(&["--limit-exempt", "none", "--request-rate", "1000M/s"]);
     let mut finished = server.table(json!({"public": true})).await;
     finished.host.act(json!({"type": "hello", "key": KEY})).await;
     finished

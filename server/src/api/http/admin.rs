@@ -14,7 +14,6 @@ use super::api::no_route;
 use super::caller::Caller;
 use super::error::HttpError;
 use crate::api::app::App;
-use crate::domain::room::TokenHash;
 use crate::features::admin::Findings;
 use crate::features::events::Authority;
 use crate::live::unavailable;
@@ -57,10 +56,7 @@ async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Hashes are compared, so the time that this takes says nothing of the secret.
 fn check_secret(caller: &Caller) -> Result<(), HttpError> {
-    match caller.bearer.as_ref().map(TokenHash::of) {
-        Some(shown) if Some(shown) == caller.app.admin_token => Ok(()),
-        _ => Err(caller.unauthorized("bad_token", "That is not this server's admin token.")),
-    }
+    let refuse = || caller.unauthorized("bad_token", "That is not this server's admin token.");
+    caller.is_operator().then_some(()).ok_or_else(refuse)
 }

@@ -54,7 +54,18 @@ pub(super) async fn health(State(app): State<Arc<App>>) -> Result<impl IntoRespo
 }
 
 /// Prometheus itself asks for OpenMetrics. Whoever does not gets the older format.
-pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> impl IntoResponse {
+pub(super) async fn metrics(
+    caller: Caller,
+    request: HeaderMap,
+) -> Result<impl IntoResponse, HttpError> {
+    let app = &caller.app;
+    if !caller.is_operator() && !app.limits.may_read_metrics(caller.connection.peer, &request) {
+        if caller.bearer.is_some() {
+            app.limits.count_wrong_key(caller.source, None)?;
+        }
+        let advice = "The metrics are for the admin token, and for addresses in --metrics-from.";
+        return Err(HttpError::new(StatusCode::FORBIDDEN, "not_allowed", advice));
+    }
     app.metrics.seeking.set(app.nodes.census(app.sockets.count()).seeking as i64);
     app.metrics.store_up.set(app.live.health.is_up().into());
     let (content_type, page) =
@@ -63,7 +74,7 @@ pub(super) async fn metrics(State(app): State<Arc<App>>, request: HeaderMap) -> 
         } else {
             ("text/plain; version=0.0.4; charset=utf-8", app.metrics.render_in_older_format())
         };
-    ([(CONTENT_TYPE, content_type)], page)
+    Ok(([(CONTENT_TYPE, content_type)], page))
 }
 
 pub(super) async fn no_route() -> HttpError {

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::error::HttpError;
 
-const LONGEST_BYTES: usize = 64 << 10;
+pub(super) const LONGEST_BYTES: usize = 64 << 10;
 
 /// `shape` shows what is expected. An error never quotes the body, which may hold a secret.
 pub(super) async fn read_json<T: DeserializeOwned>(

@@ -11,7 +11,8 @@ use connect4_protocol::{ArchivedGame, ErrorReply, RoomCode, State, Token};
 use super::costly::Workshop;
 use super::error::HttpError;
 use crate::api::app::App;
-use crate::api::limits::{ConnectionTicket, Source};
+use crate::api::limits::{ConnectionTicket, Guess, Source};
+use crate::domain::room::TokenHash;
 use crate::live::{in_time, parse_code};
 
 /// Who sent a request, and the `{room}` and `{game}` in its path.
@@ -30,7 +31,7 @@ impl Caller {
         let lookup = in_time(async {
             Ok(self.app.live.rooms.open(parse_code(self.segment(0))?).await?.state())
         });
-        Ok(self.app.limits.look_up(self.source, lookup).await?)
+        Ok(self.guess().look_up(lookup).await?)
     }
 
     pub(super) async fn game(&self) -> Result<ArchivedGame, HttpError> {
@@ -38,13 +39,23 @@ impl Caller {
         let number = self.game_segment().parse().unwrap_or(0);
         let lookup =
             in_time(async { self.app.archive.game(parse_code(self.segment(0))?, number).await });
-        self.app.limits.look_up(self.source, lookup).await?.ok_or_else(|| {
+        self.guess().look_up(lookup).await?.ok_or_else(|| {
             HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
         })
     }
 
     pub(super) fn code(&self) -> Result<RoomCode, ErrorReply> {
         parse_code(self.segment(0))
+    }
+
+    /// The code in the path, with the secret that is shown for it.
+    pub(super) fn guess(&self) -> Guess<'_> {
+        self.app.limits.guess(self.source, self.segment(0)).with(self.bearer.as_ref())
+    }
+
+    /// Hashes are compared, so the time that this takes says nothing of the secret.
+    pub(super) fn is_operator(&self) -> bool {
+        self.bearer.as_ref().is_some_and(|it| Some(TokenHash::of(it)) == self.app.admin_token)
     }
 
     /// The answer to a secret that is missing or wrong, which is charged to the address.

@@ -1,8 +1,8 @@
 //! Errors as `{"code", "message"}` with a fitting status.
 
 use axum::Json;
-use axum::http::StatusCode;
 use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use connect4_protocol::{ErrorCode, ErrorReply};
 use serde::Serialize;
@@ -25,6 +25,15 @@ impl HttpError {
     pub(super) fn bad_request(message: impl Into<String>) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
     }
+
+    /// The message alone, which a browser shows as it is.
+    pub(super) fn into_text(self) -> Response {
+        (self.status, self.retry_after(), self.message).into_response()
+    }
+
+    fn retry_after(&self) -> Option<[(HeaderName, u64); 1]> {
+        self.retry_after_ms.map(|ms| [(RETRY_AFTER, ms.div_ceil(1000))])
+    }
 }
 
 pub(super) fn status_of(code: ErrorCode) -> StatusCode {
@@ -45,9 +54,8 @@ impl From<ErrorReply> for HttpError {
 
 impl IntoResponse for HttpError {
     fn into_response(self) -> Response {
-        let retry_after = self.retry_after_ms.map(|ms| [(RETRY_AFTER, ms.div_ceil(1000))]);
         let is_unauthorized = self.status == StatusCode::UNAUTHORIZED;
         let challenge = is_unauthorized.then_some([(WWW_AUTHENTICATE, "Bearer")]);
-        (self.status, retry_after, challenge, Json(self)).into_response()
+        (self.status, self.retry_after(), challenge, Json(self)).into_response()
     }
 }

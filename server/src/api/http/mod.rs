@@ -18,13 +18,14 @@ mod pages;
 mod pictures;
 mod port;
 mod preview;
+mod toll;
 mod upgrade;
 
 use std::sync::Arc;
 
 use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
-use axum::middleware::map_response;
+use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Extension, Router};
@@ -62,6 +63,7 @@ fn router(app: Arc<App>) -> Router {
         .merge(pages::routes())
         .method_not_allowed_fallback(api::wrong_method)
         .layer(Extension(Arc::new(costly::Workshop::new())))
+        .layer(from_fn_with_state(Arc::clone(&app), toll::collect))
         .with_state(app)
 }
 

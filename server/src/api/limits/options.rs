@@ -15,6 +15,11 @@ pub(crate) struct LimitOptions {
     #[arg(default_value = "127.0.0.0/8,::1")]
     pub(crate) limit_exempt: Networks,
 
+    /// Addresses that may read /metrics without the admin token, or `none`
+    #[arg(long, env = "CONNECT4_METRICS_FROM", value_name = "CIDR,…")]
+    #[arg(default_value = "127.0.0.0/8,::1")]
+    pub(crate) metrics_from: Networks,
+
     /// The longest message that a client may send
     #[arg(long, env = "CONNECT4_MAX_MESSAGE_BYTES", value_name = "N", default_value_t = 4096)]
     #[arg(value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(256..=1 << 20))]
@@ -28,8 +33,20 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_CHAT_RATE", value_name = "RATE", default_value = "5/10s")]
     pub(crate) chat_rate: Rate,
 
+    /// The work that one address's messages make, where a ping is 1 and a move 2
+    #[arg(long, env = "CONNECT4_WORK_RATE", value_name = "RATE", default_value = "60k/m")]
+    pub(crate) work_rate: Rate,
+
+    /// HTTP requests from one address, where a small file is 1 and a small lookup 10
+    #[arg(long, env = "CONNECT4_REQUEST_RATE", value_name = "RATE", default_value = "480k/2m")]
+    pub(crate) request_rate: Rate,
+
+    /// Bytes that one address adds to the store, where a game is 1400
+    #[arg(long, env = "CONNECT4_STORAGE_RATE", value_name = "RATE", default_value = "96M/24h")]
+    pub(crate) storage_rate: Rate,
+
     /// New rooms and entrants from one address
-    #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "600/10m")]
+    #[arg(long, env = "CONNECT4_ROOM_RATE", value_name = "RATE", default_value = "1200/10m")]
     pub(crate) room_rate: Rate,
 
     /// New events from one address
@@ -84,6 +101,11 @@ pub(crate) struct LimitOptions {
 }
 
 impl LimitOptions {
+    /// A browser opens up to six connections for a page's files, and closes them soon after.
+    pub(super) fn connections_per_address(&self) -> usize {
+        self.sockets_per_address.saturating_mul(4).max(32)
+    }
+
     /// Events open rooms far faster than `room_rate`, so they must leave some for everyone else.
     pub(crate) fn max_rooms_for_events(&self) -> u64 {
         self.max_rooms - self.max_rooms / 10

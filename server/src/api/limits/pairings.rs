@@ -3,6 +3,8 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use connect4_protocol::RoomCode;
+
 use super::{Limits, Source, Usage};
 use crate::features::events::Allowance;
 
@@ -23,11 +25,16 @@ impl Allowance for Pairings {
         let rate = self.limits.options.pairing_rate;
         let check = |usage: &mut Usage| usage.pairings.check(rate, Instant::now());
         self.limits.with_usage(self.source, check).is_some_and(|allowed| allowed.is_err())
+            || self.limits.check_may_store(self.source).is_err()
     }
 
     /// A round pairs many at once, so it can take more than was left.
     fn charge_for_game(&self) {
         let rate = self.limits.options.pairing_rate;
         self.limits.with_usage(self.source, |usage| usage.pairings.overdraw(rate, Instant::now()));
+    }
+
+    fn charge_for_room(&self, room: RoomCode) {
+        self.limits.charge_for_room(self.source, room);
     }
 }

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-/// A burst of `count`, which is earned back evenly over `period`. Written `60/3s`.
+/// A burst of `count`, which is earned back evenly over `period`. Written `60/3s` or `96M/24h`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rate {
     count: u32,
@@ -22,6 +22,15 @@ impl Rate {
         Self { count, period: Duration::from_secs(seconds) }
     }
 
+    pub(super) fn count(self) -> u32 {
+        self.count
+    }
+
+    /// Another count in the same period, and never none.
+    pub(super) fn with_count(self, count: u32) -> Self {
+        Self { count: count.max(1), ..self }
+    }
+
     fn cost(self) -> Duration {
         self.period / self.count
     }
@@ -37,10 +46,14 @@ impl FromStr for Rate {
             let (length, unit) =
                 units.iter().find_map(|&(name, unit)| Some((period.strip_suffix(name)?, unit)))?;
             let length: u16 = if length.is_empty() { 1 } else { length.parse().ok()? };
-            let count = count.parse().ok().filter(|&count| count > 0 && length > 0)?;
+            let multiples = [("k", 1000), ("M", 1_000_000), ("", 1)];
+            let (count, multiple) =
+                multiples.iter().find_map(|&(name, it)| Some((count.strip_suffix(name)?, it)))?;
+            let count = count.parse::<u32>().ok()?.checked_mul(multiple);
+            let count = count.filter(|&count| count > 0 && length > 0)?;
             Some(Self::per_seconds(count, u64::from(length) * unit))
         };
-        parse().ok_or("a rate is a count and a period, such as 20/s, 60/3s, 600/10m or 100/h")
+        parse().ok_or("a rate is a count and a period, such as 20/s, 60/3s, 600/10m or 96M/24h")
     }
 }
 
@@ -70,6 +83,17 @@ impl Bucket {
         self.full_at = (self.full_at.max(now) + rate.cost()).min(now + 3 * rate.period);
     }
 
+    /// Takes all of `amount` if any is allowed, so that small charges cannot starve a large one.
+    pub(super) fn spend(&mut self, rate: Rate, amount: u32, now: Instant) -> Result<(), Duration> {
+        self.check(rate, now).map(|()| self.charge(rate, amount, now))
+    }
+
+    /// No part of the debt that this may leave is forgiven.
+    pub(super) fn charge(&mut self, rate: Rate, amount: u32, now: Instant) {
+        let full_at = self.full_at.max(now).checked_add(rate.cost().saturating_mul(amount));
+        self.full_at = full_at.unwrap_or(self.full_at);
+    }
+
     pub(crate) fn refund(&mut self, rate: Rate, now: Instant) {
         self.full_at = now + (self.full_at - now).saturating_sub(rate.cost());
     }
@@ -95,7 +119,9 @@ mod tests {
     fn reads_only_sensible_rates() {
         assert_eq!("20/s".parse(), Ok(Rate::per_seconds(20, 1)));
         assert_eq!("600/10m".parse(), Ok(Rate::per_seconds(600, 600)));
-        for text in ["", "20", "0/s", "5/0s", "5/3", "5/é", "-1/s", "1/99999999h"] {
+        assert_eq!("95M/24h".parse(), Ok(Rate::per_seconds(95_000_000, 86_400)));
+        for text in ["", "k/s", "5000M/s", "20", "0/s", "5/0s", "5/3", "5/é", "-1/s", "1/99999999h"]
+        {
             assert!(text.parse::<Rate>().is_err(), "{text}");
         }
     }

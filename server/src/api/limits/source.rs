@@ -7,7 +7,8 @@ use axum::http::HeaderMap;
 use ipnet::IpNet;
 
 /// Headers that show a request has been through a proxy.
-const FORWARDING_HEADERS: [&str; 3] = ["x-forwarded-for", "forwarded", "x-real-ip"];
+const FORWARDING_HEADERS: [&str; 6] =
+    ["x-forwarded-for", "x-forwarded-host", "x-forwarded-proto", "forwarded", "x-real-ip", "via"];
 
 /// Where a request comes from, as the per-address limits count it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -15,6 +16,13 @@ pub(crate) enum Source {
     Exempt,
     /// An IPv4 address, or an IPv6 /64, since one subscriber has at least that many addresses.
     At(IpAddr),
+}
+
+/// The sender of a request, as far as the trusted proxies tell.
+pub(super) struct Client {
+    address: IpAddr,
+    /// If not, the address is that of a proxy, and anyone may be behind it.
+    is_vouched_for: bool,
 }
 
 /// Address ranges, written `10.0.0.0/8,::1` or `none`.
@@ -32,20 +40,8 @@ impl Source {
         proxies: &Networks,
         exempt: &Networks,
     ) -> Self {
-        // Each proxy appends whom it heard from, so only the right end can be believed.
-        let lines = headers.get_all(FORWARDING_HEADERS[0]).into_iter().rev();
-        let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
-        let mut address = peer.to_canonical();
-        let mut vouched_for = !is_forwarded(headers);
-        while proxies.contains(address) {
-            let Some(hop) = hops.next() else { break };
-            let hop = parse_hop(hop);
-            (address, vouched_for) = (hop.unwrap_or(address), hop.is_some());
-            if hop.is_none() {
-                break;
-            }
-        }
-        if vouched_for && exempt.contains(address) { Self::Exempt } else { Self::at(address) }
+        let client = Client::of(peer, headers, proxies);
+        if client.is_surely_in(exempt) { Self::Exempt } else { Self::at(client.address) }
     }
 
     pub(super) fn at(address: IpAddr) -> Self {
@@ -53,6 +49,29 @@ impl Source {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         })
+    }
+}
+
+impl Client {
+    pub(super) fn of(peer: IpAddr, headers: &HeaderMap, proxies: &Networks) -> Self {
+        // Each proxy appends whom it heard from, so only the right end can be believed.
+        let lines = headers.get_all(FORWARDING_HEADERS[0]).into_iter().rev();
+        let mut hops = lines.flat_map(|line| line.as_bytes().rsplit(|&byte| byte == b','));
+        let mut address = peer.to_canonical();
+        let mut is_vouched_for = !is_forwarded(headers);
+        while proxies.contains(address) {
+            let Some(hop) = hops.next() else { break };
+            let hop = parse_hop(hop);
+            (address, is_vouched_for) = (hop.unwrap_or(address), hop.is_some());
+            if hop.is_none() {
+                break;
+            }
+        }
+        Self { address, is_vouched_for }
+    }
+
+    pub(super) fn is_surely_in(&self, networks: &Networks) -> bool {
+        self.is_vouched_for && networks.contains(self.address)
     }
 }
 

@@ -22,6 +22,7 @@ impl Session<'_> {
         let allowance = limits.allowance_of(source);
         let entry = Entry { token, is_returning, identity, outbox, allowance };
         let generated = self.visitor.generated_name(None);
+        let guess = limits.guess(source, &enter.event).by(&self.guesses).with(Some(&entry.token));
         let entered = async {
             let code = parse_event_code(&enter.event)?;
             // One person's wrong guesses must not lock their neighbours out of a running event.
@@ -29,14 +30,14 @@ impl Session<'_> {
                 Err(refusal @ ErrorReply { code: ErrorCode::NotEntered, .. }) => refusal,
                 outcome => return outcome,
             };
-            limits.check_may_guess(source)?;
+            guess.check()?;
             if enter.only_resume == Some(true) {
                 return Err(refusal);
             }
             if self.entered.contains(&code) {
                 return Err(Refusal::EnteredAlready.into());
             }
-            limits.admit_entrant(source)?;
+            limits.admit_entrant(source, code)?;
             let names = Names { typed: enter.name.unwrap_or_default(), generated };
             let ticket = events.enter(code, &entry, Some(names)).await?;
             if !source.is_exempt() {
@@ -44,14 +45,15 @@ impl Session<'_> {
             }
             Ok(ticket)
         };
-        self.ticket = Some(Box::new(limits.count_lookup(source, entered.await)?));
+        self.ticket = Some(Box::new(guess.count(entered.await)?));
         Ok(())
     }
 
     pub(super) async fn follow(&mut self, follow: Follow) -> Result<(), ErrorReply> {
         let (App { events, limits, .. }, outbox) = (self.app, Arc::clone(self.outbox));
         let followed = async { events.follow(parse_event_code(&follow.event)?, outbox).await };
-        let ticket = limits.look_up(self.source, followed).await?;
+        let ticket =
+            limits.guess(self.source, &follow.event).by(&self.guesses).look_up(followed).await?;
         // An entrant follows their event already, and must not stop being paired by asking.
         if !self.ticket.as_ref().is_some_and(|held| held.enters_event_of(&ticket)) {
             self.ticket = Some(Box::new(ticket));

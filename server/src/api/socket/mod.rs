@@ -1,5 +1,6 @@
 //! A socket's life, from the upgrade to the last byte.
 
+mod cost;
 mod events;
 mod session;
 

@@ -10,8 +10,10 @@ use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, RoomCode, ServerMessag
 use futures_util::future::join_all;
 use tokio_tungstenite::tungstenite::Message as Received;
 
+use super::cost::Unpaid;
 use crate::api::app::App;
-use crate::api::limits::{Bucket, Rate, Reputation, Source, rate_limited};
+use crate::api::limits::price::{bytes, work};
+use crate::api::limits::{Bucket, Opening, OwnGuesses, Rate, Reputation, Source, rate_limited};
 use crate::cluster::Want;
 use crate::domain::player::{Identity, Key};
 use crate::domain::room::{Access, Action, Command, Pace, Refusal, TokenHash};
@@ -35,9 +37,11 @@ pub(super) struct Session<'a> {
     /// The events in which the socket has made an entrant, and so may make no other.
     pub(super) entered: Vec<RoomCode>,
     /// Present once the socket has asked for a wall. It is boxed, since few ever do.
-    viewer: Option<Box<Viewer>>,
+    pub(super) viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
     reputation: Option<Arc<Reputation>>,
+    pub(super) guesses: OwnGuesses,
+    own_work: Bucket,
     messages: Bucket,
     refusals: Bucket,
     chat_lines: Bucket,
@@ -52,7 +56,8 @@ impl<'a> Session<'a> {
         let reputation = Reputation::of(source, &app.limits);
         let standing = reputation.clone().map(|it| it as Arc<dyn Standing>);
         let visitor = Visitor::new(app.live.rooms.clone(), Arc::clone(outbox), per_seat, standing);
-        let [messages, refusals, chat_lines] = [Bucket::full(Instant::now()); 3];
+        let now = Instant::now();
+        let [own_work, messages, refusals, chat_lines] = [Bucket::full(now); 4];
         Self {
             app,
             source,
@@ -62,6 +67,8 @@ impl<'a> Session<'a> {
             entered: Vec::new(),
             viewer: None,
             reputation,
+            guesses: OwnGuesses::new(now),
+            own_work,
             messages,
             refusals,
             chat_lines,
@@ -78,12 +85,13 @@ impl<'a> Session<'a> {
         outcome
     }
 
-    async fn receive(&mut self, received: Received, now: Instant) -> Result<(), Flooding> {
+    async fn receive(&mut self, received: Received, mut now: Instant) -> Result<(), Flooding> {
         let rate = self.app.limits.options.message_rate;
         let wait = if self.source.is_exempt() { None } else { self.messages.take(rate, now).err() };
         if wait.is_some() {
             self.refusals.take(TOLERATED_REFUSALS, now).map_err(|_| Flooding)?;
         }
+        let length = received.len();
         let frame = match received {
             Received::Text(text) => Frame::decode(&text),
             Received::Binary(_) => {
@@ -94,7 +102,9 @@ impl<'a> Session<'a> {
                 Box::pin(self.visitor.leave()).await;
                 return Ok(());
             }
-            Received::Ping(_) | Received::Pong(_) | Received::Frame(_) => return Ok(()),
+            Received::Ping(_) | Received::Pong(_) | Received::Frame(_) => {
+                return self.pay(None, length, &mut now).await.map(drop);
+            }
         };
         let (id, message) = match frame {
             Ok(Frame { id, message, in_room, .. }) => {
@@ -102,7 +112,9 @@ impl<'a> Session<'a> {
             }
             Err(error) => (error.id.clone(), Err(error)),
         };
-        let outcome = match (wait, message) {
+        let paid =
+            self.pay(message.as_ref().ok().filter(|_| wait.is_none()), length, &mut now).await?;
+        let outcome = match (wait, paid.and(message)) {
             (Some(wait), _) => Err(rate_limited("You are sending messages too quickly.", wait)),
             (None, Ok(message)) => in_time(self.perform(message, now)).await,
             (None, Err(error)) => Err(error),
@@ -113,6 +125,30 @@ impl<'a> Session<'a> {
             self.answer(&ServerMessage::Error(error));
         }
         Ok(())
+    }
+
+    /// Charges the work of a message, or of a frame that will only be answered. Gives any refusal.
+    async fn pay(
+        &mut self,
+        message: Option<&Message>,
+        length: usize,
+        now: &mut Instant,
+    ) -> Result<Result<(), ErrorReply>, Flooding> {
+        let (limits, source) = (&self.app.limits, self.source);
+        if source.is_exempt() {
+            return Ok(Ok(()));
+        }
+        let (price, unpaid) = message.map_or((work::LEAST, Unpaid::GoesOn), |it| self.price_of(it));
+        let price = price + (length / work::BYTES_PER_UNIT) as u32;
+        let Err(wait) = limits.work(source, &mut self.own_work, price) else { return Ok(Ok(())) };
+        // At this pace, what a flood has left unread would hold its sockets for an hour.
+        if self.outbox.is_lost() {
+            return Err(Flooding);
+        }
+        let paid = Box::pin(limits.work_after(wait, source, &mut self.own_work, price)).await;
+        // A flood must not show as slow moves in the metrics.
+        *now = Instant::now();
+        Ok(if unpaid == Unpaid::GoesOn { Ok(()) } else { paid })
     }
 
     /// Only this task moves the socket, so it is still in that room when the message is performed.
@@ -152,7 +188,8 @@ impl<'a> Session<'a> {
             }
         };
         let is_limited = !self.source.is_exempt();
-        self.visitor.membership()?.command(Command { action, game, ply, is_limited }).await?;
+        let command = self.admit_command(Command { action, game, ply, is_limited })?;
+        self.visitor.membership()?.command(command).await?;
         if matches!(action, Action::Move { .. }) {
             self.app.metrics.moves.inc();
             self.app.metrics.move_seconds.observe(now.elapsed().as_secs_f64());
@@ -174,47 +211,59 @@ impl<'a> Session<'a> {
             access: if create.public == Some(true) { Access::Public } else { Access::Private },
             pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
         };
-        let may_open = self.may_open();
+        let opening = self.app.limits.room_opening();
+        let may_open = self.may_open(&opening);
         match create.new_token {
-            Some(token) => self.visitor.create_once(&terms, token, may_open).await,
+            Some(token) => self.visitor.create_once(&terms, token, may_open).await?,
             None => {
                 may_open()?;
-                self.visitor.create(&terms, secret::new_token()?, None).await.map(drop)
+                self.visitor.create(&terms, secret::new_token()?, None).await?;
             }
         }
+        self.charge_for_room();
+        Ok(())
     }
 
     async fn join(&mut self, join: Join) -> Result<(), ErrorReply> {
-        let (App { live, limits, .. }, visitor) = (self.app, &mut self.visitor);
+        let (App { live, limits, .. }, source, visitor) =
+            (self.app, self.source, &mut self.visitor);
+        let guess = limits.guess(source, &join.room).by(&self.guesses).with(join.token.as_ref());
         let room = async { live.rooms.open(parse_code(&join.room)?).await };
-        if let Some(token) = join.token {
+        if let Some(token) = join.token.clone() {
             // One person's wrong guesses must not lock their neighbours out of running games.
             let resumed = async { visitor.resume(&room.await?, token).await };
-            return limits.count_lookup(self.source, resumed.await);
+            return guess.count(resumed.await);
         }
-        let guest =
-            (join.name.unwrap_or_default(), join.new_token.map_or_else(secret::new_token, Ok)?);
-        let may_guess = limits.check_may_guess(self.source);
+        let token = join.new_token.map_or_else(secret::new_token, Ok)?;
+        let may_guess = guess.check();
         if !visitor.is_a_player() {
             may_guess.clone()?;
         }
         let joined = async {
             let room = room.await?;
-            if !visitor.has_seat_in(&room) {
+            let has_seat = visitor.has_seat_in(&room);
+            if !has_seat {
                 may_guess?;
                 if join.only_resume == Some(true) {
                     return Err(Refusal::NoSeat.into());
                 }
             }
-            visitor.join(&room, guest, None).await
+            let is_new = !has_seat && room.holder_of(TokenHash::of(&token)).is_none();
+            if is_new {
+                limits.check_may_store(source)?;
+            }
+            visitor.join(&room, (join.name.unwrap_or_default(), token), None).await.map(|()| is_new)
         };
-        limits.count_lookup(self.source, joined.await)
+        if guess.count(joined.await)? {
+            self.charge_for_room();
+        }
+        Ok(())
     }
 
     async fn watch(&mut self, watch: Watch) -> Result<(), ErrorReply> {
         let App { live, limits, .. } = self.app;
         let room = async { live.rooms.open(parse_code(&watch.room)?).await };
-        let room = limits.look_up(self.source, room).await?;
+        let room = limits.guess(self.source, &watch.room).by(&self.guesses).look_up(room).await?;
         self.visitor.watch(&room, watch.name.unwrap_or_default())
     }
 
@@ -224,18 +273,26 @@ impl<'a> Session<'a> {
         if let (Some(reputation), None) = (&self.reputation, seat) {
             self.visitor.judge_departure();
             reputation.check_may_seek()?;
+            self.app.limits.check_may_store(self.source)?;
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want = Want { clock: quick.clock, pool };
         let seeker =
             Seeker { name: quick.name.unwrap_or_default(), want, new_token: quick.new_token };
-        let may_open = self.may_open();
-        self.app.matchmaker.quick(&mut self.visitor, seeker, may_open).await
+        let opening = self.app.limits.room_opening();
+        let may_open = self.may_open(&opening);
+        self.app.matchmaker.quick(&mut self.visitor, seeker, may_open).await?;
+        self.charge_for_room();
+        Ok(())
     }
 
     async fn chat(&mut self, chat: Chat, now: Instant) -> Result<(), ErrorReply> {
         self.visitor.membership()?.check_may_chat()?;
         self.take_turn_to_speak("You are chatting too quickly.", now)?;
+        // A spectator's line is not stored.
+        if self.visitor.playing_in().is_some() {
+            self.app.limits.store(self.source, bytes::line(chat.text.as_str().len()))?;
+        }
         self.visitor.membership()?.say(chat.text, chat.line_id).await
     }
 
@@ -267,12 +324,14 @@ impl<'a> Session<'a> {
     async fn follow_rooms(&mut self, wall: Wall) -> Result<(), ErrorReply> {
         let (App { live, limits, walls, .. }, source) = (self.app, self.source);
         let viewer = &**self.viewer.get_or_insert_with(|| Box::new(walls.admit(self.outbox)));
+        let guesses = &self.guesses;
         let lookups = wall.rooms.iter().map(|typed| async move {
             let code = parse_code(typed);
             if let Some(room) = code.as_ref().ok().and_then(|&code| viewer.followed(code)) {
                 return Ok(Some(room));
             }
-            match limits.look_up(source, async { live.rooms.open(code?).await }).await {
+            let guess = limits.guess(source, typed).by(guesses);
+            match guess.look_up(async { live.rooms.open(code?).await }).await {
                 Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(None),
                 outcome => outcome.map(Some),
             }
@@ -288,9 +347,12 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
+    fn may_open<'b>(
+        &self,
+        opening: &'b Opening<'a>,
+    ) -> impl Fn() -> Result<(), ErrorReply> + use<'a, 'b> {
         let (app, source) = (self.app, self.source);
-        move || app.limits.admit_room(source, app.live.rooms.stored())
+        move || app.limits.admit_room(source, opening, || app.live.rooms.stored())
     }
 
     /// A client may take any answer to mean that it has seen everything before it.

@@ -1,11 +1,19 @@
 //! Everyone against everyone, twice, by Berger's tables.
 
-use super::Event;
+use super::{Event, Phase, System};
 use crate::domain::time::ServiceTime;
 
 pub(super) const MOST_ENTRANTS: usize = 32;
 
 impl Event {
+    /// How many games starting it now would commit it to. An arena pairs only those who come.
+    pub(crate) fn games_fixed_by_start(&self) -> u32 {
+        let is_due =
+            self.head.terms.system == System::RoundRobin && self.head.phase == Phase::Waiting;
+        let field = if is_due { self.remaining().count() as u32 } else { 0 };
+        field * field.saturating_sub(1)
+    }
+
     pub(super) fn rounds(&self) -> u32 {
         2 * (self.head.field.len().next_multiple_of(2).saturating_sub(1)) as u32
     }

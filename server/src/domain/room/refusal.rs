@@ -41,7 +41,7 @@ pub(crate) enum Refusal {
     TooLateToCancel,
     #[error("There is no such room. It has been closed.")]
     Closed,
-    #[error("This seat is open in too many places.")]
+    #[error("This seat is open in too many places. Close one, and try again.")]
     SeatIsCrowded,
     #[error("An event's game is played out, under the names that its players entered with.")]
     NotInAnEvent,

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
 use super::{Allowance, Snapshot};
-use crate::domain::event::{Crowd, Event};
+use crate::domain::event::{Crowd, Event, System};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::live::start_over;
@@ -201,6 +201,9 @@ impl Stage<'_> {
             && self.charged.insert(index)
         {
             allowance.charge_for_game();
+            if let (Some(room), System::Arena { .. }) = (room, self.event.head().terms.system) {
+                allowance.charge_for_room(room);
+            }
         }
         if is_due && !guest.room.is_closed() {
             let own = self.own_part(entrant, waiting);

@@ -81,6 +81,9 @@ pub(crate) trait Allowance: Send + Sync {
     fn is_spent(&self) -> bool;
 
     fn charge_for_game(&self);
+
+    /// Only an arena's rooms are charged to its entrants. A round robin's were paid for at its start.
+    fn charge_for_room(&self, room: RoomCode);
 }
 
 /// What a new entrant is called, where names are typed and where they are not.

@@ -61,7 +61,8 @@ impl Expiry {
 
     async fn delete_expired(&self) -> Result<(), StoreError> {
         let today = self.clock.date_surely_past();
-        self.rooms.set_stored(self.stored_rooms.expire_rooms(today).await?);
+        let before = self.rooms.stored();
+        self.rooms.recount(before, self.stored_rooms.expire_rooms(today).await?);
         match self.keep_games.and_then(|keep| today.checked_sub(keep).ok()) {
             Some(ended_before) => self.games.expire_games(ended_before).await,
             None => Ok(()),

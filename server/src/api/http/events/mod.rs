@@ -49,7 +49,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
 
 /// Says whether a code is a room's or an event's.
 async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
-    let App { live, events, limits, .. } = &*caller.app;
+    let App { live, events, .. } = &*caller.app;
     let lookup = in_time(async {
         let code = caller.code()?;
         let kind = match events.snapshot(code).await {
@@ -62,13 +62,13 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
         };
         Ok(json!({ "kind": kind, "code": code }))
     });
-    Ok(Json(limits.look_up(caller.source, lookup).await?))
+    Ok(Json(caller.guess().look_up(lookup).await?))
 }
 
 async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
     let (name, terms) = terms::read(read_json(body, terms::EXAMPLE).await?)?;
     let App { live, events, limits, .. } = &*caller.app;
-    limits.admit_event(caller.source, events.active(), live.rooms.stored())?;
+    let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
     let (event, token) = events.create(name, terms).await?;
     Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
 }
@@ -100,7 +100,14 @@ async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
 }
 
 async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
-    caller.done(caller.app.events.order(caller.order()?, |event, now| event.start(now)).await)
+    let (limits, source) = (Arc::clone(&caller.app.limits), caller.source);
+    let started = caller.app.events.order(caller.order()?, move |event, now| {
+        match limits.admit_start(source, event) {
+            Ok(()) => event.start(now).map(Ok),
+            refused => Ok(refused),
+        }
+    });
+    caller.done(started.await.and_then(|admitted| admitted))
 }
 
 async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
@@ -135,12 +142,12 @@ async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
 impl Caller {
     pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
         let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
-        Ok(self.app.limits.look_up(self.source, lookup).await?)
+        Ok(self.guess().look_up(lookup).await?)
     }
 
     /// The event in the path, and who the caller claims to be. The operator's token opens every event.
     fn order(&self) -> Result<(RoomCode, Authority), ErrorReply> {
-        let code = self.app.limits.count_lookup(self.source, parse_event_code(self.segment(0)))?;
+        let code = self.guess().count(parse_event_code(self.segment(0)))?;
         Ok(match self.bearer.as_ref().map(TokenHash::of) {
             Some(token) if Some(token) == self.app.admin_token => (code, Authority::Operator),
             token => (code, Authority::Organiser(token)),
@@ -149,7 +156,7 @@ impl Caller {
 
     /// The answer to an order. A wrong token counts as a wrong code too, since it shows a right one.
     fn done(&self, outcome: Result<(), ErrorReply>) -> Result<StatusCode, HttpError> {
-        match self.app.limits.count_lookup(self.source, outcome) {
+        match self.guess().count(outcome) {
             Ok(()) => Ok(StatusCode::NO_CONTENT),
             Err(ErrorReply { code: ErrorCode::BadToken, message, .. }) => {
                 Err(self.unauthorized("bad_token", &message))

@@ -1,0 +1,211 @@
+//! The limits that everyone shares: connections, sockets, rooms, events and entrants. No address
+//! gets the last of any of them.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use connect4_protocol::{ErrorReply, RoomCode};
+
+use super::price::bytes;
+use super::refusal::server_full;
+use super::{Bucket, LimitOptions, Limits, Rate, Source, rate_limited};
+use crate::domain::time::TRY_AGAIN;
+
+/// A room can last for 90 days, so one address's rooms expire before its shares have added up.
+const DAYS_TO_SHARE_OUT: u64 = 100;
+const DAILY: Rate = Rate::per_seconds(1, 24 * 60 * 60);
+
+/// One TCP connection, counted until this is dropped.
+pub(crate) struct ConnectionTicket {
+    limits: Arc<Limits>,
+    source: Source,
+    pub(crate) peer: IpAddr,
+}
+
+/// One WebSocket, counted until this is dropped.
+pub(crate) struct SocketTicket<'a> {
+    limits: &'a Limits,
+    source: Source,
+}
+
+/// The place of a room or an event that is being stored, so that many at once cannot pass the limit.
+pub(crate) struct Opening<'a> {
+    under_way: &'a AtomicU64,
+    is_counted: AtomicBool,
+}
+
+impl Limits {
+    pub(crate) fn admit_connection(
+        self: &Arc<Self>,
+        peer: IpAddr,
+    ) -> Result<ConnectionTicket, ErrorReply> {
+        let LimitOptions { trusted_proxy, limit_exempt, .. } = &self.options;
+        let uncounted = trusted_proxy.contains(peer) || limit_exempt.contains(peer);
+        let source = if uncounted { Source::Exempt } else { Source::at(peer) };
+        let in_all = self.connections.fetch_add(1, Relaxed);
+        let held = self.with_usage(source, |usage| count_one_more(&mut usage.connections));
+        let ticket = ConnectionTicket { limits: Arc::clone(self), source, peer };
+        if held >= Some(self.options.connections_per_address()) {
+            return Err(rate_limited("Your address has too many connections open.", TRY_AGAIN));
+        }
+        check_open_place("connections", held, in_all, self.max_connections).map(|()| ticket)
+    }
+
+    pub(crate) fn admit_socket(&self, source: Source) -> Result<SocketTicket<'_>, ErrorReply> {
+        let in_all = self.sockets.fetch_add(1, Relaxed);
+        self.metrics.sockets.inc();
+        let held = self.with_usage(source, |usage| count_one_more(&mut usage.sockets));
+        let ticket = SocketTicket { limits: self, source };
+        if held >= Some(self.options.sockets_per_address) {
+            return Err(rate_limited("Your address has too many sockets open.", TRY_AGAIN));
+        }
+        check_open_place("sockets", held, in_all, self.max_sockets).map(|()| ticket)
+    }
+
+    /// It counts for nothing until it is admitted.
+    pub(crate) fn room_opening(&self) -> Opening<'_> {
+        Opening { under_way: &self.opening_rooms, is_counted: AtomicBool::new(false) }
+    }
+
+    /// The room's storage is charged once it has a code.
+    pub(crate) fn admit_room(
+        &self,
+        source: Source,
+        opening: &Opening<'_>,
+        stored: impl FnOnce() -> u64,
+    ) -> Result<(), ErrorReply> {
+        let LimitOptions { max_rooms, room_rate, .. } = self.options;
+        let taken = opening.count(stored);
+        if taken >= max_rooms {
+            return Err(server_full("The server has as many rooms as it may keep.", TRY_AGAIN));
+        }
+        self.check_may_store(source)?;
+        self.judge(source, |usage, now| {
+            let refuse = |wait| rate_limited("Your address has opened too many rooms.", wait);
+            usage.new_rooms.check(room_rate, now).map_err(refuse)?;
+            take_share(&mut usage.scarce_rooms, taken, max_rooms, now)
+                .map_err(|wait| short_of("rooms", wait))?;
+            usage.new_rooms.take(room_rate, now).map_err(refuse)
+        })
+    }
+
+    pub(crate) fn admit_event(
+        &self,
+        source: Source,
+        active: impl FnOnce() -> u64,
+        stored_rooms: u64,
+    ) -> Result<Opening<'_>, ErrorReply> {
+        let LimitOptions { max_events, event_rate, .. } = self.options;
+        let opening = Opening { under_way: &self.opening_events, is_counted: false.into() };
+        let taken = opening.count(active);
+        if taken >= max_events {
+            return Err(server_full("The server has as many events as it may keep.", TRY_AGAIN));
+        }
+        if stored_rooms >= self.options.max_rooms_for_events() {
+            let cause = "The server has too many rooms to take another event.";
+            return Err(server_full(cause, TRY_AGAIN));
+        }
+        self.check_may_store(source)?;
+        self.judge(source, |usage, now| {
+            let refuse = |wait| rate_limited("Your address has made too many events.", wait);
+            usage.new_events.check(event_rate, now).map_err(refuse)?;
+            take_share(&mut usage.scarce_events, taken, max_events, now)
+                .map_err(|wait| short_of("events", wait))?;
+            usage.new_events.take(event_rate, now).map_err(refuse)
+        })?;
+        self.store(source, bytes::RECORD).map(|()| opening)
+    }
+
+    /// Entrants outlast their sockets, so one address could otherwise fill any arena.
+    pub(crate) fn admit_entrant(&self, source: Source, event: RoomCode) -> Result<(), ErrorReply> {
+        let LimitOptions { room_rate, sockets_per_address, .. } = self.options;
+        let in_one_event = DAILY.with_count(sockets_per_address.try_into().unwrap_or(u32::MAX));
+        self.check_may_store(source)?;
+        self.judge(source, |usage, now| {
+            let refuse = |wait| rate_limited("Your address has entered too many times.", wait);
+            usage.new_rooms.check(room_rate, now).map_err(refuse)?;
+            let entrants = usage.entrants.entry(event).or_insert(Bucket::full(now));
+            entrants.take(in_one_event, now).map_err(|wait| {
+                rate_limited("Your address has too many entrants in this event.", wait)
+            })?;
+            usage.new_rooms.take(room_rate, now).map_err(refuse)
+        })?;
+        self.store(source, bytes::RECORD)
+    }
+}
+
+impl Opening<'_> {
+    /// Gives how many other places are taken. The store's count is read last, so an opening that
+    /// ends meanwhile is in one count or in both.
+    fn count(&self, stored: impl FnOnce() -> u64) -> u64 {
+        let is_new = !self.is_counted.swap(true, Relaxed);
+        let others = self.under_way.fetch_add(is_new.into(), SeqCst) - u64::from(!is_new);
+        others + stored()
+    }
+}
+
+impl Drop for Opening<'_> {
+    fn drop(&mut self) {
+        self.under_way.fetch_sub(u64::from(*self.is_counted.get_mut()), SeqCst);
+    }
+}
+
+impl Drop for ConnectionTicket {
+    fn drop(&mut self) {
+        self.limits.connections.fetch_sub(1, Relaxed);
+        self.limits.with_usage(self.source, |usage| usage.connections -= 1);
+    }
+}
+
+impl Drop for SocketTicket<'_> {
+    fn drop(&mut self) {
+        self.limits.sockets.fetch_sub(1, Relaxed);
+        self.limits.metrics.sockets.dec();
+        self.limits.with_usage(self.source, |usage| usage.sockets -= 1);
+    }
+}
+
+/// Gives the count before.
+pub(super) fn count_one_more(count: &mut usize) -> usize {
+    std::mem::replace(count, *count + 1)
+}
+
+/// The last tenth goes only to addresses that hold fewer than are free.
+fn check_open_place(
+    things: &str,
+    held: Option<usize>,
+    taken: usize,
+    most: usize,
+) -> Result<(), ErrorReply> {
+    match most.saturating_sub(taken) {
+        0 => {
+            Err(server_full(&format!("The server has as many {things} as it can hold."), TRY_AGAIN))
+        }
+        free if free <= most.div_ceil(10) && held >= Some(free) => Err(short_of(things, TRY_AGAIN)),
+        _ => Ok(()),
+    }
+}
+
+/// The store does not know whose its rooms and events are. So once half are taken, an address gets
+/// only a small part of the rest each day.
+pub(super) fn take_share(
+    share: &mut Bucket,
+    taken: u64,
+    most: u64,
+    now: Instant,
+) -> Result<(), Duration> {
+    let free = most.saturating_sub(taken);
+    if free > taken {
+        return Ok(());
+    }
+    let count = (free / DAYS_TO_SHARE_OUT).try_into().unwrap_or(u32::MAX);
+    share.take(DAILY.with_count(count), now)
+}
+
+fn short_of(things: &str, wait: Duration) -> ErrorReply {
+    let cause = format!("The server is short of {things}, and your address has had its share.");
+    server_full(&cause, wait)
+}

@@ -1,0 +1,60 @@
+//! The limit on what an address adds to the store. A game is paid for before it begins, so that
+//! none is ever refused its end.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use connect4_protocol::{ErrorReply, RoomCode};
+
+use super::price::bytes;
+use super::{Limits, Source, Usage, rate_limited};
+use crate::domain::event::Event;
+
+impl Limits {
+    pub(crate) fn check_may_store(&self, source: Source) -> Result<(), ErrorReply> {
+        self.judge(source, |usage, now| usage.storage.check(self.options.storage_rate, now))
+            .map_err(refuse)
+    }
+
+    pub(crate) fn store(&self, source: Source, bytes: u32) -> Result<(), ErrorReply> {
+        self.judge(source, |usage, now| usage.storage.spend(self.options.storage_rate, bytes, now))
+            .map_err(refuse)
+    }
+
+    /// Each address that asks for a game pays for it, since the other side may be a bot that is free
+    /// of the limits. Two players at one address pay once.
+    pub(crate) fn admit_rematch(
+        &self,
+        source: Source,
+        room: RoomCode,
+        number: i64,
+    ) -> Result<(), ErrorReply> {
+        let rate = self.options.storage_rate;
+        let admitted = self.judge(source, |Usage { paid_games, storage, .. }, now| {
+            paid_games.once((room, number), || storage.spend(rate, bytes::GAME, now))
+        });
+        admitted.map_err(refuse)
+    }
+
+    /// Charges a room with its first game, for a seat that has been taken already.
+    pub(crate) fn charge_for_room(&self, source: Source, room: RoomCode) {
+        let Ok(()) = self.judge(source, |Usage { paid_games, storage, .. }, now| {
+            paid_games.once((room, 1_i64), || {
+                storage.charge(self.options.storage_rate, bytes::ROOM + bytes::GAME, now);
+                Ok::<(), Infallible>(())
+            })
+        });
+    }
+
+    /// A round robin's games take place whoever comes, so whoever starts it pays for them all.
+    pub(crate) fn admit_start(&self, source: Source, event: &Event) -> Result<(), ErrorReply> {
+        match event.games_fixed_by_start() {
+            0 => Ok(()),
+            games => self.store(source, games * (bytes::ROOM + bytes::GAME)),
+        }
+    }
+}
+
+fn refuse(wait: Duration) -> ErrorReply {
+    rate_limited("Your address has stored as many games and messages as it may for now.", wait)
+}

@@ -1,0 +1,77 @@
+//! What a message costs its address in work and in storage.
+
+use connect4_protocol::request::Message;
+use connect4_protocol::{ErrorReply, OfferKind};
+
+use super::session::Session;
+use crate::api::limits::price::work;
+use crate::domain::room::{Action, Command};
+use crate::live::parse_code;
+
+/// What becomes of a message that has been held, and still cannot be paid for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unpaid {
+    /// A clock may be running, and being held limits it enough.
+    GoesOn,
+    IsRefused,
+}
+
+impl Session<'_> {
+    /// The match has no wildcard, so a new message does not compile until it has a price.
+    pub(super) fn price_of(&self, message: &Message) -> (u32, Unpaid) {
+        // A seat's coming and going is news to the whole room, and a spectator's is not.
+        let for_seat = || self.visitor.playing_in().map_or(0, |_| self.price_of_telling());
+        let price = match message {
+            Message::Move(_)
+            | Message::Abort(_)
+            | Message::Resign(_)
+            | Message::Claim(_)
+            | Message::Draw(_)
+            | Message::Restart(_)
+            | Message::Accept(_)
+            | Message::Decline(_)
+            | Message::Cancel(_)
+            | Message::Leave(_) => return (work::ROOM + for_seat(), Unpaid::GoesOn),
+            Message::Hello(_) | Message::Ping(_) => return (work::LEAST, Unpaid::GoesOn),
+            Message::Rename(_) => work::ROOM + for_seat(),
+            Message::Create(_) | Message::Join(_) | Message::Watch(_) | Message::Quick(_) => {
+                work::ENTRY + for_seat()
+            }
+            Message::Chat(_) => work::LIST + self.price_of_telling(),
+            Message::Lobby(_) | Message::Enter(_) | Message::Follow(_) | Message::Pause(_) => {
+                work::LIST
+            }
+            Message::Wall(wall) => {
+                let followed =
+                    |typed: &str| self.viewer.as_ref()?.followed(parse_code(typed).ok()?);
+                let new = wall.rooms.iter().filter(|typed| followed(typed).is_none());
+                work::LEAST + work::ROOM * new.count() as u32
+            }
+        };
+        (price, Unpaid::IsRefused)
+    }
+
+    fn price_of_telling(&self) -> u32 {
+        let listeners = self.visitor.membership().map_or(0, |it| it.listeners());
+        listeners.min(work::MOST_LISTENERS) / work::LISTENERS_PER_UNIT
+    }
+
+    /// Pays for the next game, if the command asks for one. It is then held to the game that it has
+    /// paid to follow, or many that wait for the room together would share one payment.
+    pub(super) fn admit_command(&self, command: Command) -> Result<Command, ErrorReply> {
+        use OfferKind::Restart;
+        let is_rematch = matches!(command.action, Action::Offer(Restart) | Action::Accept(Restart));
+        let paying = (is_rematch && command.is_limited).then(|| self.visitor.playing_in());
+        let Some(room) = paying.flatten() else { return Ok(command) };
+        let game = command.game.unwrap_or_else(|| room.state().game.into());
+        self.app.limits.admit_rematch(self.source, room.code(), game.saturating_add(1))?;
+        Ok(Command { game: Some(game), ..command })
+    }
+
+    /// Pays for the room in which the socket has just taken a new seat.
+    pub(super) fn charge_for_room(&self) {
+        if let Some(room) = self.visitor.playing_in() {
+            self.app.limits.charge_for_room(self.source, room.code());
+        }
+    }
+}
