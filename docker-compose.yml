@@ -1,19 +1,15 @@
 # One server on port 8080, with its games in a volume. For several nodes: deploy/cluster.yml.
+# Any CONNECT4_ setting can be given in the shell or in .env. A container cannot know the address
+# that other machines use, so set CONNECT4_PUBLIC_URL for invite links.
 services:
   connect4:
-    build:
-      context: .
-      dockerfile: deploy/Dockerfile
+    extends:
+      file: deploy/server.yml
+      service: server
     ports:
       - "8080:8080"
-    environment:
-      # A container cannot know the address that other machines use. Set this for invite links.
-      CONNECT4_PUBLIC_URL: ${CONNECT4_PUBLIC_URL:-}
     volumes:
       - games:/data
-    ulimits:
-      nofile: 200000
-    restart: unless-stopped
 
   # An opponent in the lobby, so that a new server is not empty: docker compose --profile bot up
   bot:

@@ -5,6 +5,7 @@ mod allowances;
 mod bots;
 #[cfg(feature = "postgres-tests")]
 mod cluster;
+mod deploy;
 mod disk;
 mod endings;
 mod events;
