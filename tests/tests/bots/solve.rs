@@ -5,6 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Command, Stdio};
 
 use connect4_tests::{Server, TIE, WIN};
+use serde_json::{Value, json};
 
 use super::tool::{BINARY, Outcome, Tool, load};
 
@@ -29,6 +30,24 @@ async fn scores_are_for_the_side_to_move_and_its_output_is_valid_input() {
         let outcome = solve(input).await;
         assert_eq!((outcome.status, &outcome.out, &*outcome.err), (Some(0), &scores, ""));
     }
+}
+
+#[tokio::test]
+async fn the_moves_of_a_servers_csv_are_valid_input() {
+    let (server, key) = (Server::start(&[]), "k".repeat(22));
+    let mut table = server.table(json!({})).await;
+    let seats = json!({"seats": [table.host.joined]});
+    assert_eq!(server.call("POST", "/api/me/seats", &key, seats).await.status, 200);
+    for moves in ["4", "44", "445566"] {
+        table.play(moves).await;
+        table.host.act(json!({"type": "resign"})).await;
+        table.restart().await;
+    }
+    table.play(TIE).await;
+    let csv = server.call("GET", "/api/me/games.csv", &key, Value::Null).await;
+    let column = csv.text().lines().skip(1).map(|line| line.split(',').nth(8).unwrap());
+    let outcome = solve(&Vec::from_iter(column).join("\n")).await;
+    assert_eq!(outcome.out, format!("{TIE} 0\n445566 18\n44 1\n4 -1\n"));
 }
 
 #[tokio::test]

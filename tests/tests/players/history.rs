@@ -78,11 +78,12 @@ async fn every_result_is_in_the_history_and_the_record(mut rig: Rig) {
     assert_eq!(csv.header("content-type"), Some("text/csv; charset=utf-8"));
     assert!(csv.text().starts_with("\u{feff}ended_at,"));
     let undated = Vec::from_iter(csv.text().lines().map(|line| line.split_once(',').unwrap().1));
+    let [win, tie] = [WIN, TIE].map(|it| Vec::from_iter(it.split_inclusive(|_| true)).join(" "));
     let lines = [
         "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot".into(),
-        format!("{},1,2,Ada,مريم,lost,four,{WIN},false", other.room),
-        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{TIE},false"#, match_.room),
-        format!(r#"{},1,1,"'=1+1",Bo,won,four,{WIN},false"#, match_.room),
+        format!("{},1,2,Ada,مريم,lost,four,{win},false", other.room),
+        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{tie},false"#, match_.room),
+        format!(r#"{},1,1,"'=1+1",Bo,won,four,{win},false"#, match_.room),
     ];
     assert_eq!(undated, lines);
 

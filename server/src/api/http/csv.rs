@@ -3,8 +3,12 @@
 use axum::body::Body;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
+use connect4_protocol::Game;
 
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+/// The words that a spreadsheet reads as part of a date or a time. Three letters of a month are enough.
+const DATE_WORDS: &str = "am pm january february march april may june july august september october \
+    november december";
 
 /// The first line. Without a byte-order mark, Excel would read the accents in its own encoding.
 pub(super) fn header(columns: &[&str]) -> String {
@@ -30,6 +34,27 @@ fn guard(text: &str) -> String {
     if is_formula { format!("'{text}") } else { text.into() }
 }
 
+/// Spaces keep a spreadsheet from rounding the moves as one long number.
+pub(super) fn moves(game: &Game) -> String {
+    Vec::from_iter(game.as_str().split_inclusive(|_| true)).join(" ")
+}
+
+/// A name or a code. One that a spreadsheet would turn into a number or a date gets an apostrophe
+/// in front, since quotes do not prevent that.
+pub(super) fn text(text: &str) -> String {
+    let lower = text.to_lowercase();
+    let is_part_of_a_value = |word: &str| match word {
+        "" => true,
+        "e" | "t" => !lower.starts_with(word),
+        _ => DATE_WORDS.split(' ').any(|it| it == word || word.len() >= 3 && it.starts_with(word)),
+    };
+    // What begins like a formula gets its apostrophe from `line`.
+    let is_value = lower.contains(|it: char| it.is_ascii_digit())
+        && !text.starts_with(FORMULA_SIGNS)
+        && lower.split(|it: char| !it.is_alphabetic()).all(is_part_of_a_value);
+    if is_value || lower == "true" || lower == "false" { format!("'{text}") } else { text.into() }
+}
+
 pub(super) fn download(file_name: &str, body: Body) -> Response {
     let disposition = format!("attachment; filename=\"{file_name}\"");
     ([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], body)
@@ -50,6 +75,17 @@ mod tests {
             (r#"x; "@A1"#, r#""x;' ""@A1""#),
         ] {
             assert_eq!(line(&[text, "4453"]), format!("{written},4453\r\n"));
+        }
+    }
+
+    #[test]
+    fn no_name_or_code_passes_for_a_number_or_a_date() {
+        for value in ["007", "1/2", "23456e78", "50%", "$5", "May 4", "1 Sept", "3 pm", "true"] {
+            assert_eq!(text(value), format!("'{value}"));
+        }
+        for name in ["May", "E4", "Ada 2", "3 Musketeers", "R2-D2", "v59bawqg", "مريم 2", "🙂"]
+        {
+            assert_eq!(text(name), name);
         }
     }
 }

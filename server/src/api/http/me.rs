@@ -140,14 +140,14 @@ fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
     let FinishedGame { room, game, players, moves, result, ended_at } = &game.finished;
     csv::line(&[
         ended_at,
-        room.as_str(),
+        &csv::text(room.as_str()),
         &game.to_string(),
         &json!(seat).to_string(),
-        players[seat.index()].as_str(),
-        players[seat.other().index()].as_str(),
+        &csv::text(players[seat.index()].as_str()),
+        &csv::text(players[seat.other().index()].as_str()),
         result.winner.map_or("tied", |winner| if winner == *seat { "won" } else { "lost" }),
         json!(result.reason).as_str().unwrap_or_default(),
-        moves.as_str(),
+        &csv::moves(moves),
         &opponent_is_bot.to_string(),
     ])
 }

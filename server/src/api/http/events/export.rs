@@ -40,7 +40,7 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
         csv::line(&[
             &row.rank.to_string(),
             &row.entrant.to_string(),
-            row.name.as_str(),
+            &csv::text(row.name.as_str()),
             &row.points.to_string(),
             &row.won.to_string(),
             &row.tied.to_string(),
@@ -87,16 +87,16 @@ fn game_line(game: &EventGame, rows: &HashMap<u32, Row>) -> String {
         Some((None, _)) => "1",
     };
     csv::line(&[
-        game.room.as_str(),
+        &csv::text(game.room.as_str()),
         &game.round.map(|round| round.to_string()).unwrap_or_default(),
         &game.entrants[0].to_string(),
-        name(0).as_str(),
+        &csv::text(name(0).as_str()),
         &game.entrants[1].to_string(),
-        name(1).as_str(),
+        &csv::text(name(1).as_str()),
         points(Seat::One),
         points(Seat::Two),
         json!(game.result.as_ref().map(|result| result.reason)).as_str().unwrap_or_default(),
-        game.moves.as_str(),
+        &csv::moves(&game.moves),
         &is_bot(0),
         &is_bot(1),
     ])
