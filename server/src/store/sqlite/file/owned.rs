@@ -53,6 +53,12 @@ impl OwnedFile {
                 tracing::warn!("the store opens, but {flaw}; it is now {}-*", apart.display());
             }
         }
+        // Earlier releases left deleted text in the file's free space, where no erasure reaches.
+        if (1..3).contains(&version)
+            && let Err(error) = connection.execute_batch("VACUUM")
+        {
+            tracing::warn!(%error, "cannot clear the free space in the store");
+        }
         schema::migrate(&connection)?;
         connection.pragma_update(None, "journal_mode", "wal")?;
         stamp::draw(&connection)?;
