@@ -113,3 +113,28 @@ pub(crate) fn without_comments(source: &str) -> String {
     }
     stripped
 }
+
+/// A script without the spaces beside its punctuation. What follows a slash or a backtick is left
+/// as it is, since only a parser could tell where that ends.
+pub(crate) fn without_spaces(source: &str) -> String {
+    let is_punctuation = |it: char| "{}(),;:=?&|".contains(it);
+    let mut tight = String::new();
+    for line in source.lines() {
+        let (mut rest, mut quote) = (line.chars(), None);
+        while let Some(character) = rest.next() {
+            let is_spare = character == ' '
+                && quote.is_none()
+                && (tight.ends_with(is_punctuation) || rest.as_str().starts_with(is_punctuation));
+            tight.extend((!is_spare).then_some(character));
+            match (quote, character) {
+                (None, '/' | '`') => break,
+                (None, '\'' | '"') => quote = Some(character),
+                (Some(_), '\\') => tight.extend(rest.next()),
+                (Some(open), _) if open == character => quote = None,
+                _ => {}
+            }
+        }
+        tight.extend([rest.as_str(), "\n"]);
+    }
+    tight
+}

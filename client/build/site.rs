@@ -5,6 +5,7 @@ use std::io;
 
 use crate::packs::pack_of_entry;
 use crate::pages::{Kept, PAGES, Page};
+use crate::script::without_spaces;
 use crate::sources::Sources;
 
 /// One answer, before compression.
@@ -25,6 +26,9 @@ pub(crate) fn assemble(sources: &Sources, assets: &str) -> io::Result<BTreeMap<S
                 let text = sources.text(path)?;
                 let text = text.replace("{{at once}}", &at_once).replace("{{later}}", &later);
                 (format!("/{name}"), text.replace("{{assets}}", assets).into_bytes())
+            }
+            None if path.starts_with("packs/") => {
+                (format!("{assets}/{path}"), without_spaces(sources.text(path)?).into_bytes())
             }
             None => (format!("{assets}/{path}"), bytes.to_vec()),
         };
