@@ -570,7 +570,7 @@ export interface EventLeft {
   reason: LeftBecause;
 }
 /**
- * An event that a player has entered.
+ * An event that a player has entered or organises.
  */
 export interface EventListing {
   event: RoomCode;
@@ -1058,6 +1058,10 @@ export interface Overview {
    * The opponents who have a key, the most played first.
    */
   opponents: Opponent[];
+  /**
+   * The events whose organiser they are. Those that are over come last.
+   */
+  organised?: EventListing[];
   /**
    * The player's public id.
    */

@@ -125,7 +125,7 @@ async fn assemble(
     };
     let matchmaker = Matchmaker::start(rounds, supervisor);
     let lobby = Lobby::start(cluster.directory, rooms.clone(), health.clone(), supervisor);
-    let players = Players::new(stores.players, stores.games.clone(), live.clone());
+    let players = Players::new(stores.players, stores.keys, stores.games.clone(), live.clone());
     let events = events::Parts {
         store: stores.events.clone(),
         games: stores.games.clone(),

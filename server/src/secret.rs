@@ -7,7 +7,11 @@ pub(crate) fn new_room_code() -> Result<RoomCode, ErrorReply> {
 }
 
 pub(crate) fn new_token() -> Result<Token, ErrorReply> {
-    Ok(Token::new(format!("{:016x}{:016x}", random()?, random()?)))
+    Ok(Token::new(format!("{:032x}", new_bits()?)))
+}
+
+pub(crate) fn new_bits() -> Result<u128, ErrorReply> {
+    Ok(u128::from(random()?) << 64 | u128::from(random()?))
 }
 
 fn random() -> Result<u64, ErrorReply> {

@@ -28,6 +28,7 @@ mod proof;
 mod released_api;
 mod schema_2;
 mod schema_3;
+mod schema_4;
 mod seats;
 mod send_errors;
 mod silent_link;

@@ -1,4 +1,5 @@
 import { askThenAct } from '../player/confirm.js';
+import { playerKey } from '../player/key.js';
 import { showPrivateLink } from '../player/private-link.js';
 import { sentence } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
@@ -43,9 +44,11 @@ export function createControls(office) {
   }
 
   function showLink() {
-    showPrivateLink(office.privatePath, {
+    const runs = 'start, end and delete this event, and remove its entrants';
+    // Only the device that has made the event has its token. Any other can offer only the player's own link.
+    showPrivateLink(office.token ? office.privatePath : `/me#key=${playerKey()}&event=${office.code}`, {
       title: 'Your private link',
-      allows: 'start, end and delete this event, and remove its entrants',
+      allows: office.token ? runs : 'run this event, and also play as you, see your games and erase them',
       recovers: 'your place as the organiser if this browser forgets it',
     });
   }

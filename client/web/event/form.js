@@ -1,5 +1,7 @@
 import { describeClock } from '../online/clocks.js';
+import { noteKeyInUse } from '../online/memory.js';
 import { limitLength } from '../online/name-field.js';
+import { playerKey } from '../player/key.js';
 import { ask, sentence } from '../ui/api.js';
 import { field, h, setChildren, setText } from '../ui/dom.js';
 
@@ -69,8 +71,10 @@ export function createEventForm(made) {
       chat: chat.checked,
       names: generated.checked ? 'generated' : 'typed',
     };
+    // If the answer is lost, the key still finds the event.
+    noteKeyInUse();
     /** @type {import('../ui/api.js').Answer<{ event: string, token: string }>} */
-    const answer = await ask('/api/events', { method: 'POST', json });
+    const answer = await ask('/api/events', { method: 'POST', key: playerKey(), json });
     setBusy(false);
     if (answer.ok) return made(answer.body.event, answer.body.token, json.name);
     setText(problem, sentence(answer.message));

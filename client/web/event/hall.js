@@ -48,7 +48,7 @@ export function createHall(attendance, office, redraw) {
 
   /** @param {EventView} view */
   function show(view) {
-    const isOrganiser = Boolean(office.token);
+    const isOrganiser = office.isHeld;
     const isOver = view.status === 'over';
     const invites = isOpenForEntry(view) && (isOrganiser || (!view.you && isWide.matches));
     const own = entry.show(view, isOrganiser);

@@ -6,6 +6,7 @@ import { load, save } from '../ui/storage.js';
  * @property {string} event
  * @property {string} [name]
  * @property {string} [organiser] The organiser's token.
+ * @property {boolean} [given] Whether the server has been told whose that token is.
  * @property {string} [entrant] The entrant's token.
  */
 

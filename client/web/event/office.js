@@ -1,8 +1,10 @@
-// The organiser's token, and the routes that it opens. It is in no URL that reaches the server.
+// The organiser's token or key, and the routes that they open. Neither is in a URL that reaches the server.
+import { playerKey } from '../player/key.js';
 import { ask } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { knownOf, noteEvent } from './memory.js';
+import { fetchOrganised, giveHeldEvents } from './organised.js';
 
 const TOKEN = /^[\w-]{22,128}/;
 const WRONG_LINK = 'This private link is incomplete, or belongs to another event. Copy all of it, or scan its QR code.';
@@ -16,10 +18,23 @@ export function takeTokenFromAddress() {
 
 /** What this browser may do as the organiser of one event. */
 export class Office {
+  #isPlayers = false;
+
   /** @param {string} code */
   constructor(code) {
     this.code = code;
     this.token = knownOf(code).organiser ?? recall('organiser');
+  }
+
+  get isHeld() {
+    return Boolean(this.token) || this.#isPlayers;
+  }
+
+  /** Finds out whether the event is the player's, or makes it so if this browser has its token. */
+  async recognise() {
+    if (this.token) return void (await giveHeldEvents());
+    const answer = await fetchOrganised();
+    this.#isPlayers = answer.ok && answer.body.some(({ event }) => event === this.code);
   }
 
   get privatePath() {
@@ -48,7 +63,7 @@ export class Office {
    * @returns {Promise<string | null>} The reason, if it has failed.
    */
   async order(method, path) {
-    const answer = await ask(`/api/events/${this.code}${path}`, { method, key: this.token });
+    const answer = await ask(`/api/events/${this.code}${path}`, { method, key: this.token || playerKey() });
     return answer.ok ? null : answer.message;
   }
 }

@@ -59,6 +59,7 @@ export function isKeyInUse() {
 
 export function noteKeyInUse() {
   save('keyInUse', true);
+  dispatchEvent(new Event('keyinuse'));
 }
 
 export function seatsOfNoPlayer() {

@@ -36,8 +36,9 @@ setInterval(() => [page, games].forEach((each) => each.tick()), TICK_MS);
 
 /** @param {string | null} written */
 async function acceptToken(written) {
-  if (written === null) return;
-  await office.accept(written);
+  if (written !== null) await office.accept(written);
+  draw();
+  if (!isProjector) await office.recognise();
   draw();
 }
 

@@ -1,4 +1,5 @@
 // The player's own page, which is also where a private link leads.
+import { giveHeldEvents, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
 import { receivePrivateLink } from '../player/arrival.js';
 import { eraseButton } from '../player/erasure.js';
@@ -6,6 +7,7 @@ import { createHistory } from '../player/history.js';
 import { followOverview } from '../player/overview.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { createRecord } from '../player/record.js';
+import { replaceLinkButton } from '../player/replacement.js';
 import { roomsToList } from '../player/room-entry.js';
 import { sentence } from '../ui/api.js';
 import { h, mount, setChildren } from '../ui/dom.js';
@@ -13,12 +15,13 @@ import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 
 const open = createGameList('Open games');
+const events = createGameList('Your events');
 const record = createRecord();
 const finished = createHistory();
 const games = h('div', {}, h('p', { class: 'card hint' }, 'Loading your games…'));
 const aside = h('div');
 const settings = [
-  card('Your devices', 'There is no account: a key in this browser makes these games yours. A private link takes it to another device, and brings it back if this one forgets it.', privateLinkButton(null)),
+  card('Your devices', 'There is no account: a key in this browser makes these games yours. A private link takes it to another device, and brings it back if this one forgets it.', privateLinkButton(null), replaceLinkButton()),
   card('Your data', 'Only you can see this page. You can remove your name, chat and record from this server at any time.', eraseButton(showErased)),
 ];
 const standing = h('div');
@@ -31,10 +34,12 @@ const refresh = followOverview({
   show(overview) {
     const { started, invites } = roomsToList(overview);
     const entries = [...started, ...invites];
+    const { organised = [] } = overview;
     showTrouble(null);
     open.show(entries);
+    events.show(organised.map(organiserEntry));
     setChildren(standing, [record.show(overview)]);
-    setChildren(games, [entries.length > 0 && open.element, finished.element]);
+    setChildren(games, [entries.length > 0 && open.element, organised.length > 0 && events.element, finished.element]);
   },
   failed: (message) => showTrouble(`${sentence(message)} Trying again…`),
 });
@@ -45,14 +50,15 @@ mount(page);
 receivePrivateLink(refresh);
 addEventListener('hashchange', () => (page.isConnected ? receivePrivateLink(refresh) : location.reload()));
 refresh();
+giveHeldEvents();
 
 /**
  * @param {string} title
  * @param {string} text
- * @param {Element} control
+ * @param {Element[]} controls
  */
-function card(title, text, control) {
-  return h('section', { class: 'card' }, h('h2', {}, title), h('p', { class: 'hint' }, text), control);
+function card(title, text, ...controls) {
+  return h('section', { class: 'card' }, h('h2', {}, title), h('p', { class: 'hint' }, text), ...controls);
 }
 
 function showErased() {

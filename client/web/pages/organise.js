@@ -1,26 +1,30 @@
-// Where an event is made, and where this browser's events are found again.
+// Where an event is made, and where the player's events are found again.
 // It loads the room's code, which the next page needs anyway. Using only a part would split the packs of a first online game.
 import { createEventForm } from '../event/form.js';
 import { knownEvents, noteEvent } from '../event/memory.js';
+import { fetchOrganised, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
 import '../online/room.js';
-import { h, isolated, mount } from '../ui/dom.js';
+import { h, mount, setChildren } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 
 const form = createEventForm((event, token, name) => {
-  const isStored = noteEvent(event, { name, organiser: token });
+  const isStored = noteEvent(event, { name, organiser: token, given: true });
   // An address stays in the browser's history, so it carries the token only where storage is blocked.
   location.assign(isStored ? `/e/${event}` : `/e/${event}#organiser=${token}`);
 });
 const known = createGameList('Your events');
-const entries = knownEvents().map(({ event, name, organiser }) => ({
-  href: `/e/${event}`,
-  title: [isolated(name ?? event)],
-  detail: organiser ? 'You are the organiser' : 'You have entered',
-  action: 'Open',
-}));
-known.show(entries);
-
 const pitch = h('div', { class: 'pitch' }, h('h1', {}, 'Run an event'), h('p', {}, 'A class, a club or a field of bots plays from one link. Pairing and scoring take care of themselves.'));
+const page = h('div', { class: 'organise' });
 showNavigation();
-mount(h('div', { class: 'organise' }, pitch, form, entries.length > 0 && known.element));
+show([]);
+mount(page);
+fetchOrganised().then((answer) => answer.ok && show(answer.body));
+
+/** @param {import('../wire.js').EventListing[]} organised Those that the server knows to be the player's. */
+function show(organised) {
+  const others = knownEvents().filter(({ event }) => !organised.some((each) => each.event === event));
+  const entries = [...organised.map(organiserEntry), ...others.map((each) => ({ ...organiserEntry(each), ...(!each.organiser && { detail: 'You have entered' }) }))];
+  known.show(entries);
+  setChildren(page, [pitch, form, entries.length > 0 && known.element]);
+}

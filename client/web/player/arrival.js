@@ -1,10 +1,11 @@
 // What a device does with a private link that it has opened.
 import { shownName } from '../game/names.js';
-import { isKeyInUse, saveName, savedName } from '../online/memory.js';
+import { saveName, savedName } from '../online/memory.js';
 import { readRoomCode } from '../online/room-code.js';
 import { h, isolated, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
-import { fetchHistory, fetchOverview, mergeInto } from './api.js';
+import { fetchHistory, fetchOverview } from './api.js';
+import { mergeInto } from './changes.js';
 import { askThenAct } from './confirm.js';
 import { playerKey, takeKey } from './key.js';
 
@@ -41,9 +42,9 @@ export function receivePrivateLink(taken) {
     yes: 'Yes, these are my games',
     no: 'No, leave this device as it is',
     async act() {
-      // The old key stays until the server has confirmed that nothing is left under it.
-      const merged = isKeyInUse() ? await mergeInto(key) : null;
-      if (merged && !merged.ok) return merged.message;
+      // The old key stays until the server has confirmed that both lead to one player.
+      const merged = await mergeInto(key);
+      if (!merged.ok) return merged.message;
       takeKey(key);
       const name = await owner;
       if (name && name !== 'Guest' && !savedName()) saveName(name);
@@ -63,11 +64,12 @@ export function receivePrivateLink(taken) {
 async function describeOwner(key, line) {
   const [overview, history] = await Promise.all([fetchOverview(key), fetchHistory(1, { key })]);
   if (!overview.ok) return void setText(line, 'The server has not said whose games this link opens.');
-  const { rooms: [held], rooms, record } = overview.body;
+  const { rooms: [held], rooms, record, organised: [event] = [] } = overview.body;
   const latest = history.ok ? history.body.games[0] : undefined;
   const name = held ? held.state.players[held.seat - 1]?.name : latest?.players[latest.seat - 1];
   const counts = `${rooms.length} open and ${(record.won + record.tied + record.lost).toLocaleString('en')} finished`;
   if (name) setText(line, 'This link opens the games of ', h('b', {}, isolated(shownName(name))), `: ${counts}.`);
-  else setText(line, 'There are no games behind this link. If you expected some, it may have been cut short, or they were erased.');
+  else if (event) setText(line, 'This link belongs to the organiser of ', h('b', {}, isolated(event.name)), '.');
+  else setText(line, 'There are no games behind this link. If you expected some, it may have been cut short or replaced, or they were erased.');
   return name;
 }

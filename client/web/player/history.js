@@ -1,8 +1,9 @@
 import { createAnalyseLink } from '../game/links.js';
-import { sentence } from '../ui/api.js';
+import { ask, sentence } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
-import { fetchCsv, fetchHistory } from './api.js';
+import { fetchHistory } from './api.js';
+import { playerKey } from './key.js';
 import { opponentOf, outcomeOf, withNotedGames } from './results.js';
 /** @import { History, PlayedGame } from '../wire.js' */
 
@@ -71,7 +72,8 @@ function resultRow(played) {
 
 /** A plain link could not send the key, other than in its address. */
 async function saveCsv() {
-  const answer = await fetchCsv();
+  /** @type {import('../ui/api.js').Answer<Blob>} */
+  const answer = await ask('/api/me/games.csv', { key: playerKey(), read: (response) => response.blob() });
   if (!answer.ok) return notify(sentence(answer.message));
   const href = URL.createObjectURL(answer.body);
   h('a', { href, download: 'connect4-games.csv' }).click();

@@ -1,6 +1,16 @@
 // The secret that makes this browser a player. No page that another site can frame may import this.
-import { newToken, noteKeyInUse } from '../online/memory.js';
+import { isKeyInUse, newToken, noteKeyInUse } from '../online/memory.js';
+import { ask } from '../ui/api.js';
 import { forgetAll, load, save } from '../ui/storage.js';
+
+/** A private link takes its secret out of the address, and a reload needs it back. */
+const { hash } = location;
+let matching = Promise.resolve(true);
+/** The key that this page has put in the cookie, or empty if it has only looked there. @type {string | undefined} */
+let inCookie;
+
+matchCookie();
+addEventListener('keyinuse', matchCookie);
 
 // An erasure in another tab must not leave the name, or a seat, in this one.
 addEventListener('storage', ({ key, newValue }) => {
@@ -17,10 +27,44 @@ export function playerKey() {
   return load('key', '');
 }
 
-/** @param {string} key One that has come from another device. */
+/**
+ * @param {string} key One that is to be this browser's from now on, and its cookie's.
+ * @returns {boolean} Whether it will outlive this page.
+ */
 export function takeKey(key) {
   save('key', key);
   noteKeyInUse();
+  return save('keyIsKept', true);
+}
+
+/**
+ * Renews the copy of the key in the server's cookie or, if storage has been cleared, takes it back
+ * from there. No page waits for this. It says whether the cookie has no other player to offer.
+ */
+export function matchCookie() {
+  return (matching = matching.then(async () => {
+    if (inCookie === undefined && !load('keyIsKept', false)) {
+      /** @type {import('../ui/api.js').Answer<{ key: string } | null>} */
+      const answer = await ask('/key', { method: 'POST' });
+      if (!answer.ok) return answer.code === 'bad_origin';
+      const [key, kept] = [load('key', ''), answer.body?.key];
+      if (kept && kept !== key) {
+        // A game may have begun under a new key before the answer came.
+        if (key && !(await ask('/api/me/merge', { method: 'POST', key: kept, json: { key } })).ok) return false;
+        if (takeKey(kept)) {
+          history.replaceState(history.state, '', hash || location.href);
+          location.reload();
+        }
+      }
+      inCookie = '';
+    }
+    if (isKeyInUse() && inCookie !== playerKey()) {
+      inCookie = playerKey();
+      save('keyIsKept', true);
+      await ask('/key', { method: 'PUT', key: inCookie });
+    }
+    return true;
+  }));
 }
 
 /**

@@ -242,7 +242,7 @@ pub struct EventGame {
     pub replay: Option<String>,
 }
 
-/// An event that a player has entered.
+/// An event that a player has entered or organises.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventListing {

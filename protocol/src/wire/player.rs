@@ -31,6 +31,9 @@ pub struct Overview {
     /// The events that they have entered and that are not over.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub events: Vec<EventListing>,
+    /// The events whose organiser they are. Those that are over come last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub organised: Vec<EventListing>,
 }
 
 /// A player's place in a room.

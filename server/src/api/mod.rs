@@ -1,6 +1,7 @@
 //! What clients meet: a socket's session, HTTP and the limits.
 
 pub(crate) mod app;
+mod belongings;
 pub(crate) mod http;
 pub(crate) mod limits;
 pub(crate) mod site;

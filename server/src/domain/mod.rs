@@ -2,6 +2,7 @@
 
 pub(crate) mod conversation;
 pub(crate) mod event;
+pub(crate) mod keyring;
 pub(crate) mod knight;
 pub(crate) mod names;
 pub(crate) mod player;

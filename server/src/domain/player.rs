@@ -1,19 +1,31 @@
-//! Players. A player is whoever holds a key, and all else about them is derived from it by hashing.
+//! Players. A player is whoever holds one of their keys, and their id is the hash of the first.
 
 use std::fmt;
+use std::ops::BitXor;
 
 use connect4_protocol::{RoomCode, Token};
 use sha2::{Digest, Sha256};
 
+use super::keyring::KeyRow;
+
 /// A player's public name for programs. The key cannot be found from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PlayerId(pub(crate) [u8; 16]);
 
-/// Proof of being a player. The secret itself is not kept, even in memory.
+/// What a player's tokens are made from, or a mask that turns one such into another.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Seed(pub(crate) [u8; 16]);
+
+/// A key as someone has shown it. Only the store knows where it leads. The secret itself is not
+/// kept, even in memory.
+#[derive(Clone, Copy)]
+pub(crate) struct ShownKey(Key);
+
+/// Proof of being a player.
 #[derive(Clone, Copy)]
 pub(crate) struct Key {
     player: PlayerId,
-    token_seed: [u8; 16],
+    token_seed: Seed,
 }
 
 /// Who a socket has said that it is.
@@ -23,13 +35,29 @@ pub(crate) struct Identity {
     pub(crate) is_bot: bool,
 }
 
-impl Key {
+impl ShownKey {
     /// `None` if the secret is too short or too long.
     pub(crate) fn new(secret: &Token) -> Option<Self> {
         let derive = |purpose| hash(purpose, &[secret.expose().as_bytes()]);
-        secret
-            .is_fit_secret()
-            .then(|| Self { player: PlayerId(derive("player")), token_seed: derive("token seed") })
+        secret.is_fit_secret().then(|| {
+            Self(Key { player: PlayerId(derive("player")), token_seed: Seed(derive("token seed")) })
+        })
+    }
+
+    pub(crate) fn hash(&self) -> PlayerId {
+        self.0.player
+    }
+
+    /// `row` is the one that the store has under its hash.
+    pub(crate) fn by_way_of(self, row: Option<&KeyRow>) -> Key {
+        let Self(own) = self;
+        row.map_or(own, |row| Key { player: row.player, token_seed: own.token_seed ^ row.mask })
+    }
+}
+
+impl Key {
+    pub(super) fn seed(&self) -> Seed {
+        self.token_seed
     }
 
     pub(crate) fn player(&self) -> PlayerId {
@@ -39,8 +67,27 @@ impl Key {
     /// The token of this player's seat in a room. It is the same on all of their devices, so a room
     /// need not keep one for each.
     pub(crate) fn token_for(&self, code: RoomCode) -> Token {
-        let bytes = hash("token", &[&self.token_seed, code.as_str().as_bytes()]);
+        let bytes = hash("token", &[&self.token_seed.0, code.as_str().as_bytes()]);
         Token::new(format!("{:032x}", u128::from_be_bytes(bytes)))
+    }
+}
+
+impl Seed {
+    pub(crate) fn of(random: u128) -> Self {
+        Self(random.to_be_bytes())
+    }
+
+    /// A new id for the key with this hash, if the seed is random.
+    pub(super) fn player_for(self, key: PlayerId) -> PlayerId {
+        PlayerId(hash("successor", &[&self.0, &key.0]))
+    }
+}
+
+impl BitXor for Seed {
+    type Output = Self;
+
+    fn bitxor(self, other: Self) -> Self {
+        Self::of(u128::from_be_bytes(self.0) ^ u128::from_be_bytes(other.0))
     }
 }
 

@@ -7,7 +7,7 @@ use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name, RoomCod
 use super::LiveRoom;
 use super::scene::Role;
 use crate::domain::conversation::Line;
-use crate::domain::room::{Command, Person};
+use crate::domain::room::{Command, Person, TokenHash};
 use crate::ws::Outbox;
 
 /// Dropping it leaves the room, whatever ends the socket's task.
@@ -15,13 +15,15 @@ pub(crate) struct Membership {
     pub(super) room: Arc<LiveRoom>,
     pub(super) outbox: Arc<Outbox>,
     pub(super) role: Role,
+    /// What a player has come to their seat with.
+    pub(super) token: TokenHash,
     /// What a spectator's lines are signed with.
     pub(super) name: Option<Name>,
 }
 
 impl Membership {
     pub(crate) async fn command(&self, command: Command) -> Result<(), ErrorReply> {
-        self.room.command((self.person()?, &self.outbox), command).await
+        self.room.command((self.person()?, self.token, &self.outbox), command).await
     }
 
     pub(crate) async fn rename(&self, name: &Name) -> Result<(), ErrorReply> {
@@ -56,6 +58,11 @@ impl Membership {
             scene.flush_feed(self.role);
         });
         Ok(())
+    }
+
+    pub(super) fn is_shut_out(&self) -> bool {
+        let Role::Player(person) = self.role else { return false };
+        self.room.read(|scene| scene.room().has_ended_token(person, || self.token))
     }
 
     fn person(&self) -> Result<Person, ErrorReply> {

@@ -54,6 +54,10 @@ impl PlayerSocket {
         room.holder_of(TokenHash::of(&self.token)) == Some(self.person)
     }
 
+    pub(super) fn is_shut_out_of(&self, room: &Room) -> bool {
+        room.has_ended_token(self.person, || TokenHash::of(&self.token))
+    }
+
     pub(super) fn has_front_place(&self) -> bool {
         self.has_front_place
     }

@@ -63,8 +63,8 @@ impl Visitor {
     }
 
     /// The seats that it takes or resumes from now on are this player's.
-    pub(crate) fn identify(&mut self, identity: Identity) {
-        self.identity = Some(Box::new(identity));
+    pub(crate) fn identify(&mut self, identity: Option<Identity>) {
+        self.identity = identity.map(Box::new);
     }
 
     pub(crate) fn identity(&self) -> Option<Identity> {
@@ -253,7 +253,8 @@ impl Visitor {
     pub(crate) fn membership(&self) -> Result<&Membership, ErrorReply> {
         let outside =
             || ErrorReply::new(ErrorCode::NotInRoom, "Create, join or watch a room first.");
-        self.membership.as_ref().filter(|it| it.room.check_open().is_ok()).ok_or_else(outside)
+        let membership = self.membership.as_ref().filter(|it| !it.is_shut_out());
+        membership.filter(|it| it.room.check_open().is_ok()).ok_or_else(outside)
     }
 
     /// The room in which this socket holds a seat.
@@ -323,6 +324,10 @@ impl Visitor {
         room.check_open()?;
         self.kept_until_entry = None;
         self.membership.take_if(|membership| !Arc::ptr_eq(&membership.room, room));
+        let token = match &pass {
+            Pass::Seat(_, token, _) => TokenHash::of(token),
+            Pass::Spectator => TokenHash::OF_NOBODY,
+        };
         let admit = |scene: &mut Scene| {
             // Within one room, going and coming are one step, so nobody sees the seat flicker.
             if let Some(membership) = &self.membership {
@@ -338,10 +343,10 @@ impl Visitor {
             None => room.update(admit),
         };
         match &mut self.membership {
-            Some(membership) => (membership.role, membership.name) = (role, name),
+            Some(it) => (it.role, it.token, it.name) = (role, token, name),
             None => {
                 let (room, outbox) = (Arc::clone(room), Arc::clone(&self.outbox));
-                self.membership = Some(Membership { room, outbox, role, name });
+                self.membership = Some(Membership { room, outbox, role, token, name });
             }
         }
         room.keep_alive();

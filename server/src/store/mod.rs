@@ -32,6 +32,7 @@ pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
+use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
@@ -46,6 +47,7 @@ pub(crate) struct Stores {
     pub(crate) chats: Arc<dyn ChatStore>,
     pub(crate) games: Arc<dyn GameStore>,
     pub(crate) players: Arc<dyn PlayerStore>,
+    pub(crate) keys: Arc<dyn KeyStore>,
     pub(crate) events: Arc<dyn EventStore>,
     pub(crate) moderation: Arc<dyn ModerationStore>,
     pub(crate) dates: Arc<dyn DateStore>,
@@ -137,6 +139,27 @@ pub(crate) trait PlayerStore: Send + Sync {
     async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError>;
 }
 
+/// Where keys lead.
+#[async_trait]
+pub(crate) trait KeyStore: Send + Sync {
+    /// Each seat that a player takes waits for this.
+    async fn key(&self, hash: PlayerId) -> Result<Option<KeyRow>, StoreError>;
+
+    /// The rows that name one of these ids in any column, all read at one moment.
+    async fn keyring(&self, ids: Vec<PlayerId>) -> Result<Keyring, StoreError>;
+
+    /// Replaces the rows that name these ids, if they are still `old`.
+    async fn swap_keyring(
+        &self,
+        ids: Vec<PlayerId>,
+        old: Keyring,
+        new: Keyring,
+    ) -> Result<Commit, StoreError>;
+
+    /// Those of the players who have a seat, a game, an entrant or an event.
+    async fn with_anything(&self, players: Vec<PlayerId>) -> Result<Vec<PlayerId>, StoreError>;
+}
+
 /// Events. The commit that ends one of their games also leaves a pending result here.
 #[async_trait]
 pub(crate) trait EventStore: Send + Sync {
@@ -156,6 +179,14 @@ pub(crate) trait EventStore: Send + Sync {
         &self,
         player: PlayerId,
         with_those_over: bool,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError>;
+
+    /// The heads of the events that a player organises: those that are not over first, and then
+    /// the latest to change.
+    async fn events_organised_by(
+        &self,
+        player: PlayerId,
         most: u32,
     ) -> Result<Vec<EventRecord>, StoreError>;
 
@@ -249,6 +280,7 @@ impl Stores {
             + ChatStore
             + GameStore
             + PlayerStore
+            + KeyStore
             + EventStore
             + ModerationStore
             + DateStore
@@ -260,6 +292,7 @@ impl Stores {
             chats: store.clone(),
             games: store.clone(),
             players: store.clone(),
+            keys: store.clone(),
             events: store.clone(),
             moderation: store.clone(),
             dates: store.clone(),

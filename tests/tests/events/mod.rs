@@ -3,6 +3,7 @@
 mod arena;
 mod chaos;
 mod guards;
+mod organisers;
 mod people;
 mod round_robin;
 
@@ -20,7 +21,11 @@ pub(crate) struct Event {
 impl Event {
     /// An arena with no rest, unless `terms` say otherwise.
     pub(crate) async fn create(server: &Server, terms: Value) -> Self {
-        let reply = server.call("POST", "/api/events", "", with_usual_terms(terms)).await;
+        Self::create_as(server, "", terms).await
+    }
+
+    async fn create_as(server: &Server, key: &str, terms: Value) -> Self {
+        let reply = server.call("POST", "/api/events", key, with_usual_terms(terms)).await;
         assert_eq!(reply.status, 201, "{}", reply.text());
         let text = |field: &str| reply.json()[field].as_str().unwrap().to_owned();
         Self { code: text("event"), token: text("token") }

@@ -100,10 +100,15 @@ async fn seats_and_games_follow_a_token_and_then_another_key(rig: Rig) {
     }
     assert_eq!(me(first, CY, "").await["record"], record(1, 0, 23));
     assert_eq!(each(&me(first, BO, "").await["opponents"], "/won"), json!([23]));
-    assert_eq!(me(first, ADA, "/games").await, json!({"games": [], "next": null}));
-    assert!(!rig.stores(ada["player"].as_str().unwrap()));
-    assert_eq!(device(first, ADA).await.refusal(join.clone()).await, "room_full");
-    device(first, CY).await.enter(join).await;
+    assert_eq!(me(first, ADA, "/games").await, me(first, CY, "/games").await);
+    let former = format!(
+        "finished_games WHERE '{}' IN (player_1, player_2)",
+        ada["player"].as_str().unwrap()
+    );
+    assert_eq!(rig.query(&["count(*)"], &former), ["0"]);
+    for key in [ADA, CY] {
+        device(first, key).await.enter(join.clone()).await;
+    }
     for joined in [&table.host.joined, &old_device.joined] {
         assert_eq!(second.resume(joined).await.joined["seat"], 2);
     }

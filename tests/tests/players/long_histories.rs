@@ -74,7 +74,7 @@ async fn an_erasure_or_a_merge_is_answered_while_it_goes_on() {
 
     rig.run("DROP TRIGGER endless");
     eventually("both end unasked", async || {
-        !rig.stores("Zebedee") && me(server, CY, "").await["record"] == record(0, 0, 0)
+        !rig.stores("Zebedee") && me(server, CY, "").await == me(server, HEIR, "").await
     })
     .await;
     assert_eq!(statuses().await, [204; 2]);

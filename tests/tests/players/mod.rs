@@ -24,10 +24,12 @@ macro_rules! on_both_stores {
 pub(crate) use on_both_stores;
 
 mod bot_marks;
+mod cookie;
 mod damage;
 mod devices;
 mod erasure;
 mod history;
+mod keys;
 mod long_histories;
 mod operator;
 mod rig;

@@ -12,6 +12,7 @@ use super::costly::Workshop;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, Guess, Source};
+use crate::domain::player::ShownKey;
 use crate::domain::room::TokenHash;
 use crate::live::{in_time, parse_code};
 
@@ -56,6 +57,13 @@ impl Caller {
     /// Hashes are compared, so the time that this takes says nothing of the secret.
     pub(super) fn is_operator(&self) -> bool {
         self.bearer.as_ref().is_some_and(|it| Some(TokenHash::of(it)) == self.app.admin_token)
+    }
+
+    /// The secret, as a player's key.
+    pub(super) fn key(&self) -> Result<ShownKey, HttpError> {
+        let advice = "Send `Authorization: Bearer KEY`, with a key of 22 to 128 characters.";
+        let key = self.bearer.as_ref().and_then(ShownKey::new);
+        key.ok_or_else(|| self.unauthorized("bad_key", advice))
     }
 
     /// The answer to a secret that is missing or wrong, which is charged to the address.

@@ -22,7 +22,9 @@ use super::csv;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::Turn;
-use crate::domain::player::{Key, PlayerId};
+use crate::api::limits::price::bytes;
+use crate::domain::keyring::Keyring;
+use crate::domain::player::{PlayerId, ShownKey};
 use crate::features::players::{Fate, Progress};
 use crate::store::Mark;
 
@@ -30,6 +32,7 @@ const USUAL_PAGE: u64 = 50;
 const LONGEST_PAGE: u64 = 200;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
+const MOST_EVENTS: usize = 100;
 const CSV_COLUMNS: [&str; 10] = [
     "ended_at",
     "room",
@@ -46,7 +49,7 @@ const CSV_COLUMNS: [&str; 10] = [
 /// A caller who has shown a key.
 struct Me {
     caller: Caller,
-    key: Key,
+    key: ShownKey,
     turn: Arc<Turn>,
 }
 
@@ -68,6 +71,17 @@ struct SeatToken {
 }
 
 #[derive(Deserialize)]
+struct Offices {
+    events: Vec<OrganiserToken>,
+}
+
+#[derive(Deserialize)]
+struct OrganiserToken {
+    event: String,
+    token: Token,
+}
+
+#[derive(Deserialize)]
 struct OtherKey {
     key: Token,
 }
@@ -78,15 +92,19 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/me/games", get(games).options(preflight))
         .route("/me/games.csv", get(games_csv).options(preflight))
         .route("/me/seats", post(take_seats).options(preflight))
+        .route("/me/events", post(take_events).options(preflight))
         .route("/me/merge", post(merge).options(preflight))
+        .route("/me/key", post(replace_keys).options(preflight))
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
-    let (App { players, events, .. }, player) = (&*me.caller.app, me.key.player());
+    let (App { players, events, .. }, player) = (&*me.caller.app, me.player().await?);
     let overview = players.overview(player).await?;
-    let overview = Overview { events: events.of_player(player).await?, ..overview };
-    let Overview { rooms, record, events, .. } = &overview;
-    me.count_guess(player, rooms.is_empty() && events.is_empty() && *record == Tally::default())?;
+    let organised = events.organised_by(player).await?;
+    let overview = Overview { events: events.of_player(player).await?, organised, ..overview };
+    let Overview { rooms, record, events, organised, .. } = &overview;
+    let lists_nothing = rooms.is_empty() && events.is_empty() && organised.is_empty();
+    me.count_guess(player, lists_nothing && *record == Tally::default())?;
     Ok(Json(overview))
 }
 
@@ -100,16 +118,15 @@ async fn games(
     let before = before.filter(|it| !it.is_empty()).map_or(Ok(Mark::end()), |it| it.parse());
     let before =
         before.map_err(|()| HttpError::bad_request("`before` must be a page's `next`."))?;
-    let players = &me.caller.app.players;
-    let (history, _) =
-        players.history(me.key.player(), before, most.min(LONGEST_PAGE) as u32).await?;
-    me.count_guess(me.key.player(), history.games.is_empty())?;
+    let (players, player) = (&me.caller.app.players, me.player().await?);
+    let (history, _) = players.history(player, before, most.min(LONGEST_PAGE) as u32).await?;
+    me.count_guess(player, history.games.is_empty())?;
     Ok(Json(history))
 }
 
 /// A long history is read as it is sent. A failure on the way breaks the download off.
 async fn games_csv(me: Me) -> Result<Response, HttpError> {
-    let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.key.player());
+    let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.player().await?);
     let (lines, next) = csv_part(&app, player, Mark::end()).await?;
     me.count_guess(player, lines.is_empty())?;
     let first = csv::header(&CSV_COLUMNS) + &lines;
@@ -159,9 +176,10 @@ async fn take_seats(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
         return Err(HttpError::bad_request(format!("Send at most {MOST_SEATS} seats at a time.")));
     }
     let (app, mut rooms) = (&me.caller.app, Vec::new());
+    let key = app.players.resolve(me.key).await?;
     for SeatToken { room, token } in &seats {
         let Ok(code) = room.parse() else { continue };
-        if app.players.give_seat(me.key, code, token).await? {
+        if app.players.give_seat(key, code, token).await? {
             rooms.push(code);
         }
     }
@@ -171,18 +189,70 @@ async fn take_seats(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
     Ok(Json(json!({ "rooms": rooms })))
 }
 
-async fn merge(me: Me, body: Body) -> Result<StatusCode, HttpError> {
-    let OtherKey { key } = read_json(body, r#"{"key": "…"}"#).await?;
-    let unfit = || HttpError::bad_request("`key` must have 22 to 128 characters.");
-    let (other, heir) = (Key::new(&key).ok_or_else(unfit)?.player(), me.key.player());
-    if other == heir {
-        return Ok(StatusCode::NO_CONTENT);
+/// The answer does not tell an unknown event from a wrong token either.
+async fn take_events(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
+    let Offices { events } =
+        read_json(body, r#"{"events": [{"event": "…", "token": "…"}]}"#).await?;
+    if events.len() > MOST_EVENTS {
+        return Err(HttpError::bad_request(format!(
+            "Send at most {MOST_EVENTS} events at a time."
+        )));
     }
-    me.dissolve(other, Fate::GivenTo(heir)).await
+    let (app, player, mut given) = (&me.caller.app, me.player().await?, Vec::new());
+    for OrganiserToken { event, token } in &events {
+        let Ok(code) = event.parse() else { continue };
+        if app.events.give_event(player, code, token).await? {
+            given.push(code);
+        } else {
+            app.limits.count_wrong_key(me.caller.source, None)?;
+        }
+    }
+    Ok(Json(json!({ "events": given })))
+}
+
+async fn merge(me: Me, body: Body) -> Result<StatusCode, HttpError> {
+    let (app, other, heir) = (Arc::clone(&me.caller.app), read_key(body).await?, me.key);
+    let (from, to) = (app.players.resolve(other).await?.player(), me.player().await?);
+    if from != to {
+        let keyring = app.players.keyring_of(&[from, to]).await?;
+        if keyring.count_keys_of(from) + keyring.count_keys_of(to) > Keyring::MOST_KEYS {
+            let most = Keyring::MOST_KEYS;
+            let cause =
+                format!("A player has at most {most} keys. Replace the private link first.");
+            return Err(HttpError::new(StatusCode::CONFLICT, "too_many_keys", cause));
+        }
+        app.limits.store(me.caller.source, bytes::RECORD)?;
+    }
+    let work = async move { app.merge(other, heir).await };
+    let progress = me.see_to(from, Some(Fate::GivenTo(to)), work).await?;
+    me.conclude(from, progress)
+}
+
+async fn replace_keys(me: Me, body: Body) -> Result<StatusCode, HttpError> {
+    let (app, key, shown) = (Arc::clone(&me.caller.app), read_key(body).await?, me.key);
+    app.limits.store(me.caller.source, bytes::RECORD)?;
+    let work = async move { app.replace_keys(shown, key).await };
+    match me.see_to(me.player().await?, None, work).await? {
+        Progress::Done(true) => Ok(StatusCode::NO_CONTENT),
+        Progress::GoingOn => Ok(StatusCode::ACCEPTED),
+        Progress::Done(false) => {
+            let cause = "That key is another player's. Make up a new one, or merge the two first.";
+            Err(HttpError::new(StatusCode::CONFLICT, "key_in_use", cause))
+        }
+    }
 }
 
 async fn erase(me: Me) -> Result<StatusCode, HttpError> {
-    me.dissolve(me.key.player(), Fate::Erased).await
+    let (app, player) = (Arc::clone(&me.caller.app), me.player().await?);
+    let work = async move { app.erase(player).await };
+    let progress = me.see_to(player, Some(Fate::Erased), work).await?;
+    me.conclude(player, progress)
+}
+
+async fn read_key(body: Body) -> Result<ShownKey, HttpError> {
+    let OtherKey { key } = read_json(body, r#"{"key": "…"}"#).await?;
+    ShownKey::new(&key)
+        .ok_or_else(|| HttpError::bad_request("`key` must have 22 to 128 characters."))
 }
 
 /// Lets a page of any site send a key that it has. A browser never adds one by itself.
@@ -195,18 +265,31 @@ pub(super) async fn preflight() -> impl IntoResponse {
 }
 
 impl Me {
-    /// A long history takes longer than a request should. 202 says that the work goes on.
-    async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<StatusCode, HttpError> {
-        let (app, turn) = (Arc::clone(&self.caller.app), Arc::clone(&self.turn));
+    /// Ask only once the body has been read, or a slow one would let a key outlive its replacement.
+    async fn player(&self) -> Result<PlayerId, ErrorReply> {
+        Ok(self.caller.app.players.resolve(self.key).await?.player())
+    }
+
+    async fn see_to(
+        &self,
+        player: PlayerId,
+        fate: Option<Fate>,
+        work: impl Future<Output = Result<bool, ErrorReply>> + Send + 'static,
+    ) -> Result<Progress<bool>, ErrorReply> {
+        let turn = Arc::clone(&self.turn);
         let work = async move {
             let _turn = turn;
-            let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
-            // Events come first, since they may go on to seat the player in new rooms.
-            let had_events = app.events.dissolve(player, heir).await;
-            let had_more = app.players.dissolve(player, fate).await;
-            Ok::<_, ErrorReply>(had_events? | had_more?)
+            work.await
         };
-        let progress = self.caller.app.players.under_way.see_to(player, fate, work).await?;
+        self.caller.app.players.under_way.see_to(player, fate, work).await
+    }
+
+    /// A long history takes longer than a request should. 202 says that the work goes on.
+    fn conclude(
+        &self,
+        player: PlayerId,
+        progress: Progress<bool>,
+    ) -> Result<StatusCode, HttpError> {
         let Progress::Done(had_anything) = progress else { return Ok(StatusCode::ACCEPTED) };
         self.count_guess(player, !had_anything)?;
         Ok(StatusCode::NO_CONTENT)
@@ -227,10 +310,7 @@ impl FromRequestParts<Arc<App>> for Me {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Response> {
         let caller = Caller::from_request_parts(parts, app).await;
         let caller = caller.map_err(IntoResponse::into_response)?;
-        let Some(key) = caller.bearer.as_ref().and_then(Key::new) else {
-            let advice = "Send `Authorization: Bearer KEY`, with a key of 22 to 128 characters.";
-            return Err(caller.unauthorized("bad_key", advice).into_response());
-        };
+        let key = caller.key().map_err(IntoResponse::into_response)?;
         let turn = app.limits.take_turn(caller.source).await;
         let turn = turn.map_err(|refusal| HttpError::from(refusal).into_response())?;
         Ok(Self { caller, key, turn: Arc::new(turn) })

@@ -11,6 +11,7 @@ mod error;
 mod events;
 mod handshake;
 mod invite;
+mod key_cookie;
 mod knight;
 pub(crate) mod listener;
 mod me;
@@ -55,6 +56,7 @@ fn router(app: Arc<App>) -> Router {
         .nest("/api", api)
         .route("/invite/{room}", get(invite::invite))
         .route("/qr", post(invite::private_link))
+        .route("/key", key_cookie::route())
         .merge(admin::routes(&app))
         .route("/healthz", get(api::health))
         .route("/metrics", get(api::metrics))

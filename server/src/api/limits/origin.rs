@@ -15,6 +15,15 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    pub(crate) fn is_secure(&self) -> bool {
+        self.scheme == "https"
+    }
+
+    /// `None` for the scheme's usual one.
+    pub(crate) fn port(&self) -> Option<u16> {
+        self.port
+    }
+
     pub(crate) fn is_loopback(&self) -> bool {
         let address = self.host.trim_matches(['[', ']']).parse::<std::net::IpAddr>();
         let by_name = self.host == "localhost" || self.host.ends_with(".localhost");

@@ -32,7 +32,8 @@ impl Session<'_> {
             | Message::Decline(_)
             | Message::Cancel(_)
             | Message::Leave(_) => return (work::ROOM + for_seat(), Unpaid::GoesOn),
-            Message::Hello(_) | Message::Ping(_) => return (work::LEAST, Unpaid::GoesOn),
+            Message::Hello(_) => return (work::ROOM, Unpaid::GoesOn),
+            Message::Ping(_) => return (work::LEAST, Unpaid::GoesOn),
             Message::Rename(_) => work::ROOM + for_seat(),
             Message::Create(_) | Message::Join(_) | Message::Watch(_) | Message::Quick(_) => {
                 work::ENTRY + for_seat()

@@ -80,7 +80,11 @@ impl Session<'_> {
     }
 
     async fn go_to_game(&mut self, (room, token): (RoomCode, Token)) {
-        let seated = in_time(self.visitor.take_reserved_seat(room, token)).await;
+        let seated = in_time(async {
+            self.look_up_player().await?;
+            self.visitor.take_reserved_seat(room, token).await
+        })
+        .await;
         let may_pass = |error: ErrorReply| {
             matches!(error.code, ErrorCode::Unavailable | ErrorCode::RateLimited)
         };

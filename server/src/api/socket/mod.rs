@@ -2,6 +2,7 @@
 
 mod cost;
 mod events;
+mod identity;
 mod session;
 
 use std::sync::Arc;

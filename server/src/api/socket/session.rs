@@ -3,19 +3,17 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use connect4_protocol::request::{
-    Chat, Create, Frame, Hello, Join, Message, Quick, Rename, Wall, Watch,
-};
-use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, RoomCode, ServerMessage, Welcome};
+use connect4_protocol::request::{Chat, Create, Frame, Join, Message, Quick, Rename, Wall, Watch};
+use connect4_protocol::{ErrorCode, ErrorReply, OfferKind, RoomCode, ServerMessage};
 use futures_util::future::join_all;
 use tokio_tungstenite::tungstenite::Message as Received;
 
 use super::cost::Unpaid;
+use super::identity::Greeting;
 use crate::api::app::App;
 use crate::api::limits::price::{bytes, work};
 use crate::api::limits::{Bucket, Opening, OwnGuesses, Rate, Reputation, Source, rate_limited};
 use crate::cluster::Want;
-use crate::domain::player::{Identity, Key};
 use crate::domain::room::{Access, Action, Command, Pace, Refusal, TokenHash};
 use crate::features::events::Ticket;
 use crate::features::matchmaking::Seeker;
@@ -32,6 +30,8 @@ pub(super) struct Session<'a> {
     pub(super) source: Source,
     pub(super) outbox: &'a Arc<Outbox>,
     pub(super) visitor: Visitor,
+    /// Present once the socket has said hello.
+    pub(super) greeting: Option<Box<Greeting>>,
     /// Present once the socket has entered an event or follows one.
     pub(super) ticket: Option<Box<Ticket>>,
     /// The events in which the socket has made an entrant, and so may make no other.
@@ -63,6 +63,7 @@ impl<'a> Session<'a> {
             source,
             outbox,
             visitor,
+            greeting: None,
             ticket: None,
             entered: Vec::new(),
             viewer: None,
@@ -116,6 +117,9 @@ impl<'a> Session<'a> {
             self.pay(message.as_ref().ok().filter(|_| wait.is_none()), length, &mut now).await?;
         let outcome = match (wait, paid.and(message)) {
             (Some(wait), _) => Err(rate_limited("You are sending messages too quickly.", wait)),
+            (None, Ok(message)) if self.needs_player(&message) => {
+                Box::pin(self.perform_as_player(message, now)).await
+            }
             (None, Ok(message)) => in_time(self.perform(message, now)).await,
             (None, Err(error)) => Err(error),
         };
@@ -158,7 +162,11 @@ impl<'a> Session<'a> {
 
     /// The match has no wildcard, so a new message does not compile until it is handled. Those
     /// that are not commands are boxed, so that a move does not pay for their size.
-    async fn perform(&mut self, message: Message, now: Instant) -> Result<(), ErrorReply> {
+    pub(super) async fn perform(
+        &mut self,
+        message: Message,
+        now: Instant,
+    ) -> Result<(), ErrorReply> {
         let (action, game, ply) = match message {
             Message::Move(it) => (Action::Move { column: it.column }, it.game, it.ply),
             Message::Abort(it) => (Action::Abort, it.game, None),
@@ -169,7 +177,7 @@ impl<'a> Session<'a> {
             Message::Accept(it) => (Action::Accept(it.kind), it.game, it.ply),
             Message::Decline(it) => (Action::Decline { kind: it.kind, by: it.by }, it.game, None),
             Message::Cancel(_) => (Action::Cancel, None, None),
-            Message::Hello(hello) => return self.hello(&hello),
+            Message::Hello(hello) => return Box::pin(self.hello(hello)).await,
             Message::Rename(rename) => return Box::pin(self.rename(rename, now)).await,
             Message::Create(create) => return Box::pin(self.create(create)).await,
             Message::Join(join) => return Box::pin(self.join(join)).await,
@@ -194,14 +202,6 @@ impl<'a> Session<'a> {
             self.app.metrics.moves.inc();
             self.app.metrics.move_seconds.observe(now.elapsed().as_secs_f64());
         }
-        Ok(())
-    }
-
-    fn hello(&mut self, hello: &Hello) -> Result<(), ErrorReply> {
-        let unfit = || ErrorReply::new(ErrorCode::BadMessage, "`key` is too short or too long.");
-        let key = Key::new(&hello.key).ok_or_else(unfit)?;
-        self.visitor.identify(Identity { key, is_bot: hello.bot == Some(true) });
-        self.answer(&ServerMessage::Welcome(Welcome { player: key.player().to_string() }));
         Ok(())
     }
 
@@ -356,7 +356,7 @@ impl<'a> Session<'a> {
     }
 
     /// A client may take any answer to mean that it has seen everything before it.
-    fn answer(&self, message: &ServerMessage) {
+    pub(super) fn answer(&self, message: &ServerMessage) {
         self.visitor.catch_up();
         self.viewer.iter().for_each(|viewer| viewer.catch_up());
         self.outbox.reply(message);

@@ -7,6 +7,7 @@
 mod arena;
 mod draft;
 mod entry;
+mod owners;
 mod pairings;
 mod progress;
 pub(crate) mod record;
@@ -50,6 +51,8 @@ pub(crate) struct Event {
 pub(crate) struct Head {
     pub(crate) name: EventName,
     pub(crate) organiser: TokenHash,
+    /// The organiser as a player, whose keys work as well as the token.
+    pub(crate) player: Option<PlayerId>,
     pub(crate) terms: Terms,
     phase: Phase,
     began_at: ServiceTime,
@@ -108,8 +111,8 @@ enum Standing {
 
 impl Head {
     pub(crate) fn new(name: EventName, organiser: TokenHash, terms: Terms) -> Self {
-        let (began_at, field, round) = Default::default();
-        Self { name, organiser, terms, phase: Phase::Waiting, began_at, field, round }
+        let (player, began_at, field, round) = Default::default();
+        Self { name, organiser, player, terms, phase: Phase::Waiting, began_at, field, round }
     }
 
     pub(crate) fn status(&self) -> EventStatus {

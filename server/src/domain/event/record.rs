@@ -15,6 +15,8 @@ use crate::domain::seal::{parse, seal, unseal};
 use crate::domain::time::ServiceTime;
 
 const FORMAT: u8 = 1;
+/// From 2 on, the organiser's player follows the [`StoredHead`].
+const HEAD_FORMAT: u8 = 2;
 
 /// Each of these is stored as its place in the list.
 const PHASES: [Phase; 4] = [Phase::Waiting, Phase::Running, Phase::Finishing, Phase::Over];
@@ -79,15 +81,19 @@ impl Head {
             field: self.field.clone(),
             round: self.round,
         };
-        seal(FORMAT, &stored)
+        seal(HEAD_FORMAT, &(stored, self.player.map(|player| player.0)))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let stored: StoredHead<'_> = parse(unseal(record, FORMAT)?.1)?;
+        let (stored, player): (StoredHead<'_>, _) = match unseal(record, HEAD_FORMAT)? {
+            (1, body) => (parse(body)?, None),
+            (_, body) => parse(body)?,
+        };
         let StoredHead { duration_s, clock: (initial, gain), rest_s, has_chat, .. } = stored;
         Ok(Self {
             name: EventName::new(stored.name).map_err(|_| Damaged("its name"))?,
             organiser: TokenHash(stored.organiser),
+            player: player.map(PlayerId),
             terms: Terms {
                 system: duration_s
                     .map_or(System::RoundRobin, |duration_s| System::Arena { duration_s }),

@@ -114,6 +114,25 @@ impl Room {
         })
     }
 
+    /// The room in which only a key of the player opens their seats.
+    pub(crate) fn end_tokens_of(&self, player: PlayerId) -> Option<Self> {
+        self.with_occupants(|_, occupant| {
+            if let Owner::Player { id, tokens, .. } = &mut occupant.owner
+                && *id == player
+            {
+                (occupant.token, *tokens) = (TokenHash::OF_NOBODY, [None; 2]);
+            }
+        })
+    }
+
+    /// Whether a socket that came to the seat with this token must leave, since its player's keys
+    /// have been replaced. Most seats never need the token's hash.
+    pub(crate) fn has_ended_token(&self, person: Person, token: impl Fn() -> TokenHash) -> bool {
+        self.occupant(person).is_some_and(|it| {
+            it.token == TokenHash::OF_NOBODY && it.player().is_some() && !it.has_token(token())
+        })
+    }
+
     /// The room with the seats of one player given to another.
     pub(crate) fn hand_over(&self, from: PlayerId, to: PlayerId) -> Option<Self> {
         self.with_occupants(|_, occupant| {

@@ -32,7 +32,7 @@ impl Events {
         (code, by): (RoomCode, Authority),
     ) -> Result<(), ErrorReply> {
         // The operator can delete an event that is too damaged to be read.
-        if let Authority::Organiser(_) = by {
+        if let Authority::Organiser { .. } = by {
             self.order((code, by), |_, _| Ok(())).await?;
         }
         if !self.ask_store(self.parts.store.delete_event(code)).await? {

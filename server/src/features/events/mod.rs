@@ -6,6 +6,7 @@
 mod aftermath;
 mod errand;
 mod gallery;
+mod owners;
 mod rewind;
 mod steward;
 mod upkeep;
@@ -95,7 +96,11 @@ pub(crate) struct Names {
 /// Who gives an order.
 #[derive(Clone, Copy)]
 pub(crate) enum Authority {
-    Organiser(Option<TokenHash>),
+    /// A secret, read as a token and as a key.
+    Organiser {
+        token: Option<TokenHash>,
+        player: Option<PlayerId>,
+    },
     Operator,
 }
 
@@ -126,6 +131,7 @@ impl Events {
         &self,
         mut name: EventName,
         mut terms: Terms,
+        player: Option<PlayerId>,
     ) -> Result<(RoomCode, Token), ErrorReply> {
         let (Parts { store, live, rules, metrics, .. }, token) =
             (&self.parts, secret::new_token()?);
@@ -136,7 +142,8 @@ impl Events {
             name =
                 names::generate_for_event(RandomState::new().hash_one(()) as u16).unwrap_or(name);
         }
-        let head = Head::new(name, organiser, terms);
+        let mut head = Head::new(name, organiser, terms);
+        head.player = player;
         let rows = Rows { head, entrants: Vec::new(), pairings: Vec::new() };
         loop {
             let code = secret::new_room_code()?;
@@ -258,10 +265,13 @@ impl Events {
         mut order: impl FnMut(&mut Event, ServiceTime) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, ErrorReply> {
         let checked = move |event: &mut Event, now| match by {
-            Authority::Organiser(token) if token != Some(event.head().organiser) => {
+            Authority::Organiser { token, player }
+                if token != Some(event.head().organiser)
+                    && (player.is_none() || player != event.head().player) =>
+            {
                 Err(Refusal::NotTheOrganiser)
             }
-            Authority::Organiser(_) | Authority::Operator => order(event, now),
+            Authority::Organiser { .. } | Authority::Operator => order(event, now),
         };
         self.ask(code, checked, |outcome, _| outcome).await
     }
@@ -271,14 +281,7 @@ impl Events {
         &self,
         player: PlayerId,
     ) -> Result<Vec<EventListing>, ErrorReply> {
-        let records =
-            self.ask_store(self.parts.store.events_of(player, false, MOST_LISTED)).await?;
-        // One damaged event must not hide the others.
-        let listing = |EventRecord { code, record, .. }| {
-            let head = Head::decode(&record).ok()?;
-            Some(EventListing { event: code, status: head.status(), name: head.name })
-        };
-        Ok(records.into_iter().filter_map(listing).collect())
+        self.ask_store(self.parts.store.events_of(player, false, MOST_LISTED)).await.map(listings)
     }
 
     async fn ask_store<T>(
@@ -287,6 +290,15 @@ impl Events {
     ) -> Result<T, ErrorReply> {
         in_time(self.parts.live.health.ask(request)).await
     }
+}
+
+/// One damaged event must not hide the others.
+fn listings(heads: Vec<EventRecord>) -> Vec<EventListing> {
+    let listing = |EventRecord { code, record, .. }| {
+        let head = Head::decode(&record).ok()?;
+        Some(EventListing { event: code, status: head.status(), name: head.name })
+    };
+    heads.into_iter().filter_map(listing).collect()
 }
 
 /// Reads an event's code as a person typed it.

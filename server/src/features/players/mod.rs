@@ -1,6 +1,7 @@
 //! What a player's key gives them: their rooms, their record and their finished games.
 
 mod departure;
+mod keys;
 mod under_way;
 
 use std::collections::HashSet;
@@ -16,7 +17,7 @@ use self::under_way::UnderWay;
 use crate::domain::player::{Identity, Key, PlayerId};
 use crate::domain::room::TokenHash;
 use crate::live::{Health, Live, Rooms, ServiceClock, in_time};
-use crate::store::{GameRow, GameStore, Mark, PlayerStore, Standings, StoreError};
+use crate::store::{GameRow, GameStore, KeyStore, Mark, PlayerStore, Standings, StoreError};
 
 const MOST_ROOMS: u32 = 200;
 const MOST_OPPONENTS: u32 = 200;
@@ -26,6 +27,7 @@ const REQUESTS_AT_ONCE: usize = 4;
 pub(crate) struct Players {
     pub(crate) under_way: UnderWay,
     store: Arc<dyn PlayerStore>,
+    keys: Arc<dyn KeyStore>,
     games: Arc<dyn GameStore>,
     rooms: Rooms,
     clock: Arc<ServiceClock>,
@@ -35,9 +37,14 @@ pub(crate) struct Players {
 }
 
 impl Players {
-    pub(crate) fn new(store: Arc<dyn PlayerStore>, games: Arc<dyn GameStore>, live: Live) -> Self {
+    pub(crate) fn new(
+        store: Arc<dyn PlayerStore>,
+        keys: Arc<dyn KeyStore>,
+        games: Arc<dyn GameStore>,
+        live: Live,
+    ) -> Self {
         let (Live { rooms, clock, health }, turnstile) = (live, Semaphore::new(REQUESTS_AT_ONCE));
-        Self { under_way: UnderWay::default(), store, games, rooms, clock, health, turnstile }
+        Self { under_way: UnderWay::default(), store, keys, games, rooms, clock, health, turnstile }
     }
 
     pub(crate) async fn overview(&self, player: PlayerId) -> Result<Overview, ErrorReply> {
@@ -48,7 +55,8 @@ impl Players {
         rooms.sort_by_key(|HeldSeat { seat, state }| {
             (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
         });
-        Ok(Overview { player: player.to_string(), rooms, record, opponents, events: Vec::new() })
+        let (events, organised) = Default::default();
+        Ok(Overview { player: player.to_string(), rooms, record, opponents, events, organised })
     }
 
     pub(crate) async fn history(

@@ -1,4 +1,5 @@
-//! The erasures and merges that are being worked on. A long one outlasts the request that began it.
+//! The erasures, merges and replacements of keys that are being worked on. A long one outlasts the
+//! request that began it.
 
 use std::time::Duration;
 
@@ -28,7 +29,8 @@ pub(crate) enum Progress<T> {
 #[derive(Clone)]
 struct Job {
     player: PlayerId,
-    fate: Fate,
+    /// Absent for a player who stays, with a new key.
+    fate: Option<Fate>,
     /// Nothing is sent on it. It closes as the job ends, in whichever way.
     running: watch::Receiver<()>,
 }
@@ -39,7 +41,7 @@ impl UnderWay {
     pub(crate) async fn see_to<T: Send + 'static>(
         &self,
         player: PlayerId,
-        fate: Fate,
+        fate: Option<Fate>,
         work: impl Future<Output = Result<T, ErrorReply>> + Send + 'static,
     ) -> Result<Progress<T>, ErrorReply> {
         let finish = async {
@@ -74,7 +76,7 @@ impl UnderWay {
             return Err(same.clone());
         }
         let merges =
-            jobs.iter().filter(|it| it.fate == Fate::GivenTo(job.player)).cloned().collect();
+            jobs.iter().filter(|it| it.fate == Some(Fate::GivenTo(job.player))).cloned().collect();
         jobs.push(job.clone());
         Ok(merges)
     }
@@ -117,7 +119,7 @@ mod tests {
                 finished.lock().push(name);
                 Ok(())
             };
-            self.under_way.see_to(player, fate, work).await.unwrap() == Progress::Done(())
+            self.under_way.see_to(player, Some(fate), work).await.unwrap() == Progress::Done(())
         }
     }
 

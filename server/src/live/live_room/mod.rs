@@ -59,7 +59,7 @@ impl LiveRoom {
     /// Carries out a player's command. If it changes nothing, only its sender gets the state.
     pub(super) async fn command(
         self: &Arc<Self>,
-        (by, sender): (Person, &Arc<Outbox>),
+        (by, token, sender): (Person, TokenHash, &Arc<Outbox>),
         command: Command,
     ) -> Result<(), ErrorReply> {
         if command.action == Action::Claim {
@@ -69,7 +69,12 @@ impl LiveRoom {
             unless_rewound()?;
         }
         let _waiting = matches!(command.action, Action::Move { .. }).then(|| self.note_move(by));
-        let committed = self.change(None, |room, moment| room.apply(by, command, moment)).await?;
+        let apply = |room: &Room, moment: &Moment| {
+            // The token may have ended on another node, or while this command waited.
+            let is_shut_out = room.has_ended_token(by, || token);
+            if is_shut_out { Err(Refusal::BadToken) } else { room.apply(by, command, moment) }
+        };
+        let committed = self.change(None, apply).await?;
         let is_change = committed.is_change();
         committed.publish(|scene| (!is_change).then(|| scene.send_state(sender, self.context())));
         Ok(())

@@ -78,6 +78,13 @@ impl LiveRoom {
         .await
     }
 
+    pub(crate) async fn end_tokens_of(
+        self: &Arc<Self>,
+        player: PlayerId,
+    ) -> Result<(), ErrorReply> {
+        self.edit(|room, _| room.end_tokens_of(player)).await
+    }
+
     pub(crate) async fn hand_over(
         self: &Arc<Self>,
         from: PlayerId,

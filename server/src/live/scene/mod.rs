@@ -118,6 +118,7 @@ impl Scene {
     /// Brings everyone up to date with whatever has changed: the sockets here, the other nodes and
     /// the agenda. Says whether a state went out.
     pub(super) fn publish(&mut self, context: &RoomContext) -> bool {
+        self.dismiss_shut_out();
         if self.room.is_closed() {
             self.dismiss_everyone();
         }

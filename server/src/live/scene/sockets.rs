@@ -113,4 +113,11 @@ impl Scene {
         self.company.players.drain(..).for_each(|player| player.outbox.send(&left));
         self.company.audience.dismiss(&left);
     }
+
+    /// Lets the sockets go whose token has ended with their player's keys.
+    pub(super) fn dismiss_shut_out(&mut self) {
+        for player in self.company.players.extract_if(.., |it| it.is_shut_out_of(&self.room)) {
+            player.outbox.reply(&ServerMessage::Left);
+        }
+    }
 }

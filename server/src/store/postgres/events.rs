@@ -81,6 +81,7 @@ impl EventStore for Postgres {
             &column(&seats, |(_, seat)| seat.is_host),
             &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
             &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
+            &write.organiser.as_ref().map(PlayerId::as_bytes),
         ];
         let stored = connection.query(include_str!("commit_event.sql"), parameters).await;
         Ok(Commit::stored_if(!stored.map_err(StoreError::of_one_request)?.is_empty()))
@@ -121,6 +122,18 @@ impl EventStore for Postgres {
                 AND status <> 'deleted' AND ($2 OR status <> 'over')
             ORDER BY changed_at DESC LIMIT $3";
         let asked: Parameters<'_> = &[&player.as_bytes(), &with_those_over, &i64::from(most)];
+        self.ask_archive(SQL, asked).await?.iter().map(event_record).collect()
+    }
+
+    async fn events_organised_by(
+        &self,
+        player: PlayerId,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        const SQL: &str = "SELECT code, 0::bigint AS number, record FROM connect4.events
+            WHERE organiser = $1 AND status <> 'deleted'
+            ORDER BY status = 'over', changed_at DESC LIMIT $2";
+        let asked: Parameters<'_> = &[&player.as_bytes(), &i64::from(most)];
         self.ask_archive(SQL, asked).await?.iter().map(event_record).collect()
     }
 

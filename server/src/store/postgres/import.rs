@@ -19,9 +19,11 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
     let mut connection = Connection::open(to, None).await?;
     schema::migrate(&mut connection.client).await?;
     let transaction = connection.client.transaction().await?;
-    transaction.batch_execute("LOCK connect4.rooms, connect4.games, connect4.events").await?;
+    transaction
+        .batch_execute("LOCK connect4.rooms, connect4.games, connect4.events, connect4.keys")
+        .await?;
     let in_use = "SELECT EXISTS (TABLE connect4.rooms) OR EXISTS (TABLE connect4.games)
-        OR EXISTS (TABLE connect4.events)";
+        OR EXISTS (TABLE connect4.events) OR EXISTS (TABLE connect4.keys)";
     if transaction.query_one(in_use, &[]).await?.try_get(0)? {
         return Err(StoreError::Down(
             "the target holds rooms or games already; copy into an empty database".into(),

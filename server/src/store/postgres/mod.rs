@@ -9,6 +9,7 @@ mod events;
 mod games;
 mod health;
 mod import;
+mod keys;
 pub(crate) mod link;
 mod moderation;
 mod players;
@@ -32,6 +33,8 @@ use self::link::{Connection, Link, Parameters, Purpose};
 pub(crate) use self::settings::Settings;
 use super::batch::Batcher;
 use super::{Commit, StoreError, StoredRoom, Write, filling};
+use crate::domain::keyring::KeyRow;
+use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
@@ -42,6 +45,7 @@ pub(crate) struct Postgres {
     chats: Batcher<Fenced<chats::ChatWrite>, Commit>,
     loads: Batcher<RoomCode, Option<StoredRoom>>,
     quick_seats: Batcher<TokenHash, Option<RoomCode>>,
+    keys: Batcher<PlayerId, Option<KeyRow>>,
     renewals: Batcher<(RoomCode, Timestamp), ()>,
     reader: Arc<Link>,
     archive: Arc<Link>,
@@ -86,6 +90,7 @@ impl Postgres {
             chats: sidelines.batcher(supervisor, "commits chat", chats::commit),
             loads: reader.batcher(supervisor, "loads rooms", rooms::load),
             quick_seats: reader.batcher(supervisor, "finds quick seats", rooms::find_quick_seats),
+            keys: reader.batcher(supervisor, "finds keys", keys::find),
             renewals: archive.batcher(supervisor, "puts expiry off", rooms::keep_until),
             reader,
             archive,

@@ -71,6 +71,21 @@ impl EventStore for Sqlite {
         self.archive.run(read).await
     }
 
+    async fn events_organised_by(
+        &self,
+        player: PlayerId,
+        most: u32,
+    ) -> Result<Vec<EventRecord>, StoreError> {
+        const SQL: &str = "SELECT code, 0, record FROM events
+            WHERE organiser = ?1 AND status <> 'deleted'
+            ORDER BY status = 'over', changed_at DESC LIMIT ?2";
+        let read = move |connection: &Connection| {
+            let mut find = connection.prepare_cached(SQL)?;
+            find.query_map(params![player.0, most], event_record)?.collect()
+        };
+        self.archive.run(read).await
+    }
+
     async fn event_records_after(
         &self,
         after: Option<(RoomCode, u32)>,
@@ -126,13 +141,15 @@ fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit
         }
     }
     let sql = if *version == 1 {
-        "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6)"
+        "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
     } else {
-        "UPDATE events SET version = ?2, status = ?3, due = ?4, changed_at = ?5, record = ?6
+        "UPDATE events SET version = ?2, status = ?3, due = ?4, changed_at = ?5, record = ?6,
+            organiser = ?7
          WHERE code = ?1 AND version = ?2 - 1 AND status <> 'deleted'"
     };
     let (event, due) = (key(*code), due.map(ServiceTime::as_micros));
-    let row = params![event, version, status, due, changed_at.as_second(), head];
+    let organiser = write.organiser.map(|id| id.0);
+    let row = params![event, version, status, due, changed_at.as_second(), head, organiser];
     if connection.prepare_cached(sql)?.execute(row)? == 0 {
         return Ok(Commit::Conflict);
     }

@@ -8,13 +8,14 @@ use super::{clock, code_of};
 use crate::store::Beat;
 
 /// The tables that are copied row for row, each with the places of its columns of codes.
-pub(crate) const TABLES: [(&str, &[usize]); 10] = [
+pub(crate) const TABLES: [(&str, &[usize]); 11] = [
     ("rooms", &[0]),
     ("games", &[0]),
     ("chats", &[0]),
     ("quick_seats", &[1]),
     ("seats", &[0]),
     ("tallies", &[]),
+    ("keys", &[]),
     ("events", &[0]),
     ("entrants", &[0]),
     ("pairings", &[0, 3]),

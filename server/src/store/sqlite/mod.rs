@@ -12,6 +12,7 @@ mod games;
 mod health;
 mod journal;
 mod keeper;
+mod keys;
 mod moderation;
 mod players;
 mod rooms;

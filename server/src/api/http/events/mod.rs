@@ -21,6 +21,7 @@ use super::caller::Caller;
 use super::error::HttpError;
 use super::me::preflight;
 use crate::api::app::App;
+use crate::domain::player::{PlayerId, ShownKey};
 use crate::domain::room::TokenHash;
 use crate::features::events::{Authority, Snapshot, parse_event_code};
 use crate::live::{in_time, unavailable};
@@ -68,8 +69,9 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
 async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
     let (name, terms) = terms::read(read_json(body, terms::EXAMPLE).await?)?;
     let App { live, events, limits, .. } = &*caller.app;
+    let player = caller.organiser().await?;
     let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
-    let (event, token) = events.create(name, terms).await?;
+    let (event, token) = events.create(name, terms, player).await?;
     Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
 }
 
@@ -96,12 +98,12 @@ async fn games(
 }
 
 async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
-    caller.done(caller.app.events.order(caller.order()?, |_, _| Ok(())).await)
+    caller.done(caller.app.events.order(caller.order().await?, |_, _| Ok(())).await)
 }
 
 async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
     let (limits, source) = (Arc::clone(&caller.app.limits), caller.source);
-    let started = caller.app.events.order(caller.order()?, move |event, now| {
+    let started = caller.app.events.order(caller.order().await?, move |event, now| {
         match limits.admit_start(source, event) {
             Ok(()) => event.start(now).map(Ok),
             refused => Ok(refused),
@@ -111,7 +113,7 @@ async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
 }
 
 async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
-    let ended = caller.app.events.order(caller.order()?, |event, _| {
+    let ended = caller.app.events.order(caller.order().await?, |event, _| {
         event.end();
         Ok(())
     });
@@ -120,14 +122,14 @@ async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (events, order) = (Arc::clone(&caller.app.events), caller.order()?);
+    let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
     let work = tokio::spawn(async move { events.delete(order).await });
     caller.done(work.await.map_err(|_| unavailable())?)
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (events, order) = (Arc::clone(&caller.app.events), caller.order()?);
+    let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
     // Entrants count from 1, and the last index is one that none has.
     let index = caller.segment(1).parse().unwrap_or(0_usize).wrapping_sub(1);
     let work = tokio::spawn(async move { events.remove(order, index).await });
@@ -145,13 +147,26 @@ impl Caller {
         Ok(self.guess().look_up(lookup).await?)
     }
 
+    /// The player who makes an event. The operator's token is nobody's key.
+    async fn organiser(&self) -> Result<Option<PlayerId>, HttpError> {
+        if self.bearer.is_none() || self.is_operator() {
+            return Ok(None);
+        }
+        Ok(Some(self.app.players.resolve(self.key()?).await?.player()))
+    }
+
     /// The event in the path, and who the caller claims to be. The operator's token opens every event.
-    fn order(&self) -> Result<(RoomCode, Authority), ErrorReply> {
+    async fn order(&self) -> Result<(RoomCode, Authority), ErrorReply> {
         let code = self.guess().count(parse_event_code(self.segment(0)))?;
-        Ok(match self.bearer.as_ref().map(TokenHash::of) {
-            Some(token) if Some(token) == self.app.admin_token => (code, Authority::Operator),
-            token => (code, Authority::Organiser(token)),
-        })
+        let token = self.bearer.as_ref().map(TokenHash::of);
+        if self.is_operator() {
+            return Ok((code, Authority::Operator));
+        }
+        let player = match self.bearer.as_ref().and_then(ShownKey::new) {
+            Some(key) => Some(self.app.players.resolve(key).await?.player()),
+            None => None,
+        };
+        Ok((code, Authority::Organiser { token, player }))
     }
 
     /// The answer to an order. A wrong token counts as a wrong code too, since it shows a right one.

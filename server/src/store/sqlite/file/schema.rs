@@ -15,8 +15,12 @@ const JOURNAL_MODE_OFFSET: usize = 18;
 const WITH_A_LOG: u8 = 2;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
-const MIGRATIONS: &[&str] =
-    &[include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema_1.sql"),
+    include_str!("schema_2.sql"),
+    include_str!("schema_3.sql"),
+    include_str!("schema_4.sql"),
+];
 pub(crate) const LATEST: u32 = MIGRATIONS.len() as u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,6 +14,7 @@ use crate::store::sqlite::change::Change;
 use crate::store::sqlite::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
 use crate::store::sqlite::journal::Flaw;
+use crate::store::sqlite::keys::key_row;
 use crate::store::sqlite::transaction::is_damage;
 
 const MOST_NAMED: usize = 20;
@@ -87,6 +88,9 @@ impl Findings {
                 self.read_table(store, kind)?;
             }
         }
+        if schema::version(store)? >= 4 {
+            self.read_keys(store)?;
+        }
         let replay = source.remains.onto(store)?;
         replay.for_each_change(|change| {
             if let Change::Chat(chat) = change {
@@ -107,6 +111,16 @@ impl Findings {
             self.note(flaw.to_string());
         }
         Ok(Report { rooms, games, flaw })
+    }
+
+    fn read_keys(&mut self, store: &Connection) -> rusqlite::Result<()> {
+        let mut statement = store.prepare("SELECT * FROM keys")?;
+        for is_whole in statement.query_map([], |row| Ok(key_row(row).is_ok()))? {
+            if !is_whole? {
+                self.note("a row of the table keys has a wrong length".into());
+            }
+        }
+        Ok(())
     }
 
     /// Says how many rows it has.

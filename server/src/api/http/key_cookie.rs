@@ -1,0 +1,95 @@
+//! `/key`: a copy of a browser's key, in a cookie that outlasts what scripts have stored.
+//!
+//! The cookie opens nothing by itself. It goes to this one path, which hands it back to the
+//! server's own pages, and the server keeps nothing of it.
+
+use std::sync::Arc;
+
+use axum::Json;
+use axum::extract::FromRequestParts;
+use axum::http::header::{COOKIE, ORIGIN, SET_COOKIE};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodRouter, post};
+use connect4_protocol::Token;
+use serde_json::json;
+
+use super::caller::Caller;
+use super::error::HttpError;
+use crate::api::app::App;
+use crate::api::limits::origin::{self, Origin};
+
+/// Browsers keep no cookie for longer.
+const LIFETIME_S: u32 = 400 * 24 * 60 * 60;
+
+/// A request from one of this server's pages.
+struct OwnPage(Origin);
+
+pub(super) fn route() -> MethodRouter<Arc<App>> {
+    post(give_back).put(keep).delete(forget)
+}
+
+/// It is a `POST`, since a browser then says which origin asks.
+async fn give_back(page: OwnPage, headers: HeaderMap) -> Response {
+    let lines = headers.get_all(COOKIE).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
+    let (cookies, prefix) = (Vec::from_iter(lines).join(";"), page.cookie_name() + "=");
+    let values =
+        Vec::from_iter(cookies.split(';').filter_map(|it| it.trim().strip_prefix(&prefix)));
+    // A second one was set by another host of the domain, and nothing says which.
+    match values[..] {
+        [key] if is_fit(key) => Json(json!({ "key": key })).into_response(),
+        _ => StatusCode::NO_CONTENT.into_response(),
+    }
+}
+
+async fn keep(page: OwnPage, caller: Caller) -> Result<Response, HttpError> {
+    let advice = "Send `Authorization: Bearer KEY`, with 22 to 128 letters, digits, `-` or `_`.";
+    let key = caller.bearer.as_ref().map(Token::expose).filter(|key| is_fit(key));
+    Ok(page.set_cookie(key.ok_or_else(|| caller.unauthorized("bad_key", advice))?, LIFETIME_S))
+}
+
+async fn forget(page: OwnPage) -> Response {
+    page.set_cookie("", 0)
+}
+
+fn is_fit(key: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);
+    key.bytes().all(is_plain) && Token::new(key).is_fit_secret()
+}
+
+impl OwnPage {
+    /// Browsers do not keep ports apart, and two servers on one machine must not share a player.
+    fn cookie_name(&self) -> String {
+        let prefix = if self.0.is_secure() { "__Secure-" } else { "" };
+        let suffix = self.0.port().map(|port| format!("-{port}")).unwrap_or_default();
+        format!("{prefix}connect4-key{suffix}")
+    }
+
+    fn set_cookie(&self, value: &str, lifetime_s: u32) -> Response {
+        let (name, secure) = (self.cookie_name(), if self.0.is_secure() { "; Secure" } else { "" });
+        let cookie = format!(
+            "{name}={value}; Path=/key; Max-Age={lifetime_s}; HttpOnly; SameSite=Strict{secure}"
+        );
+        (StatusCode::NO_CONTENT, [(SET_COOKIE, cookie)]).into_response()
+    }
+}
+
+/// The origins of `--allow-origin` may open a socket, but the cookie is not theirs.
+impl FromRequestParts<Arc<App>> for OwnPage {
+    type Rejection = HttpError;
+
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, HttpError> {
+        let headers = &parts.headers;
+        // Browsers send this header to secure origins only. It holds whatever a proxy does to `Host`.
+        let is_own = match headers.get("sec-fetch-site") {
+            Some(site) => site == "same-origin",
+            None => origin::is_allowed(headers, app.site.public_url.iter()),
+        };
+        let sender = headers.get(ORIGIN).and_then(|it| it.to_str().ok()?.parse().ok());
+        sender.filter(|_| is_own).map(Self).ok_or_else(|| {
+            let cause = "Only this server's own pages may use the cookie.";
+            HttpError::new(StatusCode::FORBIDDEN, "bad_origin", cause)
+        })
+    }
+}

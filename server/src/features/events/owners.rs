@@ -1,0 +1,88 @@
+//! What a player's keys mean for events: those that they organise, and the tokens of their entrants.
+
+use std::sync::Arc;
+
+use connect4_protocol::event::{EventListing, EventStatus};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
+
+use super::{Authority, Events, MOST_LISTED, listings};
+use crate::domain::event::{Event, Head};
+use crate::domain::player::PlayerId;
+use crate::domain::room::TokenHash;
+
+impl Events {
+    /// Those that are not over come first, and then the latest to change.
+    pub(crate) async fn organised_by(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<EventListing>, ErrorReply> {
+        self.ask_store(self.parts.store.events_organised_by(player, MOST_LISTED))
+            .await
+            .map(listings)
+    }
+
+    /// Gives a player the event that a token opens, if it is nobody's. Says whether it is theirs now.
+    pub(crate) async fn give_event(
+        self: &Arc<Self>,
+        player: PlayerId,
+        code: RoomCode,
+        token: &Token,
+    ) -> Result<bool, ErrorReply> {
+        let by = Authority::Organiser { token: Some(TokenHash::of(token)), player: None };
+        match self.order((code, by), move |event, _| Ok(event.give_to(player))).await {
+            Err(ErrorReply { code: ErrorCode::NoEvent | ErrorCode::BadToken, .. }) => Ok(false),
+            outcome => outcome,
+        }
+    }
+
+    /// Gives the events that a player organises to `heir`. With none, nobody may be left to run
+    /// them, so those that wait are deleted and the others end. Says whether there were any.
+    pub(crate) async fn pass_on(
+        self: &Arc<Self>,
+        player: PlayerId,
+        heir: Option<PlayerId>,
+    ) -> Result<bool, ErrorReply> {
+        let mut had_any = false;
+        loop {
+            let found = self.parts.store.events_organised_by(player, MOST_LISTED);
+            let found = self.ask_store(found).await?;
+            if found.is_empty() {
+                return Ok(had_any);
+            }
+            had_any = true;
+            for row in found {
+                let order = (row.code, Authority::Operator);
+                // An event that is damaged cannot be changed, and is of no other use.
+                let stays = Head::decode(&row.record).is_ok_and(|head| {
+                    head.player == Some(player)
+                        && (heir.is_some() || head.status() != EventStatus::Waiting)
+                });
+                let pass_on = move |event: &mut Event, _| {
+                    event.pass_on(player, heir);
+                    Ok(())
+                };
+                let outcome =
+                    if stays { self.order(order, pass_on).await } else { self.delete(order).await };
+                outcome.or_else(unless_gone)?;
+            }
+        }
+    }
+
+    /// Ends every token of the player's entrants who may still play. Their key leads them back.
+    pub(crate) async fn end_tokens(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
+        let mut outcome = Ok(());
+        for row in self.ask_store(self.parts.store.events_of(player, false, u32::MAX)).await? {
+            let end = move |event: &mut Event, _| {
+                event.end_tokens_of(player);
+                Ok(())
+            };
+            let ended = self.order((row.code, Authority::Operator), end).await;
+            outcome = outcome.and(ended.or_else(unless_gone));
+        }
+        outcome
+    }
+}
+
+fn unless_gone(error: ErrorReply) -> Result<(), ErrorReply> {
+    if error.code == ErrorCode::NoEvent { Ok(()) } else { Err(error) }
+}

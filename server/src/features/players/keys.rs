@@ -1,0 +1,141 @@
+//! Finding the player behind a key, and changing which keys lead to them.
+
+use connect4_protocol::ErrorReply;
+
+use super::Players;
+use crate::domain::keyring::Keyring;
+use crate::domain::player::{Key, PlayerId, Seed, ShownKey};
+use crate::live::{in_time, unavailable};
+use crate::secret;
+use crate::store::Commit;
+
+/// A change is tried again only if someone else changes the same player's keys at that moment.
+const ATTEMPTS: usize = 20;
+
+impl Players {
+    /// No node remembers the answer, so a change of keys holds everywhere once it is stored.
+    pub(crate) async fn resolve(&self, key: ShownKey) -> Result<Key, ErrorReply> {
+        let row = in_time(self.health.ask_to_read(self.keys.key(key.hash()))).await?;
+        Ok(key.by_way_of(row.as_ref()))
+    }
+
+    pub(crate) async fn keyring_of(&self, players: &[PlayerId]) -> Result<Keyring, ErrorReply> {
+        self.ask(self.keys.keyring(players.to_vec())).await
+    }
+
+    /// The former ids of a player under which something still lies: it was added just as they were
+    /// merged, or the merge was cut short.
+    pub(crate) async fn stragglers_of(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<PlayerId>, ErrorReply> {
+        let former = self.keyring_of(&[player]).await?.former_ids_of(player);
+        if former.is_empty() { Ok(former) } else { self.ask(self.keys.with_anything(former)).await }
+    }
+
+    /// Leads the keys of `other`'s player to `heir`'s.
+    pub(crate) async fn link(&self, other: ShownKey, heir: ShownKey) -> Result<(), ErrorReply> {
+        for _ in 0..ATTEMPTS {
+            let (ids, old) = self.keyring_around([other, heir]).await?;
+            let mut new = old.clone();
+            new.merge(other, heir);
+            if self.swap(ids, old, new).await? {
+                return Ok(());
+            }
+        }
+        Err(unavailable())
+    }
+
+    /// Makes `key` the only key of `shown`'s player, and says who that is. `None` if `key` is
+    /// another player's.
+    pub(crate) async fn replace_keys(
+        &self,
+        shown: ShownKey,
+        key: ShownKey,
+    ) -> Result<Option<PlayerId>, ErrorReply> {
+        for _ in 0..ATTEMPTS {
+            let (ids, old) = self.keyring_around([shown, key]).await?;
+            let [mut player, holder] = [shown, key].map(|it| old.resolve(it).player());
+            let unused = self.unused_among(vec![player, holder]).await?;
+            if holder != player && !unused.contains(&holder) {
+                if !unused.contains(&player) {
+                    return Ok(None);
+                }
+                // This is a repeat, which shows a key that has been replaced already.
+                player = holder;
+            }
+            let mut new = old.clone();
+            new.replace(player, key, Seed::of(secret::new_bits()?));
+            if self.swap(ids, old, new).await? {
+                return Ok(Some(player));
+            }
+        }
+        Err(unavailable())
+    }
+
+    /// The last step of an erasure, since until then every key must lead a repeat to the player.
+    pub(crate) async fn erase_keys(&self, player: PlayerId) -> Result<(), ErrorReply> {
+        for _ in 0..ATTEMPTS {
+            let old = self.keyring_of(&[player]).await?;
+            let (mut new, unused) = (old.clone(), self.unused_among(old.successors_of(player)));
+            new.erase(player, &unused.await?, Seed::of(secret::new_bits()?));
+            if self.swap(vec![player], old, new).await? {
+                return Ok(());
+            }
+        }
+        Err(unavailable())
+    }
+
+    /// Ends every token of the player's seats. Their key leads them back to each.
+    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<(), ErrorReply> {
+        let mut outcome = Ok(());
+        for code in self.ask(self.store.rooms_of(player, false, u32::MAX)).await? {
+            let end = self.in_turn(async {
+                let Some(room) = self.rooms.find_sound(code).await? else { return Ok(()) };
+                room.end_tokens_of(player).await
+            });
+            // A room that cannot be changed is no reason to leave the others open.
+            match end.await {
+                Err(error) if !self.health.is_up() => return Err(error),
+                ended => outcome = outcome.and(ended),
+            }
+        }
+        outcome
+    }
+
+    /// Those of the players who have nothing, and whom no key was linked to.
+    async fn unused_among(&self, mut players: Vec<PlayerId>) -> Result<Vec<PlayerId>, ErrorReply> {
+        if !players.is_empty() {
+            let keyring = self.keyring_of(&players).await?;
+            let used = self.ask(self.keys.with_anything(players.clone())).await?;
+            players.retain(|&it| !used.contains(&it) && !keyring.is_linked(it));
+        }
+        Ok(players)
+    }
+
+    /// The rows of two keys and of their players as they were at one moment, and the ids that gave them.
+    async fn keyring_around(
+        &self,
+        keys: [ShownKey; 2],
+    ) -> Result<(Vec<PlayerId>, Keyring), ErrorReply> {
+        let mut ids = Vec::from(keys.map(|key| key.hash()));
+        for _ in 0..ATTEMPTS {
+            let keyring = self.keyring_of(&ids).await?;
+            let players = keys.map(|key| keyring.resolve(key).player());
+            if players.iter().all(|player| ids.contains(player)) {
+                return Ok((ids, keyring));
+            }
+            ids.extend(players);
+        }
+        Err(unavailable())
+    }
+
+    async fn swap(
+        &self,
+        ids: Vec<PlayerId>,
+        old: Keyring,
+        new: Keyring,
+    ) -> Result<bool, ErrorReply> {
+        Ok(new == old || self.ask(self.keys.swap_keyring(ids, old, new)).await? == Commit::Stored)
+    }
+}

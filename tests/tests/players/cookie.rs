@@ -1,0 +1,52 @@
+//! `/key`, as a browser asks for it.
+
+use super::*;
+
+#[tokio::test]
+async fn the_cookie_is_for_the_servers_own_pages_and_opens_nothing_else() {
+    let server = Server::start(&["--allow-origin", "https://friend.example"]);
+    let (bearer, cookie) = (format!("Bearer {ADA}"), format!("a=b; __Secure-connect4-key={ADA}"));
+    let ask = async |method, extra: &[(&str, &str)]| {
+        let usual = [("host", "play.example"), ("authorization", &*bearer)];
+        server.request(method, "/key", &[&usual, extra].concat()).await
+    };
+    let own = ("origin", "https://play.example");
+    let terms = "Path=/key; Max-Age=34560000; HttpOnly; SameSite=Strict";
+    let set = format!("__Secure-connect4-key={ADA}; {terms}; Secure");
+    assert_eq!(ask("PUT", &[own]).await.header("set-cookie"), Some(&*set));
+    let given = ask("POST", &[own, ("cookie", &cookie)]).await;
+    assert_eq!(given.json(), json!({"key": ADA}));
+    assert_eq!(given.header("cache-control"), Some("no-store"));
+    assert_eq!(given.header("access-control-allow-origin"), None);
+    let cleared = ask("DELETE", &[own]).await;
+    assert!(cleared.header("set-cookie").unwrap().contains("key=; Path=/key; Max-Age=0;"));
+
+    let twice = format!("{cookie}; __Secure-connect4-key={BO}");
+    for unfit in ["", "__Secure-connect4-key=short", "\u{e9}=;;=", &twice] {
+        assert_eq!(ask("POST", &[own, ("cookie", unfit)]).await.status, 204, "{unfit}");
+    }
+    for stranger in [
+        &[][..],
+        &[("origin", "null")],
+        &[("origin", "https://friend.example")],
+        &[("origin", "https://play.example:8443")],
+        &[("origin", "http://play.example"), ("sec-fetch-site", "cross-site")],
+    ] {
+        for method in ["POST", "PUT", "DELETE"] {
+            let refused = ask(method, &[stranger, &[("cookie", &cookie)]].concat()).await;
+            assert_eq!((refused.status, refused.header("set-cookie")), (403, None), "{stranger:?}");
+        }
+    }
+    for method in ["GET", "OPTIONS"] {
+        assert_eq!(ask(method, &[own, ("cookie", &cookie)]).await.status, 405);
+    }
+    assert_eq!(server.request("GET", "/api/me", &[("cookie", &cookie)]).await.status, 401);
+
+    let put = async |key: &str| {
+        let (origin, bearer) = (format!("http://{}", server.address), format!("Bearer {key}"));
+        server.request("PUT", "/key", &[("origin", &origin), ("authorization", &bearer)]).await
+    };
+    let plain = format!("connect4-key-{}={ADA}; {terms}", server.address.port());
+    assert_eq!(put(ADA).await.header("set-cookie"), Some(&*plain));
+    assert_eq!(put(&format!("{ADA}; Path=/")).await.status, 401);
+}
