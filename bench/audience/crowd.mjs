@@ -3,9 +3,9 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import { setPriority } from 'node:os';
+import { UPGRADE, frame } from './wire.mjs';
 
 const FLOODING_CONNECTIONS = 50;
-const UPGRADE = 'upgrade: websocket\r\nconnection: upgrade\r\nsec-websocket-version: 13\r\nsec-websocket-key: AAAAAAAAAAAAAAAAAAAAAA==';
 
 const { url, walls, rooms, paths } = JSON.parse(process.argv[2]);
 const { hostname, port, host } = new URL(url);
@@ -55,10 +55,4 @@ function open(mark, found) {
   return socket.on('close', () => {
     throw new Error('the server closed a connection');
   });
-}
-
-/** A text frame under a mask of zeros, which changes nothing. */
-function frame(text) {
-  const length = text.length < 126 ? [0x80 | text.length] : [0xfe, text.length >> 8, text.length & 0xff];
-  return Buffer.concat([Buffer.from([0x81, ...length, 0, 0, 0, 0]), Buffer.from(text)]);
 }
