@@ -27,13 +27,14 @@ impl Read for Transport<'_, '_> {
         if *self.allowance == 0 {
             return Err(ErrorKind::FileTooLarge.into());
         }
-        let mut buffer = ReadBuf::new(bytes);
+        let most = bytes.len().min(*self.allowance);
+        let mut buffer = ReadBuf::new(&mut bytes[..most]);
         match Pin::new(&mut *self.stream).poll_read(self.task, &mut buffer) {
             Poll::Ready(outcome) => outcome?,
             Poll::Pending => return Err(ErrorKind::WouldBlock.into()),
         }
         let length = buffer.filled().len();
-        *self.allowance = self.allowance.saturating_sub(length);
+        *self.allowance -= length;
         Ok(length)
     }
 }
