@@ -14,7 +14,8 @@ const SD_CARD: Duration = Duration::from_millis(10);
 async fn five_hundred_games_play_on_an_sd_card_and_share_its_syncs() {
     let moves = short_or_full(WIN, TIE);
     let disk = Disk::with_syncs_of(SD_CARD);
-    let mut server = disk.serve(&[]);
+    // The first tables answer no ping while the others are being laid.
+    let mut server = disk.serve(&["--stall-timeout-s", "600"]);
     let mut tables = Vec::new();
     for _ in 0..10 {
         tables.extend(join_all((0..50).map(|_| server.table(clock(600)))).await);
