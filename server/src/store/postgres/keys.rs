@@ -71,13 +71,13 @@ pub(super) async fn find(link: Arc<Link>, hashes: Vec<PlayerId>) -> Answers<Opti
 }
 
 fn columns(keyring: &Keyring) -> [Vec<Option<&[u8]>>; 4] {
-    let fields: [fn(&KeyRow) -> Option<&[u8]>; 4] = [
-        |row| Some(row.hash.as_bytes()),
-        |row| Some(row.player.as_bytes()),
-        |row| Some(&row.mask.0),
-        |row| row.taken_from.as_ref().map(PlayerId::as_bytes),
-    ];
-    fields.map(|field| keyring.rows().map(field).collect())
+    let rows = || keyring.rows();
+    [
+        rows().map(|row| Some(row.hash.as_bytes())).collect(),
+        rows().map(|row| Some(row.player.as_bytes())).collect(),
+        rows().map(|row| Some(&row.mask.0[..])).collect(),
+        rows().map(|row| row.taken_from.as_ref().map(PlayerId::as_bytes)).collect(),
+    ]
 }
 
 fn key_row(row: &Row) -> Result<KeyRow, StoreError> {
