@@ -185,3 +185,13 @@ test('a second click on Accept, Decline, Start or Back to live does nothing to w
   await page.goto(`${server.url}/r/${cy.room}`);
   await clickTwice(page, 'Start');
 });
+
+test('a rematch past the limit on storage says so, and how long to wait', async (t) => {
+  const server = await startServer(t, { args: ['--limit-exempt', 'none', '--storage-rate', '3000/999h'] });
+  const { page, bot } = await againstBot(t, { server });
+  bot.send('chat', { text: 'x'.repeat(200) });
+  bot.send('resign');
+  await expectText(page, 'You won by resignation');
+  await button(page, 'Restart').click();
+  await expectText(page, 'Your address has stored as many games and messages as it may for now. The wait is');
+});

@@ -11,7 +11,7 @@ pub(crate) mod bytes {
 
     /// A long conversation may leave half of its last page empty.
     pub(crate) fn line(length: usize) -> u32 {
-        40 + 2 * length as u32
+        80 + 2 * length as u32
     }
 }
 
