@@ -16,7 +16,7 @@ function expectLines(page, lines) {
   return eventually(async () => assert.deepEqual(await page.getByRole('log').locator('p').allTextContents(), lines));
 }
 
-test("spectators' lines are kept from the players, and a player can mute the chat", async (t) => {
+test("players and spectators do not hear each other, and a player can mute the chat", async (t) => {
   const { page, bot } = await againstBot(t);
   const watcher = await visit(t, `${page.url()}?watch`);
   await say(watcher, 'play 4!');
@@ -28,12 +28,14 @@ test("spectators' lines are kept from the players, and a player can mute the cha
   await button(page, 'Mute chat').click();
   bot.send('chat', { text: 'unwelcome' });
   bot.send('draw');
-  await expectLines(watcher, [advice, 'Ada good luck', 'Bo unwelcome']);
   await button(page, 'Decline').click();
   await bot.until((state) => !state.offer);
   await button(page, 'Unmute chat').click();
   bot.send('chat', { text: 'sorry' });
   await expectLines(page, ['Ada good luck', 'Bo sorry']);
+  bot.send('resign');
+  await expectStatus(watcher, /Ada.* won/);
+  await expectLines(watcher, [advice]);
 });
 
 test('spectators with no name are told apart, also after a reload', async (t) => {

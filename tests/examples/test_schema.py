@@ -90,7 +90,7 @@ class Schema(ServerTest):
         self.ask(ada, {"type": "restart"}, "state", lambda state: state["offer"])
         self.ask(bo, {"type": "accept", "kind": "restart"}, "state", lambda s: s["game"] == 3)
         self.ask(bo, {"type": "abort"}, "state", lambda state: state["result"])
-        self.ask(fan, {"type": "watch", "room": room}, "chat_log")
+        self.ask(ada, {"type": "join", "room": room}, "chat_log")
         self.ask(fan, {"type": "wall", "rooms": [room, "no such room"]}, "wall_state")
         self.ask(ada, {"type": "leave"}, "left")
         self.ask(ada, {"type": "quick"}, "state")

@@ -5,7 +5,7 @@ use std::process::{Child, Stdio};
 
 use connect4_tests::{Server, command, eventually, run};
 use rusqlite::Connection;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::fixture;
 
@@ -29,11 +29,19 @@ pub(crate) async fn assert_whole(server: &Server) {
             path,
         );
     }
-    for (room, lines) in expected["chats"].as_object().unwrap() {
-        assert_eq!(&server.watch(room).await.expect("chat_log").await["lines"], lines);
-    }
     for joined in expected["seats"].as_array().unwrap() {
-        assert_eq!(&server.resume(joined).await.joined, joined);
+        let room = joined["room"].as_str().unwrap();
+        // That release left an erased seat its first token.
+        if expected["rooms"]["erased"] == room && joined["seat"] == 1 {
+            let join = json!({"type": "join", "room": room, "token": joined["token"]});
+            assert_eq!(server.socket().await.refusal(join).await, "bad_token");
+            continue;
+        }
+        let mut socket = server.resume(joined).await;
+        assert_eq!(&socket.joined, joined);
+        if let Some(lines) = expected["chats"].get(room) {
+            assert_eq!(&socket.expect("chat_log").await["lines"], lines);
+        }
     }
     for entered in expected["entrants"].as_array().unwrap() {
         let mut socket = server.socket().await;

@@ -52,16 +52,16 @@ impl Home {
         files_in(self.0.path())
     }
 
-    /// A stopped store with a finished game and a line of chat. Gives their room.
-    async fn with_a_game(&self) -> String {
+    /// A stopped store with a finished game and a line of chat. Gives their room, and a seat in it.
+    async fn with_a_game(&self) -> (String, Value) {
         let mut server = self.serve("store.db");
         let mut table = server.table(json!({})).await;
         table.play(WIN).await;
         table.host.act(json!({"type": "chat", "text": "good game"})).await;
-        let room = table.room.clone();
+        let held = (table.room.clone(), table.guest.joined.clone());
         drop(table);
         server.stop();
-        room
+        held
     }
 
     /// Kills a server that has a room in SQLite's log and a move in its journal. Gives that room.
@@ -90,7 +90,7 @@ async fn moves_in(server: &Server, room: &str) -> Value {
 async fn a_copy_that_is_put_over_a_killed_store_gets_none_of_its_side_files() {
     for kind in ["a backup", "a copy at rest", "a copy at rest that has been served since"] {
         let home = Home::new();
-        let earlier = home.with_a_game().await;
+        let (_, earlier) = home.with_a_game().await;
         if kind == "a backup" {
             home.connect4("backup copy.db --store store.db").unwrap();
         } else {
@@ -107,7 +107,7 @@ async fn a_copy_that_is_put_over_a_killed_store_gets_none_of_its_side_files() {
         let server = home.serve("store.db");
         assert!(server.log().contains("belong to another state"), "{kind}");
         assert_eq!(moves_in(&server, &later).await, Value::Null, "{kind}");
-        let chat = server.watch(&earlier).await.expect("chat_log").await;
+        let chat = server.resume(&earlier).await.expect("chat_log").await;
         assert_eq!(chat["lines"][0]["text"], "good game", "{kind}");
         assert!(
             home.connect4("check --store store.db").unwrap().contains("1 room and 1 finished game")
@@ -165,7 +165,7 @@ async fn check_passes_a_whole_store_in_any_state_and_changes_nothing() {
 #[tokio::test]
 async fn check_backup_and_restore_name_each_kind_of_damage() {
     let home = Home::new();
-    let room = home.with_a_game().await;
+    let (room, _) = home.with_a_game().await;
     let whole = fs::read(home.path("store.db")).unwrap();
     let spoil = |table| {
         fs::write(home.path("bad.db"), &whole).unwrap();
@@ -201,7 +201,7 @@ async fn check_backup_and_restore_name_each_kind_of_damage() {
 #[tokio::test]
 async fn restore_refuses_a_store_in_use_and_keeps_the_old_one_whole_and_its_owner() {
     let home = Home::new();
-    let earlier = home.with_a_game().await;
+    let (earlier, _) = home.with_a_game().await;
     home.connect4("backup copy.db --store store.db").unwrap();
     let server = home.serve("store.db");
     home.assert_refuses("restore copy.db --store store.db", "locked by another connect4");

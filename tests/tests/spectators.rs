@@ -4,7 +4,7 @@ use connect4_tests::{Server, Socket, TIE, Table};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-pub(crate) async fn chat_keeps_spectators_from_the_players([first, second]: [&Server; 2]) {
+pub(crate) async fn players_and_spectators_chat_apart([first, second]: [&Server; 2]) {
     let mut table = Table::across(first, second, json!({})).await;
     let mut talker = first.enter(json!({"type": "watch", "room": table.room, "name": "Cy"})).await;
     let mut listener = second.watch(&table.room).await;
@@ -19,15 +19,27 @@ pub(crate) async fn chat_keeps_spectators_from_the_players([first, second]: [&Se
 
     let line = json!({"type": "chat", "name": "Ada", "seat": 1, "text": "<b>'hi'</b> 👨‍👩‍👧"});
     table.host.send(json!({"type": "chat", "text": line["text"]})).await;
-    for socket in [&mut table.host, &mut table.guest, &mut talker, &mut listener] {
+    for socket in [&mut table.host, &mut table.guest] {
         assert_eq!(socket.expect("chat").await, line);
+    }
+    let (mut latecomer, mut former_player) =
+        (first.watch(&table.room).await, second.resume(&table.guest.joined).await);
+    former_player.drain().await;
+    former_player.enter(json!({"type": "watch", "room": table.room})).await;
+    former_player.history.clear();
+    table.host.act(json!({"type": "chat", "text": "<b>again"})).await;
+    table.guest.expect("chat").await;
+    table.play("4").await;
+    for socket in [&mut talker, &mut listener, &mut latecomer, &mut former_player] {
+        socket.until(|state| state["moves"] == "4").await;
+        assert!(!json!(socket.history).to_string().contains("<b>"));
     }
     assert!(!table.host.history.contains(&hint) && !table.guest.history.contains(&hint));
 }
 
 #[tokio::test]
-async fn a_spectators_line_never_reaches_a_player() {
-    chat_keeps_spectators_from_the_players([&Server::start(&[]); 2]).await;
+async fn a_line_never_passes_between_players_and_spectators() {
+    players_and_spectators_chat_apart([&Server::start(&[]); 2]).await;
 }
 
 #[tokio::test]
@@ -87,9 +99,9 @@ async fn a_reader_far_behind_misses_some_but_gets_the_latest_state() {
     let mut table = server.table(json!({})).await;
     let mut slow = Socket::with_small_window(server.address).await;
     slow.enter(json!({"type": "watch", "room": table.room})).await;
+    let mut talker = server.watch(&table.room).await;
     for _ in 0..1000 {
-        table.host.act(json!({"type": "chat", "text": "🙂".repeat(200)})).await;
-        table.guest.drain().await;
+        talker.act(json!({"type": "chat", "text": "🙂".repeat(200)})).await;
     }
     let last = table.play(TIE).await;
     slow.until(|state| state["version"] == last["version"]).await;

@@ -90,7 +90,7 @@ pub enum ClientMessage {
     },
     /// Refuses the opponent's offer, or withdraws one's own.
     Decline,
-    /// Says something to the room.
+    /// Says something to the players or, as a spectator, to the spectators.
     Chat {
         /// The line.
         text: ChatText,

@@ -20,7 +20,7 @@ pub enum ServerMessage {
     Joined(Joined),
     /// The room as it is now.
     State(State),
-    /// Someone in the room spoke.
+    /// Someone spoke. Players hear only players, and spectators only spectators.
     Chat(ChatLine),
     /// The public rooms.
     Lobby {
@@ -30,12 +30,12 @@ pub enum ServerMessage {
     },
     /// A message was refused.
     Error(ErrorReply),
-    /// The answer to `leave`, or word that the room has been closed.
+    /// The answer to `leave`, or word that the room has been closed or the socket's seat erased.
     Left,
     /// The answer to `ping`.
     Pong,
-    /// What the players have said so far. It follows the first state, if they have said anything,
-    /// and comes again when lines have been erased.
+    /// What the players have said so far. It follows a player's first state, if they have said
+    /// anything, and comes again when lines have been erased.
     ChatLog(ChatLog),
     /// The answer to `hello`.
     Welcome(Welcome),

@@ -59,11 +59,17 @@ impl Conversation {
         Some(Self { said, kept, ..*self })
     }
 
-    /// The conversation with no line by `people`, or `None` if it has none.
+    /// The conversation with no line by `people`, or `None` if it has none. A full one always
+    /// changes, since a client may still show older lines of theirs.
     pub(crate) fn without(&self, people: &[Person]) -> Option<Self> {
         let (said, mut kept) = (self.said.saturating_add(1), self.kept.clone());
         kept.retain(|(_, line)| !people.contains(&line.by));
-        (kept.len() < self.kept.len()).then_some(Self { said, erased_in: said, kept })
+        let may_be_shown = self.kept.len() == KEPT_LINES && !people.is_empty();
+        (kept.len() < self.kept.len() || may_be_shown).then_some(Self {
+            said,
+            erased_in: said,
+            kept,
+        })
     }
 
     pub(crate) fn has_lost_lines_since(&self, heard: u64) -> bool {
@@ -77,7 +83,9 @@ impl Conversation {
             seat: Some(room.seat_of(line.by)),
             text: line.text.clone(),
         };
-        self.kept.iter().filter(|&&(version, _)| version > heard).map(as_chat).collect()
+        let is_shown =
+            |(version, line): &&(u64, Line)| *version > heard && !room.is_erased(line.by);
+        self.kept.iter().filter(is_shown).map(as_chat).collect()
     }
 
     pub(crate) fn encode(&self) -> Vec<u8> {

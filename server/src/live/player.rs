@@ -50,8 +50,10 @@ impl PlayerSocket {
         Arc::ptr_eq(&self.outbox, outbox)
     }
 
+    /// An erased seat has no token left to compare.
     pub(super) fn has_seat_in(&self, room: &Room) -> bool {
-        room.holder_of(TokenHash::of(&self.token)) == Some(self.person)
+        room.is_erased(self.person)
+            || room.holder_of(TokenHash::of(&self.token)) == Some(self.person)
     }
 
     pub(super) fn is_shut_out_of(&self, room: &Room) -> bool {

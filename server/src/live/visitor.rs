@@ -219,7 +219,7 @@ impl Visitor {
         let committed = committed.await?;
         self.membership.take_if(|membership| Arc::ptr_eq(&membership.room, room));
         committed.publish(|_| ());
-        Ok(())
+        room.delete_lines_of_erased().await
     }
 
     /// Afterwards no node pairs anyone with this socket.
@@ -254,7 +254,7 @@ impl Visitor {
         let outside =
             || ErrorReply::new(ErrorCode::NotInRoom, "Create, join or watch a room first.");
         let membership = self.membership.as_ref().filter(|it| !it.is_shut_out());
-        membership.filter(|it| it.room.check_open().is_ok()).ok_or_else(outside)
+        membership.filter(|it| it.room.read(|scene| scene.keeps(it.role))).ok_or_else(outside)
     }
 
     /// The room in which this socket holds a seat.

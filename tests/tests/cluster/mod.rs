@@ -31,7 +31,7 @@ macro_rules! across_nodes {
 across_nodes!(
     seats::twenty_race_for_one_seat,
     seats::an_old_socket_closes_after_a_new_one_opens,
-    spectators::chat_keeps_spectators_from_the_players,
+    spectators::players_and_spectators_chat_apart,
     walls::a_wall_of_24_games_ends_on_the_right_boards,
     walls::a_closed_room_leaves_the_wall,
     pictures::a_picture_shows_the_position_as_it_is_now,

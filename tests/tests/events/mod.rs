@@ -36,7 +36,7 @@ impl Event {
     }
 
     /// Gives the status of the answer.
-    async fn order(&self, server: &Server, method: &str, below: &str) -> u16 {
+    pub(crate) async fn order(&self, server: &Server, method: &str, below: &str) -> u16 {
         server.call(method, &self.path(below), &self.token, Value::Null).await.status
     }
 
@@ -50,7 +50,12 @@ impl Event {
         reply.json()
     }
 
-    async fn until(&self, server: &Server, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
+    pub(crate) async fn until(
+        &self,
+        server: &Server,
+        what: &str,
+        holds: impl Fn(&Value) -> bool,
+    ) -> Value {
         eventually(what, async || holds(&self.read(server, "").await)).await;
         self.read(server, "").await
     }

@@ -1,6 +1,7 @@
 //! Players, organisers and the operator in events.
 
 use connect4_tests::{WIN, command};
+use sha2::{Digest, Sha256};
 
 use super::*;
 
@@ -11,6 +12,7 @@ const ADMIN: &str = "the-secret-of-the-operator";
 on_both_stores!(
     a_player_comes_back_on_any_device_until_erased [],
     a_removed_player_stays_out [],
+    an_erasure_takes_an_unstarted_entry_and_resigns_a_round_robin [],
     the_operator_reaches_names_rooms_and_events ["--admin-token", ADMIN],
 );
 
@@ -71,6 +73,38 @@ async fn a_removed_player_stays_out(rig: Rig) {
     }
     assert_eq!(event.enter_on(&mut device(second, HEIR).await, json!({})).await["entrant"], 2);
     other.enter_on(&mut again, json!({})).await;
+
+    // What has kept them out is of no use once the event is over.
+    let mut heir = device(first, HEIR).await;
+    let from_key = event.enter_on(&mut heir, json!({})).await["token"].take();
+    let hash = Sha256::digest(from_key.as_str().unwrap());
+    let hash = String::from_iter(hash[..16].iter().map(|byte| format!("{byte:02x}")));
+    assert_eq!(event.order(first, "DELETE", "/entrants/2").await, 204);
+    assert!(rig.stores(&hash));
+    assert_eq!(event.order(second, "POST", "/end").await, 204);
+    assert!(!rig.stores(&hash));
+}
+
+async fn an_erasure_takes_an_unstarted_entry_and_resigns_a_round_robin(rig: Rig) {
+    let [first, second] = rig.nodes();
+    let event = Event::create(first, json!({"format": "round_robin"})).await;
+    let erase = async || first.call("DELETE", "/api/me", KEY, Value::Null).await.status;
+    let _bo = event.enter(first, "Bo").await;
+    event.enter_on(&mut device(second, KEY).await, json!({"name": "Marguerite"})).await;
+    assert_eq!(erase().await, 204);
+    assert_eq!(each(&event.read(second, "").await["standings"], "/name"), json!(["Bo"]));
+
+    let mut afresh = device(second, KEY).await;
+    assert_eq!(event.enter_on(&mut afresh, json!({"name": "Marguerite"})).await["entrant"], 3);
+    event.start(first).await;
+    next_game(&mut afresh).await;
+    assert_eq!(erase().await, 204);
+    let end = event.until(second, "it is over", |it| it["status"] == "over").await;
+    assert_eq!(each(&end["standings"], "/name"), json!(["Bo", "Guest"]));
+    assert_eq!(
+        each(&json!(event.audit(first).await), "/result/reason"),
+        json!(["resign", "resign"])
+    );
 }
 
 async fn the_operator_reaches_names_rooms_and_events(rig: Rig) {

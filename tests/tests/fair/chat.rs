@@ -29,7 +29,8 @@ async fn the_players_lines_follow_the_first_state([first, second]: [&Server; 2])
     table.play(WIN).await;
     table.restart().await;
 
-    for socket in [first.watch(&table.room).await, second.resume(&table.host.joined).await] {
+    for socket in [first.resume(&table.guest.joined).await, second.resume(&table.host.joined).await]
+    {
         let log = log(socket).await;
         assert_eq!(
             (&log["type"], log["lines"].as_array().unwrap().len()),

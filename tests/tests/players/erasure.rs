@@ -4,7 +4,12 @@ use connect4_tests::WIN;
 
 use super::*;
 
-on_both_stores!(nothing_is_left_of_an_erased_player [], two_opponents_erase_themselves_at_once []);
+on_both_stores!(
+    nothing_is_left_of_an_erased_player [],
+    an_erased_player_gets_the_result_and_leaves_no_offer [],
+    what_is_said_during_an_erasure_goes_too [],
+    two_opponents_erase_themselves_at_once [],
+);
 
 async fn nothing_is_left_of_an_erased_player(rig: Rig) {
     let [first, second] = rig.nodes();
@@ -46,11 +51,11 @@ async fn nothing_is_left_of_an_erased_player(rig: Rig) {
     assert_eq!(table.guest.history.iter().filter(|it| it["text"] == "Hello").count(), 1);
 
     for node in [first, second] {
-        assert_eq!(node.watch(&table.room).await.expect("chat_log").await["lines"], kept);
+        assert_eq!(node.resume(&table.guest.joined).await.expect("chat_log").await["lines"], kept);
+        assert_eq!(node.get(&format!("/api/rooms/{}", waiting.room())).await.status, 404);
         let replay = |room: &str, game| format!("/api/rooms/{room}/games/{game}");
         for path in [
             "/api/rooms".into(),
-            format!("/api/rooms/{}", waiting.room()),
             replay(&expired.room, 1),
             replay(&table.room, 1),
             replay(&table.room, 2),
@@ -73,9 +78,44 @@ async fn nothing_is_left_of_an_erased_player(rig: Rig) {
     assert_eq!(again.refusal(json!({"type": "join", "room": table.room})).await, "room_full");
     let with =
         |joined: &Value| json!({"type": "join", "room": table.room, "token": joined["token"]});
-    assert_eq!(again.refusal(with(&laptop.joined)).await, "bad_token");
-    again.enter(with(&table.host.joined)).await;
+    for joined in [&laptop.joined, &table.host.joined] {
+        assert_eq!(again.refusal(with(joined)).await, "bad_token");
+    }
     assert!(!rig.stores(&id));
+}
+
+async fn an_erased_player_gets_the_result_and_leaves_no_offer(rig: Rig) {
+    let [first, second] = rig.nodes();
+    let mut in_play = game((second, ADA, "Ada"), (first, BO, "Bo")).await;
+    let mut over = game((first, ADA, "Ada"), (second, BO, "Bo")).await;
+    for kind in ["resign", "restart"] {
+        over.host.act(json!({"type": kind})).await;
+    }
+    assert_eq!(first.call("DELETE", "/api/me", ADA, Value::Null).await.status, 204);
+    in_play.host.expect("left").await;
+    assert_eq!(in_play.host.state["result"]["winner"], 2);
+    in_play.guest.until(|state| state["players"][0]["connected"] == false).await;
+    assert_eq!(over.guest.refusal(json!({"type": "accept", "kind": "restart"})).await, "no_offer");
+    assert_eq!(me(second, BO, "").await["rooms"], json!([]));
+}
+
+async fn what_is_said_during_an_erasure_goes_too(rig: Rig) {
+    let [first, second] = rig.nodes();
+    for _ in 0..10 {
+        let mut table = game((second, ADA, "Zebedee"), (first, BO, "Bo")).await;
+        let talk = async {
+            for (count, kind) in ["chat", "chat", "rename"].iter().cycle().enumerate() {
+                let rare = format!("Zebedee {count}");
+                let message = json!({"type": kind, "text": rare, "name": rare});
+                if table.host.attempt(message).await["code"] == "not_in_room" {
+                    break;
+                }
+            }
+        };
+        let (reply, ()) = tokio::join!(first.call("DELETE", "/api/me", ADA, Value::Null), talk);
+        assert_eq!(reply.status, 204);
+    }
+    assert!(!rig.stores("Zebedee"));
 }
 
 async fn two_opponents_erase_themselves_at_once(rig: Rig) {

@@ -186,7 +186,7 @@ messages! {
             name: Name,
         }
     }
-    /// Says something to the room.
+    /// Says something to the players or, as a spectator, to the spectators.
     "chat" => Chat {
         required {
             /// The line.

@@ -135,14 +135,27 @@ impl Event {
         exists
     }
 
+    /// An event that is over has nobody to keep out, so it drops the hashes of those it removed.
+    pub(crate) fn forget_removed_if_over(&mut self) {
+        for index in 0..self.entrants.len() {
+            if self.head.phase == Phase::Over && self.entrants[index].is_removed() {
+                self.edit_entrant(index, Entrant::end_tokens);
+            }
+        }
+    }
+
     /// Gives a player's entrants to `heir` or, with none, leaves nothing of the player in them.
+    /// Before the start there are no points to keep, so the entry goes too.
     pub(crate) fn dissolve(&mut self, player: PlayerId, heir: Option<PlayerId>) {
         let can_pause = self.head.terms.system != System::RoundRobin;
+        let standing =
+            if self.head.phase == Phase::Waiting { Standing::Removed } else { Standing::Erased };
         while let Some(index) = self.entrants.iter().position(|it| it.player == Some(player)) {
             self.edit_entrant(index, |entrant| match heir.filter(|&heir| heir != player) {
                 Some(heir) => entrant.player = Some(heir),
                 None => {
-                    entrant.forget(Standing::Erased);
+                    entrant.forget(standing);
+                    entrant.end_tokens();
                     entrant.is_paused = can_pause;
                 }
             });
@@ -167,10 +180,13 @@ impl Event {
 }
 
 impl Entrant {
+    /// The tokens' hashes stay, to keep a removed player out. They say nothing to anyone who lacks the key.
     fn forget(&mut self, standing: Standing) {
         (self.name, self.player) = Default::default();
-        // This keeps a removed player out, and says nothing of them to anyone who lacks their key.
-        self.key_token = self.key_token.filter(|_| standing == Standing::Removed);
         (self.is_bot, self.standing) = (false, standing);
+    }
+
+    fn end_tokens(&mut self) {
+        (self.token, self.key_token) = (TokenHash::OF_NOBODY, None);
     }
 }

@@ -104,8 +104,9 @@ pub(crate) struct Entrant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Standing {
     Entered,
-    /// Their player has erased themselves, and nothing may tie them to a key again.
+    /// Their player has erased themselves. The points stay, and nobody can play as them again.
     Erased,
+    /// By the organiser, or by an erasure before the start.
     Removed,
 }
 
@@ -155,17 +156,23 @@ impl Entrant {
         self.standing == Standing::Removed
     }
 
+    /// Whether they have been erased or removed.
+    pub(crate) fn has_gone(&self) -> bool {
+        self.standing != Standing::Entered
+    }
+
     pub(crate) fn has_token(&self, token: TokenHash) -> bool {
-        self.token == token || self.key_token == Some(token)
+        // An earlier release left an erased entrant their first token.
+        self.standing != Standing::Erased && (self.token == token || self.key_token == Some(token))
     }
 
     pub(crate) fn reservation(&self) -> Reservation {
         Reservation {
             name: self.name.clone(),
-            token: if self.is_removed() { TokenHash::OF_NOBODY } else { self.token },
+            token: if self.has_gone() { TokenHash::OF_NOBODY } else { self.token },
             player: self.player.map(|player| (player, self.key_token)),
             is_bot: self.is_bot,
-            is_erased: self.standing != Standing::Entered,
+            is_erased: self.has_gone(),
         }
     }
 }

@@ -27,14 +27,13 @@ impl Event {
         })
     }
 
-    /// The games of the present round. A removed entrant is still paired, and resigns, so that all
-    /// of their opponents get the same chance of points.
+    /// The games of the present round. An entrant who has gone is still paired, and resigns, so that
+    /// all of their opponents get the same chance of points.
     pub(super) fn round_pairs(&self) -> Vec<[usize; 2]> {
         let field = &self.head.field;
         let seated = |[first, second]: [usize; 2]| Some([*field.get(first)?, *field.get(second)?]);
         let pairs = berger(field.len().next_multiple_of(2), self.head.round as usize - 1);
-        let has_a_player =
-            |pair: &[usize; 2]| pair.iter().any(|&it| !self.entrants[it].is_removed());
+        let has_a_player = |pair: &[usize; 2]| pair.iter().any(|&it| !self.entrants[it].has_gone());
         pairs.filter_map(seated).filter(has_a_player).collect()
     }
 }

@@ -81,12 +81,12 @@ impl Room {
         command: Command,
         moment: &Moment,
     ) -> Result<Option<Self>, Refusal> {
+        self.check_seat(by)?;
         let contest = match (&self.stage, command.action) {
             (Stage::Started(contest), _) => contest,
-            (Stage::Closed, _) => return Err(Refusal::Closed),
-            (Stage::Waiting, Action::Cancel) => return Ok(Some(self.closed())),
-            (Stage::Waiting, action) if action.answers_an_offer() => return Err(Refusal::NoOffer),
-            (Stage::Waiting, _) => return Err(Refusal::NotStarted),
+            (_, Action::Cancel) => return Ok(Some(self.closed())),
+            (_, action) if action.answers_an_offer() => return Err(Refusal::NoOffer),
+            _ => return Err(Refusal::NotStarted),
         };
         if self.hosting().is_some() && command.action.avoids_a_contest() {
             return Err(Refusal::NotInAnEvent);

@@ -5,10 +5,9 @@ use std::time::Duration;
 use connect4_protocol::{Name, RoomCode, Seat, TimeControl};
 use jiff::Timestamp;
 
-use super::outcome::Outcome;
 use super::{
-    Access, Attendance, Contest, Moment, Occupant, Owner, Pace, Person, Presence, Room, Rules,
-    Stage, TokenHash,
+    Access, Attendance, Contest, Moment, Occupant, Owner, Pace, Presence, Room, Rules, Stage,
+    TokenHash,
 };
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
@@ -31,7 +30,7 @@ pub(crate) struct Reservation {
     /// With the hash of the token that their key gives them in the event.
     pub(crate) player: Option<(PlayerId, Option<TokenHash>)>,
     pub(crate) is_bot: bool,
-    /// Whether no key may come to own the seat.
+    /// Whether its entrant has been erased or removed.
     pub(crate) is_erased: bool,
 }
 
@@ -84,19 +83,6 @@ impl Room {
     pub(crate) fn awaits_entrants_since(&self) -> Option<ServiceTime> {
         self.hosting().and(self.in_play()).filter(|contest| !contest.both_have_moved())?;
         self.mover_was_served_at()
-    }
-
-    /// The room with nothing left of an entrant, not even a token. They resign a game that is in play.
-    pub(crate) fn expel(&self, person: Person, moment: &Moment) -> Option<Self> {
-        let nameless = self.with_occupants(|whose, occupant| {
-            if whose == person {
-                *occupant = Occupant { token: TokenHash::OF_NOBODY, ..occupant.erased() };
-            }
-        });
-        let room = nameless.as_ref().unwrap_or(self);
-        let Some(mut contest) = room.in_play().cloned() else { return nameless };
-        contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);
-        Some(Self { version: self.version.saturating_add(1), ..room.followed_by(contest) })
     }
 }
 

@@ -2,8 +2,9 @@
 
 use connect4_protocol::{Name, Status};
 
+use super::offers::Offers;
 use super::outcome::Outcome;
-use super::{Moment, Occupant, Person, Room, Stage, TokenHash};
+use super::{Moment, Occupant, Person, Refusal, Room, Stage, TokenHash};
 use crate::domain::player::{Identity, PlayerId};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,7 +19,7 @@ pub(super) enum Owner {
         /// that they had before it.
         tokens: [Option<TokenHash>; 2],
     },
-    /// Its player has erased themselves, and nothing may tie it to a key again.
+    /// Its player has erased themselves, or was removed from its event. Nobody can use it again.
     Erased,
 }
 
@@ -50,7 +51,7 @@ impl Occupant {
     }
 
     pub(super) fn erased(&self) -> Self {
-        Self { name: Name::default(), owner: Owner::Erased, ..*self }
+        Self { name: Name::default(), token: TokenHash::OF_NOBODY, owner: Owner::Erased, ..*self }
     }
 }
 
@@ -63,6 +64,19 @@ impl Room {
     pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
         let first = self.in_play().map_or(Person::Host, |contest| contest.mover());
         [first, first.other()].into_iter().find(|&person| self.player_of(person) == Some(player))
+    }
+
+    pub(crate) fn is_erased(&self, person: Person) -> bool {
+        self.occupant(person).is_some_and(|occupant| occupant.owner == Owner::Erased)
+    }
+
+    /// A message may have been on its way while its sender was erased.
+    pub(crate) fn check_seat(&self, person: Person) -> Result<(), Refusal> {
+        match self.stage {
+            Stage::Closed => Err(Refusal::Closed),
+            _ if self.is_erased(person) => Err(Refusal::Erased),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn can_be_given(&self, person: Person) -> bool {
@@ -108,7 +122,7 @@ impl Room {
 
     pub(crate) fn rename(&self, person: Person, name: &Name) -> Option<Self> {
         self.with_occupants(|whose, occupant| {
-            if whose == person {
+            if whose == person && occupant.owner != Owner::Erased {
                 occupant.name = name.clone();
             }
         })
@@ -144,25 +158,41 @@ impl Room {
         })
     }
 
-    /// The room with nothing left of `player`, who resigns a game that is in play. It is one
-    /// version, so that game is never stored under their name.
+    /// The room with nothing left of `player`, or `None` if it has nothing.
     pub(crate) fn erase(&self, player: PlayerId, moment: &Moment) -> Option<Self> {
-        let person = self.person_of(player)?;
-        let erased = self.with_occupants(|_, occupant| {
-            if occupant.player() == Some(player) {
-                *occupant = occupant.erased();
-            }
-        })?;
-        let Some(mut contest) = erased.in_play().cloned() else { return Some(erased) };
-        contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);
-        Some(Self { version: erased.version, ..erased.followed_by(contest) })
+        let mut next = self.without(self.person_of(player)?, moment);
+        if let Some(other) = next.person_of(player) {
+            next = Self { version: next.version, ..next.without(other, moment) };
+        }
+        Some(next)
+    }
+
+    /// The room with nothing left of an event's entrant, or `None` if it has nothing.
+    pub(crate) fn expel(&self, person: Person, moment: &Moment) -> Option<Self> {
+        let has_more = !self.is_erased(person) || self.in_play().is_some();
+        (has_more && !self.is_closed()).then(|| self.without(person, moment))
+    }
+
+    /// A room that waits closes, a game in play is resigned and an offer goes. It is one version,
+    /// so that game is never stored under their name.
+    fn without(&self, person: Person, moment: &Moment) -> Self {
+        let Some(mut contest) = self.contest().cloned() else { return self.closed() };
+        if contest.outcome.is_none() {
+            contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);
+        }
+        contest.offers = Offers::default();
+        if person == Person::Guest {
+            contest.guest = contest.guest.erased();
+        }
+        let mut next = self.followed_by(contest);
+        if person == Person::Host {
+            next.host = next.host.erased();
+        }
+        next
     }
 
     /// The next version, or `None` if `edit` changes nobody.
-    pub(super) fn with_occupants(
-        &self,
-        mut edit: impl FnMut(Person, &mut Occupant),
-    ) -> Option<Self> {
+    fn with_occupants(&self, mut edit: impl FnMut(Person, &mut Occupant)) -> Option<Self> {
         let mut next = self.clone();
         match &mut next.stage {
             Stage::Closed => return None,

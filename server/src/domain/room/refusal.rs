@@ -13,6 +13,8 @@ pub(crate) enum Refusal {
     BadToken,
     #[error("You have no seat in this room.")]
     NoSeat,
+    #[error("Your seat in this room has been erased.")]
+    Erased,
     #[error("The game has not started: seat 2 is free.")]
     NotStarted,
     #[error("The game is over.")]
@@ -53,6 +55,7 @@ impl From<Refusal> for ErrorReply {
             Refusal::RoomFull => ErrorCode::RoomFull,
             Refusal::BadToken => ErrorCode::BadToken,
             Refusal::NoSeat => ErrorCode::NotAPlayer,
+            Refusal::Erased => ErrorCode::NotInRoom,
             Refusal::NotStarted | Refusal::Over => ErrorCode::NotPlaying,
             Refusal::Stale { .. } => ErrorCode::Stale,
             Refusal::NotYourTurn => ErrorCode::NotYourTurn,

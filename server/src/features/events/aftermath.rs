@@ -93,7 +93,7 @@ impl Events {
         Ok(())
     }
 
-    /// Looks at each game in play. One with a removed entrant is resigned, and one whose room has
+    /// Looks at each game in play. One whose entrant has gone is resigned, and one whose room has
     /// been closed or is damaged is void. Whatever fails is left to the next audit.
     pub(super) fn audit(
         self: Arc<Self>,
@@ -101,14 +101,14 @@ impl Events {
         event: &Event,
     ) -> impl Future<Output = ()> + use<> {
         let in_play = Vec::from_iter(event.open_pairings().map(|(index, pairing)| {
-            let is_removed =
-                |seat: &Seat| event.entrants()[pairing.entrants[seat.index()]].is_removed();
-            (index, pairing.room, Seat::BOTH.into_iter().find(is_removed))
+            let has_gone =
+                |seat: &Seat| event.entrants()[pairing.entrants[seat.index()]].has_gone();
+            (index, pairing.room, Seat::BOTH.into_iter().find(has_gone))
         }));
         async move {
             let events = &self;
-            let if_gone = |(index, room, removed): (usize, RoomCode, Option<Seat>)| async move {
-                if let Some(seat) = removed {
+            let if_gone = |(index, room, absent): (usize, RoomCode, Option<Seat>)| async move {
+                if let Some(seat) = absent {
                     events.expel(room, seat).await.ok()?;
                 }
                 events.sound_room(room).await.ok()?.is_none().then_some((index, room))

@@ -140,6 +140,9 @@ impl Steward {
                 let codes = (live.rooms.stored() < *most_rooms).then_some(&mut codes as _);
                 event.advance(now, &here.with(&self.elsewhere), codes);
             }
+            if live.health.is_up() {
+                event.forget_removed_if_over();
+            }
             let Some(rows) = event.changes() else { return Ok(()) };
 
             let rooms = new_rooms(self.code, event, &rows, &events.parts);
@@ -154,7 +157,7 @@ impl Steward {
             self.version += 1;
             live.rooms.count_new(opened);
             metrics.event_games.inc_by(opened);
-            if has_removed_players(event, &rows) {
+            if has_players_who_have_gone(event, &rows) {
                 self.audit = None;
             }
             return Ok(());
@@ -255,7 +258,7 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
 }
 
 /// Whether one of these games is to be resigned at once.
-fn has_removed_players(event: &Event, rows: &Rows) -> bool {
+fn has_players_who_have_gone(event: &Event, rows: &Rows) -> bool {
     let in_play = rows.pairings.iter().filter(|(_, pairing)| pairing.ending.is_none());
-    in_play.flat_map(|(_, it)| it.entrants).any(|index| event.entrants()[index].is_removed())
+    in_play.flat_map(|(_, it)| it.entrants).any(|index| event.entrants()[index].has_gone())
 }

@@ -77,6 +77,9 @@ impl LiveRoom {
         let committed = self.change(None, apply).await?;
         let is_change = committed.is_change();
         committed.publish(|scene| (!is_change).then(|| scene.send_state(sender, self.context())));
+        if command.action == Action::Cancel {
+            Box::pin(self.delete_lines_of_erased()).await?;
+        }
         Ok(())
     }
 
@@ -208,12 +211,21 @@ impl LiveRoom {
 
     /// Stores a player's line and sends it, unless it has been said already.
     pub(super) async fn say(self: &Arc<Self>, line: Line) -> Result<(), ErrorReply> {
-        self.change_conversation(|scene| scene.conversation().with(&line)).await
+        let add = |scene: &Scene| {
+            scene.room().check_seat(line.by)?;
+            Ok(scene.conversation().with(&line))
+        };
+        self.change_conversation(add).await?;
+        // A line does not depend on the room's version, so it can pass an erasure on another node.
+        if self.catch_up().await.is_ok() && self.read(|scene| scene.room().is_erased(line.by)) {
+            self.delete_lines_of_erased().await?;
+        }
+        Ok(())
     }
 
     async fn change_conversation(
         self: &Arc<Self>,
-        decide: impl Fn(&Scene) -> Option<Conversation>,
+        decide: impl Fn(&Scene) -> Result<Option<Conversation>, Refusal>,
     ) -> Result<(), ErrorReply> {
         let unless_rewound = self.unless_rewound();
         let (context, lock) = (self.context(), self.slot.lock_changes().await);
@@ -222,8 +234,7 @@ impl LiveRoom {
                 self.refresh(&lock).await?;
             }
             unless_rewound()?;
-            self.check_open()?;
-            let Some(next) = self.read(&decide) else { return Ok(()) };
+            let Some(next) = self.read(&decide)? else { return Ok(()) };
             self.scene.lock().doubt(Some(Change::Any));
             let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
             if context.health.ask(self.era().fence(commit)).await? == Commit::Stored {

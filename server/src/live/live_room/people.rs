@@ -97,17 +97,28 @@ impl LiveRoom {
     pub(crate) async fn erase(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
         let mut people = Vec::from(Person::BOTH);
         self.read(|scene| people.retain(|&it| scene.room().player_of(it) == Some(player)));
-        let without_lines = |scene: &Scene| scene.conversation().without(&people);
-        self.change_conversation(without_lines).await?;
+        self.change_conversation(|scene| Ok(scene.conversation().without(&people))).await?;
         self.edit(|room, moment| room.erase(player, moment)).await?;
         // They may have spoken meanwhile, on any node.
         self.catch_up().await?;
-        self.change_conversation(without_lines).await
+        self.delete_lines_of_erased().await
     }
 
     pub(crate) async fn expel(self: &Arc<Self>, person: Person) -> Result<(), ErrorReply> {
         self.edit(|room, moment| room.expel(person, moment)).await?;
-        self.change_conversation(|scene| scene.conversation().without(&[person])).await
+        self.catch_up().await?;
+        self.delete_lines_of_erased().await
+    }
+
+    /// The host of a closed room counts as erased, since no later erasure would find the room.
+    pub(in crate::live) async fn delete_lines_of_erased(
+        self: &Arc<Self>,
+    ) -> Result<(), ErrorReply> {
+        let without_them = |scene: &Scene| {
+            let erased = Person::BOTH.into_iter().filter(|&it| scene.room().is_erased(it));
+            Ok(scene.conversation().without(&Vec::from_iter(erased)))
+        };
+        self.change_conversation(without_them).await
     }
 
     /// Sends everyone away, whatever is going on.

@@ -122,6 +122,7 @@ impl Scene {
         if self.room.is_closed() {
             self.dismiss_everyone();
         }
+        self.dismiss_erased(context);
         let came_or_went = self.company.take_attendance(context);
         if came_or_went && self.company.players.is_empty() && self.room.status() == Status::Playing
         {

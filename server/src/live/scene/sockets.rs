@@ -24,7 +24,7 @@ pub(in crate::live) enum Role {
 }
 
 impl Scene {
-    /// Lets a socket in, and sends it `joined`, the state and the chat so far.
+    /// Lets a socket in, and sends it `joined`, the state and, for a player, the chat so far.
     pub(in crate::live) fn admit(
         &mut self,
         outbox: &Arc<Outbox>,
@@ -44,9 +44,10 @@ impl Scene {
                 Role::Spectator { key: self.company.audience.add(Arc::clone(outbox)) }
             }
         };
-        // A room that has closed meanwhile has sent `left`, and nothing follows that.
+        // A room that has closed meanwhile, or a seat that was erased, has sent `left`, and nothing
+        // follows that.
         let has_broadcast = self.publish(context);
-        if self.room.is_closed() {
+        if !self.keeps(role) {
             return role;
         }
         if !has_broadcast {
@@ -54,10 +55,16 @@ impl Scene {
         }
         self.flush_feed(role);
         let lines = self.conversation.lines_after(0, &self.room);
-        if !lines.is_empty() && context.settings.rules.has_chat {
+        if matches!(role, Role::Player(_)) && !lines.is_empty() && context.settings.rules.has_chat {
             outbox.reply(&ServerMessage::ChatLog(ChatLog::new(lines)));
         }
         role
+    }
+
+    /// Whether a socket that came in as `role` is still in the room.
+    pub(in crate::live) fn keeps(&self, role: Role) -> bool {
+        let is_erased = matches!(role, Role::Player(person) if self.room.is_erased(person));
+        !is_erased && !self.room.is_closed()
     }
 
     pub(in crate::live) fn remove(&mut self, outbox: &Arc<Outbox>, role: Role) {
@@ -87,24 +94,37 @@ impl Scene {
         }
     }
 
-    /// A player's line goes to everyone, and a spectator's to the spectators.
+    /// A player's line goes to the players, and a spectator's to the spectators.
     pub(in crate::live) fn relay(&mut self, line: ChatLine) {
-        let from_player = line.seat.is_some();
-        self.tell(&ServerMessage::Chat(line), from_player);
+        if line.seat.is_some() {
+            return self.tell_players(&ServerMessage::Chat(line));
+        }
+        let frame = Frame::new(&ServerMessage::Chat(line));
+        self.chores.serve_audience |= self.company.audience.post(frame);
     }
 
-    pub(super) fn tell(&mut self, message: &ServerMessage, players_too: bool) {
+    pub(super) fn tell_players(&self, message: &ServerMessage) {
         let frame = Frame::new(message);
-        if players_too {
-            self.company.players.iter().for_each(|player| player.outbox.send(&frame));
-        }
-        self.chores.serve_audience |= self.company.audience.post(frame);
+        let seated = self.company.players.iter().filter(|it| !self.room.is_erased(it.person));
+        seated.for_each(|player| player.outbox.send(&frame));
     }
 
     /// Sends a spectator whatever is still on its way to it.
     pub(in crate::live) fn flush_feed(&mut self, role: Role) {
         if let Role::Spectator { key } = role {
             self.company.audience.catch_up(key);
+        }
+    }
+
+    /// Sends the sockets of an erased seat the result, and lets them go.
+    pub(super) fn dismiss_erased(&mut self, context: &RoomContext) {
+        if !self.company.players.iter().any(|player| self.room.is_erased(player.person)) {
+            return;
+        }
+        let (room, state) = (&self.room, Frame::new(&ServerMessage::State(self.state(context))));
+        for mut player in self.company.players.extract_if(.., |it| room.is_erased(it.person)) {
+            player.send_state(self.code, room, &state);
+            player.outbox.send(&Frame::new(&ServerMessage::Left));
         }
     }
 

@@ -49,7 +49,7 @@ impl Scene {
         }
         if self.conversation.has_lost_lines_since(heard) {
             let log = ChatLog::new(self.conversation.lines_after(0, &self.room));
-            return self.tell(&ServerMessage::ChatLog(log), true);
+            return self.tell_players(&ServerMessage::ChatLog(log));
         }
         for line in self.conversation.lines_after(heard, &self.room) {
             self.relay(line);
@@ -59,6 +59,7 @@ impl Scene {
     /// For a room that the store no longer has.
     pub(in crate::live) fn adopt_absence(&mut self) {
         (self.room, self.in_doubt) = (self.room.closed(), false);
+        self.conversation = Conversation::forgotten(self.conversation.said());
     }
 
     pub(in crate::live) fn hear(&mut self, report: &Report) {

@@ -10,7 +10,8 @@ use futures_util::SinkExt;
 use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::Message;
 
-/// Each message, and when it came. A chat line is given the `room` in which it was heard.
+/// Each message, and when it came. A chat line is given the `room` and the `token` of the seat
+/// in which it was heard.
 pub(super) type Testimony = Vec<(Value, Instant)>;
 
 /// Sends `entry`, and then plays, chats and asks for rematches until the server is gone.
@@ -31,6 +32,7 @@ pub(super) async fn play(
         let Ok(mut message) = socket.next_or_close().await else { return seen };
         if message["type"] == "chat" {
             message["room"] = socket.joined["room"].clone();
+            message["token"] = socket.joined["token"].clone();
         }
         seen.push((message.clone(), Instant::now()));
         let position =
@@ -116,7 +118,8 @@ impl<'a> Audit<'a> {
     async fn has_line(&mut self, seen: &Value) -> bool {
         let key = format!("the chat of {}", seen["room"]);
         if !self.answers.contains_key(&key) {
-            let answers = self.answers_to(json!({"type": "watch", "room": seen["room"]})).await;
+            let join = json!({"type": "join", "room": seen["room"], "token": seen["token"]});
+            let answers = self.answers_to(join).await;
             let log = answers.into_iter().find(|it| it["type"] == "chat_log");
             self.answers.insert(key.clone(), log.unwrap_or(json!({"lines": []})));
         }

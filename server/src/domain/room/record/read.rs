@@ -121,7 +121,9 @@ fn occupant(stored: StoredOccupant<'_>, owner: StoredOwner) -> Result<Occupant, 
         StoredOwner::Erased => Owner::Erased,
     };
     let StoredOccupant { token, wins, .. } = stored;
-    Ok(Occupant { name: name(stored.name)?, token: TokenHash(token), wins, owner })
+    let occupant = Occupant { name: name(stored.name)?, token: TokenHash(token), wins, owner };
+    // An earlier release left an erased seat its first token, with which it could be renamed.
+    Ok(if owner == Owner::Erased { occupant.erased() } else { occupant })
 }
 
 fn contest(
