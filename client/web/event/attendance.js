@@ -174,7 +174,8 @@ export class Attendance {
   #removed() {
     this.#keepToken('');
     this.#wish = null;
-    this.problem = REMOVED;
+    // An erasure looks the same. Entering again shows whether it was the organiser.
+    this.problem = 'You are no longer in this event.';
     if (this.view) this.view = { ...this.view, you: undefined };
     this.#events.changed();
     this.#attend();

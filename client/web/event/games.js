@@ -1,7 +1,7 @@
 import { openRoom } from '../online/room.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { h, setChildren, setText } from '../ui/dom.js';
-import { announce, notify } from '../ui/notices.js';
+import { announce, clearAnnouncements, notify } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createPauseButton } from './entry.js';
 import { counted, ordinal, progressText, waitingText } from './wording.js';
@@ -84,6 +84,7 @@ export function createGames(attendance, redraw) {
     [session, timer] = [null, 0];
     // This stops its clocks.
     old?.lost();
+    clearAnnouncements();
   }
 
   /** Leaves a game that is no longer the reader's, and says whether one is still on screen. */

@@ -8,6 +8,8 @@ import { counted, entrantName } from './wording.js';
 /** @import { Answer } from '../ui/api.js' */
 /** @import { EventGame, EventGames, EventRow, EventView } from '../wire.js' */
 
+/** @typedef {{ standings: EventRow[], games: EventGame[] }} Results */
+
 const GAMES_AT_A_TIME = 20;
 const FETCH_EVERY_MS = 5000;
 /** A longer list is fetched only when the reader asks for it. A round robin's is never longer. */
@@ -34,10 +36,12 @@ export function createResults(code, redraw) {
   const download = (/** @type {string} */ name, /** @type {string} */ text) => h('a', { class: 'button', href: `/api/events/${code}/${name}.csv`, download: true }, text);
   const downloads = h('div', { class: 'row even' }, download('standings', 'Standings (CSV)'), download('games', 'Games (CSV)'));
   const element = h('div', { class: 'stack' });
-  /** @type {{ standings: EventRow[], games: EventGame[] } | null} */
+  /** @type {Results | null} */
   let loaded = null;
   /** What the view said when the games were last fetched. */
   let loadedAt = '';
+  /** The view at which the names were last fetched. @type {EventView | null} */
+  let namedAt = null;
   let isAsked = false;
   let isFetching = false;
   let most = GAMES_AT_A_TIME;
@@ -52,7 +56,11 @@ export function createResults(code, redraw) {
     const isSmall = view.games <= MOST_UNASKED;
     const progress = JSON.stringify([view.status, view.games, view.playing, view.entrants]);
     const isWanted = isSmall ? isAsked || view.status === 'over' : isAsked && (!loaded || view.status === 'over');
-    if (isWanted && view.games && progress !== loadedAt) refresh(progress);
+    const isPartial = view.standings.length < view.entrants;
+    // A name can be erased at any time, and the socket brings only the top of a large event.
+    if (isWanted && view.games && progress !== loadedAt) refresh(view, progress);
+    else if (loaded && isPartial && namedAt !== view) refresh(view, loadedAt);
+    if (loaded && !isPartial && namesIn(view.standings) !== namesIn(loaded.standings)) draw({ ...loaded, standings: view.standings });
     const hadFocus = document.activeElement === open;
     setText(open, isWanted ? 'Loading the games…' : view.format === 'arena' ? 'Show the games' : 'Show the cross table and games');
     const cards = loaded ? [view.format === 'round_robin' && crossCard, gamesCard] : [open];
@@ -76,14 +84,17 @@ export function createResults(code, redraw) {
     redraw();
   }
 
-  /** @param {string} progress */
-  async function refresh(progress) {
+  /**
+   * @param {EventView} view
+   * @param {string} progress The games are fetched only if it is new.
+   */
+  async function refresh(view, progress) {
     if (isFetching) return;
     isFetching = true;
-    const answer = await fetchAll(code);
+    const answer = await fetchAll(code, progress === loadedAt ? loaded?.games : undefined);
     setText(problem, !answer.ok && `${sentence(answer.message)} Trying again…`);
     if (answer.ok) {
-      [loaded, loadedAt] = [answer.body, progress];
+      [loadedAt, namedAt] = [progress, view];
       draw(answer.body);
     }
     redraw();
@@ -92,8 +103,9 @@ export function createResults(code, redraw) {
     redraw();
   }
 
-  /** @param {NonNullable<typeof loaded>} results */
-  function draw({ standings, games }) {
+  /** @param {Results} results */
+  function draw(results) {
+    const { standings, games } = (loaded = results);
     if (games.some((game) => game.round)) frame.replaceChildren(crossTable(standings, games));
     const byName = [...standings].sort((one, other) => one.name.localeCompare(other.name));
     const options = [h('option', { value: 0 }, 'Everyone'), ...byName.map((row) => h('option', { value: row.entrant, selected: row.entrant === Number(whose.value) }, row.name))];
@@ -118,14 +130,19 @@ export function createResults(code, redraw) {
   return { show };
 }
 
+/** @param {EventRow[]} standings */
+function namesIn(standings) {
+  return standings.map((row) => `${row.entrant} ${row.name}`).sort().join('\n');
+}
+
 /**
  * @param {string} code
- * @returns {Promise<Answer<{ standings: EventRow[], games: EventGame[] }>>}
+ * @param {EventGame[]} [known] Games that need not be fetched again.
+ * @returns {Promise<Answer<Results>>}
  */
-async function fetchAll(code) {
-  /** @type {EventGame[]} */
-  const games = [];
-  for (let query = ''; ; ) {
+async function fetchAll(code, known) {
+  const games = known ?? [];
+  for (let query = ''; !known; ) {
     /** @type {Answer<EventGames>} */
     const page = await getJson(`/api/events/${code}/games${query}`);
     if (!page.ok) return page;

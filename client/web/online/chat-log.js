@@ -6,8 +6,6 @@ import { notify } from '../ui/notices.js';
 /** @import { Session } from './session.js' */
 
 const LINES_KEPT = 200;
-/** A `chat_log` with fewer lines has all that the server keeps. */
-const LONGEST_LOG = 50;
 
 /**
  * The lines of a room's chat. It follows the newest unless the reader has scrolled back, and counts
@@ -54,8 +52,8 @@ export function createChatLog(session, unreadChanged) {
     let known = Math.min(heard.length, lines.length);
     while (known && !heard.slice(-known).every(same)) known--;
     const isNews = heard.length > 0 || element.isConnected;
-    // Lines that the server no longer has are those of someone who has been erased.
-    if (lines.length < LONGEST_LOG && known < heard.length) known = 0;
+    // Lines that the server no longer has may be those of someone who has been erased.
+    if (known < heard.length) known = 0;
     const before = known ? [] : heard;
     if (!known) [entries, heard] = [entries.filter((entry) => !entry.line.seat), []];
     for (const line of lines.slice(known)) add(line, isNews && !before.some(({ text }) => text === line.text));
@@ -71,8 +69,7 @@ export function createChatLog(session, unreadChanged) {
     if (!seat) return 'watching';
     if (!isAmbiguous(name, session.state?.players[2 - seat]?.name)) return null;
     // Seats change with a rematch, and these two words stay true.
-    if (session.seat) return own ? 'you' : 'opponent';
-    return `Player ${seat}`;
+    return own ? 'you' : 'opponent';
   }
 
   /** @param {boolean} value Whether to leave out what others say. */

@@ -132,7 +132,8 @@ export function dropToken(room, token) {
 
 /** @param {string} room One that has expired. */
 export function forgetRoom(room) {
-  save('seats', heldSeats().filter((seat) => seat.room !== room));
+  // An erasure in another tab closes rooms, and nothing may be stored after it.
+  if (holdsSeat(room)) save('seats', heldSeats().filter((seat) => seat.room !== room));
 }
 
 /**

@@ -2,7 +2,7 @@ import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
-import { announce, notify, showTrouble } from '../ui/notices.js';
+import { announce, clearAnnouncements, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createChat } from './chat.js';
 import { createClocks } from './clocks.js';
@@ -81,6 +81,8 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
     if (!state) return;
     screen ??= createScreen({ onDrop });
     if (drawn && drawn.state.game !== state.game) screen.spill();
+    const names = state.players.map((player) => player?.name);
+    if (drawn?.state.players.some((player) => player && !names.includes(player.name))) clearAnnouncements();
     const happened = drawn && news(drawn.state, state, seat);
     if (happened) announce(...happened);
     if (seat && drawn?.state.status === 'waiting' && state.status === 'playing') playSound('notice');

@@ -162,7 +162,7 @@ export class Session {
         this.#hasHeardChat = true;
         return this.#events.chatLog(message.lines);
       case 'left':
-        return this.#closing ? forgetRoom(this.room) : this.#expired();
+        return this.#left();
       case 'error':
         return this.#entering ? this.#entryRefused(message) : notify(sentence(message.message));
       case 'joined':
@@ -254,6 +254,15 @@ export class Session {
     }
     this.trouble = `${sentence(message)} Trying again…`;
     this.#connection?.replace(waitMs ?? 0);
+  }
+
+  /** An erased seat is sent its result first, and the room is then still there to watch. */
+  #left() {
+    if (this.#closing) return forgetRoom(this.room);
+    if (this.role.as !== 'player' || !this.state?.result) return this.#expired();
+    dropToken(this.room, this.role.token);
+    notify('This seat is no longer yours.');
+    this.resume();
   }
 
   /** The server has a page that says so. */

@@ -12,6 +12,7 @@ import { h, mount, prefersStillness, setChildren, setText } from '../ui/dom.js';
 import { SPEEDS, createAutoplay } from '../watching/autoplay.js';
 import { createGameCard } from '../watching/game-card.js';
 import { applyLook } from '../watching/look.js';
+import { reloadWhenStale } from '../watching/stale-replay.js';
 /** @import { Reading } from '../watching/game-card.js' */
 /** @import { FinishedGame, GameResult } from '../wire.js' */
 
@@ -70,7 +71,9 @@ async function loadReplay(path) {
 }
 
 /** @param {FinishedGame} game */
-function replay({ players, bots, moves, result, clock }) {
+function replay(game) {
+  const { players, bots, moves, result, clock } = game;
+  reloadWhenStale(game);
   const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
   const autoplay = createAutoplay(moves.length, show, { speed, loops: options.has('autoplay') });
   const stepper = createStepper(autoplay.stepTo);

@@ -11,6 +11,7 @@ import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
 import { createAutoplay } from '../watching/autoplay.js';
 import { createSharing } from '../watching/sharing.js';
+import { reloadWhenStale } from '../watching/stale-replay.js';
 /** @import { FinishedGame } from '../wire.js' */
 
 const link = readAddress();
@@ -20,7 +21,10 @@ async function load() {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
   const answer = await getJson(`/api/rooms/${link?.room}/games/${link?.game}`);
-  if (answer.ok) return showReplay(answer.body);
+  if (answer.ok) {
+    reloadWhenStale(answer.body);
+    return showReplay(answer.body);
+  }
   mount(h('div', { class: 'message' }, h('p', { role: 'status' }, sentence(answer.message)), button('Try again', load)));
 }
 

@@ -21,6 +21,11 @@ export function announce(...words) {
   if (spoken.children.length > SPOKEN_LINES_KEPT) spoken.firstChild?.remove();
 }
 
+/** A screen reader can go back over what was announced, which may name someone who has gone. */
+export function clearAnnouncements() {
+  spoken.replaceChildren();
+}
+
 /**
  * Shows a message for a few seconds.
  * @param {string | Node} text

@@ -16,7 +16,7 @@ export async function makeEvent(server, terms = {}) {
     const answer = await fetch(`${server.loopbackUrl}/api/events/${code}/${action}`, { method, headers: { authorization: `Bearer ${token}` } });
     assert.equal(answer.status, 204);
   }
-  return { code, token, start: () => order('start'), remove: (entrant) => order(`entrants/${entrant}`, 'DELETE'), until: (test) => eventOnce(server, code, test) };
+  return { code, token, start: () => order('start'), end: () => order('end'), remove: (entrant) => order(`entrants/${entrant}`, 'DELETE'), until: (test) => eventOnce(server, code, test) };
 }
 
 /** The event as the server has it, once it passes `test`. */
