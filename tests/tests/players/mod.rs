@@ -32,6 +32,7 @@ mod history;
 mod keys;
 mod long_histories;
 mod operator;
+mod rare_name;
 mod rig;
 
 use connect4_tests::{Server, Socket, Table};
