@@ -10,6 +10,11 @@ use rusqlite::{Connection, ErrorCode};
 use super::file::{FileError, Held, create_private, with_suffix};
 use super::wal::{self, word};
 
+/// About 16 MiB.
+const LONG_LOG_FRAMES: u64 = 16_000;
+/// About 5 s. An erased name stays in the log's older pages until it starts over.
+const OLD_LOG_CHECKPOINTS: u32 = 10;
+
 /// Why a move that was stored now might not last.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Trouble {
@@ -33,6 +38,8 @@ pub(super) struct Disk {
     /// After a failed sync the system counts the pages as written, and the next sync succeeds
     /// without them. They reach the disk only if they are written again.
     must_rewrite: bool,
+    /// How many checkpoints in a row a commit has overtaken, which keeps the log from starting over.
+    overtaken: u32,
 }
 
 /// What shows that the main file is still the one that SQLite has been writing.
@@ -44,7 +51,7 @@ struct Shape {
 /// The length of the log, and how much of it is in the main file too.
 #[derive(Clone, Copy)]
 pub(super) struct Progress {
-    pub(super) frames: u64,
+    frames: u64,
     copied: u64,
 }
 
@@ -57,7 +64,13 @@ impl Disk {
         // The process before may have left a log that its disk never got.
         checkpoint(connection, "TRUNCATE")?;
         let (main, log) = (hold(path.into())?, hold(with_suffix(path, "-wal"))?);
-        Ok(Self { main_before: Shape::of(&main.file)?, main, log, must_rewrite: false })
+        Ok(Self {
+            main_before: Shape::of(&main.file)?,
+            main,
+            log,
+            must_rewrite: false,
+            overtaken: 0,
+        })
     }
 
     /// Copies what it can into the main file, if both files are where a restart will look.
@@ -74,7 +87,15 @@ impl Disk {
         let Progress { frames, copied } = checkpoint(connection, "NOOP")?;
         self.read_log(copied..frames, |_| Ok(()))?;
         let progress = checkpoint(connection, "PASSIVE")?;
+        let Progress { frames, copied } = checkpoint(connection, "NOOP")?;
+        let is_overtaken = copied < frames && frames > progress.frames;
+        self.overtaken = if is_overtaken { self.overtaken.saturating_add(1) } else { 0 };
         self.check_main().map(|()| progress)
+    }
+
+    /// Syncs, and says whether the log is so long or so old that it must start over.
+    pub(super) fn sync_and_judge(&mut self, connection: &Connection) -> Result<bool, Trouble> {
+        Ok(self.sync(connection)?.frames > LONG_LOG_FRAMES || self.overtaken >= OLD_LOG_CHECKPOINTS)
     }
 
     /// Gets everything into the main file and onto the disk. It succeeds only if a restart would

@@ -23,8 +23,6 @@ const PERIOD: Duration = Duration::from_millis(500);
 const HOUR: Duration = Duration::from_secs(3600);
 /// A disk that takes longer than this over a sync counts as failing until it has finished.
 const SLOWEST_SYNC: Duration = Duration::from_secs(3);
-/// About 16 MiB.
-const LONG_LOG_FRAMES: u64 = 16_000;
 
 pub(super) struct Keeper {
     background: Worker,
@@ -110,7 +108,7 @@ impl Keeper {
     async fn sync(&self) -> Result<(), StoreError> {
         // The log starts over only if no commit comes during a checkpoint, which under load takes
         // the writer itself. The second pass leaves it little to do.
-        if self.on_disk(&self.background, Disk::sync).await?.frames > LONG_LOG_FRAMES {
+        if self.on_disk(&self.background, Disk::sync_and_judge).await? {
             self.on_disk(&self.background, Disk::sync).await?;
             self.on_disk(&self.writer.worker, Disk::copy_log).await?;
         }

@@ -1,11 +1,13 @@
 //! The bytes of SQLite's files: under load, in a backup and after an upgrade.
 
 use std::path::Path;
+use std::time::Duration;
 
-use connect4_tests::{TIE, run};
+use connect4_tests::{Disk, TIE, run};
 use futures_util::future::join_all;
 
 use super::*;
+use crate::events::Event;
 use crate::fixture;
 use crate::slips::files_in;
 
@@ -68,6 +70,30 @@ async fn names_leave_the_files_of_a_busy_server_and_are_in_no_later_backup() {
     };
     tokio::select! {
         _ = join_all((0..8).map(stay_busy)) => {}
+        () = erase_and_search => {}
+    }
+}
+
+/// There a commit comes during every checkpoint, so SQLite never starts its log over by itself.
+#[tokio::test]
+async fn a_name_leaves_the_log_on_a_slow_disk_that_is_never_at_rest() {
+    let disk = Disk::with_syncs_of(Duration::from_millis(60));
+    let server = disk.serve(&[]);
+    // Each of these is a commit of SQLite's own.
+    let stay_busy = |_| async {
+        loop {
+            Event::create(&server, json!({})).await;
+        }
+    };
+    let erase_and_search = async {
+        game((&server, KEY, RARE), (&server, BO, "Bo")).await;
+        assert_eq!(server.call("DELETE", "/api/me", KEY, Value::Null).await.status, 204);
+        let store = disk.path(Disk::MAIN);
+        let is_clean = async || that_have(store.parent().unwrap(), &[RARE]).is_empty();
+        eventually("no file has the name", is_clean).await;
+    };
+    tokio::select! {
+        _ = join_all((0..2).map(stay_busy)) => {}
         () = erase_and_search => {}
     }
 }
