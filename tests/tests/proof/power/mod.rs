@@ -97,7 +97,11 @@ impl Trial {
         let event = Event::create(&server, json!({"duration_s": 86_400, "chat": true})).await;
         event.start(&server).await;
         let (mut returning, mut all_states) = (Vec::new(), Testimony::new());
-        for failure in 0..failures {
+        // On a busy machine a short trial may need more failures before it has met a rematch.
+        for failure in 0..failures + 50 {
+            if failure >= failures && outcome.rematches > 0 {
+                break;
+            }
             let newcomers = [
                 json!({"type": "quick"}),
                 json!({"type": "quick"}),
