@@ -21,12 +21,7 @@ impl Lock {
         if cfg!(target_os = "linux") {
             files.extend(unless_missing(File::open(store))?);
         }
-        for file in &files {
-            file.try_lock().map_err(|error| match error {
-                TryLockError::WouldBlock => FileError::Locked,
-                TryLockError::Error(error) => error.into(),
-            })?;
-        }
+        files.iter().try_for_each(|file| lock_or(file, FileError::Locked))?;
         Ok(Self { _files: files })
     }
 
@@ -35,4 +30,12 @@ impl Lock {
         let is_held = |file: File| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock));
         File::open(with_suffix(store, Self::SUFFIX)).is_ok_and(is_held)
     }
+}
+
+/// Locks a file, or gives `if_held` when another process has it.
+pub(crate) fn lock_or(file: &File, if_held: FileError) -> Result<(), FileError> {
+    file.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => if_held,
+        TryLockError::Error(error) => error.into(),
+    })
 }

@@ -12,7 +12,7 @@ use std::io;
 use std::path::PathBuf;
 
 pub(super) use self::connect::{connect, connect_in_memory, connect_to_look, connect_to_read};
-pub(super) use self::lock::Lock;
+pub(super) use self::lock::{Lock, lock_or};
 pub(super) use self::names::{
     Held, LOG_SUFFIXES, check_space, create_private, private, set_apart, sync_name, unless_missing,
     with_suffix,

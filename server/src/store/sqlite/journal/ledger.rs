@@ -118,9 +118,9 @@ impl Ledger {
         moves: &Moves,
         job: impl FnOnce(&Connection) -> Result<T>,
     ) -> Result<T> {
-        let fold = self.unfolded().fold_of(moves);
-        let (mut job, mut fold) = (Some(job), fold);
+        let mut job = Some(job);
         loop {
+            let fold = self.unfolded().fold_of(moves);
             let mut at = None;
             let outcome = atomically(connection, || {
                 let changes_before = connection.total_changes();
@@ -148,7 +148,6 @@ impl Ledger {
                 }
                 (outcome, _) => return outcome.inspect(|_| self.unfolded().note_stored(&fold)),
             }
-            fold = self.unfolded().fold_of(moves);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! A checked copy of a store that may be in use.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::Path;
 
 use super::copy::Partial;
 use super::damage::{self, Report};
 use super::source::Source;
-use crate::store::sqlite::file::{FileError, with_suffix};
+use crate::store::sqlite::file::{FileError, lock_or, with_suffix};
 
 /// The copy of a damaged store gets another name, so that it never passes for a good backup.
 pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<Report, FileError> {
@@ -20,10 +20,7 @@ pub(crate) fn back_up(store: &Path, copy: &Path) -> Result<Report, FileError> {
     // The lock tells a backup that is running from one that was interrupted, whose files can go.
     let lock_path = with_suffix(&partial, "-lock");
     let lock = File::create(&lock_path).map_err(FileError::about(copy))?;
-    lock.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => FileError::BeingWritten(copy.into()),
-        TryLockError::Error(error) => error.into(),
-    })?;
+    lock_or(&lock, FileError::BeingWritten(copy.into()))?;
     let write = |path: &Path| {
         let partial = Partial::of(&source, partial)?;
         is_free(path).and_then(|()| partial.rename(path))
