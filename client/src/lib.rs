@@ -7,7 +7,6 @@
 
 /// A page or an asset, ready to send.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct File {
     /// The value for `Content-Type`.
     pub content_type: &'static str,

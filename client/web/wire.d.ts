@@ -771,7 +771,7 @@ export interface FinishedGame {
    */
   bots?: [boolean, boolean] | null;
   /**
-   * The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+   * The clocks as the game ended. Absent if it was untimed, or was stored without them.
    */
   clock?: ClockState | null;
   /**
@@ -950,7 +950,7 @@ export interface PlayedGame {
    */
   bots?: [boolean, boolean] | null;
   /**
-   * The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+   * The clocks as the game ended. Absent if it was untimed, or was stored without them.
    */
   clock?: ClockState | null;
   /**

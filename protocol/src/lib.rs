@@ -17,16 +17,14 @@ pub use rules::board::{Board, IllegalMove};
 pub use rules::column::{Cell, Column};
 pub use rules::game::{Game, ParseGameError};
 pub use rules::seat::Seat;
-pub use wire::client::{ClientMessage, Request};
 pub use wire::error::{ErrorCode, ErrorReply};
 pub use wire::event;
-pub use wire::player::{HeldSeat, History, Opponent, Overview, PlayedGame, Tally, Welcome};
+pub use wire::player::{HeldSeat, History, Opponent, Overview, PlayedGame, Tally};
 pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
 pub use wire::server::{
-    ArchivedGame, ChatLine, ChatLog, FinishedGame, Joined, ListedRoom, Listing, ServerInfo,
-    ServerMessage, WallRooms,
+    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage, WallRooms, Welcome,
 };
 pub use wire::state::{
     Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,

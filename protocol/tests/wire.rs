@@ -1,10 +1,9 @@
 //! Reading what clients send, and writing what the server sends.
 #![allow(clippy::unwrap_used)]
 
-use connect4_protocol::request::Frame;
+use connect4_protocol::request::{Frame, Move, Ping};
 use connect4_protocol::{
-    ChatText, ClientMessage, ErrorCode, Name, Reason, Request, RoomCode, ServerMessage, State,
-    Status, Token,
+    ChatText, ErrorCode, Name, Reason, RoomCode, ServerMessage, State, Status, Token,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -32,7 +31,7 @@ fn a_refusal_names_the_field_and_repeats_the_id() {
         (json!({"type": "chat", "text": " \n "}), "`text` is empty"),
     ] {
         frame["id"] = json!(u64::MAX);
-        let error = Request::decode(&frame.to_string()).unwrap_err();
+        let error = Frame::decode(&frame.to_string()).unwrap_err();
         assert_eq!((error.code, error.id), (ErrorCode::BadMessage, Some(u64::MAX.into())));
         assert!(error.message.contains(cause), "{frame}: {}", error.message);
     }
@@ -41,14 +40,14 @@ fn a_refusal_names_the_field_and_repeats_the_id() {
 #[test]
 fn fields_that_a_message_does_not_use_are_ignored() {
     let frame = r#" {"type":"ping","id":null,"column":"x","future":[1e999,"\ud800"]} "#;
-    assert_eq!(Request::decode(frame), Ok(ClientMessage::Ping.into()));
+    assert_eq!(Frame::decode(frame), Ok(Ping::new().into()));
 }
 
 #[test]
 fn any_64_bit_column_is_left_for_the_room_to_judge() {
     for (sent, read) in [(json!(i64::MIN), i64::MIN), (json!(u64::MAX), i64::MAX)] {
-        let request = Request::decode(&json!({"type": "move", "column": sent}).to_string());
-        assert_eq!(request, Ok(ClientMessage::Move { column: read, game: None, ply: None }.into()));
+        let request = Frame::decode(&json!({"type": "move", "column": sent}).to_string());
+        assert_eq!(request, Ok(Move::new(read).into()));
     }
 }
 
@@ -146,13 +145,10 @@ proptest! {
 
     #[test]
     fn a_frame_is_refused_or_survives_a_round_trip(frame in prop_oneof![4 => frames(), 1 => ".*"]) {
-        if let Ok(read) = Frame::decode(&frame) {
-            prop_assert_eq!(Frame::decode(&serde_json::to_string(&read).unwrap()), Ok(read));
-        }
-        match Request::decode(&frame) {
+        match Frame::decode(&frame) {
             Ok(request) => {
                 let written = serde_json::to_string(&request).unwrap();
-                prop_assert_eq!(Request::decode(&written), Ok(request));
+                prop_assert_eq!(Frame::decode(&written), Ok(request));
             }
             Err(error) => prop_assert_eq!(error.code, ErrorCode::BadMessage),
         }

@@ -25,7 +25,6 @@ mod pictures;
 mod play;
 mod players;
 mod proof;
-mod released_api;
 mod schema_2;
 mod schema_3;
 mod schema_4;

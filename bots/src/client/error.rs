@@ -5,7 +5,6 @@ use tokio_tungstenite::tungstenite;
 
 /// Why a [`Client`](crate::Client) call failed.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The text is not the address of a server.
     #[error("a server's URL looks like ws://HOST:PORT/ws or wss://HOST/ws")]

@@ -9,10 +9,8 @@ use std::task::{Context, Poll, ready};
 use std::time::Duration;
 use std::{fmt, io};
 
-use connect4_protocol::request::{Frame, Hello};
-use connect4_protocol::{
-    ClientMessage, Column, Joined, Name, Request, RoomCode, Seat, ServerMessage, State, Token,
-};
+use connect4_protocol::request::{Create, Frame, Hello, Join, Move, Quick, Watch};
+use connect4_protocol::{Column, Joined, Name, RoomCode, Seat, ServerMessage, State, Token};
 use futures_timer::Delay;
 use futures_util::{SinkExt, StreamExt};
 use tokio_tungstenite::tungstenite::Message;
@@ -51,9 +49,7 @@ impl Client {
     /// Makes the seats that this socket takes from now on those of the player who holds `key`, a
     /// secret of 22 to 128 characters, and shows them as a bot's. Gives the player's public id.
     pub async fn hello(&mut self, key: Token) -> Result<String, Error> {
-        let mut hello = Hello::new(key);
-        hello.bot = Some(true);
-        self.send_frame(hello).await?;
+        self.send(Hello { key, bot: Some(true) }).await?;
         loop {
             match self.recv().await? {
                 ServerMessage::Welcome(welcome) => {
@@ -68,45 +64,32 @@ impl Client {
 
     /// Opens a private room with no clock, and takes seat 1.
     pub async fn create(&mut self, name: &str) -> Result<State, Error> {
-        self.enter(ClientMessage::Create { name: named(name)?, clock: None, public: None }).await
+        self.enter(Create { name: named(name)?, ..Create::new() }).await
     }
 
     /// Takes the free seat of a room.
     pub async fn join(&mut self, room: RoomCode, name: &str) -> Result<State, Error> {
-        let (room, name) = (room.to_string(), named(name)?);
-        self.enter(ClientMessage::Join { room, name, token: None, new_token: None }).await
+        self.enter(Join { name: named(name)?, ..Join::new(room.to_string()) }).await
     }
 
     /// Takes a seat again, with the token that [`joined`](Self::joined) gave.
     pub async fn resume(&mut self, room: RoomCode, token: Token) -> Result<State, Error> {
-        let (room, token) = (room.to_string(), Some(token));
-        self.enter(ClientMessage::Join { room, name: None, token, new_token: None }).await
+        self.enter(Join { token: Some(token), ..Join::new(room.to_string()) }).await
     }
 
     /// Enters a room as a spectator.
     pub async fn watch(&mut self, room: RoomCode) -> Result<State, Error> {
-        self.enter(ClientMessage::Watch { room: room.to_string(), name: None }).await
+        self.enter(Watch::new(room.to_string())).await
     }
 
     /// Meets whoever waits for a quick match with no clock, or starts waiting.
     pub async fn quick(&mut self, name: &str) -> Result<State, Error> {
-        self.enter(ClientMessage::Quick { name: named(name)?, clock: None }).await
+        self.enter(Quick { name: named(name)?, ..Quick::new() }).await
     }
 
     /// Sends a `create`, `join`, `watch` or `quick`, and returns the new room's first state.
-    pub async fn enter(&mut self, entry: ClientMessage) -> Result<State, Error> {
-        let sent = self.send(entry).await;
-        self.await_entry(sent).await
-    }
-
-    /// Like [`enter`](Self::enter), for the messages of [`request`](connect4_protocol::request).
-    pub async fn enter_with(&mut self, entry: impl Into<Frame>) -> Result<State, Error> {
-        let sent = self.send_frame(entry).await;
-        self.await_entry(sent).await
-    }
-
-    async fn await_entry(&mut self, sent: Result<(), Error>) -> Result<State, Error> {
-        match sent {
+    pub async fn enter(&mut self, entry: impl Into<Frame>) -> Result<State, Error> {
+        match self.send(entry).await {
             // A server that turns a socket away says why and closes, which may fail the write.
             Ok(()) | Err(Error::Lost(_)) => {}
             Err(error) => return Err(error),
@@ -126,29 +109,20 @@ impl Client {
         }
     }
 
-    /// Sends a move that counts only if the game still stands as in `state`.
+    /// Sends a move that counts only if the socket is still in the room of `state`, and the game
+    /// still stands as it does there.
     pub async fn play(&mut self, state: &State, column: Column) -> Result<(), Error> {
-        self.send(ClientMessage::Move {
+        let play = Move {
             column: column.number().into(),
             game: Some(state.game.into()),
             ply: Some(state.moves.board().ply() as i64),
-        })
-        .await
-    }
-
-    /// Sends a message of the first release, and does not wait for an answer.
-    pub async fn send(&mut self, request: impl Into<Request>) -> Result<(), Error> {
-        self.send_json(serde_json::to_string(&request.into())).await
+        };
+        self.send(Frame { in_room: Some(state.room), ..play.into() }).await
     }
 
     /// Sends any message of [`request`](connect4_protocol::request), and does not wait for an answer.
-    pub async fn send_frame(&mut self, frame: impl Into<Frame>) -> Result<(), Error> {
-        self.send_json(serde_json::to_string(&frame.into())).await
-    }
-
-    async fn send_json(&mut self, frame: serde_json::Result<String>) -> Result<(), Error> {
-        let frame = frame.map_err(|error| Error::Protocol(error.to_string()))?;
-        self.socket.send(Message::text(frame)).await.map_err(Error::from_socket)
+    pub async fn send(&mut self, frame: impl Into<Frame>) -> Result<(), Error> {
+        self.socket.send(encode(&frame.into())?).await.map_err(Error::from_socket)
     }
 
     /// The next message of any type. Cancelling the call loses nothing.
@@ -205,8 +179,7 @@ impl Client {
 
     /// Queues a frame for [`poll_flush`](Self::poll_flush).
     pub(crate) fn post(&mut self, frame: &Frame) -> Result<(), Error> {
-        let text = serde_json::to_string(frame).map_err(|why| Error::Protocol(why.to_string()))?;
-        self.socket.start_send_unpin(Message::text(text)).map_err(Error::from_socket)
+        self.socket.start_send_unpin(encode(frame)?).map_err(Error::from_socket)
     }
 
     pub(crate) fn poll_flush(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), Error>> {
@@ -263,6 +236,10 @@ impl fmt::Debug for Client {
 
 fn named(name: &str) -> Result<Option<Name>, Error> {
     Name::new(name).map(Some).map_err(Error::BadName)
+}
+
+fn encode(frame: &Frame) -> Result<Message, Error> {
+    serde_json::to_string(frame).map(Message::text).map_err(|why| Error::Protocol(why.to_string()))
 }
 
 pub(crate) fn decode(frame: &str) -> Result<ServerMessage, Error> {

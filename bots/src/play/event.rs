@@ -94,7 +94,7 @@ impl Entrant {
         }
         // An arena pauses whoever misses a first move, as the bot may while its link is down.
         if you.row.paused {
-            client.send_frame(Pause::new(false)).await?;
+            client.send(Pause::new(false)).await?;
         }
         Ok(())
     }
@@ -102,7 +102,7 @@ impl Entrant {
 
 async fn enter(link: &Link, request: Enter) -> Result<(Client, Token), Fault> {
     link.connect(|mut client| async {
-        client.send_frame(request).await?;
+        client.send(request).await?;
         loop {
             match client.recv().await? {
                 ServerMessage::Entered(entered) => return Ok((client, entered.token)),

@@ -87,7 +87,7 @@ impl Link {
 
     pub(super) async fn enter(&self, entry: impl Into<Frame>) -> Result<(Client, State), Fault> {
         self.connect(|mut client| async {
-            let state = client.enter_with(entry).await?;
+            let state = client.enter(entry).await?;
             Ok((client, state))
         })
         .await

@@ -51,7 +51,7 @@ impl Player {
                 mut action = self.action(seat, knows_accept) => {
                     // An event may have moved the socket on, and each of its games is game 1.
                     action.in_room = self.seen.as_ref().and_then(|(it, _)| it.event.and(Some(it.room)));
-                    client.send_frame(action).await?;
+                    client.send(action).await?;
                     self.answered = self.seen.as_ref().map(|(state, _)| (state.room, state.version));
                 }
             }

@@ -225,7 +225,7 @@ impl Table {
             Ping::new().into(),
         ];
         for frame in farewell {
-            self.client.send_frame(frame).await?;
+            self.client.send(frame).await?;
         }
         loop {
             match self.client.recv().await? {

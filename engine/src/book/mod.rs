@@ -13,7 +13,6 @@ pub const MOVE_BOOK: &[u8] = include_bytes!("../../books/moves.bin");
 
 /// Why some bytes are not a book.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum BadBook {
     /// The header is not that of either book.
     #[error("not an opening book of this version")]

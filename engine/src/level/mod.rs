@@ -11,7 +11,6 @@ use fastrand::Rng;
 
 /// How well the computer plays. Each level beats the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
 pub enum Level {
     /// Any legal move.
     Random,

@@ -8,7 +8,6 @@ use serde_json::Number;
 /// A refusal. Nothing has changed, unless the code is `unavailable`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, thiserror::Error)]
 #[error("{code}: {message}")]
-#[non_exhaustive]
 pub struct ErrorReply {
     /// The cause, for programs.
     pub code: ErrorCode,
@@ -33,7 +32,6 @@ impl ErrorReply {
 /// Why something was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorCode {
     /// The frame is not a well-formed message.
     BadMessage,

@@ -10,7 +10,6 @@ use crate::{Game, GameResult, Name, RoomCode, TimeControl, Token};
 
 /// An event at one moment, as `/api/events/{event}` and the `event` message give it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventView {
     /// Its code, which no room has.
     pub event: RoomCode,
@@ -61,7 +60,6 @@ pub struct EventView {
 /// How an event pairs its entrants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Format {
     /// For a set time, whoever is free plays someone near in rank.
     Arena,
@@ -98,7 +96,6 @@ pub enum Naming {
 /// One entrant in the standings.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "EventRow")]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Row {
     /// Their number, from 1 in the order of entry.
     pub entrant: u32,
@@ -132,7 +129,6 @@ pub struct Row {
 
 /// An entrant's own place in an event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct You {
     /// Their row.
     #[serde(flatten)]
@@ -151,7 +147,6 @@ pub struct You {
 /// What an entrant waits for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Waiting {
     /// The organiser's start.
     Start,
@@ -177,7 +172,6 @@ pub enum Waiting {
 
 /// A socket's place in an event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Entered {
     /// The event's code.
     pub event: RoomCode,
@@ -189,7 +183,6 @@ pub struct Entered {
 
 /// Word that a socket no longer takes part in an event, or follows it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventLeft {
     /// The event's code.
     pub event: RoomCode,
@@ -200,7 +193,6 @@ pub struct EventLeft {
 /// Why a socket is no longer in an event.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum LeftBecause {
     /// Its entrant was removed.
     Removed,
@@ -214,7 +206,6 @@ pub enum LeftBecause {
 
 /// One page of `/api/events/{event}/games`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventGames {
     /// In the order paired.
     pub games: Vec<EventGame>,
@@ -224,7 +215,6 @@ pub struct EventGames {
 
 /// A game of an event.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventGame {
     /// Its room.
     pub room: RoomCode,
@@ -244,7 +234,6 @@ pub struct EventGame {
 
 /// An event that a player has entered or organises.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct EventListing {
     /// Its code.
     pub event: RoomCode,

@@ -1,5 +1,5 @@
-//! Reads the enums that can gain no `Unknown` variant, so that a value from a later server does
-//! not cost a client the whole state.
+//! Reads a status or an offer so that a value from a later server does not cost a client the whole
+//! state. These enums have no `Unknown` variant, since the server's rooms hold them too.
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};

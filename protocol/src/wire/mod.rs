@@ -1,4 +1,3 @@
-pub(crate) mod client;
 pub(crate) mod error;
 pub mod event;
 mod lenient;

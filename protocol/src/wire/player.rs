@@ -6,19 +6,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::EventListing;
-use crate::{ArchivedGame, Name, Seat, ServerMessage, State};
-
-/// Whose socket this is.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-pub struct Welcome {
-    /// The player's public id, which gives access to nothing.
-    pub player: String,
-}
+use crate::{FinishedGame, Name, Seat, ServerMessage, State};
 
 /// A player's rooms and record, as `/api/me` gives them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Overview {
     /// The player's public id.
     pub player: String,
@@ -38,7 +29,6 @@ pub struct Overview {
 
 /// A player's place in a room.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct HeldSeat {
     /// The seat that they hold now.
     pub seat: Seat,
@@ -49,7 +39,6 @@ pub struct HeldSeat {
 
 /// Finished games by their result, from one player's side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Tally {
     /// Games won.
     pub won: u64,
@@ -61,7 +50,6 @@ pub struct Tally {
 
 /// Someone whom a player has played.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct Opponent {
     /// Their public id.
     pub player: String,
@@ -77,7 +65,6 @@ pub struct Opponent {
 
 /// One page of `/api/me/games`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct History {
     /// Newest first.
     pub games: Vec<PlayedGame>,
@@ -87,11 +74,10 @@ pub struct History {
 
 /// A finished game of a player's.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
 pub struct PlayedGame {
     /// The game.
     #[serde(flatten)]
-    pub game: ArchivedGame,
+    pub game: FinishedGame,
     /// The seat that the player had in it.
     pub seat: Seat,
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use crate::event::{EventGames, EventView};
 use crate::request::Frame;
-use crate::{ArchivedGame, History, Overview, ServerInfo, ServerMessage};
+use crate::{FinishedGame, History, Overview, ServerInfo, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and the routes' `FinishedGame`, `ServerInfo`, `Overview`,
@@ -15,7 +15,7 @@ pub fn schema() -> Value {
     let dialect = settings.meta_schema.clone();
     let mut generator = settings.into_generator();
     let frames = [generator.subschema_for::<Frame>(), generator.subschema_for::<ServerMessage>()];
-    generator.subschema_for::<ArchivedGame>();
+    generator.subschema_for::<FinishedGame>();
     generator.subschema_for::<ServerInfo>();
     generator.subschema_for::<Overview>();
     generator.subschema_for::<History>();

@@ -4,17 +4,13 @@ use serde::{Deserialize, Serialize};
 use crate::event::{Entered, EventLeft, EventView};
 use crate::{
     ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Seat, State,
-    Status, Token, Welcome,
+    Status, Token,
 };
 
 /// One frame from the server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-#[allow(
-    clippy::large_enum_variant,
-    reason = "programs match on `State(State)`, which a box would break"
-)]
+#[allow(clippy::large_enum_variant, reason = "nearly every message is a state")]
 pub enum ServerMessage {
     /// The socket has entered a room, or its seat has changed. A state follows.
     Joined(Joined),
@@ -25,7 +21,6 @@ pub enum ServerMessage {
     /// The public rooms.
     Lobby {
         /// Up to 50 that wait for a player, then the most watched: 100 at most.
-        #[schemars(with = "Vec<ListedRoom>")]
         rooms: Vec<Listing>,
     },
     /// A message was refused.
@@ -55,6 +50,13 @@ pub enum ServerMessage {
     Unknown,
 }
 
+/// Whose socket this is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Welcome {
+    /// The player's public id, which gives access to nothing.
+    pub player: String,
+}
+
 /// A socket's place in a room.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Joined {
@@ -79,35 +81,19 @@ pub struct ChatLine {
 
 /// The players' last 50 lines of chat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct ChatLog {
     /// Oldest first, each with the seat that its speaker holds now.
     pub lines: Vec<ChatLine>,
 }
 
-impl ChatLog {
-    /// A log of these lines.
-    pub fn new(lines: Vec<ChatLine>) -> Self {
-        Self { lines }
-    }
-}
-
 /// The rooms that a socket follows.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct WallRooms {
     /// Their codes in the order asked for, with `null` where there is no such room.
     pub rooms: Vec<Option<RoomCode>>,
 }
 
-impl WallRooms {
-    /// A wall of these rooms.
-    pub fn new(rooms: Vec<Option<RoomCode>>) -> Self {
-        Self { rooms }
-    }
-}
-
-/// A public room in the lobby, with the fields of the first release. [`ListedRoom`] has them all.
+/// A public room in the lobby, with the fields of its state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Listing {
     /// The room's code.
@@ -121,34 +107,18 @@ pub struct Listing {
     pub spectators: u32,
     /// The clocks of a timed game.
     pub clock: Option<ClockState>,
-}
-
-impl From<State> for Listing {
-    fn from(State { room, status, players, spectators, clock, .. }: State) -> Self {
-        Self { room, status, players, spectators, clock }
-    }
-}
-
-/// A public room in the lobby, with the fields of its state.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "Listing")]
-#[non_exhaustive]
-pub struct ListedRoom {
-    /// The fields of the first release.
-    #[serde(flatten)]
-    pub listing: Listing,
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
 }
 
-impl From<State> for ListedRoom {
-    fn from(state: State) -> Self {
-        Self { bots: state.bots, listing: state.into() }
+impl From<State> for Listing {
+    fn from(State { room, status, players, spectators, clock, bots, .. }: State) -> Self {
+        Self { room, status, players, spectators, clock, bots }
     }
 }
 
-/// A game with a result, with the fields of the first release. [`ArchivedGame`] has them all.
+/// A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FinishedGame {
     /// The room it was played in.
@@ -163,20 +133,10 @@ pub struct FinishedGame {
     pub result: GameResult,
     /// When it ended, in RFC 3339.
     pub ended_at: String,
-}
-
-/// A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[schemars(rename = "FinishedGame")]
-#[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
-pub struct ArchivedGame {
-    /// The fields of the first release.
-    #[serde(flatten)]
-    pub finished: FinishedGame,
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
-    /// The clocks as the game ended. Absent if it was untimed, or stored by the first release.
+    /// The clocks as the game ended. Absent if it was untimed, or was stored without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
     /// The event that it was part of.
@@ -185,8 +145,7 @@ pub struct ArchivedGame {
 }
 
 /// The service as a whole, as `/api/server` gives it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ServerInfo {
     /// Open sockets, on all nodes.
     pub online: u64,

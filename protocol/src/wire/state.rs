@@ -7,7 +7,6 @@ use crate::{Cell, Game, Name, RoomCode, Seat, TimeControl};
 
 /// Everything about a room at one moment. No state depends on an earlier one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct State {
     /// The room's code.
     pub room: RoomCode,
@@ -164,7 +163,6 @@ pub struct GameResult {
 /// What ended a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Reason {
     /// Four in a row.
     Four,
@@ -196,17 +194,9 @@ pub struct Claim {
 /// The countdown to a player's first move. When it ends, a quick game is called off, and an
 /// event's game is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[non_exhaustive]
 pub struct FirstMove {
     /// The seat that must move.
     pub seat: Seat,
     /// Time left at the moment of sending.
     pub in_ms: u64,
-}
-
-impl FirstMove {
-    /// A countdown for `seat`.
-    pub fn new(seat: Seat, in_ms: u64) -> Self {
-        Self { seat, in_ms }
-    }
 }

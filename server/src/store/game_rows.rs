@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use connect4_protocol::{ArchivedGame, FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
+use connect4_protocol::{FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
 use jiff::Timestamp;
 
 use crate::domain::player::PlayerId;
@@ -69,7 +69,7 @@ impl GameRow {
         Some(Self { code, number, ended_at, record, players, host_seat })
     }
 
-    pub(crate) fn decode(&self) -> Result<ArchivedGame, Unreadable> {
+    pub(crate) fn decode(&self) -> Result<FinishedGame, Unreadable> {
         record::decode_game(self.code, self.number, &self.record)
     }
 
@@ -86,8 +86,7 @@ impl GameRow {
     }
 
     pub(super) fn columns(&self) -> Columns {
-        let Ok(FinishedGame { players, moves, result, .. }) = self.decode().map(|it| it.finished)
-        else {
+        let Ok(FinishedGame { players, moves, result, .. }) = self.decode() else {
             return Columns::default();
         };
         Columns {

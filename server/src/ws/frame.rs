@@ -1,8 +1,7 @@
 //! Messages as the bytes that go on the wire, made once for any number of sockets.
 
 use bytes::Bytes;
-use connect4_protocol::{ListedRoom, RoomCode, ServerMessage};
-use serde::Serialize;
+use connect4_protocol::{RoomCode, ServerMessage};
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{CloseCode, Control, Data, OpCode};
 
@@ -46,20 +45,6 @@ impl Frame {
             ServerMessage::Chat(_) => Kind::Chat,
             _ => Kind::Reply,
         };
-        Self::json(kind, message)
-    }
-
-    /// `ServerMessage::Lobby` can hold only the fields of the first release.
-    pub(crate) fn lobby(rooms: &[ListedRoom]) -> Self {
-        #[derive(Serialize)]
-        #[serde(tag = "type", rename = "lobby")]
-        struct Lobby<'a> {
-            rooms: &'a [ListedRoom],
-        }
-        Self::json(Kind::Lobby, &Lobby { rooms })
-    }
-
-    fn json(kind: Kind, message: &impl Serialize) -> Self {
         Self::build(kind, OpCode::Data(Data::Text), |payload| {
             serde_json::to_writer(payload, message).expect("every message is valid JSON");
         })

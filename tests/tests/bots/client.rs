@@ -1,6 +1,7 @@
 //! The Rust client, as another program would use it.
 
-use connect4_bots::protocol::{ClientMessage, Column, ErrorCode, Seat, ServerMessage, State};
+use connect4_bots::protocol::request::{Create, Leave, Lobby};
+use connect4_bots::protocol::{Column, ErrorCode, Seat, ServerMessage, State, Token};
 use connect4_bots::{Client, Error};
 use connect4_tests::{PATIENCE, Server};
 
@@ -45,7 +46,7 @@ async fn a_client_plays_watches_resumes_and_survives_a_refusal() {
     };
     assert!(matches!(stale, Error::Refused(it) if it.code == ErrorCode::Stale));
 
-    bo.send(ClientMessage::Leave).await.unwrap();
+    bo.send(Leave::new()).await.unwrap();
     while bo.recv().await.unwrap() != ServerMessage::Left {}
     assert!(bo.joined().is_none());
 }
@@ -61,6 +62,32 @@ async fn entering_passes_over_the_old_rooms_states_and_a_shutdown_has_its_code()
 
     server.signal("TERM");
     assert!(matches!(ada.next_state().await, Err(Error::Closed { code: 1012 })));
+}
+
+#[tokio::test]
+async fn a_move_meant_for_the_last_room_is_not_played_in_the_next() {
+    let server = Server::start(&["--store", "memory"]);
+    let (mut ada, mut bo) = tokio::join!(connect(&server), connect(&server));
+    let last = ada.create("Ada").await.unwrap();
+    let next = ada.create("Ada").await.unwrap().room;
+    bo.join(next, "Bo").await.unwrap();
+    until(&mut ada, |state| state.turn.is_some()).await;
+
+    ada.play(&last, Column::ALL[3]).await.unwrap();
+    let refused = ada.next_state().await;
+    assert!(matches!(refused, Err(Error::Refused(it)) if it.code == ErrorCode::Stale));
+}
+
+#[tokio::test]
+async fn the_lobby_says_which_seats_are_bots() {
+    let server = Server::start(&["--store", "memory"]);
+    let (mut bot, mut fan) = tokio::join!(connect(&server), connect(&server));
+    bot.hello(Token::new("k".repeat(22))).await.unwrap();
+    bot.enter(Create { public: Some(true), ..Create::new() }).await.unwrap();
+
+    fan.send(Lobby::new()).await.unwrap();
+    let ServerMessage::Lobby { rooms } = fan.recv().await.unwrap() else { panic!("no lobby") };
+    assert_eq!(Vec::from_iter(rooms.iter().map(|room| room.bots)), [Some([true, false])]);
 }
 
 #[test]

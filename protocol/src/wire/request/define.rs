@@ -12,7 +12,6 @@ macro_rules! messages {
         /// What a client can ask for.
         #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
         #[serde(tag = "type")]
-        #[cfg_attr(not(feature = "exhaustive"), non_exhaustive)]
         pub enum Message {
             $($(#[$doc])* #[serde(rename = $tag)] $message($message),)*
         }
@@ -33,7 +32,6 @@ macro_rules! messages {
             $(#[$doc])*
             #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
             #[schemars(inline)]
-            #[non_exhaustive]
             pub struct $message {
                 $($($(#[$required_doc])* pub $required: $Required,)*)?
                 $($(

@@ -25,7 +25,6 @@ use crate::{ChatText, ErrorCode, ErrorReply, Name, OfferKind, RoomCode, Seat, Ti
 /// One frame from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 #[schemars(rename = "Request")]
-#[non_exhaustive]
 pub struct Frame {
     /// What the client asks for.
     #[serde(flatten)]

@@ -7,7 +7,7 @@ use axum::extract::State;
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::IntoResponse;
-use connect4_protocol::{ArchivedGame, ServerInfo, ServerMessage};
+use connect4_protocol::{FinishedGame, ServerInfo, ServerMessage};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
@@ -26,7 +26,7 @@ pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpErro
     caller.room().await.map(ServerMessage::State).map(Json)
 }
 
-pub(super) async fn game(caller: Caller) -> Result<Json<ArchivedGame>, HttpError> {
+pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
     caller.game().await.map(Json)
 }
 
@@ -37,12 +37,13 @@ pub(super) async fn schema() -> impl IntoResponse {
 
 pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
     let census = app.nodes.census(app.sockets.count());
-    let mut info = ServerInfo::default();
-    (info.online, info.seeking) = (census.sockets as u64, census.seeking as u64);
-    info.max_lag_ms = millis(app.settings.max_lag);
-    let rules = app.settings.rules;
-    (info.chat, info.generated_names) = (rules.has_chat, rules.generates_names);
-    Json(info)
+    Json(ServerInfo {
+        online: census.sockets as u64,
+        seeking: census.seeking as u64,
+        max_lag_ms: millis(app.settings.max_lag),
+        chat: app.settings.rules.has_chat,
+        generated_names: app.settings.rules.generates_names,
+    })
 }
 
 pub(super) async fn health(State(app): State<Arc<App>>) -> Result<impl IntoResponse, HttpError> {

@@ -6,7 +6,7 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use connect4_protocol::{ArchivedGame, ErrorReply, RoomCode, State, Token};
+use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
 
 use super::costly::Workshop;
 use super::error::HttpError;
@@ -35,7 +35,7 @@ impl Caller {
         Ok(self.guess().look_up(lookup).await?)
     }
 
-    pub(super) async fn game(&self) -> Result<ArchivedGame, HttpError> {
+    pub(super) async fn game(&self) -> Result<FinishedGame, HttpError> {
         // Games count from 1, so 0 is a number that no game has.
         let number = self.game_segment().parse().unwrap_or(0);
         let lookup =

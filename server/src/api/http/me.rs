@@ -154,7 +154,7 @@ async fn csv_part(
 
 fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
     let opponent_is_bot = game.bots.is_some_and(|bots| bots[seat.other().index()]);
-    let FinishedGame { room, game, players, moves, result, ended_at } = &game.finished;
+    let FinishedGame { room, game, players, moves, result, ended_at, .. } = game;
     csv::line(&[
         ended_at,
         &csv::text(room.as_str()),

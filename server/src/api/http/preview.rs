@@ -3,7 +3,7 @@
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
 use connect4_protocol::event::{EventStatus, EventView};
-use connect4_protocol::{ArchivedGame, State};
+use connect4_protocol::{FinishedGame, State};
 
 use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
@@ -19,8 +19,8 @@ impl Preview {
         Self { picture_path: format!("/api/rooms/{}/board.png", state.room), subject: state.into() }
     }
 
-    pub(super) fn of_game(game: ArchivedGame) -> Self {
-        let (room, number) = (game.finished.room, game.finished.game);
+    pub(super) fn of_game(game: FinishedGame) -> Self {
+        let (room, number) = (game.room, game.game);
         let picture_path = format!("/api/rooms/{room}/games/{number}/board.png");
         Self { picture_path, subject: game.into() }
     }

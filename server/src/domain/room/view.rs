@@ -65,6 +65,6 @@ impl Room {
 impl Contest {
     fn first_move(&self, moment: &Moment) -> Option<FirstMove> {
         let left = self.turn?.first_move_limit?.saturating_sub(self.elapsed(moment)?);
-        Some(FirstMove::new(self.to_move(), millis(left)))
+        Some(FirstMove { seat: self.to_move(), in_ms: millis(left) })
     }
 }

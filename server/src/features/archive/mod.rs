@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ArchivedGame, ErrorReply, RoomCode};
+use connect4_protocol::{ErrorReply, FinishedGame, RoomCode};
 
 use crate::domain::room::record;
 use crate::live::{Health, Rooms};
@@ -20,7 +20,7 @@ impl Archive {
         &self,
         code: RoomCode,
         number: u32,
-    ) -> Result<Option<ArchivedGame>, ErrorReply> {
+    ) -> Result<Option<FinishedGame>, ErrorReply> {
         let load = async {
             let stored = self.games.game(code, number).await?;
             let game = stored.map(|stored| record::decode_game(code, number, &stored));

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorReply, ListedRoom, Status};
+use connect4_protocol::{ErrorReply, Listing, ServerMessage, Status};
 use futures_util::future::join_all;
 use parking_lot::Mutex;
 use slab::Slab;
@@ -30,7 +30,7 @@ pub(crate) struct Lobby {
 
 /// The list at one moment.
 pub(crate) struct Edition {
-    pub(crate) rooms: Vec<ListedRoom>,
+    pub(crate) rooms: Vec<Listing>,
     frame: Frame,
     /// Grows when more than the time on a running clock has changed.
     number: u64,
@@ -79,7 +79,7 @@ impl Lobby {
         let was_costly = rooms.len() == MOST_ROOMS;
         let number =
             latest.as_ref().map_or(0, |old| old.number + u64::from(differ(&old.rooms, &rooms)));
-        let frame = Frame::lobby(&rooms);
+        let frame = Frame::new(&ServerMessage::Lobby { rooms: rooms.clone() });
         Ok(Arc::clone(latest.insert(Arc::new(Edition {
             rooms,
             frame,
@@ -118,7 +118,7 @@ impl Lobby {
     }
 
     /// The directory chooses the rooms, and their states give the order.
-    async fn public_rooms(&self) -> Result<Vec<ListedRoom>, ErrorReply> {
+    async fn public_rooms(&self) -> Result<Vec<Listing>, ErrorReply> {
         let listed =
             |is_waiting, most| self.health.ask_to_read(self.directory.listed(is_waiting, most));
         let mut codes = listed(true, MOST_WAITING).await?;
@@ -130,9 +130,9 @@ impl Lobby {
         let rooms = join_all(codes.into_iter().map(|code| self.rooms.open(code))).await;
         // One damaged room must not hide the others.
         let states = rooms.into_iter().flatten().map(|room| room.state());
-        let mut listings: Vec<ListedRoom> = states.map(ListedRoom::from).collect();
-        listings.retain(|it| it.listing.players.iter().flatten().any(|player| player.connected));
-        listings.sort_unstable_by_key(|ListedRoom { listing: it, .. }| {
+        let mut listings: Vec<Listing> = states.map(Listing::from).collect();
+        listings.retain(|it| it.players.iter().flatten().any(|player| player.connected));
+        listings.sort_unstable_by_key(|it| {
             (
                 it.status != Status::Waiting,
                 Reverse(it.spectators),
@@ -162,10 +162,10 @@ impl Drop for Subscription {
     }
 }
 
-fn differ(old: &[ListedRoom], new: &[ListedRoom]) -> bool {
-    let without_time = |room: &ListedRoom| {
+fn differ(old: &[Listing], new: &[Listing]) -> bool {
+    let without_time = |room: &Listing| {
         let mut room = room.clone();
-        if let Some(clock) = &mut room.listing.clock
+        if let Some(clock) = &mut room.clock
             && let Some(seat) = clock.running
         {
             clock.remaining_ms[seat.index()] = 0;

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use connect4_protocol::{ArchivedGame, Game, GameResult, Reason, Seat, State};
+use connect4_protocol::{FinishedGame, Game, GameResult, Reason, Seat, State};
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Subject {
@@ -83,10 +83,10 @@ impl From<State> for Subject {
     }
 }
 
-impl From<ArchivedGame> for Subject {
-    fn from(ArchivedGame { finished: game, bots, .. }: ArchivedGame) -> Self {
+impl From<FinishedGame> for Subject {
+    fn from(game: FinishedGame) -> Self {
         let names = game.players.map(|name| Some(name.as_str().to_owned()));
-        let bots = bots.unwrap_or_default();
+        let bots = game.bots.unwrap_or_default();
         Self { names, bots, moves: game.moves, ending: Some(ending(game.result)) }
     }
 }

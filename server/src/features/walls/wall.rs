@@ -68,6 +68,6 @@ impl Wall {
     fn list(&self) -> Frame {
         let is_open = |&code: &RoomCode| self.channels().any(|it| it.room().code() == code);
         let rooms = self.asked.iter().map(|code| code.filter(is_open)).collect();
-        Frame::new(&ServerMessage::Wall(WallRooms::new(rooms)))
+        Frame::new(&ServerMessage::Wall(WallRooms { rooms }))
     }
 }

@@ -56,7 +56,7 @@ impl Scene {
         self.flush_feed(role);
         let lines = self.conversation.lines_after(0, &self.room);
         if matches!(role, Role::Player(_)) && !lines.is_empty() && context.settings.rules.has_chat {
-            outbox.reply(&ServerMessage::ChatLog(ChatLog::new(lines)));
+            outbox.reply(&ServerMessage::ChatLog(ChatLog { lines }));
         }
         role
     }

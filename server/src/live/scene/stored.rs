@@ -48,7 +48,7 @@ impl Scene {
             return;
         }
         if self.conversation.has_lost_lines_since(heard) {
-            let log = ChatLog::new(self.conversation.lines_after(0, &self.room));
+            let log = ChatLog { lines: self.conversation.lines_after(0, &self.room) };
             return self.tell_players(&ServerMessage::ChatLog(log));
         }
         for line in self.conversation.lines_after(heard, &self.room) {

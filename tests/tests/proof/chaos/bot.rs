@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use connect4_bots::protocol::{ClientMessage, ErrorCode, Seat, State, Status};
+use connect4_bots::protocol::request::{Draw, Frame, Move, Resign, Restart};
+use connect4_bots::protocol::{ErrorCode, Seat, State, Status};
 use connect4_bots::{Client, Error};
 use fastrand::Rng;
 use tokio::time::sleep;
@@ -15,19 +16,14 @@ use super::ledger::Ledger;
 pub(super) struct Bot {
     world: Arc<World>,
     ledger: Arc<Ledger>,
-    entry: ClientMessage,
+    entry: Frame,
     rng: Rng,
     /// The last version seen, over any socket.
     version: u64,
 }
 
 impl Bot {
-    pub(super) fn new(
-        world: Arc<World>,
-        ledger: Arc<Ledger>,
-        entry: ClientMessage,
-        rng: Rng,
-    ) -> Self {
+    pub(super) fn new(world: Arc<World>, ledger: Arc<Ledger>, entry: Frame, rng: Rng) -> Self {
         Self { world, ledger, entry, rng, version: 0 }
     }
 
@@ -89,20 +85,18 @@ impl Bot {
     }
 
     /// Resignations and draws come out of turn too, to race with the opponent's move.
-    fn decide(&mut self, state: &State, seat: Seat) -> Option<ClientMessage> {
+    fn decide(&mut self, state: &State, seat: Seat) -> Option<Frame> {
         let (game, board) = (Some(state.game.into()), state.moves.board());
         let offered_by = state.offer.map(|offer| offer.by);
         match (state.status, self.rng.u32(..200)) {
             (Status::Waiting, _) => None,
-            (Status::Over, _) => {
-                (offered_by != Some(seat)).then_some(ClientMessage::Restart { game })
-            }
-            (_, 0) => Some(ClientMessage::Resign { game }),
-            (_, 1) if offered_by.is_none() => Some(ClientMessage::Draw { game }),
-            (_, 100..) if offered_by == Some(seat.other()) => Some(ClientMessage::Draw { game }),
+            (Status::Over, _) => (offered_by != Some(seat)).then_some(Restart { game }.into()),
+            (_, 0) => Some(Resign { game }.into()),
+            (_, 1) if offered_by.is_none() => Some(Draw { game }.into()),
+            (_, 100..) if offered_by == Some(seat.other()) => Some(Draw { game }.into()),
             _ if state.turn == Some(seat) => {
                 let column = self.rng.choice(Vec::from_iter(board.legal_moves()))?.number().into();
-                Some(ClientMessage::Move { column, game, ply: Some(board.ply() as i64) })
+                Some(Move { column, game, ply: Some(board.ply() as i64) }.into())
             }
             _ => None,
         }

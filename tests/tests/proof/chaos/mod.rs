@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use connect4_bots::Client;
-use connect4_bots::protocol::{ClientMessage, TimeControl, Token};
+use connect4_bots::protocol::request::{Create, Join, Watch};
+use connect4_bots::protocol::{TimeControl, Token};
 use connect4_tests::{Server, eventually};
 use fastrand::Rng;
 use tokio::task::JoinSet;
@@ -109,22 +110,15 @@ impl Chaos {
             let mut host = Client::connect(&nodes[index % nodes.len()].ws_url()).await.unwrap();
             // A stall uses up these clocks, so that time races with moves to end a game.
             let clock = (index % 4 == 0).then(|| TimeControl::new(1, 0).unwrap());
-            let state = host
-                .enter(ClientMessage::Create { name: None, clock, public: None })
-                .await
-                .unwrap();
+            let state = host.enter(Create { clock, ..Create::new() }).await.unwrap();
             let ledger = Arc::new(Ledger::new(&state));
             let room = state.room.to_string();
-            let join = |token, new_token| ClientMessage::Join {
-                room: room.clone(),
-                name: None,
-                token,
-                new_token,
-            };
+            let join =
+                |token, new_token| Join { token, new_token, ..Join::new(room.clone()) }.into();
             let entries = [
                 join(host.joined().unwrap().token.clone(), None),
                 join(None, Some(Token::new(format!("{:032x}", rng.u128(..))))),
-                ClientMessage::Watch { room: room.clone(), name: None },
+                Watch::new(room.clone()).into(),
             ];
             let bots =
                 entries.map(|entry| Bot::new(world.clone(), ledger.clone(), entry, rng.fork()));

@@ -128,7 +128,7 @@ async fn keep_playing(world: Arc<World>, mut rng: Rng) {
         if rng.u32(..4) == 0 {
             // The request goes out, and its socket is dropped before any answer is read.
             if let Ok(mut client) = connect(&world, &mut rng).await {
-                let _ = client.send_frame(quick.clone()).await;
+                let _ = client.send(quick.clone()).await;
                 world.lost_answers.fetch_add(1, Relaxed);
             }
         }
@@ -166,7 +166,7 @@ fn silent(_: impl Sized) -> Error {
 async fn visit(world: &World, quick: &Quick, rng: &mut Rng) -> Result<(), Error> {
     let mut client = connect(world, rng).await?;
     let mut state =
-        timeout(SLOW_TO_NOTICE, client.enter_with(quick.clone())).await.map_err(silent)??;
+        timeout(SLOW_TO_NOTICE, client.enter(quick.clone())).await.map_err(silent)??;
     let (mut heard_at, mut answered) = (Instant::now(), None);
     while !observe(world, &state, client.seat(), quick) {
         let (game, board) = (Some(state.game.into()), state.moves.board());
@@ -178,9 +178,9 @@ async fn visit(world: &World, quick: &Quick, rng: &mut Rng) -> Result<(), Error>
                     rng.choice(Vec::from_iter(board.legal_moves())).unwrap().number().into(),
                 );
                 (play.game, play.ply) = (game, Some(board.ply() as i64));
-                client.send_frame(play).await?;
+                client.send(play).await?;
             } else {
-                client.send_frame(Resign::new()).await?;
+                client.send(Resign::new()).await?;
             }
         }
         match timeout(Duration::from_millis(500), client.recv()).await {
@@ -193,14 +193,14 @@ async fn visit(world: &World, quick: &Quick, rng: &mut Rng) -> Result<(), Error>
                         answered = None;
                     }
                     // A repeat on a socket that was given up has closed this room for another.
-                    ServerMessage::Left => client.send_frame(quick.clone()).await?,
+                    ServerMessage::Left => client.send(quick.clone()).await?,
                     _ => {}
                 }
             }
             Err(_) if heard_at.elapsed() > SLOW_TO_NOTICE => return Err(silent(())),
-            Err(_) if state.status == Status::Waiting => client.send_frame(quick.clone()).await?,
-            Err(_) if state.claim.is_some() => client.send_frame(Claim::new()).await?,
-            Err(_) => client.send_frame(Ping::new()).await?,
+            Err(_) if state.status == Status::Waiting => client.send(quick.clone()).await?,
+            Err(_) if state.claim.is_some() => client.send(Claim::new()).await?,
+            Err(_) => client.send(Ping::new()).await?,
         }
     }
     Ok(())

@@ -1,8 +1,7 @@
 //! Reading records of every format that was ever released.
 
 use connect4_protocol::{
-    ArchivedGame, ClockState, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat,
-    TimeControl,
+    ClockState, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat, TimeControl,
 };
 use jiff::Timestamp;
 
@@ -60,21 +59,21 @@ pub(crate) fn decode_game(
     room: RoomCode,
     game: u32,
     record: &[u8],
-) -> Result<ArchivedGame, Unreadable> {
+) -> Result<FinishedGame, Unreadable> {
     let (stored, GameAdditions { bots, clock, event }) = stored_game(record)?;
     let (moves, outcome) = play(stored.play)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
-    let finished = FinishedGame {
+    Ok(FinishedGame {
         room,
         game,
         players: [name(stored.players[0])?, name(stored.players[1])?],
         moves,
         result: outcome.ok_or(Damaged("it has no result"))?.result(moves.board()),
         ended_at: ended_at.to_string(),
-    };
-    let clock = clock.map(final_clock).transpose()?;
-    let event = event.map(event_code).transpose()?;
-    Ok(ArchivedGame { finished, bots: bots.contains(&true).then_some(bots), clock, event })
+        bots: bots.contains(&true).then_some(bots),
+        clock: clock.map(final_clock).transpose()?,
+        event: event.map(event_code).transpose()?,
+    })
 }
 
 fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {

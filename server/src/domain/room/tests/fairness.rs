@@ -17,10 +17,10 @@ fn each_first_move_of_a_quick_game_has_its_time() {
     bench.wait_ms(29_999);
     assert_eq!(
         (bench.time_out(), bench.state().first_move),
-        (false, Some(FirstMove::new(Seat::One, 1)))
+        (false, Some(FirstMove { seat: Seat::One, in_ms: 1 }))
     );
     bench.play("4");
-    assert_eq!(bench.state().first_move, Some(FirstMove::new(Seat::Two, 30_000)));
+    assert_eq!(bench.state().first_move, Some(FirstMove { seat: Seat::Two, in_ms: 30_000 }));
     let before = bench.room.clone();
     bench.wait_ms(30_000);
     assert!(bench.time_out() && !bench.room.concludes(&before));
@@ -28,7 +28,7 @@ fn each_first_move_of_a_quick_game_has_its_time() {
     assert_eq!(Person::BOTH.map(|it| bench.room.conduct_of(it)), [None, Some(Conduct::WalkedOut)]);
 
     Person::BOTH.into_iter().try_for_each(|by| bench.act(by, RESTART)).unwrap();
-    assert_eq!(bench.state().first_move, Some(FirstMove::new(Seat::One, 30_000)));
+    assert_eq!(bench.state().first_move, Some(FirstMove { seat: Seat::One, in_ms: 30_000 }));
     bench.play("44");
     assert_eq!((bench.state().first_move, Bench::playing(None).state().first_move), (None, None));
 }

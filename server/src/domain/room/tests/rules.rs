@@ -95,7 +95,7 @@ fn a_finished_game_is_recorded_by_its_own_seats() {
     Person::BOTH.into_iter().try_for_each(|by| bench.act(by, RESTART)).unwrap();
     bench.act(Host, Action::Resign).unwrap();
     let (number, stored) = record::encode_game(&bench.room, Timestamp::UNIX_EPOCH).unwrap();
-    let game = record::decode_game(RoomCode::from_random(0), number, &stored).unwrap().finished;
+    let game = record::decode_game(RoomCode::from_random(0), number, &stored).unwrap();
     assert_eq!(game.players.each_ref().map(Name::as_str), ["Bo", "Ada"]);
     assert_eq!((game.game, game.result.winner), (2, Some(Seat::One)));
     assert_eq!(game.ended_at, "1970-01-01T00:00:00Z");
