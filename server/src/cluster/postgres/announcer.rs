@@ -9,9 +9,8 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::sleep;
 
-use super::directory::seek_key;
 use super::news::Notifier;
-use crate::cluster::{Announcement, Change, Item};
+use crate::cluster::{Announcement, Change, Item, Want};
 use crate::domain::time::{ServiceTime, micros};
 use crate::store::postgres::column;
 use crate::store::postgres::link::Link;
@@ -217,4 +216,11 @@ impl Announcer {
         }
         Ok(())
     }
+}
+
+/// A want, as the column `seek` holds it.
+pub(super) fn seek_key(Want { clock, pool }: Want) -> String {
+    let clock = clock.map(|clock| format!("{}+{}", clock.initial_s(), clock.increment_s()));
+    let pool = pool.map(|pool| format!(" in pool {pool}"));
+    clock.unwrap_or("untimed".into()) + &pool.unwrap_or_default()
 }

@@ -9,6 +9,7 @@ use connect4_protocol::RoomCode;
 use tokio::sync::OwnedMutexGuard;
 
 use super::Node;
+use super::announcer::seek_key;
 use crate::cluster::{Directory, Pairing, Want};
 use crate::store::StoreError;
 use crate::store::postgres::link::Connection;
@@ -76,10 +77,4 @@ impl Drop for PairingLock {
             drop(own_connection);
         });
     }
-}
-
-pub(super) fn seek_key(Want { clock, pool }: Want) -> String {
-    let clock = clock.map(|clock| format!("{}+{}", clock.initial_s(), clock.increment_s()));
-    let pool = pool.map(|pool| format!(" in pool {pool}"));
-    clock.unwrap_or("untimed".into()) + &pool.unwrap_or_default()
 }
