@@ -735,7 +735,7 @@ export interface You {
    */
   rank: number;
   /**
-   * The time that a `rest` has left, as of sending.
+   * The time that a `rest` or a `rate_limit` has left, as of sending.
    */
   rest_ms?: number | null;
   /**

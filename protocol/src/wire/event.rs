@@ -136,7 +136,7 @@ pub struct You {
     /// Absent while they play, and once the event is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting: Option<Waiting>,
-    /// The time that a `rest` has left, as of sending.
+    /// The time that a `rest` or a `rate_limit` has left, as of sending.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rest_ms: Option<u64>,
     /// The room of their latest finished game.

@@ -171,7 +171,9 @@ async fn an_arena_stops_pairing_an_address_that_has_had_too_many_games() {
         hasty.send(json!({"type": "resign"})).await;
     }
     event.until(&server, "nobody plays", |it| it["playing"] == 0).await;
-    told(&mut hasty, |it| it["you"]["waiting"] == "rate_limit").await;
+    let held = told(&mut hasty, |it| it["you"]["waiting"] == "rate_limit").await;
+    // One game of four is earned back in a quarter of an hour.
+    assert!((1..=900_000).contains(&held["you"]["rest_ms"].as_u64().unwrap()), "{held}");
 
     let (mut ada, _bo) = (enter_from("192.0.2.2").await, enter_from("192.0.2.2").await);
     next_game(&mut ada).await;

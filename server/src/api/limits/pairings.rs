@@ -1,11 +1,11 @@
 //! What keeps one address from filling the store with the rooms of its events.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::RoomCode;
 
-use super::{Limits, Source, Usage};
+use super::{LimitOptions, Limits, Source};
 use crate::features::events::Allowance;
 
 struct Pairings {
@@ -21,11 +21,13 @@ impl Limits {
 }
 
 impl Allowance for Pairings {
-    fn is_spent(&self) -> bool {
-        let rate = self.limits.options.pairing_rate;
-        let check = |usage: &mut Usage| usage.pairings.check(rate, Instant::now());
-        self.limits.with_usage(self.source, check).is_some_and(|allowed| allowed.is_err())
-            || self.limits.check_may_store(self.source).is_err()
+    fn wait(&self) -> Option<Duration> {
+        let (LimitOptions { pairing_rate, storage_rate, .. }, now) =
+            (&self.limits.options, Instant::now());
+        self.limits.with_usage(self.source, |usage| {
+            let for_a_game = usage.pairings.check(*pairing_rate, now).err();
+            for_a_game.max(usage.storage.check(*storage_rate, now).err())
+        })?
     }
 
     /// A round pairs many at once, so it can take more than was left.

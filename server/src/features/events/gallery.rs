@@ -16,7 +16,7 @@ use tokio::time::{Instant, sleep_until};
 use super::{Allowance, Snapshot};
 use crate::domain::event::{Crowd, Event, System};
 use crate::domain::room::TokenHash;
-use crate::domain::time::ServiceTime;
+use crate::domain::time::{ServiceTime, millis};
 use crate::live::start_over;
 use crate::ws::{Frame, Outbox};
 
@@ -96,7 +96,7 @@ impl Gallery {
 
     /// The entrants who are here, and whose address may have another game.
     pub(super) fn crowd_to_pair(&mut self) -> Crowd {
-        self.crowd(|guest| !guest.is_over_limit())
+        self.crowd(|guest| guest.held_for().is_none())
     }
 
     /// Forgets the sockets that have gone, and gives the entrants of those left that count.
@@ -187,10 +187,9 @@ impl Stage<'_> {
     fn serve(&mut self, guest: &mut Guest) -> bool {
         let entrant = guest.entrant.map(|(index, _)| index);
         let room = entrant.and_then(|index| self.event.room_of(index));
-        let waiting = match entrant.and_then(|index| self.event.waiting(index, self.now)) {
-            Some(Waiting::Opponent) if guest.is_over_limit() => Some(Waiting::RateLimit),
-            waiting => waiting,
-        };
+        let waiting = entrant.and_then(|index| self.event.waiting(index, self.now));
+        let held_for = (waiting == Some(Waiting::Opponent)).then(|| guest.held_for()).flatten();
+        let waiting = held_for.map(|_| Waiting::RateLimit).or(waiting);
         let told = Told { edition: self.gallery.edition, waiting, room };
         let is_due = guest.told.is_none_or(|(old, sent_at)| {
             self.interval(old, told).is_some_and(|interval| sent_at.elapsed() >= interval)
@@ -206,7 +205,7 @@ impl Stage<'_> {
             }
         }
         if is_due && !guest.room.is_closed() {
-            let own = self.own_part(entrant, waiting);
+            let own = self.own_part(entrant, waiting, held_for);
             guest.outbox.send(&Frame::event(self.shared_part(), &own));
             guest.told = Some((told, Instant::now()));
         }
@@ -238,14 +237,21 @@ impl Stage<'_> {
         self.shared.insert(shared)
     }
 
-    fn own_part(&mut self, entrant: Option<usize>, waiting: Option<Waiting>) -> String {
+    fn own_part(
+        &mut self,
+        entrant: Option<usize>,
+        waiting: Option<Waiting>,
+        held_for: Option<Duration>,
+    ) -> String {
         let Table { rows, places } = self.table();
         let Some(place) = entrant.and_then(|index| places[index]) else { return "]}".into() };
         // Someone who is just being let in is not yet in the crowd.
         let row = Row { absent: false, ..rows[place].clone() };
         let last_row =
             if place < SHOWN_ROWS { String::new() } else { format!(",{}", to_json(&row)) };
-        format!(r#"{last_row}],"you":{}}}"#, to_json(&self.event.you(row, waiting, self.now)))
+        let mut you = self.event.you(row, waiting, self.now);
+        you.rest_ms = held_for.map(millis).or(you.rest_ms);
+        format!(r#"{last_row}],"you":{}}}"#, to_json(&you))
     }
 
     fn view(&mut self) -> EventView {
@@ -266,8 +272,8 @@ impl Stage<'_> {
 }
 
 impl Guest {
-    fn is_over_limit(&self) -> bool {
-        self.allowance.as_ref().is_some_and(|allowance| allowance.is_spent())
+    fn held_for(&self) -> Option<Duration> {
+        self.allowance.as_ref()?.wait()
     }
 
     fn dismiss(self, event: RoomCode, reason: LeftBecause) {

@@ -79,7 +79,8 @@ pub(crate) struct Entry {
 
 /// How many games a socket's address may still be given. Each opens a room that nobody asked for.
 pub(crate) trait Allowance: Send + Sync {
-    fn is_spent(&self) -> bool;
+    /// The time until it has earned another, if it has had them all.
+    fn wait(&self) -> Option<Duration>;
 
     fn charge_for_game(&self);
 
