@@ -14,7 +14,8 @@ use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, Guess, Source};
 use crate::domain::player::ShownKey;
 use crate::domain::room::TokenHash;
-use crate::live::{in_time, parse_code};
+use crate::features::events::{Snapshot, parse_event_code};
+use crate::live::{in_time, parse_code, unavailable};
 
 /// Who sent a request, and the `{room}` and `{game}` in its path.
 pub(super) struct Caller {
@@ -43,6 +44,11 @@ impl Caller {
         self.guess().look_up(lookup).await?.ok_or_else(|| {
             HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
         })
+    }
+
+    pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
+        let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
+        Ok(self.guess().look_up(lookup).await?)
     }
 
     pub(super) fn code(&self) -> Result<RoomCode, ErrorReply> {
@@ -93,12 +99,12 @@ impl Caller {
 }
 
 impl FromRequestParts<Arc<App>> for Caller {
-    type Rejection = StatusCode;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, StatusCode> {
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, HttpError> {
         let connection: Arc<ConnectionTicket> =
-            parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
-        let workshop = parts.extensions.get().cloned().ok_or(StatusCode::INTERNAL_SERVER_ERROR)?;
+            parts.extensions.get().cloned().ok_or_else(unavailable)?;
+        let workshop = parts.extensions.get().cloned().ok_or_else(unavailable)?;
         let source = app.limits.identify(connection.peer, &parts.headers);
         // A path that is not UTF-8 names no room, and is answered like any other such.
         let path = Path::from_request_parts(parts, app).await.map(|Path(path)| path);
@@ -113,6 +119,7 @@ impl FromRequestParts<Arc<App>> for Caller {
     }
 }
 
+/// The `headers` crate reads only ASCII, and a key may have any characters.
 fn bearer(headers: &HeaderMap) -> Option<Token> {
     let value = str::from_utf8(headers.get(AUTHORIZATION)?.as_bytes()).ok()?;
     let (scheme, secret) = value.split_once(' ')?;

@@ -1,19 +1,20 @@
-//! Writing CSV that a spreadsheet can open safely.
+//! Writing CSV that a spreadsheet can open safely. The `csv` crate knows nothing of formulas, and
+//! would not quote a cell for its semicolon.
 
-use axum::body::Body;
+use axum::body::{Body, Bytes};
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use connect4_protocol::Game;
+use connect4_protocol::{ErrorReply, Game};
+use futures_util::future::OptionFuture;
+use futures_util::{StreamExt, stream};
 
 const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
 /// The words that a spreadsheet reads as part of a date or a time. Three letters of a month are enough.
 const DATE_WORDS: &str = "am pm january february march april may june july august september october \
     november december";
 
-/// The first line. Without a byte-order mark, Excel would read the accents in its own encoding.
-pub(super) fn header(columns: &[&str]) -> String {
-    format!("\u{feff}{}", line(columns))
-}
+/// Some of a file's lines, and where any further ones begin.
+pub(super) type Part<Mark> = (String, Option<Mark>);
 
 /// One line. Whatever a spreadsheet would run as a formula gets an apostrophe in front.
 pub(super) fn line(cells: &[&str]) -> String {
@@ -55,10 +56,35 @@ pub(super) fn text(text: &str) -> String {
     if is_value || lower == "true" || lower == "false" { format!("'{text}") } else { text.into() }
 }
 
-pub(super) fn download(file_name: &str, body: Body) -> Response {
+pub(super) fn download(file_name: &str, columns: &[&str], lines: &str) -> Response {
+    // Without a byte-order mark, Excel would read the accents in its own encoding.
+    let text = format!("\u{feff}{}{lines}", line(columns));
     let disposition = format!("attachment; filename=\"{file_name}\"");
-    ([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], body)
+    ([(CONTENT_TYPE, "text/csv; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)], text)
         .into_response()
+}
+
+/// A long file is made as it is sent. A failure on the way breaks the download off.
+pub(super) fn download_in_parts<Mark, Reading>(
+    file_name: &str,
+    columns: &[&str],
+    (lines, next): Part<Mark>,
+    read: impl Fn(Mark) -> Reading + Send + 'static,
+) -> Response
+where
+    Mark: Send + 'static,
+    Reading: Future<Output = Result<Part<Mark>, ErrorReply>> + Send + 'static,
+{
+    let first = download(file_name, columns, &lines);
+    if next.is_none() {
+        return first;
+    }
+    let rest = stream::try_unfold(next, move |next| {
+        let reading = next.map(&read);
+        async { OptionFuture::from(reading).await.transpose() }
+    });
+    let rest = rest.map(|lines| lines.map(Bytes::from).map_err(axum::Error::new));
+    first.map(|body| Body::from_stream(body.into_data_stream().chain(rest)))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
-//! The opening handshake of a WebSocket, as RFC 6455 §4.2 has it.
+//! The opening handshake of a WebSocket, as RFC 6455 §4.2 has it. tungstenite's own check asks for no
+//! `Host`, and cannot tell an operator that a proxy has stripped the upgrade.
 
 use axum::body::Body;
 use axum::http::header::{

@@ -30,7 +30,8 @@ pub(super) fn route() -> MethodRouter<Arc<App>> {
     post(give_back).put(keep).delete(forget)
 }
 
-/// It is a `POST`, since a browser then says which origin asks.
+/// It is a `POST`, since a browser then says which origin asks. The `headers` crate would read no
+/// cookie at all where another program's is not ASCII.
 async fn give_back(page: OwnPage, headers: HeaderMap) -> Response {
     let lines = headers.get_all(COOKIE).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
     let (cookies, prefix) = (Vec::from_iter(lines).join(";"), page.cookie_name() + "=");

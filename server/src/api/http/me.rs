@@ -3,23 +3,21 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{FromRequestParts, Query};
-use axum::http::StatusCode;
+use axum::extract::FromRequestParts;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS};
 use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use connect4_protocol::{ErrorReply, FinishedGame, History, Overview, PlayedGame, Tally, Token};
-use futures_util::{StreamExt, stream};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::body::read_json;
 use super::caller::Caller;
-use super::csv;
 use super::error::HttpError;
+use super::{csv, paging};
 use crate::api::app::App;
 use crate::api::limits::Turn;
 use crate::api::limits::price::bytes;
@@ -28,8 +26,8 @@ use crate::domain::player::{PlayerId, ShownKey};
 use crate::features::players::{Fate, Progress};
 use crate::store::Mark;
 
-const USUAL_PAGE: u64 = 50;
-const LONGEST_PAGE: u64 = 200;
+const USUAL_PAGE: usize = 50;
+const LONGEST_PAGE: usize = 200;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
 const MOST_EVENTS: usize = 100;
@@ -51,12 +49,6 @@ struct Me {
     caller: Caller,
     key: ShownKey,
     turn: Arc<Turn>,
-}
-
-#[derive(Deserialize)]
-struct Page {
-    limit: Option<u64>,
-    before: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -108,46 +100,33 @@ async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
     Ok(Json(overview))
 }
 
-async fn games(
-    me: Me,
-    page: Result<Query<Page>, QueryRejection>,
-) -> Result<Json<History>, HttpError> {
-    let bad_limit = || HttpError::bad_request("`limit` must be a whole number from 1.");
-    let Query(Page { limit, before }) = page.map_err(|_| bad_limit())?;
-    let most = Some(limit.unwrap_or(USUAL_PAGE)).filter(|&it| it > 0).ok_or_else(bad_limit)?;
-    let before = before.filter(|it| !it.is_empty()).map_or(Ok(Mark::end()), |it| it.parse());
-    let before =
-        before.map_err(|()| HttpError::bad_request("`before` must be a page's `next`."))?;
+async fn games(me: Me, uri: Uri) -> Result<Json<History>, HttpError> {
+    let (limit, before) = paging::read(&uri)?;
+    let (most, before) = (limit.unwrap_or(USUAL_PAGE), before.unwrap_or_else(Mark::end));
     let (players, player) = (&me.caller.app.players, me.player().await?);
     let (history, _) = players.history(player, before, most.min(LONGEST_PAGE) as u32).await?;
     me.count_guess(player, history.games.is_empty())?;
     Ok(Json(history))
 }
 
-/// A long history is read as it is sent. A failure on the way breaks the download off.
 async fn games_csv(me: Me) -> Result<Response, HttpError> {
     let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.player().await?);
-    let (lines, next) = csv_part(&app, player, Mark::end()).await?;
-    me.count_guess(player, lines.is_empty())?;
-    let first = csv::header(&CSV_COLUMNS) + &lines;
-    let rest = stream::try_unfold((app, next), move |(app, next)| async move {
-        let Some(before) = next else { return Ok::<_, ErrorReply>(None) };
-        let _turn = app.limits.take_turn(source).await?;
-        let (lines, next) = csv_part(&app, player, before).await?;
-        Ok(Some((lines, (app, next))))
-    });
-    let body = match next {
-        None => Body::from(first),
-        Some(_) => Body::from_stream(stream::iter([Ok(first)]).chain(rest)),
-    };
-    Ok(csv::download("connect4-games.csv", body))
+    let first = csv_part(&app, player, Mark::end()).await?;
+    me.count_guess(player, first.0.is_empty())?;
+    Ok(csv::download_in_parts("connect4-games.csv", &CSV_COLUMNS, first, move |before| {
+        let app = Arc::clone(&app);
+        async move {
+            let _turn = app.limits.take_turn(source).await?;
+            csv_part(&app, player, before).await
+        }
+    }))
 }
 
 async fn csv_part(
     app: &App,
     player: PlayerId,
     before: Mark,
-) -> Result<(String, Option<Mark>), ErrorReply> {
+) -> Result<csv::Part<Mark>, ErrorReply> {
     let (history, next) = app.players.history(player, before, GAMES_PER_CSV_PART).await?;
     Ok((history.games.iter().map(csv_line).collect(), next))
 }
@@ -305,14 +284,11 @@ impl Me {
 }
 
 impl FromRequestParts<Arc<App>> for Me {
-    type Rejection = Response;
+    type Rejection = HttpError;
 
-    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, Response> {
-        let caller = Caller::from_request_parts(parts, app).await;
-        let caller = caller.map_err(IntoResponse::into_response)?;
-        let key = caller.key().map_err(IntoResponse::into_response)?;
-        let turn = app.limits.take_turn(caller.source).await;
-        let turn = turn.map_err(|refusal| HttpError::from(refusal).into_response())?;
+    async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, HttpError> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        let (key, turn) = (caller.key()?, app.limits.take_turn(caller.source).await?);
         Ok(Self { caller, key, turn: Arc::new(turn) })
     }
 }

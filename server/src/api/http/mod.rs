@@ -16,6 +16,7 @@ mod knight;
 pub(crate) mod listener;
 mod me;
 mod pages;
+mod paging;
 mod pictures;
 mod port;
 mod preview;

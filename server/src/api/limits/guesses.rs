@@ -1,7 +1,7 @@
 //! The limit on wrong codes and tokens. Repeating one guesses nothing, and a socket gets only a part
 //! of its address's allowance, so that it cannot lock its neighbours out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use connect4_protocol::request::Wall;
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
@@ -20,17 +20,12 @@ pub(crate) struct Guess<'a> {
 }
 
 /// One socket's.
+#[derive(Default)]
 pub(crate) struct OwnGuesses(Mutex<Bucket>);
 
 impl Limits {
     pub(crate) fn guess<'a>(&'a self, source: Source, code: &'a str) -> Guess<'a> {
         Guess { limits: self, source, code, token: None, own: None }
-    }
-}
-
-impl OwnGuesses {
-    pub(crate) fn new(now: Instant) -> Self {
-        Self(Mutex::new(Bucket::full(now)))
     }
 }
 

@@ -21,13 +21,14 @@ mod wrong_keys;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use axum::http::HeaderMap;
 use connect4_protocol::RoomCode;
 use dashmap::DashMap;
+use tokio::sync::Semaphore;
 
 pub(crate) use self::guesses::{Guess, OwnGuesses};
 pub(crate) use self::options::LimitOptions;
@@ -38,7 +39,6 @@ pub(crate) use self::refusal::rate_limited;
 pub(crate) use self::reputation::Reputation;
 pub(crate) use self::source::{Networks, Source, is_forwarded};
 pub(crate) use self::turns::Turn;
-use self::turns::Turns;
 use crate::metrics::Metrics;
 
 /// For the store, the listener and the standard streams.
@@ -57,11 +57,13 @@ pub(crate) struct Limits {
     metrics: Arc<Metrics>,
 }
 
+#[derive(Default)]
 struct Usage {
     connections: usize,
     sockets: usize,
     requests_under_way: usize,
-    turns: Turns,
+    /// It lasts while any request holds a turn or waits for one.
+    turns: Weak<Semaphore>,
     front_places: usize,
     requests: Bucket,
     work: Bucket,
@@ -127,7 +129,7 @@ impl Limits {
     /// Absent for a source that is free of the limits.
     fn with_usage<T>(&self, source: Source, change: impl FnOnce(&mut Usage) -> T) -> Option<T> {
         let Source::At(address) = source else { return None };
-        Some(change(&mut self.addresses.entry(address).or_insert_with(Usage::new)))
+        Some(change(&mut self.addresses.entry(address).or_default()))
     }
 
     /// Lets `check` refuse a source, unless that is free of the limits.
@@ -141,32 +143,6 @@ impl Limits {
 }
 
 impl Usage {
-    fn new() -> Self {
-        let full = Bucket::full(Instant::now());
-        Self {
-            connections: 0,
-            sockets: 0,
-            requests_under_way: 0,
-            turns: Turns::new(),
-            front_places: 0,
-            requests: full,
-            work: full,
-            storage: full,
-            new_rooms: full,
-            scarce_rooms: full,
-            new_events: full,
-            scarce_events: full,
-            pairings: full,
-            wrong_codes: full,
-            wrong_keys: full,
-            walkouts: full,
-            entrants: HashMap::new(),
-            tried_codes: Recent::default(),
-            tried_keys: Recent::default(),
-            paid_games: Recent::default(),
-        }
-    }
-
     fn is_idle(&self, now: Instant) -> bool {
         let buckets = [
             self.requests,
@@ -183,7 +159,7 @@ impl Usage {
         ];
         self.connections + self.sockets + self.requests_under_way == 0
             && self.entrants.is_empty()
-            && !self.turns.are_in_use()
+            && self.turns.strong_count() == 0
             && buckets.iter().all(|bucket| bucket.is_full(now))
     }
 }

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, Uri};
 
-/// A scheme, host and port in the form that browsers send: lower case, no default port.
+/// A scheme, host and port in the form that browsers send: lower case, no default port. The `url`
+/// crate would drop a path or a password in silence, where an operator's flag must be refused.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Origin {
     scheme: String,

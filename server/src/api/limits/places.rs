@@ -127,7 +127,7 @@ impl Limits {
         self.judge(source, |usage, now| {
             let refuse = |wait| rate_limited("Your address has entered too many times.", wait);
             usage.new_rooms.check(room_rate, now).map_err(refuse)?;
-            let entrants = usage.entrants.entry(event).or_insert(Bucket::full(now));
+            let entrants = usage.entrants.entry(event).or_default();
             entrants.take(in_one_event, now).map_err(|wait| {
                 rate_limited("Your address has too many entrants in this event.", wait)
             })?;

@@ -12,9 +12,10 @@ pub(crate) struct Rate {
 
 /// How much of a rate is used. Unlike a limiter library's, it can be asked without being charged,
 /// which the limit on wrong codes needs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket {
-    full_at: Instant,
+    /// Absent until it is first used.
+    full_at: Option<Instant>,
 }
 
 impl Rate {
@@ -58,29 +59,23 @@ impl FromStr for Rate {
 }
 
 impl Bucket {
-    pub(crate) fn full(now: Instant) -> Self {
-        Self { full_at: now }
-    }
-
     pub(crate) fn is_full(self, now: Instant) -> bool {
-        self.full_at <= now
+        self.debt(now).is_zero()
     }
 
     /// Fails with the time until one more is allowed.
     pub(crate) fn check(self, rate: Rate, now: Instant) -> Result<(), Duration> {
-        let wait = (self.full_at - now + rate.cost()).saturating_sub(rate.period);
+        let wait = (self.debt(now) + rate.cost()).saturating_sub(rate.period);
         if wait.is_zero() { Ok(()) } else { Err(wait) }
     }
 
     pub(crate) fn take(&mut self, rate: Rate, now: Instant) -> Result<(), Duration> {
-        self.check(rate, now)?;
-        self.full_at = self.full_at.max(now) + rate.cost();
-        Ok(())
+        self.spend(rate, 1, now)
     }
 
     /// Charges one more even if none is allowed, up to a debt of two further periods.
     pub(crate) fn overdraw(&mut self, rate: Rate, now: Instant) {
-        self.full_at = (self.full_at.max(now) + rate.cost()).min(now + 3 * rate.period);
+        self.full_at = Some(now + (self.debt(now) + rate.cost()).min(3 * rate.period));
     }
 
     /// Takes all of `amount` if any is allowed, so that small charges cannot starve a large one.
@@ -90,12 +85,17 @@ impl Bucket {
 
     /// No part of the debt that this may leave is forgiven.
     pub(super) fn charge(&mut self, rate: Rate, amount: u32, now: Instant) {
-        let full_at = self.full_at.max(now).checked_add(rate.cost().saturating_mul(amount));
-        self.full_at = full_at.unwrap_or(self.full_at);
+        let debt = self.debt(now).saturating_add(rate.cost().saturating_mul(amount));
+        self.full_at = now.checked_add(debt).or(self.full_at);
     }
 
     pub(crate) fn refund(&mut self, rate: Rate, now: Instant) {
-        self.full_at = now + (self.full_at - now).saturating_sub(rate.cost());
+        self.full_at = Some(now + self.debt(now).saturating_sub(rate.cost()));
+    }
+
+    /// The time until it is full again.
+    fn debt(self, now: Instant) -> Duration {
+        self.full_at.map_or(Duration::ZERO, |full_at| full_at - now)
     }
 }
 
@@ -106,7 +106,7 @@ mod tests {
     #[test]
     fn allows_a_burst_and_then_a_steady_flow() {
         let (rate, start) = ("3/6s".parse().unwrap(), Instant::now());
-        let mut bucket = Bucket::full(start);
+        let mut bucket = Bucket::default();
         let mut take = |second| {
             bucket.take(rate, start + Duration::from_secs(second)).map_err(|wait| wait.as_secs())
         };

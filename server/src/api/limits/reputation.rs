@@ -25,7 +25,7 @@ pub(crate) struct Reputation {
 
 impl Reputation {
     pub(crate) fn of(source: Source, limits: &Arc<Limits>) -> Option<Arc<Self>> {
-        let walkouts = Mutex::new(Bucket::full(Instant::now()));
+        let walkouts = Mutex::default();
         (!source.is_exempt())
             .then(|| Arc::new(Self { limits: Arc::clone(limits), source, walkouts }))
     }

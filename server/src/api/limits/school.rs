@@ -29,7 +29,7 @@ fn defaults() -> LimitOptions {
 /// Whether a week of school days fits in `rate`. Each habit is a price, and the seconds between.
 fn fits(rate: Rate, habits: &[(u32, u32)]) -> bool {
     let start = Instant::now();
-    let mut bucket = Bucket::full(start);
+    let mut bucket = Bucket::default();
     (0..7).flat_map(|day| (0..SCHOOL_DAY_S).map(move |second| (day, second))).all(
         |(day, second)| {
             let now = start + DAY * day + Duration::from_secs(second.into());
@@ -91,7 +91,7 @@ fn one_address_stores_under_200_mb_in_a_day() {
     // Seats that are taken in the same instant are charged afterwards, and so is a whole round robin.
     let overdraft = (limits.sockets_per_address as u32 + 32 * 31) * room;
     let (start, mut stored) = (Instant::now(), overdraft);
-    let mut bucket = Bucket::full(start);
+    let mut bucket = Bucket::default();
     for now in (0..=DAY.as_secs()).map(|second| start + Duration::from_secs(second)) {
         while bucket.spend(limits.storage_rate, room, now).is_ok() {
             stored += room;
@@ -105,7 +105,7 @@ fn one_address_never_fills_the_store_with_patient_rooms() {
     let (most, start) = (defaults().max_rooms / 100, Instant::now());
     // Rooms last for 90 days, or for ever if they are visited.
     for (lifetime, most_taken) in [(90, most * 80 / 100), (usize::MAX, most * 99 / 100)] {
-        let (mut share, mut by_day) = (Bucket::full(start), Vec::new());
+        let (mut share, mut by_day) = (Bucket::default(), Vec::new());
         for day in 0..365 {
             let before: u64 = by_day.iter().rev().take(lifetime).sum();
             let mut taken = before;

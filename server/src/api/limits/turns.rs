@@ -14,30 +14,19 @@ use crate::domain::time::TRY_AGAIN;
 const AT_ONCE: usize = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-/// One address's.
-#[derive(Clone)]
-pub(super) struct Turns(Arc<Semaphore>);
-
 /// Held for as long as the work lasts.
 pub(crate) struct Turn {
     _permit: Option<OwnedSemaphorePermit>,
 }
 
-impl Turns {
-    pub(super) fn new() -> Self {
-        Self(Arc::new(Semaphore::new(AT_ONCE)))
-    }
-
-    pub(super) fn are_in_use(&self) -> bool {
-        self.0.available_permits() < AT_ONCE
-    }
-}
-
 impl Limits {
     pub(crate) async fn take_turn(&self, source: Source) -> Result<Turn, ErrorReply> {
-        let Some(Turns(turns)) = self.with_usage(source, |usage| usage.turns.clone()) else {
-            return Ok(Turn { _permit: None });
-        };
+        let turns = self.with_usage(source, |usage| {
+            let turns = usage.turns.upgrade().unwrap_or_else(|| Arc::new(Semaphore::new(AT_ONCE)));
+            usage.turns = Arc::downgrade(&turns);
+            turns
+        });
+        let Some(turns) = turns else { return Ok(Turn { _permit: None }) };
         let busy = |_| rate_limited("Your address has too many requests under way.", TRY_AGAIN);
         let permit = timeout(LONGEST_WAIT, turns.acquire_owned()).await.map_err(busy)?;
         Ok(Turn { _permit: permit.ok() })

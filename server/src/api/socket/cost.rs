@@ -1,5 +1,7 @@
 //! What a message costs its address in work and in storage.
 
+use std::time::Instant;
+
 use connect4_protocol::request::Message;
 use connect4_protocol::{ErrorReply, OfferKind};
 
@@ -10,15 +12,42 @@ use crate::live::parse_code;
 
 /// What becomes of a message that has been held, and still cannot be paid for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unpaid {
+enum Unpaid {
     /// A clock may be running, and being held limits it enough.
     GoesOn,
     IsRefused,
 }
 
+/// The socket sends so much that it must be closed.
+pub(super) struct Flooding;
+
 impl Session<'_> {
+    /// Charges the work of a message, or of a frame that will only be answered. Gives any refusal.
+    pub(super) async fn pay(
+        &mut self,
+        message: Option<&Message>,
+        length: usize,
+        now: &mut Instant,
+    ) -> Result<Result<(), ErrorReply>, Flooding> {
+        let (limits, source) = (&self.app.limits, self.source);
+        if source.is_exempt() {
+            return Ok(Ok(()));
+        }
+        let (price, unpaid) = message.map_or((work::LEAST, Unpaid::GoesOn), |it| self.price_of(it));
+        let price = price + (length / work::BYTES_PER_UNIT) as u32;
+        let Err(wait) = limits.work(source, &mut self.own_work, price) else { return Ok(Ok(())) };
+        // At this pace, what a flood has left unread would hold its sockets for an hour.
+        if self.outbox.is_lost() {
+            return Err(Flooding);
+        }
+        let paid = Box::pin(limits.work_after(wait, source, &mut self.own_work, price)).await;
+        // A flood must not show as slow moves in the metrics.
+        *now = Instant::now();
+        Ok(if unpaid == Unpaid::GoesOn { Ok(()) } else { paid })
+    }
+
     /// The match has no wildcard, so a new message does not compile until it has a price.
-    pub(super) fn price_of(&self, message: &Message) -> (u32, Unpaid) {
+    fn price_of(&self, message: &Message) -> (u32, Unpaid) {
         // A seat's coming and going is news to the whole room, and a spectator's is not.
         let for_seat = || self.visitor.playing_in().map_or(0, |_| self.price_of_telling());
         let price = match message {

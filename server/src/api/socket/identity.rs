@@ -1,21 +1,11 @@
 //! Whose socket this is. Its key can come to lead elsewhere at any time and on any node, so it is
 //! looked up for each message that can take a seat.
 
-use std::time::Instant;
-
-use connect4_protocol::request::{Hello, Join, Message};
+use connect4_protocol::request::Hello;
 use connect4_protocol::{ErrorCode, ErrorReply, ServerMessage, Welcome};
 
-use super::session::Session;
+use super::session::{Greeting, Session};
 use crate::domain::player::{Identity, PlayerId, ShownKey};
-use crate::live::in_time;
-
-/// What a socket has said in `hello`.
-#[derive(Clone, Copy)]
-pub(super) struct Greeting {
-    key: ShownKey,
-    is_bot: bool,
-}
 
 impl Session<'_> {
     /// The key holds even if the store does not answer, so that what follows takes no seat without it.
@@ -29,30 +19,6 @@ impl Session<'_> {
         Ok(())
     }
 
-    pub(super) fn needs_player(&self, message: &Message) -> bool {
-        use Message::{Create, Enter, Join, Quick};
-        self.greeting.is_some() && matches!(message, Create(_) | Join(_) | Quick(_) | Enter(_))
-    }
-
-    pub(super) async fn perform_as_player(
-        &mut self,
-        message: Message,
-        now: Instant,
-    ) -> Result<(), ErrorReply> {
-        let mut player = None;
-        in_time(async {
-            player = match self.look_up_player().await {
-                // A token is proof enough, so a room that is in memory needs no store for this.
-                Err(_) if matches!(message, Message::Join(Join { token: Some(_), .. })) => None,
-                found => found?,
-            };
-            self.perform(message, now).await
-        })
-        .await?;
-        self.check_is_still(player).await;
-        Ok(())
-    }
-
     /// `None` for a socket that has not said hello.
     pub(super) async fn look_up_player(&mut self) -> Result<Option<PlayerId>, ErrorReply> {
         let Some(&Greeting { key, is_bot }) = self.greeting.as_deref() else { return Ok(None) };
@@ -62,7 +28,7 @@ impl Session<'_> {
     }
 
     /// Mends a seat that was taken as `player` just as the keys changed.
-    async fn check_is_still(&mut self, player: Option<PlayerId>) {
+    pub(super) async fn check_is_still(&mut self, player: Option<PlayerId>) {
         let Some(player) = player else { return };
         if let Ok(Some(now)) = self.look_up_player().await
             && now != player

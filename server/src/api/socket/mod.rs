@@ -1,8 +1,10 @@
 //! A socket's life, from the upgrade to the last byte.
 
 mod cost;
+mod dispatch;
 mod events;
 mod identity;
+mod rooms;
 mod session;
 
 use std::sync::Arc;
@@ -11,7 +13,8 @@ use connect4_protocol::{ErrorReply, ServerMessage};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use self::session::{Flooding, Session};
+use self::cost::Flooding;
+use self::session::Session;
 use super::app::App;
 use super::limits::{ConnectionTicket, Source};
 use crate::ws::{Outbox, Reader};

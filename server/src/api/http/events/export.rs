@@ -3,19 +3,17 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::response::Response;
 use connect4_protocol::event::{EventGame, Row};
 use connect4_protocol::{ErrorReply, Name, Reason, Seat};
-use futures_util::{StreamExt, stream};
 use serde_json::json;
 
-use super::LONGEST_PAGE;
 use crate::api::http::caller::Caller;
 use crate::api::http::csv;
 use crate::api::http::error::HttpError;
 use crate::features::events::Snapshot;
 
+const GAMES_PER_PART: usize = 5000;
 const STANDINGS: [&str; 9] =
     ["rank", "entrant", "name", "points", "won", "tied", "lost", "sonneborn_berger", "bot"];
 const GAMES: [&str; 12] = [
@@ -49,11 +47,10 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
             &row.bot.to_string(),
         ])
     };
-    let text = csv::header(&STANDINGS) + &String::from_iter(standings.iter().map(line));
-    Ok(csv::download(&format!("connect4-{}-standings.csv", view.event), text.into()))
+    let text = String::from_iter(standings.iter().map(line));
+    Ok(csv::download(&format!("connect4-{}-standings.csv", view.event), &STANDINGS, &text))
 }
 
-/// A long list is made as it is sent. A failure on the way breaks the download off.
 pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
     let Snapshot { view, standings, pairings } = caller.snapshot().await?;
     let rows = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.clone())));
@@ -63,17 +60,14 @@ pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
         async move {
             let (Caller { app, source: address, .. }, pairings, rows) = &*source;
             let _turn = app.limits.take_turn(*address).await?;
-            let games = app.events.games(pairings, from..count.min(from + LONGEST_PAGE)).await?;
-            Ok::<String, ErrorReply>(games.iter().map(|game| game_line(game, rows)).collect())
+            let to = count.min(from + GAMES_PER_PART);
+            let games = app.events.games(pairings, from..to).await?;
+            let lines = games.iter().map(|game| game_line(game, rows)).collect();
+            Ok::<_, ErrorReply>((lines, (to < count).then_some(to)))
         }
     };
-    let first = csv::header(&GAMES) + &part(0).await?;
-    let rest = stream::iter((LONGEST_PAGE..count).step_by(LONGEST_PAGE)).then(part);
-    let body = match count {
-        0..=LONGEST_PAGE => Body::from(first),
-        _ => Body::from_stream(stream::iter([Ok(first)]).chain(rest)),
-    };
-    Ok(csv::download(&format!("connect4-{}-games.csv", view.event), body))
+    let file_name = format!("connect4-{}-games.csv", view.event);
+    Ok(csv::download_in_parts(&file_name, &GAMES, part(0).await?, part))
 }
 
 fn game_line(game: &EventGame, rows: &HashMap<u32, Row>) -> String {

@@ -6,20 +6,18 @@ mod terms;
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::Query;
-use axum::extract::rejection::QueryRejection;
-use axum::http::StatusCode;
+use axum::http::{StatusCode, Uri};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
 use connect4_protocol::event::{EventGames, EventView};
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::body::read_json;
 use super::caller::Caller;
 use super::error::HttpError;
 use super::me::preflight;
+use super::paging;
 use crate::api::app::App;
 use crate::domain::player::{PlayerId, ShownKey};
 use crate::domain::room::TokenHash;
@@ -27,12 +25,6 @@ use crate::features::events::{Authority, Snapshot, parse_event_code};
 use crate::live::{in_time, unavailable};
 
 const LONGEST_PAGE: usize = 5000;
-
-#[derive(Deserialize)]
-struct Page {
-    limit: Option<usize>,
-    before: Option<String>,
-}
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -81,15 +73,9 @@ async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
     Ok(Json(EventView { standings: standings.to_vec(), ..view }))
 }
 
-async fn games(
-    caller: Caller,
-    page: Result<Query<Page>, QueryRejection>,
-) -> Result<Json<EventGames>, HttpError> {
-    let bad_limit = || HttpError::bad_request("`limit` must be a whole number from 1.");
-    let Query(Page { limit, before }) = page.map_err(|_| bad_limit())?;
-    let most = Some(limit.unwrap_or(LONGEST_PAGE)).filter(|&it| it > 0).ok_or_else(bad_limit)?;
-    let from = before.filter(|it| !it.is_empty()).map_or(Ok(0), |it| it.parse::<usize>());
-    let from = from.map_err(|_| HttpError::bad_request("`before` must be a page's `next`."))?;
+async fn games(caller: Caller, uri: Uri) -> Result<Json<EventGames>, HttpError> {
+    let (limit, before) = paging::read(&uri)?;
+    let (most, from) = (limit.unwrap_or(LONGEST_PAGE), before.unwrap_or(0_usize));
     let Snapshot { pairings, .. } = caller.snapshot().await?;
     let _turn = caller.app.limits.take_turn(caller.source).await?;
     let to = from.saturating_add(most.min(LONGEST_PAGE)).min(pairings.len());
@@ -142,11 +128,6 @@ async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
 }
 
 impl Caller {
-    pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
-        let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
-        Ok(self.guess().look_up(lookup).await?)
-    }
-
     /// The player who makes an event. The operator's token is nobody's key.
     async fn organiser(&self) -> Result<Option<PlayerId>, HttpError> {
         if self.bearer.is_none() || self.is_operator() {

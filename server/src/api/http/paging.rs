@@ -1,0 +1,24 @@
+//! The `limit` and `before` of a route that gives a list a page at a time.
+
+use std::str::FromStr;
+
+use axum::extract::Query;
+use axum::http::Uri;
+use serde::Deserialize;
+
+use super::error::HttpError;
+
+#[derive(Deserialize)]
+struct Page {
+    limit: Option<usize>,
+    before: Option<String>,
+}
+
+/// Gives the limit, which is never 0, and where the page before ended.
+pub(super) fn read<Mark: FromStr>(uri: &Uri) -> Result<(Option<usize>, Option<Mark>), HttpError> {
+    let page = Query::<Page>::try_from_uri(uri).ok().filter(|page| page.limit != Some(0));
+    let Query(Page { limit, before }) =
+        page.ok_or_else(|| HttpError::bad_request("`limit` must be a whole number from 1."))?;
+    let before = before.filter(|it| !it.is_empty()).map(|it| it.parse()).transpose();
+    Ok((limit, before.map_err(|_| HttpError::bad_request("`before` must be a page's `next`."))?))
+}

@@ -1,0 +1,169 @@
+//! A socket's ways into and out of rooms, and what it says there.
+
+use std::time::Instant;
+
+use connect4_protocol::request::{Chat, Create, Join, Quick, Rename, Wall, Watch};
+use connect4_protocol::{ErrorCode, ErrorReply, ServerMessage};
+use futures_util::future::join_all;
+
+use super::session::Session;
+use crate::api::app::App;
+use crate::api::limits::price::bytes;
+use crate::api::limits::{Opening, rate_limited};
+use crate::cluster::Want;
+use crate::domain::room::{Access, Pace, Refusal, TokenHash};
+use crate::features::matchmaking::Seeker;
+use crate::live::{Standing, Terms, parse_code};
+use crate::secret;
+
+impl<'a> Session<'a> {
+    pub(super) async fn create(&mut self, create: Create) -> Result<(), ErrorReply> {
+        let terms = Terms {
+            host: create.name.unwrap_or_default(),
+            access: if create.public == Some(true) { Access::Public } else { Access::Private },
+            pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
+        };
+        let opening = self.app.limits.room_opening();
+        let may_open = self.may_open(&opening);
+        match create.new_token {
+            Some(token) => self.visitor.create_once(&terms, token, may_open).await?,
+            None => {
+                may_open()?;
+                self.visitor.create(&terms, secret::new_token()?, None).await?;
+            }
+        }
+        self.charge_for_room();
+        Ok(())
+    }
+
+    pub(super) async fn join(&mut self, join: Join) -> Result<(), ErrorReply> {
+        let (App { live, limits, .. }, source, visitor) =
+            (self.app, self.source, &mut self.visitor);
+        let guess = limits.guess(source, &join.room).by(&self.guesses).with(join.token.as_ref());
+        let room = async { live.rooms.open(parse_code(&join.room)?).await };
+        if let Some(token) = join.token.clone() {
+            // One person's wrong guesses must not lock their neighbours out of running games.
+            let resumed = async { visitor.resume(&room.await?, token).await };
+            return guess.count(resumed.await);
+        }
+        let token = join.new_token.map_or_else(secret::new_token, Ok)?;
+        let may_guess = guess.check();
+        if !visitor.is_a_player() {
+            may_guess.clone()?;
+        }
+        let joined = async {
+            let room = room.await?;
+            let has_seat = visitor.has_seat_in(&room);
+            if !has_seat {
+                may_guess?;
+                if join.only_resume == Some(true) {
+                    return Err(Refusal::NoSeat.into());
+                }
+            }
+            let is_new = !has_seat && room.holder_of(TokenHash::of(&token)).is_none();
+            if is_new {
+                limits.check_may_store(source)?;
+            }
+            visitor.join(&room, (join.name.unwrap_or_default(), token), None).await.map(|()| is_new)
+        };
+        if guess.count(joined.await)? {
+            self.charge_for_room();
+        }
+        Ok(())
+    }
+
+    pub(super) async fn watch(&mut self, watch: Watch) -> Result<(), ErrorReply> {
+        let App { live, limits, .. } = self.app;
+        let room = async { live.rooms.open(parse_code(&watch.room)?).await };
+        let room = limits.guess(self.source, &watch.room).by(&self.guesses).look_up(room).await?;
+        self.visitor.watch(&room, watch.name.unwrap_or_default())
+    }
+
+    pub(super) async fn quick(&mut self, quick: Quick) -> Result<(), ErrorReply> {
+        let token = quick.new_token.as_ref().map(TokenHash::of);
+        let seat = self.visitor.playing_in().zip(token).and_then(|(room, it)| room.holder_of(it));
+        if let (Some(reputation), None) = (&self.reputation, seat) {
+            self.visitor.judge_departure();
+            reputation.check_may_seek()?;
+            self.app.limits.check_may_store(self.source)?;
+        }
+        let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
+        let want = Want { clock: quick.clock, pool };
+        let seeker =
+            Seeker { name: quick.name.unwrap_or_default(), want, new_token: quick.new_token };
+        let opening = self.app.limits.room_opening();
+        let may_open = self.may_open(&opening);
+        self.app.matchmaker.quick(&mut self.visitor, seeker, may_open).await?;
+        self.charge_for_room();
+        Ok(())
+    }
+
+    pub(super) async fn chat(&mut self, chat: Chat, now: Instant) -> Result<(), ErrorReply> {
+        self.visitor.membership()?.check_may_chat()?;
+        self.take_turn_to_speak("You are chatting too quickly.", now)?;
+        // A spectator's line is not stored.
+        if self.visitor.playing_in().is_some() {
+            self.app.limits.store(self.source, bytes::line(chat.text.as_str().len()))?;
+        }
+        self.visitor.membership()?.say(chat.text, chat.line_id).await
+    }
+
+    /// A name can carry a message too, so it changes no faster than lines come.
+    pub(super) async fn rename(&mut self, rename: Rename, now: Instant) -> Result<(), ErrorReply> {
+        self.visitor.membership()?;
+        self.take_turn_to_speak("You are changing your name too quickly.", now)?;
+        self.visitor.membership()?.rename(&rename.name).await
+    }
+
+    fn take_turn_to_speak(
+        &mut self,
+        refusal: &'static str,
+        now: Instant,
+    ) -> Result<(), ErrorReply> {
+        if self.source.is_exempt() {
+            return Ok(());
+        }
+        let taken = self.chat_lines.take(self.app.limits.options.chat_rate, now);
+        taken.map_err(|wait| rate_limited(refusal, wait))
+    }
+
+    pub(super) async fn follow_lobby(&mut self) -> Result<(), ErrorReply> {
+        self.visitor.keep_until_entry(self.app.lobby.subscribe(self.outbox).await?);
+        Ok(())
+    }
+
+    /// Each code is a guess of its own. If any lookup fails, the wall stays as it was.
+    pub(super) async fn follow_rooms(&mut self, wall: Wall) -> Result<(), ErrorReply> {
+        let (App { live, limits, walls, .. }, source) = (self.app, self.source);
+        let viewer = &**self.viewer.get_or_insert_with(|| Box::new(walls.admit(self.outbox)));
+        let guesses = &self.guesses;
+        let lookups = wall.rooms.iter().map(|typed| async move {
+            let code = parse_code(typed);
+            if let Some(room) = code.as_ref().ok().and_then(|&code| viewer.followed(code)) {
+                return Ok(Some(room));
+            }
+            let guess = limits.guess(source, typed).by(guesses);
+            match guess.look_up(async { live.rooms.open(code?).await }).await {
+                Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(None),
+                outcome => outcome.map(Some),
+            }
+        });
+        let rooms: Result<Vec<_>, _> = join_all(lookups).await.into_iter().collect();
+        viewer.follow(&rooms?);
+        Ok(())
+    }
+
+    pub(super) async fn leave(&mut self) -> Result<(), ErrorReply> {
+        self.visitor.leave().await;
+        self.answer(&ServerMessage::Left);
+        Ok(())
+    }
+
+    fn may_open<'b>(
+        &self,
+        opening: &'b Opening<'a>,
+    ) -> impl Fn() -> Result<(), ErrorReply> + use<'a, 'b> {
+        let (app, source) = (self.app, self.source);
+        move || app.limits.admit_room(source, opening, || app.live.rooms.stored())
+    }
+}
