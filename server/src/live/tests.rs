@@ -14,12 +14,14 @@ use tokio_tungstenite::tungstenite::{Message, WebSocket};
 use super::*;
 use crate::cluster::Solo;
 use crate::domain::room::{Access, Action, Command, Pace, Rules};
-use crate::store::faulty::{Fault, Faulty};
+use crate::store::Stores;
+use crate::store::sqlite::Sqlite;
+use crate::store::sqlite::faults::Fault;
 use crate::ws::Outbox;
 
 struct Service {
     live: Live,
-    store: Arc<Faulty>,
+    store: Arc<Sqlite>,
 }
 
 /// A visitor, and the far end of its socket.
@@ -32,10 +34,11 @@ struct Client {
 
 impl Service {
     async fn start() -> Self {
-        Self::on(Faulty::new(&Supervisor::default())).await
+        let store = Sqlite::in_memory(Metrics::new().commits, &Supervisor::default());
+        Self::on(Arc::new(store.unwrap())).await
     }
 
-    async fn on(store: Arc<Faulty>) -> Self {
+    async fn on(store: Arc<Sqlite>) -> Self {
         let settings = Settings {
             rules: Rules {
                 grace: Duration::from_secs(60),
@@ -47,8 +50,14 @@ impl Service {
             return_time: Duration::from_secs(15),
         };
         let (cluster, metrics) = (Cluster::of(Arc::new(Solo::default())), Arc::new(Metrics::new()));
-        let live =
-            Live::start(&store.stores(), &cluster, settings, metrics, &Supervisor::default()).await;
+        let live = Live::start(
+            &Stores::of(store.clone()),
+            &cluster,
+            settings,
+            metrics,
+            &Supervisor::default(),
+        )
+        .await;
         let live = live.unwrap();
         live.clock.begin_serving();
         // On a paused clock, a game would otherwise begin in the very microsecond of the start.
@@ -131,7 +140,7 @@ async fn a_commit_whose_answer_was_lost_is_shown_once_with_no_further_command() 
     for fault in [Fault::AnswerLost, Fault::NeverAnswered] {
         let service = Service::start().await;
         let (code, [host, guest]) = service.game(Access::Private, None).await;
-        service.store.inject(fault);
+        service.store.faults.inject(fault);
         assert_eq!(host.play(1).await.unwrap_err().code, ErrorCode::Unavailable);
         assert_eq!(service.state(code).await["moves"], "44", "nobody knows yet that it landed");
         wait(6).await;
@@ -146,7 +155,7 @@ async fn a_repeat_after_a_doubtful_commit_plays_the_move_exactly_once() {
     {
         let service = Service::start().await;
         let (code, [host, _guest]) = service.game(Access::Private, None).await;
-        service.store.inject(fault);
+        service.store.faults.inject(fault);
         host.play(1).await.unwrap_err();
         assert_eq!(host.play(1).await.map_err(|error| error.code), repeat);
         assert_eq!(service.state(code).await["moves"], "441");
@@ -157,7 +166,7 @@ async fn a_repeat_after_a_doubtful_commit_plays_the_move_exactly_once() {
 async fn a_turn_is_not_charged_before_its_player_is_shown_it() {
     let service = Service::start().await;
     let (code, [host, _guest]) = service.game(Access::Private, Some(3)).await;
-    service.store.inject(Fault::NeverAnswered);
+    service.store.faults.inject(Fault::NeverAnswered);
     host.play(1).await.unwrap_err();
     service.live.rooms.open(code).await.unwrap().settle().await.unwrap();
     wait(2).await;
@@ -168,7 +177,7 @@ async fn a_turn_is_not_charged_before_its_player_is_shown_it() {
 async fn a_move_that_waits_behind_the_opponents_slow_line_is_not_charged_for_that() {
     let service = Service::start().await;
     let (code, [host, guest]) = service.game(Access::Private, Some(2)).await;
-    service.store.inject(Fault::Slow(Duration::from_secs(4)));
+    service.store.faults.inject(Fault::Slow(Duration::from_secs(4)));
     let line = guest.visitor.membership().unwrap().say(ChatText::new("hurry").unwrap(), None);
     let (said, played) = tokio::join!(line, async {
         wait(1).await;
@@ -183,7 +192,7 @@ async fn a_line_whose_answer_was_lost_is_said_once() {
     let service = Service::start().await;
     let (_, [host, guest]) = service.game(Access::Private, None).await;
     let say = || host.visitor.membership().unwrap().say(ChatText::new("hello").unwrap(), Some(7));
-    service.store.inject(Fault::AnswerLost);
+    service.store.faults.inject(Fault::AnswerLost);
     say().await.unwrap_err();
     say().await.unwrap();
     assert_eq!(guest.seen("chat", "text"), ["hello"]);
@@ -194,7 +203,7 @@ async fn a_create_whose_answer_was_lost_finds_its_room() {
     let service = Service::start().await;
     let mut host = service.client("host");
     let terms = Terms { host: Name::default(), access: Access::Private, pace: Pace::Untimed };
-    service.store.inject(Fault::AnswerLost);
+    service.store.faults.inject(Fault::AnswerLost);
     host.visitor.create_once(&terms, host.token.clone(), || Ok(())).await.unwrap_err();
     let opens_another = || panic!("the repeat opened a second room");
     host.visitor.create_once(&terms, host.token.clone(), opens_another).await.unwrap();
@@ -205,9 +214,9 @@ async fn a_create_whose_answer_was_lost_finds_its_room() {
 async fn a_clock_stands_through_a_store_outage_and_says_so() {
     let service = Service::start().await;
     let (code, [_host, guest]) = service.game(Access::Private, Some(10)).await;
-    service.store.set_down(true);
+    service.store.faults.set_down(true).await;
     wait(600).await;
-    service.store.set_down(false);
+    service.store.faults.set_down(false).await;
     wait(1).await;
     assert_eq!(remaining_s(&service.state(code).await), 9);
     assert_eq!(guest.seen("state", "paused")[3..], [json!(true), Value::Null]);
@@ -250,7 +259,7 @@ async fn a_player_who_does_not_come_back_loses_after_the_time_to_return() {
 async fn a_game_ends_on_time_though_storing_that_takes_longer_than_a_command_may() {
     let service = Service::start().await;
     let (code, _clients) = service.game(Access::Private, Some(5)).await;
-    (0..10).for_each(|_| service.store.inject(Fault::Slow(Duration::from_secs(9))));
+    (0..10).for_each(|_| service.store.faults.inject(Fault::Slow(Duration::from_secs(9))));
     wait(15).await;
     assert_eq!(service.state(code).await["result"]["reason"], "time");
 }
@@ -278,7 +287,7 @@ async fn a_loss_on_time_is_one_change() {
 async fn making_a_late_turn_good_is_a_change_of_its_own() {
     let service = Service::start().await;
     let (code, [host, _guest]) = service.game(Access::Private, Some(3)).await;
-    service.store.inject(Fault::Slow(Duration::from_millis(500)));
+    service.store.faults.inject(Fault::Slow(Duration::from_millis(500)));
     host.play(1).await.unwrap();
     wait(60).await;
     let state = service.state(code).await;

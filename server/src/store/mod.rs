@@ -7,8 +7,6 @@ mod dates;
 mod era;
 mod error;
 mod event_rows;
-#[cfg(test)]
-pub(crate) mod faulty;
 mod filling;
 mod game_rows;
 mod location;

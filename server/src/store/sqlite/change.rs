@@ -5,10 +5,10 @@
 use rusqlite::{Connection, Result, params};
 use serde::{Deserialize, Serialize};
 
-use super::{code_of, games, key};
+use super::codes::{code_of, key};
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
-use crate::store::game_rows::{seat_number, seat_numbered};
+use crate::store::game_rows::{Columns, seat_number, seat_numbered};
 use crate::store::{Commit, GameRow, RoomRow, Write, from_unix_micros};
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -172,7 +172,7 @@ impl Row {
 impl Indexed {
     fn store(&self, connection: &Connection, code: i64) -> Result<()> {
         if let Some(game) = self.game_in(code) {
-            games::insert(connection, &game)?;
+            insert_game(connection, &game)?;
         }
         for Seat { is_host, player, is_active, changed_at_us } in &self.seats {
             let row = params![code, is_host, player, is_active, changed_at_us];
@@ -196,6 +196,28 @@ impl Indexed {
             host_seat: game.host_seat.and_then(seat_numbered),
         })
     }
+}
+
+fn insert_game(connection: &Connection, game: &GameRow) -> Result<()> {
+    let Columns { names: [name_1, name_2], moves, winner, reason } = game.columns();
+    let [player_1, player_2] = game.players.map(|player| player.map(|id| id.0));
+    let row = params![
+        key(game.code),
+        game.number,
+        game.ended_at.as_second(),
+        game.record,
+        game.ended_at.as_microsecond(),
+        name_1,
+        name_2,
+        player_1,
+        player_2,
+        game.host_seat.map(seat_number),
+        moves,
+        winner,
+        reason,
+    ];
+    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    connection.prepare_cached(sql)?.execute(row).map(drop)
 }
 
 impl From<Write> for Change {

@@ -2,10 +2,10 @@
 
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
-use rusqlite::{Connection, OptionalExtension};
 
+use super::Sqlite;
 use super::change::{Change, Chat};
-use super::{Sqlite, key};
+use super::codes::key;
 use crate::store::{ChatStore, Commit, StoreError};
 
 #[async_trait]
@@ -23,10 +23,8 @@ impl ChatStore for Sqlite {
         if let Some(record) = self.unfolded(|it| Some(it.chat(key(code))?.record.clone())).await {
             return Ok(Some(record));
         }
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached("SELECT record FROM chats WHERE room = ?")?;
-            find.query_row([key(code)], |row| row.get(0)).optional()
-        };
-        self.reader.worker.run(read).await
+        self.reader
+            .row("SELECT record FROM chats WHERE room = ?", [key(code)], |it| it.get(0))
+            .await
     }
 }

@@ -39,14 +39,13 @@ impl DateStore for Sqlite {
 
     async fn last_expiry(&self) -> Result<Option<Timestamp>, StoreError> {
         const SQL: &str = "SELECT max(expires_at) FROM rooms";
-        let last: Option<i64> =
-            self.archive.run(|it| it.query_row(SQL, [], |row| row.get(0))).await?;
-        Ok(last.map(from_unix))
+        let last = self.caught_up().await?.row(SQL, (), |row| row.get(0)).await?;
+        Ok(last.flatten().map(from_unix))
     }
 
     async fn restart_calendar(&self, date: Timestamp) -> Result<(), StoreError> {
         const SQL: &str = "UPDATE service_clock SET calendar = ? WHERE calendar < ?";
         let dates = [date, EARLIEST_DATE].map(Timestamp::as_microsecond);
-        self.writer.run(move |it| it.execute(SQL, dates)).await.map(drop)
+        self.writer.execute(SQL, dates).await.map(drop)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek};
+use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use rusqlite::{Connection, ErrorCode};
@@ -85,7 +85,7 @@ impl Disk {
     pub(super) fn copy_log(&mut self, connection: &Connection) -> Result<Progress, Trouble> {
         self.check_main()?;
         let Progress { frames, copied } = checkpoint(connection, "NOOP")?;
-        self.read_log(copied..frames, |_| Ok(()))?;
+        self.read_log(copied..frames, |_| ())?;
         let progress = checkpoint(connection, "PASSIVE")?;
         let Progress { frames, copied } = checkpoint(connection, "NOOP")?;
         let is_overtaken = copied < frames && frames > progress.frames;
@@ -107,7 +107,7 @@ impl Disk {
             self.rewrite(progress)?;
             self.must_rewrite = false;
         } else {
-            self.read_log(progress.copied..progress.frames, |_| Ok(()))?;
+            self.read_log(progress.copied..progress.frames, |_| ())?;
         }
         // This saves what a deleted log held, and keeps a log from being applied to a new main file.
         let Progress { frames, copied } = checkpoint(connection, "TRUNCATE")?;
@@ -144,14 +144,10 @@ impl Disk {
     fn read_log(
         &self,
         frames: std::ops::Range<u64>,
-        visit: impl FnMut(wal::Frame<'_>) -> io::Result<()>,
+        visit: impl FnMut(wal::Frame<'_>),
     ) -> Result<(), Trouble> {
-        wal::read(&self.log.file, frames, visit).map_err(|error| match error.kind() {
-            ErrorKind::InvalidData | ErrorKind::UnexpectedEof => {
-                Trouble::Torn(self.log.path.clone())
-            }
-            _ => error.into(),
-        })
+        let is_whole = wal::read(&self.log.file, frames, visit)?;
+        if is_whole { Ok(()) } else { Err(Trouble::Torn(self.log.path.clone())) }
     }
 
     /// Writes again the pages that checkpoints have taken from the log. SQLite does not sync those
@@ -162,7 +158,6 @@ impl Disk {
             if frame.index < copied {
                 pages.insert(frame.offset_in_main_file(), frame.page().to_vec());
             }
-            Ok(())
         })?;
         pages.iter().try_for_each(|(&offset, page)| self.main.write_at(offset, page))?;
         Ok(self.main.file.sync_data()?)

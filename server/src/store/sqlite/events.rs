@@ -5,8 +5,9 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
+use super::Sqlite;
 use super::change::{Change, Standing};
-use super::{Sqlite, code_in, key};
+use super::codes::{code_in, key};
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
 use crate::store::event_rows::NewsRow;
@@ -43,15 +44,14 @@ impl EventStore for Sqlite {
                 Ok(NewsRow { table, number, record, moves, winner, reason })
             })?)
         };
-        if after == 0 { &self.archive } else { &self.reader }.run(read).await
+        self.writer.fold_all_but_moves().await?;
+        if after == 0 { &self.archive } else { &self.reader }.query(read).await
     }
 
     async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
-        let read = move |connection: &Connection| {
-            let mut due = connection.prepare_cached("SELECT code FROM events WHERE due <= ?")?;
-            due.query_map([time.as_micros()], code_in)?.collect()
-        };
-        self.reader.worker.run(read).await
+        self.reader
+            .rows("SELECT code FROM events WHERE due <= ?", [time.as_micros()], code_in)
+            .await
     }
 
     async fn events_of(
@@ -64,11 +64,7 @@ impl EventStore for Sqlite {
             WHERE code IN (SELECT event FROM entrants WHERE player = ?1)
                 AND status <> 'deleted' AND (?2 OR status <> 'over')
             ORDER BY changed_at DESC LIMIT ?3";
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(SQL)?;
-            find.query_map(params![player.0, with_those_over, most], event_record)?.collect()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.rows(SQL, (player.0, with_those_over, most), event_record).await
     }
 
     async fn events_organised_by(
@@ -79,11 +75,7 @@ impl EventStore for Sqlite {
         const SQL: &str = "SELECT code, 0, record FROM events
             WHERE organiser = ?1 AND status <> 'deleted'
             ORDER BY status = 'over', changed_at DESC LIMIT ?2";
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(SQL)?;
-            find.query_map(params![player.0, most], event_record)?.collect()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.rows(SQL, (player.0, most), event_record).await
     }
 
     async fn event_records_after(
@@ -92,17 +84,13 @@ impl EventStore for Sqlite {
         most: u32,
     ) -> Result<Vec<EventRecord>, StoreError> {
         let (code, number) = after.map_or((0, 0), |(code, number)| (key(code), number));
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare(RECORDS)?;
-            find.query_map(params![code, number, most], event_record)?.collect()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.rows(RECORDS, (code, number, most), event_record).await
     }
 
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
         const SQL: &str = "UPDATE events SET status = 'deleted', due = NULL, record = x''
             WHERE code = ? AND status <> 'deleted'";
-        Ok(self.writer.run(move |it| it.execute(SQL, [key(code)])).await? > 0)
+        Ok(self.writer.execute(SQL, [key(code)]).await? > 0)
     }
 
     async fn expire_events(
@@ -116,10 +104,9 @@ impl EventStore for Sqlite {
         const COUNT: &str = "SELECT count(*) FROM events
             WHERE status = 'running' OR status = 'waiting' AND changed_at >= ?";
         let cutoffs = [waiting_since, over_since].map(Timestamp::as_second);
-        self.writer.run(move |it| it.execute(EXPIRE, cutoffs)).await?;
-        let since = [active_since.as_second()];
-        let count = self.archive.run(move |it| it.query_row(COUNT, since, |row| row.get(0))).await;
-        count.map(i64::cast_unsigned)
+        self.writer.execute(EXPIRE, cutoffs).await?;
+        let count = self.archive.row(COUNT, [active_since.as_second()], |row| row.get(0)).await?;
+        Ok(count.map_or(0, i64::cast_unsigned))
     }
 
     async fn purge_events(&self) -> Result<bool, StoreError> {

@@ -3,8 +3,9 @@
 use rusqlite::types::Value;
 use rusqlite::{Error, Result, Statement};
 
+use super::clock;
+use super::codes::code_of;
 use super::upkeep::Migrated;
-use super::{clock, code_of};
 use crate::store::Beat;
 
 /// The tables that are copied row for row, each with the places of its columns of codes.

@@ -3,12 +3,13 @@
 use async_trait::async_trait;
 use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, Row, params};
 
+use super::Sqlite;
+use super::codes::{code_in, key};
 use super::walk::Walk;
-use super::{Sqlite, code_in, key};
 use crate::domain::player::PlayerId;
-use crate::store::game_rows::{Columns, seat_number, seat_numbered};
+use crate::store::game_rows::seat_numbered;
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
 
 pub(super) const DATES: &str = "SELECT room, number, ended_at FROM games
@@ -23,11 +24,7 @@ const EXPIRED: Walk = Walk {
 impl GameStore for Sqlite {
     async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
         const SQL: &str = "SELECT record FROM games WHERE room = ? AND number = ?";
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(SQL)?;
-            find.query_row(params![key(code), number], |row| row.get(0)).optional()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.row(SQL, (key(code), number), |row| row.get(0)).await
     }
 
     async fn games_in(
@@ -38,45 +35,17 @@ impl GameStore for Sqlite {
     ) -> Result<Vec<GameRow>, StoreError> {
         const SQL: &str = "SELECT room, number, ended_at_us, record, player_1, player_2, host_seat
             FROM games WHERE room = ? AND number > ? ORDER BY number LIMIT ?";
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(SQL)?;
-            find.query_map(params![key(code), after, most], game_row)?.collect()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.rows(SQL, (key(code), after, most), game_row).await
     }
 
     async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError> {
-        let write = move |connection: &Connection| {
-            rewrites.iter().try_for_each(|it| rewrite(connection, it))
-        };
-        self.writer.run(write).await
+        self.writer.run(move |it| rewrites.iter().try_for_each(|game| rewrite(it, game))).await
     }
 
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError> {
         let cutoff = ended_before.as_second();
         EXPIRED.run(self, cutoff.., &[cutoff]).await
     }
-}
-
-pub(super) fn insert(connection: &Connection, game: &GameRow) -> rusqlite::Result<()> {
-    let Columns { names: [name_1, name_2], moves, winner, reason } = game.columns();
-    let row = params![
-        key(game.code),
-        game.number,
-        game.ended_at.as_second(),
-        game.record,
-        game.ended_at.as_microsecond(),
-        name_1,
-        name_2,
-        game.player_bytes(Seat::One),
-        game.player_bytes(Seat::Two),
-        game.host_seat.map(seat_number),
-        moves,
-        winner,
-        reason,
-    ];
-    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    connection.prepare_cached(sql)?.execute(row).map(drop)
 }
 
 fn rewrite(connection: &Connection, Rewrite { old, new }: &Rewrite) -> rusqlite::Result<()> {

@@ -12,17 +12,15 @@ use crate::store::{Beat, HealthStore, StoreError};
 impl HealthStore for Sqlite {
     async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
         let write = self.writer.run(move |connection| clock::advance(connection, credit));
-        match &self.file {
-            Some(file) => file.journal.beat(write).await,
+        match &self.keeper {
+            Some(keeper) => keeper.journal.beat(write).await,
             None => write.await,
         }
     }
 
     async fn check_space(&self) -> Result<(), StoreError> {
-        let Some(path) = self.file.as_ref().map(|file| file.keeper.path.clone()) else {
-            return Ok(());
-        };
-        let outcome = self.writer.worker.run(move |_| Ok(file::check_space(&path))).await?;
+        let Some(path) = self.keeper.as_ref().map(|it| it.path.clone()) else { return Ok(()) };
+        let outcome = self.writer.worker.run(move |_| file::check_space(&path)).await?;
         outcome.map_err(|error| StoreError::down(&error))
     }
 
@@ -31,8 +29,7 @@ impl HealthStore for Sqlite {
     }
 
     async fn close(&self) -> Result<(), StoreError> {
-        let Some(file) = &self.file else { return Ok(()) };
-        file.stop_syncing.notify_one();
-        file.keeper.close().await
+        let Some(keeper) = &self.keeper else { return Ok(()) };
+        keeper.close().await
     }
 }

@@ -8,15 +8,19 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use rusqlite::Connection;
+use tokio::sync::Notify;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
 use super::disk::{Disk, Trouble};
-use super::file::{self, FileError};
-use super::journal::{Journal, Turns};
+use super::file::{self, FileError, Lock};
+use super::journal::{Journal, SyncMode, Turns};
+use super::owned::OwnedFile;
 use super::upkeep::way_back;
 use super::worker::Worker;
 use super::writer::Writer;
+use crate::metrics::CommitMetrics;
 use crate::store::StoreError;
+use crate::supervisor::Supervisor;
 
 /// Leaves the fold itself half of the second that `--sync second` promises.
 const PERIOD: Duration = Duration::from_millis(500);
@@ -25,41 +29,63 @@ const HOUR: Duration = Duration::from_secs(3600);
 const SLOWEST_SYNC: Duration = Duration::from_secs(3);
 
 pub(super) struct Keeper {
-    background: Worker,
-    writer: Writer,
-    journal: Arc<Journal>,
-    pub(super) turns: tokio::sync::Mutex<Turns>,
-    disk: Arc<Mutex<Disk>>,
     pub(super) path: PathBuf,
+    pub(super) writer: Writer,
+    pub(super) journal: Arc<Journal>,
+    pub(super) turns: tokio::sync::Mutex<Turns>,
+    pub(super) stop_syncing: Notify,
+    background: Worker,
+    disk: Arc<Mutex<Disk>>,
+    _lock: Lock,
 }
 
 impl Keeper {
-    /// Call it before `writer` commits anything.
-    pub(super) fn open(
+    /// Opens a store's files, and starts the threads that write them.
+    pub(super) fn start(
         path: &Path,
-        writer: Writer,
-        (journal, turns): (Arc<Journal>, Turns),
+        sync: SyncMode,
+        metrics: CommitMetrics,
+        supervisor: &Supervisor,
     ) -> Result<Arc<Self>, FileError> {
-        let connection = file::connect(path)?;
-        let disk = Arc::new(Mutex::new(Disk::open(path, &connection)?));
+        let OwnedFile { connection, path, lock } = OwnedFile::open(path)?;
+        // What a player has erased must not linger past the end of a log that has started over.
+        connection.pragma_update(None, "journal_size_limit", 0)?;
+        // This is enough for about 10,000 games in play. The system caches the rest.
+        connection.pragma_update(None, "cache_size", -3072)?;
+        let (journal, spare) = Journal::start(&path, connection, sync, metrics, supervisor)?;
+        let connection = file::connect(&path)?;
+        let disk = Arc::new(Mutex::new(Disk::open(&path, &connection)?));
         let background = Worker::start("sqlite-sync", connection)?;
-        let (turns, path) = (turns.into(), path.into());
-        Ok(Arc::new(Self { background, writer, journal, turns, disk, path }))
+        let keeper = Arc::new(Self {
+            turns: Turns::new(Arc::clone(&journal), background.clone(), spare).into(),
+            writer: journal.writer.clone(),
+            stop_syncing: Notify::new(),
+            _lock: lock,
+            path,
+            journal,
+            background,
+            disk,
+        });
+        let kept = Arc::clone(&keeper);
+        supervisor.spawn("syncs the store", async move {
+            tokio::select! {
+                () = kept.keep_syncing() => {}
+                () = kept.keep_tidying() => {}
+                () = kept.stop_syncing.notified() => {}
+            }
+        });
+        Ok(keeper)
     }
 
-    pub(super) async fn keep_tidying(&self) {
+    async fn keep_tidying(&self) {
         loop {
             let path = self.path.clone();
-            let tidy = move |_: &_| {
-                way_back::delete_if_old(&path);
-                Ok(())
-            };
-            _ = self.background.run(tidy).await;
+            _ = self.background.run(move |_| way_back::delete_if_old(&path)).await;
             tokio::time::sleep(HOUR).await;
         }
     }
 
-    pub(super) async fn keep_syncing(&self) {
+    async fn keep_syncing(&self) {
         let mut ticks = interval(PERIOD);
         ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
@@ -79,16 +105,16 @@ impl Keeper {
 
     /// Empties the journal and the log, so that the main file alone holds everything.
     pub(super) async fn close(&self) -> Result<(), StoreError> {
-        let closed = String::from("the store is closed");
-        self.journal.refuse(Some(closed.clone()));
+        self.stop_syncing.notify_one();
+        self.journal.refuse(Some("the store is closed".into()));
         self.journal.look(|_| ()).await;
         // The journal goes only once a restart is sure to find all of it in the main file.
         let folded = self.writer.fold().await;
         let mut ended = self.on_disk(&self.writer.worker, Disk::settle).await.and(folded);
         if ended.is_ok() {
-            ended = self.turns.lock().await.end(&self.background).await;
+            ended = self.turns.lock().await.end(&self.path).await;
         }
-        self.writer.worker.refuse_writes(closed).await?;
+        self.writer.set_read_only(true).await?;
         self.on_disk(&self.background, Disk::settle).await.and(ended)
     }
 
@@ -112,7 +138,7 @@ impl Keeper {
             self.on_disk(&self.background, Disk::sync).await?;
             self.on_disk(&self.writer.worker, Disk::copy_log).await?;
         }
-        self.turns.lock().await.tend(&self.background).await;
+        self.turns.lock().await.tend().await;
         Ok(())
     }
 
@@ -122,9 +148,9 @@ impl Keeper {
         step: fn(&mut Disk, &Connection) -> Result<T, Trouble>,
     ) -> Result<T, StoreError> {
         let disk = Arc::clone(&self.disk);
-        let job = move |connection: &_| {
+        let job = move |connection: &mut Connection| {
             let disk = &mut disk.lock();
-            Ok(step(disk, connection).inspect_err(|trouble| disk.note(trouble)))
+            step(disk, connection).inspect_err(|trouble| disk.note(trouble))
         };
         worker.run(job).await?.map_err(|trouble| StoreError::Down(trouble.to_string()))
     }
@@ -133,15 +159,15 @@ impl Keeper {
 
     async fn refuse_writes(&self, cause: String) {
         tracing::error!("no move is taken, since it might not last: {cause}");
-        self.journal.refuse(Some(cause.clone()));
+        self.journal.refuse(Some(cause));
         // What is saved from the trouble should have the latest moves too.
         let _ = timeout(PERIOD, self.journal.look(|_| ())).await;
         let _ = self.writer.fold().await;
-        let _ = self.writer.worker.refuse_writes(cause).await;
+        let _ = self.writer.set_read_only(true).await;
     }
 
     async fn allow_writes(&self) {
-        let _ = self.writer.worker.allow_writes().await;
+        let _ = self.writer.set_read_only(false).await;
         let _ = self.writer.fold().await;
         tracing::info!("all that the store holds is on the disk again");
         self.journal.refuse(None);

@@ -1,7 +1,7 @@
 //! Players' keys in SQLite.
 
 use async_trait::async_trait;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, Row, params};
 
 use super::Sqlite;
 use crate::domain::keyring::{KeyRow, Keyring};
@@ -19,16 +19,11 @@ const HAS_ANYTHING: &str = "SELECT EXISTS (SELECT 1 FROM seats WHERE player = ?1
 #[async_trait]
 impl KeyStore for Sqlite {
     async fn key(&self, hash: PlayerId) -> Result<Option<KeyRow>, StoreError> {
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached("SELECT * FROM keys WHERE hash = ?")?;
-            find.query_row([hash.0], key_row).optional()
-        };
-        self.reader.worker.run(read).await
+        self.reader.row("SELECT * FROM keys WHERE hash = ?", [hash.0], key_row).await
     }
 
     async fn keyring(&self, ids: Vec<PlayerId>) -> Result<Keyring, StoreError> {
-        let read = move |it: &Connection| read_keyring(&*it.unchecked_transaction()?, &ids);
-        self.archive.worker.run(read).await
+        self.archive.query(move |it| read_keyring(&*it.unchecked_transaction()?, &ids)).await
     }
 
     async fn swap_keyring(
@@ -64,7 +59,7 @@ impl KeyStore for Sqlite {
             }
             Ok(found)
         };
-        self.archive.run(read).await
+        self.caught_up().await?.query(read).await
     }
 }
 

@@ -3,10 +3,13 @@
 mod change;
 mod chats;
 mod clock;
+mod codes;
 mod dates;
 mod disk;
 mod events;
 pub(crate) mod export;
+#[cfg(test)]
+pub(crate) mod faults;
 mod file;
 mod games;
 mod health;
@@ -14,9 +17,9 @@ mod journal;
 mod keeper;
 mod keys;
 mod moderation;
+mod owned;
 mod players;
 mod rooms;
-mod thread;
 mod transaction;
 pub(crate) mod upkeep;
 mod wal;
@@ -29,51 +32,37 @@ use std::sync::Arc;
 
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
-use rusqlite::Row;
-use tokio::sync::Notify;
+use rusqlite::Connection;
 
 use self::change::Change;
-pub(crate) use self::file::FileError;
-use self::file::{Lock, OwnedFile};
+use self::codes::key;
+use self::file::FileError;
+pub(crate) use self::journal::SyncMode;
+use self::journal::Unfolded;
 #[cfg(feature = "fuzzing")]
 pub use self::journal::fuzz_journal;
-use self::journal::{Fresh, Journal, Unfolded};
 use self::keeper::Keeper;
 use self::worker::Worker;
-use self::writer::{Reader, Writer};
+use self::writer::Writer;
 use super::batch::Batcher;
-use super::{Commit, StoreError};
+use super::{Commit, StoreError, filling};
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
-
-/// When a commit reaches the disk itself. Either way it survives the death of the process.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum SyncMode {
-    /// Before anyone sees it.
-    Always,
-    /// Within a second.
-    Second,
-}
 
 /// Reads have threads and connections of their own, so that no write ever waits for one.
 pub(crate) struct Sqlite {
     writer: Writer,
     /// For the short reads that play depends on.
-    reader: Reader,
+    reader: Worker,
     /// For finished games and other reads that no move waits for.
-    archive: Reader,
+    archive: Worker,
     /// After a restart every room puts its expiry off at once, which must not take a sync each.
     expiries: Batcher<(RoomCode, Timestamp), ()>,
     metrics: CommitMetrics,
     /// Absent for a store in memory.
-    file: Option<OnDisk>,
-}
-
-struct OnDisk {
-    journal: Arc<Journal>,
-    keeper: Arc<Keeper>,
-    stop_syncing: Arc<Notify>,
-    _lock: Lock,
+    keeper: Option<Arc<Keeper>>,
+    #[cfg(test)]
+    pub(crate) faults: faults::Faults,
 }
 
 impl Sqlite {
@@ -83,38 +72,11 @@ impl Sqlite {
         metrics: CommitMetrics,
         supervisor: &Supervisor,
     ) -> Result<Self, FileError> {
-        let OwnedFile { connection, path, lock } = OwnedFile::open(path)?;
-        // What a player has erased must not linger past the end of a log that has started over.
-        connection.pragma_update(None, "journal_size_limit", 0)?;
-        // This is enough for about 10,000 games in play. The system caches the rest.
-        connection.pragma_update(None, "cache_size", -3072)?;
-        let fresh = Fresh::begin(&path, &connection, sync)?;
-        let ledger = Some(Arc::clone(&fresh.ledger));
-        let writer = Writer { worker: Worker::start("sqlite", connection)?, ledger };
-        let (journal, turns) =
-            Journal::start(&path, fresh, writer.clone(), metrics.clone(), supervisor)?;
-        let keeper = Keeper::open(&path, writer.clone(), (Arc::clone(&journal), turns))?;
-        let stop_syncing = Arc::new(Notify::new());
-        let (kept, stop) = (Arc::clone(&keeper), Arc::clone(&stop_syncing));
-        supervisor.spawn("syncs the store", async move {
-            tokio::select! {
-                () = kept.keep_syncing() => {}
-                () = kept.keep_tidying() => {}
-                () = stop.notified() => {}
-            }
-        });
-        let reader = |name| -> Result<_, FileError> {
-            let worker = Worker::start(name, file::connect_to_read(&path)?)?;
-            Ok(Reader { worker, writer: writer.clone() })
-        };
-        Ok(Self {
-            reader: reader("sqlite-read")?,
-            archive: reader("sqlite-archive")?,
-            expiries: rooms::start_expiries(writer.clone(), supervisor),
-            writer,
-            metrics,
-            file: Some(OnDisk { journal, keeper, stop_syncing, _lock: lock }),
-        })
+        let keeper = Keeper::start(path, sync, metrics.clone(), supervisor)?;
+        let reader = Worker::start("sqlite-read", file::connect_to_read(&keeper.path)?)?;
+        let archive = Worker::start("sqlite-archive", file::connect_to_read(&keeper.path)?)?;
+        let store = Self::on(keeper.writer.clone(), [reader, archive], metrics, supervisor);
+        Ok(Self { keeper: Some(keeper), ..store })
     }
 
     /// A store that ends with the process. Nothing in it waits for a disk, so it needs no threads.
@@ -122,42 +84,66 @@ impl Sqlite {
         metrics: CommitMetrics,
         supervisor: &Supervisor,
     ) -> Result<Self, FileError> {
-        let worker = Worker::in_place(file::connect_in_memory()?);
+        let worker = Worker::InPlace(Arc::new(file::connect_in_memory()?.into()));
         let writer = Writer { worker: worker.clone(), ledger: None };
-        let reader = Reader { worker, writer: writer.clone() };
-        let expiries = rooms::start_expiries(writer.clone(), supervisor);
-        Ok(Self { archive: reader.clone(), reader, expiries, writer, metrics, file: None })
+        Ok(Self::on(writer, [worker.clone(), worker], metrics, supervisor))
+    }
+
+    fn on(
+        writer: Writer,
+        [reader, archive]: [Worker; 2],
+        metrics: CommitMetrics,
+        supervisor: &Supervisor,
+    ) -> Self {
+        Self {
+            expiries: start_expiries(writer.clone(), supervisor),
+            #[cfg(test)]
+            faults: faults::Faults::of(writer.clone()),
+            writer,
+            reader,
+            archive,
+            metrics,
+            keeper: None,
+        }
     }
 
     async fn change(&self, change: Change) -> Result<Commit, StoreError> {
-        if let Some(file) = &self.file {
-            return file.journal.commit(change).await;
+        if let Some(keeper) = &self.keeper {
+            return keeper.journal.commit(change).await;
         }
         let began = std::time::Instant::now();
-        let outcome = self.writer.run(move |connection| change.commit(connection)).await;
+        let commit = self.writer.run(move |connection| change.commit(connection));
+        #[cfg(test)]
+        let commit = self.faults.strike(commit);
+        let outcome = commit.await;
         self.metrics.observe(1, began.elapsed());
         outcome
     }
 
     /// Looks at what the journal has and SQLite may lack. Call it before asking SQLite.
     async fn unfolded<T>(&self, look: impl FnOnce(&Unfolded) -> Option<T>) -> Option<T> {
-        self.file.as_ref()?.journal.look(look).await
+        self.keeper.as_ref()?.journal.look(look).await
+    }
+
+    /// The archive, once it sees all that the journal has taken but its moves.
+    async fn caught_up(&self) -> Result<&Worker, StoreError> {
+        self.writer.fold_all_but_moves().await.map(|()| &self.archive)
     }
 }
 
-/// A room's code is kept as its eight bytes, read as one integer.
-fn key(code: RoomCode) -> i64 {
-    code.as_str().bytes().fold(0, |key, byte| key << 8 | i64::from(byte))
-}
-
-/// The room that a row's first column names.
-fn code_in(row: &Row<'_>) -> rusqlite::Result<RoomCode> {
-    let key = row.get(0)?;
-    code_of(key).ok_or(rusqlite::Error::IntegralValueOutOfRange(0, key))
-}
-
-fn code_of(key: i64) -> Option<RoomCode> {
-    str::from_utf8(&key.to_be_bytes()).ok()?.parse().ok()
+fn start_expiries(writer: Writer, supervisor: &Supervisor) -> Batcher<(RoomCode, Timestamp), ()> {
+    const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
+    Batcher::start(supervisor, "keeps rooms", filling::usual, move |rooms: Vec<(_, Timestamp)>| {
+        let (writer, codes) = (writer.clone(), Vec::from_iter(rooms.iter().map(|&(code, _)| code)));
+        let keep = move |connection: &Connection| {
+            let mut keep = connection.prepare_cached(SQL)?;
+            let keep = |(code, date): (_, Timestamp)| {
+                keep.execute([date.as_second(), key(code)]).map(|_| Ok(()))
+            };
+            rooms.into_iter().map(keep).collect()
+        };
+        async move { writer.run_on_rooms(codes, keep).await }
+    })
 }
 
 #[cfg(test)]
@@ -177,14 +163,14 @@ mod tests {
         let store = Sqlite::open(&path, SyncMode::Always, metrics, &Supervisor::default()).unwrap();
         let (began, mut has_begun) = tokio::sync::mpsc::unbounded_channel();
         let mut gates = Vec::new();
-        for worker in [store.reader.worker.clone(), store.archive.worker.clone()] {
+        for worker in [store.reader.clone(), store.archive.clone()] {
             let (began, (gate, held)) = (began.clone(), std::sync::mpsc::channel::<()>());
-            let read = move |connection: &rusqlite::Connection| {
+            let read = move |connection: &Connection| {
                 connection.query_row("SELECT now FROM service_clock", [], |_| {
                     Ok((began.send(()), held.recv()))
                 })
             };
-            tokio::spawn(async move { worker.run(read).await });
+            tokio::spawn(async move { worker.query(read).await });
             has_begun.recv().await;
             gates.push(gate);
         }

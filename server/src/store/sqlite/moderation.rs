@@ -5,7 +5,8 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
-use super::{Sqlite, code_in, key};
+use super::Sqlite;
+use super::codes::{code_in, key};
 use crate::store::{GameNames, ModerationStore, StoreError};
 
 #[async_trait]
@@ -20,11 +21,8 @@ impl ModerationStore for Sqlite {
         if after.is_none() {
             let _ = self.writer.fold().await;
         }
-        let read = move |connection: &Connection| {
-            let room = |row: &Row<'_>| Ok((code_in(row)?, row.get(1)?));
-            connection.prepare(SQL)?.query_map(params![after.map_or(0, key), most], room)?.collect()
-        };
-        self.archive.worker.run(read).await
+        let room = |row: &Row<'_>| Ok((code_in(row)?, row.get(1)?));
+        self.archive.rows(SQL, (after.map_or(0, key), most), room).await
     }
 
     async fn games_after(
@@ -35,17 +33,14 @@ impl ModerationStore for Sqlite {
         const SQL: &str = "SELECT room, number, name_1, name_2 FROM games
             WHERE (room, number) > (?, ?) ORDER BY room, number LIMIT ?";
         if after.is_none() {
-            let _ = self.writer.fold().await;
+            let _ = self.writer.fold_all_but_moves().await;
         }
         let (room, number) = after.map_or((0, 0), |(code, number)| (key(code), number));
-        let read = move |connection: &Connection| {
-            let game = |row: &Row<'_>| {
-                let names = [row.get(2)?, row.get(3)?];
-                Ok(GameNames { code: code_in(row)?, number: row.get(1)?, names })
-            };
-            connection.prepare(SQL)?.query_map(params![room, number, most], game)?.collect()
+        let game = |row: &Row<'_>| {
+            let names = [row.get(2)?, row.get(3)?];
+            Ok(GameNames { code: code_in(row)?, number: row.get(1)?, names })
         };
-        self.archive.worker.run(read).await
+        self.archive.rows(SQL, (room, number, most), game).await
     }
 
     async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError> {

@@ -3,10 +3,10 @@
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
-use rusqlite::{Connection, params};
 
+use super::Sqlite;
+use super::codes::{code_in, key};
 use super::games::game_row;
-use super::{Sqlite, code_in, key};
 use crate::domain::player::PlayerId;
 use crate::store::{GameRow, Mark, PlayerStore, Standings, StoreError};
 
@@ -52,33 +52,20 @@ impl PlayerStore for Sqlite {
         only_active: bool,
         most: u32,
     ) -> Result<Vec<RoomCode>, StoreError> {
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(ROOMS)?;
-            find.query_map(params![player.0, only_active, most], code_in)?.collect()
-        };
-        self.archive.run(read).await
+        self.caught_up().await?.rows(ROOMS, (player.0, only_active, most), code_in).await
     }
 
     async fn standings(&self, player: PlayerId, most: u32) -> Result<Standings, StoreError> {
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(STANDINGS)?;
-            let mut rows = find.query(params![player.0, most + 1])?;
-            let mut standings = Standings::default();
-            while let Some(row) = rows.next()? {
-                let (opponent, won, tied, lost, name, latest_1, latest_2): (
-                    Vec<u8>,
-                    _,
-                    _,
-                    _,
-                    Option<String>,
-                    _,
-                    _,
-                ) = row.try_into()?;
-                standings.add(&opponent, name.as_deref(), [latest_1, latest_2], [won, tied, lost]);
-            }
-            Ok(standings)
-        };
-        self.archive.run(read).await
+        let rows: Vec<(Vec<u8>, _, _, _, Option<String>, _, _)> = self
+            .caught_up()
+            .await?
+            .rows(STANDINGS, (player.0, most + 1), |it| it.try_into())
+            .await?;
+        let mut standings = Standings::default();
+        for (opponent, won, tied, lost, name, latest_1, latest_2) in rows {
+            standings.add(&opponent, name.as_deref(), [latest_1, latest_2], [won, tied, lost]);
+        }
+        Ok(standings)
     }
 
     async fn history(
@@ -87,25 +74,15 @@ impl PlayerStore for Sqlite {
         before: Mark,
         most: u32,
     ) -> Result<Vec<GameRow>, StoreError> {
-        let read = move |connection: &Connection| {
-            let asked =
-                params![player.0, before.ended_at_us, key(before.code), before.number, most];
-            connection.prepare_cached(HISTORY)?.query_map(asked, game_row)?.collect()
-        };
-        self.archive.run(read).await
+        let asked = (player.0, before.ended_at_us, key(before.code), before.number, most);
+        self.caught_up().await?.rows(HISTORY, asked, game_row).await
     }
 
     async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError> {
         const FIND: &str =
             "SELECT code FROM seats JOIN rooms ON code = room WHERE player = ? AND expires_at <= ?";
         self.writer.fold().await?;
-        let find = move |connection: &Connection| {
-            connection
-                .prepare(FIND)?
-                .query_map(params![player.0, now.as_second()], code_in)?
-                .collect()
-        };
-        let expired = self.archive.run(find).await?;
+        let expired = self.archive.rows(FIND, (player.0, now.as_second()), code_in).await?;
         self.delete_expired(expired, now).await.map(drop)
     }
 }

@@ -7,14 +7,12 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension, params};
 
+use super::Sqlite;
 use super::change::Row;
-use super::writer::Writer;
-use super::{Sqlite, code_of, key};
+use super::codes::{code_of, key};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
-use crate::store::batch::Batcher;
-use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, filling, from_unix};
-use crate::supervisor::Supervisor;
+use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, from_unix};
 
 /// Few enough that other writes pass between the steps of a sweep.
 const ROOMS_PER_STEP: i64 = 1000;
@@ -35,7 +33,7 @@ impl RoomStore for Sqlite {
         let read = move |connection: &Connection| {
             connection.prepare_cached(SQL)?.query_row([code], |row| row.try_into()).optional()
         };
-        let stored: Option<(i64, _, _, i64)> = self.reader.worker.run(read).await?;
+        let stored: Option<(i64, _, _, i64)> = self.reader.query(read).await?;
         let said = said_later.max(stored.as_ref().map(|&(.., said)| said)).unwrap_or(0);
         // Of two that have one version, SQLite's may have been given a later expiry.
         let later =
@@ -57,7 +55,7 @@ impl RoomStore for Sqlite {
                 connection.prepare_cached("SELECT room FROM quick_seats WHERE token = ?")?;
             find.query_row([token.as_bytes()], |row| row.get(0)).optional()
         };
-        Ok(self.reader.worker.run(read).await?.and_then(code_of))
+        Ok(self.reader.query(read).await?.and_then(code_of))
     }
 
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
@@ -79,7 +77,7 @@ impl RoomStore for Sqlite {
             };
             Ok(deadlines.into_iter().filter_map(is_due).collect())
         };
-        self.reader.worker.run(read).await
+        self.reader.query(read).await
     }
 
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
@@ -104,7 +102,7 @@ impl RoomStore for Sqlite {
                 next.query_map([now.as_second(), after, ROOMS_PER_STEP], |row| row.try_into())?
                     .collect()
             };
-            let rooms: Vec<(i64, bool)> = self.archive.worker.run(read).await?;
+            let rooms: Vec<(i64, bool)> = self.archive.query(read).await?;
             let Some(&(last, _)) = rooms.last() else { return Ok(remaining) };
             let expired =
                 rooms.iter().filter_map(|&(key, is_expired)| code_of(key).filter(|_| is_expired));
@@ -134,22 +132,4 @@ impl Sqlite {
         };
         self.writer.run_on_rooms(codes, delete).await
     }
-}
-
-pub(super) fn start_expiries(
-    writer: Writer,
-    supervisor: &Supervisor,
-) -> Batcher<(RoomCode, Timestamp), ()> {
-    const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
-    Batcher::start(supervisor, "keeps rooms", filling::usual, move |rooms: Vec<(_, Timestamp)>| {
-        let (writer, codes) = (writer.clone(), Vec::from_iter(rooms.iter().map(|&(code, _)| code)));
-        let keep = move |connection: &Connection| {
-            let mut keep = connection.prepare_cached(SQL)?;
-            let keep = |(code, date): (_, Timestamp)| {
-                keep.execute([date.as_second(), key(code)]).map(|_| Ok(()))
-            };
-            rooms.into_iter().map(keep).collect()
-        };
-        async move { writer.run_on_rooms(codes, keep).await }
-    })
 }

@@ -29,20 +29,32 @@ impl Frame<'_> {
     }
 }
 
-/// Visits each of these frames once it is known to be whole. Fails with `InvalidData` or
-/// `UnexpectedEof` at the first that is not.
+/// Visits each of these frames once it is known to be whole, and says whether they all were.
 pub(super) fn read(
+    log: &File,
+    frames: Range<u64>,
+    visit: impl FnMut(Frame<'_>),
+) -> io::Result<bool> {
+    match read_to_a_flaw(log, frames, visit) {
+        Err(error) if error.kind() == ErrorKind::UnexpectedEof => Ok(false),
+        outcome => outcome,
+    }
+}
+
+fn read_to_a_flaw(
     mut log: &File,
     frames: Range<u64>,
-    mut visit: impl FnMut(Frame<'_>) -> io::Result<()>,
-) -> io::Result<()> {
+    mut visit: impl FnMut(Frame<'_>),
+) -> io::Result<bool> {
     if frames.is_empty() {
-        return Ok(());
+        return Ok(true);
     }
-    let header = header(log)?;
+    let mut header = [0; HEADER_BYTES];
+    log.rewind()?;
+    log.read_exact(&mut header)?;
     let (magic, page_bytes) = (word(&header, 0), word(&header, 8));
     if magic & !1 != MAGIC || page_bytes > 1 << 16 {
-        return Err(ErrorKind::InvalidData.into());
+        return Ok(false);
     }
     let mut bytes = vec![0; FRAME_HEADER_BYTES + page_bytes as usize];
     let frame_bytes = bytes.len() as u64;
@@ -63,18 +75,11 @@ pub(super) fn read(
         }
         let has_the_salt = bytes[8..16] == header[16..24];
         if !has_the_salt || sum != [word(&bytes, 16), word(&bytes, 20)] {
-            return Err(ErrorKind::InvalidData.into());
+            return Ok(false);
         }
-        visit(Frame { index, bytes: &bytes })?;
+        visit(Frame { index, bytes: &bytes });
     }
-    Ok(())
-}
-
-fn header(mut log: &File) -> io::Result<[u8; HEADER_BYTES]> {
-    let mut header = [0; HEADER_BYTES];
-    log.rewind()?;
-    log.read_exact(&mut header)?;
-    Ok(header)
+    Ok(true)
 }
 
 /// The big-endian number at `offset`, as both of SQLite's files write them.

@@ -3,7 +3,7 @@
 
 use std::ops::RangeBounds;
 
-use rusqlite::{Connection, params_from_iter};
+use rusqlite::{Row, params_from_iter};
 
 use super::Sqlite;
 use crate::store::StoreError;
@@ -30,30 +30,20 @@ impl Walk {
         values: &[i64],
     ) -> Result<(), StoreError> {
         let mut after = [i64::MIN; 2];
+        let dated = |row: &Row<'_>| Ok(([row.get(0)?, row.get(1)?], row.get(2)?));
         loop {
-            let mut rows = store.archive.run(move |it| self.rows_after(it, after)).await?;
+            let asked = [after[0], after[1], ROWS_PER_READ];
+            let mut rows: Vec<(_, i64)> =
+                store.caught_up().await?.rows(self.read, asked, dated).await?;
             let Some(&(last, _)) = rows.last() else { return Ok(()) };
             after = last;
             rows.retain(|(_, date)| !spared.contains(date));
             for step in rows.chunks(ROWS_PER_WRITE) {
                 let values = [&step[0].0, &step[step.len() - 1].0, values].concat();
-                let write = move |connection: &Connection| {
-                    connection.prepare_cached(self.write)?.execute(params_from_iter(values))
-                };
-                store.writer.run(write).await?;
+                store.writer.execute(self.write, params_from_iter(values)).await?;
                 // A store in memory works on this thread, and would not give way by itself.
                 tokio::task::yield_now().await;
             }
         }
-    }
-
-    fn rows_after(
-        self,
-        connection: &Connection,
-        [first, second]: [i64; 2],
-    ) -> rusqlite::Result<Vec<([i64; 2], i64)>> {
-        let mut read = connection.prepare_cached(self.read)?;
-        let asked = [first, second, ROWS_PER_READ];
-        read.query_map(asked, |row| Ok(([row.get(0)?, row.get(1)?], row.get(2)?)))?.collect()
     }
 }

@@ -1,72 +1,103 @@
-//! A SQLite connection, and the place where its work is done.
+//! A thread that owns something slow, such as a connection, so that a slow disk never blocks a socket.
 
 use std::io;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, ErrorCode};
+use rusqlite::{Connection, OptionalExtension, Params, Row};
+use tokio::sync::{mpsc, oneshot};
 
-use super::thread::Thread;
-use super::transaction::is_damage;
+use crate::runtime;
 use crate::store::StoreError;
 
-/// Jobs run in order, so a read sees every write handed over before it, even an abandoned one.
-#[derive(Clone)]
-pub(crate) struct Worker {
-    place: Place,
-    /// Why writes were last refused.
-    refusal: Arc<Mutex<Option<String>>>,
+type Job<S> = Box<dyn FnOnce(&mut S) + Send>;
+
+/// Jobs run in order. One that was given up on before its turn does not run.
+pub(crate) enum Worker<S = Connection> {
+    Thread(mpsc::Sender<Job<S>>),
+    /// A database in memory never keeps a job waiting, so its jobs run on their caller's thread.
+    InPlace(Arc<Mutex<S>>),
 }
 
-#[derive(Clone)]
-enum Place {
-    Thread(Thread<Connection>),
-    /// Jobs run on their caller's thread.
-    Caller(Arc<Mutex<Connection>>),
+impl<S> Clone for Worker<S> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Thread(jobs) => Self::Thread(jobs.clone()),
+            Self::InPlace(owned) => Self::InPlace(Arc::clone(owned)),
+        }
+    }
 }
 
-impl Worker {
-    /// For a database in memory, which never keeps a job waiting.
-    pub(super) fn in_place(connection: Connection) -> Self {
-        Self { place: Place::Caller(Arc::new(Mutex::new(connection))), refusal: Arc::default() }
+impl<S: Send + 'static> Worker<S> {
+    pub(super) fn start(name: &str, owned: S) -> io::Result<Self> {
+        Self::spawn(name, owned, mpsc::Receiver::blocking_recv)
     }
 
-    pub(super) fn start(name: &str, connection: Connection) -> io::Result<Self> {
-        Ok(Self { place: Place::Thread(Thread::start(name, connection)?), refusal: Arc::default() })
+    /// For jobs that take microseconds on a sound disk. See [`runtime::Helper`].
+    pub(super) fn start_among_sockets(name: &str, owned: S) -> io::Result<Self> {
+        let mut helper = runtime::Helper::default();
+        Self::spawn(name, owned, move |jobs| helper.next(jobs))
+    }
+
+    fn spawn(
+        name: &str,
+        mut owned: S,
+        mut next: impl FnMut(&mut mpsc::Receiver<Job<S>>) -> Option<Job<S>> + Send + 'static,
+    ) -> io::Result<Self> {
+        let (jobs, mut waiting) = mpsc::channel::<Job<S>>(256);
+        std::thread::Builder::new().name(name.into()).spawn(move || {
+            while let Some(job) = next(&mut waiting) {
+                job(&mut owned);
+            }
+        })?;
+        Ok(Self::Thread(jobs))
     }
 
     pub(super) async fn run<T: Send + 'static>(
         &self,
-        job: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        job: impl FnOnce(&mut S) -> T + Send + 'static,
     ) -> Result<T, StoreError> {
-        let thread = match &self.place {
-            Place::Thread(thread) => thread,
-            Place::Caller(connection) => {
+        let jobs = match self {
+            Self::Thread(jobs) => jobs,
+            Self::InPlace(owned) => {
                 tokio::task::coop::consume_budget().await;
-                return Ok(job(&connection.lock())?);
+                return Ok(job(&mut owned.lock()));
             }
         };
-        thread.run(|connection| job(connection)).await?.map_err(|error| {
-            let refused = error.sqlite_error_code() == Some(ErrorCode::ReadOnly);
-            let cause = self.refusal.lock().clone().filter(|_| refused);
-            cause.map_or_else(|| error.into(), StoreError::Down)
-        })
-    }
-
-    /// From when this returns, every write fails as `StoreError::Down`, and reads go on.
-    pub(super) async fn refuse_writes(&self, cause: String) -> Result<(), StoreError> {
-        *self.refusal.lock() = Some(cause);
-        self.run(|connection| connection.pragma_update(None, "query_only", true)).await
-    }
-
-    pub(super) async fn allow_writes(&self) -> Result<(), StoreError> {
-        self.run(|connection| connection.pragma_update(None, "query_only", false)).await
+        let (reply, answer) = oneshot::channel();
+        let job = Box::new(move |owned: &mut S| {
+            if !reply.is_closed() {
+                let _ = reply.send(job(owned));
+            }
+        });
+        jobs.send(job).await.map_err(|_| StoreError::stopped())?;
+        answer.await.map_err(|_| StoreError::stopped())
     }
 }
 
-impl From<rusqlite::Error> for StoreError {
-    fn from(error: rusqlite::Error) -> Self {
-        let kind = if is_damage(&error) { Self::Damaged } else { Self::Down };
-        kind(error.to_string())
+impl Worker {
+    pub(super) async fn query<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        Ok(self.run(|connection| job(connection)).await??)
+    }
+
+    pub(super) async fn rows<T: Send + 'static>(
+        &self,
+        sql: &'static str,
+        values: impl Params + Send + 'static,
+        read: fn(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>, StoreError> {
+        self.query(move |it| it.prepare_cached(sql)?.query_map(values, read)?.collect()).await
+    }
+
+    pub(super) async fn row<T: Send + 'static>(
+        &self,
+        sql: &'static str,
+        values: impl Params + Send + 'static,
+        read: fn(&Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Option<T>, StoreError> {
+        self.query(move |it| it.prepare_cached(sql)?.query_row(values, read).optional()).await
     }
 }

@@ -1,29 +1,22 @@
-//! The one connection that writes SQLite, and the readers that must wait for it.
+//! The one connection that writes SQLite.
 
 use std::sync::Arc;
 
 use connect4_protocol::RoomCode;
-use rusqlite::{Connection, Result};
+use rusqlite::{Connection, ErrorCode, Params, Result};
 
+use super::codes::key;
 use super::journal::{Ledger, Moves};
-use super::key;
 use super::transaction::atomically;
 use super::worker::Worker;
 use crate::store::StoreError;
 
 /// Each job is one synced transaction, which sees all that the journal has taken but its moves.
 #[derive(Clone)]
-pub(super) struct Writer {
+pub(crate) struct Writer {
     pub(super) worker: Worker,
     /// A store in memory has no journal.
     pub(super) ledger: Option<Arc<Ledger>>,
-}
-
-/// Each job sees all that the journal has taken but its moves.
-#[derive(Clone)]
-pub(super) struct Reader {
-    pub(super) worker: Worker,
-    pub(super) writer: Writer,
 }
 
 impl Writer {
@@ -33,6 +26,15 @@ impl Writer {
         job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.transact(Moves::NONE, job).await
+    }
+
+    /// [Runs](Self::run) one statement, and says how many rows it changed.
+    pub(super) async fn execute(
+        &self,
+        sql: &'static str,
+        values: impl Params + Send + 'static,
+    ) -> Result<usize, StoreError> {
+        self.run(move |connection| connection.prepare_cached(sql)?.execute(values)).await
     }
 
     /// The job sees these rooms' moves too, and may open, change or delete them.
@@ -53,28 +55,31 @@ impl Writer {
         self.transact(Moves::All, |_| Ok(())).await
     }
 
+    pub(super) async fn fold_all_but_moves(&self) -> Result<(), StoreError> {
+        if self.ledger.as_ref().is_none_or(|ledger| ledger.unfolded().is_indexed()) {
+            return Ok(());
+        }
+        self.run(|_| Ok(())).await
+    }
+
+    /// While this is on, every job fails as `StoreError::Down`, with the ledger's refusal.
+    pub(super) async fn set_read_only(&self, is_on: bool) -> Result<(), StoreError> {
+        self.worker.query(move |it| it.pragma_update(None, "query_only", is_on)).await
+    }
+
     async fn transact<T: Send + 'static>(
         &self,
         moves: Moves,
         job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
-        let ledger = self.ledger.clone();
-        let transact = move |connection: &Connection| match ledger {
-            Some(ledger) => ledger.transact(connection, &moves, job),
-            None => atomically(connection, || job(connection)),
+        let Some(ledger) = &self.ledger else {
+            return self.worker.query(|it| atomically(it, || job(it))).await;
         };
-        self.worker.run(transact).await
-    }
-}
-
-impl Reader {
-    pub(super) async fn run<T: Send + 'static>(
-        &self,
-        job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T, StoreError> {
-        if self.writer.ledger.as_ref().is_some_and(|ledger| !ledger.unfolded().is_indexed()) {
-            self.writer.run(|_| Ok(())).await?;
+        let shared = Arc::clone(ledger);
+        let outcome = self.worker.run(move |it| shared.transact(it, &moves, job)).await?;
+        if outcome.as_ref().is_err_and(|it| it.sqlite_error_code() == Some(ErrorCode::ReadOnly)) {
+            ledger.refusal.check()?;
         }
-        self.worker.run(job).await
+        Ok(outcome?)
     }
 }

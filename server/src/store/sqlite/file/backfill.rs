@@ -4,7 +4,7 @@ use rusqlite::{Connection, Result, params};
 
 use crate::store::backfill::{Backfill, GAMES_AT_ONCE};
 use crate::store::game_rows::{Columns, seat_number};
-use crate::store::sqlite::code_of;
+use crate::store::sqlite::codes::code_of;
 
 type OldGame = (i64, u32, Vec<u8>, Option<Vec<u8>>);
 

@@ -50,7 +50,7 @@ pub(crate) fn connect_in_memory() -> Result<Connection> {
 
 #[cfg(test)]
 mod tests {
-    use crate::store::sqlite::file::OwnedFile;
+    use crate::store::sqlite::owned::OwnedFile;
 
     #[test]
     fn connections_ask_macos_for_a_real_sync() {

@@ -2,52 +2,16 @@
 
 mod backfill;
 mod connect;
+mod error;
 mod lock;
 mod names;
-mod owned;
 pub(super) mod schema;
 pub(super) mod stamp;
 
-use std::io;
-use std::path::PathBuf;
-
 pub(super) use self::connect::{connect, connect_in_memory, connect_to_look, connect_to_read};
+pub(crate) use self::error::FileError;
 pub(super) use self::lock::{Lock, lock_or};
 pub(super) use self::names::{
     Held, LOG_SUFFIXES, check_space, create_private, private, set_apart, sync_name, unless_missing,
     with_suffix,
 };
-pub(super) use self::owned::OwnedFile;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum FileError {
-    #[error("it is locked by another connect4 process; stop that one, or choose another --store")]
-    Locked,
-    #[error("it is not a connect4 store")]
-    Foreign,
-    #[error("it is from a newer connect4 (schema {0}, and this one knows {known})", known = schema::LATEST)]
-    Newer(u32),
-    #[error("it is damaged: {0}")]
-    Damaged(String),
-    #[error("a server started on it meanwhile; try again")]
-    Changed,
-    #[error("{0} already exists")]
-    Exists(PathBuf),
-    #[error("another backup is writing {0}")]
-    BeingWritten(PathBuf),
-    #[error("{0}: {1}")]
-    About(PathBuf, Box<FileError>),
-    #[error("cannot draw a random number: {0}")]
-    Random(#[from] getrandom::Error),
-    #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
-}
-
-impl FileError {
-    /// For an error that is about another file than the store.
-    pub(super) fn about<E: Into<Self>>(path: impl Into<PathBuf>) -> impl FnOnce(E) -> Self {
-        |error| Self::About(path.into(), Box::new(error.into()))
-    }
-}

@@ -51,7 +51,7 @@ pub(crate) fn version(connection: &Connection) -> rusqlite::Result<u32> {
 
 pub(crate) fn known_version(connection: &Connection) -> Result<u32, FileError> {
     let version = version(connection)?;
-    if version > LATEST { Err(FileError::Newer(version)) } else { Ok(version) }
+    if version > LATEST { Err(FileError::Newer { version, known: LATEST }) } else { Ok(version) }
 }
 
 pub(crate) fn migrate(connection: &Connection) -> rusqlite::Result<()> {

@@ -4,7 +4,6 @@
 //! transaction raises a number in the store, and each start draws a new one.
 
 use std::fs::File;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use rusqlite::{Connection, Result};
@@ -23,7 +22,7 @@ pub(crate) fn advance(connection: &Connection) -> Result<()> {
 }
 
 /// Makes this run's log unlike that of any other run from the same copy.
-pub(super) fn draw(connection: &Connection) -> Result<(), FileError> {
+pub(crate) fn draw(connection: &Connection) -> Result<(), FileError> {
     // The first of the two links the log to the file.
     atomically(connection, || advance(connection))?;
     Ok(write(connection, getrandom::u64()?)?)
@@ -35,16 +34,10 @@ pub(crate) fn has_foreign_log(store: &Path) -> Result<bool, FileError> {
         return Ok(false);
     };
     let (mut has_frames, mut stamps) = (false, Vec::new());
-    let read_to_its_end = wal::read(&log, 0..u64::MAX, |frame| {
+    wal::read(&log, 0..u64::MAX, |frame| {
         has_frames = true;
         stamps.extend(frame.page().windows(16).find_map(number_in));
-        Ok(())
-    });
-    if let Err(error) = read_to_its_end
-        && !matches!(error.kind(), ErrorKind::InvalidData | ErrorKind::UnexpectedEof)
-    {
-        return Err(error.into());
-    }
+    })?;
     if schema::kind_of(store)? != Kind::Served {
         return Ok(has_frames);
     }

@@ -7,7 +7,7 @@
 use crate::domain::seal::{parse, seal, unseal};
 use crate::store::sqlite::change::Change;
 
-const FORMAT: u8 = 2;
+pub(super) const FORMAT: u8 = 2;
 /// More batches than any journal holds, and few beside the numbers that can be drawn.
 const REACH: u64 = 1 << 32;
 
@@ -65,23 +65,4 @@ fn number_in(frame: &[u8]) -> Option<u64> {
 fn batch(sealed: &[u8]) -> Option<Batch> {
     let (number, changes) = unseal(sealed, FORMAT).and_then(|(_, body)| parse(body)).ok()?;
     Some(Batch { number, changes })
-}
-
-/// Reads arbitrary bytes as the tail of a journal, as the body of a frame and as a journal of
-/// schema 2. It panics if that harms a whole batch, or gives one that cannot be written again.
-#[cfg(any(test, feature = "fuzzing"))]
-#[cfg_attr(not(feature = "fuzzing"), expect(unreachable_pub))]
-pub fn fuzz_journal(bytes: &[u8]) {
-    use crate::store::sqlite::change::Chat;
-
-    let first = Change::Chat(Chat { room: 1, said: 2, record: b"hello".into() });
-    // Random bytes never have the right checksum, so supply it to get further in.
-    let sealed = crate::domain::seal::with_checksum([&[FORMAT, 2], bytes].concat());
-    for tail in [bytes, &[&(sealed.len() as u32).to_le_bytes(), &sealed[..]].concat()] {
-        let batches = read(&[&write(1, &[&first]), tail].concat(), 0);
-        assert_eq!(batches[0].changes, std::slice::from_ref(&first));
-        let again = batches.iter().flat_map(|it| write(it.number, &Vec::from_iter(&it.changes)));
-        assert_eq!(read(&Vec::from_iter(again), 0), batches);
-    }
-    super::schema_2::read(bytes);
 }

@@ -7,18 +7,24 @@ use std::io;
 use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, Result};
 
-use super::unfolded::{Fold, Moves, Progress, Unfolded};
+use super::unfolded::{Moves, Progress, Unfolded};
 use crate::store::StoreError;
 use crate::store::sqlite::change::{Change, Standing};
-use crate::store::sqlite::code_of;
+use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::stamp;
-use crate::store::sqlite::transaction::{atomically, is_damage};
+use crate::store::sqlite::transaction::store_each;
 
 pub(crate) struct Ledger {
     /// Locked for as long as a batch is being written, so no thread of sockets may wait for it.
     gate: Mutex<Gate>,
     unfolded: Mutex<Unfolded>,
+    /// Why the store as a whole takes no writes just now.
+    pub(crate) refusal: Refusal,
 }
+
+/// The cause of a refusal, for as long as there is one.
+#[derive(Default)]
+pub(crate) struct Refusal(Mutex<Option<String>>);
 
 #[derive(Default)]
 struct Gate {
@@ -38,7 +44,7 @@ pub(super) enum Verdict {
 
 impl Ledger {
     pub(super) fn new(unfolded: Unfolded) -> Self {
-        Self { gate: Mutex::default(), unfolded: Mutex::new(unfolded) }
+        Self { gate: Mutex::default(), unfolded: Mutex::new(unfolded), refusal: Refusal::default() }
     }
 
     /// Read this before SQLite, so that a fold in between hides nothing.
@@ -121,39 +127,42 @@ impl Ledger {
         let mut job = Some(job);
         loop {
             let fold = self.unfolded().fold_of(moves);
-            let mut at = None;
-            let outcome = atomically(connection, || {
-                let changes_before = connection.total_changes();
-                for change in &fold.changes {
-                    change.store(connection).inspect_err(|_| at = Some(change))?;
+            let changes_before = connection.total_changes();
+            let finish = || {
+                if fold.progress.is_some() {
+                    set_progress(connection, fold.progress)?;
                 }
-                note_progress(connection, &fold)?;
                 let outcome = job.take().expect("only a fold is tried again")(connection)?;
                 if connection.total_changes() != changes_before {
                     stamp::advance(connection)?;
                 }
                 Ok(outcome)
-            });
-            match (outcome, at) {
-                // Damage fails the whole transaction, and must not keep all other rooms out too.
-                (Err(error), Some(change)) if is_damage(&error) => {
-                    let room = code_of(change.code()).map(|code| code.to_string());
-                    let room = room.unwrap_or_default();
-                    tracing::error!(
-                        "the store is damaged, and cannot take room {room}'s latest moves"
-                    );
-                    self.unfolded().give_up(change);
-                    // Its next move must meet the damage, and not be taken and lost again.
-                    self.gate.lock().standings.remove(&change.code());
-                }
-                (outcome, _) => return outcome.inspect(|_| self.unfolded().note_stored(&fold)),
-            }
+            };
+            let change =
+                match store_each(connection, &fold.changes, |it| it.store(connection), finish)? {
+                    Ok(outcome) => {
+                        self.unfolded().note_stored(&fold);
+                        return Ok(outcome);
+                    }
+                    Err(damaged) => damaged,
+                };
+            let room = code_of(change.code()).map(|code| code.to_string()).unwrap_or_default();
+            tracing::error!("the store is damaged, and cannot take room {room}'s latest moves");
+            self.unfolded().give_up(change);
+            // Its next move must meet the damage, and not be taken and lost again.
+            self.gate.lock().standings.remove(&change.code());
         }
     }
 }
 
-fn note_progress(connection: &Connection, fold: &Fold) -> Result<()> {
-    fold.progress.map_or(Ok(()), |progress| set_progress(connection, Some(progress)))
+impl Refusal {
+    pub(super) fn set(&self, cause: Option<String>) {
+        *self.0.lock() = cause;
+    }
+
+    pub(crate) fn check(&self) -> Result<(), StoreError> {
+        self.0.lock().clone().map_or(Ok(()), |cause| Err(StoreError::Down(cause)))
+    }
 }
 
 /// `None` says that the store has no journal.

@@ -1,5 +1,6 @@
 //! What the journal's thread owns: the file that takes the batches.
 
+use std::io;
 use std::sync::Arc;
 
 use rusqlite::Connection;
@@ -29,9 +30,9 @@ impl Log {
     pub(super) fn append(&mut self, changes: Vec<Change>) -> Answers<Verdict> {
         self.check()?;
         let write = |number, changes: &[&_]| self.segment.append(&frame::write(number, changes));
-        self.ledger.admit(&self.reader, changes, write).map_err(|error| {
-            self.break_off(StoreError::Down(format!("cannot write the journal: {error}")))
-        })
+        self.ledger
+            .admit(&self.reader, changes, write)
+            .map_err(|error| self.break_off(cannot_write(error)))
     }
 
     pub(super) fn check(&self) -> Result<(), StoreError> {
@@ -59,4 +60,8 @@ impl Log {
         self.broken = None;
         std::mem::replace(&mut self.segment, fresh)
     }
+}
+
+pub(super) fn cannot_write(error: io::Error) -> StoreError {
+    StoreError::Down(format!("cannot write the journal: {error}"))
 }

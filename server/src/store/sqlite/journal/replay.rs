@@ -24,7 +24,7 @@ pub(crate) struct Replay {
 
 enum Additions {
     None,
-    Batches(Ledger),
+    Batches(Box<Ledger>),
     OfSchema2(Vec<Change>),
 }
 
@@ -75,7 +75,7 @@ impl Remains {
             }
             unfolded.push(batch.changes);
         }
-        Ok(Replay { additions: Additions::Batches(Ledger::new(unfolded)), flaw })
+        Ok(Replay { additions: Additions::Batches(Ledger::new(unfolded).into()), flaw })
     }
 }
 

@@ -6,7 +6,7 @@ use rusqlite::{Connection, Result};
 use super::frame;
 use crate::domain::seal::{parse, unseal};
 use crate::store::sqlite::change::Row;
-use crate::store::sqlite::transaction::{atomically, is_damage};
+use crate::store::sqlite::transaction::store_each;
 
 const FORMAT: u8 = 1;
 
@@ -27,21 +27,12 @@ pub(super) fn read(mut file: &[u8]) -> Vec<Row> {
 pub(super) fn replay(connection: &Connection, mut rows: Vec<&Row>) -> Result<()> {
     const FOLLOWS: &str = "SELECT 1 FROM rooms WHERE code = ? AND version = ? - 1";
     rows.sort_by_key(|row| (row.code, row.version));
-    loop {
-        let mut at = None;
-        let outcome = atomically(connection, || {
-            for row in &rows {
-                at = Some(row.code);
-                if connection.prepare_cached(FOLLOWS)?.exists([row.code, row.version])? {
-                    row.update(connection)?;
-                }
-            }
-            Ok(())
-        });
-        match (outcome, at) {
-            // A damaged page must not keep every other room's moves out too.
-            (Err(error), Some(code)) if is_damage(&error) => rows.retain(|row| row.code != code),
-            (outcome, _) => return outcome,
-        }
+    let store = |row: &&Row| {
+        let follows = connection.prepare_cached(FOLLOWS)?.exists([row.code, row.version])?;
+        if follows { row.update(connection).map(drop) } else { Ok(()) }
+    };
+    while let Err(&damaged) = store_each(connection, &rows, store, || Ok(()))? {
+        rows.retain(|row| row.code != damaged.code);
     }
+    Ok(())
 }

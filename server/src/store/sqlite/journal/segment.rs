@@ -7,7 +7,6 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::store::sqlite::SyncMode;
 use crate::store::sqlite::file::{Held, private, sync_name, with_suffix};
 
 /// A write that goes past the system's cache must keep to multiples of this, in memory too.
@@ -16,9 +15,19 @@ const SHORTEST: u64 = 256 << 10;
 
 pub(crate) const SUFFIXES: [&str; 2] = ["-moves-a", "-moves-b"];
 
-pub(super) struct Segment {
+/// When a commit reaches the disk itself. Either way it survives the death of the process.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum SyncMode {
+    /// Before anyone sees it.
+    Always,
+    /// Within a second.
+    Second,
+}
+
+pub(crate) struct Segment {
     held: Held,
-    sync: SyncMode,
+    store: PathBuf,
+    pub(super) sync: SyncMode,
     length: u64,
     /// How much of it has been written to, or may have been.
     used: u64,
@@ -66,12 +75,8 @@ impl Segment {
         _ = fs::metadata(store).and_then(|store| file.set_permissions(store.permissions()));
         sync_name(&path)?;
         let (held, blocks) = (Held { file, path }, Blocks::default());
-        let mut segment = Self { held, sync, length: 0, used: 0, blocks };
+        let mut segment = Self { held, store: store.into(), sync, length: 0, used: 0, blocks };
         segment.wipe_to(SHORTEST).map(|()| segment)
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.held.path
     }
 
     pub(super) fn used(&self) -> u64 {
@@ -100,7 +105,12 @@ impl Segment {
     }
 
     /// Fills it with zeros again, so that no erased name stays, and leaves room for a busier time.
+    /// A file that is no longer in its place is made again.
     pub(super) fn wipe(&mut self) -> io::Result<()> {
+        if !self.is_in_place() {
+            *self = Self::create(self.held.path.clone(), &self.store, self.sync)?;
+            return Ok(());
+        }
         let needed = (2 * self.used).next_multiple_of(SHORTEST).max(SHORTEST);
         let is_about_right = (self.used * 3 / 2..=needed * 4).contains(&self.length);
         self.wipe_to(if is_about_right { self.length } else { needed })

@@ -15,9 +15,12 @@ use crate::domain::room::tests::Bench;
 use crate::domain::seal::seal;
 use crate::domain::time::ServiceTime;
 use crate::metrics::Metrics;
+use crate::store::sqlite::Sqlite;
 use crate::store::sqlite::change::{Chat, Row};
-use crate::store::sqlite::file::{OwnedFile, unless_missing};
-use crate::store::sqlite::{Sqlite, key};
+use crate::store::sqlite::codes::key;
+use crate::store::sqlite::file::unless_missing;
+use crate::store::sqlite::keeper::Keeper;
+use crate::store::sqlite::owned::OwnedFile;
 use crate::store::{
     ChatStore, GameRow, GameStore, HealthStore, ModerationStore, RoomRow, RoomStore, Write,
 };
@@ -28,7 +31,7 @@ const FILES: [&str; 4] = ["store.db", "store.db-wal", "store.db-moves-a", "store
 struct Rig {
     folder: TempDir,
     store: Sqlite,
-    journal: Arc<Journal>,
+    keeper: Arc<Keeper>,
 }
 
 impl Rig {
@@ -37,9 +40,9 @@ impl Rig {
         let (folder, metrics) = (tempfile::tempdir().unwrap(), Metrics::new().commits);
         let path = folder.path().join(FILES[0]);
         let store = Sqlite::open(&path, SyncMode::Always, metrics, &Supervisor::default()).unwrap();
-        let file = store.file.as_ref().unwrap();
-        file.stop_syncing.notify_one();
-        let rig = Self { journal: Arc::clone(&file.journal), folder, store };
+        let keeper = store.keeper.clone().unwrap();
+        keeper.stop_syncing.notify_one();
+        let rig = Self { folder, store, keeper };
         rig.play(1..=1).await;
         rig
     }
@@ -50,13 +53,12 @@ impl Rig {
         }
     }
 
-    async fn turn(&self, is_repair: bool) -> Result<(), StoreError> {
-        let mut turns = self.store.file.as_ref().unwrap().keeper.turns.lock().await;
-        turns.turn(&self.store.archive.worker, is_repair).await
+    async fn turn(&self) {
+        self.keeper.turns.lock().await.turn(false).await.unwrap();
     }
 
-    async fn sql(&self, sql: &'static str) {
-        self.store.writer.worker.run(move |it| it.execute_batch(sql)).await.unwrap();
+    async fn tend(&self) {
+        self.keeper.turns.lock().await.tend().await;
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -120,13 +122,13 @@ async fn a_kill_at_any_step_of_a_fold_loses_nothing() {
         match step {
             1 => rig.store.writer.run(|_| Ok(())).await.unwrap(),
             2 => rig.store.writer.fold().await.unwrap(),
-            3 => rig.turn(false).await.unwrap(),
+            3 => rig.turn().await,
             _ => {}
         }
         assert_eq!(recovered(&rig.remains()), version, "step {step}");
         version += 1;
         rig.play(version..=version).await;
-        assert!(!rig.journal.ledger.unfolded().is_empty());
+        assert!(!rig.keeper.journal.ledger.unfolded().is_empty());
         assert_eq!(recovered(&rig.remains()), version, "step {step}, and a move");
     }
 }
@@ -200,12 +202,12 @@ async fn batches_of_any_size_are_read_back_and_a_turn_wipes_them() {
     rig.play(11..=11).await;
     assert_eq!(recovered(&rig.remains()), 11);
     assert!(holds(&rig.path(FILES[2]), "secret"));
-    rig.turn(false).await.unwrap();
+    rig.turn().await;
     let wiped = fs::read(rig.path(FILES[2])).unwrap();
     assert!(wiped.len() > 2_000_000 && wiped.iter().all(|&byte| byte == 0));
     // It shrinks again when the rush is over.
-    rig.turn(false).await.unwrap();
-    rig.turn(false).await.unwrap();
+    rig.turn().await;
+    rig.turn().await;
     assert_eq!(fs::metadata(rig.path(FILES[2])).unwrap().len(), 256 << 10);
 }
 
@@ -248,7 +250,7 @@ async fn a_move_waits_for_sql_that_is_changing_its_room() {
     let job = move |_: &_| Ok((began.send(()), held.recv()));
     tokio::spawn(async move { writer.run_on_rooms([code()], job).await });
     has_begun.await.unwrap();
-    let verdict = rig.journal.batches.submit(write(2).into()).await.unwrap();
+    let verdict = rig.keeper.journal.batches.submit(write(2).into()).await.unwrap();
     assert!(matches!(verdict, Verdict::Held(_)));
     let (stored, ()) = tokio::join!(biased; rig.store.commit(write(2)), async { drop(gate) });
     assert_eq!(stored.unwrap(), Commit::Stored);
@@ -267,7 +269,7 @@ async fn a_room_that_was_forgotten_plays_on() {
     let rig = Rig::start().await;
     rig.play(2..=2).await;
     rig.store.writer.fold().await.unwrap();
-    rig.journal.ledger.forget_up_to(u64::MAX);
+    rig.keeper.journal.ledger.forget_up_to(u64::MAX);
     assert_eq!(rig.store.commit(write(2)).await.unwrap(), Commit::Conflict);
     rig.play(3..=3).await;
 }
@@ -277,8 +279,7 @@ async fn a_file_that_is_deleted_is_made_again() {
     let rig = Rig::start().await;
     rig.play(2..=2).await;
     FILES[2..].iter().for_each(|name| fs::remove_file(rig.path(name)).unwrap());
-    let keeper = &rig.store.file.as_ref().unwrap().keeper;
-    keeper.turns.lock().await.tend(&rig.store.archive.worker).await;
+    rig.tend().await;
     rig.play(3..=3).await;
     assert_eq!(recovered(&rig.remains()), 3);
     assert!(FILES[2..].iter().all(|name| rig.path(name).exists()));
@@ -300,7 +301,7 @@ async fn a_damaged_page_keeps_no_other_rooms_moves_out() {
     rig.store.writer.fold().await.unwrap();
     let checkpoint =
         |it: &Connection| it.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()));
-    rig.store.writer.worker.run(checkpoint).await.unwrap();
+    rig.store.writer.worker.query(checkpoint).await.unwrap();
     for number in 2..10 {
         rig.store.commit(large(number, 2)).await.unwrap();
     }
@@ -325,18 +326,16 @@ async fn a_damaged_page_keeps_no_other_rooms_moves_out() {
 async fn play_and_the_heartbeat_stop_while_moves_cannot_be_folded() {
     let rig = Rig::start().await;
     rig.play(2..=2).await;
-    let keeper = &rig.store.file.as_ref().unwrap().keeper;
-    let tend = async || keeper.turns.lock().await.tend(&rig.store.archive.worker).await;
-    rig.sql("PRAGMA query_only = true").await;
+    rig.store.faults.set_down(true).await;
     tokio::time::pause();
     tokio::time::advance(Duration::from_secs(60)).await;
     tokio::time::resume();
-    tend().await;
-    rig.sql("PRAGMA query_only = false").await;
+    rig.tend().await;
+    rig.store.faults.set_down(false).await;
     assert!(rig.store.advance_clock(Duration::ZERO).await.is_err());
     assert!(rig.store.commit(write(3)).await.is_err());
     assert_eq!(recovered(&rig.remains()), 2);
-    tend().await;
+    rig.tend().await;
     rig.store.advance_clock(Duration::ZERO).await.unwrap();
     rig.play(3..=3).await;
     assert_eq!(recovered(&rig.remains()), 3);
@@ -373,6 +372,6 @@ proptest! {
 
     #[test]
     fn no_bytes_harm_the_batches_before_them(bytes: Vec<u8>) {
-        frame::fuzz_journal(&bytes);
+        fuzz::fuzz_journal(&bytes);
     }
 }

@@ -1,15 +1,15 @@
 //! The journal's two files take turns: one takes the batches while the other is folded and wiped.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::segment::{self, Segment};
+use super::log::cannot_write;
+use super::segment::{self, Segment, SyncMode};
 use super::{Journal, replay};
 use crate::store::StoreError;
-use crate::store::sqlite::SyncMode;
 use crate::store::sqlite::file::{sync_name, unless_missing};
 use crate::store::sqlite::worker::Worker;
 
@@ -23,7 +23,8 @@ const MEMORY: Duration = Duration::from_secs(120);
 
 pub(crate) struct Turns {
     journal: Arc<Journal>,
-    store: PathBuf,
+    /// It does the slow work with files.
+    background: Worker,
     sync: SyncMode,
     /// Absent only if a turn was cut short.
     spare: Option<Segment>,
@@ -33,25 +34,27 @@ pub(crate) struct Turns {
 }
 
 impl Turns {
-    pub(super) fn new(
-        journal: Arc<Journal>,
-        store: PathBuf,
-        sync: SyncMode,
-        spare: Segment,
-    ) -> Self {
+    pub(crate) fn new(journal: Arc<Journal>, background: Worker, spare: Segment) -> Self {
         let (turned_at, remembers_since) = (Instant::now(), (Instant::now(), 0));
-        Self { journal, store, sync, spare: Some(spare), turned_at, remembers_since }
+        Self {
+            journal,
+            background,
+            sync: spare.sync,
+            spare: Some(spare),
+            turned_at,
+            remembers_since,
+        }
     }
 
-    /// Call it twice a second. `background` does the slow work with files.
-    pub(crate) async fn tend(&mut self, background: &Worker) {
+    /// Call it twice a second.
+    pub(crate) async fn tend(&mut self) {
         let Ok((used, is_urgent)) = self.journal.log.run(|log| log.wear()).await else { return };
         // A journal that is not synced outlasts a power failure only by being folded.
         let is_due =
             self.sync == SyncMode::Second || used < QUIET_BYTES || self.turned_at.elapsed() >= TURN;
         let is_spare_lost = !self.spare.as_ref().is_some_and(Segment::is_in_place);
         if (is_urgent || is_spare_lost || used > 0 && is_due)
-            && let Err(cause) = self.turn(background, is_urgent || is_spare_lost).await
+            && let Err(cause) = self.turn(is_urgent || is_spare_lost).await
         {
             _ = self.journal.log.run(|log| log.break_off(cause)).await;
         }
@@ -63,45 +66,32 @@ impl Turns {
         }
     }
 
-    pub(super) async fn turn(
-        &mut self,
-        background: &Worker,
-        is_repair: bool,
-    ) -> Result<(), StoreError> {
+    pub(super) async fn turn(&mut self, is_repair: bool) -> Result<(), StoreError> {
         self.turned_at = Instant::now();
         if is_repair {
-            self.clear_spare(background).await?;
+            self.clear_spare().await?;
         }
         let fresh = self.spare.take().ok_or_else(StoreError::stopped)?;
         self.spare = Some(self.journal.log.run(|log| log.switch_to(fresh)).await?);
-        self.clear_spare(background).await
+        self.clear_spare().await
     }
 
-    async fn clear_spare(&mut self, background: &Worker) -> Result<(), StoreError> {
+    async fn clear_spare(&mut self) -> Result<(), StoreError> {
         self.journal.writer.fold().await?;
         let mut spare = self.spare.take().ok_or_else(StoreError::stopped)?;
-        let (store, sync) = (self.store.clone(), self.sync);
-        let wipe = move |_: &_| {
-            let wiped = if spare.is_in_place() {
-                spare.wipe()
-            } else {
-                Segment::create(spare.path().into(), &store, sync).map(|new| spare = new)
-            };
-            Ok((spare, wiped))
-        };
-        let (spare, wiped) = background.run(wipe).await?;
+        let (wiped, spare) = self.background.run(move |_| (spare.wipe(), spare)).await?;
         self.spare = Some(spare);
-        wiped.map_err(|error| StoreError::Down(format!("cannot write the journal: {error}")))
+        wiped.map_err(cannot_write)
     }
 
     /// Deletes the journal. It must take nothing more, and SQLite must have all that it took.
-    pub(crate) async fn end(&self, background: &Worker) -> Result<(), StoreError> {
-        let store = self.store.clone();
-        let delete = move |_: &_| {
+    pub(crate) async fn end(&self, store: &Path) -> Result<(), StoreError> {
+        let store = store.to_owned();
+        let delete = move |_: &mut _| {
             let delete = |path| unless_missing(std::fs::remove_file(path)).map(drop);
-            Ok(segment::paths(&store).into_iter().try_for_each(delete).and(sync_name(&store)))
+            segment::paths(&store).into_iter().try_for_each(delete).and(sync_name(&store))
         };
-        background.run(delete).await?.map_err(|error| StoreError::down(&error))?;
+        self.background.run(delete).await?.map_err(|error| StoreError::down(&error))?;
         self.journal.writer.run(replay::detach).await
     }
 }

@@ -11,7 +11,7 @@ use crate::domain::event::{Entrant, Head, Pairing};
 use crate::domain::room::record::{decode_game, decode_room};
 use crate::domain::seal::Unreadable;
 use crate::store::sqlite::change::Change;
-use crate::store::sqlite::code_of;
+use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
 use crate::store::sqlite::journal::Flaw;
 use crate::store::sqlite::keys::key_row;

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
 
-use super::schema::{self, Kind};
-use super::{
+use super::file::schema::{self, Kind};
+use super::file::{
     FileError, LOG_SUFFIXES, Lock, connect, create_private, set_apart, stamp, sync_name,
     with_suffix,
 };
-use crate::store::sqlite::journal::{self, Flaw, Remains};
-use crate::store::sqlite::upkeep::way_back;
+use super::journal::{self, Flaw, Remains};
+use super::upkeep::way_back;
 
 /// A store that this process alone may write, at the current schema and with its journal folded in.
 pub(crate) struct OwnedFile {

@@ -1,0 +1,35 @@
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("it is locked by another connect4 process; stop that one, or choose another --store")]
+    Locked,
+    #[error("it is not a connect4 store")]
+    Foreign,
+    #[error("it is from a newer connect4 (schema {version}, and this one knows {known})")]
+    Newer { version: u32, known: u32 },
+    #[error("it is damaged: {0}")]
+    Damaged(String),
+    #[error("a server started on it meanwhile; try again")]
+    Changed,
+    #[error("{0} already exists")]
+    Exists(PathBuf),
+    #[error("another backup is writing {0}")]
+    BeingWritten(PathBuf),
+    #[error("{0}: {1}")]
+    About(PathBuf, Box<FileError>),
+    #[error("cannot draw a random number: {0}")]
+    Random(#[from] getrandom::Error),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Sqlite(#[from] rusqlite::Error),
+}
+
+impl FileError {
+    /// For an error that is about another file than the store.
+    pub(crate) fn about<E: Into<Self>>(path: impl Into<PathBuf>) -> impl FnOnce(E) -> Self {
+        |error| Self::About(path.into(), Box::new(error.into()))
+    }
+}
