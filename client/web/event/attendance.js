@@ -1,7 +1,6 @@
 import { Connection } from '../online/connection.js';
 import { isKeyInUse, newToken, noteKeyInUse, savedName } from '../online/memory.js';
 import { sayHello } from '../player/key.js';
-import { sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { forgetEvent, knownOf, noteEvent } from './memory.js';
@@ -15,7 +14,7 @@ const REMOVED = 'The organiser has removed you from this event.';
  * @typedef {object} AttendanceEvents
  * @property {() => void} changed
  * @property {() => void} opened
- * @property {() => void} lost
+ * @property {(refused?: string) => void} lost
  * @property {(message: ServerMessage) => void} received All that is not about the event itself: a game, or the live boards.
  */
 
@@ -84,7 +83,7 @@ export class Attendance {
     this.#expectPause(paused);
     const { done, refusal } = await this.connection.request({ type: 'pause', paused });
     if (done) return;
-    notify(refusal ? sentence(refusal.message) : 'That was not sent. Try again once you are connected.');
+    notify(refusal ? refusal.message : 'That was not sent. Try again once you are connected.');
     this.#expectPause(null);
   }
 
@@ -104,17 +103,16 @@ export class Attendance {
         if (message.reason === 'removed') return this.#removed();
         forgetEvent(this.code);
         return this.#deleted();
-      case 'error':
-        return notify(sentence(message.message));
       default:
         this.#events.received(message);
     }
   }
 
-  lost() {
+  /** @param {string} [refused] */
+  lost(refused) {
     this.#lostAt = Math.min(this.#lostAt, performance.now());
-    this.trouble ??= 'You are offline. Reconnecting…';
-    this.#events.lost();
+    this.trouble = refused ?? 'You are offline. Reconnecting…';
+    this.#events.lost(refused);
   }
 
   async #attend() {
@@ -130,7 +128,7 @@ export class Attendance {
       const isPassing = refusal.code === 'unavailable' || (refusal.code === 'rate_limited' && !this.#wish);
       if (isPassing || refusal.code === 'no_event') return this.#refused(refusal);
       this.isBarred = refusal.code === 'bad_token';
-      if (refusal.code !== 'not_entered') this.problem = this.isBarred ? REMOVED : sentence(refusal.message);
+      if (refusal.code !== 'not_entered') this.problem = this.isBarred ? REMOVED : refusal.message;
       this.#wish = null;
       this.#events.changed();
     }
@@ -188,9 +186,8 @@ export class Attendance {
   }
 
   /** @param {ErrorReply} refusal */
-  #refused({ code, message, retry_after_ms: waitMs }) {
-    if (code === 'no_event') return this.#deleted();
-    this.trouble = `${sentence(message)} Trying again…`;
-    this.connection.replace(waitMs ?? 0);
+  #refused(refusal) {
+    if (refusal.code === 'no_event') this.#deleted();
+    else this.connection.replace(refusal);
   }
 }

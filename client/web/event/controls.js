@@ -1,7 +1,6 @@
 import { askThenAct } from '../player/confirm.js';
 import { playerKey } from '../player/key.js';
 import { showPrivateLink } from '../player/private-link.js';
-import { sentence } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { forgetEvent } from './memory.js';
 import { counted, entrantName } from './wording.js';
@@ -38,8 +37,7 @@ export function createControls(office) {
 
   async function begin() {
     setText(problem);
-    const reason = await office.order('POST', '/start');
-    setText(problem, reason && sentence(reason));
+    setText(problem, await office.order('POST', '/start'));
     if (shown) show(shown);
   }
 

@@ -2,7 +2,7 @@
 import { createNameField } from '../online/name-field.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
-import { entrantName, ordinal, stageText, waitingText } from './wording.js';
+import { entrantName, ordinal, restText, stageText, waitingText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
 
@@ -60,9 +60,9 @@ export function createEntry(attendance) {
   }
 
   function tick() {
-    const seconds = Math.ceil(((attendance.view?.you?.rest_ms ?? 0) - attendance.elapsedMs) / 1000);
+    const you = attendance.view?.you;
     if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
-    else setText(hint, seconds > 0 ? `The rest ends in ${seconds} s.` : 'Keep this page open. Your game will appear by itself.');
+    else setText(hint, (you && restText(you, attendance.elapsedMs)) || 'Keep this page open. Your game will appear by itself.');
   }
 
   function focus() {

@@ -2,7 +2,7 @@ import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
 import { limitLength } from '../online/name-field.js';
 import { playerKey } from '../player/key.js';
-import { ask, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { field, h, setChildren, setText } from '../ui/dom.js';
 
 const LONGEST_TITLE = 60;
@@ -77,7 +77,7 @@ export function createEventForm(made) {
     const answer = await ask('/api/events', { method: 'POST', key: playerKey(), json });
     setBusy(false);
     if (answer.ok) return made(answer.body.event, answer.body.token, json.name);
-    setText(problem, sentence(answer.message));
+    setText(problem, answer.message);
     create.before(problem);
   }
 

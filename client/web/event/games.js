@@ -123,9 +123,10 @@ export function createGames(attendance, redraw) {
     if (performance.now() >= overdueAt) attendance.connection.replace();
   }
 
-  function lost() {
+  /** @param {string} [refused] */
+  function lost(refused) {
     joined = null;
-    session?.lost();
+    session?.lost(refused);
   }
 
   return { received, review, show, tick, lost };

@@ -1,5 +1,6 @@
 // The ways into an event: its link, its code and the QR code of the link.
 import { ask } from '../ui/api.js';
+import { reportLimit } from '../ui/notices.js';
 import { qrCode } from '../ui/qr-code.js';
 
 const ASK_AGAIN_MS = 3000;
@@ -28,6 +29,7 @@ export function findJoining(event, changed) {
     asked = true;
     /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
     const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });
+    reportLimit(answer);
     if (!answer.ok) return void (answer.missing || setTimeout(fetchLink, ASK_AGAIN_MS));
     joining = { ...joining, url: answer.body.url, qr: qrCode(answer.body.qr, 'the event'), localOnly: answer.body.local_only };
     changed();

@@ -1,7 +1,7 @@
 // The organiser's token or key, and the routes that they open. Neither is in a URL that reaches the server.
 import { playerKey } from '../player/key.js';
 import { ask } from '../ui/api.js';
-import { notify } from '../ui/notices.js';
+import { notify, reportLimit } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { knownOf, noteEvent } from './memory.js';
 import { fetchOrganised, giveHeldEvents } from './organised.js';
@@ -34,6 +34,7 @@ export class Office {
   async recognise() {
     if (this.token) return void (await giveHeldEvents());
     const answer = await fetchOrganised();
+    reportLimit(answer);
     this.#isPlayers = answer.ok && answer.body.some(({ event }) => event === this.code);
   }
 

@@ -2,7 +2,7 @@
 import { isKeyInUse, noteKeyInUse } from '../online/memory.js';
 import { fetchOverview } from '../player/api.js';
 import { playerKey } from '../player/key.js';
-import { ask } from '../ui/api.js';
+import { NOTHING_TO_DO, ask } from '../ui/api.js';
 import { isolated } from '../ui/dom.js';
 import { knownEvents, noteEvent } from './memory.js';
 /** @import { Entry } from '../online/game-list.js' */
@@ -15,7 +15,7 @@ import { knownEvents, noteEvent } from './memory.js';
  */
 export async function giveHeldEvents() {
   const held = knownEvents().filter(({ organiser, given }) => organiser && !given);
-  if (!held.length) return { ok: true, body: null };
+  if (!held.length) return NOTHING_TO_DO;
   const events = held.map(({ event, organiser }) => ({ event, token: organiser }));
   /** @type {Answer<{ events: string[] }>} */
   const answer = await ask('/api/me/events', { method: 'POST', key: playerKey(), json: { events } });

@@ -1,5 +1,5 @@
 import { createGameList } from '../online/game-list.js';
-import { getJson, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { crossTable, isVoid, pointsOf } from './cross-table.js';
@@ -31,7 +31,7 @@ export function createResults(code, redraw) {
   const gamesCard = h('div', { class: 'card event-games', onclick: keepHere });
   const frame = h('div', { class: 'sideways', tabindex: 0, role: 'group', 'aria-label': 'The cross table, which may scroll sideways' });
   const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game.'));
-  const open = button('Show the games', ask);
+  const open = button('Show the games', unfold);
   const problem = h('p', { class: 'error', role: 'alert' });
   const download = (/** @type {string} */ name, /** @type {string} */ text) => h('a', { class: 'button', href: `/api/events/${code}/${name}.csv`, download: true }, text);
   const downloads = h('div', { class: 'row even' }, download('standings', 'Standings (CSV)'), download('games', 'Games (CSV)'));
@@ -79,7 +79,7 @@ export function createResults(code, redraw) {
     notify('You can open games after your last one. Until then, stay here for the next.');
   }
 
-  function ask() {
+  function unfold() {
     isAsked = true;
     redraw();
   }
@@ -92,7 +92,7 @@ export function createResults(code, redraw) {
     if (isFetching) return;
     isFetching = true;
     const answer = await fetchAll(code, progress === loadedAt ? loaded?.games : undefined);
-    setText(problem, !answer.ok && `${sentence(answer.message)} Trying again…`);
+    setText(problem, !answer.ok && `${answer.message} Trying again…`);
     if (answer.ok) {
       [loadedAt, namedAt] = [progress, view];
       draw(answer.body);
@@ -144,7 +144,7 @@ async function fetchAll(code, known) {
   const games = known ?? [];
   for (let query = ''; !known; ) {
     /** @type {Answer<EventGames>} */
-    const page = await getJson(`/api/events/${code}/games${query}`);
+    const page = await ask(`/api/events/${code}/games${query}`);
     if (!page.ok) return page;
     games.push(...page.body.games);
     if (!page.body.next) break;
@@ -152,7 +152,7 @@ async function fetchAll(code, known) {
   }
   // These come second, so that they have everyone who is in a game.
   /** @type {Answer<EventView>} */
-  const view = await getJson(`/api/events/${code}`);
+  const view = await ask(`/api/events/${code}`);
   return view.ok ? { ok: true, body: { standings: view.body.standings, games } } : view;
 }
 

@@ -1,5 +1,6 @@
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 import { counted, entrantName } from './wording.js';
 /** @import { EventRow, EventView } from '../wire.js' */
 
@@ -61,7 +62,8 @@ export function createStandings(code, redraw) {
     if (isFetching) return;
     isFetching = true;
     /** @type {import('../ui/api.js').Answer<EventView>} */
-    const answer = await getJson(`/api/events/${code}`);
+    const answer = await ask(`/api/events/${code}`);
+    reportLimit(answer);
     if (answer.ok) Object.assign(full, { rows: answer.body.standings, at: view });
     redraw();
     await new Promise((resolve) => setTimeout(resolve, FULL_LIST_EVERY_MS));

@@ -1,6 +1,6 @@
 // What an event's view means, in words.
 import { shownName } from '../game/names.js';
-import { describeClock } from '../online/clocks.js';
+import { describeClock, formatSeconds, secondsLeft } from '../online/clocks.js';
 import { botMark } from '../ui/bot-mark.js';
 import { isolated } from '../ui/dom.js';
 /** @import { Child } from '../ui/dom.js' */
@@ -11,7 +11,7 @@ const WAITING_FOR = {
   start: 'You are in. Waiting for the organiser to start.',
   rest: 'A short rest, then your next game.',
   opponent: 'Finding your next opponent…',
-  rate_limit: 'Your network has had too many games, so your next must wait.',
+  rate_limit: "Your address has reached the server's limit on games, so your next must wait.",
   round: 'Waiting for the other games of this round.',
   bye: 'You sit out this round, and play again in the next.',
   paused: 'You are paused, and get no games until you resume.',
@@ -62,10 +62,17 @@ export function progressText({ status, finishing, ends_in_ms: endsInMs, round, r
   if (status !== 'running') return status === 'over' ? 'Finished' : 'Not started';
   if (finishing) return 'Last games';
   if (round) return `Round ${round} of ${rounds}`;
-  const seconds = Math.max(0, Math.ceil(((endsInMs ?? 0) - elapsedMs) / 1000));
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  const twoDigits = (/** @type {number} */ number) => String(number).padStart(2, '0');
-  return `${hours ? `${hours}:${twoDigits(minutes)}` : minutes}:${twoDigits(seconds % 60)} left`;
+  return `${formatSeconds(secondsLeft(endsInMs, elapsedMs))} left`;
+}
+
+/**
+ * When an entrant's rest ends, or their wait for a limit, if either is running.
+ * @param {You} you
+ * @param {number} elapsedMs Since the view arrived.
+ */
+export function restText({ waiting, rest_ms: restMs }, elapsedMs) {
+  const seconds = secondsLeft(restMs, elapsedMs);
+  return seconds > 0 && `The ${waiting === 'rate_limit' ? 'wait' : 'rest'} ends in ${seconds > 60 ? formatSeconds(seconds) : `${seconds} s`}.`;
 }
 
 /**

@@ -1,4 +1,3 @@
-import { sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 /** @import { Session } from './session.js' */
@@ -17,6 +16,8 @@ export function createChatQueue(session, { changed, returned }) {
   const key = `unsent.${session.room}`;
   let lines = load(key, /** @type {Line[]} */ ([]), 'sessionStorage').filter((line) => typeof line?.text === 'string');
   let busy = false;
+  /** Why the server has put off the first line. */
+  let delay = '';
 
   /** @param {string} text */
   function add(text) {
@@ -38,10 +39,12 @@ export function createChatQueue(session, { changed, returned }) {
     line.tried = true;
     keep(lines);
     const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id, in_room: session.room });
+    delay = '';
     if (done) keep(lines.slice(1));
     if (!refusal) return;
-    if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, sentence(refusal.message));
+    if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, refusal.message);
     line.tried = refusal.code === 'unavailable';
+    delay = refusal.message;
     keep(lines);
     await new Promise((resolve) => setTimeout(resolve, refusal.retry_after_ms ?? RETRY_MS));
   }
@@ -63,5 +66,5 @@ export function createChatQueue(session, { changed, returned }) {
     changed();
   }
 
-  return { add, flush, texts: () => lines.map((line) => line.text) };
+  return { add, flush, delay: () => delay, texts: () => lines.map((line) => line.text) };
 }

@@ -18,6 +18,7 @@ export function createChat(session, unreadChanged) {
   const log = createChatLog(session, unreadChanged);
   const queue = createChatQueue(session, { changed: drawUnsent, returned: (text) => setDraft(`${text} ${input.value}`.trim()) });
   const unsent = h('div', { class: 'unsent' });
+  const delay = h('p', { class: 'error', role: 'alert' });
   const input = h('input', { 'aria-label': 'Message', dir: 'auto', enterkeyhint: 'send' });
   const form = h('form', { class: 'row', onsubmit }, input, h('button', {}, 'Send'));
   const mute = h('button', { class: 'quiet', onclick: toggleMute });
@@ -42,7 +43,9 @@ export function createChat(session, unreadChanged) {
   }
 
   function drawUnsent() {
-    unsent.replaceChildren(...queue.texts().map((text) => h('p', {}, h('small', {}, 'Not sent yet: '), isolated(text))));
+    const [first, ...later] = queue.texts().map((text) => h('p', {}, h('small', {}, 'Not sent yet: '), isolated(text)));
+    setText(delay, queue.delay());
+    setChildren(unsent, [first, Boolean(queue.delay()) && delay, ...later]);
   }
 
   function toggleMute() {

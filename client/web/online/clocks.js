@@ -1,5 +1,6 @@
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { h, setText } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 /** @import { TimeControl } from '../wire.js' */
 /** @import { Session } from './session.js' */
 
@@ -47,7 +48,8 @@ export function createClocks(session) {
   async function askForCredit() {
     asked = true;
     /** @type {import('../ui/api.js').Answer<import('../wire.js').ServerInfo>} */
-    const answer = await getJson('/api/server');
+    const answer = await ask('/api/server');
+    reportLimit(answer);
     if (answer.ok) creditMs = answer.body.max_lag_ms;
     else if (!answer.missing) setTimeout(askForCredit, ASK_AGAIN_MS);
   }
@@ -71,5 +73,19 @@ export function describeClock(control) {
  */
 export function formatTime(ms) {
   if (ms < LOW_MS) return `0:0${(Math.floor(ms / 100) / 10).toFixed(1)}`;
-  return new Date(ms).toISOString().slice(11, 19).replace(/^(00:0?|0)/, '');
+  return formatSeconds(Math.floor(ms / 1000));
+}
+
+/** @param {number} seconds */
+export function formatSeconds(seconds) {
+  const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map((part) => String(Math.floor(part)).padStart(2, '0'));
+  return parts.join(':').replace(/^(00:0?|0)/, '');
+}
+
+/**
+ * @param {number | null | undefined} waitMs
+ * @param {number} elapsedMs
+ */
+export function secondsLeft(waitMs, elapsedMs) {
+  return Math.max(0, Math.ceil(((waitMs ?? 0) - elapsedMs) / 1000));
 }

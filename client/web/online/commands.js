@@ -1,4 +1,3 @@
-import { sentence } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 import { progress } from './progress.js';
@@ -135,7 +134,7 @@ export class Commands {
  */
 function explain(command, { code, message }) {
   if (code === 'stale' || code === 'no_offer' || code === 'not_playing') return overtaken(command);
-  return sentence(message);
+  return message;
 }
 
 /** @param {Command} command */

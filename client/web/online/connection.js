@@ -1,5 +1,7 @@
+import { sentence } from '../ui/api.js';
+import { notify } from '../ui/notices.js';
 import { Receipts } from './receipts.js';
-/** @import { Request, ServerMessage } from '../wire.js' */
+/** @import { ErrorReply, Request, ServerMessage } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
 
 // Silence, then an unanswered ping, then the first retry: together under ten seconds.
@@ -15,8 +17,8 @@ const LONGEST_RETRY_MS = 3000;
 /**
  * @typedef {object} Listener
  * @property {() => void} opened A new socket is open, and is in no room.
- * @property {(message: ServerMessage) => void} received All but pongs and the refusals of requests.
- * @property {() => void} lost
+ * @property {(message: ServerMessage) => void} received All but pongs and errors.
+ * @property {(refused?: string) => void} lost With a sentence for the reader, if the server has refused the socket.
  * @property {() => void} [leaving] The page is going away, and this is its last chance to send.
  */
 
@@ -32,7 +34,6 @@ export class Connection {
   #receipts = new Receipts();
   #timer = 0;
   #failures = 0;
-  #notBefore = 0;
 
   /** @param {Listener} listener */
   constructor(listener) {
@@ -69,14 +70,17 @@ export class Connection {
     });
   }
 
-  /** Gives up the socket, without waiting for it to close, and opens another after a pause. */
-  replace(atLeastMs = this.#notBefore - performance.now()) {
+  /**
+   * Gives up the socket, without waiting for it to close, and opens another after a pause.
+   * @param {ErrorReply} [refusal] Of the socket itself, or of a request without which it is of no use.
+   */
+  replace(refusal) {
     this.#abandon();
     // The jitter spreads out a crowd that lost the same server.
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
-    this.#after(Math.max(0, atLeastMs) + backoff, () => this.#open());
+    this.#after((refusal?.retry_after_ms ?? 0) + backoff, () => this.#open());
     this.#receipts.loseAll();
-    this.listener.lost();
+    this.listener.lost(refusal && `${refusal.message} Trying again…`);
   }
 
   /** Changes to a new socket at once. The server knows nothing of what the old one has said. */
@@ -109,11 +113,15 @@ export class Connection {
   /** @param {ServerMessage} message */
   #receive(message) {
     if (message.type === 'pong') return this.#receipts.pong();
-    if (message.type !== 'error') this.#failures = 0;
-    else if (typeof message.id === 'number') return this.#receipts.refuse(message.id, message);
-    // A refusal that answers no request is about the socket itself, which is about to be closed.
-    else this.#notBefore = performance.now() + (message.retry_after_ms ?? 0);
-    this.listener.received(message);
+    if (message.type !== 'error') {
+      this.#failures = 0;
+      return this.listener.received(message);
+    }
+    const refusal = { ...message, message: sentence(message.message) };
+    if (typeof refusal.id === 'number') this.#receipts.refuse(refusal.id, refusal);
+    // A limit that answers no request has refused the socket itself.
+    else if (refusal.retry_after_ms) this.replace(refusal);
+    else notify(refusal.message);
   }
 
   /** @param {Request} message */

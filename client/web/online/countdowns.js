@@ -2,6 +2,7 @@
 import { otherSeat, subject } from '../game/wording.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
+import { secondsLeft } from './clocks.js';
 import { peopleOf } from './summary.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { Seat, State } from '../wire.js' */
@@ -114,7 +115,7 @@ function createCountdown(session, tick) {
   let timer = 0;
   return (/** @type {number | null | undefined} */ waitMs) => {
     clearTimeout(timer);
-    const seconds = Math.max(0, Math.ceil(((waitMs ?? 0) - session.elapsedMs) / 1000));
+    const seconds = secondsLeft(waitMs, session.elapsedMs);
     if (seconds && !session.timeStands) timer = setTimeout(tick, TICK_MS);
     return seconds;
   };

@@ -1,7 +1,8 @@
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
 import { icon } from '../ui/icons.js';
+import { reportLimit } from '../ui/notices.js';
 import { localOnlyWarning, qrCode } from '../ui/qr-code.js';
 import { createEmbedCode } from '../watching/embed-code.js';
 
@@ -47,7 +48,8 @@ export function createLinks(room, onKnown) {
   /** The server knows an address that other machines can reach, where this page's may not be one. */
   async function fetchInvite() {
     /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
-    const answer = await getJson(`/invite/${room}?origin=${encodeURIComponent(location.origin)}`);
+    const answer = await ask(`/invite/${room}?origin=${encodeURIComponent(location.origin)}`);
+    reportLimit(answer);
     if (answer.ok) {
       setUrl(answer.body.url);
       setChildren(ways, [qrCode(answer.body.qr, 'the invite'), aside]);

@@ -1,5 +1,6 @@
 import { fetchOverview } from '../player/api.js';
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
+import { reportLimit } from '../ui/notices.js';
 import { createGameList } from './game-list.js';
 import { publicGame } from './listing.js';
 /** @import { Listing } from '../wire.js' */
@@ -23,7 +24,8 @@ export function createOthersWaiting(join) {
    */
   async function refresh(ownRoom) {
     /** @type {import('../ui/api.js').Answer<{ rooms: Listing[] }>} */
-    const answer = await getJson('/api/rooms');
+    const answer = await ask('/api/rooms');
+    reportLimit(answer);
     if (!answer.ok) return undefined;
     const waiting = answer.body.rooms.filter((listing) => listing.status === 'waiting');
     const others = waiting.filter((listing) => listing.room !== ownRoom());

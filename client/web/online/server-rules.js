@@ -1,5 +1,6 @@
 // What the operator has chosen, where a page must know it before it is in a room.
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
+import { reportLimit } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 
 const ASK_AGAIN_MS = 5000;
@@ -13,7 +14,8 @@ export function namesAreTyped() {
 export async function checkNameRule(changed) {
   const wereTyped = namesAreTyped();
   /** @type {import('../ui/api.js').Answer<import('../wire.js').ServerInfo>} */
-  const answer = await getJson('/api/server');
+  const answer = await ask('/api/server');
+  reportLimit(answer);
   if (!answer.ok) return void setTimeout(checkNameRule, ASK_AGAIN_MS, changed);
   if (wereTyped === !answer.body.generated_names) return;
   save('generatedNames', wereTyped);

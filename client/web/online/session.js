@@ -1,5 +1,5 @@
 import { sayHello } from '../player/key.js';
-import { getJson, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { notify } from '../ui/notices.js';
 import { Commands } from './commands.js';
 import { Connection } from './connection.js';
@@ -124,7 +124,7 @@ export class Session {
     if (done) return true;
     this.#closing = false;
     if (refusal?.code === 'too_late') notify('An opponent has just arrived.');
-    else notify(refusal ? sentence(refusal.message) : NOT_SENT);
+    else notify(refusal ? refusal.message : NOT_SENT);
     return false;
   }
 
@@ -163,8 +163,6 @@ export class Session {
         return this.#events.chatLog(message.lines);
       case 'left':
         return this.#left();
-      case 'error':
-        return this.#entering ? this.#entryRefused(message) : notify(sentence(message.message));
       case 'joined':
         this.#entering = true;
         this.seat = message.seat ?? null;
@@ -172,12 +170,13 @@ export class Session {
     }
   }
 
-  lost() {
+  /** @param {string} [refused] */
+  lost(refused) {
     // What a visitor sees comes over HTTP.
-    if (this.role.as === 'visitor') return;
+    if (this.role.as === 'visitor') return void (refused && notify(refused));
     this.#lostAt = Math.min(this.#lostAt, performance.now());
     const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
-    this.trouble ??= `You are offline.${clocks} Reconnecting…`;
+    this.trouble = refused ?? `You are offline.${clocks} Reconnecting…`;
     this.#events.changed();
   }
 
@@ -198,7 +197,7 @@ export class Session {
     const { room, role } = this;
     const { refusal } = await this.request({ type: 'join', room, only_resume: true });
     if (!refusal || this.role !== role) return;
-    if (refusal.code === 'unavailable') this.#entryRefused(refusal);
+    if (refusal.code === 'unavailable' || refusal.retry_after_ms) this.#connection?.replace(refusal);
     else if (role.as === 'latecomer') this.watch();
   }
 
@@ -216,14 +215,14 @@ export class Session {
   /** Over HTTP, a visitor sees who waits without counting as a spectator. */
   async #look() {
     /** @type {import('../ui/api.js').Answer<State>} */
-    const answer = await getJson(`/api/rooms/${this.room}`);
+    const answer = await ask(`/api/rooms/${this.room}`);
     if (this.role.as !== 'visitor') return;
     if (answer.ok && answer.body.status !== 'waiting') return this.#enterFullRoom();
     if (!answer.ok && answer.missing) return this.#expired();
     clearTimeout(this.#lookTimer);
     this.#lookTimer = setTimeout(() => this.#look(), LOOK_AGAIN_MS);
     if (answer.ok) return this.#update(answer.body);
-    this.trouble = sentence(answer.message);
+    this.trouble = answer.message;
     this.#events.changed();
   }
 
@@ -244,7 +243,8 @@ export class Session {
   }
 
   /** @param {ErrorReply} refusal */
-  #entryRefused({ code, message, retry_after_ms: waitMs }) {
+  #entryRefused(refusal) {
+    const { code } = refusal;
     if (code === 'no_room') return this.#expired();
     if ((code === 'bad_token' || code === 'room_full') && 'token' in this.role) {
       dropToken(this.room, this.role.token);
@@ -252,8 +252,7 @@ export class Session {
       notify('Someone else has taken the seat.');
       return this.#enterFullRoom();
     }
-    this.trouble = `${sentence(message)} Trying again…`;
-    this.#connection?.replace(waitMs ?? 0);
+    this.#connection?.replace(refusal);
   }
 
   /** An erased seat is sent its result first, and the room is then still there to watch. */

@@ -7,7 +7,7 @@ import { resultText, turnText } from '../game/wording.js';
 import { formatTime } from '../online/clocks.js';
 import { Connection } from '../online/connection.js';
 import { readRoomCode } from '../online/room-code.js';
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { h, mount, prefersStillness, setChildren, setText } from '../ui/dom.js';
 import { SPEEDS, createAutoplay } from '../watching/autoplay.js';
 import { createGameCard } from '../watching/game-card.js';
@@ -42,7 +42,7 @@ function watch(room) {
       if (isGone) return;
       const { refusal } = await connection.request({ type: 'watch', room });
       if (refusal?.code === 'no_room') end();
-      else if (refusal) connection.replace(refusal.retry_after_ms ?? ASK_AGAIN_MS);
+      else if (refusal) connection.replace(refusal);
     },
     received(message) {
       if (message.type === 'left') end();
@@ -51,7 +51,10 @@ function watch(room) {
       card.showRoom(reading, true);
       showCard(message.result);
     },
-    lost: () => reading && card.showRoom(reading, false),
+    lost(refused) {
+      if (refused && !isGone) say(refused);
+      else if (reading) card.showRoom(reading, false);
+    },
   });
 
   function end() {
@@ -64,10 +67,10 @@ function watch(room) {
 /** @param {string} path */
 async function loadReplay(path) {
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await getJson(path);
-  if (answer.ok) replay(answer.body);
-  else if (answer.missing) say(UNKNOWN);
-  else setTimeout(loadReplay, ASK_AGAIN_MS, path);
+  const answer = await ask(path);
+  if (answer.ok) return replay(answer.body);
+  say(answer.missing ? UNKNOWN : `${answer.message} Trying again…`);
+  if (!answer.missing) setTimeout(loadReplay, answer.retry_after_ms ?? ASK_AGAIN_MS, path);
 }
 
 /** @param {FinishedGame} game */

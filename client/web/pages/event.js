@@ -46,8 +46,9 @@ function opened() {
   page.boards.feed.opened();
 }
 
-function lost() {
-  games.lost();
+/** @param {string} [refused] */
+function lost(refused) {
+  games.lost(refused);
   update();
 }
 

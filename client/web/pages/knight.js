@@ -1,6 +1,6 @@
 // Pick a square and see how a knight moves from there. The server works out the moves.
 import { createChessboard } from '../knight/chessboard.js';
-import { getJson, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { field, h, mount, setText } from '../ui/dom.js';
 import '../ui/offline-copy.js';
 /** @import { Moves } from '../knight/chessboard.js' */
@@ -49,9 +49,9 @@ async function place(square) {
   const question = ++asked;
   chessboard.moveTo(square);
   /** @type {import('../ui/api.js').Answer<Moves>} */
-  const answer = await getJson(`/api/knight/${square}`);
+  const answer = await ask(`/api/knight/${square}`);
   if (question !== asked) return;
-  if (!answer.ok) return say(`${sentence(answer.message)} Choose the square again to retry.`, true);
+  if (!answer.ok) return say(`${answer.message} Choose the square again to retry.`, true);
   chessboard.mark(answer.body);
   const targets = answer.body.moves.map((move) => move.to).sort();
   say(`From ${square} the knight can go to ${new Intl.ListFormat('en-GB').format(targets)}.`, false);

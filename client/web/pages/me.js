@@ -9,7 +9,6 @@ import { privateLinkButton } from '../player/private-link.js';
 import { createRecord } from '../player/record.js';
 import { replaceLinkButton } from '../player/replacement.js';
 import { roomsToList } from '../player/room-entry.js';
-import { sentence } from '../ui/api.js';
 import { h, mount, setChildren } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
@@ -41,7 +40,7 @@ const refresh = followOverview({
     setChildren(standing, [record.show(overview)]);
     setChildren(games, [entries.length > 0 && open.element, organised.length > 0 && events.element, finished.element]);
   },
-  failed: (message) => showTrouble(`${sentence(message)} Trying again…`),
+  failed: ({ message }) => showTrouble(`${message} Trying again…`),
 });
 
 showNavigation();

@@ -6,6 +6,7 @@ import { fetchOrganised, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
 import '../online/room.js';
 import { h, mount, setChildren } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 
 const form = createEventForm((event, token, name) => {
@@ -19,7 +20,7 @@ const page = h('div', { class: 'organise' });
 showNavigation();
 show([]);
 mount(page);
-fetchOrganised().then((answer) => answer.ok && show(answer.body));
+fetchOrganised().then((answer) => (answer.ok ? show(answer.body) : reportLimit(answer)));
 
 /** @param {import('../wire.js').EventListing[]} organised Those that the server knows to be the player's. */
 function show(organised) {

@@ -6,7 +6,7 @@ import { createScreen } from '../game/screen.js';
 import { createStepper } from '../game/stepper.js';
 import { nameOf, resultText, turnText } from '../game/wording.js';
 import { readAddress } from '../online/room-code.js';
-import { getJson, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
 import { createAutoplay } from '../watching/autoplay.js';
@@ -20,12 +20,12 @@ load();
 async function load() {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await getJson(`/api/rooms/${link?.room}/games/${link?.game}`);
+  const answer = await ask(`/api/rooms/${link?.room}/games/${link?.game}`);
   if (answer.ok) {
     reloadWhenStale(answer.body);
     return showReplay(answer.body);
   }
-  mount(h('div', { class: 'message' }, h('p', { role: 'status' }, sentence(answer.message)), button('Try again', load)));
+  mount(h('div', { class: 'message' }, h('p', { role: 'status' }, answer.message), button('Try again', load)));
 }
 
 /** @param {FinishedGame} finished */

@@ -9,7 +9,6 @@ import { createHome } from '../start/home.js';
 import { createPlayForm } from '../start/play-form.js';
 import { showSearchScreen } from '../start/search-screen.js';
 import { Search } from '../start/search.js';
-import { sentence } from '../ui/api.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
@@ -49,7 +48,7 @@ function followAddress() {
   const wish = readSearchLink();
   if (wish) return beginSearch(wish, false);
   home.show();
-  connection.request({ type: 'lobby' });
+  askForLobby();
 }
 
 /** @param {Opening} opening */
@@ -74,21 +73,26 @@ function opened() {
     const wish = { clock: wanted.opening.clock ?? null };
     history.pushState(null, '', searchLink(wish));
     beginSearch(wish, true);
-  } else connection.request({ type: 'lobby' });
+  } else askForLobby();
 }
 
-function lost() {
+async function askForLobby() {
+  const { refusal } = await connection.request({ type: 'lobby' });
+  if (refusal && !seeking && !wanted && !inRoom) connection.replace(refusal);
+}
+
+/** @param {string} [refused] */
+function lost(refused) {
   offline = true;
-  home.showLobby(null);
-  if (seeking) showTrouble('You are offline. The search goes on once the server answers.');
-  else if (wanted) showTrouble('You are offline. The game opens once the server answers.');
+  home.showLobby(null, refused);
+  if (seeking) showTrouble(refused ?? 'You are offline. The search goes on once the server answers.');
+  else if (wanted) showTrouble(refused ?? 'You are offline. The game opens once the server answers.');
 }
 
 /** @param {ServerMessage} message */
 function received(message) {
   if (message.type === 'lobby') return home.showLobby(message.rooms);
   if (home.feed.received(message)) return;
-  if (message.type === 'error') return notify(sentence(message.message));
   sinceJoined = message.type === 'joined' ? [message] : [...sinceJoined, message];
   if (message.type === 'state') seeking?.search.update(message);
 }
@@ -101,7 +105,7 @@ async function create(asked) {
   if (done) return enterRoom();
   if (!refusal) return;
   wanted = null;
-  notify(sentence(refusal.message));
+  notify(refusal.message);
   opened();
 }
 

@@ -1,14 +1,11 @@
 // A wall of live games: the most watched public ones or, with `?rooms=a,b,c`, those.
 import { Connection } from '../online/connection.js';
 import { readRoomCode } from '../online/room-code.js';
-import { sentence } from '../ui/api.js';
 import { h, mount, setText } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 import { Feed, MOST_ROOMS } from '../watching/feed.js';
 import { keepLineup } from '../watching/lineup.js';
 import { createWall } from '../watching/wall.js';
-
-const ASK_AGAIN_MS = 3000;
 
 const typed = (new URLSearchParams(location.search).get('rooms') ?? '').split(',').filter((each) => each.trim());
 const notCodes = typed.filter((each) => !readRoomCode(each));
@@ -16,7 +13,7 @@ const chosen = [...new Set(typed.flatMap((each) => readRoomCode(each)?.room ?? [
 
 const status = h('p', { class: 'wall-status', role: 'status' }, 'Connecting…');
 const wall = createWall();
-const connection = new Connection({ opened, received, lost: () => draw() });
+const connection = new Connection({ opened, received, lost: draw });
 const feed = new Feed(connection, draw);
 const showLobby = keepLineup(feed, MOST_ROOMS);
 
@@ -28,7 +25,7 @@ async function opened() {
   feed.opened();
   if (typed.length) return chosen.length || draw();
   const { refusal } = await connection.request({ type: 'lobby' });
-  if (refusal) connection.replace(refusal.retry_after_ms ?? ASK_AGAIN_MS);
+  if (refusal) connection.replace(refusal);
 }
 
 /** @param {import('../wire.js').ServerMessage} message */
@@ -42,7 +39,7 @@ function received(message) {
 function draw(refusal) {
   const rooms = feed.rooms.filter((room) => !feed.missing.has(room));
   wall.show(rooms.map((room) => feed.readings.get(room)), connection.isOpen);
-  setText(status, !connection.isOpen ? 'Connecting…' : refusal ? sentence(refusal) : summary(rooms.length));
+  setText(status, refusal ?? (connection.isOpen ? summary(rooms.length) : 'Connecting…'));
 }
 
 /** @param {number} count */

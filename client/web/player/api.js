@@ -1,6 +1,6 @@
 // The routes that a player's key opens.
 import { noteSeatsGiven, seatsOfNoPlayer } from '../online/memory.js';
-import { ask } from '../ui/api.js';
+import { NOTHING_TO_DO, ask } from '../ui/api.js';
 import { playerKey } from './key.js';
 /** @import { Answer } from '../ui/api.js' */
 /** @import { History, Overview } from '../wire.js' */
@@ -35,5 +35,5 @@ export async function giveHeldSeats() {
     if (!answer.ok) return answer;
     noteSeatsGiven(part.map((seat) => seat.room));
   }
-  return { ok: true, body: null };
+  return NOTHING_TO_DO;
 }

@@ -63,7 +63,7 @@ export function receivePrivateLink(taken) {
  */
 async function describeOwner(key, line) {
   const [overview, history] = await Promise.all([fetchOverview(key), fetchHistory(1, { key })]);
-  if (!overview.ok) return void setText(line, 'The server has not said whose games this link opens.');
+  if (!overview.ok) return void setText(line, `The server has not said whose games this link opens. ${overview.message}`);
   const { rooms: [held], rooms, record, organised: [event] = [] } = overview.body;
   const latest = history.ok ? history.body.games[0] : undefined;
   const name = held ? held.state.players[held.seat - 1]?.name : latest?.players[latest.seat - 1];

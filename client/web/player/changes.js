@@ -47,8 +47,8 @@ export async function erasePlayer() {
  * @returns {Promise<Answer<unknown>>}
  */
 async function gather() {
-  if (!(await matchCookie())) return { ok: false, missing: false, message: 'The server cannot be reached.' };
-  const seats = await giveHeldSeats();
+  const matched = await matchCookie();
+  const seats = matched.ok ? await giveHeldSeats() : matched;
   return seats.ok ? giveHeldEvents() : seats;
 }
 

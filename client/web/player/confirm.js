@@ -1,4 +1,3 @@
-import { sentence } from '../ui/api.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, h, setText } from '../ui/dom.js';
 
@@ -35,7 +34,7 @@ export function askThenAct({ title, content, yes, no, destroys, act }) {
     isBusy = false;
     if (!reason) return dialog.close();
     setText(agree, yes);
-    setText(problem, sentence(reason));
+    setText(problem, reason);
     agree.before(problem);
   }
 

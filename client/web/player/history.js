@@ -1,5 +1,5 @@
 import { createAnalyseLink } from '../game/links.js';
-import { ask, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { fetchHistory } from './api.js';
@@ -40,7 +40,7 @@ export function createHistory() {
       loaded = history;
       list.replaceChildren(...games.map(resultRow));
     }
-    setText(problem, !answer.ok && sentence(answer.message));
+    setText(problem, !answer.ok && answer.message);
     draw();
     return answer.ok;
   }
@@ -74,7 +74,7 @@ function resultRow(played) {
 async function saveCsv() {
   /** @type {import('../ui/api.js').Answer<Blob>} */
   const answer = await ask('/api/me/games.csv', { key: playerKey(), read: (response) => response.blob() });
-  if (!answer.ok) return notify(sentence(answer.message));
+  if (!answer.ok) return notify(answer.message);
   const href = URL.createObjectURL(answer.body);
   h('a', { href, download: 'connect4-games.csv' }).click();
   setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);

@@ -1,11 +1,14 @@
 // The secret that makes this browser a player. No page that another site can frame may import this.
 import { isKeyInUse, newToken, noteKeyInUse } from '../online/memory.js';
-import { ask } from '../ui/api.js';
+import { NOTHING_TO_DO, ask } from '../ui/api.js';
+import { reportLimit } from '../ui/notices.js';
 import { forgetAll, load, save } from '../ui/storage.js';
+/** @import { Answer } from '../ui/api.js' */
 
 /** A private link takes its secret out of the address, and a reload needs it back. */
 const { hash } = location;
-let matching = Promise.resolve(true);
+/** @type {Promise<Answer<unknown>>} */
+let matching = Promise.resolve(NOTHING_TO_DO);
 /** The key that this page has put in the cookie, or empty if it has only looked there. @type {string | undefined} */
 let inCookie;
 
@@ -39,18 +42,20 @@ export function takeKey(key) {
 
 /**
  * Renews the copy of the key in the server's cookie or, if storage has been cleared, takes it back
- * from there. No page waits for this. It says whether the cookie has no other player to offer.
+ * from there. No page waits for this. It fails if the cookie may still have another player to offer.
  */
 export function matchCookie() {
   return (matching = matching.then(async () => {
     if (inCookie === undefined && !load('keyIsKept', false)) {
-      /** @type {import('../ui/api.js').Answer<{ key: string } | null>} */
+      /** @type {Answer<{ key: string } | null>} */
       const answer = await ask('/key', { method: 'POST' });
-      if (!answer.ok) return answer.code === 'bad_origin';
+      reportLimit(answer);
+      if (!answer.ok) return answer.code === 'bad_origin' ? NOTHING_TO_DO : answer;
       const [key, kept] = [load('key', ''), answer.body?.key];
       if (kept && kept !== key) {
         // A game may have begun under a new key before the answer came.
-        if (key && !(await ask('/api/me/merge', { method: 'POST', key: kept, json: { key } })).ok) return false;
+        const merged = key ? await ask('/api/me/merge', { method: 'POST', key: kept, json: { key } }) : NOTHING_TO_DO;
+        if (!merged.ok) return merged;
         if (takeKey(kept)) {
           history.replaceState(history.state, '', hash || location.href);
           location.reload();
@@ -61,9 +66,9 @@ export function matchCookie() {
     if (isKeyInUse() && inCookie !== playerKey()) {
       inCookie = playerKey();
       save('keyIsKept', true);
-      await ask('/key', { method: 'PUT', key: inCookie });
+      reportLimit(await ask('/key', { method: 'PUT', key: inCookie }));
     }
-    return true;
+    return NOTHING_TO_DO;
   }));
 }
 
@@ -71,6 +76,6 @@ export function matchCookie() {
  * The server answers in order, so what is sent next need not wait for this.
  * @param {import('../online/connection.js').Connection} connection
  */
-export function sayHello(connection) {
-  connection.request({ type: 'hello', key: playerKey() });
+export async function sayHello(connection) {
+  reportLimit((await connection.request({ type: 'hello', key: playerKey() })).refusal);
 }

@@ -9,7 +9,7 @@ const LOOK_EVERY_MS = 3000;
  * @property {() => boolean} [isShown] Once it is not, the server is left alone until the next call.
  * @property {() => Promise<boolean>} loadGames Fetches the finished games, and says whether that worked.
  * @property {(overview: Overview) => void} show
- * @property {(message: string) => void} failed
+ * @property {(answer: { message: string }) => void} failed
  */
 
 /** @type {Overview} */
@@ -42,7 +42,7 @@ export function followOverview({ isShown = () => true, loadGames, show, failed }
   async function look() {
     await giveHeldSeats();
     const answer = await fetchOverview();
-    if (!answer.ok) return failed(answer.message);
+    if (!answer.ok) return failed(answer);
     const { player, rooms, record, opponents } = answer.body;
     noteOwnRooms(rooms.map(({ state }) => state.room));
     const standings = JSON.stringify([player, record, opponents]);

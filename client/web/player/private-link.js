@@ -1,6 +1,6 @@
 // A link that carries a secret to another device. The secret is in the fragment, which a browser sends to no server.
 import { noteKeyInUse } from '../online/memory.js';
-import { ask, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
@@ -53,7 +53,7 @@ export async function showPrivateLink(path, { title, allows, recovers }) {
 
   /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
   const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });
-  if (!answer.ok) return setChildren(picture, [h('p', { class: 'error', role: 'alert' }, `There is no QR code. ${sentence(answer.message)}`)]);
+  if (!answer.ok) return setChildren(picture, [h('p', { class: 'error', role: 'alert' }, `There is no QR code. ${answer.message}`)]);
   input.value = answer.body.url;
   setChildren(picture, [qrCode(answer.body.qr, 'the private link'), answer.body.local_only && localOnlyWarning('To reach it from another')]);
 

@@ -1,9 +1,10 @@
 // A player's finished games: the server's, and those that only this browser knows to be theirs.
 import { shownName } from '../game/names.js';
 import { forgetPastGames, pastGames } from '../online/memory.js';
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { botMark } from '../ui/bot-mark.js';
 import { isolated } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 /** @import { PastGame } from '../online/memory.js' */
 /** @import { FinishedGame, History, PlayedGame } from '../wire.js' */
 
@@ -38,7 +39,8 @@ export async function withNotedGames({ games, next }, most) {
  */
 async function lookUp(past) {
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await getJson(`/api/rooms/${past.room}/games/${past.game}`);
+  const answer = await ask(`/api/rooms/${past.room}/games/${past.game}`);
+  reportLimit(answer);
   if (!answer.ok) {
     if (answer.missing) forgetPastGames([past]);
     return [];

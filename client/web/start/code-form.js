@@ -1,5 +1,5 @@
 import { readRoomCode } from '../online/room-code.js';
-import { getJson, sentence } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { field, h } from '../ui/dom.js';
 
 /** The field for the code or link of a room or an event. A wrong one is explained here, where it can be mended. */
@@ -22,9 +22,9 @@ export function createCodeForm() {
     // A replay outlives its room.
     if (code.game !== null) return location.assign(code.path);
     /** @type {import('../ui/api.js').Answer<{ kind: string }>} */
-    const answer = await getJson(`/api/codes/${code.room}`);
+    const answer = await ask(`/api/codes/${code.room}`);
     if (answer.ok) location.assign(code.path.replace(/[re]/, answer.body.kind === 'event' ? 'e' : 'r'));
-    else explain(answer.missing ? 'No room has this code, and no event. It may be mistyped, or have expired.' : sentence(answer.message));
+    else explain(answer.missing ? 'No room has this code, and no event. It may be mistyped, or have expired.' : answer.message);
   }
 
   /** @param {string} text */

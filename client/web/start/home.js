@@ -45,11 +45,11 @@ export function createHome(playForm, connection) {
   }
 
   /** @param {Listing[] | null} rooms Null while the server cannot be reached. */
-  function showLobby(rooms) {
+  function showLobby(rooms, why = 'The server cannot be reached.') {
     featured.showLobby(element.isConnected ? rooms : null);
     listed = rooms;
     if (rooms) drawLobby(rooms);
-    else lobby.show([], 'The server cannot be reached. You can still play the computer, or on one device.');
+    else lobby.show([], `${why} You can still play the computer, or on one device.`);
   }
 
   /** @param {Listing[]} rooms */

@@ -7,6 +7,7 @@ import { privateLinkButton } from '../player/private-link.js';
 import { opponentOf, outcomeOf, withNotedGames } from '../player/results.js';
 import { roomsToList } from '../player/room-entry.js';
 import { h } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 /** @import { Entry } from '../online/game-list.js' */
 /** @import { PlayedGame } from '../wire.js' */
 
@@ -32,6 +33,7 @@ export function createOwnGames(next, changed) {
     isShown: () => next.isConnected,
     async loadGames() {
       const answer = await fetchHistory(FINISHED_SHOWN);
+      reportLimit(answer);
       if (answer.ok) finished = (await withNotedGames(answer.body, FINISHED_SHOWN)).slice(0, FINISHED_SHOWN).map(resultEntry);
       return answer.ok;
     },
@@ -41,7 +43,10 @@ export function createOwnGames(next, changed) {
       draw([...started.slice(0, IN_PLAY_SHOWN), ...invites.slice(0, WAITING_SHOWN), ...finished]);
       changed();
     },
-    failed: () => hasHeard || draw(unfinishedAsLastSeen()),
+    failed(answer) {
+      reportLimit(answer);
+      if (!hasHeard) draw(unfinishedAsLastSeen());
+    },
   });
 
   /** @param {Entry[]} entries */

@@ -1,7 +1,8 @@
 import { describeClock } from '../online/clocks.js';
 import { createOthersWaiting } from '../online/others-waiting.js';
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
+import { reportLimit } from '../ui/notices.js';
 /** @import { Search } from './search.js' */
 
 const TITLE = 'Looking for an opponent…';
@@ -52,8 +53,9 @@ export function showSearchScreen(search, cancel) {
 
   async function look() {
     /** @type {[import('../ui/api.js').Answer<import('../wire.js').ServerInfo>, unknown]} */
-    const [answer] = await Promise.all([getJson('/api/server'), search.state && others.refresh(() => search.state?.room)]);
+    const [answer] = await Promise.all([ask('/api/server'), search.state && others.refresh(() => search.state?.room)]);
     if (closed) return;
+    reportLimit(answer);
     if (answer.ok) setText(company, describeCompany(answer.body.online - 1));
     draw();
     // The list must leave out the reader's own room, so it waits for that, and not for long.

@@ -2,8 +2,7 @@ import { newToken, savedName } from '../online/memory.js';
 import { NOT_SENT } from '../online/receipts.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
 import { sayHello } from '../player/key.js';
-import { sentence } from '../ui/api.js';
-import { notify } from '../ui/notices.js';
+import { notify, reportLimit } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Connection } from '../online/connection.js' */
 /** @import { Wish } from '../online/search-link.js' */
@@ -58,7 +57,7 @@ export class Search {
     sayHello(this.#connection);
     const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', clock, ...entry });
     if (lost || round !== this.#round) return;
-    if (refusal?.code === 'bad_message') return this.#events.failed(sentence(refusal.message));
+    if (refusal?.code === 'bad_message') return this.#events.failed(refusal.message);
     if (join && (refusal?.code === 'no_room' || refusal?.code === 'room_full')) {
       notify('That game has gone, so the search goes on.');
       return this.#restart({ clock });
@@ -69,7 +68,7 @@ export class Search {
       return this.#restart({ clock });
     }
     this.#timer = setTimeout(() => this.ask(), refusal?.retry_after_ms ?? ASK_EVERY_MS);
-    this.delay = refusal ? sentence(refusal.message) : null;
+    this.delay = refusal ? refusal.message : null;
     if (refusal) this.#events.changed();
     else this.#settle();
   }
@@ -85,8 +84,9 @@ export class Search {
     const own = this.state;
     if (!own) return this.#restart({ ...this.wish, join: other.room });
     const round = this.#interrupt();
-    const { done, lost } = await this.#connection.request({ type: 'cancel' });
+    const { done, lost, refusal } = await this.#connection.request({ type: 'cancel' });
     if (round !== this.#round) return;
+    reportLimit(refusal);
     if (done) this.#restart(wishToJoin(own, other));
     else if (lost) notify(NOT_SENT);
     else this.ask();

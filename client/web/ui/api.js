@@ -3,7 +3,7 @@ import { download } from './download.js';
 /**
  * `missing` is true when the server says that there is no such thing, as against not answering.
  * @template T
- * @typedef {{ ok: true, body: T } | { ok: false, missing: boolean, message: string, code?: string }} Answer
+ * @typedef {{ ok: true, body: T } | { ok: false, missing: boolean, message: string, code?: string, retry_after_ms?: number }} Answer
  */
 
 /**
@@ -14,32 +14,25 @@ import { download } from './download.js';
  * @property {(response: Response) => Promise<any>} [read] For an answer that is not JSON.
  */
 
-/**
- * Asks the server for JSON. It never throws.
- * @template T
- * @param {string} path
- * @returns {Promise<Answer<T>>}
- */
-export function getJson(path) {
-  return ask(path, {});
-}
+/** @type {Answer<null>} */
+export const NOTHING_TO_DO = { ok: true, body: null };
 
 /**
  * Any request to the server. It never throws.
  * @template T
  * @param {string} path
- * @param {Question} question
+ * @param {Question} [question]
  * @returns {Promise<Answer<T>>}
  */
-export async function ask(path, { method, key, json, read = async (response) => (response.status === 204 ? null : response.json()) }) {
+export async function ask(path, { method, key, json, read = async (response) => (response.status === 204 ? null : response.json()) } = {}) {
   try {
     const headers = new Headers();
     if (key) headers.set('Authorization', `Bearer ${key}`);
     if (json) headers.set('Content-Type', 'application/json');
     const response = await download(path, { method, headers, body: JSON.stringify(json), cache: 'no-store' });
     if (response.ok) return { ok: true, body: await read(response) };
-    const { code, message } = await response.json();
-    return { ok: false, missing: [400, 404].includes(response.status), message: String(message), code };
+    const refusal = await response.json();
+    return { ...refusal, ok: false, missing: [400, 404].includes(response.status), message: sentence(refusal.message) };
   } catch {
     return { ok: false, missing: false, message: 'The server cannot be reached.' };
   }

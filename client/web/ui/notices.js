@@ -38,6 +38,14 @@ export function notify(text) {
 }
 
 /**
+ * For what a page asks by itself. It can do without the answer, but a limit's refusal is always shown.
+ * @param {{ ok?: boolean, message?: string, retry_after_ms?: number | null } | undefined} answer
+ */
+export function reportLimit(answer) {
+  if (answer?.retry_after_ms && answer.message) notify(answer.message);
+}
+
+/**
  * Shows a problem until it is replaced, or cleared with null.
  * @param {string | null} text
  */

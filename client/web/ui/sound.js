@@ -1,4 +1,4 @@
-import { iconButton, icon } from './icons.js';
+import { icon, iconButton } from './icons.js';
 import { load, save } from './storage.js';
 
 /** Each note is a pitch in hertz, a start and a length in seconds. */

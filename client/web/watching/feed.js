@@ -1,3 +1,4 @@
+import { reportLimit } from '../ui/notices.js';
 /** @import { Connection } from '../online/connection.js' */
 /** @import { ServerMessage } from '../wire.js' */
 /** @import { Reading } from './game-card.js' */
@@ -68,6 +69,7 @@ export class Feed {
     if (rooms !== this.rooms) return;
     if (done) for (const room of asked) if (!this.#confirmed.includes(room)) this.missing.add(room);
     if (refusal) this.#timer = setTimeout(() => this.#ask(), refusal.retry_after_ms ?? ASK_AGAIN_MS);
+    reportLimit(refusal);
     this.changed(refusal?.message);
   }
 }

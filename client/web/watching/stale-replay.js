@@ -1,4 +1,5 @@
-import { getJson } from '../ui/api.js';
+import { ask } from '../ui/api.js';
+import { reportLimit } from '../ui/notices.js';
 /** @import { FinishedGame } from '../wire.js' */
 
 const LOOK_EVERY_MS = 60_000;
@@ -15,7 +16,8 @@ export function reloadWhenStale({ room, game, players }) {
   async function look() {
     if (document.hidden) return;
     /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-    const answer = await getJson(`/api/rooms/${room}/games/${game}`);
+    const answer = await ask(`/api/rooms/${room}/games/${game}`);
+    reportLimit(answer);
     if (answer.ok ? answer.body.players.some((name, index) => name !== players[index]) : answer.missing) location.reload();
   }
 }
