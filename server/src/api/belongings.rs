@@ -16,7 +16,7 @@ impl App {
     /// Says whether the player had anything.
     pub(super) async fn erase(&self, player: PlayerId) -> Result<bool, ErrorReply> {
         let mut had_anything = self.dissolve(player, Fate::Erased).await;
-        for former in self.players.stragglers_of(player).await? {
+        for former in self.players.unmerged_ids_of(player).await? {
             had_anything = self.dissolve(former, Fate::Erased).await.and(had_anything);
         }
         let had_anything = had_anything?;
@@ -60,11 +60,11 @@ impl App {
     async fn gather(&self, key: ShownKey) -> Result<(), ErrorReply> {
         for _ in 0..GATHERINGS {
             let player = self.players.resolve(key).await?.player();
-            let stragglers = self.players.stragglers_of(player).await?;
-            if stragglers.is_empty() {
+            let unmerged = self.players.unmerged_ids_of(player).await?;
+            if unmerged.is_empty() {
                 return Ok(());
             }
-            for former in stragglers {
+            for former in unmerged {
                 self.dissolve(former, Fate::GivenTo(player)).await?;
             }
         }

@@ -132,7 +132,7 @@ pub(crate) enum Item {
 pub(crate) struct Announcement {
     pub(crate) presence: Presence,
     /// Whether the node shows the room to people who are not in it.
-    pub(crate) is_tapped: bool,
+    pub(crate) is_observed: bool,
     pub(crate) entry: Entry,
 }
 
@@ -215,7 +215,7 @@ impl Cluster {
 impl Announcement {
     /// Whether the node must be told of changes to the room.
     pub(crate) fn wants_news(&self) -> bool {
-        !self.presence.is_empty() || self.is_tapped
+        !self.presence.is_empty() || self.is_observed
     }
 }
 

@@ -1,69 +1,42 @@
-//! Acts on deadlines, in rooms that are in memory and in those that are not.
+//! The times at which rooms must be looked at.
 
-use std::sync::Arc;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorCode, RoomCode};
-use dashmap::DashSet;
-use tokio::time::sleep;
+use connect4_protocol::RoomCode;
+use parking_lot::Mutex;
+use tokio::sync::Notify;
 
-use super::health::within;
-use super::{Rooms, in_time};
+use crate::domain::time::ServiceTime;
 
-const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
-const HORIZON: Duration = Duration::from_secs(2);
-/// Service time can stand or jump, so no sleep is trusted for longer than this.
-const LONGEST_SLEEP: Duration = Duration::from_millis(250);
-/// Ending a game takes several round trips to the store. With only a command's time for them, a
-/// store that is slow but counts as healthy would never end one.
-const TIME_TO_ACT: Duration = Duration::from_secs(20);
-/// A damaged room stays due, and trying it more often would fill the log.
-const REST_AFTER_FAILURE: Duration = Duration::from_secs(5);
-
-/// A room in memory sets its own alarm. This sets those of the others, from the store.
-pub(super) async fn keep_finding(rooms: Rooms) {
-    let context = rooms.context();
-    loop {
-        let due = context.rooms.due(context.clock.now() + HORIZON);
-        for (code, time) in in_time(context.health.ask(due)).await.unwrap_or_default() {
-            context.agenda.set(time, code);
-        }
-        sleep(SEARCH_INTERVAL).await;
-    }
+#[derive(Default)]
+pub(super) struct Alarms {
+    times: Mutex<BTreeSet<(ServiceTime, RoomCode)>>,
+    has_new_first: Notify,
 }
 
-pub(super) async fn keep_ringing(rooms: Rooms) {
-    let (context, resting) = (rooms.context(), Arc::new(DashSet::new()));
-    loop {
-        let (now, is_running) = context.clock.read();
-        if !is_running {
-            sleep(LONGEST_SLEEP).await;
-            continue;
+impl Alarms {
+    pub(super) fn set(&self, time: ServiceTime, code: RoomCode) {
+        let mut times = self.times.lock();
+        if times.insert((time, code)) && times.first() == Some(&(time, code)) {
+            self.has_new_first.notify_one();
         }
-        while let Some(code) = context.agenda.take_due(now) {
-            if !resting.contains(&code) {
-                tokio::spawn(ring(rooms.clone(), code, Arc::clone(&resting)));
-            }
-        }
-        context.agenda.wait(now, LONGEST_SLEEP).await;
     }
-}
 
-async fn ring(rooms: Rooms, code: RoomCode, resting: Arc<DashSet<RoomCode>>) {
-    let act = async {
-        let room = match rooms.get(code) {
-            Some(room) => room,
-            None => rooms.open(code).await?,
-        };
-        room.act_on_time().await
-    };
-    if within(TIME_TO_ACT, act).await.is_err_and(|error| error.code != ErrorCode::NoRoom) {
-        let context = rooms.context();
-        if context.health.is_up() {
-            resting.insert(code);
-            sleep(REST_AFTER_FAILURE).await;
-            resting.remove(&code);
-        }
-        context.agenda.set(context.clock.now(), code);
+    pub(super) fn cancel(&self, time: ServiceTime, code: RoomCode) {
+        self.times.lock().remove(&(time, code));
+    }
+
+    pub(super) fn take_due(&self, now: ServiceTime) -> Option<RoomCode> {
+        let mut times = self.times.lock();
+        times.first().filter(|&&(time, _)| time <= now)?;
+        times.pop_first().map(|(_, code)| code)
+    }
+
+    /// Waits until an alarm may be due, and no longer than `longest`.
+    pub(super) async fn wait(&self, now: ServiceTime, longest: Duration) {
+        let first = self.times.lock().first().map(|&(time, _)| time.since(now));
+        let wait = first.map_or(longest, |wait| wait.min(longest));
+        let _ = tokio::time::timeout(wait, self.has_new_first.notified()).await;
     }
 }

@@ -7,7 +7,7 @@ use connect4_protocol::{ErrorReply, RoomCode};
 use jiff::Timestamp;
 use tokio::time::Instant;
 
-use super::agenda::Agenda;
+use super::alarms::Alarms;
 use super::departures::Departures;
 use super::{Health, History, ServiceClock};
 use crate::cluster::{Elsewhere, News, Roll};
@@ -26,7 +26,7 @@ pub(super) struct RoomContext {
     pub(super) health: Arc<Health>,
     pub(super) clock: Arc<ServiceClock>,
     pub(super) history: History,
-    pub(super) agenda: Agenda,
+    pub(super) alarms: Alarms,
     pub(super) departures: Departures,
     pub(super) settings: Settings,
     pub(super) metrics: Arc<Metrics>,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name, RoomCode};
 
 use super::LiveRoom;
-use super::scene::Role;
+use super::state::Role;
 use crate::domain::conversation::Line;
 use crate::domain::room::{Command, Person, TokenHash};
 use crate::ws::Outbox;
@@ -32,7 +32,7 @@ impl Membership {
 
     /// How many sockets on this node are in the room.
     pub(crate) fn listeners(&self) -> u32 {
-        self.room.read(|it| it.company().players.len() as u32 + it.company().audience.count())
+        self.room.read(|it| it.members().players.len() as u32 + it.members().spectators.count())
     }
 
     pub(crate) fn check_is_in(&self, room: RoomCode) -> Result<(), ErrorReply> {
@@ -53,16 +53,16 @@ impl Membership {
         let line = ChatLine { name: self.name.clone().unwrap_or_default(), seat: None, text };
         let context = self.room.context();
         context.health.ask_to_read(context.news.relay(self.room.code(), &line)).await?;
-        self.room.update(|scene| {
-            scene.relay(line);
-            scene.flush_feed(self.role);
+        self.room.update(|live| {
+            live.relay(line);
+            live.flush_feed(self.role);
         });
         Ok(())
     }
 
     pub(super) fn is_shut_out(&self) -> bool {
         let Role::Player(person) = self.role else { return false };
-        self.room.read(|scene| scene.room().has_ended_token(person, || self.token))
+        self.room.read(|live| live.room().has_ended_token(person, || self.token))
     }
 
     fn person(&self) -> Result<Person, ErrorReply> {
@@ -77,16 +77,16 @@ impl Membership {
     /// Sends a spectator whatever is still on its way to it.
     pub(super) fn catch_up(&self) {
         if let Role::Spectator { .. } = self.role {
-            self.room.update(|scene| scene.flush_feed(self.role));
+            self.room.update(|live| live.flush_feed(self.role));
         }
     }
 }
 
 impl Drop for Membership {
     fn drop(&mut self) {
-        self.room.update(|scene| {
-            scene.judge_departure(&self.outbox, self.room.context());
-            scene.remove(&self.outbox, self.role);
+        self.room.update(|live| {
+            live.judge_departure(&self.outbox, self.room.context());
+            live.remove(&self.outbox, self.role);
         });
     }
 }

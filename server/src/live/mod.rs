@@ -1,22 +1,22 @@
 //! The rooms that are in use: who is in them, and the way of a command from the socket to the
 //! store to everyone in the room.
 
-mod agenda;
 mod alarms;
-mod audience;
-mod company;
 mod context;
+mod deadlines;
 mod departures;
 mod health;
 mod history;
 mod live_room;
+mod members;
 mod membership;
 mod news;
+mod observer;
 mod player;
 mod rooms;
-mod scene;
 mod service_clock;
-mod tap;
+mod spectators;
+mod state;
 #[cfg(test)]
 mod tests;
 mod upkeep;
@@ -29,10 +29,10 @@ pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
 pub(crate) use self::history::{History, start_over};
 pub(crate) use self::live_room::LiveRoom;
+pub(crate) use self::observer::{Glimpse, Observer};
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};
 pub(crate) use self::service_clock::ServiceClock;
-pub(crate) use self::tap::{Glimpse, Tap};
 pub(crate) use self::visitor::{Terms, Visitor};
 use crate::cluster::Cluster;
 use crate::metrics::Metrics;
@@ -72,14 +72,14 @@ impl Live {
             health: Arc::clone(&health),
             clock: Arc::clone(&clock),
             history: History::new(cluster.eras.clone(), clock.clone(), health.clone()),
-            agenda: agenda::Agenda::default(),
+            alarms: alarms::Alarms::default(),
             departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,
             metrics,
         });
         supervisor.spawn("keeps service time", Arc::clone(&clock).keep_beating());
-        supervisor.spawn("finds deadlines", alarms::keep_finding(rooms.clone()));
-        supervisor.spawn("acts on deadlines", alarms::keep_ringing(rooms.clone()));
+        supervisor.spawn("finds deadlines", deadlines::keep_finding(rooms.clone()));
+        supervisor.spawn("acts on deadlines", deadlines::keep_ringing(rooms.clone()));
         supervisor.spawn("follows other nodes", news::keep_following(rooms.clone()));
         supervisor.spawn("mends rooms after outages", upkeep::keep_mending(rooms.clone()));
         Ok(Self { rooms, clock, health })

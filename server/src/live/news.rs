@@ -16,7 +16,7 @@ pub(super) async fn keep_following(rooms: Rooms) {
                 }
             }
             Item::Line(code, line) => {
-                rooms.get(code).inspect(|room| room.update(|scene| scene.relay(line)));
+                rooms.get(code).inspect(|room| room.update(|live| live.relay(line)));
             }
             Item::Everything => _ = tokio::spawn(reread_everything(rooms.clone())),
         }

@@ -23,7 +23,7 @@ const SLOWEST_BEAT: Duration = Duration::from_millis(2300);
 const HEARTBEAT_TIMEOUT: Duration = Duration::from_secs(4);
 const SLOW_FAILURE: Duration = Duration::from_millis(500);
 /// Sockets that were given up during an outage are found closed within this time after it.
-const AFTERMATH: Duration = Duration::from_secs(2);
+const TIME_TO_NOTICE: Duration = Duration::from_secs(2);
 /// A smaller difference between the calendar and the wall's date is ordinary downtime.
 const NOTABLE_DISAGREEMENT: Duration = Duration::from_secs(2 * 24 * 60 * 60);
 
@@ -142,7 +142,7 @@ impl ServiceClock {
     pub(super) fn dropped_since(&self) -> Option<ServiceTime> {
         let is_fresh = self.is_fresh();
         let reading = self.reading.lock();
-        let is_recent = |it: &Outage| !reading.is_serving || it.ended_at.elapsed() < AFTERMATH;
+        let is_recent = |it: &Outage| !reading.is_serving || it.ended_at.elapsed() < TIME_TO_NOTICE;
         let recent = reading.outage.filter(is_recent).map(|outage| outage.span.from);
         recent.or((!is_fresh).then_some(reading.beat.time))
     }

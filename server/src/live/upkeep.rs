@@ -6,7 +6,7 @@ use std::time::Duration;
 use futures_util::{StreamExt, stream};
 use tokio::time::sleep;
 
-use super::scene::Scene;
+use super::state::LiveState;
 use super::{LiveRoom, Rooms, in_time};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -30,7 +30,7 @@ pub(super) async fn keep_mending(rooms: Rooms) {
             // Publishing says that the clocks stand, or that they run again.
             for_each(&rooms, |room| async move { room.update(|_| ()) }).await;
         } else if is_running && ticks % TICKS_BETWEEN_SWEEPS == 0 {
-            for room in rooms.all().filter(|room| room.read(Scene::is_in_doubt)) {
+            for room in rooms.all().filter(|room| room.read(LiveState::is_in_doubt)) {
                 tokio::spawn(async move { in_time(room.settle()).await });
             }
             context.departures.forget_old(now, context.settings.rules.grace);
@@ -42,7 +42,7 @@ pub(super) async fn keep_mending(rooms: Rooms) {
 /// Shows a commit that landed after its sender gave up, writes off the time that the outage cost,
 /// and corrects the countdowns that clients kept running meanwhile.
 async fn recover(room: Arc<LiveRoom>) {
-    room.update(Scene::show_countdowns_again);
+    room.update(LiveState::show_countdowns_again);
     let _ = in_time(room.settle()).await;
 }
 

@@ -9,7 +9,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
 
 use super::live_room::Committed;
 use super::membership::Membership;
-use super::scene::{Pass, Role, Scene};
+use super::state::{LiveState, Pass, Role};
 use super::{LiveRoom, Rooms, Standing};
 use crate::domain::names;
 use crate::domain::player::Identity;
@@ -179,10 +179,10 @@ impl Visitor {
         if let Some(identity) = &self.identity {
             room.greet(person, identity, hash, Some(person)).await?;
         }
-        let (others, is_owed_time) = room.read(|scene| {
-            let others = scene.company().sockets_of(person).filter(|it| !it.is(&self.outbox));
-            let moment = scene.company().moment(room.context(), Some(person));
-            (others.count(), scene.room().welcome_back(person, &moment).is_some())
+        let (others, is_owed_time) = room.read(|live| {
+            let others = live.members().sockets_of(person).filter(|it| !it.is(&self.outbox));
+            let moment = live.members().moment(room.context(), Some(person));
+            (others.count(), live.room().welcome_back(person, &moment).is_some())
         });
         if others >= self.sockets_per_seat {
             return Err(Refusal::SeatIsCrowded.into());
@@ -236,7 +236,7 @@ impl Visitor {
     /// Records a walk-out now, if leaving the present room would be one.
     pub(crate) fn judge_departure(&self) {
         if let Some(Membership { room, .. }) = &self.membership {
-            room.update(|scene| scene.judge_departure(&self.outbox, room.context()));
+            room.update(|live| live.judge_departure(&self.outbox, room.context()));
         }
     }
 
@@ -254,7 +254,7 @@ impl Visitor {
         let outside =
             || ErrorReply::new(ErrorCode::NotInRoom, "Create, join or watch a room first.");
         let membership = self.membership.as_ref().filter(|it| !it.is_shut_out());
-        membership.filter(|it| it.room.read(|scene| scene.keeps(it.role))).ok_or_else(outside)
+        membership.filter(|it| it.room.read(|live| live.keeps(it.role))).ok_or_else(outside)
     }
 
     /// The room in which this socket holds a seat.
@@ -328,15 +328,15 @@ impl Visitor {
             Pass::Seat(_, token, _) => TokenHash::of(token),
             Pass::Spectator => TokenHash::OF_NOBODY,
         };
-        let admit = |scene: &mut Scene| {
+        let admit = |live: &mut LiveState| {
             // Within one room, going and coming are one step, so nobody sees the seat flicker.
             if let Some(membership) = &self.membership {
                 if let Pass::Spectator = pass {
-                    scene.judge_departure(&self.outbox, room.context());
+                    live.judge_departure(&self.outbox, room.context());
                 }
-                scene.remove(&self.outbox, membership.role);
+                live.remove(&self.outbox, membership.role);
             }
-            scene.admit(&self.outbox, pass, room.context())
+            live.admit(&self.outbox, pass, room.context())
         };
         let role = match committed {
             Some(committed) => committed.publish(admit),

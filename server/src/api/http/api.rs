@@ -19,7 +19,7 @@ use crate::domain::time::millis;
 use crate::live::in_time;
 
 pub(super) async fn rooms(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json!({ "rooms": in_time(app.lobby.edition()).await?.rooms })))
+    Ok(Json(json!({ "rooms": in_time(app.lobby.list()).await?.rooms })))
 }
 
 pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpError> {

@@ -181,7 +181,7 @@ impl Announcer {
                     &column(rows, |(_, it)| it.entry.place.map(|place| place.rank)),
                     &column(rows, |(_, it)| it.entry.seek.map(|seek| seek_key(seek.want))),
                     &column(rows, |(_, it)| it.entry.seek.map(|seek| seek.since.as_microsecond())),
-                    &column(rows, |(_, it)| it.is_tapped),
+                    &column(rows, |(_, it)| it.is_observed),
                 ],
             )
             .await;

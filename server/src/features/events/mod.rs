@@ -1,14 +1,14 @@
 //! Events: competitions in which the server pairs the entrants and keeps the standings.
 //!
-//! Each event that is in use has a steward on this node: a task that holds it in memory, and through
+//! Each event that is in use has a runner on this node: a task that holds it in memory, and through
 //! which every request passes. No node owns an event, since each change is a compare-and-swap.
 
-mod aftermath;
-mod errand;
-mod gallery;
 mod owners;
+mod removal;
+mod request;
 mod rewind;
-mod steward;
+mod runner;
+mod subscribers;
 mod upkeep;
 
 use std::collections::HashMap;
@@ -24,8 +24,8 @@ use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio::sync::mpsc;
 
-use self::errand::Errand;
-pub(crate) use self::gallery::Ticket;
+use self::request::Request;
+pub(crate) use self::subscribers::Ticket;
 use crate::cluster::Crowds;
 use crate::domain::event::{Applicant, Event, Head, Pairings, Proof, Refusal, Rows, Terms};
 use crate::domain::names;
@@ -44,10 +44,10 @@ const ROOMS_AT_ONCE: usize = 32;
 
 pub(crate) struct Events {
     parts: Parts,
-    stewards: Mutex<HashMap<RoomCode, mpsc::UnboundedSender<Box<dyn Errand>>>>,
+    runners: Mutex<HashMap<RoomCode, mpsc::UnboundedSender<Box<dyn Request>>>>,
     /// How many events ran or had lately changed at the last count, and those made here since.
     active: AtomicU64,
-    /// Stewards run among the games, whichever thread asks for one.
+    /// Runners run among the games, whichever thread asks for one.
     runtime: Handle,
     supervisor: Supervisor,
 }
@@ -115,9 +115,9 @@ pub(crate) struct Snapshot {
 
 impl Events {
     pub(crate) fn start(parts: Parts, supervisor: &Supervisor) -> Arc<Self> {
-        let (runtime, (stewards, active)) = (Handle::current(), Default::default());
+        let (runtime, (runners, active)) = (Handle::current(), Default::default());
         let events =
-            Arc::new(Self { parts, stewards, active, runtime, supervisor: supervisor.clone() });
+            Arc::new(Self { parts, runners, active, runtime, supervisor: supervisor.clone() });
         supervisor.spawn("finds events that are due", Arc::clone(&events).keep_finding());
         supervisor.spawn("deletes old events", Arc::clone(&events).keep_expiring());
         events
@@ -158,7 +158,7 @@ impl Events {
     }
 
     pub(crate) async fn snapshot(self: &Arc<Self>, code: RoomCode) -> Result<Snapshot, ErrorReply> {
-        self.ask(code, |_, _| Ok(()), |(), stage| stage.snapshot()).await
+        self.ask(code, |_, _| Ok(()), |(), publisher| publisher.snapshot()).await
     }
 
     /// Some of a snapshot's games. Those in play have the moves that their rooms have now.
@@ -210,10 +210,10 @@ impl Events {
         };
         let (token, outbox) = (entry.token.clone(), Arc::clone(&entry.outbox));
         let allowance = entry.allowance.clone();
-        self.ask(code, enter, move |(entrant, proof), stage| {
+        self.ask(code, enter, move |(entrant, proof), publisher| {
             let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
             let entrant = Some((entrant, from_key.unwrap_or(token)));
-            let mut ticket = stage.admit(outbox, entrant, allowance);
+            let mut ticket = publisher.admit(outbox, entrant, allowance);
             ticket.is_identified = is_identified;
             ticket
         })
@@ -242,7 +242,7 @@ impl Events {
         code: RoomCode,
         outbox: Arc<Outbox>,
     ) -> Result<Ticket, ErrorReply> {
-        self.ask(code, |_, _| Ok(()), |(), stage| stage.admit(outbox, None, None)).await
+        self.ask(code, |_, _| Ok(()), |(), publisher| publisher.admit(outbox, None, None)).await
     }
 
     pub(crate) async fn pause(

@@ -24,7 +24,7 @@ impl Events {
         loop {
             let due = self.parts.store.events_due(self.parts.live.clock.now());
             for code in self.ask_store(due).await.unwrap_or_default() {
-                self.summon_steward(code, None);
+                self.start_runner(code, None);
             }
             sleep(SEARCH_INTERVAL).await;
         }

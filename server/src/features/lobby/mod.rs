@@ -24,12 +24,12 @@ pub(crate) struct Lobby {
     rooms: Rooms,
     health: Arc<Health>,
     /// Locked while a new one is made, so that requests which arrive together share it.
-    edition: tokio::sync::Mutex<Option<Arc<Edition>>>,
+    list: tokio::sync::Mutex<Option<Arc<List>>>,
     followers: Mutex<Slab<Follower>>,
 }
 
 /// The list at one moment.
-pub(crate) struct Edition {
+pub(crate) struct List {
     pub(crate) rooms: Vec<Listing>,
     frame: Frame,
     /// Grows when more than the time on a running clock has changed.
@@ -57,22 +57,21 @@ impl Lobby {
         health: Arc<Health>,
         supervisor: &Supervisor,
     ) -> Arc<Self> {
-        let (edition, followers) = Default::default();
-        let lobby = Arc::new(Self { directory, rooms, health, edition, followers });
+        let (list, followers) = Default::default();
+        let lobby = Arc::new(Self { directory, rooms, health, list, followers });
         supervisor.spawn("keeps the lobby current", Arc::clone(&lobby).keep_current());
         lobby
     }
 
     /// The current list or, on a server too busy to make one for each request, a recent one.
-    pub(crate) async fn edition(&self) -> Result<Arc<Edition>, ErrorReply> {
+    pub(crate) async fn list(&self) -> Result<Arc<List>, ErrorReply> {
         let asked_at = Instant::now();
-        let mut latest = self.edition.lock().await;
-        let will_do = |edition: &&Arc<Edition>| {
-            edition.begun_at > asked_at
-                || (edition.was_costly && asked_at < edition.begun_at + INTERVAL)
+        let mut latest = self.list.lock().await;
+        let will_do = |list: &&Arc<List>| {
+            list.begun_at > asked_at || (list.was_costly && asked_at < list.begun_at + INTERVAL)
         };
-        if let Some(edition) = latest.as_ref().filter(will_do) {
-            return Ok(Arc::clone(edition));
+        if let Some(list) = latest.as_ref().filter(will_do) {
+            return Ok(Arc::clone(list));
         }
         let begun_at = Instant::now();
         let rooms = self.public_rooms().await?;
@@ -80,22 +79,16 @@ impl Lobby {
         let number =
             latest.as_ref().map_or(0, |old| old.number + u64::from(differ(&old.rooms, &rooms)));
         let frame = Frame::new(&ServerMessage::Lobby { rooms: rooms.clone() });
-        Ok(Arc::clone(latest.insert(Arc::new(Edition {
-            rooms,
-            frame,
-            number,
-            begun_at,
-            was_costly,
-        }))))
+        Ok(Arc::clone(latest.insert(Arc::new(List { rooms, frame, number, begun_at, was_costly }))))
     }
 
     pub(crate) async fn subscribe(
         self: &Arc<Self>,
         outbox: &Arc<Outbox>,
     ) -> Result<Subscription, ErrorReply> {
-        let edition = self.edition().await?;
-        outbox.send(&edition.frame);
-        let (outbox, has_number) = (Arc::clone(outbox), edition.number);
+        let list = self.list().await?;
+        outbox.send(&list.frame);
+        let (outbox, has_number) = (Arc::clone(outbox), list.number);
         let key =
             self.followers.lock().insert(Follower { outbox, has_number, sent_at: Instant::now() });
         Ok(Subscription { lobby: Arc::clone(self), key })
@@ -108,9 +101,9 @@ impl Lobby {
             if keys.is_empty() {
                 continue;
             }
-            let Ok(edition) = in_time(self.edition()).await else { continue };
+            let Ok(list) = in_time(self.list()).await else { continue };
             for key in keys {
-                if self.followers.lock().get_mut(key).is_some_and(|it| it.offer(&edition)) {
+                if self.followers.lock().get_mut(key).is_some_and(|it| it.offer(&list)) {
                     tokio::task::yield_now().await;
                 }
             }
@@ -145,12 +138,12 @@ impl Lobby {
 }
 
 impl Follower {
-    /// Says whether the edition was sent.
-    fn offer(&mut self, edition: &Edition) -> bool {
-        let is_due = self.has_number < edition.number && self.sent_at.elapsed() >= INTERVAL;
+    /// Says whether the list was sent.
+    fn offer(&mut self, list: &List) -> bool {
+        let is_due = self.has_number < list.number && self.sent_at.elapsed() >= INTERVAL;
         if is_due {
-            self.outbox.send(&edition.frame);
-            (self.has_number, self.sent_at) = (edition.number, Instant::now());
+            self.outbox.send(&list.frame);
+            (self.has_number, self.sent_at) = (list.number, Instant::now());
         }
         is_due
     }

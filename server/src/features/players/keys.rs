@@ -25,7 +25,7 @@ impl Players {
 
     /// The former ids of a player under which something still lies: it was added just as they were
     /// merged, or the merge was cut short.
-    pub(crate) async fn stragglers_of(
+    pub(crate) async fn unmerged_ids_of(
         &self,
         player: PlayerId,
     ) -> Result<Vec<PlayerId>, ErrorReply> {

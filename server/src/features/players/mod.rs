@@ -33,7 +33,7 @@ pub(crate) struct Players {
     clock: Arc<ServiceClock>,
     health: Arc<Health>,
     /// A flood of requests waits here, and not in a queue of the store's.
-    turnstile: Semaphore,
+    permits: Semaphore,
 }
 
 impl Players {
@@ -43,8 +43,8 @@ impl Players {
         games: Arc<dyn GameStore>,
         live: Live,
     ) -> Self {
-        let (Live { rooms, clock, health }, turnstile) = (live, Semaphore::new(REQUESTS_AT_ONCE));
-        Self { under_way: UnderWay::default(), store, keys, games, rooms, clock, health, turnstile }
+        let (Live { rooms, clock, health }, permits) = (live, Semaphore::new(REQUESTS_AT_ONCE));
+        Self { under_way: UnderWay::default(), store, keys, games, rooms, clock, health, permits }
     }
 
     pub(crate) async fn overview(&self, player: PlayerId) -> Result<Overview, ErrorReply> {
@@ -120,7 +120,7 @@ impl Players {
         work: impl Future<Output = Result<T, ErrorReply>>,
     ) -> Result<T, ErrorReply> {
         in_time(async {
-            let _turn = self.turnstile.acquire().await;
+            let _turn = self.permits.acquire().await;
             work.await
         })
         .await

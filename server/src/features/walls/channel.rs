@@ -6,11 +6,11 @@ use connect4_protocol::ServerMessage;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use crate::live::{Glimpse, LiveRoom, Tap};
+use crate::live::{Glimpse, LiveRoom, Observer};
 use crate::ws::Frame;
 
 pub(super) struct Channel {
-    tap: Tap,
+    observer: Observer,
     latest: Mutex<Update>,
 }
 
@@ -24,16 +24,16 @@ pub(super) struct Update {
 
 impl Channel {
     pub(super) fn new(room: Arc<LiveRoom>, bell: Arc<Notify>) -> Self {
-        Self { tap: Tap::new(room, bell), latest: Mutex::default() }
+        Self { observer: Observer::new(room, bell), latest: Mutex::default() }
     }
 
     pub(super) fn room(&self) -> &Arc<LiveRoom> {
-        self.tap.room()
+        self.observer.room()
     }
 
     pub(super) fn refresh(&self) {
         let mut latest = self.latest.lock();
-        if let Some(glimpse) = self.tap.glimpse_after(latest.number) {
+        if let Some(glimpse) = self.observer.glimpse_after(latest.number) {
             *latest = glimpse.into();
         }
     }
@@ -42,7 +42,7 @@ impl Channel {
     /// the room as it is now, since a running clock has moved on from the last change.
     pub(super) fn update_after(&self, seen: u64) -> Option<Update> {
         if seen == 0 {
-            return self.tap.glimpse_after(seen).map(Update::from);
+            return self.observer.glimpse_after(seen).map(Update::from);
         }
         let latest = self.latest.lock();
         (latest.number > seen).then(|| latest.clone())

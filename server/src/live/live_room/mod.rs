@@ -15,7 +15,7 @@ use tokio::sync::MutexGuard;
 
 use super::context::{Loaded, Report, RoomContext};
 use super::rooms::Slot;
-use super::scene::Scene;
+use super::state::LiveState;
 use crate::cluster::Change;
 use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
@@ -27,7 +27,7 @@ const COUNT_INTERVAL: Duration = Duration::from_secs(1);
 pub(crate) struct LiveRoom {
     slot: Arc<Slot>,
     /// Never held across an await. Sending under it is what keeps every socket's states in order.
-    scene: Mutex<Scene>,
+    state: Mutex<LiveState>,
     queued_rereads: AtomicU8,
     era: AtomicU32,
     /// How often the store has turned out to lack what the room had shown.
@@ -76,7 +76,7 @@ impl LiveRoom {
         };
         let committed = self.change(None, apply).await?;
         let is_change = committed.is_change();
-        committed.publish(|scene| (!is_change).then(|| scene.send_state(sender, self.context())));
+        committed.publish(|live| (!is_change).then(|| live.send_state(sender, self.context())));
         if command.action == Action::Cancel {
             Box::pin(self.delete_lines_of_erased()).await?;
         }
@@ -142,12 +142,12 @@ impl LiveRoom {
         returning: Option<Person>,
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Decision {
-        let scene = self.scene.lock();
-        let moment = scene.company().moment(self.context(), returning);
-        if scene.room().is_overdue(&moment) {
+        let live = self.state.lock();
+        let moment = live.members().moment(self.context(), returning);
+        if live.room().is_overdue(&moment) {
             return Decision::Overdue;
         }
-        match decide(scene.room(), &moment) {
+        match decide(live.room(), &moment) {
             Ok(Some(next)) => Decision::Store(next),
             outcome => Decision::Keep(outcome.map(drop)),
         }
@@ -162,9 +162,9 @@ impl LiveRoom {
     ) -> Result<Option<Loaded>, ErrorReply> {
         let context = self.context();
         let write = {
-            let mut scene = self.scene.lock();
-            scene.doubt(Some(Change::Version(next.version())));
-            let write = Write::new(self.code(), Some(scene.room()), &next, context.clock.date());
+            let mut live = self.state.lock();
+            live.doubt(Some(Change::Version(next.version())));
+            let write = Write::new(self.code(), Some(live.room()), &next, context.clock.date());
             Write { last_seat, ..write }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
@@ -176,16 +176,16 @@ impl LiveRoom {
         Ok(Some(Loaded { room: next, expires_at, conversation: None }))
     }
 
-    /// Lets `edit` change the scene, and then publishes whatever it changed.
-    pub(super) fn update<T>(self: &Arc<Self>, edit: impl FnOnce(&mut Scene) -> T) -> T {
-        let mut scene = self.scene.lock();
-        let outcome = edit(&mut scene);
-        scene.publish(self.context());
-        let chores = scene.take_chores();
-        if chores.serve_audience {
-            tokio::spawn(Arc::clone(self).serve_audience());
+    /// Lets `edit` change the live state, and then publishes whatever it changed.
+    pub(super) fn update<T>(self: &Arc<Self>, edit: impl FnOnce(&mut LiveState) -> T) -> T {
+        let mut live = self.state.lock();
+        let outcome = edit(&mut live);
+        live.publish(self.context());
+        let new_tasks = live.take_new_tasks();
+        if new_tasks.serve_spectators {
+            tokio::spawn(Arc::clone(self).serve_spectators());
         }
-        if chores.send_count_later {
+        if new_tasks.send_count_later {
             tokio::spawn(Self::send_count_later(Arc::downgrade(self)));
         }
         outcome
@@ -195,15 +195,15 @@ impl LiveRoom {
     async fn send_count_later(room: Weak<Self>) {
         tokio::time::sleep(COUNT_INTERVAL).await;
         if let Some(room) = room.upgrade() {
-            room.update(|scene| scene.count_is_due(room.context()));
+            room.update(|live| live.count_is_due(room.context()));
         }
     }
 
     /// Yielding between short rounds lets every player on the server go first.
-    async fn serve_audience(self: Arc<Self>) {
+    async fn serve_spectators(self: Arc<Self>) {
         loop {
             tokio::task::yield_now().await;
-            if !self.scene.lock().serve_audience() {
+            if !self.state.lock().serve_spectators() {
                 break;
             }
         }
@@ -211,13 +211,13 @@ impl LiveRoom {
 
     /// Stores a player's line and sends it, unless it has been said already.
     pub(super) async fn say(self: &Arc<Self>, line: Line) -> Result<(), ErrorReply> {
-        let add = |scene: &Scene| {
-            scene.room().check_seat(line.by)?;
-            Ok(scene.conversation().with(&line))
+        let add = |live: &LiveState| {
+            live.room().check_seat(line.by)?;
+            Ok(live.conversation().with(&line))
         };
         self.change_conversation(add).await?;
         // A line does not depend on the room's version, so it can pass an erasure on another node.
-        if self.catch_up().await.is_ok() && self.read(|scene| scene.room().is_erased(line.by)) {
+        if self.catch_up().await.is_ok() && self.read(|live| live.room().is_erased(line.by)) {
             self.delete_lines_of_erased().await?;
         }
         Ok(())
@@ -225,7 +225,7 @@ impl LiveRoom {
 
     async fn change_conversation(
         self: &Arc<Self>,
-        decide: impl Fn(&Scene) -> Result<Option<Conversation>, Refusal>,
+        decide: impl Fn(&LiveState) -> Result<Option<Conversation>, Refusal>,
     ) -> Result<(), ErrorReply> {
         let unless_rewound = self.unless_rewound();
         let (context, lock) = (self.context(), self.slot.lock_changes().await);
@@ -235,10 +235,10 @@ impl LiveRoom {
             }
             unless_rewound()?;
             let Some(next) = self.read(&decide)? else { return Ok(()) };
-            self.scene.lock().doubt(Some(Change::Any));
+            self.state.lock().doubt(Some(Change::Any));
             let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
             if context.health.ask(self.era().fence(commit)).await? == Commit::Stored {
-                self.update(|scene| scene.adopt_conversation(next, context));
+                self.update(|live| live.adopt_conversation(next, context));
                 return Ok(());
             }
         }
@@ -250,13 +250,13 @@ impl Committed<'_> {
         self.next.is_some()
     }
 
-    /// Adopts the change, lets `also` edit the scene, and sends everyone one state for both.
-    pub(super) fn publish<T>(self, also: impl FnOnce(&mut Scene) -> T) -> T {
-        self.room.update(|scene| {
+    /// Adopts the change, lets `also` edit the live state, and sends everyone one state for both.
+    pub(super) fn publish<T>(self, also: impl FnOnce(&mut LiveState) -> T) -> T {
+        self.room.update(|live| {
             if let Some(next) = self.next {
-                scene.adopt(next, self.room.context());
+                live.adopt(next, self.room.context());
             }
-            also(scene)
+            also(live)
         })
     }
 }
@@ -268,10 +268,10 @@ impl LiveRoom {
         report: Option<Report>,
         era: Era,
     ) -> Arc<Self> {
-        let mut scene = Scene::new(slot.code(), loaded, slot.context());
-        report.iter().for_each(|report| scene.hear(report));
+        let mut live = LiveState::new(slot.code(), loaded, slot.context());
+        report.iter().for_each(|report| live.hear(report));
         let (queued_rereads, rewinds) = Default::default();
-        Arc::new(Self { slot, scene: scene.into(), queued_rereads, era: era.0.into(), rewinds })
+        Arc::new(Self { slot, state: live.into(), queued_rereads, era: era.0.into(), rewinds })
     }
 
     pub(crate) fn code(&self) -> RoomCode {
@@ -279,19 +279,19 @@ impl LiveRoom {
     }
 
     pub(crate) fn state(&self) -> State {
-        self.read(|scene| scene.state(self.context()))
+        self.read(|live| live.state(self.context()))
     }
 
     pub(crate) fn holder_of(&self, token: TokenHash) -> Option<Person> {
-        self.read(|scene| scene.room().holder_of(token))
+        self.read(|live| live.room().holder_of(token))
     }
 
     pub(super) fn check_open(&self) -> Result<(), Refusal> {
-        if self.read(|scene| scene.room().is_closed()) { Err(Refusal::Closed) } else { Ok(()) }
+        if self.read(|live| live.room().is_closed()) { Err(Refusal::Closed) } else { Ok(()) }
     }
 
-    pub(super) fn read<T>(&self, look: impl FnOnce(&Scene) -> T) -> T {
-        look(&self.scene.lock())
+    pub(super) fn read<T>(&self, look: impl FnOnce(&LiveState) -> T) -> T {
+        look(&self.state.lock())
     }
 
     pub(super) fn context(&self) -> &RoomContext {
@@ -301,6 +301,6 @@ impl LiveRoom {
 
 impl Drop for LiveRoom {
     fn drop(&mut self) {
-        self.scene.get_mut().clear_alarm(self.slot.context());
+        self.state.get_mut().clear_alarm(self.slot.context());
     }
 }

@@ -7,24 +7,24 @@ use connect4_protocol::{ErrorReply, HeldSeat, Name};
 use super::LiveRoom;
 use crate::domain::player::{Identity, PlayerId};
 use crate::domain::room::{Moment, Person, Refusal, Room, Rules, TokenHash};
-use crate::live::scene::Scene;
+use crate::live::state::LiveState;
 use crate::store::{GAMES_PER_WRITE, Rewrite};
 
 impl LiveRoom {
     pub(in crate::live) fn rules(&self) -> Rules {
-        self.read(|scene| scene.room().rules(self.context().settings.rules))
+        self.read(|live| live.room().rules(self.context().settings.rules))
     }
 
     pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
-        self.read(|scene| scene.room().person_of(player))
+        self.read(|live| live.room().person_of(player))
     }
 
     /// The player's seat, if they have one here and the room is active.
     pub(crate) fn active_seat_of(&self, player: PlayerId) -> Option<HeldSeat> {
-        self.read(|scene| {
-            let room = Some(scene.room()).filter(|room| room.is_active())?;
+        self.read(|live| {
+            let room = Some(live.room()).filter(|room| room.is_active())?;
             let seat = room.seat_of(room.person_of(player)?);
-            Some(HeldSeat { seat, state: scene.state(self.context()) })
+            Some(HeldSeat { seat, state: live.state(self.context()) })
         })
     }
 
@@ -36,7 +36,7 @@ impl LiveRoom {
     ) -> Result<bool, ErrorReply> {
         let Some(person) = self.holder_of(token) else { return Ok(false) };
         self.greet(person, identity, token, None).await?;
-        Ok(self.read(|scene| scene.room().player_of(person)) == Some(identity.key.player()))
+        Ok(self.read(|live| live.room().player_of(person)) == Some(identity.key.player()))
     }
 
     /// Stores what [`Room::greet`] changes. A seat that is given brings its finished games along.
@@ -58,7 +58,7 @@ impl LiveRoom {
         let player = identity.key.player();
         let last_given = if is_given { self.give_games(person, player, 0).await? } else { 0 };
         self.change(returning, |room, _| Ok(greet(room))).await?.publish(|_| ());
-        if is_given && self.read(|scene| scene.room().player_of(person)) == Some(player) {
+        if is_given && self.read(|live| live.room().player_of(person)) == Some(player) {
             self.give_games(person, player, last_given).await?;
         }
         Ok(())
@@ -69,7 +69,7 @@ impl LiveRoom {
         person: Person,
         name: &Name,
     ) -> Result<(), ErrorReply> {
-        if self.read(|scene| scene.room().hosting().is_some()) {
+        if self.read(|live| live.room().hosting().is_some()) {
             return Err(Refusal::NotInAnEvent.into());
         }
         self.edit(|room, moment| {
@@ -96,8 +96,8 @@ impl LiveRoom {
     /// The lines go first, since afterwards nothing leads from the player to this room.
     pub(crate) async fn erase(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
         let mut people = Vec::from(Person::BOTH);
-        self.read(|scene| people.retain(|&it| scene.room().player_of(it) == Some(player)));
-        self.change_conversation(|scene| Ok(scene.conversation().without(&people))).await?;
+        self.read(|live| people.retain(|&it| live.room().player_of(it) == Some(player)));
+        self.change_conversation(|live| Ok(live.conversation().without(&people))).await?;
         self.edit(|room, moment| room.erase(player, moment)).await?;
         // They may have spoken meanwhile, on any node.
         self.catch_up().await?;
@@ -114,9 +114,9 @@ impl LiveRoom {
     pub(in crate::live) async fn delete_lines_of_erased(
         self: &Arc<Self>,
     ) -> Result<(), ErrorReply> {
-        let without_them = |scene: &Scene| {
-            let erased = Person::BOTH.into_iter().filter(|&it| scene.room().is_erased(it));
-            Ok(scene.conversation().without(&Vec::from_iter(erased)))
+        let without_them = |live: &LiveState| {
+            let erased = Person::BOTH.into_iter().filter(|&it| live.room().is_erased(it));
+            Ok(live.conversation().without(&Vec::from_iter(erased)))
         };
         self.change_conversation(without_them).await
     }
@@ -142,7 +142,7 @@ impl LiveRoom {
         mut after: u32,
     ) -> Result<u32, ErrorReply> {
         let context = self.context();
-        while self.read(|scene| scene.room().may_have_finished_games()) {
+        while self.read(|live| live.room().may_have_finished_games()) {
             let games = context.games.games_in(self.code(), after, GAMES_PER_WRITE);
             let games = context.health.ask(games).await?;
             let Some(last) = games.last() else { break };

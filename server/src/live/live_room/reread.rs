@@ -35,13 +35,13 @@ impl LiveRoom {
         tokio::spawn(async move {
             let lock = room.slot.lock_changes().await;
             let outcome = if room.queued_rereads.swap(0, Ordering::AcqRel) == ROOM_IS_QUEUED {
-                room.scene.lock().doubt(None);
+                room.state.lock().doubt(None);
                 room.take_in(&lock, None).await
             } else {
                 room.refresh(&lock).await
             };
             // Upkeep tries again for a room that is in doubt.
-            outcome.inspect_err(|_| room.scene.lock().doubt(None))
+            outcome.inspect_err(|_| room.state.lock().doubt(None))
         });
     }
 
@@ -61,20 +61,20 @@ impl LiveRoom {
             report.elsewhere.progress.is_none_or(|it| it.version > version || it.said > heard)
         });
         let stored = if is_behind || self.is_in_doubt() {
-            self.scene.lock().doubt(None);
+            self.state.lock().doubt(None);
             Some(self.load(heard).await?)
         } else {
             None
         };
-        self.update(|scene| {
-            report.iter().for_each(|report| scene.hear(report));
+        self.update(|live| {
+            report.iter().for_each(|report| live.hear(report));
             let Some((era, mut loaded)) = stored else { return };
             if era != self.era() {
-                self.enter_era(scene, era, loaded.as_mut());
+                self.enter_era(live, era, loaded.as_mut());
             }
             match loaded {
-                Some(loaded) => scene.adopt(loaded, self.context()),
-                None => scene.adopt_absence(),
+                Some(loaded) => live.adopt(loaded, self.context()),
+                None => live.adopt_absence(),
             }
         });
         Ok(())

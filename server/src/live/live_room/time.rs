@@ -7,7 +7,7 @@ use connect4_protocol::{ErrorReply, Status};
 
 use super::{ChangeLock, LiveRoom};
 use crate::domain::room::{Moment, Person};
-use crate::live::scene::Scene;
+use crate::live::state::LiveState;
 use crate::store::expiry;
 
 /// A stay puts the expiry off in steps of this size, so that it seldom costs a write.
@@ -18,30 +18,30 @@ pub(super) struct WaitingMove<'a>(&'a LiveRoom);
 
 impl Drop for WaitingMove<'_> {
     fn drop(&mut self) {
-        self.0.scene.lock().end_wait();
+        self.0.state.lock().end_wait();
     }
 }
 
 impl LiveRoom {
     /// A move can wait behind another change, or for the store. `None` if its wait is of no account.
     pub(super) fn note_move(&self, by: Person) -> Option<WaitingMove<'_>> {
-        let is_noted = self.scene.lock().begin_wait(by);
+        let is_noted = self.state.lock().begin_wait(by);
         is_noted.then(|| WaitingMove(self))
     }
 
     /// Acts on whichever deadline has come, and sets the alarm for the next.
     pub(in crate::live) async fn act_on_time(self: &Arc<Self>) -> Result<(), ErrorReply> {
         let must_change = {
-            let mut scene = self.scene.lock();
-            scene.clear_alarm(self.context());
-            let (room, moment) = (scene.room(), scene.company().moment(self.context(), None));
+            let mut live = self.state.lock();
+            live.clear_alarm(self.context());
+            let (room, moment) = (live.room(), live.members().moment(self.context(), None));
             room.is_overdue(&moment) || room.settle_outage(&moment).is_some()
         };
         if must_change {
             return self.settle().await;
         }
         // The alarm may be for a version that this node has not heard of.
-        if self.read(|scene| scene.room().status() == Status::Playing) {
+        if self.read(|live| live.room().status() == Status::Playing) {
             self.catch_up().await?;
         }
         self.update(|_| ());
@@ -61,30 +61,30 @@ impl LiveRoom {
         returning: Option<Person>,
     ) -> Result<(), ErrorReply> {
         let context = self.context();
-        let moment = |scene: &Scene| scene.company().moment(context, returning);
+        let moment = |live: &LiveState| live.members().moment(context, returning);
         let Some(deadline) = self.read(|it| it.room().ends_at(&moment(it))) else { return Ok(()) };
         let now = context.health.ask(context.clock.confirm(deadline)).await?;
-        let ended = self.read(|scene| scene.room().time_out(&Moment { now, ..moment(scene) }));
+        let ended = self.read(|live| live.room().time_out(&Moment { now, ..moment(live) }));
         if let Some(ended) = ended
             && let Some(stored) = self.commit(lock, ended, None).await?
         {
-            self.update(|scene| scene.adopt(stored, context));
+            self.update(|live| live.adopt(stored, context));
         }
         Ok(())
     }
 
     /// Puts the expiry off because someone is here.
     pub(crate) fn keep_alive(self: &Arc<Self>) {
-        let mut scene = self.scene.lock();
-        let wanted = expiry(scene.room(), self.context().clock.date());
-        if wanted.duration_since(scene.expires_at()).as_secs() < EXPIRY_STEP.as_secs() as i64 {
+        let mut live = self.state.lock();
+        let wanted = expiry(live.room(), self.context().clock.date());
+        if wanted.duration_since(live.expires_at()).as_secs() < EXPIRY_STEP.as_secs() as i64 {
             return;
         }
-        let (stored, room) = (scene.replace_expiry(wanted), Arc::clone(self));
+        let (stored, room) = (live.replace_expiry(wanted), Arc::clone(self));
         tokio::spawn(async move {
             let context = room.context();
             if context.health.ask(context.rooms.keep_until(room.code(), wanted)).await.is_err() {
-                room.scene.lock().replace_expiry(stored);
+                room.state.lock().replace_expiry(stored);
             }
         });
     }

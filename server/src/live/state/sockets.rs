@@ -1,10 +1,10 @@
-//! Sockets coming into a scene, talking and going.
+//! Sockets coming into a live state, talking and going.
 
 use std::sync::Arc;
 
 use connect4_protocol::{ChatLine, ChatLog, Joined, ServerMessage, Token};
 
-use super::Scene;
+use super::LiveState;
 use crate::domain::room::{Conduct, Person};
 use crate::live::context::RoomContext;
 use crate::live::player::{PlayerSocket, Standing};
@@ -23,7 +23,7 @@ pub(in crate::live) enum Role {
     Spectator { key: usize },
 }
 
-impl Scene {
+impl LiveState {
     /// Lets a socket in, and sends it `joined`, the state and, for a player, the chat so far.
     pub(in crate::live) fn admit(
         &mut self,
@@ -35,13 +35,13 @@ impl Scene {
             Pass::Seat(person, token, standing) => {
                 let player =
                     PlayerSocket::new(outbox.clone(), (person, token), standing, &self.room);
-                self.company.players.push(player);
+                self.members.players.push(player);
                 Role::Player(person)
             }
             Pass::Spectator => {
                 let joined = Joined { room: self.code, seat: None, token: None };
                 outbox.reply(&ServerMessage::Joined(joined));
-                Role::Spectator { key: self.company.audience.add(Arc::clone(outbox)) }
+                Role::Spectator { key: self.members.spectators.add(Arc::clone(outbox)) }
             }
         };
         // A room that has closed meanwhile, or a seat that was erased, has sent `left`, and nothing
@@ -69,26 +69,26 @@ impl Scene {
 
     pub(in crate::live) fn remove(&mut self, outbox: &Arc<Outbox>, role: Role) {
         match role {
-            Role::Player(_) => self.company.players.retain(|player| !player.is(outbox)),
-            Role::Spectator { key } => self.company.audience.remove(key),
+            Role::Player(_) => self.members.players.retain(|player| !player.is(outbox)),
+            Role::Spectator { key } => self.members.spectators.remove(key),
         }
     }
 
     /// Records a walk-out, if this socket's going would be one.
     pub(in crate::live) fn judge_departure(&mut self, outbox: &Arc<Outbox>, context: &RoomContext) {
-        let Some(person) = self.company.player(outbox).map(|player| player.person) else { return };
+        let Some(person) = self.members.player(outbox).map(|player| player.person) else { return };
         let walks_out = self.room.tries_conduct()
-            && self.company.sockets_of(person).count() == 1
+            && self.members.sockets_of(person).count() == 1
             && context.clock.dropped_since().is_none()
-            && self.room.would_walk_out(person, &self.company.moment(context, None));
-        if let Some(player) = self.company.player(outbox).filter(|_| walks_out) {
+            && self.room.would_walk_out(person, &self.members.moment(context, None));
+        if let Some(player) = self.members.player(outbox).filter(|_| walks_out) {
             player.conclude_trial(Some(Conduct::WalkedOut));
         }
     }
 
     pub(in crate::live) fn send_state(&mut self, outbox: &Arc<Outbox>, context: &RoomContext) {
         let frame = Frame::new(&ServerMessage::State(self.state(context)));
-        match self.company.player(outbox) {
+        match self.members.player(outbox) {
             Some(player) => player.send_state(self.code, &self.room, &frame),
             None => outbox.send(&frame),
         }
@@ -100,29 +100,29 @@ impl Scene {
             return self.tell_players(&ServerMessage::Chat(line));
         }
         let frame = Frame::new(&ServerMessage::Chat(line));
-        self.chores.serve_audience |= self.company.audience.post(frame);
+        self.new_tasks.serve_spectators |= self.members.spectators.post(frame);
     }
 
     pub(super) fn tell_players(&self, message: &ServerMessage) {
         let frame = Frame::new(message);
-        let seated = self.company.players.iter().filter(|it| !self.room.is_erased(it.person));
+        let seated = self.members.players.iter().filter(|it| !self.room.is_erased(it.person));
         seated.for_each(|player| player.outbox.send(&frame));
     }
 
     /// Sends a spectator whatever is still on its way to it.
     pub(in crate::live) fn flush_feed(&mut self, role: Role) {
         if let Role::Spectator { key } = role {
-            self.company.audience.catch_up(key);
+            self.members.spectators.catch_up(key);
         }
     }
 
     /// Sends the sockets of an erased seat the result, and lets them go.
     pub(super) fn dismiss_erased(&mut self, context: &RoomContext) {
-        if !self.company.players.iter().any(|player| self.room.is_erased(player.person)) {
+        if !self.members.players.iter().any(|player| self.room.is_erased(player.person)) {
             return;
         }
         let (room, state) = (&self.room, Frame::new(&ServerMessage::State(self.state(context))));
-        for mut player in self.company.players.extract_if(.., |it| room.is_erased(it.person)) {
+        for mut player in self.members.players.extract_if(.., |it| room.is_erased(it.person)) {
             player.send_state(self.code, room, &state);
             player.outbox.send(&Frame::new(&ServerMessage::Left));
         }
@@ -130,13 +130,13 @@ impl Scene {
 
     pub(super) fn dismiss_everyone(&mut self) {
         let left = Frame::new(&ServerMessage::Left);
-        self.company.players.drain(..).for_each(|player| player.outbox.send(&left));
-        self.company.audience.dismiss(&left);
+        self.members.players.drain(..).for_each(|player| player.outbox.send(&left));
+        self.members.spectators.dismiss(&left);
     }
 
     /// Lets the sockets go whose token has ended with their player's keys.
     pub(super) fn dismiss_shut_out(&mut self) {
-        for player in self.company.players.extract_if(.., |it| it.is_shut_out_of(&self.room)) {
+        for player in self.members.players.extract_if(.., |it| it.is_shut_out_of(&self.room)) {
             player.outbox.reply(&ServerMessage::Left);
         }
     }

@@ -16,13 +16,13 @@ const CROWD: usize = 500;
 
 /// Most rooms never have a spectator, so until one comes this is only an empty pointer.
 #[derive(Default)]
-pub(super) struct Audience(Option<Box<Gallery>>);
+pub(super) struct Spectators(Option<Box<Feed>>);
 
 #[derive(Default)]
-struct Gallery {
+struct Feed {
     spectators: Slab<Spectator>,
     /// Numbered frames that someone has yet to be sent.
-    feed: VecDeque<(u64, Frame)>,
+    frames: VecDeque<(u64, Frame)>,
     posted: u64,
     next_key: usize,
     /// Keys to visit before everyone is up to date. Zero when nobody is serving.
@@ -35,9 +35,9 @@ struct Spectator {
     seen: u64,
 }
 
-impl Audience {
+impl Spectators {
     pub(super) fn count(&self) -> u32 {
-        self.0.as_ref().map_or(0, |gallery| gallery.spectators.len() as u32)
+        self.0.as_ref().map_or(0, |feed| feed.spectators.len() as u32)
     }
 
     pub(super) fn add(&mut self, outbox: Arc<Outbox>) -> usize {
@@ -45,41 +45,41 @@ impl Audience {
     }
 
     pub(super) fn remove(&mut self, key: usize) {
-        if let Some(gallery) = &mut self.0 {
-            gallery.spectators.try_remove(key);
+        if let Some(feed) = &mut self.0 {
+            feed.spectators.try_remove(key);
         }
     }
 
     pub(super) fn outboxes(&self) -> impl Iterator<Item = &Arc<Outbox>> {
-        self.0.iter().flat_map(|gallery| &gallery.spectators).map(|(_, it)| &it.outbox)
+        self.0.iter().flat_map(|feed| &feed.spectators).map(|(_, it)| &it.outbox)
     }
 
     /// Sends everyone a last frame, and lets them go.
     pub(super) fn dismiss(&mut self, farewell: &Frame) {
-        let spectators = self.0.take().into_iter().flat_map(|gallery| gallery.spectators);
+        let spectators = self.0.take().into_iter().flat_map(|feed| feed.spectators);
         spectators.for_each(|(_, spectator)| spectator.outbox.send(farewell));
     }
 
     /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
     /// called until it is done.
     pub(super) fn post(&mut self, frame: Frame) -> bool {
-        self.0.as_mut().is_some_and(|gallery| gallery.post(frame))
+        self.0.as_mut().is_some_and(|feed| feed.post(frame))
     }
 
     /// Returns true while there are more to serve.
     pub(super) fn serve_some(&mut self) -> bool {
-        self.0.as_mut().is_some_and(|gallery| gallery.serve_some())
+        self.0.as_mut().is_some_and(|feed| feed.serve_some())
     }
 
     /// Sends one spectator what it has not had.
     pub(super) fn catch_up(&mut self, key: usize) {
-        if let Some(gallery) = &mut self.0 {
-            gallery.catch_up(key);
+        if let Some(feed) = &mut self.0 {
+            feed.catch_up(key);
         }
     }
 }
 
-impl Gallery {
+impl Feed {
     fn add(&mut self, outbox: Arc<Outbox>) -> usize {
         let capacity = self.spectators.capacity();
         let key = self.spectators.insert(Spectator { outbox, seen: self.posted });
@@ -97,13 +97,13 @@ impl Gallery {
             return false;
         }
         if frame.is_state() && self.spectators.len() > CROWD {
-            self.feed.retain(|(_, old)| !old.is_state());
+            self.frames.retain(|(_, old)| !old.is_state());
         }
         self.posted += 1;
-        self.feed.push_back((self.posted, frame));
-        if self.feed.len() > LONGEST_FEED {
-            let latest_state = self.feed.iter().rposition(|(_, frame)| frame.is_state());
-            self.feed.remove(usize::from(latest_state == Some(0)));
+        self.frames.push_back((self.posted, frame));
+        if self.frames.len() > LONGEST_FEED {
+            let latest_state = self.frames.iter().rposition(|(_, frame)| frame.is_state());
+            self.frames.remove(usize::from(latest_state == Some(0)));
         }
         self.keys_left = self.spectators.capacity();
         is_idle
@@ -117,7 +117,7 @@ impl Gallery {
             self.keys_left -= 1;
         }
         if self.keys_left == 0 {
-            self.feed.clear();
+            self.frames.clear();
         }
         self.keys_left > 0
     }
@@ -126,8 +126,8 @@ impl Gallery {
     fn catch_up(&mut self, key: usize) -> bool {
         let Some(spectator) = self.spectators.get_mut(key) else { return false };
         let seen = std::mem::replace(&mut spectator.seen, self.posted);
-        let first_unseen = self.feed.partition_point(|&(number, _)| number <= seen);
-        spectator.outbox.send_all(self.feed.range(first_unseen..).map(|(_, frame)| frame));
+        let first_unseen = self.frames.partition_point(|&(number, _)| number <= seen);
+        spectator.outbox.send_all(self.frames.range(first_unseen..).map(|(_, frame)| frame));
         seen < self.posted
     }
 }
@@ -141,21 +141,21 @@ mod tests {
     use super::*;
 
     #[tokio::test]
-    async fn a_round_reaches_everyone_though_the_audience_grows_during_it() {
+    async fn a_round_reaches_everyone_though_more_come_during_it() {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let mut audience = Audience::default();
+        let mut spectators = Spectators::default();
         let mut readers = Vec::new();
         for count in 1..=17 {
             readers.push(TcpStream::connect(listener.local_addr().unwrap()).await.unwrap());
             if count == 17 {
-                assert!(audience.post(Frame::new(&ServerMessage::Pong)));
-                assert!(audience.serve_some());
-                audience.post(Frame::new(&ServerMessage::Left));
+                assert!(spectators.post(Frame::new(&ServerMessage::Pong)));
+                assert!(spectators.serve_some());
+                spectators.post(Frame::new(&ServerMessage::Left));
             }
-            audience.add(Outbox::new(listener.accept().await.unwrap().0.into_split().1));
+            spectators.add(Outbox::new(listener.accept().await.unwrap().0.into_split().1));
         }
-        while audience.serve_some() {}
-        drop(audience);
+        while spectators.serve_some() {}
+        drop(spectators);
         for reader in &mut readers[..16] {
             let mut received = Vec::new();
             reader.read_to_end(&mut received).await.unwrap();

@@ -10,9 +10,9 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 pub(super) use self::sockets::{Pass, Role};
-use super::company::Company;
 use super::context::{Loaded, RoomContext};
-use super::tap::Taps;
+use super::members::Members;
+use super::observer::Observers;
 use crate::cluster::{Announcement, Change, Entry};
 use crate::domain::conversation::Conversation;
 use crate::domain::room::{Moment, Person, Room};
@@ -22,7 +22,7 @@ use crate::ws::Frame;
 /// How often a waiting room looks whether its host has been moved into or out of a pool.
 const POOL_CHECK: Duration = Duration::from_secs(1);
 
-pub(super) struct Scene {
+pub(super) struct LiveState {
     code: RoomCode,
     /// Only ever a version that the store has confirmed.
     room: Room,
@@ -30,8 +30,8 @@ pub(super) struct Scene {
     expires_at: Timestamp,
     /// A commit or a read has not succeeded, so the store may be ahead of this.
     in_doubt: bool,
-    company: Company,
-    taps: Taps,
+    members: Members,
+    observers: Observers,
     /// What the last state to everyone showed.
     shown: Option<Shown>,
     shown_spectators: u32,
@@ -39,7 +39,7 @@ pub(super) struct Scene {
     announced: Announced,
     unsent_news: Option<Change>,
     alarm: Option<ServiceTime>,
-    chores: Chores,
+    new_tasks: NewTasks,
     count_timer_runs: bool,
     /// Whether this node counts the game among those in play.
     is_counted: bool,
@@ -60,32 +60,32 @@ struct Announced {
     entry: Option<Box<Entry>>,
     spectators: u32,
     is_occupied: bool,
-    is_tapped: bool,
+    is_observed: bool,
 }
 
-/// Tasks that the scene needs started.
+/// Tasks that the live state needs started.
 #[derive(Default)]
-pub(super) struct Chores {
-    pub(super) serve_audience: bool,
+pub(super) struct NewTasks {
+    pub(super) serve_spectators: bool,
     pub(super) send_count_later: bool,
 }
 
-impl Scene {
+impl LiveState {
     pub(super) fn new(code: RoomCode, loaded: Loaded, context: &RoomContext) -> Self {
         Self {
             code,
-            company: Company::new(context.departures.of(code, &loaded.room)),
+            members: Members::new(context.departures.of(code, &loaded.room)),
             room: loaded.room,
             conversation: loaded.conversation.unwrap_or_default(),
             expires_at: loaded.expires_at,
             in_doubt: false,
-            taps: Taps::default(),
+            observers: Observers::default(),
             shown: None,
             shown_spectators: 0,
             announced: Announced::default(),
             unsent_news: None,
             alarm: None,
-            chores: Chores::default(),
+            new_tasks: NewTasks::default(),
             count_timer_runs: false,
             is_counted: false,
         }
@@ -99,45 +99,45 @@ impl Scene {
         &self.conversation
     }
 
-    pub(super) fn company(&self) -> &Company {
-        &self.company
+    pub(super) fn members(&self) -> &Members {
+        &self.members
     }
 
-    pub(super) fn taps(&self) -> &Taps {
-        &self.taps
+    pub(super) fn observers(&self) -> &Observers {
+        &self.observers
     }
 
-    pub(super) fn taps_mut(&mut self) -> &mut Taps {
-        &mut self.taps
+    pub(super) fn observers_mut(&mut self) -> &mut Observers {
+        &mut self.observers
     }
 
     pub(super) fn state(&self, context: &RoomContext) -> State {
-        self.room.state(self.code, &self.company.moment(context, None))
+        self.room.state(self.code, &self.members.moment(context, None))
     }
 
     /// Brings everyone up to date with whatever has changed: the sockets here, the other nodes and
-    /// the agenda. Says whether a state went out.
+    /// the alarms. Says whether a state went out.
     pub(super) fn publish(&mut self, context: &RoomContext) -> bool {
         self.dismiss_shut_out();
         if self.room.is_closed() {
             self.dismiss_everyone();
         }
         self.dismiss_erased(context);
-        let came_or_went = self.company.take_attendance(context);
-        if came_or_went && self.company.players.is_empty() && self.room.status() == Status::Playing
+        let came_or_went = self.members.take_attendance(context);
+        if came_or_went && self.members.players.is_empty() && self.room.status() == Status::Playing
         {
-            context.departures.note(self.code, self.company.here().people);
+            context.departures.note(self.code, self.members.here().people);
         }
-        let moment = self.company.moment(context, None);
+        let moment = self.members.moment(context, None);
         let shown = Some(Shown::of(&self.room, &moment));
         let is_new = std::mem::replace(&mut self.shown, shown) != shown && !self.room.is_closed();
         if is_new {
             self.broadcast(&moment);
         } else if moment.presence.spectators != self.shown_spectators {
-            self.chores.send_count_later |= !std::mem::replace(&mut self.count_timer_runs, true);
+            self.new_tasks.send_count_later |= !std::mem::replace(&mut self.count_timer_runs, true);
         }
         if is_new || self.room.is_closed() {
-            self.taps.note_change();
+            self.observers.note_change();
         }
         self.tell_other_nodes(context, came_or_went, is_new);
         self.set_alarm(context, &moment);
@@ -149,7 +149,7 @@ impl Scene {
     fn count_game(&mut self, context: &RoomContext, moment: &Moment) {
         let connected = Person::BOTH.into_iter().find(|&it| moment.presence.is_connected(it));
         let counts = self.room.status() == Status::Playing
-            && connected.is_some_and(|person| self.company.here().is_connected(person));
+            && connected.is_some_and(|person| self.members.here().is_connected(person));
         if std::mem::replace(&mut self.is_counted, counts) != counts {
             context.metrics.games_in_play.inc_by(if counts { 1 } else { -1 });
         }
@@ -158,40 +158,40 @@ impl Scene {
     /// Sends the state to everyone: first whoever is to move, and spectators last.
     fn broadcast(&mut self, moment: &Moment) {
         self.shown_spectators = moment.presence.spectators;
-        if self.company.here().is_empty() {
+        if self.members.here().is_empty() {
             return;
         }
         let state = self.room.state(self.code, moment);
         let to_move = state.turn;
         let frame = Frame::new(&ServerMessage::State(state));
         for is_to_move in [true, false] {
-            for player in &mut self.company.players {
+            for player in &mut self.members.players {
                 if (Some(self.room.seat_of(player.person)) == to_move) == is_to_move {
                     player.judge(&self.room);
                     player.send_state(self.code, &self.room, &frame);
                 }
             }
         }
-        self.chores.serve_audience |= self.company.audience.post(frame);
+        self.new_tasks.serve_spectators |= self.members.spectators.post(frame);
     }
 
     /// A count of spectators goes only with a state, so a wave of them costs one write a second.
     fn tell_other_nodes(&mut self, context: &RoomContext, came_or_went: bool, with_count: bool) {
-        let presence = self.company.here();
+        let presence = self.members.here();
         let is_occupied = !presence.is_empty();
         let with_count = with_count || came_or_went || is_occupied != self.announced.is_occupied;
-        let entry = self.company.entry(&self.room, self.shown_spectators);
+        let entry = self.members.entry(&self.room, self.shown_spectators);
         let spectators = if with_count { presence.spectators } else { self.announced.spectators };
-        let (is_tapped, old) = (self.taps.any(), &self.announced);
+        let (is_observed, old) = (self.observers.any(), &self.announced);
         let has_changed = entry != old.entry.as_deref().copied().unwrap_or_default()
-            || (spectators, is_occupied, is_tapped)
-                != (old.spectators, old.is_occupied, old.is_tapped);
+            || (spectators, is_occupied, is_observed)
+                != (old.spectators, old.is_occupied, old.is_observed);
         let news = self.unsent_news.take_if(|_| !self.in_doubt);
         if has_changed || came_or_went {
             // This serves as the news too, so no node shows a player who has just sat down as away.
-            context.roll.announce(self.code, Announcement { presence, is_tapped, entry });
+            context.roll.announce(self.code, Announcement { presence, is_observed, entry });
             let entry = (entry != Entry::default()).then(|| Box::new(entry));
-            self.announced = Announced { entry, spectators, is_occupied, is_tapped };
+            self.announced = Announced { entry, spectators, is_occupied, is_observed };
         } else if let Some(change) = news {
             context.news.send(self.code, change);
         }
@@ -199,7 +199,7 @@ impl Scene {
 
     /// An alarm that is early only leads to a later one, so most moves need not move it.
     fn set_alarm(&mut self, context: &RoomContext, moment: &Moment) {
-        let has_standing = || self.company.players.iter().any(|it| it.standing().is_some());
+        let has_standing = || self.members.players.iter().any(|it| it.standing().is_some());
         let wanted = if self.room.is_seeking() && has_standing() {
             Some(moment.now + POOL_CHECK)
         } else {
@@ -207,13 +207,13 @@ impl Scene {
         };
         if let Some(time) = wanted.filter(|&time| self.alarm.is_none_or(|set| time < set)) {
             self.clear_alarm(context);
-            context.agenda.set(*self.alarm.insert(time), self.code);
+            context.alarms.set(*self.alarm.insert(time), self.code);
         }
     }
 
     pub(super) fn clear_alarm(&mut self, context: &RoomContext) {
         if let Some(time) = self.alarm.take() {
-            context.agenda.cancel(time, self.code);
+            context.alarms.cancel(time, self.code);
         }
     }
 
@@ -224,9 +224,9 @@ impl Scene {
 
     pub(super) fn count_is_due(&mut self, context: &RoomContext) {
         self.count_timer_runs = false;
-        let spectators = self.company.moment(context, None).presence.spectators;
+        let spectators = self.members.moment(context, None).presence.spectators;
         if spectators != self.shown_spectators
-            || self.company.audience.count() != self.announced.spectators
+            || self.members.spectators.count() != self.announced.spectators
         {
             self.shown = None;
         }
@@ -234,24 +234,24 @@ impl Scene {
 
     /// Notes that a move has arrived, if its player's time is running, and says whether it did.
     pub(super) fn begin_wait(&mut self, by: Person) -> bool {
-        let counts = self.company.waiting_move.is_none() && self.room.timed_mover() == Some(by);
+        let counts = self.members.waiting_move.is_none() && self.room.timed_mover() == Some(by);
         if counts {
-            self.company.waiting_move = Some((by, Instant::now()));
+            self.members.waiting_move = Some((by, Instant::now()));
         }
         counts
     }
 
     pub(super) fn end_wait(&mut self) {
-        self.company.waiting_move = None;
+        self.members.waiting_move = None;
     }
 
-    pub(super) fn take_chores(&mut self) -> Chores {
-        std::mem::take(&mut self.chores)
+    pub(super) fn take_new_tasks(&mut self) -> NewTasks {
+        std::mem::take(&mut self.new_tasks)
     }
 
     /// Returns true while there are more spectators to serve.
-    pub(super) fn serve_audience(&mut self) -> bool {
-        self.company.audience.serve_some()
+    pub(super) fn serve_spectators(&mut self) -> bool {
+        self.members.spectators.serve_some()
     }
 }
 

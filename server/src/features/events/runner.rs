@@ -8,8 +8,8 @@ use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
 use tokio::task::{JoinHandle, spawn_blocking};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::errand::{Errand, Errands};
-use super::gallery::Gallery;
+use super::request::{Request, Requests};
+use super::subscribers::Subscribers;
 use super::{Events, Parts, rewind};
 use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
 use crate::domain::room::{Room, TokenHash};
@@ -28,9 +28,9 @@ const REST_AFTER_DAMAGE: Duration = Duration::from_secs(5);
 const AUDIT_INTERVAL: Duration = Duration::from_secs(10);
 /// How long an event that nobody needs stays in memory.
 const LINGER: Duration = Duration::from_secs(30);
-const ERRANDS_PER_ROUND: usize = 256;
+const REQUESTS_PER_ROUND: usize = 256;
 
-pub(super) struct Steward {
+pub(super) struct Runner {
     events: Arc<Events>,
     code: RoomCode,
     /// Between rounds it is exactly what the store had at `version`.
@@ -41,41 +41,51 @@ pub(super) struct Steward {
     former: Option<(Event, u64)>,
     /// The entrants who are connected to other nodes.
     elsewhere: Crowd,
-    gallery: Gallery,
+    subscribers: Subscribers,
     /// The latest check of the rooms in play, and when it was begun.
     audit: Option<(JoinHandle<()>, Instant)>,
 }
 
-impl Steward {
+impl Runner {
     pub(super) fn new(events: Arc<Events>, code: RoomCode) -> Self {
-        let (gallery, elsewhere) = (Gallery::new(code), Crowd::default());
+        let (subscribers, elsewhere) = (Subscribers::new(code), Crowd::default());
         let (era, former) = Default::default();
-        Self { events, code, event: None, version: 0, era, former, elsewhere, gallery, audit: None }
+        Self {
+            events,
+            code,
+            event: None,
+            version: 0,
+            era,
+            former,
+            elsewhere,
+            subscribers,
+            audit: None,
+        }
     }
 
-    pub(super) async fn serve(mut self, mut waiting: Errands) {
+    pub(super) async fn serve(mut self, mut waiting: Requests) {
         let (mut next_round, mut needed_at) = (Instant::now(), Instant::now());
         loop {
-            let mut errands = Vec::new();
+            let mut requests = Vec::new();
             let _ =
-                timeout_at(next_round, waiting.recv_many(&mut errands, ERRANDS_PER_ROUND)).await;
+                timeout_at(next_round, waiting.recv_many(&mut requests, REQUESTS_PER_ROUND)).await;
             let began = Instant::now();
-            if !errands.is_empty() || !self.gallery.is_empty() || self.is_due() {
+            if !requests.is_empty() || !self.subscribers.is_empty() || self.is_due() {
                 needed_at = began;
             }
-            let outcome = self.round(errands).await;
+            let outcome = self.round(requests).await;
             let is_gone = outcome.is_err_and(|error| error.code == ErrorCode::NoEvent);
             if is_gone {
-                self.gallery.dismiss_everyone(LeftBecause::Deleted);
+                self.subscribers.dismiss_everyone(LeftBecause::Deleted);
                 (self.event, self.version) = (None, 0);
             }
-            let is_idle = is_gone || (self.gallery.is_empty() && began - needed_at > LINGER);
-            if is_idle && self.events.dismiss_steward(self.code, &waiting) {
+            let is_idle = is_gone || (self.subscribers.is_empty() && began - needed_at > LINGER);
+            if is_idle && self.events.dismiss_runner(self.code, &waiting) {
                 return;
             }
             next_round = began
                 + match self.event.as_ref().map(|event| event.head().status()) {
-                    Some(_) if self.gallery.is_empty() => ROUND_WITH_NOBODY_HERE,
+                    Some(_) if self.subscribers.is_empty() => ROUND_WITH_NOBODY_HERE,
                     Some(EventStatus::Running) => ROUND_WHILE_RUNNING,
                     Some(_) => ROUND_OTHERWISE,
                     None if self.former.is_some() => ROUND_OTHERWISE,
@@ -90,8 +100,8 @@ impl Steward {
         due.is_some_and(|time| time <= self.events.parts.live.clock.now())
     }
 
-    async fn round(&mut self, mut errands: Vec<Box<dyn Errand>>) -> Result<(), ErrorReply> {
-        let outcome = in_time(self.change(&mut errands)).await;
+    async fn round(&mut self, mut requests: Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
+        let outcome = in_time(self.change(&mut requests)).await;
         let stored = match (&mut self.event, outcome) {
             (Some(event), Ok(())) => Ok(&*event),
             (event, outcome) => {
@@ -103,28 +113,28 @@ impl Steward {
         let event = match stored {
             Ok(event) => event,
             Err(error) => {
-                errands.into_iter().for_each(|errand| errand.finish(Err(error.clone())));
+                requests.into_iter().for_each(|request| request.finish(Err(error.clone())));
                 return Err(error);
             }
         };
         let now = self.events.parts.live.clock.now();
-        let mut stage = self.gallery.stage((event, self.version), &self.elsewhere, now);
-        for errand in errands {
-            errand.finish(Ok(&mut stage));
+        let mut publisher = self.subscribers.publisher((event, self.version), &self.elsewhere, now);
+        for request in requests {
+            request.finish(Ok(&mut publisher));
             tokio::task::coop::consume_budget().await;
         }
-        stage.publish().await;
+        publisher.publish().await;
         self.audit_if_due();
         Ok(())
     }
 
     /// Decides on the latest version, again and again until no other node gets there first.
-    async fn change(&mut self, errands: &mut Vec<Box<dyn Errand>>) -> Result<(), ErrorReply> {
+    async fn change(&mut self, requests: &mut Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
         let events = Arc::clone(&self.events);
         let Parts { store, crowds, live, metrics, most_rooms, .. } = &events.parts;
         loop {
             let results = self.read().await?;
-            let here = self.gallery.crowd_to_pair();
+            let here = self.subscribers.crowd_to_pair();
             let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
             self.elsewhere = live.health.ask(elsewhere).await?;
 
@@ -133,8 +143,8 @@ impl Steward {
             for (index, verdict) in results.into_iter().filter(|_| live.health.is_up()) {
                 event.settle(index, verdict, now);
             }
-            errands.retain(|errand| !errand.is_abandoned());
-            errands.iter_mut().for_each(|errand| errand.decide(event, now));
+            requests.retain(|request| !request.is_abandoned());
+            requests.iter_mut().for_each(|request| request.decide(event, now));
             if live.clock.is_in_step() && event.head().status() == EventStatus::Running {
                 let mut codes = TokenHash::of(&secret::new_token()?).room_codes();
                 let codes = (live.rooms.stored() < *most_rooms).then_some(&mut codes as _);
@@ -218,7 +228,7 @@ impl Steward {
 
     fn compare_with_former(&mut self) {
         let Some((former, version)) = self.former.take() else { return };
-        self.gallery.forget_shown();
+        self.subscribers.forget_shown();
         let goes_on = |event| rewind::goes_on((&former, version), (event, self.version));
         if !self.event.as_ref().is_some_and(goes_on) {
             tracing::warn!(
@@ -226,7 +236,7 @@ impl Steward {
                 version,
                 "history has changed: the database has lost what this event showed, so its people start over"
             );
-            self.gallery.start_over();
+            self.subscribers.start_over();
         }
     }
 

@@ -28,20 +28,20 @@ const INTERVAL_IN_A_LARGE_EVENTS_GAME: Duration = Duration::from_secs(5);
 const INTERVAL_WITH_NO_CHANGE: Duration = Duration::from_secs(15);
 const PAUSE_BEFORE_RETRY: Duration = Duration::from_millis(500);
 
-pub(super) struct Gallery {
+pub(super) struct Subscribers {
     code: RoomCode,
-    guests: Vec<Guest>,
+    sockets: Vec<Subscriber>,
     /// The version and the crowd that are being shown.
     shown: (u64, Crowd),
     /// Counts the changes of `shown`.
-    edition: u64,
-    /// Worked out when an edition is first needed.
+    revision: u64,
+    /// Worked out when a revision is first needed.
     table: Option<Table>,
 }
 
-/// A gallery while its event stands still, so that it can be shown.
-pub(super) struct Stage<'a> {
-    gallery: &'a mut Gallery,
+/// The subscribers while their event stands still, so that it can be shown.
+pub(super) struct Publisher<'a> {
+    subscribers: &'a mut Subscribers,
     event: &'a Event,
     now: ServiceTime,
     /// The `event` message up to the last row that everyone gets.
@@ -62,7 +62,7 @@ pub(crate) struct Ticket {
     retry_at: Option<Instant>,
 }
 
-struct Guest {
+struct Subscriber {
     outbox: Arc<Outbox>,
     /// Absent for a follower.
     entrant: Option<(usize, TokenHash)>,
@@ -74,7 +74,7 @@ struct Guest {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Told {
-    edition: u64,
+    revision: u64,
     waiting: Option<Waiting>,
     room: Option<RoomCode>,
 }
@@ -85,37 +85,37 @@ struct Table {
     places: Vec<Option<usize>>,
 }
 
-impl Gallery {
+impl Subscribers {
     pub(super) fn new(code: RoomCode) -> Self {
-        Self { code, guests: Vec::new(), shown: Default::default(), edition: 0, table: None }
+        Self { code, sockets: Vec::new(), shown: Default::default(), revision: 0, table: None }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.guests.is_empty()
+        self.sockets.is_empty()
     }
 
     /// The entrants who are here, and whose address may have another game.
     pub(super) fn crowd_to_pair(&mut self) -> Crowd {
-        self.crowd(|guest| guest.held_for().is_none())
+        self.crowd(|socket| socket.held_for().is_none())
     }
 
     /// Forgets the sockets that have gone, and gives the entrants of those left that count.
-    fn crowd(&mut self, counts: impl Fn(&Guest) -> bool) -> Crowd {
-        self.guests.retain(|guest| !guest.room.is_closed());
+    fn crowd(&mut self, counts: impl Fn(&Subscriber) -> bool) -> Crowd {
+        self.sockets.retain(|socket| !socket.room.is_closed());
         let mut crowd = Crowd::default();
-        let counted = self.guests.iter().filter(|guest| counts(guest));
+        let counted = self.sockets.iter().filter(|socket| counts(socket));
         counted.filter_map(|it| it.entrant).for_each(|(index, _)| crowd.add(index));
         crowd
     }
 
     pub(super) fn dismiss_everyone(&mut self, reason: LeftBecause) {
-        self.guests.drain(..).for_each(|guest| guest.dismiss(self.code, reason));
+        self.sockets.drain(..).for_each(|socket| socket.dismiss(self.code, reason));
     }
 
     /// Closes every socket, since the store has lost something that they were shown.
     pub(super) fn start_over(&mut self) {
-        let here = self.guests.drain(..).filter(|guest| !guest.room.is_closed());
-        here.for_each(|guest| start_over(&guest.outbox));
+        let here = self.sockets.drain(..).filter(|socket| !socket.room.is_closed());
+        here.for_each(|socket| start_over(&socket.outbox));
     }
 
     /// Has the next version shown as new, whatever its number.
@@ -123,21 +123,21 @@ impl Gallery {
         self.shown = Default::default();
     }
 
-    pub(super) fn stage<'a>(
+    pub(super) fn publisher<'a>(
         &'a mut self,
         (event, version): (&'a Event, u64),
         elsewhere: &Crowd,
         now: ServiceTime,
-    ) -> Stage<'a> {
+    ) -> Publisher<'a> {
         let latest = (version, self.crowd(|_| true).with(elsewhere));
         if self.shown != latest {
-            (self.shown, self.edition, self.table) = (latest, self.edition + 1, None);
+            (self.shown, self.revision, self.table) = (latest, self.revision + 1, None);
         }
-        Stage { gallery: self, event, now, shared: None, charged: HashSet::new() }
+        Publisher { subscribers: self, event, now, shared: None, charged: HashSet::new() }
     }
 }
 
-impl Stage<'_> {
+impl Publisher<'_> {
     pub(super) fn snapshot(&mut self) -> Snapshot {
         let (standings, pairings) = (Arc::clone(&self.table().rows), self.event.pairings().clone());
         Snapshot { view: self.view(), standings, pairings }
@@ -150,53 +150,54 @@ impl Stage<'_> {
         entrant: Option<(usize, Token)>,
         allowance: Option<Arc<dyn Allowance>>,
     ) -> Ticket {
-        let (event, (sender, room)) = (self.gallery.code, watch::channel(None));
+        let (event, (sender, room)) = (self.subscribers.code, watch::channel(None));
         if let Some((index, token)) = entrant.clone() {
             let entered = Entered { event, entrant: index as u32 + 1, token };
             outbox.reply(&ServerMessage::Entered(entered));
         }
         let known_as = entrant.as_ref().map(|(index, token)| (*index, TokenHash::of(token)));
-        let mut guest = Guest { outbox, entrant: known_as, allowance, room: sender, told: None };
-        self.serve(&mut guest);
-        self.gallery.guests.push(guest);
+        let mut socket =
+            Subscriber { outbox, entrant: known_as, allowance, room: sender, told: None };
+        self.serve(&mut socket);
+        self.subscribers.sockets.push(socket);
         Ticket { event, entrant, is_identified: false, room, retry_at: None }
     }
 
     /// Brings each socket up to date, if it is its time.
     pub(super) async fn publish(mut self) {
-        let mut guests = std::mem::take(&mut self.gallery.guests);
-        let is_out = |guest: &mut Guest| {
-            guest.entrant.is_some_and(|(index, token)| {
+        let mut sockets = std::mem::take(&mut self.subscribers.sockets);
+        let is_out = |socket: &mut Subscriber| {
+            socket.entrant.is_some_and(|(index, token)| {
                 let entrant = self.event.entrants().get(index);
                 entrant.is_none_or(|it| it.is_removed() || !it.has_token(token))
             })
         };
-        for guest in guests.extract_if(.., is_out) {
-            guest.dismiss(self.gallery.code, LeftBecause::Removed);
+        for socket in sockets.extract_if(.., is_out) {
+            socket.dismiss(self.subscribers.code, LeftBecause::Removed);
         }
-        for (count, guest) in guests.iter_mut().enumerate() {
+        for (count, socket) in sockets.iter_mut().enumerate() {
             // The messages are long, and a move must not wait for many of them.
-            if self.serve(guest) && count % 4 == 0 {
+            if self.serve(socket) && count % 4 == 0 {
                 tokio::task::yield_now().await;
             }
         }
-        self.gallery.guests = guests;
+        self.subscribers.sockets = sockets;
     }
 
     /// Sends a socket to its game, and the event to the socket. Says whether a message went out.
-    fn serve(&mut self, guest: &mut Guest) -> bool {
-        let entrant = guest.entrant.map(|(index, _)| index);
+    fn serve(&mut self, socket: &mut Subscriber) -> bool {
+        let entrant = socket.entrant.map(|(index, _)| index);
         let room = entrant.and_then(|index| self.event.room_of(index));
         let waiting = entrant.and_then(|index| self.event.waiting(index, self.now));
-        let held_for = (waiting == Some(Waiting::Opponent)).then(|| guest.held_for()).flatten();
+        let held_for = (waiting == Some(Waiting::Opponent)).then(|| socket.held_for()).flatten();
         let waiting = held_for.map(|_| Waiting::RateLimit).or(waiting);
-        let told = Told { edition: self.gallery.edition, waiting, room };
-        let is_due = guest.told.is_none_or(|(old, sent_at)| {
+        let told = Told { revision: self.subscribers.revision, waiting, room };
+        let is_due = socket.told.is_none_or(|(old, sent_at)| {
             self.interval(old, told).is_some_and(|interval| sent_at.elapsed() >= interval)
         });
         // A socket that is only coming back to its game has been told nothing yet.
-        let is_new_game = guest.told.is_some() && room.is_some() && room != *guest.room.borrow();
-        if let (true, Some(allowance), Some(index)) = (is_new_game, &guest.allowance, entrant)
+        let is_new_game = socket.told.is_some() && room.is_some() && room != *socket.room.borrow();
+        if let (true, Some(allowance), Some(index)) = (is_new_game, &socket.allowance, entrant)
             && self.charged.insert(index)
         {
             allowance.charge_for_game();
@@ -204,12 +205,12 @@ impl Stage<'_> {
                 allowance.charge_for_room(room);
             }
         }
-        if is_due && !guest.room.is_closed() {
+        if is_due && !socket.room.is_closed() {
             let own = self.own_part(entrant, waiting, held_for);
-            guest.outbox.send(&Frame::event(self.shared_part(), &own));
-            guest.told = Some((told, Instant::now()));
+            socket.outbox.send(&Frame::event(self.shared_part(), &own));
+            socket.told = Some((told, Instant::now()));
         }
-        guest.room.send_if_modified(|old| std::mem::replace(old, room) != room);
+        socket.room.send_if_modified(|old| std::mem::replace(old, room) != room);
         is_due
     }
 
@@ -256,12 +257,12 @@ impl Stage<'_> {
 
     fn view(&mut self) -> EventView {
         let rows = Arc::clone(&self.table().rows);
-        self.event.view(self.gallery.code, &rows, self.now)
+        self.event.view(self.subscribers.code, &rows, self.now)
     }
 
     fn table(&mut self) -> &Table {
-        self.gallery.table.get_or_insert_with(|| {
-            let rows = self.event.standings(&self.gallery.shown.1);
+        self.subscribers.table.get_or_insert_with(|| {
+            let rows = self.event.standings(&self.subscribers.shown.1);
             let mut places = vec![None; self.event.entrants().len()];
             (0..)
                 .zip(&rows)
@@ -271,7 +272,7 @@ impl Stage<'_> {
     }
 }
 
-impl Guest {
+impl Subscriber {
     fn held_for(&self) -> Option<Duration> {
         self.allowance.as_ref()?.wait()
     }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::audience::Audience;
 use super::context::{Report, RoomContext};
 use super::player::PlayerSocket;
+use super::spectators::Spectators;
 use crate::cluster::{Entry, LEASE, Place, Seek, Want};
 use crate::domain::room::{Attendance, Moment, Person, Presence, Room};
 use crate::domain::time::{ServiceTime, Span};
@@ -19,9 +19,9 @@ const NODE_MARGIN: Duration = Duration::from_secs(1);
 /// shorter wait, such as that for a sync, counts as lag, which needs nothing to be stored.
 const PROMPT_DELIVERY: Duration = Duration::from_millis(100);
 
-pub(super) struct Company {
+pub(super) struct Members {
     pub(super) players: Vec<PlayerSocket>,
-    pub(super) audience: Audience,
+    pub(super) spectators: Spectators,
     /// By person, on this node.
     attendance: [Attendance; 2],
     /// The mover, and the time in which their turn had begun and they could not know it.
@@ -32,10 +32,17 @@ pub(super) struct Company {
     elsewhere: Option<Box<(Option<Presence>, Instant)>>,
 }
 
-impl Company {
+impl Members {
     pub(super) fn new(attendance: [Attendance; 2]) -> Self {
-        let (players, audience) = (Vec::with_capacity(2), Audience::default());
-        Self { players, audience, attendance, late_turn: None, waiting_move: None, elsewhere: None }
+        let (players, spectators) = (Vec::with_capacity(2), Spectators::default());
+        Self {
+            players,
+            spectators,
+            attendance,
+            late_turn: None,
+            waiting_move: None,
+            elsewhere: None,
+        }
     }
 
     /// Answers can come out of order, and the one that was asked for last counts.
@@ -66,7 +73,7 @@ impl Company {
     }
 
     pub(super) fn here(&self) -> Presence {
-        Presence { people: self.attendance, spectators: self.audience.count() }
+        Presence { people: self.attendance, spectators: self.spectators.count() }
     }
 
     pub(super) fn player(&mut self, outbox: &Arc<Outbox>) -> Option<&mut PlayerSocket> {

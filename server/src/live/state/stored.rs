@@ -1,14 +1,14 @@
-//! How a scene takes over what the store has.
+//! How a live state takes over what the store has.
 
 use connect4_protocol::{ChatLog, ServerMessage};
 use jiff::Timestamp;
 
-use super::Scene;
+use super::LiveState;
 use crate::cluster::Change;
 use crate::domain::conversation::Conversation;
 use crate::live::context::{Loaded, Report, RoomContext};
 
-impl Scene {
+impl LiveState {
     pub(in crate::live) fn is_in_doubt(&self) -> bool {
         self.in_doubt
     }
@@ -25,9 +25,9 @@ impl Scene {
     pub(in crate::live) fn adopt(&mut self, loaded: Loaded, context: &RoomContext) {
         if let Some((mover, began)) = loaded.room.turn_begun_since(&self.room) {
             let now = context.clock.now();
-            if self.company.deliver_turn(mover, began, now) {
+            if self.members.deliver_turn(mover, began, now) {
                 // The alarm stores the time that is owed, where the other nodes can see it.
-                context.agenda.set(now, self.code);
+                context.alarms.set(now, self.code);
             }
         }
         (self.room, self.expires_at, self.in_doubt) = (loaded.room, loaded.expires_at, false);
@@ -63,7 +63,7 @@ impl Scene {
     }
 
     pub(in crate::live) fn hear(&mut self, report: &Report) {
-        self.company.hear(report);
+        self.members.hear(report);
     }
 
     /// Notes a new expiry, and gives the old one.

@@ -118,7 +118,7 @@ impl Events {
             if gone.is_empty() {
                 return;
             }
-            // A steward settles results before it runs errands, so a game that had one keeps it.
+            // A runner settles results before it runs requests, so a game that had one keeps it.
             let void = move |event: &mut Event, now| {
                 for &(index, room) in &gone {
                     // If the store has lost the pairing, its number may be another game's.

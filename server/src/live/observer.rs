@@ -1,4 +1,4 @@
-//! A way to see a room's states without being in the room. Whoever taps a room is not counted as a
+//! A way to see a room's states without being in the room. Whoever observes a room is not counted as a
 //! spectator, hears no chat, and costs a move nothing but a wake-up.
 
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use tokio::sync::Notify;
 use super::LiveRoom;
 
 /// Keeps a room in memory and in step with the other nodes, until it is dropped.
-pub(crate) struct Tap {
+pub(crate) struct Observer {
     room: Arc<LiveRoom>,
     bell: Arc<Notify>,
 }
@@ -22,17 +22,17 @@ pub(crate) struct Glimpse {
     pub(crate) state: Option<State>,
 }
 
-/// A scene's side of its taps.
+/// A room's side of its observers.
 #[derive(Default)]
-pub(super) struct Taps {
+pub(super) struct Observers {
     bells: Vec<Arc<Notify>>,
     changes: u64,
 }
 
-impl Tap {
+impl Observer {
     /// `bell` is rung after each change.
     pub(crate) fn new(room: Arc<LiveRoom>, bell: Arc<Notify>) -> Self {
-        room.update(|scene| scene.taps_mut().bells.push(Arc::clone(&bell)));
+        room.update(|live| live.observers_mut().bells.push(Arc::clone(&bell)));
         Self { room, bell }
     }
 
@@ -42,19 +42,19 @@ impl Tap {
 
     /// The room as it is now, unless the glimpse with this number is still current.
     pub(crate) fn glimpse_after(&self, seen: u64) -> Option<Glimpse> {
-        self.room.read(|scene| {
-            let number = scene.taps().changes + 1;
-            let state = || (!scene.room().is_closed()).then(|| scene.state(self.room.context()));
+        self.room.read(|live| {
+            let number = live.observers().changes + 1;
+            let state = || (!live.room().is_closed()).then(|| live.state(self.room.context()));
             (number > seen).then(|| Glimpse { number, state: state() })
         })
     }
 }
 
-impl Drop for Tap {
+impl Drop for Observer {
     fn drop(&mut self) {
-        self.room.update(|scene| {
-            // Several taps may share a bell, so only one of its entries goes.
-            let bells = &mut scene.taps_mut().bells;
+        self.room.update(|live| {
+            // Several observers may share a bell, so only one of its entries goes.
+            let bells = &mut live.observers_mut().bells;
             if let Some(index) = bells.iter().position(|bell| Arc::ptr_eq(bell, &self.bell)) {
                 bells.swap_remove(index);
             }
@@ -62,7 +62,7 @@ impl Drop for Tap {
     }
 }
 
-impl Taps {
+impl Observers {
     pub(super) fn any(&self) -> bool {
         !self.bells.is_empty()
     }

@@ -1,4 +1,4 @@
-//! Requests on their way to an event's steward.
+//! Requests on their way to an event's runner.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -8,20 +8,20 @@ use futures_util::FutureExt;
 use tokio::sync::{mpsc, oneshot};
 
 use super::Events;
-use super::gallery::Stage;
-use super::steward::Steward;
+use super::runner::Runner;
+use super::subscribers::Publisher;
 use crate::domain::event::{Event, Refusal};
 use crate::domain::time::ServiceTime;
 use crate::live::{in_time, unavailable};
 
-pub(super) type Errands = mpsc::UnboundedReceiver<Box<dyn Errand>>;
+pub(super) type Requests = mpsc::UnboundedReceiver<Box<dyn Request>>;
 
-pub(super) trait Errand: Send {
+pub(super) trait Request: Send {
     /// It is called again, on the newer event, if another node's change got there first.
     fn decide(&mut self, event: &mut Event, now: ServiceTime);
 
     /// Answers, once the last decision has been stored or cannot be.
-    fn finish(self: Box<Self>, stored: Result<&mut Stage<'_>, ErrorReply>);
+    fn finish(self: Box<Self>, stored: Result<&mut Publisher<'_>, ErrorReply>);
 
     fn is_abandoned(&self) -> bool;
 }
@@ -33,19 +33,19 @@ struct Call<D, F, T, U> {
     reply: oneshot::Sender<Result<U, ErrorReply>>,
 }
 
-impl<D, F, T: Send, U: Send> Errand for Call<D, F, T, U>
+impl<D, F, T: Send, U: Send> Request for Call<D, F, T, U>
 where
     D: FnMut(&mut Event, ServiceTime) -> Result<T, Refusal> + Send,
-    F: FnOnce(T, &mut Stage<'_>) -> U + Send,
+    F: FnOnce(T, &mut Publisher<'_>) -> U + Send,
 {
     fn decide(&mut self, event: &mut Event, now: ServiceTime) {
         self.decision = Some((self.decide)(event, now));
     }
 
-    fn finish(self: Box<Self>, stored: Result<&mut Stage<'_>, ErrorReply>) {
+    fn finish(self: Box<Self>, stored: Result<&mut Publisher<'_>, ErrorReply>) {
         let Self { decision, then, reply, .. } = *self;
         if !reply.is_closed() {
-            let answer = |stage| Ok(then(decision.ok_or_else(unavailable)??, stage));
+            let answer = |publisher| Ok(then(decision.ok_or_else(unavailable)??, publisher));
             let _ = reply.send(stored.and_then(answer));
         }
     }
@@ -61,23 +61,23 @@ impl Events {
         self: &Arc<Self>,
         code: RoomCode,
         decide: impl FnMut(&mut Event, ServiceTime) -> Result<T, Refusal> + Send + 'static,
-        then: impl FnOnce(T, &mut Stage<'_>) -> U + Send + 'static,
+        then: impl FnOnce(T, &mut Publisher<'_>) -> U + Send + 'static,
     ) -> Result<U, ErrorReply> {
         let (reply, answer) = oneshot::channel();
-        self.summon_steward(code, Some(Box::new(Call { decide, decision: None, then, reply })));
+        self.start_runner(code, Some(Box::new(Call { decide, decision: None, then, reply })));
         in_time(async { answer.await.map_err(|_| unavailable())? }).await
     }
 
-    /// The errand is handed over under the map's lock, so that no steward leaves with one waiting.
-    pub(super) fn summon_steward(
+    /// The request is handed over under the map's lock, so that no runner leaves with one waiting.
+    pub(super) fn start_runner(
         self: &Arc<Self>,
         code: RoomCode,
-        errand: Option<Box<dyn Errand>>,
+        request: Option<Box<dyn Request>>,
     ) {
-        let mut stewards = self.stewards.lock();
-        let steward = stewards.entry(code).or_insert_with(|| {
-            let (sender, errands) = mpsc::unbounded_channel();
-            let work = Steward::new(Arc::clone(self), code).serve(errands);
+        let mut runners = self.runners.lock();
+        let runner = runners.entry(code).or_insert_with(|| {
+            let (sender, requests) = mpsc::unbounded_channel();
+            let work = Runner::new(Arc::clone(self), code).serve(requests);
             let supervisor = self.supervisor.clone();
             self.runtime.spawn(async move {
                 if AssertUnwindSafe(work).catch_unwind().await.is_err() {
@@ -86,19 +86,19 @@ impl Events {
             });
             sender
         });
-        if let Some(errand) = errand {
-            let _ = steward.send(errand);
+        if let Some(request) = request {
+            let _ = runner.send(request);
         }
-        self.parts.metrics.events.set(stewards.len() as i64);
+        self.parts.metrics.events.set(runners.len() as i64);
     }
 
-    /// Says whether the steward may go, which it may not if it has been given more to do.
-    pub(super) fn dismiss_steward(&self, code: RoomCode, errands: &Errands) -> bool {
-        let mut stewards = self.stewards.lock();
-        let may_go = errands.is_empty();
+    /// Says whether the runner may go, which it may not if it has been given more to do.
+    pub(super) fn dismiss_runner(&self, code: RoomCode, requests: &Requests) -> bool {
+        let mut runners = self.runners.lock();
+        let may_go = requests.is_empty();
         if may_go {
-            stewards.remove(&code);
-            self.parts.metrics.events.set(stewards.len() as i64);
+            runners.remove(&code);
+            self.parts.metrics.events.set(runners.len() as i64);
         }
         may_go
     }
