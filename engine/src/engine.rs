@@ -4,7 +4,7 @@ use fastrand::Rng;
 use crate::book::Books;
 use crate::level::{self, beginner, lookahead};
 use crate::position::Position;
-use crate::solver::Solver;
+use crate::solver::{Cancelled, Solver};
 use crate::{BadBook, Level};
 
 /// From this many discs on, the hard level plays perfectly: solving takes it a millisecond or so.
@@ -18,11 +18,6 @@ pub struct Engine {
     solver: Solver,
     books: Books,
 }
-
-/// The caller's `stop` ended a search. What it had proved is kept, so asking again resumes it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the search was cancelled")]
-pub struct Cancelled;
 
 impl Engine {
     /// An engine with a table of `table_bytes` (16 MiB is plenty) and no books. Without books, a

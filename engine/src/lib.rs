@@ -20,5 +20,6 @@ mod position;
 mod solver;
 
 pub use book::{BadBook, MOVE_BOOK, SCORE_BOOK};
-pub use engine::{Cancelled, Engine};
+pub use engine::Engine;
 pub use level::{Level, UnknownLevel};
+pub use solver::Cancelled;

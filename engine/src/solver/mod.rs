@@ -4,12 +4,17 @@ mod order;
 mod parity;
 mod table;
 
+use crate::bits;
 use crate::position::Position;
-use crate::{Cancelled, bits};
 use table::{Bounds, Table};
 
 /// How many positions are searched between two calls of the caller's `stop`.
 const NODES_PER_POLL: u64 = 1 << 12;
+
+/// The caller's `stop` ended a search. What it had proved is kept, so asking again resumes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the search was cancelled")]
+pub struct Cancelled;
 
 /// The memory that searches share.
 pub(crate) struct Solver {
