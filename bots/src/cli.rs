@@ -1,10 +1,11 @@
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
+use connect4_bots_common::scripts::Numbering;
+use connect4_bots_common::terminal::warn;
+use connect4_bots_load as load;
 
-use crate::scripts::Numbering;
-use crate::{duel, load, play, solve};
+use crate::{duel, play, solve};
 
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
@@ -36,7 +37,7 @@ pub fn main() -> ExitCode {
         Command::Solve(numbering) => solve::run(numbering),
     };
     outcome.unwrap_or_else(|cause| {
-        let _ = writeln!(io::stderr(), "connect4-bots: {cause}");
+        warn(&format!("connect4-bots: {cause}"));
         ExitCode::FAILURE
     })
 }

@@ -24,22 +24,14 @@
 //! # }
 //! ```
 
-mod arguments;
 mod cli;
-mod client;
 mod duel;
 mod engines;
-mod fault;
-mod interrupt;
-mod load;
 mod play;
-mod scripts;
-mod secret;
 mod solve;
 
 #[doc(hidden)]
 pub use cli::main;
-pub use client::Client;
-pub use client::error::Error;
+pub use connect4_bots_client::{Client, Error};
 /// The rules and the messages.
 pub use connect4_protocol as protocol;

@@ -13,10 +13,9 @@ const LAYERS: &[(&str, &str)] = &[
         "server/src",
         "supervisor signals runtime metrics secret domain ws store cluster live features api options tasks run",
     ),
-    (
-        "bots/src",
-        "arguments interrupt secret scripts client fault engines solve duel play load cli",
-    ),
+    ("bots/src", "engines solve duel play cli"),
+    ("bots/client/src", "error wire tls endpoint http liveness client"),
+    ("bots/common/src", "arguments fault format runtime secret terminal scripts"),
 ];
 
 #[test]

@@ -1,14 +1,13 @@
 //! Plays one opening from both sides.
 
 use std::fmt;
-use std::sync::Arc;
 
 use connect4_protocol::{Game, Seat};
 use serde::Serialize;
 
 use super::Options;
 use super::review::{self, Mistake};
-use crate::engines::{Engine, Failure, Lapse, Solver};
+use crate::engines::{Engine, Failure, Lapse, Solver, Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,15 +34,15 @@ pub(super) struct Played {
 }
 
 /// One copy of each engine, for one game at a time.
-pub(super) struct Table {
-    options: Arc<Options>,
-    engines: [Engine; 2],
+pub(super) struct Table<'a> {
+    options: &'a Options,
+    pub(super) engines: [Engine; 2],
     reviewer: Solver,
 }
 
-impl Table {
-    pub(super) fn new(options: Arc<Options>) -> Self {
-        let engines = Side::BOTH.map(|side| Engine::new(options.spec(side), options.timing));
+impl<'a> Table<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        let engines = Side::BOTH.map(|side| Engine::new(side.spec(options), options.timing));
         Self { engines, reviewer: Solver::new(), options }
     }
 
@@ -63,11 +62,6 @@ impl Table {
         Ok(pair)
     }
 
-    pub(super) async fn dismiss(self) {
-        let [a, b] = self.engines;
-        tokio::join!(a.dismiss(), b.dismiss());
-    }
-
     async fn play(&mut self, opening: Game, a_seat: Seat, seed: u64) -> Result<Played, String> {
         let (winner, forfeit, mistakes) = Default::default();
         let mut played = Played { moves: opening, opening, a_seat, winner, forfeit, mistakes };
@@ -80,7 +74,7 @@ impl Table {
                     played.winner = played.moves.board().winner();
                 }
                 Err(failure) if failure.lapse == Lapse::Unrunnable => {
-                    return Err(format!("{side} ({}) {failure}", self.options.spec(side)));
+                    return Err(format!("{side} ({}) {failure}", side.spec(self.options)));
                 }
                 Err(failure) => {
                     (played.winner, played.forfeit) = (Some(mover.other()), Some(failure))
@@ -108,6 +102,10 @@ impl Played {
 
 impl Side {
     pub(super) const BOTH: [Self; 2] = [Self::A, Self::B];
+
+    pub(super) fn spec(self, options: &Options) -> &Spec {
+        [&options.a, &options.b][self as usize]
+    }
 }
 
 impl fmt::Display for Side {

@@ -58,11 +58,11 @@ pub(super) struct Blunder {
 impl Report {
     pub(super) fn new(options: &Options, pairs: Vec<Pair>, interrupted: bool) -> Self {
         let mut tally = Tally::default();
-        pairs.iter().for_each(|pair| tally.add(pair));
+        pairs.iter().for_each(|pair| tally.add(pair.each_ref().map(Played::half_points)));
         let games = pairs.into_flattened();
         let reviewed = &games[..options.review.min(games.len())];
         let [a, b] = Side::BOTH.map(|side| Conduct {
-            engine: options.spec(side).to_string(),
+            engine: side.spec(options).to_string(),
             forfeits: games
                 .iter()
                 .filter_map(Played::forfeited_by)

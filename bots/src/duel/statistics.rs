@@ -5,8 +5,6 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::game::Pair;
-
 /// 95% of a normal distribution lies within this many standard deviations.
 const Z_95: f64 = 1.959964;
 /// How often the test may accept each hypothesis when the other is true.
@@ -48,11 +46,12 @@ pub(super) enum Hypothesis {
 }
 
 impl Tally {
-    pub(super) fn add(&mut self, pair: &Pair) {
-        for game in pair {
-            *[&mut self.lost, &mut self.tied, &mut self.won][game.half_points()] += 1;
+    /// Takes A's half points in each game of a pair.
+    pub(super) fn add(&mut self, half_points: [usize; 2]) {
+        for result in half_points {
+            *[&mut self.lost, &mut self.tied, &mut self.won][result] += 1;
         }
-        self.pairs[pair[0].half_points() + pair[1].half_points()] += 1;
+        self.pairs[half_points[0] + half_points[1]] += 1;
     }
 
     /// `None` unless each side has scored.

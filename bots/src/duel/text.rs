@@ -1,5 +1,7 @@
 //! A match's report for people.
 
+use connect4_bots_common::format::plural;
+
 use super::game::Side;
 use super::report::{Blunder, Conduct, Report};
 use super::statistics::{Hypotheses, Hypothesis, Sprt, Tally};
@@ -73,15 +75,16 @@ fn verdict(report: &Report) -> String {
 fn conduct(side: Side, conduct: &Conduct) -> Vec<String> {
     let mut lines = Vec::new();
     if conduct.forfeits > 0 {
-        let games = count(conduct.forfeits, "game");
+        let games = plural(conduct.forfeits as u64, "game");
         lines.push(format!("{side} lost {games} by a crash, an overrun or an illegal answer."));
     }
     if let Some(review) = &conduct.review {
-        let (wins, draws) = (count(review.thrown_wins, "win"), count(review.thrown_draws, "draw"));
+        let (wins, draws) =
+            (plural(review.thrown_wins as u64, "win"), plural(review.thrown_draws as u64, "draw"));
         let heading = if review.worst.is_empty() { "" } else { " The worst:" };
         lines.push(format!(
             "{side} threw away {wins} and {draws} in the first {}.{heading}",
-            count(review.games, "game")
+            plural(review.games as u64, "game")
         ));
         for Blunder { game, ply, column, from, to, link } in &review.worst {
             let number = ply + 1;
@@ -95,8 +98,4 @@ fn conduct(side: Side, conduct: &Conduct) -> Vec<String> {
         lines.insert(0, String::new());
     }
     lines
-}
-
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

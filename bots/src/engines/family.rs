@@ -1,4 +1,5 @@
-//! Makes sure that no process of an engine outlives it.
+//! Makes sure that no process of an engine outlives it. Libraries for process groups kill one as it
+//! is dropped, but not after a `kill -9` of this tool, and miss a process that has left it.
 
 use std::io;
 use std::process::{Child, Command, ExitStatus};
@@ -19,15 +20,12 @@ pub(super) struct Strays {
 }
 
 impl Family {
-    #[cfg(unix)]
     pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        let group = group::Group::new()?;
-        Ok(Self { head: group.admit(&mut command).spawn()?, _group: group })
-    }
-
-    #[cfg(not(unix))]
-    pub(super) fn spawn(mut command: Command) -> io::Result<Self> {
-        Ok(Self { head: command.spawn()? })
+        Ok(Self {
+            #[cfg(unix)]
+            _group: group::Group::around(&mut command)?,
+            head: command.spawn()?,
+        })
     }
 
     /// How the program ended, if it has.
@@ -104,16 +102,15 @@ mod group {
     pub(super) struct Group(Child);
 
     impl Group {
-        pub(super) fn new() -> io::Result<Self> {
+        /// A new one, in which `command` will run.
+        pub(super) fn around(command: &mut Command) -> io::Result<Self> {
             let mut leader = Command::new("/bin/sh");
             leader.args(["-c", "read -r line; kill -s KILL 0"]).process_group(0);
             leader.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-            leader.spawn().map(Self)
-        }
-
-        pub(super) fn admit<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-            command.env(MARK, self.0.id().to_string());
-            command.process_group(Pid::from_child(&self.0).as_raw_nonzero().get())
+            let leader = leader.spawn()?;
+            command.env(MARK, leader.id().to_string());
+            command.process_group(Pid::from_child(&leader).as_raw_nonzero().get());
+            Ok(Self(leader))
         }
     }
 

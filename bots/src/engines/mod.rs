@@ -9,7 +9,7 @@ mod spec;
 
 use std::time::Duration;
 
-use clap::Args;
+use connect4_bots_common::runtime::{self, cannot_start};
 use connect4_engine::Level;
 use connect4_protocol::{Column, Game};
 use tokio::sync::mpsc;
@@ -17,20 +17,7 @@ use tokio::sync::mpsc;
 pub(crate) use self::failure::{Failure, Lapse};
 use self::program::Program;
 pub(crate) use self::solver::Solver;
-pub(crate) use self::spec::Spec;
-use crate::arguments::duration;
-use crate::interrupt;
-
-/// How long an engine may take. Levels are not timed.
-#[derive(Args, Clone, Copy)]
-pub(crate) struct Timing {
-    /// The most that an engine may take for a move
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = move_time)]
-    pub(crate) move_time: Duration,
-    /// Extra time for the first answer of an engine that has just started
-    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
-    start_time: Duration,
-}
+pub(crate) use self::spec::{Spec, Timing};
 
 /// It thinks about one position at a time. Dropping it ends its processes.
 pub(crate) enum Engine {
@@ -87,18 +74,6 @@ impl Engine {
 pub(crate) fn host<T>(
     command: impl AsyncFnOnce(mpsc::Receiver<()>) -> Result<T, String>,
 ) -> Result<T, String> {
-    let cannot_start = |error| format!("cannot start: {error}");
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(cannot_start)?;
     let _strays = family::Strays::adopt();
-    let outcome =
-        runtime.block_on(async { command(interrupt::listen().map_err(cannot_start)?).await });
-    // This drops every task, and so every engine. A search may still be running.
-    runtime.shutdown_background();
-    outcome
-}
-
-fn move_time(text: &str) -> Result<Duration, String> {
-    let time = Some(duration(text)?).filter(|time| time.as_millis() > 0);
-    time.ok_or_else(|| "the least is 1ms".into())
+    runtime::block_on(async { command(runtime::interrupts().map_err(cannot_start)?).await })
 }

@@ -1,10 +1,13 @@
-//! An engine as the command line names it.
+//! An engine and its times, as the command line gives them.
 
 use std::fmt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::str::FromStr;
+use std::time::Duration;
 
+use clap::Args;
+use connect4_bots_common::arguments::duration;
 use connect4_engine::Level;
 
 const KAGGLE_ADAPTER: &str = include_str!("kaggle.py");
@@ -22,6 +25,17 @@ pub(crate) enum Spec {
 pub(crate) enum Source {
     Kaggle(PathBuf),
     Shell(String),
+}
+
+/// How long an engine may take. Levels are not timed.
+#[derive(Args, Clone, Copy)]
+pub(crate) struct Timing {
+    /// The most that an engine may take for a move
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = move_time)]
+    pub(crate) move_time: Duration,
+    /// Extra time for the first answer of an engine that has just started
+    #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
+    pub(super) start_time: Duration,
 }
 
 impl Source {
@@ -84,4 +98,9 @@ impl fmt::Display for Spec {
             Self::Program(Source::Shell(line)) => line.fmt(f),
         }
     }
+}
+
+fn move_time(text: &str) -> Result<Duration, String> {
+    let time = Some(duration(text)?).filter(|time| time.as_millis() > 0);
+    time.ok_or_else(|| "the least is 1ms".into())
 }

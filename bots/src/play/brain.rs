@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use connect4_bots_common::terminal::warn;
 use connect4_protocol::{ClockState, Column, Game, RoomCode, State};
 use tokio::time::{Instant, sleep_until};
 
 use super::Options;
-use super::narrator::warn;
 use crate::engines::Engine;
 
 /// Of each move's share of the clock, this much is left for the way to the server and back.
@@ -14,13 +14,14 @@ const TRAVEL_TIME: Duration = Duration::from_millis(50);
 const LEAST_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct Brain {
-    engine: Engine,
+    pub(super) engine: Engine,
     script: Game,
     seed: u64,
     think: Duration,
     move_time: Duration,
     turn: Option<Turn>,
-    has_failed: bool,
+    /// Whether the engine has ever cost a game by giving no legal move.
+    pub(super) has_failed: bool,
 }
 
 /// The position in hand. A state that repeats it must neither put the move off nor ask for it again.
@@ -37,25 +38,18 @@ pub(super) enum Choice {
 }
 
 impl Brain {
-    pub(super) fn new(options: &Options, seed: u64) -> Self {
+    pub(super) fn new(options: &Options, seed: Option<u64>) -> Self {
+        let mut engine = Engine::new(&options.engine(), options.timing);
+        engine.warm_up();
         Self {
-            engine: Engine::new(&options.engine(), options.timing),
+            engine,
             script: options.script.unwrap_or_default(),
-            seed,
+            seed: seed.unwrap_or_else(|| fastrand::u64(..)),
             think: options.think,
             move_time: options.timing.move_time,
             turn: None,
             has_failed: false,
         }
-    }
-
-    pub(super) fn warm_up(&mut self) {
-        self.engine.warm_up();
-    }
-
-    /// Whether the engine has ever cost a game by giving no legal move.
-    pub(super) fn has_failed(&self) -> bool {
-        self.has_failed
     }
 
     /// After a cancelled call, one for the same position goes on from there.

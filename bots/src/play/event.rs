@@ -2,6 +2,10 @@
 
 use std::time::Duration;
 
+use connect4_bots_client::{Client, Error};
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::secret::new_secret;
+use connect4_bots_common::terminal::say;
 use connect4_protocol::event::{EventStatus, EventView, LeftBecause, Row, Waiting};
 use connect4_protocol::request::{Enter, Pause};
 use connect4_protocol::{RoomCode, ServerMessage, Token};
@@ -9,51 +13,49 @@ use connect4_protocol::{RoomCode, ServerMessage, Token};
 use super::Options;
 use super::brain::Brain;
 use super::link::{Link, persist};
-use super::narrator::{Narrator, say};
+use super::narrator::Narrator;
 use super::player::Player;
-use crate::fault::{Cause, Fault};
-use crate::secret::new_secret;
-use crate::{Client, Error};
 
 /// How long the bot tries to get back into the event.
 const RESUME_TIME: Duration = Duration::from_secs(600);
 
-struct Entrant {
-    player: Player,
-    narrator: Narrator,
-    has_introduced: bool,
-    has_told_of_limit: bool,
-}
-
-enum Ending {
-    Over(Box<EventView>),
-    Left(LeftBecause),
+/// What the bot says only once, and whether it has.
+#[derive(Default)]
+struct Told {
+    entry: bool,
+    limit: bool,
 }
 
 pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Result<(), String> {
-    let mut brain = Brain::new(options, options.seed.unwrap_or_else(|| fastrand::u64(..)));
-    brain.warm_up();
-    let (player, narrator) = (Player::new(brain), Narrator::of_results());
-    let mut entrant = Entrant { player, narrator, has_introduced: false, has_told_of_limit: false };
-
+    let mut player = Player::new(Brain::new(options, options.seed));
+    let (mut narrator, mut told) = (Narrator::of_results(), Told::default());
     let mut request = Enter::new(event.to_string());
     (request.name, request.new_token) = (options.name(), Some(new_secret()));
     let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
     (request.token, request.new_token) = (Some(token), None);
     say(&format!("In event {}/e/{event}", link.server.site()));
     loop {
-        match entrant.play(&mut client).await {
-            Ok(Ending::Over(view)) => {
+        let heard = match player.hear(&mut client).await {
+            Ok(ServerMessage::Event(view)) if view.status == EventStatus::Over => {
                 say(&format!("The event is over. {}", placing(&view)));
                 return Ok(());
             }
-            Ok(Ending::Left(LeftBecause::Removed)) => {
+            Ok(ServerMessage::EventLeft(left)) if left.reason == LeftBecause::Removed => {
                 return Err("the organiser removed the bot".into());
             }
-            Ok(Ending::Left(_)) => return Err("the event has been deleted".into()),
+            Ok(ServerMessage::EventLeft(_)) => return Err("the event has been deleted".into()),
+            Ok(ServerMessage::Event(view)) => follow(&view, &mut told, &mut client).await,
+            Ok(ServerMessage::State(state)) => {
+                narrator.tell(&state);
+                continue;
+            }
+            other => other.map(drop),
+        };
+        match heard {
+            Ok(()) => {}
             Err(Error::Closed { .. } | Error::Lost(_)) => {
                 say("The connection was lost. Trying again.");
-                entrant.player.stand_up();
+                player.stand_up();
                 let back = persist(Some(RESUME_TIME), || enter(link, request.clone()));
                 (client, _) = back.await.map_err(explain)?;
             }
@@ -62,42 +64,22 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
     }
 }
 
-impl Entrant {
-    async fn play(&mut self, client: &mut Client) -> Result<Ending, Error> {
-        loop {
-            match self.player.hear(client).await? {
-                ServerMessage::State(state) => self.narrator.tell(&state),
-                ServerMessage::Event(view) if view.status == EventStatus::Over => {
-                    return Ok(Ending::Over(view));
-                }
-                ServerMessage::Event(view) => self.follow(&view, client).await?,
-                ServerMessage::EventLeft(left) => return Ok(Ending::Left(left.reason)),
-                _ => {}
-            }
-        }
+async fn follow(view: &EventView, told: &mut Told, client: &mut Client) -> Result<(), Error> {
+    let Some(you) = &view.you else { return Ok(()) };
+    if !std::mem::replace(&mut told.entry, true) {
+        let waits =
+            if view.status == EventStatus::Waiting { " Waiting for the start." } else { "" };
+        say(&format!("Entered {} as {}.{waits}", view.name.as_str(), you.row.name.as_str()));
     }
-
-    async fn follow(&mut self, view: &EventView, client: &mut Client) -> Result<(), Error> {
-        let Some(you) = &view.you else { return Ok(()) };
-        if !std::mem::replace(&mut self.has_introduced, true) {
-            let waits =
-                if view.status == EventStatus::Waiting { " Waiting for the start." } else { "" };
-            say(&format!("Entered {} as {}.{waits}", view.name.as_str(), you.row.name.as_str()));
-        }
-        if you.waiting == Some(Waiting::RateLimit)
-            && !std::mem::replace(&mut self.has_told_of_limit, true)
-        {
-            say(
-                "This address has reached the server's --pairing-rate or --storage-rate, so games \
-                 will come slowly.",
-            );
-        }
-        // An arena pauses whoever misses a first move, as the bot may while its link is down.
-        if you.row.paused {
-            client.send(Pause::new(false)).await?;
-        }
-        Ok(())
+    if you.waiting == Some(Waiting::RateLimit) && !std::mem::replace(&mut told.limit, true) {
+        say("This address has reached the server's --pairing-rate or --storage-rate, so games \
+                 will come slowly.");
     }
+    // An arena pauses whoever misses a first move, as the bot may while its link is down.
+    if you.row.paused {
+        client.send(Pause::new(false)).await?;
+    }
+    Ok(())
 }
 
 async fn enter(link: &Link, request: Enter) -> Result<(Client, Token), Fault> {

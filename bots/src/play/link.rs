@@ -2,17 +2,15 @@
 
 use std::time::Duration;
 
+use connect4_bots_client::{Client, Endpoint, Error, Method};
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::secret::new_secret;
+use connect4_bots_common::terminal::warn;
 use connect4_protocol::request::{Frame, Join};
 use connect4_protocol::{ErrorCode, HeldSeat, Joined, Overview, State, Token};
-use hyper::Method;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Options;
-use super::narrator::warn;
-use crate::client::endpoint::Endpoint;
-use crate::fault::{Cause, Fault};
-use crate::secret::new_secret;
-use crate::{Client, Error};
 
 const CONNECT_TIME: Duration = Duration::from_secs(10);
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -25,8 +23,6 @@ pub(super) struct Link {
     key: Token,
     /// Whether the key was made for this run, and so has no past.
     is_key_new: bool,
-    /// Whether a server of the first release, which knows no players, will not do.
-    needs_hello: bool,
 }
 
 impl Link {
@@ -37,8 +33,7 @@ impl Link {
         }
         let server = options.server().map_err(|error| error.to_string())?;
         let is_key_new = key.is_none();
-        let needs_hello = !is_key_new || options.stay || options.event.is_some();
-        Ok(Self { server, key: key.unwrap_or_else(new_secret), is_key_new, needs_hello })
+        Ok(Self { server, key: key.unwrap_or_else(new_secret), is_key_new })
     }
 
     /// Opens a socket as this bot, on which `greet` then has a few seconds.
@@ -47,17 +42,9 @@ impl Link {
         greet: impl FnOnce(Client) -> Greeting,
     ) -> Result<T, Fault> {
         let connecting = async {
-            // A server that was restarted in a container may have another address.
-            let mut client = Client::open(&self.server.unresolved()).await?;
-            match client.hello(self.key.clone()).await {
-                Err(Error::Refused(refusal)) if refusal.code == ErrorCode::BadMessage => {
-                    if self.needs_hello {
-                        let detail = "this server is too old for --key, --stay and --event";
-                        return Err(Fault::new(Cause::Refused(refusal.code), detail));
-                    }
-                }
-                welcome => drop(welcome?),
-            }
+            // The host is looked up anew: a server that was restarted in a container may have moved.
+            let mut client = Client::connect(&self.server.to_string()).await?;
+            client.hello(self.key.clone()).await?;
             Ok(greet(client).await?)
         };
         self.in_time(connecting).await
@@ -99,12 +86,10 @@ impl Link {
         lost: &Client,
         patience: Option<Duration>,
     ) -> Result<(Client, State), Fault> {
-        let no_seat = || Fault::new(Cause::Protocol, "`joined` had no token");
-        let Some(Joined { room, token: token @ Some(_), .. }) = lost.joined() else {
-            return Err(no_seat());
+        let Some(Joined { room, token: token @ Some(_), .. }) = lost.joined().cloned() else {
+            return Err(Fault::new(Cause::Protocol, "`joined` had no token"));
         };
-        let mut join = Join::new(room.to_string());
-        join.token.clone_from(token);
+        let join = Join { token, ..Join::new(room.to_string()) };
         pause(FIRST_PAUSE).await;
         persist(patience, || self.enter(join.clone())).await
     }

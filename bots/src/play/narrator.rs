@@ -1,7 +1,6 @@
 //! Prints the bot's games as they go.
 
-use std::io::{self, Write};
-
+use connect4_bots_common::terminal::say;
 use connect4_protocol::{GameResult, Reason, RoomCode, Seat, State};
 
 pub(super) struct Narrator {
@@ -53,15 +52,6 @@ impl Narrator {
     }
 }
 
-/// A closed pipe is no reason to leave an opponent alone.
-pub(super) fn say(line: &str) {
-    let _ = writeln!(io::stdout(), "{line}");
-}
-
-pub(super) fn warn(line: &str) {
-    let _ = writeln!(io::stderr(), "{line}");
-}
-
 fn ending(result: &GameResult, names: [&str; 2]) -> String {
     let how = match result.reason {
         Reason::Four => " with four in a row",
@@ -70,7 +60,7 @@ fn ending(result: &GameResult, names: [&str; 2]) -> String {
         Reason::Agreed => " by agreement",
         Reason::Time => " on time",
         Reason::Abandoned => ", as the opponent left",
-        _ => "",
+        Reason::Unknown => "",
     };
     match result.winner.map(Seat::index) {
         Some(winner) => format!("{} wins{how}", names[winner]),

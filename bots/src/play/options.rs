@@ -4,13 +4,14 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use clap::Args;
+use connect4_bots_client::Endpoint;
+use connect4_bots_client::Error;
+use connect4_bots_common::arguments::{DEFAULT_URL, clock, duration};
+use connect4_bots_common::scripts;
 use connect4_engine::Level;
 use connect4_protocol::{BadRoomCode, Game, Name, RoomCode, TimeControl, Token};
 
-use crate::arguments::{DEFAULT_URL, clock, duration};
-use crate::client::endpoint::Endpoint;
 use crate::engines::{Spec, Timing};
-use crate::{Error, scripts};
 
 #[derive(Args)]
 pub(crate) struct Options {

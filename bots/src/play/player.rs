@@ -3,12 +3,12 @@
 use std::future::pending;
 use std::time::Duration;
 
-use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign, Restart};
+use connect4_bots_client::{Client, Error};
+use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign};
 use connect4_protocol::{ErrorCode, OfferKind, RoomCode, Seat, ServerMessage, State};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use super::brain::{Brain, Choice};
-use crate::{Client, Error};
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
@@ -44,11 +44,11 @@ impl Player {
     /// guarded, so one that is sent twice does no harm, and nor does cancelling this call.
     pub(super) async fn hear(&mut self, client: &mut Client) -> Result<ServerMessage, Error> {
         let message = loop {
-            let (seat, knows_accept) = (client.seat(), client.is_welcomed);
+            let seat = client.seat();
             tokio::select! {
                 biased;
                 message = client.recv() => break message?,
-                mut action = self.action(seat, knows_accept) => {
+                mut action = self.action(seat) => {
                     // An event may have moved the socket on, and each of its games is game 1.
                     action.in_room = self.seen.as_ref().and_then(|(it, _)| it.event.and(Some(it.room)));
                     client.send(action).await?;
@@ -59,7 +59,7 @@ impl Player {
         match &message {
             ServerMessage::State(state) => {
                 if state.result.is_none() && state.turn.is_some() {
-                    self.brain.warm_up();
+                    self.brain.engine.warm_up();
                 }
                 self.seen = Some((state.clone(), Instant::now()));
                 self.has_missed_room = false;
@@ -83,7 +83,7 @@ impl Player {
         Ok(message)
     }
 
-    async fn action(&mut self, seat: Option<Seat>, knows_accept: bool) -> Frame {
+    async fn action(&mut self, seat: Option<Seat>) -> Frame {
         let (Some((state, seen_at)), Some(seat)) = (&self.seen, seat) else {
             return pending().await;
         };
@@ -96,44 +96,25 @@ impl Player {
         let game = Some(state.game.into());
         match (state.offer, state.claim) {
             (Some(offer), _) if offer.by != seat && offer.kind == OfferKind::Restart => {
-                if knows_accept {
-                    let mut accept = Accept::new(offer.kind);
-                    accept.game = game;
-                    accept.into()
-                } else {
-                    let mut restart = Restart::new();
-                    restart.game = game;
-                    restart.into()
-                }
+                Accept { game, ..Accept::new(offer.kind) }.into()
             }
             (Some(offer), _) if offer.by != seat => {
-                let mut decline = Decline::new();
-                (decline.kind, decline.game) = (Some(offer.kind), game);
-                decline.into()
+                Decline { kind: Some(offer.kind), game, ..Decline::new() }.into()
             }
             _ if state.turn == Some(seat) => match self.brain.choose(state).await {
                 Choice::Play(column) => {
-                    let mut play = Move::new(column.number().into());
-                    (play.game, play.ply) = (game, Some(state.moves.board().ply() as i64));
-                    play.into()
+                    let ply = Some(state.moves.board().ply() as i64);
+                    Move { column: column.number().into(), game, ply }.into()
                 }
-                Choice::GiveUp => resignation(state),
+                Choice::GiveUp => Resign { game }.into(),
             },
             (_, Some(claim)) if claim.by == seat => {
                 sleep(Duration::from_millis(claim.in_ms).saturating_sub(seen_at.elapsed())).await;
-                let mut claim = Claim::new();
-                claim.game = game;
-                claim.into()
+                Claim { game }.into()
             }
             _ => pending().await,
         }
     }
-}
-
-pub(super) fn resignation(state: &State) -> Frame {
-    let mut resign = Resign::new();
-    resign.game = Some(state.game.into());
-    resign.into()
 }
 
 /// Whether the room has moved on or has been closed meanwhile, or the server asks for patience.

@@ -2,11 +2,13 @@
 //!
 //! The bot only opens rooms and never takes a free seat, so two that stay never meet.
 
-use std::future::pending;
-use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::request::{Abort, Cancel, Create, Frame, Join, Ping};
+use connect4_bots_client::{Client, Error};
+use connect4_bots_common::fault::Fault;
+use connect4_bots_common::secret::new_secret;
+use connect4_bots_common::terminal::{say, warn};
+use connect4_protocol::request::{Abort, Cancel, Create, Frame, Join, Ping, Resign};
 use connect4_protocol::{RoomCode, ServerMessage, State, Status};
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio::task::JoinSet;
@@ -15,11 +17,8 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::Options;
 use super::brain::Brain;
 use super::link::{Link, persist};
-use super::narrator::{Narrator, say, warn};
-use super::player::{Player, resignation};
-use crate::fault::Fault;
-use crate::secret::new_secret;
-use crate::{Client, Error};
+use super::narrator::Narrator;
+use super::player::Player;
 
 /// How long an opponent may be away from a game that cannot be claimed, or is over.
 const ABSENCE: Duration = Duration::from_secs(60);
@@ -48,7 +47,7 @@ pub(super) async fn run(options: Options, link: Link, mut interrupts: mpsc::Rece
     let (stop, stopping) = watch::channel(false);
     let mut tables = JoinSet::new();
     tokio::select! {
-        () = keep_a_room_open(Arc::new(options), link, &mut tables, stopping) => {}
+        () = keep_a_room_open(options, link, &mut tables, stopping) => {}
         _ = interrupts.recv() => {}
     }
     stop.send_replace(true);
@@ -56,7 +55,7 @@ pub(super) async fn run(options: Options, link: Link, mut interrupts: mpsc::Rece
 }
 
 async fn keep_a_room_open(
-    options: Arc<Options>,
+    options: Options,
     link: Link,
     tables: &mut JoinSet<()>,
     stopping: watch::Receiver<bool>,
@@ -69,8 +68,7 @@ async fn keep_a_room_open(
         Some(Table::new(&options, link.clone(), seat, seeds.u64(..), is_full.subscribe()))
     };
     for room in games_left_behind(&link).await {
-        let mut join = Join::new(room.to_string());
-        join.only_resume = Some(true);
+        let join = Join { only_resume: Some(true), ..Join::new(room.to_string()) };
         if let Some(table) = take_seat(join.into()).await {
             say(&format!("Back in room {}/r/{room}", link.server.site()));
             tables.spawn(table.host(stopping.clone()));
@@ -83,9 +81,8 @@ async fn keep_a_room_open(
             tables.join_next().await;
         }
         is_full.send_replace(false);
-        let mut create = Create::new();
-        (create.name, create.clock, create.public) = (options.name(), options.clock, Some(true));
-        create.new_token = Some(new_secret());
+        let (name, clock, new_token) = (options.name(), options.clock, Some(new_secret()));
+        let create = Create { name, clock, public: Some(true), new_token, ..Create::new() };
         let (taken, is_taken) = oneshot::channel();
         if let Some(table) = take_seat(create.into()).await {
             say(&format!("Waiting in room {}/r/{}", link.server.site(), table.state.room));
@@ -120,8 +117,7 @@ impl Table {
         seed: u64,
         is_full: watch::Receiver<bool>,
     ) -> Self {
-        let mut player = Player::new(Brain::new(options, seed));
-        player.brain.warm_up();
+        let mut player = Player::new(Brain::new(options, Some(seed)));
         player.sit_down(state.clone());
         let mut table = Self {
             link,
@@ -158,17 +154,12 @@ impl Table {
                 let _ = taken.send(());
             }
             let leaving_time = self.leaving_time();
-            let tired = async {
-                match leaving_time {
-                    Some(time) => sleep_until(time).await,
-                    None => pending().await,
-                }
-            };
+            let tired = sleep_until(leaving_time.unwrap_or_else(Instant::now));
             let is_deserted = self.state.status == Status::Over && self.away_since.is_some();
             let heard = tokio::select! {
                 biased;
                 heard = self.player.hear(&mut self.client) => heard,
-                () = tired => return Ok(()),
+                () = tired, if leaving_time.is_some() => return Ok(()),
                 _ = self.is_full.wait_for(|&is_full| is_full), if is_deserted => return Ok(()),
             };
             match heard {
@@ -218,13 +209,8 @@ impl Table {
     /// Leaves nobody waiting for the bot. The server refuses whichever of these come too late,
     /// so they fit even if the room has just moved on.
     async fn leave(mut self) -> Result<(), Error> {
-        let farewell: [Frame; 4] = [
-            Cancel::new().into(),
-            Abort::new().into(),
-            resignation(&self.state),
-            Ping::new().into(),
-        ];
-        for frame in farewell {
+        let resign = Resign { game: Some(self.state.game.into()) };
+        for frame in [Frame::from(Cancel {}), Abort::new().into(), resign.into(), Ping {}.into()] {
             self.client.send(frame).await?;
         }
         loop {

@@ -226,30 +226,6 @@ async fn a_key_makes_a_bot_the_same_player_in_every_run() {
 }
 
 #[tokio::test]
-async fn a_bot_plays_on_a_server_that_knows_neither_hello_nor_accept() {
-    let server = Server::start(&["--store", "memory"]);
-    let old = Mock::start(&server, |peer, frame| {
-        if frame["type"] == "welcome" || peer.sent.iter().any(|it| it["type"] == "accept") {
-            return vec![json!({"type": "error", "code": "bad_message", "message": "Unknown."})];
-        }
-        vec![frame]
-    })
-    .await;
-    let mut person = server.enter(json!({"type": "create"})).await;
-    let command = format!("play --url {} --room {} --script 1717", old.url, person.room());
-    let keyed = Tool::start(&format!("{command} --key the-secret-key-of-the-bot")).finish().await;
-    assert!(keyed.status == Some(1) && keyed.err.contains("too old for --key"), "{keyed:?}");
-
-    let bot = Tool::start(&command);
-    assert_eq!(exchange(&mut person, 4).await, "47");
-    person.send(json!({"type": "restart"})).await;
-    person.until(|state| state["game"] == 2).await;
-    assert_eq!(exchange(&mut person, 3).await, "37");
-    person.send(json!({"type": "resign"})).await;
-    assert_eq!(ending(bot).await, "Bot (medium) wins by resignation. Moves: 37");
-}
-
-#[tokio::test]
 async fn a_bot_gives_up_a_room_that_is_gone_without_a_word() {
     let server = Server::start(&["--store", "memory"]);
     let forgetful = Mock::start(&server, |peer, frame| {

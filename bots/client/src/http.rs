@@ -1,0 +1,42 @@
+//! Plain requests to the server behind a WebSocket URL.
+
+use std::io;
+
+use http_body_util::{BodyExt, Limited};
+use hyper::client::conn::http1;
+use hyper::header::{AUTHORIZATION, HOST};
+use hyper::{Method, Request, StatusCode};
+use hyper_util::rt::TokioIo;
+
+use crate::{Endpoint, Error, Tcp};
+
+const LONGEST_ANSWER_BYTES: usize = 1 << 20;
+
+impl Endpoint {
+    /// Makes one request on a connection of its own, with no time limit.
+    pub async fn request(
+        &self,
+        method: Method,
+        path: &str,
+        secret: Option<&str>,
+    ) -> Result<(StatusCode, String), Error> {
+        let mut request =
+            Request::builder().method(method).uri(path).header(HOST, self.authority());
+        if let Some(secret) = secret {
+            request = request.header(AUTHORIZATION, format!("Bearer {secret}"));
+        }
+        let transport =
+            TokioIo::new(self.transport(Tcp { resets: true, binds_first: false }).await?);
+        let exchange = async {
+            let (mut sender, connection) = http1::handshake(transport).await?;
+            tokio::spawn(connection);
+            let (head, body) =
+                sender.send_request(request.body(String::new())?).await?.into_parts();
+            let body = Limited::new(body, LONGEST_ANSWER_BYTES).collect().await?.to_bytes();
+            Ok((head.status, String::from_utf8_lossy(&body).into_owned()))
+        };
+        exchange.await.map_err(|error: Box<dyn std::error::Error + Send + Sync>| {
+            Error::Lost(io::Error::other(error))
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! `--clean-up`: deletes a run's rooms, with their chat and games, by the operator's route.
+
+use std::cell::{Cell, RefCell};
+
+use connect4_bots_client::{Method, StatusCode};
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::format::{count, plural};
+use connect4_bots_common::terminal::Progress;
+use connect4_protocol::RoomCode;
+use futures_util::future::join_all;
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Options;
+
+const SECRET_VARIABLE: &str = "CONNECT4_ADMIN_TOKEN";
+const REQUESTS_AT_ONCE: usize = 16;
+
+pub(crate) struct Cleaner<'a> {
+    options: &'a Options,
+    secret: String,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Cleaned {
+    pub(crate) rooms_deleted: u64,
+    pub(crate) rooms_left: u64,
+    /// Why any were left.
+    pub(crate) cause: Option<String>,
+}
+
+impl<'a> Cleaner<'a> {
+    /// Tries the secret first, so that no run makes rooms that it cannot delete.
+    pub(crate) async fn new(options: &'a Options) -> Result<Self, String> {
+        let unset =
+            |_| format!("--clean-up needs {SECRET_VARIABLE}, set to the server's --admin-token");
+        let cleaner = Self { options, secret: std::env::var(SECRET_VARIABLE).map_err(unset)? };
+        // A search for nothing is refused as a bad request, but only once the secret is accepted.
+        let refusal = match cleaner.call(0, Method::GET, "/admin/rooms").await {
+            Ok((_, code)) if code == "bad_request" => return Ok(cleaner),
+            Ok((StatusCode::NOT_FOUND, _)) => "the server was started without --admin-token".into(),
+            Ok((StatusCode::UNAUTHORIZED, _)) => format!("the server refuses {SECRET_VARIABLE}"),
+            Ok((status, _)) => format!("the server answers {status}"),
+            Err(cause) => cause,
+        };
+        Err(format!("--clean-up would not work: {refusal}"))
+    }
+
+    /// Stops at the first room that no node can delete, or when `interrupt` is ready.
+    pub(crate) async fn delete(&self, rooms: Vec<RoomCode>, interrupt: impl Future) -> Cleaned {
+        let (all, progress) = (rooms.len() as u64, Progress::start());
+        let (rooms, deleted, cause) = (RefCell::new(rooms), Cell::new(0_u64), RefCell::new(None));
+        let next = || rooms.borrow_mut().pop().filter(|_| cause.borrow().is_none());
+        let work = async |_| {
+            while let Some(room) = next() {
+                match self.delete_room(room).await {
+                    Ok(()) => deleted.set(deleted.get() + 1),
+                    Err(why) => drop(cause.replace(Some(why))),
+                }
+                if deleted.get().is_multiple_of(100) {
+                    let figures = format!("{} of {}", count(deleted.get()), plural(all, "room"));
+                    progress.show("deleting", deleted.get() as f64 / all as f64, &figures);
+                }
+            }
+        };
+        tokio::select! {
+            _ = join_all((0..REQUESTS_AT_ONCE).map(work)) => {}
+            _ = interrupt => drop(cause.replace(Some("the clean-up was interrupted".into()))),
+        }
+        Cleaned {
+            rooms_deleted: deleted.get(),
+            rooms_left: all - deleted.get(),
+            cause: cause.take(),
+        }
+    }
+
+    async fn delete_room(&self, room: RoomCode) -> Result<(), String> {
+        let mut cause = String::new();
+        for node in 0..self.options.urls.len() as u32 {
+            cause = match self.call(node, Method::DELETE, &format!("/admin/rooms/{room}")).await {
+                // A quick match closes a room by itself when its host finds another.
+                Ok((status, code)) if status.is_success() || code == "no_room" => return Ok(()),
+                Ok((status, _)) => format!("the server answers {status}"),
+                Err(cause) => cause,
+            };
+        }
+        Err(cause)
+    }
+
+    /// Gives the status, and the error's code if there is one.
+    async fn call(
+        &self,
+        node: u32,
+        method: Method,
+        path: &str,
+    ) -> Result<(StatusCode, String), String> {
+        let url = self.options.url(node);
+        let request = url.request(method, path, Some(self.secret.trim()));
+        let answer = match tokio::time::timeout(self.options.timeout, request).await {
+            Ok(answer) => answer.map_err(Fault::from),
+            Err(_) => Err(Fault::new(Cause::Timeout, "no answer came")),
+        };
+        let (status, body) = answer.map_err(|fault| fault.at(url.site()).detail)?;
+        let error: Value = serde_json::from_str(&body).unwrap_or_default();
+        Ok((status, error["code"].as_str().unwrap_or_default().to_owned()))
+    }
+}

@@ -1,0 +1,56 @@
+//! The start page, which follows the list of public rooms.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use connect4_bots_common::fault::Fault;
+use connect4_protocol::ServerMessage;
+use connect4_protocol::request::Lobby;
+use fastrand::Rng;
+use tokio::time::sleep;
+
+use crate::habits::Habits;
+use crate::link::Link;
+use crate::shared::Shared;
+use crate::socket::Entry;
+use crate::table::BACKOFF;
+
+/// One visitor after another, none of whom plays.
+pub(crate) async fn keep_visiting(shared: Arc<Shared>, index: u32, rng: Rng) {
+    let mut habits = Habits::new(&shared.options, rng);
+    sleep(shared.options.ramp_up * index / shared.options.lobby_visitors()).await;
+    while !shared.is_over() {
+        if let Err(fault) = visit(&shared, index, habits.visit()).await {
+            shared.fail(fault);
+            sleep(BACKOFF).await;
+        }
+    }
+}
+
+/// Reads the lobby for `length`, or to the end of the run. The link can then go on to a room.
+pub(super) async fn visit(
+    shared: &Arc<Shared>,
+    node: u32,
+    length: Duration,
+) -> Result<Link, Fault> {
+    let entry = Entry { key: None, request: Lobby::new().into() };
+    let (mut link, first) = Link::open(shared, node, entry).await?;
+    check(shared, &first)?;
+    let reading = async {
+        loop {
+            check(shared, &link.next().await?.message)?;
+        }
+    };
+    tokio::select! {
+        failed = reading => return failed,
+        () = sleep(length) => {}
+        () = shared.ended() => {}
+    }
+    Ok(link)
+}
+
+fn check(shared: &Shared, message: &ServerMessage) -> Result<(), Fault> {
+    let ServerMessage::Lobby { rooms } = message else { return Ok(()) };
+    shared.count(|activity| &mut activity.lobby_lists);
+    shared.lobbies.check(rooms)
+}

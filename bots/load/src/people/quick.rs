@@ -1,0 +1,210 @@
+//! Quick match. The server pairs seekers as it likes, so two who meet find each other here by their
+//! room, and go together to whichever table has waited longest.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::secret::new_secret;
+use connect4_protocol::request::{Abort, Cancel, Frame, Leave, Quick};
+use connect4_protocol::{ErrorCode, RoomCode, Seat, ServerMessage, State, Status, TimeControl};
+use parking_lot::Mutex;
+use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
+
+use super::lobby;
+use crate::habits::Habits;
+use crate::link::Link;
+use crate::replica::Replica;
+use crate::seating::{Seated, Seating, go_on, new_key};
+use crate::shared::Shared;
+use crate::socket::Entry;
+use crate::table::BACKOFF;
+use crate::witness::Witness;
+
+/// The page asks again this often, which finds someone who waits on another node.
+const ASK_EVERY: Duration = Duration::from_secs(4);
+
+/// Takes the second of two who have met to the first.
+type Invitation = oneshot::Sender<Seated>;
+
+pub(crate) struct QuickMatch {
+    /// The rooms in which one of two has learnt of the match, and awaits the other.
+    half_met: Mutex<HashMap<RoomCode, Invitation>>,
+    matched: mpsc::UnboundedSender<Seating>,
+    matches: tokio::sync::Mutex<mpsc::UnboundedReceiver<Seating>>,
+}
+
+pub(super) struct Seeker {
+    pub(super) shared: Arc<Shared>,
+    pub(super) quick: Arc<QuickMatch>,
+    pub(super) node: u32,
+    /// Which of the run's two names they give.
+    pub(super) name: usize,
+    pub(super) clock: Option<TimeControl>,
+    pub(super) habits: Habits,
+}
+
+enum Search {
+    Ended,
+    MetAStranger,
+}
+
+impl QuickMatch {
+    pub(crate) fn new() -> Self {
+        let (matched, matches) = mpsc::unbounded_channel();
+        Self { half_met: Mutex::default(), matched, matches: matches.into() }
+    }
+
+    pub(super) async fn next_match(&self) -> Option<Seating> {
+        self.matches.lock().await.recv().await
+    }
+}
+
+impl Seeker {
+    /// Never gives up before the run ends, since that would leave another seeker and a table waiting.
+    pub(super) async fn find_a_game(mut self, mut linger: Duration) {
+        while !self.shared.is_over() {
+            match self.search(linger).await {
+                Ok(Search::Ended) => return,
+                Ok(Search::MetAStranger) => linger = self.habits.pause(),
+                Err(fault) => {
+                    self.shared.fail(fault.at("quick match"));
+                    if self.shared.window().start.is_none() {
+                        return self.shared.doomed.notify_one();
+                    }
+                    self.shared.alarms.until(Instant::now() + BACKOFF).await;
+                }
+            }
+        }
+    }
+
+    async fn search(&self, linger: Duration) -> Result<Search, Fault> {
+        let shared = &self.shared;
+        let start_page = lobby::visit(shared, self.node, linger).await?;
+        if shared.is_over() {
+            return Ok(Search::Ended);
+        }
+        let mut quick = Quick::new();
+        quick.name = Some(shared.run.names[self.name].clone());
+        (quick.clock, quick.new_token) = (self.clock, Some(new_secret()));
+        let entry = Entry { key: new_key(shared), request: quick.into() };
+        let (mut link, mut state) = go_on(shared, start_page, entry.clone()).await?;
+
+        // Another seeker with this clock is always on the way, but may linger or be on another node.
+        let extra = self.habits.longest_pause() + 2 * ASK_EVERY;
+        let alone = |limit| Fault::new(Cause::Timeout, format!("not paired within {limit:?}"));
+        let waiting = shared.in_time(extra, self.wait(&mut link, &mut state, &entry));
+        tokio::select! {
+            biased;
+            paired = waiting => {
+                paired.map_err(alone)??;
+                self.meet(Seated::new(link, self.name, state)?).await
+            }
+            () = shared.ended() => {
+                let refusal = self.leave(link, Cancel::new().into(), &mut state).await;
+                if refusal == Some(Cause::Refused(ErrorCode::TooLate)) {
+                    // No game follows, but the clean-up must know whose room it is.
+                    self.announce(&state, oneshot::channel().0);
+                }
+                Ok(Search::Ended)
+            }
+        }
+    }
+
+    /// Keeps `state` up to date until it has an opponent.
+    async fn wait(&self, link: &mut Link, state: &mut State, entry: &Entry) -> Result<(), Fault> {
+        while state.status == Status::Waiting {
+            self.shared.run.own_room(state.room);
+            let terms = self.shared.terms(state.room, [self.name; 2], self.clock);
+            let empty = Replica::new(self.habits.rng.clone(), Arc::default(), 0);
+            Witness::new(terms, empty).check(state, 0)?;
+            *state = loop {
+                match timeout(ASK_EVERY, link.next_state()).await {
+                    Ok(state) => break state?,
+                    Err(_) if link.is_open() => link.enter(entry.clone()),
+                    Err(_) => {}
+                }
+            };
+        }
+        Ok(())
+    }
+
+    async fn meet(&self, own: Seated) -> Result<Search, Fault> {
+        let (shared, room) = (&self.shared, own.state.room);
+        if !self.knows_both(&own.state) && !shared.run.server.generates_names {
+            return Ok(self.part_from_stranger(own).await);
+        }
+        let (invitation, partner) = oneshot::channel();
+        if let Some(first) = self.announce(&own.state, invitation) {
+            let _ = first.send(own);
+            return Ok(Search::Ended);
+        }
+        let partner = tokio::select! {
+            partner = shared.in_time(Duration::ZERO, partner) => partner,
+            () = shared.ended() => return Ok(Search::Ended),
+        };
+        self.quick.half_met.lock().remove(&room);
+        let Ok(Ok(partner)) = partner else {
+            // Where the server makes names up, only this wait tells a stranger from one of the run.
+            if shared.run.server.generates_names {
+                return Ok(self.part_from_stranger(own).await);
+            }
+            let what = format!("only one of the two in room {room} was told of the match");
+            return Err(Fault::new(Cause::LostState, what));
+        };
+        shared.count(|activity| &mut activity.quick_matches);
+        let is_host = own.link.seat() == Some(Seat::One);
+        let people = if is_host { [own, partner] } else { [partner, own] };
+        let _ = self.quick.matched.send(Seating { people, clock: self.clock });
+        Ok(Search::Ended)
+    }
+
+    fn knows_both(&self, state: &State) -> bool {
+        let names = &self.shared.run.names;
+        state.players.iter().all(|seat| seat.as_ref().is_some_and(|it| names.contains(&it.name)))
+    }
+
+    /// Gives the partner's invitation if they learnt of the match first, and else leaves this one.
+    /// The room is the run's own only once both players are known to be of the run.
+    fn announce(&self, state: &State, invitation: Invitation) -> Option<Invitation> {
+        let mut half_met = self.quick.half_met.lock();
+        let first = half_met.remove(&state.room);
+        if first.is_none() {
+            half_met.insert(state.room, invitation);
+        }
+        if first.is_some() || self.knows_both(state) {
+            self.shared.run.own_room(state.room);
+        } else {
+            self.shared.run.disown_room(state.room);
+        }
+        first
+    }
+
+    /// Calls the game off before it has begun, which leaves nothing in the stranger's record.
+    async fn part_from_stranger(&self, mut own: Seated) -> Search {
+        self.shared.run.disown_room(own.state.room);
+        self.shared.count(|activity| &mut activity.strangers);
+        self.leave(own.link, Abort::new().into(), &mut own.state).await;
+        Search::MetAStranger
+    }
+
+    /// Waits for an answer, since a reset could overtake the last word. A refusal is one too, and
+    /// its cause is given. `state` is kept up to date meanwhile.
+    async fn leave(&self, mut link: Link, last_word: Frame, state: &mut State) -> Option<Cause> {
+        link.send(last_word);
+        link.send(Leave::new().into());
+        let answer = async {
+            loop {
+                match link.next().await.map(|arrival| arrival.message) {
+                    Ok(ServerMessage::Left) => return None,
+                    Ok(ServerMessage::State(newer)) => *state = newer,
+                    Ok(_) => {}
+                    Err(fault) => return Some(fault.cause),
+                }
+            }
+        };
+        timeout(self.shared.options.timeout, answer).await.ok().flatten()
+    }
+}

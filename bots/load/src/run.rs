@@ -1,0 +1,49 @@
+//! What lasts for the whole command, through each trial of a search.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use connect4_protocol::{Game, Name, RoomCode};
+use parking_lot::Mutex;
+
+use crate::probe::Profile;
+use crate::replica::NAMES;
+
+pub(crate) struct Run {
+    pub(crate) began: SystemTime,
+    /// It is in every bot's name, so that an operator can find the run's rooms.
+    pub(crate) tag: String,
+    /// By person.
+    pub(crate) names: [Name; 2],
+    pub(crate) scripts: Arc<[Game]>,
+    pub(crate) server: Profile,
+    /// The rooms to delete afterwards. Absent without `--clean-up`.
+    rooms: Option<Mutex<HashSet<RoomCode>>>,
+}
+
+impl Run {
+    pub(crate) fn new(scripts: Vec<Game>, server: Profile, cleans_up: bool) -> Self {
+        let tag = format!("load-{}", &RoomCode::from_random(fastrand::u64(..)).as_str()[..6]);
+        let names = NAMES.map(|name| Name::new(&format!("{name} ({tag})")).unwrap_or_default());
+        let rooms = cleans_up.then(Mutex::default);
+        Self { began: SystemTime::now(), tag, names, scripts: scripts.into(), server, rooms }
+    }
+
+    pub(crate) fn own_room(&self, room: RoomCode) {
+        if let Some(rooms) = &self.rooms {
+            rooms.lock().insert(room);
+        }
+    }
+
+    /// The room is someone else's too.
+    pub(crate) fn disown_room(&self, room: RoomCode) {
+        if let Some(rooms) = &self.rooms {
+            rooms.lock().remove(&room);
+        }
+    }
+
+    pub(crate) fn rooms(&self) -> Vec<RoomCode> {
+        self.rooms.iter().flat_map(|rooms| rooms.lock().clone()).collect()
+    }
+}

@@ -1,0 +1,159 @@
+//! What the games of a trial have in common.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::time::{Duration, Instant};
+
+use connect4_bots_common::fault::Fault;
+use connect4_protocol::{RoomCode, TimeControl};
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+use tokio::sync::{Notify, Semaphore, watch};
+
+use crate::Options;
+use crate::alarms::Alarms;
+use crate::lobbies::Lobbies;
+use crate::run::Run;
+use crate::socket::{ANSWER_TIME, SILENCE};
+use crate::tally::{Activity, Outages, Tally};
+use crate::timesheet::Timesheet;
+use crate::witness::Terms;
+
+/// Sockets being set up at once at each node: few enough for the smallest usual listen backlog.
+const HANDSHAKES: usize = 100;
+
+pub(crate) struct Shared {
+    pub(crate) options: Options,
+    pub(crate) run: Arc<Run>,
+    /// When the trial was launched.
+    pub(crate) epoch: Instant,
+    pub(crate) window: watch::Sender<Window>,
+    pub(crate) alarms: Alarms,
+    pub(crate) tally: Mutex<Tally>,
+    /// Where spectators run, away from the players.
+    pub(crate) gallery: Handle,
+    /// Gains a permit for each game that is set up.
+    pub(crate) ready: Semaphore,
+    /// A game could not be set up.
+    pub(crate) doomed: Notify,
+    pub(crate) sockets: AtomicU64,
+    pub(crate) spectator_states: AtomicU64,
+    /// By `--url`, so that a frozen node holds up no socket on its way to another.
+    handshakes: Vec<Semaphore>,
+    pub(crate) lobbies: Lobbies,
+    has_ended: watch::Sender<bool>,
+}
+
+/// The measured time, as far as it is known yet.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Window {
+    pub(crate) start: Option<Instant>,
+    pub(crate) end: Option<Instant>,
+}
+
+impl Shared {
+    pub(crate) fn new(options: Options, run: Arc<Run>, gallery: Handle) -> Self {
+        Self {
+            handshakes: options.urls.iter().map(|_| Semaphore::new(HANDSHAKES)).collect(),
+            options,
+            run,
+            epoch: Instant::now(),
+            window: watch::Sender::default(),
+            alarms: Alarms::default(),
+            tally: Mutex::default(),
+            gallery,
+            ready: Semaphore::new(0),
+            doomed: Notify::new(),
+            sockets: AtomicU64::new(0),
+            spectator_states: AtomicU64::new(0),
+            lobbies: Lobbies::default(),
+            has_ended: watch::Sender::new(false),
+        }
+    }
+
+    pub(crate) fn handshakes(&self, node: u32) -> &Semaphore {
+        &self.handshakes[node as usize % self.handshakes.len()]
+    }
+
+    pub(crate) fn window(&self) -> Window {
+        *self.window.borrow()
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.window().end.is_some_and(|end| end <= Instant::now())
+    }
+
+    /// Ends every pause, and every wait for the end.
+    pub(crate) fn end(&self) {
+        self.alarms.release();
+        self.has_ended.send_replace(true);
+    }
+
+    pub(crate) async fn ended(&self) {
+        let _ = self.has_ended.subscribe().wait_for(|&has_ended| has_ended).await;
+    }
+
+    pub(crate) fn fail(&self, fault: Fault) {
+        self.tally.lock().fail(fault);
+    }
+
+    pub(crate) fn count(&self, counter: fn(&mut Activity) -> &mut u64) {
+        *counter(&mut self.tally.lock().activity) += 1;
+    }
+
+    /// An outage during the set-up ends the run, so that a wrong `--url` is told at once.
+    pub(crate) fn resumes(&self) -> bool {
+        self.options.resume && self.window().start.is_some()
+    }
+
+    pub(crate) fn note_outage(&self, note: impl FnOnce(&mut Outages)) {
+        let outages = &mut self.tally.lock().outages;
+        outages.latest = Some(Instant::now());
+        note(outages);
+    }
+
+    /// How long an answer that has been awaited from `since` may take.
+    pub(crate) fn patience(&self, since: Instant) -> Duration {
+        if !self.options.resume {
+            return self.options.timeout;
+        }
+        let is_disturbed = self.tally.lock().outages.latest >= Some(since);
+        let gap = if is_disturbed { self.options.max_gap } else { Duration::ZERO };
+        // A frozen node is noticed only by a ping.
+        self.options.timeout + SILENCE + ANSWER_TIME + gap
+    }
+
+    /// Awaits an answer for `extra` beyond the [`patience`](Self::patience), or gives the time waited.
+    pub(crate) async fn in_time<T>(
+        &self,
+        extra: Duration,
+        answer: impl Future<Output = T>,
+    ) -> Result<T, Duration> {
+        let (since, mut answer) = (Instant::now(), pin!(answer));
+        let mut limit = self.options.timeout + extra;
+        loop {
+            if let Ok(answer) = tokio::time::timeout_at((since + limit).into(), &mut answer).await {
+                return Ok(answer);
+            }
+            let longer = self.patience(since) + extra;
+            if longer <= limit {
+                return Err(limit);
+            }
+            limit = longer;
+        }
+    }
+
+    /// `names` says which of the run's two names the host has, and which the guest.
+    pub(crate) fn terms(
+        &self,
+        room: RoomCode,
+        names: [usize; 2],
+        clock: Option<TimeControl>,
+    ) -> Arc<Terms> {
+        let Run { server, names: known, .. } = &*self.run;
+        let names = (!server.generates_names).then(|| names.map(|name| known[name].clone()));
+        let clocks = clock.map(|control| Timesheet::new(control, server.max_lag));
+        Arc::new(Terms { room, names, clocks })
+    }
+}

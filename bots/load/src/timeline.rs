@@ -1,0 +1,118 @@
+//! Samples a run as it goes, for the plots and the live progress line.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use connect4_bots_common::format::{count, millis, round};
+use connect4_bots_common::terminal::Progress;
+use serde::Serialize;
+
+use crate::shared::Shared;
+
+/// One interval of a run. Its latencies are absent if no move arrived in it.
+#[derive(Serialize)]
+pub(crate) struct Point {
+    /// When it ended, in seconds since the launch.
+    pub(crate) t_s: f64,
+    pub(crate) moves_per_s: f64,
+    pub(crate) p50_ms: Option<f64>,
+    pub(crate) p99_ms: Option<f64>,
+    pub(crate) max_ms: Option<f64>,
+    pub(crate) sockets: u64,
+    /// So far in all.
+    pub(crate) errors: u64,
+}
+
+pub(crate) struct Timeline {
+    pub(crate) points: Vec<Point>,
+    period: Duration,
+    last: Instant,
+    /// The most that will be open.
+    sockets: u64,
+    progress: Progress,
+}
+
+impl Timeline {
+    pub(crate) fn new(shared: &Shared) -> Self {
+        let planned = shared.options.ramp_up + shared.options.duration;
+        Self {
+            points: Vec::new(),
+            period: (planned / 240).max(Duration::from_millis(250)),
+            last: shared.epoch,
+            sockets: shared.options.sockets(),
+            progress: Progress::start(),
+        }
+    }
+
+    /// Awaits `future`, sampling meanwhile.
+    pub(crate) async fn during<T>(
+        &mut self,
+        shared: &Shared,
+        future: impl Future<Output = T>,
+    ) -> T {
+        let mut future = std::pin::pin!(future);
+        loop {
+            let next = (self.last + self.period).min(Instant::now() + Duration::from_secs(1));
+            if let Ok(done) = tokio::time::timeout_at(next.into(), &mut future).await {
+                return done;
+            }
+            if self.last.elapsed() >= self.period && !shared.is_over() {
+                self.sample(shared);
+            } else if shared.is_over() {
+                self.last = Instant::now();
+            }
+            self.show(shared);
+        }
+    }
+
+    /// Adds the last, shorter interval, unless it is too short to give a rate.
+    pub(crate) fn close(&mut self, shared: &Shared) {
+        if self.points.is_empty() || self.last.elapsed() > self.period / 2 {
+            self.sample(shared);
+        }
+    }
+
+    pub(crate) fn finish(self) -> Vec<Point> {
+        self.points
+    }
+
+    fn sample(&mut self, shared: &Shared) {
+        let (recent, errors) = {
+            let mut tally = shared.tally.lock();
+            (std::mem::take(&mut tally.recent), tally.errors())
+        };
+        let now = Instant::now();
+        let quantile = |quantile| (recent.count() > 0).then(|| recent.quantile_ms(quantile));
+        self.points.push(Point {
+            t_s: round((now - shared.epoch).as_secs_f64()),
+            moves_per_s: round(recent.count() as f64 / (now - self.last).as_secs_f64()),
+            p50_ms: quantile(0.5),
+            p99_ms: quantile(0.99),
+            max_ms: quantile(1.0),
+            sockets: shared.sockets.load(Relaxed),
+            errors,
+        });
+        self.last = now;
+    }
+
+    fn show(&self, shared: &Shared) {
+        let (options, sockets) = (&shared.options, shared.sockets.load(Relaxed));
+        let (phase, done) = match shared.window().start {
+            _ if shared.is_over() => ("finishing".into(), 1.0),
+            Some(start) => {
+                let left = options.duration.saturating_sub(start.elapsed()).as_secs_f64().ceil();
+                (format!("{left} s left"), start.elapsed().div_duration_f64(options.duration))
+            }
+            None => ("setting up".into(), sockets as f64 / self.sockets as f64),
+        };
+        let last = self.points.last();
+        let figures = format!(
+            "{} sockets  {} moves/s  p99 {}  {} errors",
+            count(sockets),
+            count(last.map_or(0.0, |point| point.moves_per_s).round() as u64),
+            last.and_then(|point| point.p99_ms).map_or("-".into(), millis),
+            count(shared.tally.lock().errors()),
+        );
+        self.progress.show(&phase, done, &figures);
+    }
+}

@@ -1,0 +1,143 @@
+//! One load: sets the games up, measures, and lets them finish.
+
+use std::io;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use connect4_bots_common::fault::{Cause, Fault};
+use fastrand::Rng;
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+use crate::Options;
+use crate::alarms::Timer;
+use crate::people::{self, QuickMatch};
+use crate::probe::{self, Usage};
+use crate::report::{Measured, Report};
+use crate::room::Room;
+use crate::run::Run;
+use crate::shared::{Shared, Window};
+use crate::table::Table;
+use crate::threads::Threads;
+use crate::timeline::Timeline;
+
+/// Open files that are not sockets to the server.
+const OTHER_FILES: u64 = 32;
+/// How long a run that was cut short waits for the answers on their way.
+const HURRY: Duration = Duration::from_secs(1);
+
+/// Every socket is closed by the time that it returns, or a moment after.
+pub(crate) async fn hold(
+    options: Options,
+    run: &Arc<Run>,
+    interrupts: &mut mpsc::Receiver<()>,
+) -> io::Result<Report> {
+    let threads = Threads::start(&options)?;
+    let shared = Arc::new(Shared::new(options, run.clone(), threads.spectators.handle().clone()));
+    let report = match launch(&shared, &threads) {
+        Ok(tables) => Ok(measure(&shared, &threads, tables, interrupts).await),
+        Err(error) => Err(error),
+    };
+    // A lookup of a host name cannot be cancelled, and must not hold the report back.
+    threads.players.shutdown_background();
+    threads.spectators.shutdown_background();
+    report
+}
+
+fn launch(shared: &Arc<Shared>, threads: &Threads) -> io::Result<JoinSet<Option<Room>>> {
+    let (options, mut tables) = (&shared.options, JoinSet::new());
+    if let Err(fault) = raise_file_limit(options) {
+        shared.fail(fault);
+        shared.doomed.notify_one();
+        return Ok(tables);
+    }
+    let _on_the_players_threads = threads.players.enter();
+    let (timer, ringer) = (Timer::new()?, shared.clone());
+    tokio::spawn(async move { ringer.alarms.ring(timer).await });
+    let (mut rng, quick) = (Rng::with_seed(options.seed), Arc::new(QuickMatch::new()));
+    for index in 0..options.games {
+        tables.spawn(Table::new(shared.clone(), index, rng.fork(), &quick).run());
+    }
+    for index in 0..options.lobby_visitors() {
+        shared.gallery.spawn(people::keep_visiting(shared.clone(), index, rng.fork()));
+    }
+    Ok(tables)
+}
+
+async fn measure(
+    shared: &Arc<Shared>,
+    threads: &Threads,
+    mut tables: JoinSet<Option<Room>>,
+    interrupts: &mut mpsc::Receiver<()>,
+) -> Report {
+    let options = &shared.options;
+    let mut timeline = Timeline::new(shared);
+    let (mut busy_before, mut counters_before) = (threads.busy(), None);
+    let planned = async {
+        drop(shared.ready.acquire_many(options.games).await);
+        // Leaves time to wake every game, so that the first moves are not late.
+        let start = Instant::now() + Duration::from_micros(10) * (options.games + 500);
+        let start = start.max(shared.epoch + options.ramp_up);
+        let end = start + options.duration;
+        shared.window.send_replace(Window { start: Some(start), end: Some(end) });
+        tokio::time::sleep_until(start.into()).await;
+        busy_before = threads.busy();
+        shared.tally.lock().activity.restart();
+        let counters = tokio::time::timeout_at(end.into(), probe::read_counters(options));
+        counters_before = counters.await.ok().flatten();
+        tokio::time::sleep_until(end.into()).await;
+    };
+    let ending = async {
+        tokio::select! {
+            () = planned => (false, false),
+            () = shared.doomed.notified() => (true, false),
+            _ = interrupts.recv() => (true, true),
+        }
+    };
+    let (cut_short, mut interrupted) = timeline.during(shared, ending).await;
+    let (busy_after, activity) = (threads.busy(), shared.tally.lock().activity);
+    if cut_short {
+        shared.window.send_modify(|window| window.end = Some(Instant::now()));
+    }
+    shared.end();
+    timeline.close(shared);
+
+    let (mut rooms, mut usage) = (Vec::new(), None);
+    let finishing = async {
+        let read_usage = async {
+            if let Some(before) = &counters_before {
+                let after = probe::read_counters(options).await;
+                usage = after.and_then(|after| Usage::between(before, &after));
+            }
+        };
+        let all_done = async {
+            while let Some(room) = tables.join_next().await {
+                rooms.push(
+                    room.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())),
+                );
+            }
+        };
+        tokio::select! {
+            _ = async { tokio::join!(read_usage, all_done) } => {}
+            () = tokio::time::sleep(HURRY), if cut_short => {}
+            _ = interrupts.recv() => interrupted = true,
+        }
+    };
+    timeline.during(shared, finishing).await;
+    let busy = [0, 1].map(|kind| busy_after[kind].saturating_sub(busy_before[kind]));
+    let (unsettled, timeline) = (tables.len() as u64, timeline.finish());
+    Report::new(shared, Measured { interrupted, unsettled, busy, usage, activity, timeline })
+}
+
+fn raise_file_limit(options: &Options) -> Result<(), Fault> {
+    let sockets = options.sockets();
+    let needed = sockets + OTHER_FILES;
+    match rlimit::increase_nofile_limit(u64::MAX) {
+        Ok(limit) if limit < needed => {
+            let what =
+                format!("{sockets} sockets need {needed} open files, and the limit is {limit}");
+            Err(Fault::new(Cause::OutOfFiles, what))
+        }
+        _ => Ok(()),
+    }
+}

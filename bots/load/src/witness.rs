@@ -1,0 +1,158 @@
+//! Checks the states that one socket receives against the tool's own copy of the room.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+use std::time::Instant;
+
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_protocol::{
+    GameResult, Name, Offer, OfferKind, Player, Reason, RoomCode, Seat, State, Status,
+};
+
+use crate::replica::Replica;
+use crate::timesheet::Timesheet;
+
+/// What all the sockets of a room must agree on, apart from its moves.
+pub(crate) struct Terms {
+    pub(crate) room: RoomCode,
+    /// By person. Absent where the server makes names up.
+    pub(crate) names: Option<[Name; 2]>,
+    pub(crate) clocks: Option<Timesheet>,
+}
+
+pub(crate) struct Witness {
+    terms: Arc<Terms>,
+    /// The room as of the last state.
+    seen: Replica,
+    version: Option<u64>,
+}
+
+impl Witness {
+    pub(crate) fn new(terms: Arc<Terms>, seen: Replica) -> Self {
+        Self { terms, seen, version: None }
+    }
+
+    pub(crate) fn step(&self) -> u64 {
+        self.seen.step
+    }
+
+    pub(crate) fn person(&self, seat: Seat) -> usize {
+        self.seen.person(seat)
+    }
+
+    /// Accepts the room as of any step from the last one seen up to `sent`: a change of presence
+    /// repeats a step, and a slow reader may skip some.
+    pub(crate) fn check(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
+        let State { version, game, moves, .. } = state;
+        let fault =
+            |cause, what: String| Err(Fault::new(cause, format!("version {version} {what}")));
+        if let Some(last) = self.version.filter(|last| last > version) {
+            return fault(Cause::ReorderedState, format!("came after version {last}"));
+        }
+        let place =
+            (*game, state.status != Status::Waiting, moves.board().ply(), state.offer.is_some());
+        if place < self.place() {
+            let Replica { number, game: before, .. } = &self.seen;
+            let what = format!(
+                "version {version} goes back to \"{moves}\" in game {game} \
+                 from \"{before}\" in game {number}"
+            );
+            return Err(Fault::data_loss(what));
+        }
+        if let Some(ending) = ending_by_time(state) {
+            return fault(Cause::OutOfTime, format!("says that \"{moves}\" {ending}"));
+        }
+        let before = self.seen.step;
+        while self.place() < place && self.seen.step < sent {
+            self.seen.advance();
+        }
+        if let Err(difference) = self.compare(state) {
+            return fault(Cause::WrongState, difference);
+        }
+        if self.seen.step > before && self.version == Some(*version) {
+            return fault(Cause::WrongState, "was used for two different positions".into());
+        }
+        if let Some(clocks) = &self.terms.clocks
+            && let Err(error) = clocks.check(state, self.seen.step, Instant::now())
+        {
+            return fault(Cause::WrongClock, error);
+        }
+        self.version = Some(*version);
+        Ok(())
+    }
+
+    /// Like [`check`](Self::check), for the first state on a socket that replaces another.
+    pub(crate) fn check_return(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
+        self.check(state, sent).map_err(|fault| match fault.cause {
+            // Nothing can overtake the first state of a socket, so the server has forgotten.
+            Cause::ReorderedState => Fault::data_loss(fault.detail),
+            _ => fault,
+        })
+    }
+
+    /// Grows with every step.
+    fn place(&self) -> (u32, bool, usize, bool) {
+        (self.seen.number, self.seen.step > 0, self.seen.game.board().ply(), self.seen.offered)
+    }
+
+    fn compare(&self, state: &State) -> Result<(), String> {
+        let Replica { step, number, game, offered, wins, .. } = &self.seen;
+        let board = game.board();
+        let status = match step {
+            0 => Status::Waiting,
+            _ if board.is_over() => Status::Over,
+            _ => Status::Playing,
+        };
+        same("room", state.room, self.terms.room)?;
+        same("game", state.game, *number)?;
+        same("moves", state.moves.as_str(), game.as_str())?;
+        same("status", state.status, status)?;
+        if state.board != board.rows() {
+            return Err(format!("has a `board` that is not that of \"{game}\""));
+        }
+        same("turn", state.turn, (status == Status::Playing).then(|| board.turn()))?;
+        same(
+            "offer",
+            state.offer,
+            offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One }),
+        )?;
+        let running = state.turn.filter(|_| board.ply() >= 2);
+        let clock = state.clock.map(|clock| (clock.control, clock.running));
+        same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control(), running)))?;
+        for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {
+            let person = self.seen.person(seat);
+            let given = self.terms.names.as_ref().map(|names| names[person].as_str());
+            let seated = (seat == Seat::One || *step > 0).then_some((given, wins[person]));
+            let found = player.as_ref();
+            let found =
+                found.map(|Player { name, wins, .. }| (given.and(Some(name.as_str())), *wins));
+            same("players", found, seated)?;
+        }
+        let result = board.is_over().then(|| GameResult {
+            winner: board.winner(),
+            reason: if board.winner().is_some() { Reason::Four } else { Reason::Full },
+            line: board.winning_cells(),
+        });
+        let mut found = state.result.clone();
+        found.iter_mut().for_each(|result| result.line.sort_unstable());
+        same("result", found, result)
+    }
+}
+
+/// The tool plays every game out, so such an ending is always a fault.
+fn ending_by_time(state: &State) -> Option<&'static str> {
+    match state.result.as_ref()? {
+        GameResult { reason: Reason::Time, .. } => Some("was lost on time"),
+        GameResult { reason: Reason::Abandoned, winner: None, .. } if state.quick => {
+            Some("was called off for want of a first move")
+        }
+        _ => None,
+    }
+}
+
+fn same<T: Debug + PartialEq>(field: &str, found: T, expected: T) -> Result<(), String> {
+    if found == expected {
+        return Ok(());
+    }
+    Err(format!("has `{field}` {found:?}, not {expected:?}"))
+}
