@@ -36,7 +36,7 @@ async fn everyone_in_a_rush_is_paired_however_many_games_are_running() {
     for wave in 0..waves {
         let (sockets, pairs_per_s) = rush(&nodes, people, wave).await;
         let mut lobby_ms = Vec::new();
-        for _ in 0..3 {
+        for _ in 0..short_or_full(1, 3) {
             // A full list is kept for a second, and this is to time the making of one.
             crate::endings::stay_down(1).await;
             let asked = Instant::now();
