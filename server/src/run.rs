@@ -198,7 +198,7 @@ async fn open(
                 return_time: settings.return_time,
                 poll_interval: Duration::from_secs(options.poll_s.into()),
             };
-            let node = Node::join(database, member, supervisor).await?;
+            let node = Node::join(&store, member, supervisor).await?;
             (Stores::of(Arc::new(store)), Cluster::of(Arc::new(node)))
         }
     })

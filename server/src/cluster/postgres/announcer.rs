@@ -9,11 +9,11 @@ use parking_lot::Mutex;
 use tokio::sync::{Notify, mpsc};
 use tokio::time::sleep;
 
-use super::news::Notifier;
+use super::notifier::Notifier;
 use crate::cluster::{Announcement, Change, Item, Want};
 use crate::domain::time::{ServiceTime, micros};
 use crate::store::postgres::column;
-use crate::store::postgres::link::Link;
+use crate::store::postgres::link::{Link, Parameters};
 use crate::store::{Era, StoreError};
 
 const TIDY_INTERVAL: Duration = Duration::from_secs(5);
@@ -107,7 +107,7 @@ impl Announcer {
 
     async fn send_unsent(&self) -> Result<(), StoreError> {
         let mut sent_in = self.sending.lock().await;
-        let era = self.link.era();
+        let era = self.link.database.era();
         if *sent_in != era {
             self.start_afresh().await.inspect_err(|_| self.has_unsent.notify_one())?;
             *sent_in = era;
@@ -165,27 +165,21 @@ impl Announcer {
         let excused_until = |person: usize| {
             column(rows, |(_, it)| Some(it.presence.people[person].excused?.until.as_micros()))
         };
-        let stored = self
-            .link
-            .query(
-                SQL,
-                &[
-                    &self.node,
-                    &column(rows, |(code, _)| code.as_str()),
-                    &away_since(0),
-                    &excused_until(0),
-                    &away_since(1),
-                    &excused_until(1),
-                    &column(rows, |(_, it)| i64::from(it.presence.spectators)),
-                    &column(rows, |(_, it)| it.entry.place.map(|place| place.is_waiting)),
-                    &column(rows, |(_, it)| it.entry.place.map(|place| place.rank)),
-                    &column(rows, |(_, it)| it.entry.seek.map(|seek| seek_key(seek.want))),
-                    &column(rows, |(_, it)| it.entry.seek.map(|seek| seek.since.as_microsecond())),
-                    &column(rows, |(_, it)| it.is_observed),
-                ],
-            )
-            .await;
-        stored.map(drop)
+        let parameters: Parameters<'_> = &[
+            &self.node,
+            &column(rows, |(code, _)| code.as_str()),
+            &away_since(0),
+            &excused_until(0),
+            &away_since(1),
+            &excused_until(1),
+            &column(rows, |(_, it)| i64::from(it.presence.spectators)),
+            &column(rows, |(_, it)| it.entry.place.map(|place| place.is_waiting)),
+            &column(rows, |(_, it)| it.entry.place.map(|place| place.rank)),
+            &column(rows, |(_, it)| it.entry.seek.map(|seek| seek_key(seek.want))),
+            &column(rows, |(_, it)| it.entry.seek.map(|seek| seek.since.as_microsecond())),
+            &column(rows, |(_, it)| it.is_observed),
+        ];
+        self.link.query(SQL, parameters).await.map(drop)
     }
 
     async fn tidy(&self, keep: Duration) -> Result<(), StoreError> {

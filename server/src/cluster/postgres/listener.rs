@@ -1,5 +1,6 @@
 //! Hearing other nodes through `LISTEN`.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::RoomCode;
@@ -9,7 +10,7 @@ use tokio::time::sleep;
 
 use crate::cluster::{Change, Item};
 use crate::store::StoreError;
-use crate::store::postgres::Settings;
+use crate::store::postgres::Database;
 use crate::store::postgres::link::Connection;
 
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
@@ -18,35 +19,32 @@ const RECONNECT_PAUSE: Duration = Duration::from_millis(200);
 /// Hears the node's own channel, for its rooms, and the shared one, for spectators' lines.
 pub(super) struct Listener {
     node: i64,
+    database: Arc<Database>,
     connection: Connection,
     payloads: mpsc::Receiver<String>,
 }
 
 impl Listener {
-    pub(super) async fn open(settings: &Settings, node: i64) -> Result<Self, StoreError> {
+    pub(super) async fn open(database: &Arc<Database>, node: i64) -> Result<Self, StoreError> {
         let (sender, payloads) = mpsc::channel(256);
-        let connection = Connection::open(settings, Some(sender)).await?;
+        let connection = database.connect(Some(sender)).await?;
         connection.ask(&format!("LISTEN connect4_{node}")).await?;
         connection.ask("LISTEN connect4").await?;
-        Ok(Self { node, connection, payloads })
+        Ok(Self { node, database: Arc::clone(database), connection, payloads })
     }
 
-    pub(super) async fn keep_listening(self, settings: Settings, news: mpsc::Sender<Item>) {
-        let (node, mut opened) = (self.node, Ok(self));
+    pub(super) async fn keep_listening(self, news: mpsc::Sender<Item>) {
+        let (node, database, mut opened) = (self.node, Arc::clone(&self.database), Ok(self));
         loop {
-            if let Err(error) = async { opened?.listen(&settings, &news).await }.await {
+            if let Err(error) = async { opened?.listen(&news).await }.await {
                 tracing::debug!(%error, "the listening connection was lost");
             }
             sleep(RECONNECT_PAUSE).await;
-            opened = Self::open(&settings, node).await;
+            opened = Self::open(&database, node).await;
         }
     }
 
-    async fn listen(
-        mut self,
-        settings: &Settings,
-        news: &mpsc::Sender<Item>,
-    ) -> Result<(), StoreError> {
+    async fn listen(mut self, news: &mpsc::Sender<Item>) -> Result<(), StoreError> {
         // This covers whatever was sent while nobody listened.
         let _ = news.send(Item::Everything).await;
         let forward = async {
@@ -57,7 +55,7 @@ impl Listener {
             }
         };
         let probe = async {
-            while self.connection.is_current(settings) {
+            while self.database.is_current(&self.connection) {
                 sleep(PROBE_INTERVAL).await;
                 self.connection.query("SELECT", &[]).await?;
             }

@@ -1,25 +1,18 @@
 //! Leases, and what each node knows of the others.
 
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr};
 
 use async_trait::async_trait;
 use futures_util::future::join_all;
 use tokio_postgres::Row;
 
-use super::{LATE, Node, probe};
+use super::node::{LATE, Node, Peer};
+use super::probe;
 use crate::cluster::{Census, Item, LEASE, Nodes};
 use crate::domain::time::ServiceTime;
 use crate::store::StoreError;
-use crate::store::postgres::link::Link;
+use crate::store::postgres::link::{Link, Parameters};
 use crate::store::postgres::schema::await_other_release;
-
-/// Another node.
-pub(super) struct Peer {
-    id: i64,
-    is_alive: bool,
-    address: SocketAddr,
-    census: Census,
-}
 
 #[async_trait]
 impl Nodes for Node {
@@ -36,7 +29,7 @@ impl Nodes for Node {
             )
             SELECT id, seen_at, host, port, sockets, seeking FROM connect4.nodes";
         // A lease vouches for the node's rows, so after a lapse they must first say whom it dropped.
-        let (era, (renewed_in, renewed_at)) = (self.reader.era(), *self.renewed_at.lock());
+        let (era, (renewed_in, renewed_at)) = (self.reader.database.era(), *self.renewed_at.lock());
         if now.since(renewed_at) >= LATE || renewed_in != era {
             self.announcer.flush().await?;
         }
@@ -44,16 +37,9 @@ impl Nodes for Node {
         let host = Some(address.ip()).filter(|ip| !ip.is_unspecified());
         let (now_us, port) = (now.as_micros(), i32::from(address.port()));
         let (sockets, seeking) = (sockets as i64, self.announcer.seeking() as i64);
-        let parameters = [
-            &self.id as _,
-            &now_us as _,
-            release as _,
-            &host as _,
-            &port as _,
-            &sockets as _,
-            &seeking as _,
-        ];
-        let rows = self.reader.query(SQL, &parameters).await?;
+        let parameters: Parameters<'_> =
+            &[&self.id, &now_us, release, &host, &port, &sockets, &seeking];
+        let rows = self.reader.query(SQL, parameters).await?;
         *self.renewed_at.lock() = (era, now);
 
         let mut peers =
@@ -62,13 +48,10 @@ impl Nodes for Node {
         if peers.extract_if(.., |peer| peer.id == self.id).count() == 0 {
             self.announcer.announce_all_again();
         }
-        let dead_before = self.dead_nodes();
+        let dead = self.dead_nodes();
+        let has_died_or_revived = peers.iter().any(|peer| peer.is_alive == dead.contains(&peer.id));
         *self.peers.lock() = peers;
-        let dead_now = self.dead_nodes();
-        let is_known = |id: &i64| self.peers.lock().iter().any(|peer| peer.id == *id);
-        let has_died = dead_now.iter().any(|id| !dead_before.contains(id));
-        let has_revived = dead_before.iter().any(|id| !dead_now.contains(id) && is_known(id));
-        if has_died || has_revived {
+        if has_died_or_revived {
             let _ = self.to_self.send(Item::Everything).await;
         }
         Ok(())
@@ -93,12 +76,6 @@ impl Nodes for Node {
         self.announcer.flush().await?;
         self.notifier.send_unsent().await?;
         self.reader.query(SQL, &[&self.id]).await.map(drop)
-    }
-}
-
-impl Node {
-    pub(super) fn dead_nodes(&self) -> Vec<i64> {
-        self.peers.lock().iter().filter(|peer| !peer.is_alive).map(|peer| peer.id).collect()
     }
 }
 

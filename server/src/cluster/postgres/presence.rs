@@ -8,7 +8,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use tokio_postgres::Row;
 
-use super::{LATE, Node};
+use super::node::{LATE, Node};
 use crate::cluster::{Announcement, Elsewhere, LEASE, Progress, Roll};
 use crate::domain::room::{Attendance, Presence};
 use crate::domain::time::{ServiceTime, Span};

@@ -2,7 +2,7 @@
 
 use tokio_postgres::Transaction;
 
-use super::{code_in, column, game_number_in};
+use super::rows::{code_in, column, game_number_in};
 use crate::store::backfill::{Backfill, GAMES_AT_ONCE};
 use crate::store::game_rows::seat_number;
 use crate::store::{GameRow, StoreError};

@@ -8,12 +8,10 @@ use connect4_protocol::RoomCode;
 
 use super::eras::Fenced;
 use super::link::Link;
+use super::store::ChatWrite;
 use super::{Postgres, code_in, column};
 use crate::store::batch::Answers;
 use crate::store::{ChatStore, Commit, StoreError};
-
-/// A room, how many lines have been said in it, and their record.
-pub(super) type ChatWrite = (RoomCode, u64, Vec<u8>);
 
 #[async_trait]
 impl ChatStore for Postgres {

@@ -12,21 +12,13 @@ use tokio_postgres::error::SqlState;
 use tokio_postgres::types::ToSql;
 use tokio_postgres::{AsyncMessage, Client, Row, SimpleQueryMessage, Statement};
 
-use super::link::CONNECTIONS;
-use super::{Settings, pooler};
+use super::dial::Dialer;
 use crate::store::{Era, StoreError};
 
+/// How many a node keeps.
+pub(super) const CONNECTIONS: usize = 7;
 /// Shorter than any caller's patience, or a hung connection would never be found out.
 const QUERY_TIMEOUT: Duration = Duration::from_millis(3500);
-
-/// Plans are made once, often while the tables are empty, so they must not rely on that. A frozen
-/// node must not hold the lock for quick matches. A commit must wait for the disk, and any setting
-/// that does so is kept, but as the session's own, where a reload cannot turn it off.
-const SESSION: &str = "SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off;
-    SET jit = off; SET default_transaction_isolation = 'read committed';
-    SET lock_timeout = '3s'; SET idle_in_transaction_session_timeout = '8s';
-    SELECT set_config('synchronous_commit',
-        coalesce(nullif(current_setting('synchronous_commit'), 'off'), 'on'), false)";
 
 /// How PostgreSQL and its poolers say that they have no connection to spare.
 const SHORTAGES: [&str; 6] = [
@@ -49,24 +41,12 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    /// The payloads of its notifications go to `notifications`.
-    pub(crate) async fn open(
-        settings: &Settings,
-        notifications: Option<mpsc::Sender<String>>,
-    ) -> Result<Self, StoreError> {
-        settings.shared.has_sessions.get_or_try_init(|| pooler::check(settings)).await?;
-        let mut connection = Self::log_in(settings, notifications).await?;
-        connection.era = settings.shared.eras.of(&connection).await?;
-        connection.ask(SESSION).await?;
-        Ok(connection)
-    }
-
     /// A connection on which nothing has been set.
     pub(super) async fn log_in(
-        settings: &Settings,
+        dialer: &Dialer,
         notifications: Option<mpsc::Sender<String>>,
     ) -> Result<Self, StoreError> {
-        let (client, mut socket) = settings.connect().await.map_err(explain_shortage)?;
+        let (client, mut socket) = dialer.connect().await.map_err(explain_shortage)?;
         let drive = async move {
             while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                 if let (AsyncMessage::Notification(it), Some(sender)) = (message, &notifications) {
@@ -74,14 +54,14 @@ impl Connection {
                 }
             }
         };
-        let host_is_left = settings.host_is_left();
+        let host_is_left = dialer.host_is_left();
         let driver = tokio::spawn(async move {
             tokio::select! {
                 () = drive => {}
                 () = host_is_left => {}
             }
         });
-        let (setup_timeout, driver) = (settings.setup_timeout(), driver.abort_handle());
+        let (setup_timeout, driver) = (dialer.setup_timeout(), driver.abort_handle());
         Ok(Self {
             client,
             era: Era::default(),
@@ -89,11 +69,6 @@ impl Connection {
             setup_timeout,
             driver,
         })
-    }
-
-    /// Whether it is open, and to the database that this node has reached last.
-    pub(crate) fn is_current(&self, settings: &Settings) -> bool {
-        !self.client.is_closed() && self.era == settings.shared.eras.present()
     }
 
     /// Runs statements that set a session up, and gives the last value that they select.

@@ -1,30 +1,29 @@
 //! Mending impossible dates in PostgreSQL.
 
+use std::sync::LazyLock;
+
 use async_trait::async_trait;
 use jiff::Timestamp;
 
 use super::{Postgres, walk};
 use crate::store::{DateStore, EARLIEST_DATE, Redating, StoreError, from_unix};
 
-const ROOMS: &str = "WITH page AS (
-        SELECT code, $2::bigint AS number, expires_at FROM connect4.rooms
-        WHERE code > $1 ORDER BY code LIMIT 1000
-    ), changed AS (
-        UPDATE connect4.rooms SET expires_at = $5 WHERE code = ANY (ARRAY(
-            SELECT code FROM connect4.rooms WHERE expires_at NOT BETWEEN $3 AND $4
-                AND code = ANY (ARRAY(SELECT code FROM page WHERE expires_at NOT BETWEEN $3 AND $4))
-            ORDER BY code FOR NO KEY UPDATE))
-    ) SELECT code, number FROM page ORDER BY code DESC LIMIT 1";
+static ROOMS: LazyLock<String> = LazyLock::new(|| step_by_code("rooms", "expires_at"));
+static EVENTS: LazyLock<String> = LazyLock::new(|| step_by_code("events", "changed_at"));
 
-const EVENTS: &str = "WITH page AS (
-        SELECT code, $2::bigint AS number, changed_at FROM connect4.events
-        WHERE code > $1 ORDER BY code LIMIT 1000
-    ), changed AS (
-        UPDATE connect4.events SET changed_at = $5 WHERE code = ANY (ARRAY(
-            SELECT code FROM connect4.events WHERE changed_at NOT BETWEEN $3 AND $4
-                AND code = ANY (ARRAY(SELECT code FROM page WHERE changed_at NOT BETWEEN $3 AND $4))
-            ORDER BY code FOR NO KEY UPDATE))
-    ) SELECT code, number FROM page ORDER BY code DESC LIMIT 1";
+fn step_by_code(table: &str, date: &str) -> String {
+    format!(
+        "WITH page AS (
+            SELECT code, $2::bigint AS number, {date} FROM connect4.{table}
+            WHERE code > $1 ORDER BY code LIMIT 1000
+        ), changed AS (
+            UPDATE connect4.{table} SET {date} = $5 WHERE code = ANY (ARRAY(
+                SELECT code FROM connect4.{table} WHERE {date} NOT BETWEEN $3 AND $4
+                    AND code = ANY (ARRAY(SELECT code FROM page WHERE {date} NOT BETWEEN $3 AND $4))
+                ORDER BY code FOR NO KEY UPDATE))
+        ) SELECT code, number FROM page ORDER BY code DESC LIMIT 1"
+    )
+}
 
 const GAMES: &str = "WITH page AS (
         SELECT room, number, ended_at FROM connect4.games
@@ -41,7 +40,7 @@ const GAMES: &str = "WITH page AS (
 impl DateStore for Postgres {
     async fn redate(&self, redating: &Redating) -> Result<(), StoreError> {
         let ([from, to], &Redating { today, expires_at, .. }) = (redating.bounds(), redating);
-        for (step, date) in [(ROOMS, expires_at), (EVENTS, today), (GAMES, today)] {
+        for (step, date) in [(ROOMS.as_str(), expires_at), (&EVENTS, today), (GAMES, today)] {
             walk::run(&self.archive, step, &[&from, &to, &date.as_second()]).await?;
         }
         Ok(())

@@ -5,9 +5,10 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
+use super::Postgres;
 use super::eras::Fenced;
 use super::link::Parameters;
-use super::{Postgres, code_in, column, game_number_in, required_code_in};
+use super::rows::{code_in, column, game_number_in, required_code_in};
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
 use crate::store::event_rows::NewsRow;

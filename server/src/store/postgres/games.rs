@@ -5,7 +5,9 @@ use connect4_protocol::{RoomCode, Seat};
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::{Postgres, column, game_number_in, required_code_in, walk};
+use super::link::Parameters;
+use super::rows::{column, game_number_in, required_code_in};
+use super::{Postgres, walk};
 use crate::domain::player::PlayerId;
 use crate::store::game_rows::seat_numbered;
 use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
@@ -38,24 +40,19 @@ impl GameStore for Postgres {
     async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError> {
         let names = column(&rewrites, |it| it.new.columns().names);
         let name = |seat: Seat| column(&names, |it| it[seat.index()].as_deref().map(str::as_bytes));
-        let rewritten = self
-            .ask_archive(
-                include_str!("rewrite.sql"),
-                &[
-                    &column(&rewrites, |it| it.old.code.as_str()),
-                    &column(&rewrites, |it| i64::from(it.old.number)),
-                    &column(&rewrites, |it| &it.old.record),
-                    &column(&rewrites, |it| it.old.player_bytes(Seat::One)),
-                    &column(&rewrites, |it| it.old.player_bytes(Seat::Two)),
-                    &column(&rewrites, |it| &it.new.record),
-                    &column(&rewrites, |it| it.new.player_bytes(Seat::One)),
-                    &column(&rewrites, |it| it.new.player_bytes(Seat::Two)),
-                    &name(Seat::One),
-                    &name(Seat::Two),
-                ],
-            )
-            .await;
-        rewritten.map(drop)
+        let parameters: Parameters<'_> = &[
+            &column(&rewrites, |it| it.old.code.as_str()),
+            &column(&rewrites, |it| i64::from(it.old.number)),
+            &column(&rewrites, |it| &it.old.record),
+            &column(&rewrites, |it| it.old.player_bytes(Seat::One)),
+            &column(&rewrites, |it| it.old.player_bytes(Seat::Two)),
+            &column(&rewrites, |it| &it.new.record),
+            &column(&rewrites, |it| it.new.player_bytes(Seat::One)),
+            &column(&rewrites, |it| it.new.player_bytes(Seat::Two)),
+            &name(Seat::One),
+            &name(Seat::Two),
+        ];
+        self.ask_archive(include_str!("rewrite.sql"), parameters).await.map(drop)
     }
 
     /// It goes in short steps, since other requests share its connection, and a game that ends

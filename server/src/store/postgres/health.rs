@@ -13,7 +13,7 @@ impl HealthStore for Postgres {
     async fn advance_clock(&self, credit: Duration) -> Result<Beat, StoreError> {
         let (credit, earliest) = (micros(credit), EARLIEST_DATE.as_microsecond());
         let (sql, stop) = (include_str!("heartbeat.sql"), micros(LONGEST_STOP));
-        let row = self.heartbeat.query_one(sql, &[&credit, &earliest, &stop]).await?;
+        let row = self.upkeep.query_one(sql, &[&credit, &earliest, &stop]).await?;
         schema::check_known(row.try_get("schema")?)?;
         Ok(Beat {
             time: ServiceTime::from_micros(row.try_get("now")?),
@@ -27,12 +27,12 @@ impl HealthStore for Postgres {
         const SQL: &str = "DO $$ BEGIN
                 CREATE TEMPORARY TABLE probe ON COMMIT DROP AS SELECT generate_series(1, 30000);
             EXCEPTION WHEN insufficient_privilege THEN NULL; END $$";
-        self.heartbeat.query(SQL, &[]).await.map(drop)
+        self.upkeep.query(SQL, &[]).await.map(drop)
     }
 
     /// A node's own start is not among them, since `presence` outlasts the nodes that wrote it.
     async fn restarts(&self, _apart: Duration) -> Result<Vec<ServiceTime>, StoreError> {
-        let row = self.heartbeat.query_one("SELECT max(at) FROM connect4.restarts", &[]).await?;
+        let row = self.upkeep.query_one("SELECT max(at) FROM connect4.restarts", &[]).await?;
         Ok(row.try_get::<_, Option<i64>>(0)?.map(ServiceTime::from_micros).into_iter().collect())
     }
 

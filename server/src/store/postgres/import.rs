@@ -8,15 +8,14 @@ use tokio_postgres::Transaction;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
 use tokio_postgres::types::{ToSql, Type};
 
-use super::link::Connection;
-use super::{Settings, schema};
+use super::{Database, Settings, schema};
 use crate::store::StoreError;
 use crate::store::sqlite::export::{self, Table};
 use crate::store::sqlite::upkeep::Migrated;
 
 /// Returns how many rooms and games were copied.
 pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64), StoreError> {
-    let mut connection = Connection::open(to, None).await?;
+    let mut connection = Database::reach(to).await?.connect(None).await?;
     schema::migrate(&mut connection.client).await?;
     let transaction = connection.client.transaction().await?;
     transaction

@@ -5,7 +5,8 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
 
-use super::{Postgres, game_number_in, name_in, required_code_in};
+use super::Postgres;
+use super::rows::{game_number_in, name_in, required_code_in};
 use crate::store::{GameNames, ModerationStore, StoreError};
 
 #[async_trait]

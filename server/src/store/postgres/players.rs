@@ -4,8 +4,9 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
+use super::Postgres;
 use super::games::game_row;
-use super::{Postgres, code_in, name_in};
+use super::rows::{code_in, name_in};
 use crate::domain::player::PlayerId;
 use crate::store::{GameRow, Mark, PlayerStore, Standings, StoreError};
 

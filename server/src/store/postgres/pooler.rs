@@ -5,8 +5,8 @@ use std::time::Duration;
 use tokio::sync::mpsc;
 use tokio::time::timeout;
 
-use super::Settings;
 use super::connection::Connection;
+use super::dial::Dialer;
 use crate::store::StoreError;
 
 /// A notification from a database that has just answered takes far less than this.
@@ -14,12 +14,12 @@ const PATIENCE: Duration = Duration::from_secs(5);
 
 /// Notifies from one connection and listens on another. It sets and prepares nothing, since the
 /// pool's other clients would inherit that.
-pub(super) async fn check(settings: &Settings) -> Result<(), StoreError> {
+pub(super) async fn check(dialer: &Dialer) -> Result<(), StoreError> {
     let channel = getrandom::u64().map_err(|error| StoreError::down(&error))?;
     let (sender, mut heard) = mpsc::channel(1);
-    let listener = Connection::log_in(settings, Some(sender)).await?;
+    let listener = Connection::log_in(dialer, Some(sender)).await?;
     let listens_in = listener.ask(&format!("LISTEN c4_{channel}; SELECT pg_backend_pid()")).await?;
-    let notifier = Connection::log_in(settings, None).await?;
+    let notifier = Connection::log_in(dialer, None).await?;
     let notified_in =
         notifier.ask(&format!("NOTIFY c4_{channel}; SELECT pg_backend_pid()")).await?;
     // Most poolers hand the same session out again, which spares the wait.

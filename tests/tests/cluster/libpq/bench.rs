@@ -33,6 +33,8 @@ pub(super) struct Bench {
     pub(super) folder: PathBuf,
     /// The home and working folder of both programs.
     pub(super) home: TempDir,
+    /// The program itself, since Debian's wrapper takes longer to start than a case takes to run.
+    psql: String,
 }
 
 impl Bench {
@@ -41,7 +43,8 @@ impl Bench {
         let folder = temporary.path().to_owned();
         let socket = format!("unix_socket_directories = '{}'", folder.display());
         let database = Database::start_in(temporary, &[&socket]);
-        Self { database, folder, home: tempfile::tempdir().unwrap() }
+        let psql = database.sql("SELECT setting || '/psql' FROM pg_config WHERE name = 'BINDIR'");
+        Self { database, folder, home: tempfile::tempdir().unwrap(), psql }
     }
 
     pub(super) fn port(&self) -> String {
@@ -59,10 +62,13 @@ impl Bench {
     /// A case is any number of `VARIABLE=VALUE` and then a URL. Every failure is reported.
     pub(super) fn check(&self, cases: &[(&str, Expect)]) {
         let failures = cases.iter().filter_map(|&(case, expected)| {
-            let (psql, server) = (self.psql(case), self.server(case));
+            let is_compared = matches!(expected, Expect::Both(_) | Expect::Neither(_));
+            let (psql, server) = (is_compared.then(|| self.psql(case)), self.server(case));
             let holds = match (expected, &psql, &server) {
-                (Expect::Both(text), Ok(theirs), Ok(ours)) => theirs == ours && ours.contains(text),
-                (Expect::Neither(text), Err(_), Err(said))
+                (Expect::Both(text), Some(Ok(theirs)), Ok(ours)) => {
+                    theirs == ours && ours.contains(text)
+                }
+                (Expect::Neither(text), Some(Err(_)), Err(said))
                 | (Expect::Refused(text), _, Err(said)) => {
                     said.contains(text) && !said.contains("secret")
                 }
@@ -77,7 +83,7 @@ impl Bench {
     }
 
     fn psql(&self, case: &str) -> Result<String, String> {
-        let mut psql = Command::new("psql");
+        let mut psql = Command::new(&self.psql);
         psql.args(["-XAtw", "-c", &format!("{SESSIONS} AND pid = pg_backend_pid()")]);
         let output = self.with_case(psql, case).output().unwrap();
         let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();

@@ -5,6 +5,10 @@ use super::bench::Expect::{Both, Connects, Neither, Refused};
 
 const FULL: &str = "{named}?sslmode=verify-full&sslrootcert=root.crt";
 const ISSUER: &str = "{url}?sslmode=verify-ca&sslrootcert=root.crt";
+const CURE: &str = "Reissue it as X.509 version 3, with CA:FALSE and a subjectAltName";
+const NO_ROOT: &str = "no self-signed root that is still valid";
+/// `stranger.crt` has the name of the true root, and another key.
+const FORGED: &str = "BadSignature";
 
 fn bench() -> Bench {
     let bench = Bench::start();
@@ -30,25 +34,45 @@ fn the_servers_certificate_is_judged_as_psql_judges_it() {
     bench.check(&[
         ("{url}", Both("TLSv1.3")),
         ("{url}?sslmode=require&channel_binding=require", Both("TLS")),
-        ("{named}?sslmode=verify-full&sslrootcert=own.crt", Both("TLS")),
-        ("{url}?sslmode=verify-full&sslrootcert=own.crt", Neither("not valid for name")),
+        ("{named}?sslmode=verify-full&sslrootcert=own.crt", Refused(CURE)),
+        (ISSUER, Neither(CURE)),
+    ]);
+    serve(&bench, "pinned");
+    bench.check(&[
+        ("{named}?sslmode=verify-full&sslrootcert=pinned.crt", Both("TLS")),
+        ("{url}?sslmode=verify-full&sslrootcert=pinned.crt", Neither("not valid for name")),
         (ISSUER, Neither("UnknownIssuer")),
     ]);
+    serve(&bench, "old");
+    bench.check(&[
+        ("{url}", Both("TLSv1.3")),
+        ("{url}?sslmode=require&channel_binding=require", Both("TLSv1.3")),
+        (ISSUER, Refused(CURE)),
+        // psql would have TLS here, so plain text is no way out.
+        ("PGSSLROOTCERT=root.crt {url}", Refused(CURE)),
+    ]);
+    serve(&bench, "nameless");
+    bench.check(&[(ISSUER, Both("TLS")), (FULL, Refused(CURE))]);
     serve(&bench, "plain");
     bench.check(&[
         ("{url}?sslmode=require", Both("TLSv1.3")),
-        (FULL, Both("TLSv1.3")),
-        (&format!("{FULL}&ssl_max_protocol_version=TLSv1.2"), Both("TLSv1.2")),
-        ("{url}?sslmode=verify-ca&sslrootcert=stranger.crt", Neither("UnknownIssuer")),
-        ("{url}?sslmode=verify-ca&sslrootcert=plain.crt", Neither("UnknownIssuer")),
+        (&format!("{FULL}&channel_binding=require"), Both("TLSv1.3")),
+        ("{url}?sslmode=verify-ca&sslrootcert=pinned.crt", Neither("UnknownIssuer")),
+        ("{url}?sslmode=verify-ca&sslrootcert=stranger.crt", Neither(FORGED)),
+        ("{url}?sslmode=verify-ca&sslrootcert=plain.crt", Neither(NO_ROOT)),
         (&format!("{FULL}&sslcrl=empty.crl"), Both("TLS")),
         (&format!("{FULL}&sslcrl=plain.crl"), Neither("Revoked")),
+        (&format!("{ISSUER}&sslcrl=plain.crl"), Neither("Revoked")),
+        (&format!("{FULL}&sslcrl=appended.crl"), Refused("Revoked")),
+        (&format!("{FULL}&sslcrl=stale.crl"), Neither("revocation list expired")),
+        (&format!("{FULL}&sslcrl=version_1.crl"), Refused("sslcrl takes lists of version 2")),
         (&format!("PGSSLCRLDIR=lists {FULL}"), Neither("Revoked")),
+        (&format!("PGSSLCRLDIR=no_lists {FULL}"), Neither("sslcrldir")),
     ]);
     serve(&bench, "deep");
     bench.check(&[
         (FULL, Both("TLS")),
-        ("{url}?sslmode=verify-ca&sslrootcert=middle.crt", Neither("UnknownIssuer")),
+        ("{url}?sslmode=verify-ca&sslrootcert=middle.crt", Neither(NO_ROOT)),
         (&format!("{FULL}&sslcrl=empty.crl"), Neither("UnknownRevocationStatus")),
     ]);
     serve(&bench, "bare");
@@ -70,15 +94,15 @@ fn the_servers_certificate_is_judged_as_psql_judges_it() {
     serve(&bench, "elsewhere");
     bench.check(&[(ISSUER, Both("TLS")), (FULL, Neither("not valid for name"))]);
     serve(&bench, "orphan");
-    bench.check(&[("{url}?sslmode=verify-ca&sslrootcert=old_root.crt", Neither("Expired"))]);
+    bench.check(&[("{url}?sslmode=verify-ca&sslrootcert=old_root.crt", Neither(NO_ROOT))]);
     for (name, cause) in [
         ("expired", "Expired"),
-        ("for_clients", "InvalidPurpose"),
-        ("forged", "InvalidPurpose"),
-        ("too_deep", "InvalidPurpose"),
-        ("critical", "UnhandledCriticalExtension"),
+        ("for_clients", "does not allow extended key usage for server"),
+        ("forged", "EndEntityUsedAsCa"),
+        ("too_deep", "PathLenConstraintViolated"),
+        ("critical", "CriticalExtension"),
         ("beyond", "NameConstraintViolation"),
-        ("beyond_plainly", "UnhandledCriticalExtension"),
+        ("beyond_plainly", CURE),
     ] {
         serve(&bench, name);
         bench.check(&[(ISSUER, Neither(cause))]);
@@ -117,27 +141,27 @@ fn modes_default_files_and_client_certificates_work_as_in_psql() {
         ("{url}?sslmode=verify-ca&sslrootcert=missing.crt", Neither("sslrootcert missing.crt")),
         ("{url}?sslrootcert=stranger.crt", Refused("sslrootcert")),
         ("PGSSLROOTCERT=missing.crt {url}?sslmode=require", Both("TLS")),
-        ("PGSSLROOTCERT=stranger.crt {url}?sslmode=require", Neither("UnknownIssuer")),
+        ("PGSSLROOTCERT=stranger.crt {url}?sslmode=require", Neither(FORGED)),
         ("PGSSLROOTCERT=root.crt PGSSLMODE=verify-full {named}", Both("TLS")),
         ("HOME=good {named}?sslmode=verify-full&user=certified", Both("/CN=certified")),
-        ("HOME=good {url}?sslcertmode=disable&user=certified", Neither("certificate")),
-        ("HOME=bad {url}?sslmode=require", Neither("UnknownIssuer")),
-        ("HOME=bad {url}", Both("plain")),
+        ("{url}?user=certified", Neither("certificate")),
+        ("HOME=bad {url}?sslmode=require", Neither(FORGED)),
+        ("HOME=bad {url}", Refused("sslmode=prefer checks it against sslrootcert")),
+        ("HOME=bad {url}?sslmode=disable", Both("plain")),
         ("HOME=revoked {url}?sslmode=require", Neither("Revoked")),
         ("{url}?user=certified&sslcert=client.crt&sslkey=client.key", Both("/CN=certified")),
         ("PGSSLCERT=client.crt PGSSLKEY=client.key {url}?user=certified", Both("/CN=certified")),
         ("{url}?user=certified&sslcert=client.crt&sslkey=exposed.key", Neither("sslkey")),
         ("{url}?user=certified&sslcert=client.crt", Neither("sslkey")),
-        ("{url}?sslcert=client.crt&sslkey=locked.key&sslpassword=phrase", Refused("sslpassword")),
+        ("{url}?sslcert=client.crt&sslkey=locked.key", Refused("no unencrypted")),
     ]);
     let takes_direct_tls = bench.database.sql("SHOW server_version_num").as_str() >= "170000";
     let direct = if takes_direct_tls { Connects("TLS") } else { Neither("sslnegotiation") };
     bench.check(&[("{url}?sslmode=require&sslnegotiation=direct", direct)]);
 
     bench.database.sql("ALTER SYSTEM SET ssl_max_protocol_version = 'TLSv1.2'");
-    serve(&bench, "own");
-    bench.check(&[
-        ("{url}", Both("TLSv1.2")),
-        ("PGSSLMINPROTOCOLVERSION=TLSv1.3 {url}?sslmode=require", Neither("ProtocolVersion")),
-    ]);
+    serve(&bench, "plain");
+    bench.check(&[("{url}", Both("TLSv1.2")), (FULL, Both("TLSv1.2"))]);
+    serve(&bench, "old");
+    bench.check(&[("{url}", Refused(CURE))]);
 }

@@ -1,4 +1,7 @@
 //! libpq's service file and password file.
+//!
+//! tokio-postgres reads neither. `pg-client-config` passes over the TLS settings of a service, and
+//! `postgres_secrets` cannot read a password with a `*` in it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -31,17 +34,24 @@ pub(super) fn service(name: &str) -> Result<Vec<(String, String)>, String> {
     Err(format!("is not defined in {}", files.join(" or ")))
 }
 
+/// Reads a file that must be its owner's alone. If that is root, its group may read it too, so
+/// that a service can be given one.
+pub(super) fn read_secret(file: &Path) -> io::Result<Vec<u8>> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        let found = fs::metadata(file)?;
+        if found.mode() & if found.uid() == 0 { 0o037 } else { 0o077 } != 0 {
+            return Err(io::Error::other("others can reach it: chmod it to 600"));
+        }
+    }
+    fs::read(file)
+}
+
 /// The password on the first line that fits this host, port, database and user.
 pub(super) fn password(file: &Path, login: [&str; 4]) -> Option<String> {
-    let text = fs::read(file).ok()?;
-    #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::mode(&fs::metadata(file).ok()?) & 0o077 != 0 {
-        tracing::warn!(
-            ?file,
-            "the passfile is not used, since others can reach it: chmod it to 600"
-        );
-        return None;
-    }
+    let warn = |error: &io::Error| tracing::warn!(?file, %error, "the passfile is not used");
+    let text = file.exists().then(|| read_secret(file))?.inspect_err(warn).ok()?;
     let text = String::from_utf8_lossy(&text);
     let mut lines = text.lines().filter(|line| !line.starts_with('#'));
     lines.find_map(|line| {

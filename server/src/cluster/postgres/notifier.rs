@@ -8,14 +8,12 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use async_trait::async_trait;
 use connect4_protocol::{ChatLine, RoomCode};
 use parking_lot::Mutex;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use tokio::sync::Notify;
 
-use super::Node;
-use crate::cluster::{Change, Item, News};
+use crate::cluster::Change;
 use crate::store::StoreError;
 use crate::store::batch::{Answers, Batcher};
 use crate::store::postgres::column;
@@ -57,6 +55,13 @@ impl Notifier {
         self.has_unsent.notify_one();
     }
 
+    /// It goes to every node, since one whose first spectator has just come is not yet known.
+    pub(super) async fn relay(&self, code: RoomCode, line: &ChatLine) -> Result<(), StoreError> {
+        let serial = self.line_serial.fetch_add(1, Ordering::Relaxed);
+        let json = serde_json::json!([self.node, serial, code, line]).to_string();
+        self.lines.submit(format!("line {}", utf8_percent_encode(&json, ESCAPED))).await
+    }
+
     pub(super) async fn send_unsent(&self) -> Result<(), StoreError> {
         const SQL: &str = "SELECT pg_notify('connect4_' || node, 'rooms ' || string_agg(item, ' '))
             FROM unnest($2::text[], $3::text[]) WITH ORDINALITY AS news (code, item, place),
@@ -90,23 +95,4 @@ impl Notifier {
 async fn send_lines(link: Arc<Link>, payloads: Vec<String>) -> Answers<()> {
     link.query("SELECT pg_notify('connect4', unnest($1::text[]))", &[&payloads]).await?;
     Ok(vec![Ok(()); payloads.len()])
-}
-
-#[async_trait]
-impl News for Node {
-    fn send(&self, code: RoomCode, change: Change) {
-        self.notifier.queue([(code, change)]);
-    }
-
-    /// It goes to every node, since one whose first spectator has just come is not yet known.
-    async fn relay(&self, code: RoomCode, line: &ChatLine) -> Result<(), StoreError> {
-        let serial = self.notifier.line_serial.fetch_add(1, Ordering::Relaxed);
-        let json = serde_json::json!([self.id, serial, code, line]).to_string();
-        self.notifier.lines.submit(format!("line {}", utf8_percent_encode(&json, ESCAPED))).await
-    }
-
-    async fn receive(&self) -> Item {
-        // The node itself holds a sender, so the channel never closes.
-        self.inbox.lock().await.recv().await.unwrap_or(Item::Everything)
-    }
 }
