@@ -26,6 +26,14 @@ pub(crate) struct Keyring {
     rows: BTreeMap<PlayerId, KeyRow>,
 }
 
+impl ShownKey {
+    /// `row` is the one that the store has under its hash.
+    pub(crate) fn by_way_of(self, row: Option<&KeyRow>) -> Key {
+        let Self(own) = self;
+        row.map_or(own, |row| Key { player: row.player, token_seed: own.token_seed ^ row.mask })
+    }
+}
+
 impl KeyRow {
     /// Leads the key to a player whom nobody else knows, so that it is like an unused one.
     fn retired(hash: PlayerId, taken_from: PlayerId, random: Seed) -> Self {
@@ -84,7 +92,7 @@ impl Keyring {
         self.rows.entry(from).or_insert(first);
         for row in self.rows.values_mut() {
             if row.player == from {
-                (row.player, row.mask) = (to, row.mask ^ other.seed() ^ heir.seed());
+                (row.player, row.mask) = (to, row.mask ^ other.token_seed ^ heir.token_seed);
             }
             let taken_from = row.taken_from.map(|it| if it == from { to } else { it });
             row.taken_from = taken_from.filter(|&it| it != row.player);

@@ -6,8 +6,6 @@ use std::ops::BitXor;
 use connect4_protocol::{RoomCode, Token};
 use sha2::{Digest, Sha256};
 
-use super::keyring::KeyRow;
-
 /// A player's public name for programs. The key cannot be found from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PlayerId(pub(crate) [u8; 16]);
@@ -19,13 +17,13 @@ pub(crate) struct Seed(pub(crate) [u8; 16]);
 /// A key as someone has shown it. Only the store knows where it leads. The secret itself is not
 /// kept, even in memory.
 #[derive(Clone, Copy)]
-pub(crate) struct ShownKey(Key);
+pub(crate) struct ShownKey(pub(super) Key);
 
 /// Proof of being a player.
 #[derive(Clone, Copy)]
 pub(crate) struct Key {
-    player: PlayerId,
-    token_seed: Seed,
+    pub(super) player: PlayerId,
+    pub(super) token_seed: Seed,
 }
 
 /// Who a socket has said that it is.
@@ -47,19 +45,9 @@ impl ShownKey {
     pub(crate) fn hash(&self) -> PlayerId {
         self.0.player
     }
-
-    /// `row` is the one that the store has under its hash.
-    pub(crate) fn by_way_of(self, row: Option<&KeyRow>) -> Key {
-        let Self(own) = self;
-        row.map_or(own, |row| Key { player: row.player, token_seed: own.token_seed ^ row.mask })
-    }
 }
 
 impl Key {
-    pub(super) fn seed(&self) -> Seed {
-        self.token_seed
-    }
-
     pub(crate) fn player(&self) -> PlayerId {
         self.player
     }

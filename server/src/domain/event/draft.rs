@@ -1,18 +1,7 @@
 //! Changing an event's rows in a way that can be stored, or taken back.
 
-use std::collections::BTreeMap;
-
-use super::{Entrant, Event, Head, Pairing};
+use super::{Draft, Entrant, Event, Head, Pairing};
 use crate::domain::seal::Unreadable::{self, Damaged};
-
-/// The rows that have changed since the event was last as stored, as they were then.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Draft {
-    head: Option<Head>,
-    /// A new row was `None`.
-    entrants: BTreeMap<usize, Option<Entrant>>,
-    pairings: BTreeMap<usize, Option<Pairing>>,
-}
 
 /// The head of an event, and some of its rows under their indexes, in order.
 #[derive(Clone, Debug, PartialEq)]

@@ -186,7 +186,7 @@ impl Entrant {
         (self.is_bot, self.standing) = (false, standing);
     }
 
-    fn end_tokens(&mut self) {
+    pub(super) fn end_tokens(&mut self) {
         (self.token, self.key_token) = (TokenHash::OF_NOBODY, None);
     }
 }

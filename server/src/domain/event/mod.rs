@@ -18,13 +18,12 @@ mod scores;
 mod tests;
 mod view;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use connect4_protocol::event::{EventName, EventStatus};
 use connect4_protocol::{Name, RoomCode, TimeControl};
 
-use self::draft::Draft;
 pub(crate) use self::draft::Rows;
 pub(crate) use self::entry::{Applicant, Proof};
 pub(crate) use self::pairings::{Ending, Pairing, Pairings, Verdict};
@@ -32,7 +31,7 @@ pub(crate) use self::refusal::Refusal;
 use self::scores::Scores;
 pub(crate) use self::view::Crowd;
 use super::player::PlayerId;
-use super::room::{Hosting, Reservation, TokenHash};
+use super::room::{Hosting, Occupant, Owner, TokenHash};
 use super::time::ServiceTime;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -90,7 +89,7 @@ enum Phase {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entrant {
     pub(crate) name: Name,
-    token: TokenHash,
+    pub(crate) token: TokenHash,
     pub(crate) player: Option<PlayerId>,
     /// The hash of the token that their player's key gives them on any device.
     key_token: Option<TokenHash>,
@@ -108,6 +107,15 @@ enum Standing {
     Erased,
     /// By the organiser, or by an erasure before the start.
     Removed,
+}
+
+/// The rows that have changed since the event was last as stored, as they were then.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Draft {
+    head: Option<Head>,
+    /// A new row was `None`.
+    entrants: BTreeMap<usize, Option<Entrant>>,
+    pairings: BTreeMap<usize, Option<Pairing>>,
 }
 
 impl Head {
@@ -162,18 +170,15 @@ impl Entrant {
     }
 
     pub(crate) fn has_token(&self, token: TokenHash) -> bool {
-        // An earlier release left an erased entrant their first token.
-        self.standing != Standing::Erased && (self.token == token || self.key_token == Some(token))
+        self.token == token || self.key_token == Some(token)
     }
 
-    pub(crate) fn reservation(&self) -> Reservation {
-        Reservation {
-            name: self.name.clone(),
-            token: if self.has_gone() { TokenHash::OF_NOBODY } else { self.token },
-            player: self.player.map(|player| (player, self.key_token)),
-            is_bot: self.is_bot,
-            is_erased: self.has_gone(),
-        }
+    /// What the seats of their games begin with.
+    pub(crate) fn occupant(&self) -> Occupant {
+        let (is_bot, tokens) = (self.is_bot, [self.key_token, None]);
+        let owner = self.player.map_or(Owner::Nobody, |id| Owner::Player { id, is_bot, tokens });
+        let occupant = Occupant { owner, ..Occupant::new(self.name.clone(), self.token) };
+        if self.has_gone() { occupant.erased() } else { occupant }
     }
 }
 

@@ -2,9 +2,8 @@
 
 use connect4_protocol::event::EventName;
 
-use super::Event;
+use super::{Entrant, Event};
 use crate::domain::player::PlayerId;
-use crate::domain::room::TokenHash;
 
 /// An organiser may have put their own name into the event's.
 const NAME_AFTER_ERASURE: &str = "Connect Four event";
@@ -33,9 +32,7 @@ impl Event {
     pub(crate) fn end_tokens_of(&mut self, player: PlayerId) {
         for index in 0..self.entrants.len() {
             if self.entrants[index].player == Some(player) {
-                self.edit_entrant(index, |it| {
-                    (it.token, it.key_token) = (TokenHash::OF_NOBODY, None)
-                });
+                self.edit_entrant(index, Entrant::end_tokens);
             }
         }
     }

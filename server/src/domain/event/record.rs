@@ -127,7 +127,7 @@ impl Entrant {
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
         let stored: StoredEntrant<'_> = parse(unseal(record, FORMAT)?.1)?;
-        Ok(Self {
+        let mut entrant = Self {
             name: Name::new(stored.name).map_err(|_| Damaged("a name"))?,
             token: TokenHash(stored.token),
             player: stored.player.map(PlayerId),
@@ -136,7 +136,12 @@ impl Entrant {
             is_paused: stored.is_paused,
             ready_from: ServiceTime::from_micros(stored.ready_from_us),
             standing: *STANDINGS.get(stored.standing).ok_or(Damaged("an entrant's standing"))?,
-        })
+        };
+        // An earlier release left an erased entrant their first token.
+        if entrant.standing == Standing::Erased {
+            entrant.end_tokens();
+        }
+        Ok(entrant)
     }
 }
 

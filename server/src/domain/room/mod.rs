@@ -1,6 +1,7 @@
 //! A room as a pure state machine: a command and the moment go in, and the next room or a refusal
 //! comes out.
 
+mod access;
 mod claim;
 mod clock;
 mod command;
@@ -9,6 +10,7 @@ mod contest;
 mod deadline;
 mod hosting;
 mod moment;
+mod occupant;
 mod offers;
 mod outcome;
 mod owners;
@@ -16,22 +18,25 @@ pub(crate) mod record;
 mod refusal;
 #[cfg(test)]
 pub(crate) mod tests;
+mod token;
 mod turn;
 mod view;
 
 use std::time::Duration;
 
-use connect4_protocol::{Name, RoomCode, Seat, Status, TimeControl, Token};
+use connect4_protocol::{Name, Seat, Status, TimeControl};
 use jiff::Timestamp;
-use sha2::{Digest, Sha256};
 
+pub(crate) use self::access::{Access, Hosting};
 pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
-pub(crate) use self::hosting::{Hosting, Reservation};
+
 pub(crate) use self::moment::{Attendance, Moment, Presence, Rules};
-use self::owners::Owner;
+pub(super) use self::occupant::Owner;
+pub(crate) use self::occupant::{Occupant, Person};
 pub(crate) use self::refusal::Refusal;
+pub(crate) use self::token::TokenHash;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -44,16 +49,6 @@ pub(crate) struct Room {
     opened_at: Timestamp,
     host: Occupant,
     stage: Stage,
-}
-
-/// How people find a room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Access {
-    Private,
-    Public,
-    Quick,
-    /// An event has reserved both seats.
-    Event(Hosting),
 }
 
 /// How long the players may take.
@@ -75,25 +70,6 @@ enum Stage {
     Closed,
     Started(Contest),
 }
-
-/// One of a room's two people. Seats swap with each rematch, and people do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Person {
-    Host,
-    Guest,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Occupant {
-    name: Name,
-    token: TokenHash,
-    wins: u32,
-    owner: Owner,
-}
-
-/// The first 128 bits of a token's SHA-256: as hard to guess as the token itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TokenHash(pub(super) [u8; 16]);
 
 impl Room {
     pub(crate) const LONGEST_LIFETIME: Duration = DAY.saturating_mul(90);
@@ -202,49 +178,4 @@ impl Pace {
     pub(crate) fn of(clock: Option<TimeControl>) -> Self {
         clock.map_or(Self::Untimed, Self::Timed)
     }
-}
-
-impl Person {
-    pub(crate) const BOTH: [Self; 2] = [Self::Host, Self::Guest];
-
-    pub(crate) fn index(self) -> usize {
-        self as usize
-    }
-
-    pub(crate) fn other(self) -> Self {
-        Self::BOTH[1 - self.index()]
-    }
-}
-
-impl Occupant {
-    pub(crate) fn new(name: Name, token: TokenHash) -> Self {
-        Self { name, token, wins: 0, owner: Owner::Nobody }
-    }
-}
-
-impl TokenHash {
-    /// No token can be found that has this hash.
-    pub(crate) const OF_NOBODY: Self = Self([0; 16]);
-
-    pub(crate) fn of(token: &Token) -> Self {
-        Self(digest(Sha256::new_with_prefix(token.expose())))
-    }
-
-    pub(crate) fn as_bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    /// The codes to try, in order, for the room that this token creates. A repeat of the `create`
-    /// tries the same ones, so it finds the room, and two at once cannot both make one.
-    pub(crate) fn room_codes(self) -> impl Iterator<Item = RoomCode> {
-        (0_u32..).map(move |attempt| {
-            let hasher = Sha256::new_with_prefix(self.0).chain_update(attempt.to_le_bytes());
-            RoomCode::from_random(u64::from_le_bytes(digest(hasher)))
-        })
-    }
-}
-
-fn digest<const BYTES: usize>(hasher: Sha256) -> [u8; BYTES] {
-    let whole = hasher.finalize();
-    std::array::from_fn(|index| whole[index])
 }

@@ -58,12 +58,8 @@ impl Presence {
         self.of(person).is_connected()
     }
 
-    pub(crate) fn has_player(&self) -> bool {
-        self.people.iter().any(|person| person.is_connected())
-    }
-
     pub(crate) fn is_empty(&self) -> bool {
-        !self.has_player() && self.spectators == 0
+        !self.people.iter().any(|person| person.is_connected()) && self.spectators == 0
     }
 
     /// Two nodes' presence as one.

@@ -4,56 +4,8 @@ use connect4_protocol::{Name, Status};
 
 use super::offers::Offers;
 use super::outcome::Outcome;
-use super::{Moment, Occupant, Person, Refusal, Room, Stage, TokenHash};
+use super::{Moment, Occupant, Owner, Person, Refusal, Room, Stage, TokenHash};
 use crate::domain::player::{Identity, PlayerId};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Owner {
-    /// The seat is only its token's so far.
-    #[default]
-    Nobody,
-    Player {
-        id: PlayerId,
-        is_bot: bool,
-        /// Further tokens of the seat, newest first: one from the player's key, and one from the key
-        /// that they had before it.
-        tokens: [Option<TokenHash>; 2],
-    },
-    /// Its player has erased themselves, or was removed from its event. Nobody can use it again.
-    Erased,
-}
-
-impl Owner {
-    fn of(identity: &Identity) -> Self {
-        Self::Player { id: identity.key.player(), is_bot: identity.is_bot, tokens: [None; 2] }
-    }
-}
-
-impl Occupant {
-    pub(crate) fn owned_by(self, identity: Option<&Identity>) -> Self {
-        Self { owner: identity.map_or(Owner::Nobody, Owner::of), ..self }
-    }
-
-    pub(super) fn player(&self) -> Option<PlayerId> {
-        match self.owner {
-            Owner::Player { id, .. } => Some(id),
-            Owner::Nobody | Owner::Erased => None,
-        }
-    }
-
-    pub(super) fn is_bot(&self) -> bool {
-        matches!(self.owner, Owner::Player { is_bot: true, .. })
-    }
-
-    pub(super) fn has_token(&self, token: TokenHash) -> bool {
-        self.token == token
-            || matches!(self.owner, Owner::Player { tokens, .. } if tokens.contains(&Some(token)))
-    }
-
-    pub(super) fn erased(&self) -> Self {
-        Self { name: Name::default(), token: TokenHash::OF_NOBODY, owner: Owner::Erased, ..*self }
-    }
-}
 
 impl Room {
     pub(crate) fn player_of(&self, person: Person) -> Option<PlayerId> {

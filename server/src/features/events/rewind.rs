@@ -13,7 +13,7 @@ pub(super) fn goes_on(held: (&Event, u64), stored: (&Event, u64)) -> bool {
         (status != EventStatus::Waiting, status == EventStatus::Over)
     };
     let is_same = |(old, new): (&Entrant, &Entrant)| {
-        new.has_gone() || new.reservation().token == old.reservation().token
+        new.has_gone() || (!old.has_gone() && new.token == old.token)
     };
     let is_kept = |index| {
         let old = held.pairings()[index];

@@ -259,7 +259,7 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
     let (now, date) = (clock.now(), clock.date());
     let new = rows.pairings.iter().map(|(_, it)| it).filter(|pairing| pairing.ending.is_none());
     new.map(|pairing| {
-        let seats = pairing.entrants.map(|index| event.entrants()[index].reservation());
+        let seats = pairing.entrants.map(|index| event.entrants()[index].occupant());
         let room =
             Room::reserved(terms.hosting(code), seats, terms.clock, parts.rules, (now, date));
         Write::new(pairing.room, None, &room, date)

@@ -4,7 +4,7 @@ mod fairness;
 mod invariants;
 mod rules;
 
-use connect4_protocol::{ClockState, OfferKind, Reason, State};
+use connect4_protocol::{ClockState, OfferKind, Reason, RoomCode, State, Token};
 
 use super::*;
 use crate::domain::time::ServiceTime;
