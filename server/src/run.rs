@@ -21,7 +21,7 @@ use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
 use crate::features::lobby::Lobby;
-use crate::features::matchmaking::{Matchmaker, Rounds};
+use crate::features::matchmaking::Matchmaker;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
 use crate::features::walls::Walls;
@@ -31,7 +31,7 @@ use crate::options::{Options, Task};
 use crate::signals::stop_signal;
 use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
-use crate::store::{HealthStore, Location, Stores};
+use crate::store::{HealthStore, Location, Store};
 use crate::supervisor::Supervisor;
 use crate::ws::{Patience, Sockets};
 use crate::{runtime, tasks};
@@ -95,41 +95,34 @@ async fn assemble(
 ) -> Result<(Arc<App>, Arc<dyn HealthStore>), Box<dyn Error>> {
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
     let (metrics, sockets) = (Arc::new(Metrics::new()), Arc::new(Sockets::default()));
-    let (stores, cluster) = open(location, &options, listening_on, &metrics, supervisor).await?;
+    let (store, cluster) = open(location, &options, listening_on, &metrics, supervisor).await?;
     let settings = options.settings();
-    let live = Live::start(&stores, &cluster, settings, metrics.clone(), supervisor).await?;
+    let live =
+        Live::start(store.clone(), cluster.clone(), settings, metrics.clone(), supervisor).await?;
     let Live { rooms, clock, health } = &live;
 
     let failover = Failover {
-        nodes: cluster.nodes.clone(),
+        nodes: cluster.clone(),
         clock: clock.clone(),
         health: health.clone(),
         sockets: sockets.clone(),
     };
     failover.start(supervisor).await?;
     let expiry = Expiry {
-        stored_rooms: stores.rooms.clone(),
-        games: stores.games.clone(),
-        dates: stores.dates,
+        stored_rooms: store.clone(),
+        games: store.clone(),
+        dates: store.clone(),
         rooms: rooms.clone(),
         clock: clock.clone(),
         keep_games: options.keep_games(),
     };
     expiry.start(supervisor).await;
-    let rounds = Rounds {
-        stored_rooms: stores.rooms,
-        directory: cluster.directory.clone(),
-        roll: cluster.roll,
-        rooms: rooms.clone(),
-        health: health.clone(),
-    };
-    let matchmaker = Matchmaker::start(rounds, supervisor);
-    let lobby = Lobby::start(cluster.directory, rooms.clone(), health.clone(), supervisor);
-    let players = Players::new(stores.players, stores.keys, stores.games.clone(), live.clone());
+    let matchmaker = Matchmaker::start(store.clone(), cluster.clone(), live.clone(), supervisor);
+    let lobby = Lobby::start(cluster.clone(), rooms.clone(), health.clone(), supervisor);
+    let players = Players::new(store.clone(), live.clone());
     let events = events::Parts {
-        store: stores.events.clone(),
-        games: stores.games.clone(),
-        crowds: cluster.crowds,
+        store: store.clone(),
+        crowds: cluster.clone(),
         live: live.clone(),
         metrics: metrics.clone(),
         rules: settings.rules,
@@ -138,8 +131,8 @@ async fn assemble(
         keep: options.keep_games(),
     };
     let events = Events::start(events, supervisor);
-    let admin = Admin { store: stores.moderation, events: stores.events, live: live.clone() };
-    let archive = Archive { games: stores.games, rooms: rooms.clone(), health: health.clone() };
+    let admin = Admin { store: store.clone(), events: store.clone(), live: live.clone() };
+    let archive = Archive { games: store.clone(), rooms: rooms.clone(), health: health.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
     let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
@@ -153,7 +146,7 @@ async fn assemble(
         public_url: options.public_url.flatten(),
         other_origins: options.allow_origin.into_iter().flatten().collect(),
     };
-    let nodes = cluster.nodes;
+    let nodes = cluster;
     let app = App {
         live,
         archive,
@@ -172,7 +165,7 @@ async fn assemble(
         settings,
         admin_token,
     };
-    Ok((Arc::new(app), stores.health))
+    Ok((Arc::new(app), store))
 }
 
 /// This is the one place that knows whether the process is alone or one of several nodes.
@@ -182,9 +175,9 @@ async fn open(
     listening_on: SocketAddr,
     metrics: &Metrics,
     supervisor: &Supervisor,
-) -> Result<(Stores, Cluster), Box<dyn Error>> {
+) -> Result<(Arc<dyn Store>, Arc<dyn Cluster>), Box<dyn Error>> {
     let commits = metrics.commits.clone();
-    let alone = |store| (Stores::of(Arc::new(store)), Cluster::of(Arc::new(Solo::default())));
+    let alone = |store| (Arc::new(store) as _, Arc::new(Solo::default()) as _);
     Ok(match location {
         Location::Memory => alone(Sqlite::in_memory(commits, supervisor)?),
         Location::Sqlite(path) => alone(Sqlite::open(path, options.sync, commits, supervisor)?),
@@ -199,7 +192,7 @@ async fn open(
                 poll_interval: Duration::from_secs(options.poll_s.into()),
             };
             let node = Node::join(&store, member, supervisor).await?;
-            (Stores::of(Arc::new(store)), Cluster::of(Arc::new(node)))
+            (Arc::new(store), Arc::new(node))
         }
     })
 }

@@ -5,7 +5,7 @@ pub(crate) mod postgres;
 mod solo;
 
 use std::any::Any;
-use std::sync::Arc;
+
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -24,16 +24,10 @@ pub(crate) const LEASE: Duration = Duration::from_secs(3);
 /// On a healthy answer from `/healthz`: the last confirmed service time, in microseconds.
 pub(crate) const SERVICE_TIME_HEADER: &str = "connect4-service-time";
 
-/// A cluster, as its parts. Whoever needs only one part is given only that.
-#[derive(Clone)]
-pub(crate) struct Cluster {
-    pub(crate) news: Arc<dyn News>,
-    pub(crate) roll: Arc<dyn Roll>,
-    pub(crate) directory: Arc<dyn Directory>,
-    pub(crate) crowds: Arc<dyn Crowds>,
-    pub(crate) nodes: Arc<dyn Nodes>,
-    pub(crate) eras: Arc<dyn Eras>,
-}
+/// All parts of a cluster. Whoever needs only one is given it as that.
+pub(crate) trait Cluster: News + Roll + Directory + Crowds + Nodes + Eras {}
+
+impl<T: News + Roll + Directory + Crowds + Nodes + Eras> Cluster for T {}
 
 /// Word of what happens in rooms. It can be lost, so nothing that is stored depends on it.
 #[async_trait]
@@ -194,22 +188,6 @@ pub(crate) struct Census {
     pub(crate) sockets: usize,
     /// People who wait for a quick match.
     pub(crate) seeking: usize,
-}
-
-impl Cluster {
-    pub(crate) fn of(
-        cluster: Arc<impl News + Roll + Directory + Crowds + Nodes + Eras + 'static>,
-    ) -> Self {
-        let (news, roll, eras) = (cluster.clone(), cluster.clone(), cluster.clone());
-        Self {
-            news,
-            roll,
-            eras,
-            directory: cluster.clone(),
-            crowds: cluster.clone(),
-            nodes: cluster,
-        }
-    }
 }
 
 impl Announcement {

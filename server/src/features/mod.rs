@@ -1,5 +1,5 @@
-//! What the server does beyond rooms. Each feature owns its data and its task, is given only what
-//! it uses, and knows nothing of the others.
+//! What the server does beyond rooms. Each feature is given only what it uses, and knows nothing of
+//! the others.
 
 pub(crate) mod admin;
 pub(crate) mod archive;
@@ -10,4 +10,7 @@ pub(crate) mod lobby;
 pub(crate) mod matchmaking;
 pub(crate) mod pictures;
 pub(crate) mod players;
+mod queue;
+#[cfg(test)]
+mod tests;
 pub(crate) mod walls;

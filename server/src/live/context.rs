@@ -10,19 +10,16 @@ use tokio::time::Instant;
 use super::alarms::Alarms;
 use super::departures::Departures;
 use super::{Health, History, ServiceClock};
-use crate::cluster::{Elsewhere, News, Roll};
+use crate::cluster::{Cluster, Elsewhere};
 use crate::domain::conversation::Conversation;
 use crate::domain::room::{Room, Rules, record};
 use crate::domain::seal::Unreadable;
 use crate::metrics::Metrics;
-use crate::store::{ChatStore, GameStore, RoomStore, StoreError, StoredRoom};
+use crate::store::{Store, StoreError, StoredRoom};
 
 pub(super) struct RoomContext {
-    pub(super) rooms: Arc<dyn RoomStore>,
-    pub(super) chats: Arc<dyn ChatStore>,
-    pub(super) games: Arc<dyn GameStore>,
-    pub(super) news: Arc<dyn News>,
-    pub(super) roll: Arc<dyn Roll>,
+    pub(super) store: Arc<dyn Store>,
+    pub(super) cluster: Arc<dyn Cluster>,
     pub(super) health: Arc<Health>,
     pub(super) clock: Arc<ServiceClock>,
     pub(super) history: History,
@@ -63,7 +60,7 @@ impl RoomContext {
         heard: u64,
     ) -> Result<Option<Loaded>, ErrorReply> {
         let load = async {
-            let Some(stored) = self.rooms.room(code).await? else { return Ok(None) };
+            let Some(stored) = self.store.room(code).await? else { return Ok(None) };
             let StoredRoom { expires_at, record, said } = stored;
             let room =
                 record::decode_room(&record).map_err(|it| StoreError::unreadable(code, it))?;
@@ -76,7 +73,7 @@ impl RoomContext {
     pub(super) async fn ask_elsewhere(&self, code: RoomCode) -> Result<Option<Report>, ErrorReply> {
         let asked_at = Instant::now();
         let elsewhere =
-            self.health.ask_to_read(self.roll.elsewhere(code, self.clock.now())).await?;
+            self.health.ask_to_read(self.cluster.elsewhere(code, self.clock.now())).await?;
         Ok(elsewhere.map(|elsewhere| Report { elsewhere, asked_at }))
     }
 
@@ -85,7 +82,7 @@ impl RoomContext {
         code: RoomCode,
         said: u64,
     ) -> Result<Option<Conversation>, StoreError> {
-        let Some(record) = self.chats.chat(code).await? else { return Ok(None) };
+        let Some(record) = self.store.chat(code).await? else { return Ok(None) };
         match Conversation::decode(&record) {
             Ok(conversation) => Ok(Some(conversation)),
             // The game can go on without its old lines.

@@ -24,7 +24,7 @@ const REST_AFTER_FAILURE: Duration = Duration::from_secs(5);
 pub(super) async fn keep_finding(rooms: Rooms) {
     let context = rooms.context();
     loop {
-        let due = context.rooms.due(context.clock.now() + HORIZON);
+        let due = context.store.due(context.clock.now() + HORIZON);
         for (code, time) in in_time(context.health.ask(due)).await.unwrap_or_default() {
             context.alarms.set(time, code);
         }

@@ -32,7 +32,7 @@ impl Membership {
 
     /// How many sockets on this node are in the room.
     pub(crate) fn listeners(&self) -> u32 {
-        self.room.read(|it| it.members().players.len() as u32 + it.members().spectators.count())
+        self.room.read(|it| it.members.players.len() as u32 + it.members.spectators.count())
     }
 
     pub(crate) fn check_is_in(&self, room: RoomCode) -> Result<(), ErrorReply> {
@@ -52,7 +52,7 @@ impl Membership {
         }
         let line = ChatLine { name: self.name.clone().unwrap_or_default(), seat: None, text };
         let context = self.room.context();
-        context.health.ask_to_read(context.news.relay(self.room.code(), &line)).await?;
+        context.health.ask_to_read(context.cluster.relay(self.room.code(), &line)).await?;
         self.room.update(|live| {
             live.relay(line);
             live.flush_feed(self.role);

@@ -15,10 +15,11 @@ mod observer;
 mod player;
 mod rooms;
 mod service_clock;
+mod slots;
 mod spectators;
 mod state;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod upkeep;
 mod visitor;
 
@@ -29,14 +30,14 @@ pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
 pub(crate) use self::history::{History, start_over};
 pub(crate) use self::live_room::LiveRoom;
-pub(crate) use self::observer::{Glimpse, Observer};
+pub(crate) use self::observer::{Observer, Update};
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};
 pub(crate) use self::service_clock::ServiceClock;
 pub(crate) use self::visitor::{Terms, Visitor};
 use crate::cluster::Cluster;
 use crate::metrics::Metrics;
-use crate::store::{StoreError, Stores};
+use crate::store::{Store, StoreError};
 use crate::supervisor::Supervisor;
 
 /// What this layer offers to those above it.
@@ -54,24 +55,21 @@ impl Live {
 
     /// Service time stands until [`ServiceClock::begin_serving`].
     pub(crate) async fn start(
-        stores: &Stores,
-        cluster: &Cluster,
+        store: Arc<dyn Store>,
+        cluster: Arc<dyn Cluster>,
         settings: Settings,
         metrics: Arc<Metrics>,
         supervisor: &Supervisor,
     ) -> Result<Self, StoreError> {
         let health = Arc::new(Health::new(supervisor.clone()));
-        let clock = ServiceClock::start(Arc::clone(&stores.health), Arc::clone(&health)).await?;
-        let restarts = stores.health.restarts(settings.return_time).await?;
+        let clock = ServiceClock::start(store.clone(), Arc::clone(&health)).await?;
+        let restarts = store.restarts(settings.return_time).await?;
         let rooms = Rooms::new(RoomContext {
-            rooms: Arc::clone(&stores.rooms),
-            chats: Arc::clone(&stores.chats),
-            games: Arc::clone(&stores.games),
-            news: Arc::clone(&cluster.news),
-            roll: Arc::clone(&cluster.roll),
+            store,
+            cluster: Arc::clone(&cluster),
             health: Arc::clone(&health),
             clock: Arc::clone(&clock),
-            history: History::new(cluster.eras.clone(), clock.clone(), health.clone()),
+            history: History::new(cluster, clock.clone(), health.clone()),
             alarms: alarms::Alarms::default(),
             departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,

@@ -9,7 +9,7 @@ const ROOMS_AT_ONCE: usize = 100;
 
 pub(super) async fn keep_following(rooms: Rooms) {
     loop {
-        match rooms.context().news.receive().await {
+        match rooms.context().cluster.receive().await {
             Item::Changes(changes) => {
                 for (code, change) in changes {
                     rooms.get(code).inspect(|room| room.reread_soon(change));

@@ -41,7 +41,14 @@ impl Spectators {
     }
 
     pub(super) fn add(&mut self, outbox: Arc<Outbox>) -> usize {
-        self.0.get_or_insert_default().add(outbox)
+        let feed = self.0.get_or_insert_default();
+        let capacity = feed.spectators.capacity();
+        let key = feed.spectators.insert(Spectator { outbox, seen: feed.posted });
+        if feed.keys_left > 0 {
+            // The round under way has further to go before it wraps.
+            feed.keys_left += feed.spectators.capacity() - capacity;
+        }
+        key
     }
 
     pub(super) fn remove(&mut self, key: usize) {
@@ -63,12 +70,38 @@ impl Spectators {
     /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
     /// called until it is done.
     pub(super) fn post(&mut self, frame: Frame) -> bool {
-        self.0.as_mut().is_some_and(|feed| feed.post(frame))
+        let Some(feed) = &mut self.0 else { return false };
+        let is_idle = feed.keys_left == 0;
+        if is_idle && feed.spectators.len() <= HANDFUL {
+            feed.spectators.iter().for_each(|(_, spectator)| spectator.outbox.send(&frame));
+            return false;
+        }
+        if frame.is_state() && feed.spectators.len() > CROWD {
+            feed.frames.retain(|(_, old)| !old.is_state());
+        }
+        feed.posted += 1;
+        feed.frames.push_back((feed.posted, frame));
+        if feed.frames.len() > LONGEST_FEED {
+            let latest_state = feed.frames.iter().rposition(|(_, frame)| frame.is_state());
+            feed.frames.remove(usize::from(latest_state == Some(0)));
+        }
+        feed.keys_left = feed.spectators.capacity();
+        is_idle
     }
 
     /// Returns true while there are more to serve.
     pub(super) fn serve_some(&mut self) -> bool {
-        self.0.as_mut().is_some_and(|feed| feed.serve_some())
+        let Some(feed) = &mut self.0 else { return false };
+        let mut served = 0;
+        while feed.keys_left > 0 && served < HANDFUL {
+            served += usize::from(feed.catch_up(feed.next_key));
+            feed.next_key = (feed.next_key + 1) % feed.spectators.capacity();
+            feed.keys_left -= 1;
+        }
+        if feed.keys_left == 0 {
+            feed.frames.clear();
+        }
+        feed.keys_left > 0
     }
 
     /// Sends one spectator what it has not had.
@@ -80,48 +113,6 @@ impl Spectators {
 }
 
 impl Feed {
-    fn add(&mut self, outbox: Arc<Outbox>) -> usize {
-        let capacity = self.spectators.capacity();
-        let key = self.spectators.insert(Spectator { outbox, seen: self.posted });
-        if self.keys_left > 0 {
-            // The round under way has further to go before it wraps.
-            self.keys_left += self.spectators.capacity() - capacity;
-        }
-        key
-    }
-
-    fn post(&mut self, frame: Frame) -> bool {
-        let is_idle = self.keys_left == 0;
-        if is_idle && self.spectators.len() <= HANDFUL {
-            self.spectators.iter().for_each(|(_, spectator)| spectator.outbox.send(&frame));
-            return false;
-        }
-        if frame.is_state() && self.spectators.len() > CROWD {
-            self.frames.retain(|(_, old)| !old.is_state());
-        }
-        self.posted += 1;
-        self.frames.push_back((self.posted, frame));
-        if self.frames.len() > LONGEST_FEED {
-            let latest_state = self.frames.iter().rposition(|(_, frame)| frame.is_state());
-            self.frames.remove(usize::from(latest_state == Some(0)));
-        }
-        self.keys_left = self.spectators.capacity();
-        is_idle
-    }
-
-    fn serve_some(&mut self) -> bool {
-        let mut served = 0;
-        while self.keys_left > 0 && served < HANDFUL {
-            served += usize::from(self.catch_up(self.next_key));
-            self.next_key = (self.next_key + 1) % self.spectators.capacity();
-            self.keys_left -= 1;
-        }
-        if self.keys_left == 0 {
-            self.frames.clear();
-        }
-        self.keys_left > 0
-    }
-
     /// Says whether there was anything to send.
     fn catch_up(&mut self, key: usize) -> bool {
         let Some(spectator) = self.spectators.get_mut(key) else { return false };

@@ -14,26 +14,26 @@ use tokio_tungstenite::tungstenite::{Message, WebSocket};
 use super::*;
 use crate::cluster::Solo;
 use crate::domain::room::{Access, Action, Command, Pace, Rules};
-use crate::store::Stores;
+
 use crate::store::sqlite::Sqlite;
 use crate::store::sqlite::faults::Fault;
 use crate::ws::Outbox;
 
-struct Service {
-    live: Live,
-    store: Arc<Sqlite>,
+pub(crate) struct Service {
+    pub(crate) live: Live,
+    pub(crate) store: Arc<Sqlite>,
 }
 
 /// A visitor, and the far end of its socket.
-struct Client {
-    visitor: Visitor,
+pub(crate) struct Client {
+    pub(crate) visitor: Visitor,
     outbox: Arc<Outbox>,
     far_end: TcpStream,
     token: Token,
 }
 
 impl Service {
-    async fn start() -> Self {
+    pub(crate) async fn start() -> Self {
         let store = Sqlite::in_memory(Metrics::new().commits, &Supervisor::default());
         Self::on(Arc::new(store.unwrap())).await
     }
@@ -49,15 +49,9 @@ impl Service {
             max_lag: Duration::from_millis(500),
             return_time: Duration::from_secs(15),
         };
-        let (cluster, metrics) = (Cluster::of(Arc::new(Solo::default())), Arc::new(Metrics::new()));
-        let live = Live::start(
-            &Stores::of(store.clone()),
-            &cluster,
-            settings,
-            metrics,
-            &Supervisor::default(),
-        )
-        .await;
+        let (cluster, metrics) = (Arc::new(Solo::default()), Arc::new(Metrics::new()));
+        let live =
+            Live::start(store.clone(), cluster, settings, metrics, &Supervisor::default()).await;
         let live = live.unwrap();
         live.clock.begin_serving();
         // On a paused clock, a game would otherwise begin in the very microsecond of the start.
@@ -73,7 +67,7 @@ impl Service {
         Self::on(self.store).await
     }
 
-    fn client(&self, token: &str) -> Client {
+    pub(crate) fn client(&self, token: &str) -> Client {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let far_end = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let near_end = listener.accept().unwrap().0;
@@ -88,9 +82,9 @@ impl Service {
         let (mut host, mut guest) = (self.client("host"), self.client("guest"));
         let pace = Pace::of(initial_s.map(|initial| TimeControl::new(initial, 0).unwrap()));
         let terms = Terms { host: Name::default(), access, pace };
-        let code = host.visitor.create(&terms, host.token.clone(), None).await.unwrap();
+        let code = host.visitor.create(&terms, host.token.clone()).await.unwrap();
         let room = self.live.rooms.open(code).await.unwrap();
-        guest.visitor.join(&room, (Name::default(), guest.token.clone()), None).await.unwrap();
+        guest.visitor.join(&room, &Name::default(), guest.token.clone()).await.unwrap();
         for client in [&host, &guest] {
             client.play(4).await.unwrap();
         }

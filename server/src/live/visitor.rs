@@ -14,10 +14,10 @@ use super::{LiveRoom, Rooms, Standing};
 use crate::domain::names;
 use crate::domain::player::Identity;
 use crate::domain::room::{
-    Access, Action, Command, Occupant, Pace, Person, Refusal, Room, TokenHash,
+    Access, Action, Command, Moment, Occupant, Pace, Person, Refusal, Room, TokenHash,
 };
 use crate::secret;
-use crate::store::LastSeat;
+
 use crate::ws::Outbox;
 
 /// A code is taken only by chance, or by a room that the same token made and cancelled.
@@ -71,10 +71,6 @@ impl Visitor {
         self.identity.as_deref().copied()
     }
 
-    pub(crate) fn is_a_player(&self) -> bool {
-        self.identity.is_some()
-    }
-
     /// Whether its player has a seat in the room, on whatever device.
     pub(crate) fn has_seat_in(&self, room: &LiveRoom) -> bool {
         self.identity
@@ -82,16 +78,15 @@ impl Visitor {
             .is_some_and(|identity| room.person_of(identity.key.player()).is_some())
     }
 
-    /// Opens a room under a fresh code. Only a quick match gives `last_seat`.
+    /// Opens a room under a fresh code.
     pub(crate) async fn create(
         &mut self,
         terms: &Terms,
         token: Token,
-        last_seat: Option<LastSeat>,
     ) -> Result<RoomCode, ErrorReply> {
         loop {
             let code = secret::new_room_code()?;
-            if self.create_at(code, terms, &token, last_seat).await? {
+            if self.create_at(code, terms, &token).await? {
                 return Ok(code);
             }
         }
@@ -110,7 +105,7 @@ impl Visitor {
             let mut found = self.rooms.find(code).await?;
             if found.is_none() {
                 may_open()?;
-                if self.create_at(code, terms, &token, None).await? {
+                if self.create_at(code, terms, &token).await? {
                     return Ok(());
                 }
                 found = self.rooms.find(code).await?;
@@ -123,45 +118,27 @@ impl Visitor {
         Err(ErrorReply::new(ErrorCode::BadMessage, cause))
     }
 
-    /// Takes seat 2, or the seat that `token` or the player holds already. Only a quick match
-    /// gives `last_seat`, and to it a room whose host is away counts as full.
+    /// Takes seat 2, or the seat that `token` or the player holds already.
     pub(crate) async fn join(
         &mut self,
         room: &Arc<LiveRoom>,
-        (name, token): (Name, Token),
-        last_seat: Option<LastSeat>,
+        name: &Name,
+        token: Token,
     ) -> Result<(), ErrorReply> {
-        let needs_host = last_seat.is_some();
-        let hash = TokenHash::of(&token);
-        let player = self.identity.as_ref().map(|identity| identity.key.player());
-        let committed =
-            room.change_seating(last_seat, None, |room, moment| match room.holder_of(hash) {
-                Some(_) => Ok(None),
-                None if player.is_some_and(|player| room.person_of(player).is_some()) => {
-                    if needs_host {
-                        Err(Refusal::RoomFull)
-                    } else {
-                        Ok(None)
-                    }
-                }
-                None if needs_host && !moment.presence.is_connected(Person::Host) => {
-                    Err(Refusal::RoomFull)
-                }
-                None => {
-                    let name = self.name(name.clone(), room.name_of(Person::Host));
-                    room.admit(self.occupant(name, hash), moment).map(Some)
-                }
-            });
-        let committed = committed.await?;
-        if committed.is_change() {
-            return self.enter(room, self.pass(Person::Guest, token), None, Some(committed));
-        }
-        drop(committed);
-        let token = match (room.holder_of(hash), &self.identity) {
-            (None, Some(identity)) => Self::token_from_key(room, identity).await?,
-            _ => token,
-        };
-        self.resume(room, token).await
+        let player = self.identity().map(|identity| identity.key.player());
+        let is_new = |room: &Room, _: &Moment| player.and_then(|it| room.person_of(it)).is_none();
+        let is_guest = self.become_guest(room, name, &token, is_new).await?;
+        if is_guest { Ok(()) } else { self.return_to(room, token).await }
+    }
+
+    /// Takes seat 2 if the host is connected, and says whether it has.
+    pub(crate) async fn meet_host(
+        &mut self,
+        room: &Arc<LiveRoom>,
+        name: &Name,
+        token: &Token,
+    ) -> Result<bool, ErrorReply> {
+        self.become_guest(room, name, token, |_, now| now.presence.is_connected(Person::Host)).await
     }
 
     /// Takes the seat that `token` holds.
@@ -180,8 +157,8 @@ impl Visitor {
             room.greet(person, identity, hash, Some(person)).await?;
         }
         let (others, is_owed_time) = room.read(|live| {
-            let others = live.members().sockets_of(person).filter(|it| !it.is(&self.outbox));
-            let moment = live.members().moment(room.context(), Some(person));
+            let others = live.members.sockets_of(person).filter(|it| !it.is(&self.outbox));
+            let moment = live.members.moment(room.context(), Some(person));
             (others.count(), live.room().welcome_back(person, &moment).is_some())
         });
         if others >= self.sockets_per_seat {
@@ -193,18 +170,13 @@ impl Visitor {
         self.enter(room, self.pass(person, token), None, committed)
     }
 
-    /// Takes a seat that an event has reserved, by the entrant's token or else as its player.
+    /// Takes a seat that an event has reserved.
     pub(crate) async fn take_reserved_seat(
         &mut self,
         code: RoomCode,
         token: Token,
     ) -> Result<(), ErrorReply> {
-        let room = self.rooms.open(code).await?;
-        let token = match (room.holder_of(TokenHash::of(&token)), &self.identity) {
-            (None, Some(identity)) => Self::token_from_key(&room, identity).await?,
-            _ => token,
-        };
-        self.resume(&room, token).await
+        self.return_to(&self.rooms.open(code).await?, token).await
     }
 
     pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
@@ -228,7 +200,7 @@ impl Visitor {
         if self.membership.take().is_some() {
             // A failure is tried again in the background, so it is not worth a long wait.
             let context = self.rooms.context();
-            let flush = context.health.ask(context.roll.flush());
+            let flush = context.health.ask(context.cluster.flush());
             let _ = tokio::time::timeout(PATIENCE_FOR_OTHER_NODES, flush).await;
         }
     }
@@ -269,35 +241,56 @@ impl Visitor {
         code: RoomCode,
         terms: &Terms,
         token: &Token,
-        last_seat: Option<LastSeat>,
     ) -> Result<bool, ErrorReply> {
-        let host = self.occupant(self.name(terms.host.clone(), None), TokenHash::of(token));
+        let host = self.occupant(&terms.host, None, TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
-        let Some(room) = self.rooms.create(code, room, last_seat).await? else { return Ok(false) };
+        let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
     }
 
-    /// The player's own token for their seat, which the room is made to take.
-    async fn token_from_key(
+    /// Says false if `token` has a seat here already, or the room is not `wanted`.
+    async fn become_guest(
+        &mut self,
         room: &Arc<LiveRoom>,
-        identity: &Identity,
-    ) -> Result<Token, ErrorReply> {
-        let token = identity.key.token_for(room.code());
-        let hash = TokenHash::of(&token);
-        if room.holder_of(hash).is_none() {
-            let person = room.person_of(identity.key.player()).ok_or(Refusal::NoSeat)?;
-            room.greet(person, identity, hash, Some(person)).await?;
+        name: &Name,
+        token: &Token,
+        wanted: impl Fn(&Room, &Moment) -> bool,
+    ) -> Result<bool, ErrorReply> {
+        let hash = TokenHash::of(token);
+        let admit = |room: &Room, moment: &Moment| {
+            let guest = || self.occupant(name, room.name_of(Person::Host), hash);
+            let is_new = room.holder_of(hash).is_none() && wanted(room, moment);
+            is_new.then(|| room.admit(guest(), moment)).transpose()
+        };
+        let committed = room.change(None, admit).await?;
+        if !committed.is_change() {
+            return Ok(false);
         }
-        Ok(token)
+        self.enter(room, self.pass(Person::Guest, token.clone()), None, Some(committed))
+            .map(|()| true)
     }
 
-    fn occupant(&self, name: Name, token: TokenHash) -> Occupant {
-        Occupant::new(name, token).owned_by(self.identity.as_deref())
+    /// Takes the seat that `token` holds or else the player's, which is made to take their key's token.
+    async fn return_to(
+        &mut self,
+        room: &Arc<LiveRoom>,
+        mut token: Token,
+    ) -> Result<(), ErrorReply> {
+        if let (None, Some(identity)) = (room.holder_of(TokenHash::of(&token)), &self.identity) {
+            token = identity.key.token_for(room.code());
+            let hash = TokenHash::of(&token);
+            if room.holder_of(hash).is_none() {
+                let person = room.person_of(identity.key.player()).ok_or(Refusal::NoSeat)?;
+                room.greet(person, identity, hash, Some(person)).await?;
+            }
+        }
+        self.resume(room, token).await
     }
 
-    fn name(&self, typed: Name, opponent: Option<&Name>) -> Name {
+    fn occupant(&self, typed: &Name, opponent: Option<&Name>, token: TokenHash) -> Occupant {
         let generates_names = self.rooms.context().settings.rules.generates_names;
-        if generates_names { self.generated_name(opponent) } else { typed }
+        let name = if generates_names { self.generated_name(opponent) } else { typed.clone() };
+        Occupant::new(name, token).owned_by(self.identity.as_deref())
     }
 
     /// A player gets the same one in every room.

@@ -16,7 +16,6 @@ pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
@@ -38,18 +37,31 @@ use crate::domain::time::ServiceTime;
 /// Few enough finished games that a move which waits for their change is not held up.
 pub(crate) const GAMES_PER_WRITE: u32 = 20;
 
-/// One store, as its parts. Whoever needs only one part is given only that.
-#[derive(Clone)]
-pub(crate) struct Stores {
-    pub(crate) rooms: Arc<dyn RoomStore>,
-    pub(crate) chats: Arc<dyn ChatStore>,
-    pub(crate) games: Arc<dyn GameStore>,
-    pub(crate) players: Arc<dyn PlayerStore>,
-    pub(crate) keys: Arc<dyn KeyStore>,
-    pub(crate) events: Arc<dyn EventStore>,
-    pub(crate) moderation: Arc<dyn ModerationStore>,
-    pub(crate) dates: Arc<dyn DateStore>,
-    pub(crate) health: Arc<dyn HealthStore>,
+/// All parts of a store. Whoever needs only one is given it as that.
+pub(crate) trait Store:
+    RoomStore
+    + ChatStore
+    + GameStore
+    + PlayerStore
+    + KeyStore
+    + EventStore
+    + ModerationStore
+    + DateStore
+    + HealthStore
+{
+}
+
+impl<S> Store for S where
+    S: RoomStore
+        + ChatStore
+        + GameStore
+        + PlayerStore
+        + KeyStore
+        + EventStore
+        + ModerationStore
+        + DateStore
+        + HealthStore
+{
 }
 
 #[async_trait]
@@ -269,34 +281,6 @@ pub(crate) enum Commit {
     Stored,
     /// The store holds another version, or none.
     Conflict,
-}
-
-impl Stores {
-    pub(crate) fn of<S>(store: Arc<S>) -> Self
-    where
-        S: RoomStore
-            + ChatStore
-            + GameStore
-            + PlayerStore
-            + KeyStore
-            + EventStore
-            + ModerationStore
-            + DateStore
-            + HealthStore
-            + 'static,
-    {
-        Self {
-            rooms: store.clone(),
-            chats: store.clone(),
-            games: store.clone(),
-            players: store.clone(),
-            keys: store.clone(),
-            events: store.clone(),
-            moderation: store.clone(),
-            dates: store.clone(),
-            health: store,
-        }
-    }
 }
 
 impl Commit {

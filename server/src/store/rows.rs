@@ -16,7 +16,7 @@ pub(crate) struct Write {
     pub(crate) game: Option<Box<GameRow>>,
     /// The token that this version seats in a quick room.
     pub(crate) quick_token: Option<TokenHash>,
-    /// Present if quick match chose the room.
+    /// Present within a [`LastSeat::fence`].
     pub(crate) last_seat: Option<LastSeat>,
     /// What this version changes in the index of players' rooms. A move changes nothing in it.
     pub(crate) seats: Vec<SeatRow>,
@@ -25,6 +25,18 @@ pub(crate) struct Write {
 /// The quick room in which a token had last taken a seat when quick match looked, if any.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct LastSeat(pub(crate) Option<RoomCode>);
+
+tokio::task_local! {
+    static LAST_SEAT: LastSeat;
+}
+
+impl LastSeat {
+    /// Takes a seat that was chosen on this knowledge. A write can outlast its round, and a round
+    /// its lock, so the store refuses the seat if its token has taken another since.
+    pub(crate) fn fence<F: Future>(self, seating: F) -> impl Future<Output = F::Output> {
+        LAST_SEAT.scope(self, seating)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct RoomRow {
@@ -62,7 +74,7 @@ impl Write {
             room: RoomRow::new(code, room, expiry(room, now)),
             game: concludes.then(|| GameRow::new(code, room, now)).flatten().map(Box::new),
             quick_token: room.quick_token_since(before),
-            last_seat: None,
+            last_seat: LAST_SEAT.try_with(|seat| *seat).ok(),
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
         }
     }

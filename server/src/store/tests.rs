@@ -44,9 +44,6 @@ fn with_game(mut write: Write, ended_at: i64) -> Write {
     write
 }
 
-trait Store: RoomStore + ChatStore + GameStore + EventStore + HealthStore {}
-impl<T: RoomStore + ChatStore + GameStore + EventStore + HealthStore> Store for T {}
-
 async fn record_of(store: &dyn Store, number: u64) -> Option<String> {
     let stored = store.room(code(number)).await.unwrap()?;
     Some(String::from_utf8(stored.record).unwrap())

@@ -29,7 +29,7 @@ impl<'a> Session<'a> {
             Some(token) => self.visitor.create_once(&terms, token, may_open).await?,
             None => {
                 may_open()?;
-                self.visitor.create(&terms, secret::new_token()?, None).await?;
+                self.visitor.create(&terms, secret::new_token()?).await?;
             }
         }
         self.charge_for_room();
@@ -48,7 +48,7 @@ impl<'a> Session<'a> {
         }
         let token = join.new_token.map_or_else(secret::new_token, Ok)?;
         let may_guess = guess.check();
-        if !visitor.is_a_player() {
+        if visitor.identity().is_none() {
             may_guess.clone()?;
         }
         let joined = async {
@@ -64,7 +64,7 @@ impl<'a> Session<'a> {
             if is_new {
                 limits.check_may_store(source)?;
             }
-            visitor.join(&room, (join.name.unwrap_or_default(), token), None).await.map(|()| is_new)
+            visitor.join(&room, &join.name.unwrap_or_default(), token).await.map(|()| is_new)
         };
         if guess.count(joined.await)? {
             self.charge_for_room();

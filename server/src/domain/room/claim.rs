@@ -10,7 +10,7 @@ const STALLING_GRACES: u32 = 5;
 
 impl Room {
     /// The claim that the state counts down to.
-    pub(super) fn shown_claim(&self, moment: &Moment) -> Option<Claim> {
+    pub(crate) fn shown_claim(&self, moment: &Moment) -> Option<Claim> {
         let is_noticed = self.stall_notice(moment).is_some_and(|time| time <= moment.now);
         let stalling = self.against_staller(moment).filter(|_| is_noticed);
         let claims = self.against_absentee(moment).into_iter().chain(stalling);

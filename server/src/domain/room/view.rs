@@ -51,10 +51,6 @@ impl Room {
         })
     }
 
-    pub(crate) fn shows_claim(&self, moment: &Moment) -> bool {
-        self.shown_claim(moment).is_some()
-    }
-
     fn player(&self, person: Person, moment: &Moment) -> Option<Player> {
         let occupant = self.occupant(person)?;
         let connected = moment.presence.is_connected(person);

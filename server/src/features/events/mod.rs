@@ -4,67 +4,44 @@
 //! which every request passes. No node owns an event, since each change is a compare-and-swap.
 
 mod owners;
+mod parts;
 mod removal;
-mod request;
 mod rewind;
 mod runner;
+mod runners;
 mod subscribers;
 mod upkeep;
 
-use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
-use connect4_protocol::event::{EventGame, EventListing, EventName, EventView, Row};
+use connect4_protocol::event::{EventGame, EventListing, EventName};
 use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
 use futures_util::{StreamExt, TryStreamExt, stream};
-use parking_lot::Mutex;
-use tokio::runtime::Handle;
-use tokio::sync::mpsc;
 
-use self::request::Request;
-pub(crate) use self::subscribers::Ticket;
-use crate::cluster::Crowds;
+pub(crate) use self::parts::Parts;
+use self::parts::ROOMS_AT_ONCE;
+use self::runners::Runners;
+pub(crate) use self::subscribers::{Allowance, Snapshot, Ticket};
 use crate::domain::event::{Applicant, Event, Head, Pairings, Proof, Refusal, Rows, Terms};
 use crate::domain::names;
 use crate::domain::player::{Identity, PlayerId};
-use crate::domain::room::{Rules, TokenHash};
+use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
-use crate::live::{Live, in_time};
-use crate::metrics::Metrics;
+use crate::live::in_time;
+
 use crate::secret;
-use crate::store::{Commit, EventRecord, EventStore, EventWrite, GameStore, StoreError};
+use crate::store::{Commit, EventRecord, EventWrite};
 use crate::supervisor::Supervisor;
 use crate::ws::Outbox;
 
 const MOST_LISTED: u32 = 50;
-const ROOMS_AT_ONCE: usize = 32;
-
 pub(crate) struct Events {
-    parts: Parts,
-    runners: Mutex<HashMap<RoomCode, mpsc::UnboundedSender<Box<dyn Request>>>>,
+    parts: Arc<Parts>,
+    runners: Arc<Runners>,
     /// How many events ran or had lately changed at the last count, and those made here since.
     active: AtomicU64,
-    /// Runners run among the games, whichever thread asks for one.
-    runtime: Handle,
-    supervisor: Supervisor,
-}
-
-/// All that events may reach.
-pub(crate) struct Parts {
-    pub(crate) store: Arc<dyn EventStore>,
-    pub(crate) games: Arc<dyn GameStore>,
-    pub(crate) crowds: Arc<dyn Crowds>,
-    pub(crate) live: Live,
-    pub(crate) metrics: Arc<Metrics>,
-    pub(crate) rules: Rules,
-    pub(crate) most_entrants: usize,
-    /// Nobody is paired while the store has this many rooms.
-    pub(crate) most_rooms: u64,
-    /// How long an event is kept once it is over.
-    pub(crate) keep: Option<Duration>,
 }
 
 /// A socket that asks to enter.
@@ -75,17 +52,6 @@ pub(crate) struct Entry {
     pub(crate) identity: Option<Identity>,
     pub(crate) outbox: Arc<Outbox>,
     pub(crate) allowance: Option<Arc<dyn Allowance>>,
-}
-
-/// How many games a socket's address may still be given. Each opens a room that nobody asked for.
-pub(crate) trait Allowance: Send + Sync {
-    /// The time until it has earned another, if it has had them all.
-    fn wait(&self) -> Option<Duration>;
-
-    fn charge_for_game(&self);
-
-    /// Only an arena's rooms are charged to its entrants. A round robin's were paid for at its start.
-    fn charge_for_room(&self, room: RoomCode);
 }
 
 /// What a new entrant is called, where names are typed and where they are not.
@@ -105,19 +71,11 @@ pub(crate) enum Authority {
     Operator,
 }
 
-/// An event at one moment, in parts that cost nothing to hand out.
-pub(crate) struct Snapshot {
-    /// Its own `standings` are empty.
-    pub(crate) view: EventView,
-    pub(crate) standings: Arc<[Row]>,
-    pub(crate) pairings: Pairings,
-}
-
 impl Events {
     pub(crate) fn start(parts: Parts, supervisor: &Supervisor) -> Arc<Self> {
-        let (runtime, (runners, active)) = (Handle::current(), Default::default());
-        let events =
-            Arc::new(Self { parts, runners, active, runtime, supervisor: supervisor.clone() });
+        let parts = Arc::new(parts);
+        let runners = Runners::new(Arc::clone(&parts), supervisor.clone());
+        let events = Arc::new(Self { parts, runners, active: AtomicU64::new(0) });
         supervisor.spawn("finds events that are due", Arc::clone(&events).keep_finding());
         supervisor.spawn("deletes old events", Arc::clone(&events).keep_expiring());
         events
@@ -135,7 +93,7 @@ impl Events {
         player: Option<PlayerId>,
     ) -> Result<(RoomCode, Token), ErrorReply> {
         let (Parts { store, live, rules, metrics, .. }, token) =
-            (&self.parts, secret::new_token()?);
+            (&*self.parts, secret::new_token()?);
         let organiser = TokenHash::of(&token);
         terms.has_chat &= rules.has_chat;
         terms.generates_names |= rules.generates_names;
@@ -149,7 +107,7 @@ impl Events {
         loop {
             let code = secret::new_room_code()?;
             let write = EventWrite::new((code, 1), &rows, Vec::new(), live.clock.date());
-            if self.ask_store(store.commit_event(write)).await? == Commit::Stored {
+            if self.parts.ask(store.commit_event(write)).await? == Commit::Stored {
                 self.active.fetch_add(1, Ordering::Relaxed);
                 metrics.events_created.inc();
                 return Ok((code, token));
@@ -157,8 +115,8 @@ impl Events {
         }
     }
 
-    pub(crate) async fn snapshot(self: &Arc<Self>, code: RoomCode) -> Result<Snapshot, ErrorReply> {
-        self.ask(code, |_, _| Ok(()), |(), publisher| publisher.snapshot()).await
+    pub(crate) async fn snapshot(&self, code: RoomCode) -> Result<Snapshot, ErrorReply> {
+        self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.snapshot()).await
     }
 
     /// Some of a snapshot's games. Those in play have the moves that their rooms have now.
@@ -172,7 +130,7 @@ impl Events {
             let (room, verdict) = (pairing.room, pairing.verdict());
             let moves = match pairing.ending {
                 Some(_) => verdict.map(|it| it.moves),
-                None => self.sound_room(room).await?.map(|it| it.state().moves),
+                None => self.parts.room(room).await?.map(|it| it.state().moves),
             };
             Ok(EventGame {
                 room,
@@ -188,7 +146,7 @@ impl Events {
 
     /// Lets an entrant back in or, with `names`, makes a new one if need be.
     pub(crate) async fn enter(
-        self: &Arc<Self>,
+        &self,
         code: RoomCode,
         entry: &Entry,
         names: Option<Names>,
@@ -201,7 +159,7 @@ impl Events {
             is_bot: entry.identity.is_some_and(|identity| identity.is_bot),
         };
         let is_identified = entry.identity.is_some();
-        let Parts { most_entrants, rules, .. } = self.parts;
+        let Parts { most_entrants, rules, .. } = *self.parts;
         let enter = move |event: &mut Event, now| {
             let Some(names) = &names else { return event.welcome_back(&applicant) };
             let is_generated = rules.generates_names || event.head().terms.generates_names;
@@ -210,19 +168,20 @@ impl Events {
         };
         let (token, outbox) = (entry.token.clone(), Arc::clone(&entry.outbox));
         let allowance = entry.allowance.clone();
-        self.ask(code, enter, move |(entrant, proof), publisher| {
-            let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
-            let entrant = Some((entrant, from_key.unwrap_or(token)));
-            let mut ticket = publisher.admit(outbox, entrant, allowance);
-            ticket.is_identified = is_identified;
-            ticket
-        })
-        .await
+        self.runners
+            .ask(code, enter, move |(entrant, proof), publisher| {
+                let from_key = from_key.filter(|_| proof == Proof::Key).map(|(_, token)| token);
+                let entrant = Some((entrant, from_key.unwrap_or(token)));
+                let mut ticket = publisher.admit(outbox, entrant, allowance);
+                ticket.is_identified = is_identified;
+                ticket
+            })
+            .await
     }
 
     /// Makes a socket's entrant its player's, if it has said hello since it entered.
     pub(crate) async fn identify(
-        self: &Arc<Self>,
+        &self,
         ticket: &mut Ticket,
         Identity { key, is_bot }: Identity,
     ) -> Result<(), ErrorReply> {
@@ -232,21 +191,25 @@ impl Events {
         let player = Some((key.player(), TokenHash::of(&key.token_for(ticket.event))));
         let applicant =
             Applicant { token: TokenHash::of(token), is_returning: true, player, is_bot };
-        self.ask(ticket.event, move |event, _| event.welcome_back(&applicant), |_, _| ()).await?;
+        self.runners
+            .ask(ticket.event, move |event, _| event.welcome_back(&applicant), |_, _| ())
+            .await?;
         ticket.is_identified = true;
         Ok(())
     }
 
     pub(crate) async fn follow(
-        self: &Arc<Self>,
+        &self,
         code: RoomCode,
         outbox: Arc<Outbox>,
     ) -> Result<Ticket, ErrorReply> {
-        self.ask(code, |_, _| Ok(()), |(), publisher| publisher.admit(outbox, None, None)).await
+        self.runners
+            .ask(code, |_, _| Ok(()), |(), publisher| publisher.admit(outbox, None, None))
+            .await
     }
 
     pub(crate) async fn pause(
-        self: &Arc<Self>,
+        &self,
         ticket: Option<&Ticket>,
         is_paused: bool,
     ) -> Result<(), ErrorReply> {
@@ -256,12 +219,12 @@ impl Events {
             let is_theirs = event.entrants().get(entrant).is_some_and(|it| it.has_token(token));
             if is_theirs { event.pause(entrant, is_paused, now) } else { Err(Refusal::NotEntered) }
         };
-        self.ask(code, pause, |(), _| ()).await
+        self.runners.ask(code, pause, |(), _| ()).await
     }
 
     /// Does what only an event's organiser, or the operator, may do.
     pub(crate) async fn order<T: Send + 'static>(
-        self: &Arc<Self>,
+        &self,
         (code, by): (RoomCode, Authority),
         mut order: impl FnMut(&mut Event, ServiceTime) -> Result<T, Refusal> + Send + 'static,
     ) -> Result<T, ErrorReply> {
@@ -274,7 +237,7 @@ impl Events {
             }
             Authority::Organiser { .. } | Authority::Operator => order(event, now),
         };
-        self.ask(code, checked, |outcome, _| outcome).await
+        self.runners.ask(code, checked, |outcome, _| outcome).await
     }
 
     /// The events that a player has entered and that are not over, the latest to change first.
@@ -282,14 +245,7 @@ impl Events {
         &self,
         player: PlayerId,
     ) -> Result<Vec<EventListing>, ErrorReply> {
-        self.ask_store(self.parts.store.events_of(player, false, MOST_LISTED)).await.map(listings)
-    }
-
-    async fn ask_store<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.parts.live.health.ask(request)).await
+        self.parts.ask(self.parts.store.events_of(player, false, MOST_LISTED)).await.map(listings)
     }
 }
 

@@ -1,7 +1,5 @@
 //! What a player's keys mean for events: those that they organise, and the tokens of their entrants.
 
-use std::sync::Arc;
-
 use connect4_protocol::event::{EventListing, EventStatus};
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
 
@@ -16,14 +14,15 @@ impl Events {
         &self,
         player: PlayerId,
     ) -> Result<Vec<EventListing>, ErrorReply> {
-        self.ask_store(self.parts.store.events_organised_by(player, MOST_LISTED))
+        self.parts
+            .ask(self.parts.store.events_organised_by(player, MOST_LISTED))
             .await
             .map(listings)
     }
 
     /// Gives a player the event that a token opens, if it is nobody's. Says whether it is theirs now.
     pub(crate) async fn give_event(
-        self: &Arc<Self>,
+        &self,
         player: PlayerId,
         code: RoomCode,
         token: &Token,
@@ -38,14 +37,14 @@ impl Events {
     /// Gives the events that a player organises to `heir`. With none, nobody may be left to run
     /// them, so those that wait are deleted and the others end. Says whether there were any.
     pub(crate) async fn pass_on(
-        self: &Arc<Self>,
+        &self,
         player: PlayerId,
         heir: Option<PlayerId>,
     ) -> Result<bool, ErrorReply> {
         let mut had_any = false;
         loop {
             let found = self.parts.store.events_organised_by(player, MOST_LISTED);
-            let found = self.ask_store(found).await?;
+            let found = self.parts.ask(found).await?;
             if found.is_empty() {
                 return Ok(had_any);
             }
@@ -69,9 +68,9 @@ impl Events {
     }
 
     /// Ends every token of the player's entrants who may still play. Their key leads them back.
-    pub(crate) async fn end_tokens(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
+    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<(), ErrorReply> {
         let mut outcome = Ok(());
-        for row in self.ask_store(self.parts.store.events_of(player, false, u32::MAX)).await? {
+        for row in self.parts.ask(self.parts.store.events_of(player, false, u32::MAX)).await? {
             let end = move |event: &mut Event, _| {
                 event.end_tokens_of(player);
                 Ok(())

@@ -4,15 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::event::{EventStatus, LeftBecause};
-use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
-use tokio::task::{JoinHandle, spawn_blocking};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
+use futures_util::{StreamExt, stream};
+use tokio::sync::mpsc;
+use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::request::{Request, Requests};
-use super::subscribers::Subscribers;
-use super::{Events, Parts, rewind};
+use super::parts::{Parts, ROOMS_AT_ONCE};
+use super::rewind;
+use super::subscribers::{Publisher, Subscribers};
 use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
 use crate::domain::room::{Room, TokenHash};
+use crate::domain::time::ServiceTime;
 use crate::live::{in_time, unavailable};
 use crate::secret;
 use crate::store::{Commit, Era, EventNews, EventWrite, StoreError, Write};
@@ -30,8 +33,18 @@ const AUDIT_INTERVAL: Duration = Duration::from_secs(10);
 const LINGER: Duration = Duration::from_secs(30);
 const REQUESTS_PER_ROUND: usize = 256;
 
+pub(super) trait Request: Send {
+    /// It is called again, on the newer event, if another node's change got there first.
+    fn decide(&mut self, event: &mut Event, now: ServiceTime);
+
+    /// Answers, once the last decision has been stored or cannot be.
+    fn finish(self: Box<Self>, stored: Result<&mut Publisher<'_>, ErrorReply>);
+
+    fn is_abandoned(&self) -> bool;
+}
+
 pub(super) struct Runner {
-    events: Arc<Events>,
+    parts: Arc<Parts>,
     code: RoomCode,
     /// Between rounds it is exactly what the store had at `version`.
     event: Option<Event>,
@@ -42,28 +55,22 @@ pub(super) struct Runner {
     /// The entrants who are connected to other nodes.
     elsewhere: Crowd,
     subscribers: Subscribers,
-    /// The latest check of the rooms in play, and when it was begun.
-    audit: Option<(JoinHandle<()>, Instant)>,
+    /// At most one check of the rooms in play, which gives the pairings whose room is gone.
+    audit: JoinSet<Vec<(usize, RoomCode)>>,
+    next_audit: Instant,
 }
 
 impl Runner {
-    pub(super) fn new(events: Arc<Events>, code: RoomCode) -> Self {
-        let (subscribers, elsewhere) = (Subscribers::new(code), Crowd::default());
-        let (era, former) = Default::default();
-        Self {
-            events,
-            code,
-            event: None,
-            version: 0,
-            era,
-            former,
-            elsewhere,
-            subscribers,
-            audit: None,
-        }
+    pub(super) fn new(parts: Arc<Parts>, code: RoomCode) -> Self {
+        let (subscribers, next_audit) = (Subscribers::new(code), Instant::now());
+        let (event, version, era, former, elsewhere, audit) = Default::default();
+        Self { parts, code, event, version, era, former, elsewhere, subscribers, audit, next_audit }
     }
 
-    pub(super) async fn serve(mut self, mut waiting: Requests) {
+    pub(super) async fn serve_until_idle(
+        &mut self,
+        waiting: &mut mpsc::Receiver<Box<dyn Request>>,
+    ) {
         let (mut next_round, mut needed_at) = (Instant::now(), Instant::now());
         loop {
             let mut requests = Vec::new();
@@ -79,8 +86,7 @@ impl Runner {
                 self.subscribers.dismiss_everyone(LeftBecause::Deleted);
                 (self.event, self.version) = (None, 0);
             }
-            let is_idle = is_gone || (self.subscribers.is_empty() && began - needed_at > LINGER);
-            if is_idle && self.events.dismiss_runner(self.code, &waiting) {
+            if is_gone || (self.subscribers.is_empty() && began - needed_at > LINGER) {
                 return;
             }
             next_round = began
@@ -97,7 +103,7 @@ impl Runner {
 
     fn is_due(&self) -> bool {
         let due = self.event.as_ref().and_then(|event| event.head().due());
-        due.is_some_and(|time| time <= self.events.parts.live.clock.now())
+        due.is_some_and(|time| time <= self.parts.live.clock.now())
     }
 
     async fn round(&mut self, mut requests: Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
@@ -117,7 +123,7 @@ impl Runner {
                 return Err(error);
             }
         };
-        let now = self.events.parts.live.clock.now();
+        let now = self.parts.live.clock.now();
         let mut publisher = self.subscribers.publisher((event, self.version), &self.elsewhere, now);
         for request in requests {
             request.finish(Ok(&mut publisher));
@@ -130,15 +136,21 @@ impl Runner {
 
     /// Decides on the latest version, again and again until no other node gets there first.
     async fn change(&mut self, requests: &mut Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
-        let events = Arc::clone(&self.events);
-        let Parts { store, crowds, live, metrics, most_rooms, .. } = &events.parts;
+        let parts = Arc::clone(&self.parts);
+        let Parts { store, crowds, live, metrics, most_rooms, .. } = &*parts;
+        let gone = self.audit.try_join_next().and_then(Result::ok).unwrap_or_default();
         loop {
-            let results = self.read().await?;
+            let mut results = self.read().await?;
             let here = self.subscribers.crowd_to_pair();
             let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
             self.elsewhere = live.health.ask(elsewhere).await?;
 
             let (event, now) = (self.event.as_mut().ok_or_else(unavailable)?, live.clock.now());
+            // These come last, so a game that had a result keeps it. If the store has lost a pairing,
+            // its number may be another game's.
+            let is_same =
+                |it: &&(_, _)| event.pairings().get(it.0).is_some_and(|now| now.room == it.1);
+            results.extend(gone.iter().filter(is_same).map(|&(index, _)| (index, None)));
             // While the store takes no writes, there is no harm in showing what it has.
             for (index, verdict) in results.into_iter().filter(|_| live.health.is_up()) {
                 event.settle(index, verdict, now);
@@ -155,7 +167,7 @@ impl Runner {
             }
             let Some(rows) = event.changes() else { return Ok(()) };
 
-            let rooms = new_rooms(self.code, event, &rows, &events.parts);
+            let rooms = new_rooms(self.code, event, &rows, &parts);
             let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
             let write = EventWrite::new(next, &rows, rooms, live.clock.date());
             if live.health.ask(self.era.fence(store.commit_event(write))).await? == Commit::Conflict
@@ -168,7 +180,7 @@ impl Runner {
             live.rooms.count_new(opened);
             metrics.event_games.inc_by(opened);
             if has_players_who_have_gone(event, &rows) {
-                self.audit = None;
+                self.next_audit = Instant::now();
             }
             return Ok(());
         }
@@ -203,7 +215,7 @@ impl Runner {
             adopt()
         };
         let adopted = adopted.map_err(|why| StoreError::unreadable_event(self.code, why));
-        let event = self.events.parts.live.health.ask(async { adopted }).await?;
+        let event = self.parts.live.health.ask(async { adopted }).await?;
         (self.event, self.version) = (Some(event), version);
         self.compare_with_former();
         Ok(results)
@@ -211,7 +223,7 @@ impl Runner {
 
     /// What the store has beyond this version or, in a new era, all of the event.
     async fn news(&mut self) -> Result<EventNews, ErrorReply> {
-        let Parts { store, live, .. } = &self.events.parts;
+        let Parts { store, live, .. } = &*self.parts;
         loop {
             let era = live.history().present().await?;
             if std::mem::replace(&mut self.era, era) != era
@@ -240,17 +252,25 @@ impl Runner {
         }
     }
 
+    /// Looks at each game in play. One whose entrant has gone is resigned, and one whose room has
+    /// been closed or is damaged is void. Whatever fails is left to the next audit.
     fn audit_if_due(&mut self) {
-        let is_recent = |(task, began): &(JoinHandle<()>, Instant)| {
-            !task.is_finished() || began.elapsed() < AUDIT_INTERVAL
-        };
-        let Some(event) =
-            self.event.as_ref().filter(|_| !self.audit.as_ref().is_some_and(is_recent))
-        else {
-            return;
-        };
-        let audit = Arc::clone(&self.events).audit(self.code, event);
-        self.audit = Some((tokio::spawn(audit), Instant::now()));
+        let is_due = self.audit.is_empty() && self.next_audit <= Instant::now();
+        let Some(event) = self.event.as_ref().filter(|_| is_due) else { return };
+        let checks = event.open_pairings().map(|(index, pairing)| {
+            let has_gone = |it: &Seat| event.entrants()[pairing.entrants[it.index()]].has_gone();
+            let (absent, room) = (Seat::BOTH.into_iter().find(has_gone), pairing.room);
+            let parts = Arc::clone(&self.parts);
+            async move {
+                if let Some(seat) = absent {
+                    parts.expel(room, seat).await.ok()?;
+                }
+                parts.room(room).await.ok()?.is_none().then_some((index, room))
+            }
+        });
+        let checks = stream::iter(Vec::from_iter(checks)).buffer_unordered(ROOMS_AT_ONCE);
+        self.audit.spawn(checks.filter_map(std::future::ready).collect());
+        self.next_audit = Instant::now() + AUDIT_INTERVAL;
     }
 }
 

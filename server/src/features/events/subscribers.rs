@@ -13,8 +13,7 @@ use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
-use super::{Allowance, Snapshot};
-use crate::domain::event::{Crowd, Event, System};
+use crate::domain::event::{Crowd, Event, Pairings, System};
 use crate::domain::room::TokenHash;
 use crate::domain::time::{ServiceTime, millis};
 use crate::live::start_over;
@@ -27,6 +26,25 @@ const INTERVAL_IN_A_LARGE_EVENTS_GAME: Duration = Duration::from_secs(5);
 /// A client's countdown goes on through an outage, and this puts it right.
 const INTERVAL_WITH_NO_CHANGE: Duration = Duration::from_secs(15);
 const PAUSE_BEFORE_RETRY: Duration = Duration::from_millis(500);
+
+/// How many games a socket's address may still be given. Each opens a room that nobody asked for.
+pub(crate) trait Allowance: Send + Sync {
+    /// The time until it has earned another, if it has had them all.
+    fn wait(&self) -> Option<Duration>;
+
+    fn charge_for_game(&self);
+
+    /// Only an arena's rooms are charged to its entrants. A round robin's were paid for at its start.
+    fn charge_for_room(&self, room: RoomCode);
+}
+
+/// An event at one moment, in parts that cost nothing to hand out.
+pub(crate) struct Snapshot {
+    /// Its own `standings` are empty.
+    pub(crate) view: EventView,
+    pub(crate) standings: Arc<[Row]>,
+    pub(crate) pairings: Pairings,
+}
 
 pub(super) struct Subscribers {
     code: RoomCode,

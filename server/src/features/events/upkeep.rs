@@ -23,8 +23,8 @@ impl Events {
     pub(super) async fn keep_finding(self: Arc<Self>) {
         loop {
             let due = self.parts.store.events_due(self.parts.live.clock.now());
-            for code in self.ask_store(due).await.unwrap_or_default() {
-                self.start_runner(code, None);
+            for code in self.parts.ask(due).await.unwrap_or_default() {
+                let _ = self.runners.start(code, None);
             }
             sleep(SEARCH_INTERVAL).await;
         }
@@ -41,14 +41,14 @@ impl Events {
 
     /// An event goes only when it is old by both of the store's dates.
     async fn expire(&self) -> Result<(), ErrorReply> {
-        let Parts { store, live, keep, .. } = &self.parts;
+        let Parts { store, live, keep, .. } = &*self.parts;
         let today = live.clock.date_surely_past();
         let ago = |age: Option<Duration>| {
             age.and_then(|age| today.checked_sub(age).ok()).unwrap_or(Timestamp::MIN)
         };
         let active_since = ago(Some(ACTIVE_WHILE_WAITING));
         let expiry = store.expire_events(ago(Some(WAITING_LIFETIME)), ago(*keep), active_since);
-        self.active.store(self.ask_store(expiry).await?, Ordering::Relaxed);
+        self.active.store(self.parts.ask(expiry).await?, Ordering::Relaxed);
         self.purge().await
     }
 }

@@ -1,24 +1,25 @@
 //! Quick match: meeting whoever has waited longest for the same clock.
 
-mod plan;
+mod pairing;
 mod rounds;
 
-use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+use std::sync::Arc;
+
+use connect4_protocol::{ErrorCode, ErrorReply, Name, Token};
 use tokio::sync::{mpsc, oneshot};
 
-pub(crate) use self::rounds::Rounds;
-use self::rounds::{Application, Assignment, Past, Step};
-use crate::cluster::Want;
+use self::rounds::{Order, Past, Request, Rounds};
+use super::queue;
+use crate::cluster::{Cluster, Want};
 use crate::domain::room::{Access, Pace, TokenHash};
-use crate::live::{LiveRoom, Rooms, Terms, Visitor, unavailable};
+use crate::live::{Live, LiveRoom, Rooms, Terms, Visitor};
 use crate::secret;
+use crate::store::RoomStore;
 use crate::supervisor::Supervisor;
-
-const WAITING_APPLICATIONS: usize = 4096;
 
 pub(crate) struct Matchmaker {
     rooms: Rooms,
-    applications: mpsc::Sender<Application>,
+    requests: mpsc::Sender<Request>,
 }
 
 /// Someone who asks for a quick match.
@@ -29,11 +30,16 @@ pub(crate) struct Seeker {
 }
 
 impl Matchmaker {
-    pub(crate) fn start(rounds: Rounds, supervisor: &Supervisor) -> Self {
-        let (applications, waiting) = mpsc::channel(WAITING_APPLICATIONS);
-        let rooms = rounds.rooms.clone();
+    pub(crate) fn start(
+        store: Arc<dyn RoomStore>,
+        cluster: Arc<dyn Cluster>,
+        live: Live,
+        supervisor: &Supervisor,
+    ) -> Self {
+        let (rooms, (requests, waiting)) = (live.rooms.clone(), mpsc::channel(queue::LONGEST));
+        let rounds = Rounds { store, cluster, live };
         supervisor.spawn("pairs quick matches", rounds.keep_pairing(waiting));
-        Self { rooms, applications }
+        Self { rooms, requests }
     }
 
     /// `may_open` is asked only if there is nobody to meet.
@@ -45,65 +51,52 @@ impl Matchmaker {
     ) -> Result<(), ErrorReply> {
         let repeatable = new_token.as_ref().map(TokenHash::of);
         let token = new_token.map_or_else(secret::new_token, Ok)?;
+        let terms = Terms { host: name, access: Access::Quick, pace: Pace::of(want.clock) };
         let mut avoids = Vec::from_iter(visitor.playing_in().map(|room| room.code()));
         // Whoever has closed their own room for a match that fell through may always open another.
         let mut may_open = Some(may_open);
         loop {
-            let Assignment { past: Past { last_seat, own_room }, step, round: _round } =
-                self.apply(want, repeatable, avoids.clone()).await?;
-            let code = match (step, &own_room) {
-                (Step::Wait(promise), Some(own_room)) => {
-                    visitor.resume(own_room, token).await?;
-                    let _ = promise.send(own_room.code());
-                    return Ok(());
-                }
-                (Step::Wait(promise), None) => {
-                    may_open.map_or(Ok(()), |ask| ask())?;
-                    let terms =
-                        Terms { host: name, access: Access::Quick, pace: Pace::of(want.clock) };
-                    let _ = promise.send(visitor.create(&terms, token, Some(last_seat)).await?);
-                    return Ok(());
-                }
-                (Step::Join(code), _) => code.await,
+            let (reply, order) = oneshot::channel();
+            let request = Request { want, token: repeatable, avoids: avoids.clone(), reply };
+            self.requests.try_send(request).map_err(|_| queue::is_full("a quick match"))?;
+            let Ok(order) = order.await else { continue };
+            let Order { past: Past { last_seat, own_room }, join, done } = order?;
+            let Some(code) = join else {
+                let _ = done.send(match own_room {
+                    Some(room) => visitor.resume(&room, token).await.map(|()| room.code())?,
+                    None => {
+                        may_open.map_or(Ok(()), |ask| ask())?;
+                        last_seat.fence(visitor.create(&terms, token)).await?
+                    }
+                });
+                return Ok(());
             };
-            // No code comes from a host who was refused a room, or has gone.
-            let Ok(code) = code else { continue };
             avoids.push(code);
-            let suits = |room: &LiveRoom| awaits_a_guest(room) && !visitor.has_seat_in(room);
-            let Some(room) = self.rooms.find(code).await?.filter(|room| suits(room)) else {
-                continue;
-            };
+            let suits = |room: &Arc<LiveRoom>| awaits_a_guest(room) && !visitor.has_seat_in(room);
+            let Some(room) = self.rooms.find(code).await?.filter(suits) else { continue };
             // The own room is closed first, so that nobody can end up in two games.
             if let Some(own_room) = &own_room {
                 match visitor.give_up(own_room).await {
-                    Err(ErrorReply { code: ErrorCode::TooLate | ErrorCode::NoRoom, .. }) => {
-                        continue;
-                    }
+                    Err(why) if has_come_too_late(&why) => continue,
                     outcome => outcome?,
                 }
                 may_open = None;
             }
-            match visitor.join(&room, (name.clone(), token.clone()), Some(last_seat)).await {
-                Err(ErrorReply { code: ErrorCode::RoomFull | ErrorCode::NoRoom, .. }) => {}
-                outcome => return outcome,
+            match last_seat.fence(visitor.meet_host(&room, &terms.host, &token)).await {
+                Ok(false) => {}
+                Err(why) if has_come_too_late(&why) => {}
+                outcome => return outcome.map(drop),
             }
         }
-    }
-
-    async fn apply(
-        &self,
-        want: Want,
-        token: Option<TokenHash>,
-        avoids: Vec<RoomCode>,
-    ) -> Result<Assignment, ErrorReply> {
-        let (reply, assignment) = oneshot::channel();
-        let application = Application { want, token, avoids, reply };
-        self.applications.send(application).await.map_err(|_| unavailable())?;
-        assignment.await.map_err(|_| unavailable())?
     }
 }
 
 /// The directory can be a moment behind.
 fn awaits_a_guest(room: &LiveRoom) -> bool {
     matches!(room.state().players, [Some(host), None] if host.connected)
+}
+
+/// Whether a room has started or been closed since the round looked.
+fn has_come_too_late(why: &ErrorReply) -> bool {
+    matches!(why.code, ErrorCode::TooLate | ErrorCode::RoomFull | ErrorCode::NoRoom)
 }

@@ -56,7 +56,8 @@ fn opaque(colour: Colour) -> Color {
     Color::from_rgba8(red, green, blue, u8::MAX)
 }
 
-/// Every pixel is opaque, so the pixmap's premultiplied colours are the plain ones.
+/// `Pixmap::encode_png` copies the image and offers no choice of filter. Every pixel here is opaque,
+/// so the pixmap's premultiplied colours are the plain ones.
 fn encode(pixmap: &Pixmap) -> Result<Vec<u8>, png::EncodingError> {
     let mut file = Vec::new();
     let mut encoder = png::Encoder::new(&mut file, WIDTH, HEIGHT);

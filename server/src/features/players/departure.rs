@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use connect4_protocol::{ErrorReply, RoomCode};
 
-use super::Players;
+use super::{Fate, Players};
 use crate::domain::player::PlayerId;
 use crate::domain::room::record;
 use crate::live::unavailable;
@@ -16,13 +16,6 @@ use crate::store::{GAMES_PER_WRITE, GameRow, Mark, Rewrite};
 const ROOMS_PER_READ: u32 = 100;
 /// A game is passed over only if someone else changes it at the same moment.
 const PASSES_OVER_GAMES: usize = 5;
-
-/// What becomes of all that is a player's.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Fate {
-    Erased,
-    GivenTo(PlayerId),
-}
 
 impl Players {
     /// Says whether the player had anything.
@@ -35,7 +28,7 @@ impl Players {
     }
 
     async fn leave_rooms(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
-        self.ask(self.store.expire_rooms_of(player, self.clock.date_surely_past())).await?;
+        self.ask(self.store.expire_rooms_of(player, self.live.clock.date_surely_past())).await?;
         let (mut visited, mut failure) = (HashSet::new(), None);
         loop {
             let mut codes = self.ask(self.store.rooms_of(player, false, ROOMS_PER_READ)).await?;
@@ -48,7 +41,7 @@ impl Players {
             }
             for code in codes {
                 match self.in_turn(self.leave_room(code, player, fate)).await {
-                    Err(error) if !self.health.is_up() => return Err(error),
+                    Err(error) if !self.live.health.is_up() => return Err(error),
                     outcome => failure = outcome.err().or(failure),
                 }
             }
@@ -61,14 +54,14 @@ impl Players {
         player: PlayerId,
         fate: Fate,
     ) -> Result<(), ErrorReply> {
-        let room = match self.rooms.find(code).await {
-            Err(_) if self.rooms.discard_if_damaged(code).await? => None,
+        let room = match self.live.rooms.find(code).await {
+            Err(_) if self.live.rooms.discard_if_damaged(code).await? => None,
             found => found?,
         };
         let Some(room) = room else { return Ok(()) };
         match fate {
             Fate::Erased => room.erase(player).await,
-            Fate::GivenTo(heir) => room.hand_over(player, heir).await,
+            Fate::GivenTo(heir) => room.edit(|room, _| room.hand_over(player, heir)).await,
         }
     }
 
@@ -83,7 +76,7 @@ impl Players {
                     None => break,
                 }
                 let rewrites = games.into_iter().map(|game| rewrite(game, player, fate)).collect();
-                self.ask(self.games.rewrite_games(rewrites)).await?;
+                self.ask(self.store.rewrite_games(rewrites)).await?;
             }
         }
         Err(unavailable())

@@ -15,12 +15,12 @@ const ATTEMPTS: usize = 20;
 impl Players {
     /// No node remembers the answer, so a change of keys holds everywhere once it is stored.
     pub(crate) async fn resolve(&self, key: ShownKey) -> Result<Key, ErrorReply> {
-        let row = in_time(self.health.ask_to_read(self.keys.key(key.hash()))).await?;
+        let row = in_time(self.live.health.ask_to_read(self.store.key(key.hash()))).await?;
         Ok(key.by_way_of(row.as_ref()))
     }
 
     pub(crate) async fn keyring_of(&self, players: &[PlayerId]) -> Result<Keyring, ErrorReply> {
-        self.ask(self.keys.keyring(players.to_vec())).await
+        self.ask(self.store.keyring(players.to_vec())).await
     }
 
     /// The former ids of a player under which something still lies: it was added just as they were
@@ -30,7 +30,11 @@ impl Players {
         player: PlayerId,
     ) -> Result<Vec<PlayerId>, ErrorReply> {
         let former = self.keyring_of(&[player]).await?.former_ids_of(player);
-        if former.is_empty() { Ok(former) } else { self.ask(self.keys.with_anything(former)).await }
+        if former.is_empty() {
+            Ok(former)
+        } else {
+            self.ask(self.store.with_anything(former)).await
+        }
     }
 
     /// Leads the keys of `other`'s player to `heir`'s.
@@ -91,12 +95,12 @@ impl Players {
         let mut outcome = Ok(());
         for code in self.ask(self.store.rooms_of(player, false, u32::MAX)).await? {
             let end = self.in_turn(async {
-                let Some(room) = self.rooms.find_sound(code).await? else { return Ok(()) };
-                room.end_tokens_of(player).await
+                let Some(room) = self.live.rooms.find_sound(code).await? else { return Ok(()) };
+                room.edit(|room, _| room.end_tokens_of(player)).await
             });
             // A room that cannot be changed is no reason to leave the others open.
             match end.await {
-                Err(error) if !self.health.is_up() => return Err(error),
+                Err(error) if !self.live.health.is_up() => return Err(error),
                 ended => outcome = outcome.and(ended),
             }
         }
@@ -107,7 +111,7 @@ impl Players {
     async fn unused_among(&self, mut players: Vec<PlayerId>) -> Result<Vec<PlayerId>, ErrorReply> {
         if !players.is_empty() {
             let keyring = self.keyring_of(&players).await?;
-            let used = self.ask(self.keys.with_anything(players.clone())).await?;
+            let used = self.ask(self.store.with_anything(players.clone())).await?;
             players.retain(|&it| !used.contains(&it) && !keyring.is_linked(it));
         }
         Ok(players)
@@ -136,6 +140,6 @@ impl Players {
         old: Keyring,
         new: Keyring,
     ) -> Result<bool, ErrorReply> {
-        Ok(new == old || self.ask(self.keys.swap_keyring(ids, old, new)).await? == Commit::Stored)
+        Ok(new == old || self.ask(self.store.swap_keyring(ids, old, new)).await? == Commit::Stored)
     }
 }

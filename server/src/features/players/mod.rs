@@ -11,13 +11,12 @@ use connect4_protocol::{ErrorReply, HeldSeat, History, Overview, PlayedGame, Roo
 use futures_util::{StreamExt, stream};
 use tokio::sync::Semaphore;
 
-pub(crate) use self::departure::Fate;
-pub(crate) use self::under_way::Progress;
 use self::under_way::UnderWay;
+pub(crate) use self::under_way::{Fate, Progress};
 use crate::domain::player::{Identity, Key, PlayerId};
 use crate::domain::room::TokenHash;
-use crate::live::{Health, Live, Rooms, ServiceClock, in_time};
-use crate::store::{GameRow, GameStore, KeyStore, Mark, PlayerStore, Standings, StoreError};
+use crate::live::{Live, in_time};
+use crate::store::{GameRow, Mark, Standings, Store, StoreError};
 
 const MOST_ROOMS: u32 = 200;
 const MOST_OPPONENTS: u32 = 200;
@@ -26,25 +25,20 @@ const REQUESTS_AT_ONCE: usize = 4;
 
 pub(crate) struct Players {
     pub(crate) under_way: UnderWay,
-    store: Arc<dyn PlayerStore>,
-    keys: Arc<dyn KeyStore>,
-    games: Arc<dyn GameStore>,
-    rooms: Rooms,
-    clock: Arc<ServiceClock>,
-    health: Arc<Health>,
+    store: Arc<dyn Store>,
+    live: Live,
     /// A flood of requests waits here, and not in a queue of the store's.
     permits: Semaphore,
 }
 
 impl Players {
-    pub(crate) fn new(
-        store: Arc<dyn PlayerStore>,
-        keys: Arc<dyn KeyStore>,
-        games: Arc<dyn GameStore>,
-        live: Live,
-    ) -> Self {
-        let (Live { rooms, clock, health }, permits) = (live, Semaphore::new(REQUESTS_AT_ONCE));
-        Self { under_way: UnderWay::default(), store, keys, games, rooms, clock, health, permits }
+    pub(crate) fn new(store: Arc<dyn Store>, live: Live) -> Self {
+        Self {
+            under_way: UnderWay::default(),
+            store,
+            live,
+            permits: Semaphore::new(REQUESTS_AT_ONCE),
+        }
     }
 
     pub(crate) async fn overview(&self, player: PlayerId) -> Result<Overview, ErrorReply> {
@@ -85,7 +79,7 @@ impl Players {
         token: &Token,
     ) -> Result<bool, ErrorReply> {
         self.in_turn(async {
-            let Some(room) = self.rooms.find_sound(code).await? else { return Ok(false) };
+            let Some(room) = self.live.rooms.find_sound(code).await? else { return Ok(false) };
             room.give_seat(&Identity { key, is_bot: false }, TokenHash::of(token)).await
         })
         .await
@@ -99,8 +93,9 @@ impl Players {
         // Someone who holds both seats of a room has it in the index twice.
         let mut listed = HashSet::new();
         codes.retain(|&code| listed.insert(code));
-        let mut rooms =
-            stream::iter(codes).map(|code| self.rooms.find_sound(code)).buffered(ROOMS_AT_ONCE);
+        let mut rooms = stream::iter(codes)
+            .map(|code| self.live.rooms.find_sound(code))
+            .buffered(ROOMS_AT_ONCE);
         let mut seats = Vec::new();
         while let Some(room) = rooms.next().await {
             seats.extend(room?.and_then(|room| room.active_seat_of(player)));
@@ -112,7 +107,7 @@ impl Players {
         &self,
         request: impl Future<Output = Result<T, StoreError>>,
     ) -> Result<T, ErrorReply> {
-        self.in_turn(self.health.ask(request)).await
+        self.in_turn(self.live.health.ask(request)).await
     }
 
     async fn in_turn<T>(

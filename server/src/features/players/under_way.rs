@@ -4,20 +4,29 @@
 use std::time::Duration;
 
 use connect4_protocol::ErrorReply;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::Fate;
 use crate::domain::player::PlayerId;
+use crate::features::queue;
 use crate::live::unavailable;
 
 /// Longer than one step may take, so that a store which hangs is reported as such.
 const LONGEST_WAIT: Duration = Duration::from_secs(7);
+/// They outlast their connections, so the limit on those does not bound them.
+const MOST_JOBS: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct UnderWay {
     jobs: Mutex<Vec<Job>>,
+}
+
+/// What becomes of all that is a player's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fate {
+    Erased,
+    GivenTo(PlayerId),
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -44,6 +53,9 @@ impl UnderWay {
         fate: Option<Fate>,
         work: impl Future<Output = Result<T, ErrorReply>> + Send + 'static,
     ) -> Result<Progress<T>, ErrorReply> {
+        if self.running().len() >= MOST_JOBS {
+            return Err(queue::is_full("a change to their player"));
+        }
         let finish = async {
             let (running, receiver) = watch::channel(());
             let job = Job { player, fate, running: receiver };
@@ -70,8 +82,7 @@ impl UnderWay {
 
     /// Gives the merges that are still adding to the job's player, or refuses with the same job.
     fn add(&self, job: &Job) -> Result<Vec<Job>, Job> {
-        let mut jobs = self.jobs.lock();
-        jobs.retain(|it| it.running.has_changed().is_ok());
+        let mut jobs = self.running();
         if let Some(same) = jobs.iter().find(|it| (it.player, it.fate) == (job.player, job.fate)) {
             return Err(same.clone());
         }
@@ -79,6 +90,12 @@ impl UnderWay {
             jobs.iter().filter(|it| it.fate == Some(Fate::GivenTo(job.player))).cloned().collect();
         jobs.push(job.clone());
         Ok(merges)
+    }
+
+    fn running(&self) -> MutexGuard<'_, Vec<Job>> {
+        let mut jobs = self.jobs.lock();
+        jobs.retain(|it| it.running.has_changed().is_ok());
+        jobs
     }
 }
 
@@ -131,6 +148,23 @@ mod tests {
         assert!(!bench.ask("second", ADA, Fate::Erased, 0).await);
         assert!(bench.ask("third", ADA, Fate::Erased, 0).await);
         assert_eq!(*bench.finished.lock(), ["another's", "first", "third"]);
+    }
+
+    #[tokio::test(start_paused = true)]
+    async fn one_job_too_many_is_refused_until_another_has_ended() {
+        let under_way = UnderWay::default();
+        let ask = |number: usize| {
+            let work = async {
+                sleep(2 * LONGEST_WAIT).await;
+                Ok(())
+            };
+            under_way.see_to(PlayerId((number as u128).to_be_bytes()), None, work)
+        };
+        let answers = futures_util::future::join_all((0..MOST_JOBS).map(ask)).await;
+        assert!(answers.iter().all(|answer| *answer == Ok(Progress::GoingOn)));
+        assert!(ask(MOST_JOBS).await.unwrap_err().to_string().contains("Too many requests"));
+        sleep(2 * LONGEST_WAIT).await;
+        assert_eq!(ask(MOST_JOBS).await, Ok(Progress::GoingOn));
     }
 
     #[tokio::test(start_paused = true)]

@@ -1,7 +1,6 @@
 //! Sockets that follow many rooms at once. They are served in rounds: each changed room is encoded
 //! once, and each socket gets all its changes in one write.
 
-mod channel;
 mod wall;
 
 use std::collections::HashMap;
@@ -14,9 +13,8 @@ use slab::Slab;
 use tokio::sync::Notify;
 use tokio::task::yield_now;
 
-use self::channel::Channel;
 use self::wall::Wall;
-use crate::live::LiveRoom;
+use crate::live::{LiveRoom, Observer};
 use crate::supervisor::Supervisor;
 use crate::ws::Outbox;
 
@@ -29,7 +27,7 @@ const WORK_AT_A_STRETCH: Duration = Duration::from_micros(50);
 
 #[derive(Default)]
 pub(crate) struct Walls {
-    channels: Mutex<HashMap<RoomCode, Weak<Channel>>>,
+    observers: Mutex<HashMap<RoomCode, Weak<Observer>>>,
     walls: Mutex<Slab<Arc<Mutex<Wall>>>>,
     has_changes: Arc<Notify>,
 }
@@ -58,12 +56,12 @@ impl Walls {
     async fn keep_current(self: Arc<Self>) {
         loop {
             self.has_changes.notified().await;
-            let mut channels = Vec::new();
-            self.channels.lock().retain(|_, channel| {
-                channels.extend(channel.upgrade());
-                channel.strong_count() > 0
+            let mut observers = Vec::new();
+            self.observers.lock().retain(|_, observer| {
+                observers.extend(observer.upgrade());
+                observer.strong_count() > 0
             });
-            let encoding = in_stretches(channels, |channel| channel.refresh()).await;
+            let encoding = in_stretches(observers, |observer| observer.refresh()).await;
             let walls = self.walls.lock().iter().map(|(_, wall)| Arc::clone(wall)).collect();
             let sending = in_stretches(walls, |wall| wall.lock().send_changes()).await;
             let rest = (encoding + sending) * REST_FACTOR;
@@ -71,14 +69,14 @@ impl Walls {
         }
     }
 
-    /// The one channel that all walls share for this room.
-    fn channel(&self, room: &Arc<LiveRoom>) -> Arc<Channel> {
-        let mut channels = self.channels.lock();
-        let entry = channels.entry(room.code()).or_default();
+    /// The one observer that all walls share for this room.
+    fn observer(&self, room: &Arc<LiveRoom>) -> Arc<Observer> {
+        let mut observers = self.observers.lock();
+        let entry = observers.entry(room.code()).or_default();
         entry.upgrade().unwrap_or_else(|| {
-            let channel = Arc::new(Channel::new(Arc::clone(room), Arc::clone(&self.has_changes)));
-            *entry = Arc::downgrade(&channel);
-            channel
+            let observer = Arc::new(Observer::new(Arc::clone(room), Arc::clone(&self.has_changes)));
+            *entry = Arc::downgrade(&observer);
+            observer
         })
     }
 }
@@ -86,22 +84,23 @@ impl Walls {
 impl Viewer {
     /// Puts these rooms in the place of those on the wall. `None` stands for a wrong code.
     pub(crate) fn follow(&self, rooms: &[Option<Arc<LiveRoom>>]) {
-        let channels = rooms.iter().map(|room| Some(self.walls.channel(room.as_ref()?))).collect();
-        self.wall.lock().show(channels);
-        // The next round forgets the channels that no wall has any more.
+        let observers =
+            rooms.iter().map(|room| Some(self.walls.observer(room.as_ref()?))).collect();
+        self.wall.lock().show(observers);
+        // The next round forgets the observers that no wall has any more.
         self.walls.has_changes.notify_one();
     }
 
     /// The room with this code, if it is on the wall.
     pub(crate) fn followed(&self, code: RoomCode) -> Option<Arc<LiveRoom>> {
         let wall = self.wall.lock();
-        wall.channels().map(Channel::room).find(|room| room.code() == code).cloned()
+        wall.observers().map(|it| &it.room).find(|room| room.code() == code).cloned()
     }
 
     /// Sends now what the next round would.
     pub(crate) fn catch_up(&self) {
         let mut wall = self.wall.lock();
-        wall.channels().for_each(Channel::refresh);
+        wall.observers().for_each(Observer::refresh);
         wall.send_changes();
     }
 }

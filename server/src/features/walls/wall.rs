@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use connect4_protocol::{RoomCode, ServerMessage, WallRooms};
 
-use super::channel::{Channel, Update};
+use crate::live::{Observer, Update};
 use crate::ws::{Frame, Outbox};
 
 pub(super) struct Wall {
@@ -16,7 +16,7 @@ pub(super) struct Wall {
 }
 
 struct Place {
-    channel: Arc<Channel>,
+    observer: Arc<Observer>,
     /// The number of the last update that was sent, or 0.
     seen: u64,
 }
@@ -26,19 +26,19 @@ impl Wall {
         Self { outbox, asked: Vec::new(), places: Vec::new() }
     }
 
-    pub(super) fn channels(&self) -> impl Iterator<Item = &Channel> {
-        self.places.iter().map(|place| &*place.channel)
+    pub(super) fn observers(&self) -> impl Iterator<Item = &Observer> {
+        self.places.iter().map(|place| &*place.observer)
     }
 
     /// Answers with the list of rooms, and the state of each that was not on the wall before.
-    pub(super) fn show(&mut self, channels: Vec<Option<Arc<Channel>>>) {
-        self.asked = channels.iter().map(|it| Some(it.as_ref()?.room().code())).collect();
+    pub(super) fn show(&mut self, observers: Vec<Option<Arc<Observer>>>) {
+        self.asked = observers.iter().map(|it| Some(it.as_ref()?.room.code())).collect();
         let before = std::mem::take(&mut self.places);
-        for channel in channels.into_iter().flatten() {
-            let is_same = |place: &&Place| Arc::ptr_eq(&place.channel, &channel);
+        for observer in observers.into_iter().flatten() {
+            let is_same = |place: &&Place| Arc::ptr_eq(&place.observer, &observer);
             if !self.places.iter().any(|place| is_same(&place)) {
                 let seen = before.iter().find(is_same).map_or(0, |place| place.seen);
-                self.places.push(Place { channel, seen });
+                self.places.push(Place { observer, seen });
             }
         }
         self.send(true);
@@ -50,7 +50,7 @@ impl Wall {
 
     fn send(&mut self, with_list: bool) {
         let (mut frames, count_before) = (Vec::new(), self.places.len());
-        self.places.retain_mut(|place| match place.channel.update_after(place.seen) {
+        self.places.retain_mut(|place| match place.observer.update_after(place.seen) {
             None => true,
             Some(Update { frame: None, .. }) => false,
             Some(Update { number, frame: Some(frame) }) => {
@@ -66,7 +66,7 @@ impl Wall {
     }
 
     fn list(&self) -> Frame {
-        let is_open = |&code: &RoomCode| self.channels().any(|it| it.room().code() == code);
+        let is_open = |&code: &RoomCode| self.observers().any(|it| it.room.code() == code);
         let rooms = self.asked.iter().map(|code| code.filter(is_open)).collect();
         Frame::new(&ServerMessage::Wall(WallRooms { rooms }))
     }

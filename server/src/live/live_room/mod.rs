@@ -14,18 +14,18 @@ use parking_lot::Mutex;
 use tokio::sync::MutexGuard;
 
 use super::context::{Loaded, Report, RoomContext};
-use super::rooms::Slot;
+use super::slots::Slot;
 use super::state::LiveState;
 use crate::cluster::Change;
 use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
-use crate::store::{Commit, Era, LastSeat, Write};
+use crate::store::{Commit, Era, Write};
 use crate::ws::Outbox;
 
 const COUNT_INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct LiveRoom {
-    slot: Arc<Slot>,
+    slot: Arc<Slot<Self>>,
     /// Never held across an await. Sending under it is what keeps every socket's states in order.
     state: Mutex<LiveState>,
     queued_rereads: AtomicU8,
@@ -88,23 +88,13 @@ impl LiveRoom {
     ///
     /// It may be cancelled at any await. The room then stays in doubt until it has been reread.
     /// Rare steps are boxed, to keep a move's future small.
-    pub(super) fn change(
+    pub(super) async fn change(
         self: &Arc<Self>,
-        returning: Option<Person>,
-        decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
-    ) -> impl Future<Output = Result<Committed<'_>, ErrorReply>> {
-        self.change_seating(None, returning, decide)
-    }
-
-    /// A [`change`](Self::change) that may be a quick match's, which must say what it relied on.
-    pub(super) async fn change_seating(
-        self: &Arc<Self>,
-        last_seat: Option<LastSeat>,
         returning: Option<Person>,
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Result<Committed<'_>, ErrorReply> {
         let unless_rewound = self.unless_rewound();
-        let (context, lock) = (self.context(), self.slot.lock_changes().await);
+        let (context, lock) = (self.context(), self.slot.change_lock.lock().await);
         // After a freeze this node's time is behind, and the next turn would start in the past.
         if !context.clock.is_fresh() {
             Box::pin(context.health.ask(context.clock.freshen())).await?;
@@ -120,7 +110,7 @@ impl LiveRoom {
             unless_rewound()?;
             match self.decide(returning, &decide) {
                 Decision::Store(next) => {
-                    if let next @ Some(_) = self.commit(&lock, next, last_seat).await? {
+                    if let next @ Some(_) = self.commit(&lock, next).await? {
                         return Ok(Committed { room: self, next, _lock: lock });
                     }
                 }
@@ -143,7 +133,7 @@ impl LiveRoom {
         decide: impl Fn(&Room, &Moment) -> Result<Option<Room>, Refusal>,
     ) -> Decision {
         let live = self.state.lock();
-        let moment = live.members().moment(self.context(), returning);
+        let moment = live.members.moment(self.context(), returning);
         if live.room().is_overdue(&moment) {
             return Decision::Overdue;
         }
@@ -154,21 +144,15 @@ impl LiveRoom {
     }
 
     /// `None` if another version got there first. Until `next` is adopted, the room is in doubt.
-    async fn commit(
-        &self,
-        _: &ChangeLock<'_>,
-        next: Room,
-        last_seat: Option<LastSeat>,
-    ) -> Result<Option<Loaded>, ErrorReply> {
+    async fn commit(&self, _: &ChangeLock<'_>, next: Room) -> Result<Option<Loaded>, ErrorReply> {
         let context = self.context();
         let write = {
             let mut live = self.state.lock();
             live.doubt(Some(Change::Version(next.version())));
-            let write = Write::new(self.code(), Some(live.room()), &next, context.clock.date());
-            Write { last_seat, ..write }
+            Write::new(self.code(), Some(live.room()), &next, context.clock.date())
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
-        let commit = self.era().fence(context.rooms.commit(write));
+        let commit = self.era().fence(context.store.commit(write));
         if context.health.ask(commit).await? == Commit::Conflict {
             return Ok(None);
         }
@@ -181,7 +165,7 @@ impl LiveRoom {
         let mut live = self.state.lock();
         let outcome = edit(&mut live);
         live.publish(self.context());
-        let new_tasks = live.take_new_tasks();
+        let new_tasks = std::mem::take(&mut live.new_tasks);
         if new_tasks.serve_spectators {
             tokio::spawn(Arc::clone(self).serve_spectators());
         }
@@ -203,7 +187,7 @@ impl LiveRoom {
     async fn serve_spectators(self: Arc<Self>) {
         loop {
             tokio::task::yield_now().await;
-            if !self.state.lock().serve_spectators() {
+            if !self.state.lock().members.spectators.serve_some() {
                 break;
             }
         }
@@ -228,7 +212,7 @@ impl LiveRoom {
         decide: impl Fn(&LiveState) -> Result<Option<Conversation>, Refusal>,
     ) -> Result<(), ErrorReply> {
         let unless_rewound = self.unless_rewound();
-        let (context, lock) = (self.context(), self.slot.lock_changes().await);
+        let (context, lock) = (self.context(), self.slot.change_lock.lock().await);
         loop {
             if self.is_in_doubt() {
                 self.refresh(&lock).await?;
@@ -236,7 +220,7 @@ impl LiveRoom {
             unless_rewound()?;
             let Some(next) = self.read(&decide)? else { return Ok(()) };
             self.state.lock().doubt(Some(Change::Any));
-            let commit = context.chats.commit_chat(self.code(), next.said(), next.encode());
+            let commit = context.store.commit_chat(self.code(), next.said(), next.encode());
             if context.health.ask(self.era().fence(commit)).await? == Commit::Stored {
                 self.update(|live| live.adopt_conversation(next, context));
                 return Ok(());
@@ -262,20 +246,24 @@ impl Committed<'_> {
 }
 
 impl LiveRoom {
-    pub(super) fn new(
-        slot: Arc<Slot>,
+    /// Puts a room into its empty slot.
+    pub(super) fn fill(
+        slot: &Arc<Slot<Self>>,
         loaded: Loaded,
         report: Option<Report>,
         era: Era,
     ) -> Arc<Self> {
-        let mut live = LiveState::new(slot.code(), loaded, slot.context());
-        report.iter().for_each(|report| live.hear(report));
-        let (queued_rereads, rewinds) = Default::default();
-        Arc::new(Self { slot, state: live.into(), queued_rereads, era: era.0.into(), rewinds })
+        let mut live = LiveState::new(slot.code, loaded, slot.context());
+        report.iter().for_each(|report| live.members.hear(report));
+        let (state, era, (queued_rereads, rewinds)) =
+            (live.into(), era.0.into(), Default::default());
+        let room = Arc::new(Self { slot: Arc::clone(slot), state, queued_rereads, era, rewinds });
+        *slot.room.lock() = Arc::downgrade(&room);
+        room
     }
 
     pub(crate) fn code(&self) -> RoomCode {
-        self.slot.code()
+        self.slot.code
     }
 
     pub(crate) fn state(&self) -> State {

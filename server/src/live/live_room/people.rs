@@ -78,21 +78,6 @@ impl LiveRoom {
         .await
     }
 
-    pub(crate) async fn end_tokens_of(
-        self: &Arc<Self>,
-        player: PlayerId,
-    ) -> Result<(), ErrorReply> {
-        self.edit(|room, _| room.end_tokens_of(player)).await
-    }
-
-    pub(crate) async fn hand_over(
-        self: &Arc<Self>,
-        from: PlayerId,
-        to: PlayerId,
-    ) -> Result<(), ErrorReply> {
-        self.edit(|room, _| room.hand_over(from, to)).await
-    }
-
     /// The lines go first, since afterwards nothing leads from the player to this room.
     pub(crate) async fn erase(self: &Arc<Self>, player: PlayerId) -> Result<(), ErrorReply> {
         let mut people = Vec::from(Person::BOTH);
@@ -126,7 +111,8 @@ impl LiveRoom {
         self.edit(|room, _| (!room.is_closed()).then(|| room.closed())).await
     }
 
-    async fn edit(
+    /// Stores and publishes what `decide` makes of the room, if anything.
+    pub(crate) async fn edit(
         self: &Arc<Self>,
         decide: impl Fn(&Room, &Moment) -> Option<Room>,
     ) -> Result<(), ErrorReply> {
@@ -143,7 +129,7 @@ impl LiveRoom {
     ) -> Result<u32, ErrorReply> {
         let context = self.context();
         while self.read(|live| live.room().may_have_finished_games()) {
-            let games = context.games.games_in(self.code(), after, GAMES_PER_WRITE);
+            let games = context.store.games_in(self.code(), after, GAMES_PER_WRITE);
             let games = context.health.ask(games).await?;
             let Some(last) = games.last() else { break };
             after = last.number;
@@ -155,7 +141,7 @@ impl LiveRoom {
                 (new != old).then_some(Rewrite { old, new })
             }));
             if !rewrites.is_empty() {
-                context.health.ask(context.games.rewrite_games(rewrites)).await?;
+                context.health.ask(context.store.rewrite_games(rewrites)).await?;
             }
         }
         Ok(after)

@@ -18,7 +18,7 @@ impl LiveRoom {
     /// Takes in whatever other nodes have done so far.
     pub(in crate::live) async fn catch_up(self: &Arc<Self>) -> Result<(), ErrorReply> {
         let Some(report) = self.context().ask_elsewhere(self.code()).await? else { return Ok(()) };
-        self.take_in(&self.slot.lock_changes().await, Some(report)).await
+        self.take_in(&self.slot.change_lock.lock().await, Some(report)).await
     }
 
     /// Acts on news from another node, in the background.
@@ -33,7 +33,7 @@ impl LiveRoom {
         }
         let room = Arc::clone(self);
         tokio::spawn(async move {
-            let lock = room.slot.lock_changes().await;
+            let lock = room.slot.change_lock.lock().await;
             let outcome = if room.queued_rereads.swap(0, Ordering::AcqRel) == ROOM_IS_QUEUED {
                 room.state.lock().doubt(None);
                 room.take_in(&lock, None).await
@@ -67,7 +67,7 @@ impl LiveRoom {
             None
         };
         self.update(|live| {
-            report.iter().for_each(|report| live.hear(report));
+            report.iter().for_each(|report| live.members.hear(report));
             let Some((era, mut loaded)) = stored else { return };
             if era != self.era() {
                 self.enter_era(live, era, loaded.as_mut());

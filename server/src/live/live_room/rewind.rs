@@ -48,11 +48,11 @@ impl LiveRoom {
             "history has changed: the database has lost what this room showed, so its people start over"
         );
         self.rewinds.fetch_add(1, Ordering::AcqRel);
-        let members = live.members();
+        let members = &live.members;
         let players = members.players.iter().map(|player| &player.outbox);
         players.chain(members.spectators.outboxes()).for_each(start_over);
         // The new version may have the old one's number, which would not count as a change.
-        live.observers_mut().note_change();
+        live.wake_observers();
     }
 }
 
@@ -63,11 +63,11 @@ fn room_goes_on(live: &LiveState, stored: &Room, context: &RoomContext) -> bool 
     }
     // Another node has been writing, on top of this version or of an earlier one.
     let old = live.state(context);
-    let new = stored.state(old.room, &live.members().moment(context, None));
+    let new = stored.state(old.room, &live.members.moment(context, None));
     let game_goes_on = new.moves.as_str().starts_with(old.moves.as_str())
         && (old.result.is_none() || new.result == old.result)
         && (old.status == Status::Waiting || new.status != Status::Waiting);
-    let seats_stay = live.members().players.iter().all(|player| player.has_seat_in(stored));
+    let seats_stay = live.members.players.iter().all(|player| player.has_seat_in(stored));
     stored.is_closed()
         || seats_stay && (new.game > old.game || new.game == old.game && game_goes_on)
 }

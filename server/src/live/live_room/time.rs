@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::{ErrorReply, Status};
+use tokio::time::Instant;
 
 use super::{ChangeLock, LiveRoom};
-use crate::domain::room::{Moment, Person};
+use crate::domain::room::{Moment, Person, Room};
 use crate::live::state::LiveState;
 use crate::store::expiry;
 
@@ -18,15 +19,19 @@ pub(super) struct WaitingMove<'a>(&'a LiveRoom);
 
 impl Drop for WaitingMove<'_> {
     fn drop(&mut self) {
-        self.0.state.lock().end_wait();
+        self.0.state.lock().members.waiting_move = None;
     }
 }
 
 impl LiveRoom {
     /// A move can wait behind another change, or for the store. `None` if its wait is of no account.
     pub(super) fn note_move(&self, by: Person) -> Option<WaitingMove<'_>> {
-        let is_noted = self.state.lock().begin_wait(by);
-        is_noted.then(|| WaitingMove(self))
+        let mut live = self.state.lock();
+        let counts = live.members.waiting_move.is_none() && live.room().timed_mover() == Some(by);
+        counts.then(|| {
+            live.members.waiting_move = Some((by, Instant::now()));
+            WaitingMove(self)
+        })
     }
 
     /// Acts on whichever deadline has come, and sets the alarm for the next.
@@ -34,7 +39,7 @@ impl LiveRoom {
         let must_change = {
             let mut live = self.state.lock();
             live.clear_alarm(self.context());
-            let (room, moment) = (live.room(), live.members().moment(self.context(), None));
+            let (room, moment) = (live.room(), live.members.moment(self.context(), None));
             room.is_overdue(&moment) || room.settle_outage(&moment).is_some()
         };
         if must_change {
@@ -50,8 +55,7 @@ impl LiveRoom {
 
     /// Ends any doubt, and stores whatever time has done to the room.
     pub(in crate::live) async fn settle(self: &Arc<Self>) -> Result<(), ErrorReply> {
-        self.change(None, |room, moment| Ok(room.settle_outage(moment))).await?.publish(|_| ());
-        Ok(())
+        self.edit(Room::settle_outage).await
     }
 
     /// Ends the game, if the store agrees that the service was up for all of the mover's time.
@@ -61,12 +65,12 @@ impl LiveRoom {
         returning: Option<Person>,
     ) -> Result<(), ErrorReply> {
         let context = self.context();
-        let moment = |live: &LiveState| live.members().moment(context, returning);
+        let moment = |live: &LiveState| live.members.moment(context, returning);
         let Some(deadline) = self.read(|it| it.room().ends_at(&moment(it))) else { return Ok(()) };
         let now = context.health.ask(context.clock.confirm(deadline)).await?;
         let ended = self.read(|live| live.room().time_out(&Moment { now, ..moment(live) }));
         if let Some(ended) = ended
-            && let Some(stored) = self.commit(lock, ended, None).await?
+            && let Some(stored) = self.commit(lock, ended).await?
         {
             self.update(|live| live.adopt(stored, context));
         }
@@ -77,14 +81,14 @@ impl LiveRoom {
     pub(crate) fn keep_alive(self: &Arc<Self>) {
         let mut live = self.state.lock();
         let wanted = expiry(live.room(), self.context().clock.date());
-        if wanted.duration_since(live.expires_at()).as_secs() < EXPIRY_STEP.as_secs() as i64 {
+        if wanted.duration_since(live.expires_at).as_secs() < EXPIRY_STEP.as_secs() as i64 {
             return;
         }
-        let (stored, room) = (live.replace_expiry(wanted), Arc::clone(self));
+        let (stored, room) = (std::mem::replace(&mut live.expires_at, wanted), Arc::clone(self));
         tokio::spawn(async move {
             let context = room.context();
-            if context.health.ask(context.rooms.keep_until(room.code(), wanted)).await.is_err() {
-                room.state.lock().replace_expiry(stored);
+            if context.health.ask(context.store.keep_until(room.code(), wanted)).await.is_err() {
+                room.state.lock().expires_at = stored;
             }
         });
     }

@@ -3,16 +3,17 @@
 mod sockets;
 mod stored;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::{RoomCode, ServerMessage, State, Status};
 use jiff::Timestamp;
-use tokio::time::Instant;
+use tokio::sync::Notify;
 
 pub(super) use self::sockets::{Pass, Role};
 use super::context::{Loaded, RoomContext};
 use super::members::Members;
-use super::observer::Observers;
+
 use crate::cluster::{Announcement, Change, Entry};
 use crate::domain::conversation::Conversation;
 use crate::domain::room::{Moment, Person, Room};
@@ -27,11 +28,13 @@ pub(super) struct LiveState {
     /// Only ever a version that the store has confirmed.
     room: Room,
     conversation: Conversation,
-    expires_at: Timestamp,
+    pub(super) expires_at: Timestamp,
     /// A commit or a read has not succeeded, so the store may be ahead of this.
     in_doubt: bool,
-    members: Members,
-    observers: Observers,
+    pub(super) members: Members,
+    /// One for each observer, to wake it after a change.
+    pub(super) observers: Vec<Arc<Notify>>,
+    pub(super) changes: u64,
     /// What the last state to everyone showed.
     shown: Option<Shown>,
     shown_spectators: u32,
@@ -39,7 +42,7 @@ pub(super) struct LiveState {
     announced: Announced,
     unsent_news: Option<Change>,
     alarm: Option<ServiceTime>,
-    new_tasks: NewTasks,
+    pub(super) new_tasks: NewTasks,
     count_timer_runs: bool,
     /// Whether this node counts the game among those in play.
     is_counted: bool,
@@ -79,7 +82,8 @@ impl LiveState {
             conversation: loaded.conversation.unwrap_or_default(),
             expires_at: loaded.expires_at,
             in_doubt: false,
-            observers: Observers::default(),
+            observers: Vec::new(),
+            changes: 0,
             shown: None,
             shown_spectators: 0,
             announced: Announced::default(),
@@ -97,18 +101,6 @@ impl LiveState {
 
     pub(super) fn conversation(&self) -> &Conversation {
         &self.conversation
-    }
-
-    pub(super) fn members(&self) -> &Members {
-        &self.members
-    }
-
-    pub(super) fn observers(&self) -> &Observers {
-        &self.observers
-    }
-
-    pub(super) fn observers_mut(&mut self) -> &mut Observers {
-        &mut self.observers
     }
 
     pub(super) fn state(&self, context: &RoomContext) -> State {
@@ -137,12 +129,17 @@ impl LiveState {
             self.new_tasks.send_count_later |= !std::mem::replace(&mut self.count_timer_runs, true);
         }
         if is_new || self.room.is_closed() {
-            self.observers.note_change();
+            self.wake_observers();
         }
         self.tell_other_nodes(context, came_or_went, is_new);
         self.set_alarm(context, &moment);
         self.count_game(context, &moment);
         is_new
+    }
+
+    pub(super) fn wake_observers(&mut self) {
+        self.changes += 1;
+        self.observers.iter().for_each(|observer| observer.notify_one());
     }
 
     /// The host's node counts a game, or the guest's while the host is away, so nodes add up.
@@ -182,18 +179,18 @@ impl LiveState {
         let with_count = with_count || came_or_went || is_occupied != self.announced.is_occupied;
         let entry = self.members.entry(&self.room, self.shown_spectators);
         let spectators = if with_count { presence.spectators } else { self.announced.spectators };
-        let (is_observed, old) = (self.observers.any(), &self.announced);
+        let (is_observed, old) = (!self.observers.is_empty(), &self.announced);
         let has_changed = entry != old.entry.as_deref().copied().unwrap_or_default()
             || (spectators, is_occupied, is_observed)
                 != (old.spectators, old.is_occupied, old.is_observed);
         let news = self.unsent_news.take_if(|_| !self.in_doubt);
         if has_changed || came_or_went {
             // This serves as the news too, so no node shows a player who has just sat down as away.
-            context.roll.announce(self.code, Announcement { presence, is_observed, entry });
+            context.cluster.announce(self.code, Announcement { presence, is_observed, entry });
             let entry = (entry != Entry::default()).then(|| Box::new(entry));
             self.announced = Announced { entry, spectators, is_occupied, is_observed };
         } else if let Some(change) = news {
-            context.news.send(self.code, change);
+            context.cluster.send(self.code, change);
         }
     }
 
@@ -231,28 +228,6 @@ impl LiveState {
             self.shown = None;
         }
     }
-
-    /// Notes that a move has arrived, if its player's time is running, and says whether it did.
-    pub(super) fn begin_wait(&mut self, by: Person) -> bool {
-        let counts = self.members.waiting_move.is_none() && self.room.timed_mover() == Some(by);
-        if counts {
-            self.members.waiting_move = Some((by, Instant::now()));
-        }
-        counts
-    }
-
-    pub(super) fn end_wait(&mut self) {
-        self.members.waiting_move = None;
-    }
-
-    pub(super) fn take_new_tasks(&mut self) -> NewTasks {
-        std::mem::take(&mut self.new_tasks)
-    }
-
-    /// Returns true while there are more spectators to serve.
-    pub(super) fn serve_spectators(&mut self) -> bool {
-        self.members.spectators.serve_some()
-    }
 }
 
 impl Shown {
@@ -261,7 +236,7 @@ impl Shown {
             version: room.version(),
             connected: Person::BOTH.map(|person| moment.presence.is_connected(person)),
             is_paused: room.is_paused(moment),
-            has_claim: room.shows_claim(moment),
+            has_claim: room.shown_claim(moment).is_some(),
         }
     }
 }

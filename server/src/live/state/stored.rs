@@ -1,12 +1,11 @@
 //! How a live state takes over what the store has.
 
 use connect4_protocol::{ChatLog, ServerMessage};
-use jiff::Timestamp;
 
 use super::LiveState;
 use crate::cluster::Change;
 use crate::domain::conversation::Conversation;
-use crate::live::context::{Loaded, Report, RoomContext};
+use crate::live::context::{Loaded, RoomContext};
 
 impl LiveState {
     pub(in crate::live) fn is_in_doubt(&self) -> bool {
@@ -60,18 +59,5 @@ impl LiveState {
     pub(in crate::live) fn adopt_absence(&mut self) {
         (self.room, self.in_doubt) = (self.room.closed(), false);
         self.conversation = Conversation::forgotten(self.conversation.said());
-    }
-
-    pub(in crate::live) fn hear(&mut self, report: &Report) {
-        self.members.hear(report);
-    }
-
-    /// Notes a new expiry, and gives the old one.
-    pub(in crate::live) fn replace_expiry(&mut self, expires_at: Timestamp) -> Timestamp {
-        std::mem::replace(&mut self.expires_at, expires_at)
-    }
-
-    pub(in crate::live) fn expires_at(&self) -> Timestamp {
-        self.expires_at
     }
 }

@@ -44,13 +44,15 @@ WITH incoming AS (
         AS seat (room) WHERE room IN (SELECT code FROM stored)
     ON CONFLICT (room, is_host) DO UPDATE
     SET player = excluded.player, is_active = excluded.is_active, changed_at = excluded.changed_at
+), reseated AS (
+    UPDATE connect4.quick_seats SET room = code FROM stored
+    WHERE token = ANY ($7) AND token = quick_token AND (last_seat IS NULL OR last_seat = room)
+    RETURNING token
 ), seated AS (
+    -- A token has one seat, so the primary key refuses one that quick match has not seen in its last.
     INSERT INTO connect4.quick_seats
-    SELECT quick_token, code FROM stored WHERE quick_token IS NOT NULL ORDER BY quick_token
-    -- A token that has been seated since quick match looked gets NULL, which fails the statement.
-    -- Only here is the row seen as it is now, and not as it was when the statement began.
-    ON CONFLICT (token) DO UPDATE SET room = (SELECT code FROM stored
-        WHERE code = excluded.room AND coalesce(last_seat = quick_seats.room, true))
+    SELECT quick_token, code FROM stored
+    WHERE quick_token IS NOT NULL AND quick_token NOT IN (TABLE reseated) ORDER BY quick_token
 )
 SELECT code,
     -- This runs once, and only if a game has ended. A trigger would run for every batch.

@@ -119,9 +119,9 @@ impl Drop for Connection {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         match error.as_db_error() {
-            // This is how commit.sql refuses a token a second seat.
+            // Quick match has chosen a second seat for a token.
             Some(cause)
-                if *cause.code() == SqlState::NOT_NULL_VIOLATION
+                if *cause.code() == SqlState::UNIQUE_VIOLATION
                     && cause.table() == Some("quick_seats") =>
             {
                 Self::Busy

@@ -97,7 +97,7 @@ fn check_deadline(Bench { room, moment }: &Bench) {
         }
         (Deadline::StallNotice, _) => {
             let is_awaited = moment.presence.is_connected(room.in_play().unwrap().mover().other());
-            assert!(room.shows_claim(&then) || !is_awaited);
+            assert!(room.shown_claim(&then).is_some() || !is_awaited);
         }
     }
 }
