@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Status, Token};
 
 use super::live_room::Committed;
 use super::membership::Membership;
@@ -176,6 +176,10 @@ impl Visitor {
         code: RoomCode,
         token: Token,
     ) -> Result<(), ErrorReply> {
+        // The event can learn of a result before the room does, and the socket must be shown it.
+        if let Some(last) = self.playing_in().filter(|it| it.state().status == Status::Playing) {
+            let _ = last.settle().await;
+        }
         self.return_to(&self.rooms.open(code).await?, token).await
     }
 

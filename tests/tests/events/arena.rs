@@ -146,3 +146,24 @@ async fn a_message_has_the_top_hundred_and_ones_own_row() {
         crowd.len() + 1
     );
 }
+
+#[cfg(feature = "postgres-tests")]
+#[tokio::test]
+async fn a_result_is_shown_before_the_next_game_though_news_of_it_is_late() {
+    let rig = Rig::cluster(&["--poll-s", "3600"]);
+    let [first, second] = rig.nodes();
+    let event = Event::create(first, json!({})).await;
+    let (mut ada, mut bo) = (event.enter(first, "Ada").await, event.enter(second, "Bo").await);
+    event.start(first).await;
+    for socket in [&mut ada, &mut bo] {
+        next_game(socket).await;
+    }
+    play([&mut ada, &mut bo], "44").await;
+    // News of a room goes only to the nodes that have a row for it.
+    eventually("both are here", async || rig.query(&["count(*)"], "presence") == ["2"]).await;
+    rig.run("DELETE FROM presence");
+    ada.send(json!({"type": "resign"})).await;
+    bo.expect("joined").await;
+    let last_state = bo.history.iter().rfind(|it| it["type"] == "state").unwrap();
+    assert_eq!(last_state["result"]["reason"], "resign");
+}
