@@ -93,20 +93,6 @@ fn is_out_of_files(error: &io::Error) -> bool {
 }
 
 impl Cause {
-    /// Whether a server that restarts, or the proxy in front of it, can answer so for a while.
-    pub fn may_pass(self) -> bool {
-        matches!(
-            self,
-            Self::ConnectionRefused
-                | Self::Unreachable
-                | Self::Tls
-                | Self::UpgradeRefused
-                | Self::Timeout
-                | Self::Disconnected
-                | Self::Refused(ErrorCode::Unavailable)
-        )
-    }
-
     /// Whether too much load can be all that is wrong. A full proxy fails as a wrong `--url` does,
     /// so only a smaller load that has passed tells them apart.
     pub fn comes_with_load(self, has_less_passed: bool) -> bool {

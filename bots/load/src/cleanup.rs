@@ -1,13 +1,11 @@
 //! `--clean-up`: deletes a run's rooms, with their chat and games, by the operator's route.
 
-use std::cell::{Cell, RefCell};
-
 use connect4_bots_client::{Method, StatusCode};
-use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::fault::Fault;
 use connect4_bots_common::format::{count, plural};
 use connect4_bots_common::terminal::Progress;
 use connect4_protocol::RoomCode;
-use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -48,30 +46,20 @@ impl<'a> Cleaner<'a> {
 
     /// Stops at the first room that no node can delete, or when `interrupt` is ready.
     pub(crate) async fn delete(&self, rooms: Vec<RoomCode>, interrupt: impl Future) -> Cleaned {
-        let (all, progress) = (rooms.len() as u64, Progress::start());
-        let (rooms, deleted, cause) = (RefCell::new(rooms), Cell::new(0_u64), RefCell::new(None));
-        let next = || rooms.borrow_mut().pop().filter(|_| cause.borrow().is_none());
-        let work = async |_| {
-            while let Some(room) = next() {
-                match self.delete_room(room).await {
-                    Ok(()) => deleted.set(deleted.get() + 1),
-                    Err(why) => drop(cause.replace(Some(why))),
-                }
-                if deleted.get().is_multiple_of(100) {
-                    let figures = format!("{} of {}", count(deleted.get()), plural(all, "room"));
-                    progress.show("deleting", deleted.get() as f64 / all as f64, &figures);
-                }
+        let (all, mut deleted, progress) = (rooms.len() as u64, 0_u64, Progress::start());
+        let requests = stream::iter(rooms).map(|room| self.delete_room(room));
+        let deleting = requests.buffer_unordered(REQUESTS_AT_ONCE).map_ok(|()| {
+            deleted += 1;
+            if deleted.is_multiple_of(100) {
+                let figures = format!("{} of {}", count(deleted), plural(all, "room"));
+                progress.show("deleting", deleted as f64 / all as f64, &figures);
             }
+        });
+        let cause = tokio::select! {
+            outcome = deleting.try_collect::<()>() => outcome.err(),
+            _ = interrupt => Some("the clean-up was interrupted".into()),
         };
-        tokio::select! {
-            _ = join_all((0..REQUESTS_AT_ONCE).map(work)) => {}
-            _ = interrupt => drop(cause.replace(Some("the clean-up was interrupted".into()))),
-        }
-        Cleaned {
-            rooms_deleted: deleted.get(),
-            rooms_left: all - deleted.get(),
-            cause: cause.take(),
-        }
+        Cleaned { rooms_deleted: deleted, rooms_left: all - deleted, cause }
     }
 
     async fn delete_room(&self, room: RoomCode) -> Result<(), String> {
@@ -96,11 +84,9 @@ impl<'a> Cleaner<'a> {
     ) -> Result<(StatusCode, String), String> {
         let url = self.options.url(node);
         let request = url.request(method, path, Some(self.secret.trim()));
-        let answer = match tokio::time::timeout(self.options.timeout, request).await {
-            Ok(answer) => answer.map_err(Fault::from),
-            Err(_) => Err(Fault::new(Cause::Timeout, "no answer came")),
-        };
-        let (status, body) = answer.map_err(|fault| fault.at(url.site()).detail)?;
+        let answer = tokio::time::timeout(self.options.timeout, request).await;
+        let answer = answer.map_err(|_| format!("{}: no answer came", url.site()))?;
+        let (status, body) = answer.map_err(|error| Fault::from(error).at(url.site()).detail)?;
         let error: Value = serde_json::from_str(&body).unwrap_or_default();
         Ok((status, error["code"].as_str().unwrap_or_default().to_owned()))
     }

@@ -14,10 +14,8 @@ use tokio::task::JoinSet;
 use crate::habits::Habits;
 use crate::link::{Arrival, Link};
 use crate::pair::Pair;
-use crate::seating::{new_key, open_in_room};
 use crate::shared::Shared;
-use crate::socket::Entry;
-use crate::witness::{Terms, Witness};
+use crate::witness::Witness;
 
 /// The step of a spectator who is not in the room, or whose failure has been counted.
 const GONE: u64 = u64::MAX;
@@ -51,7 +49,6 @@ impl Crowd {
         for index in 0..size {
             let spectator = Spectator {
                 shared: shared.clone(),
-                terms: pair.terms.clone(),
                 steps: crowd.steps.clone(),
                 index: index as usize,
                 node: table + 2 + index,
@@ -97,7 +94,6 @@ impl Crowd {
 
 struct Spectator {
     shared: Arc<Shared>,
-    terms: Arc<Terms>,
     steps: Arc<Steps>,
     index: usize,
     node: u32,
@@ -120,17 +116,13 @@ impl Spectator {
     }
 
     async fn come_and_go(mut self, mut habits: Habits) {
-        loop {
+        tokio::time::sleep(habits.pause()).await;
+        while !self.shared.is_over() {
+            match self.visit(habits.visit()).await {
+                Ok(()) => self.leave(Ok(())),
+                failed => return self.leave(failed),
+            }
             tokio::time::sleep(habits.pause()).await;
-            if self.shared.is_over() {
-                return;
-            }
-            let visit = self.visit(habits.visit()).await;
-            let has_failed = visit.is_err();
-            self.leave(visit);
-            if has_failed {
-                return;
-            }
         }
     }
 
@@ -145,7 +137,7 @@ impl Spectator {
         }
         let (shared, last) = (self.shared.clone(), self.steps.sent.load(SeqCst));
         let caught_up = async {
-            while self.witness.step() < last {
+            while self.witness.seen.step < last {
                 self.read(&mut link).await?;
             }
             Ok(())
@@ -155,15 +147,15 @@ impl Spectator {
     }
 
     async fn enter(&self) -> Result<(Link, Arrival), Fault> {
-        let request = Watch::new(self.terms.room.to_string()).into();
-        let entry = Entry { key: new_key(&self.shared), request };
-        let (link, state) = open_in_room(&self.shared, self.node, entry).await?;
+        let request = Watch::new(self.witness.terms.room.to_string()).into();
+        let (link, state) = Link::open_in_room(&self.shared, self.node, request).await?;
         Ok((link, Arrival { message: ServerMessage::State(state), is_return: true }))
     }
 
     fn leave(&self, outcome: Result<(), Fault>) {
         if let Err(fault) = outcome {
-            self.shared.fail(fault.at(format_args!("a spectator in room {}", self.terms.room)));
+            let place = format!("a spectator in room {}", self.witness.terms.room);
+            self.shared.tally.lock().fail(fault.at(place));
         }
         self.steps.seen[self.index].store(GONE, Relaxed);
     }
@@ -174,13 +166,8 @@ impl Spectator {
 
     fn check(&mut self, Arrival { message, is_return }: Arrival) -> Result<(), Fault> {
         let ServerMessage::State(state) = message else { return Ok(()) };
-        let sent = self.steps.sent.load(SeqCst);
-        if is_return {
-            self.witness.check_return(&state, sent)?;
-        } else {
-            self.witness.check(&state, sent)?;
-        }
-        let step = self.witness.step();
+        self.witness.check(&state, self.steps.sent.load(SeqCst), is_return)?;
+        let step = self.witness.seen.step;
         if self.steps.seen[self.index].swap(step, Relaxed) != step {
             self.shared.spectator_states.fetch_add(1, Relaxed);
         }

@@ -1,13 +1,13 @@
 //! `connect4-bots load`: runs one trial or a search, cleans up, and reports.
 
 mod alarms;
-mod capacity;
 mod cleanup;
 mod crowd;
 mod habits;
 mod link;
 mod lobbies;
 mod options;
+mod page;
 mod pair;
 mod people;
 mod probe;
@@ -15,6 +15,7 @@ mod replica;
 mod report;
 mod room;
 mod run;
+mod search;
 mod seating;
 mod shared;
 mod socket;
@@ -24,6 +25,7 @@ mod talk;
 mod tally;
 mod threads;
 mod timeline;
+mod times;
 mod timesheet;
 mod trial;
 mod witness;
@@ -56,37 +58,33 @@ pub fn run(options: Options) -> Result<ExitCode, String> {
     }
     let mut report = runtime::block_on(conduct(&options, scripts))?;
     if let Some(baseline) = baseline {
-        report.compare_with(&baseline, options.max_regression);
+        report.baseline = Some(baseline.compare(&report::json(&report), options.max_regression));
     }
 
-    let printed = if options.json {
-        serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n"
-    } else {
-        report::text(&report)
-    };
+    let printed =
+        if options.json { format!("{}\n", report::json(&report)) } else { report::text(&report) };
     let printed = io::stdout().write_all(printed.as_bytes());
-    if options.json && !report.passed {
+    if options.json && !report.passed() {
         let _ = io::stderr().write_all(report::failures(&report).as_bytes());
     }
     if let Some(path) = &options.report {
         fs::write(path, report::html(&report)).map_err(|error| unwritable(path, error))?;
     }
     printed.map_err(|error| format!("cannot print the report: {error}"))?;
-    Ok(if report.passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
 async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String> {
     let cleaner = if options.clean_up { Some(Cleaner::new(options).await?) } else { None };
     let run = Arc::new(Run::new(scripts, Profile::ask(options).await, options.clean_up));
     let mut interrupts = runtime::interrupts().map_err(cannot_start)?;
-    let report = if options.find_capacity {
-        capacity::search(options, &run, &mut interrupts).await
+    let mut report = if options.find_capacity {
+        search::run(options, &run, &mut interrupts).await?
     } else {
-        trial::hold(options.clone(), &run, &mut interrupts).await
+        trial::hold(options.clone(), &run, &mut interrupts).await?
     };
-    let mut report = report.map_err(cannot_start)?;
     if let Some(cleaner) = cleaner {
-        report.note_clean_up(cleaner.delete(run.rooms(), interrupts.recv()).await);
+        report.clean_up = Some(cleaner.delete(run.rooms(), interrupts.recv()).await);
     }
     Ok(report)
 }

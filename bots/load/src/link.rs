@@ -6,34 +6,34 @@ use std::task::{Context, Poll, ready};
 use std::time::{Duration, Instant};
 
 use connect4_bots_common::fault::{Cause, Fault};
-use connect4_protocol::request::{Frame, Join};
-use connect4_protocol::{ErrorCode, Joined, Seat, ServerMessage, State};
+use connect4_bots_common::secret::new_secret;
+use connect4_protocol::request::{Frame, Hello, Join, Message};
+use connect4_protocol::{ErrorCode, Joined, ServerMessage, State, Token};
 use futures_util::future::BoxFuture;
 
+use crate::page::{FIRST_RETRY, LONGEST_RETRY};
 use crate::shared::Shared;
-use crate::socket::{Entry, Socket};
-
-/// The page's pauses between attempts, before their jitter.
-const FIRST_RETRY: Duration = Duration::from_millis(400);
-const LONGEST_RETRY: Duration = Duration::from_secs(3);
+use crate::socket::{Opened, Socket};
 
 pub(crate) struct Link {
+    route: Route,
+    line: Line,
+}
+
+/// How a new socket gets to the link's place.
+#[derive(Clone)]
+struct Route {
     shared: Arc<Shared>,
     node: u32,
-    entry: Entry,
-    line: Line,
+    /// Only people have one, so a plain run adds no players to the store.
+    key: Option<Token>,
+    request: Frame,
 }
 
 enum Line {
     Open(Box<Socket>),
-    Dialling(BoxFuture<'static, Result<Dialled, Fault>>),
+    Dialling(BoxFuture<'static, Result<Opened, Fault>>),
     Closed,
-}
-
-struct Dialled {
-    node: u32,
-    socket: Socket,
-    first: ServerMessage,
 }
 
 pub(crate) struct Arrival {
@@ -47,35 +47,49 @@ impl Link {
     pub(crate) async fn open(
         shared: &Arc<Shared>,
         node: u32,
-        entry: Entry,
+        request: Frame,
     ) -> Result<(Self, ServerMessage), Fault> {
-        let Dialled { node, socket, first } = Box::pin(dial(shared, node, &entry)).await?;
-        let line = Line::Open(socket.into());
-        Ok((Self { shared: shared.clone(), node, entry, line }, first))
+        let key = shared.options.has_people().then(new_secret);
+        let route = Route { shared: shared.clone(), node, key, request };
+        let (socket, first) = Box::pin(route.clone().dial()).await?;
+        Ok((Self { route: Route { node: socket.node, ..route }, line: Line::Open(socket) }, first))
     }
 
-    /// Goes on to a room over the same socket, as the start page does.
-    pub(crate) fn enter(&mut self, entry: Entry) {
-        match &mut self.line {
-            Line::Open(socket) => {
-                socket.enter(&entry);
-                self.entry = entry;
-            }
-            Line::Dialling(_) | Line::Closed => {
-                self.entry = entry;
-                self.redial();
-            }
+    pub(crate) async fn open_in_room(
+        shared: &Arc<Shared>,
+        node: u32,
+        request: Frame,
+    ) -> Result<(Self, State), Fault> {
+        match Self::open(shared, node, request).await? {
+            (link, ServerMessage::State(state)) => Ok((link, state)),
+            _ => Err(Fault::new(Cause::Protocol, "the lobby was sent unasked")),
         }
+    }
+
+    /// Goes on from the lobby to a room over the same socket, as the start page does.
+    pub(crate) async fn go_on(mut self, request: Frame) -> Result<(Self, State), Fault> {
+        self.route.request = request;
+        if self.is_open() {
+            self.ask_again()
+        } else {
+            self.redial()
+        }
+        let shared = self.route.shared.clone();
+        let late = |limit| Fault::new(Cause::Timeout, format!("not in a room after {limit:?}"));
+        let state = shared.in_time(Duration::ZERO, self.next_state()).await.map_err(late)??;
+        Ok((self, state))
+    }
+
+    pub(crate) fn ask_again(&mut self) {
+        self.route.greeting().into_iter().for_each(|frame| self.send(frame));
     }
 
     /// From now on, a new socket resumes the seat that this one has.
     pub(crate) fn keep_seat(&mut self) -> Result<(), Fault> {
-        let Some(Joined { room, token: Some(token), .. }) = self.joined() else {
+        let Some(Joined { room, token: token @ Some(_), .. }) = self.joined().cloned() else {
             return Err(Fault::new(Cause::Protocol, "`joined` had no token"));
         };
-        let mut join = Join::new(room.to_string());
-        join.token = Some(token.clone());
-        self.entry.request = join.into();
+        self.route.request = Join { token, ..Join::new(room.to_string()) }.into();
         Ok(())
     }
 
@@ -86,28 +100,22 @@ impl Link {
         }
     }
 
-    pub(crate) fn repeat(&mut self, frame: Frame) {
-        if let Line::Open(socket) = &mut self.line {
-            socket.repeat(frame);
-        }
-    }
-
     /// Resets the connection, and stays away until [`redial`](Self::redial).
     pub(crate) fn hang_up(&mut self) {
         self.line = Line::Closed;
     }
 
     pub(crate) fn redial(&mut self) {
-        let (shared, node, entry) = (self.shared.clone(), self.node, self.entry.clone());
-        self.line = Line::Dialling(Box::pin(async move { dial(&shared, node, &entry).await }));
+        self.line = Line::Dialling(Box::pin(self.route.clone().dial()));
     }
 
     pub(crate) fn is_open(&self) -> bool {
         matches!(self.line, Line::Open(_))
     }
 
-    pub(crate) fn seat(&self) -> Option<Seat> {
-        self.joined()?.seat
+    pub(crate) fn joined(&self) -> Option<&Joined> {
+        let Line::Open(socket) = &self.line else { return None };
+        socket.joined.as_ref()
     }
 
     /// Cancelling the call loses nothing.
@@ -130,85 +138,74 @@ impl Link {
             match &mut self.line {
                 Line::Closed => return Poll::Pending,
                 Line::Open(socket) => match ready!(socket.poll(cx)) {
-                    Ok(message) => return Poll::Ready(Ok(Arrival { message, is_return: false })),
-                    Err(fault) if fault.cause.may_pass() && self.shared.resumes() => {
-                        let since = socket.doubted_since();
-                        self.mend(since);
+                    Err(fault) if self.route.shared.outlasts(&fault) => {
+                        self.route.shared.note_outage(|outages| outages.dropped += 1);
+                        let mending = self.route.clone().mend(socket.doubted_since());
+                        self.line = Line::Dialling(Box::pin(mending));
                     }
-                    Err(fault) => return Poll::Ready(Err(fault)),
+                    read => return Poll::Ready(Ok(Arrival { message: read?, is_return: false })),
                 },
                 Line::Dialling(dialling) => {
-                    let dialled = ready!(dialling.as_mut().poll(cx));
+                    let opened = ready!(dialling.as_mut().poll(cx));
                     self.line = Line::Closed;
-                    let Dialled { node, socket, first } = dialled.map_err(|it| self.explain(it))?;
-                    (self.node, self.line) = (node, Line::Open(socket.into()));
-                    return Poll::Ready(Ok(Arrival { message: first, is_return: true }));
+                    let (socket, message) = opened.map_err(|it| self.route.explain_return(it))?;
+                    (self.route.node, self.line) = (socket.node, Line::Open(socket));
+                    return Poll::Ready(Ok(Arrival { message, is_return: true }));
                 }
             }
         }
     }
+}
 
-    fn mend(&mut self, since: Instant) {
-        let (shared, node, entry) = (self.shared.clone(), self.node, self.entry.clone());
-        shared.note_outage(|outages| outages.dropped += 1);
-        self.line = Line::Dialling(Box::pin(async move {
-            let dialled = keep_dialling(&shared, node, &entry, since).await?;
-            shared.note_outage(|outages| outages.gaps.record(since.elapsed()));
-            Ok(dialled)
-        }));
+impl Route {
+    /// The start page says `hello` only as it enters a room.
+    fn greeting(&self) -> Vec<Frame> {
+        let key = self.key.clone().filter(|_| !matches!(self.request.message, Message::Lobby(_)));
+        key.map(|key| Hello::new(key).into()).into_iter().chain([self.request.clone()]).collect()
     }
 
-    fn explain(&self, fault: Fault) -> Fault {
+    async fn dial(self) -> Result<Opened, Fault> {
+        let began = Instant::now();
+        match Socket::open(&self.shared, self.node, self.greeting()).await {
+            Err(fault) if self.shared.outlasts(&fault) => Box::pin(self.keep_dialling(began)).await,
+            opened => opened,
+        }
+    }
+
+    async fn mend(self, since: Instant) -> Result<Opened, Fault> {
+        let opened = self.keep_dialling(since).await?;
+        self.shared.note_outage(|outages| outages.gaps.record(since.elapsed()));
+        Ok(opened)
+    }
+
+    /// Tries the nodes in turn, from the next on, with the page's pauses.
+    async fn keep_dialling(&self, since: Instant) -> Result<Opened, Fault> {
+        let (mut node, mut pause, limit) = (self.node, FIRST_RETRY, self.shared.options.max_gap);
+        let mut last_failure = Fault::new(Cause::Timeout, "no attempt had been answered");
+        let attempts = async {
+            loop {
+                self.shared.note_outage(|_| ());
+                tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
+                (node, pause) = (node + 1, LONGEST_RETRY.min(pause * 2));
+                match Socket::open(&self.shared, node, self.greeting()).await {
+                    Err(fault) if self.shared.outlasts(&fault) => last_failure = fault,
+                    opened => return opened,
+                }
+            }
+        };
+        let outcome = tokio::time::timeout_at((since + limit).into(), attempts).await;
+        outcome.unwrap_or_else(|_| Err(last_failure.at(format_args!("not back within {limit:?}"))))
+    }
+
+    /// A room that the link has been in must still be there.
+    fn explain_return(&self, fault: Fault) -> Fault {
+        let was_in_it = matches!(self.request.message, Message::Join(_) | Message::Watch(_));
         match fault.cause {
-            Cause::Refused(ErrorCode::NoRoom | ErrorCode::BadToken) if self.entry.is_a_return() => {
-                let what =
-                    format!("the room or the seat was gone on returning to {}", fault.detail);
-                Fault::data_loss(what)
+            Cause::Refused(ErrorCode::NoRoom | ErrorCode::BadToken) if was_in_it => {
+                let what = "the room or the seat was gone on returning to";
+                Fault::data_loss(format!("{what} {}", fault.detail))
             }
             _ => fault,
         }
     }
-
-    fn joined(&self) -> Option<&Joined> {
-        match &self.line {
-            Line::Open(socket) => socket.joined.as_ref(),
-            Line::Dialling(_) | Line::Closed => None,
-        }
-    }
-}
-
-async fn dial(shared: &Arc<Shared>, node: u32, entry: &Entry) -> Result<Dialled, Fault> {
-    let began = Instant::now();
-    match Socket::open(shared, node, entry).await {
-        Ok((socket, first)) => Ok(Dialled { node, socket, first }),
-        Err(fault) if fault.cause.may_pass() && shared.resumes() => {
-            Box::pin(keep_dialling(shared, node, entry, began)).await
-        }
-        Err(fault) => Err(fault),
-    }
-}
-
-/// Tries the nodes in turn, from the one after `node`, with the page's pauses.
-async fn keep_dialling(
-    shared: &Arc<Shared>,
-    mut node: u32,
-    entry: &Entry,
-    since: Instant,
-) -> Result<Dialled, Fault> {
-    let (mut pause, limit) = (FIRST_RETRY, shared.options.max_gap);
-    let mut last_failure = Fault::new(Cause::Timeout, "no attempt had been answered");
-    let attempts = async {
-        loop {
-            shared.note_outage(|_| ());
-            tokio::time::sleep(pause.mul_f64(0.5 + fastrand::f64() / 2.0)).await;
-            (node, pause) = (node + 1, LONGEST_RETRY.min(pause * 2));
-            match Socket::open(shared, node, entry).await {
-                Ok((socket, first)) => return Ok(Dialled { node, socket, first }),
-                Err(fault) if fault.cause.may_pass() => last_failure = fault,
-                Err(fault) => return Err(fault),
-            }
-        }
-    };
-    let outcome = tokio::time::timeout_at((since + limit).into(), attempts).await;
-    outcome.unwrap_or_else(|_| Err(last_failure.at(format_args!("not back within {limit:?}"))))
 }

@@ -29,9 +29,9 @@ pub struct Options {
     /// Behave as people on the pages do: quick match, invites, clocks, chat, the lobby and pings
     #[arg(long, conflicts_with_all = ["rate", "idle"])]
     pub(crate) mix: Option<Mix>,
-    /// Which of the page's pings the people send [default: on]
-    #[arg(long, requires = "mix")]
-    pings: Option<Pings>,
+    /// Which of the page's pings the people send
+    #[arg(long, requires = "mix", default_value = "on")]
+    pings: Pings,
     /// How long to measure, from when every game is set up
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = positive_duration)]
     pub(crate) duration: Duration,
@@ -58,7 +58,7 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Play the games in this file, one move string a line. Random moves finish an unfinished one
-    #[arg(long, alias = "script", value_name = "FILE")]
+    #[arg(long, value_name = "FILE")]
     pub(crate) scripts: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) numbering: Numbering,
@@ -141,7 +141,7 @@ impl Options {
 
     pub(crate) fn pings(&self) -> Pings {
         match self.mix {
-            Some(Mix::People) => self.pings.unwrap_or(Pings::On),
+            Some(Mix::People) => self.pings,
             // Nothing else would notice a node that has frozen.
             None if self.resume => Pings::Idle,
             None => Pings::Off,
@@ -178,6 +178,14 @@ impl Options {
     /// The time from one move of a game to its next, leaving aside the server's share.
     pub(crate) fn interval(&self) -> Duration {
         self.rate.map_or(self.think, |rate| Duration::from_secs_f64(f64::from(self.games) / rate))
+    }
+
+    pub(crate) fn think_ms(&self) -> f64 {
+        self.think.as_micros() as f64 / 1000.0
+    }
+
+    pub(crate) fn clock_text(&self) -> Option<String> {
+        self.clock.map(|clock| format!("{}+{}", clock.initial_s(), clock.increment_s()))
     }
 
     /// A game's sockets take the nodes in turn, from the game's own number on.

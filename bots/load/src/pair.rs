@@ -14,6 +14,7 @@ use crate::link::{Arrival, Link};
 use crate::replica::{NAMES, Replica};
 use crate::seating::{Seated, Seating};
 use crate::shared::Shared;
+use crate::socket::REPEAT_ID;
 use crate::talk::Talk;
 use crate::witness::{Terms, Witness};
 
@@ -23,7 +24,7 @@ pub(crate) struct Pair {
     pub(crate) replica: Replica,
     /// The last state that either player has had.
     pub(crate) latest: State,
-    shared: Arc<Shared>,
+    pub(crate) shared: Arc<Shared>,
     players: [Player; 2],
     talk: Talk,
     /// The last command and its sender, until either player has seen its effect.
@@ -45,11 +46,13 @@ impl Pair {
     /// `replica` still waits for its second player.
     pub(crate) fn new(
         shared: Arc<Shared>,
-        Seating { people, clock }: Seating,
+        Seating { mut people, clock }: Seating,
         mut replica: Replica,
     ) -> Result<Self, Fault> {
+        people.iter_mut().try_for_each(|person| person.link.keep_seat())?;
         let states = people.each_ref().map(|person| person.state.clone());
-        let terms = shared.terms(states[0].room, people.each_ref().map(|it| it.name), clock);
+        let names = people.each_ref().map(|person| person.name);
+        let terms = Arc::new(Terms::new(&shared.run, states[0].room, names, clock));
         let players = people.map(|Seated { link, .. }| Player {
             link,
             witness: Witness::new(terms.clone(), replica.clone()),
@@ -88,26 +91,18 @@ impl Pair {
         self.settle().await?;
         let (number, text) = self.talk.next_line(self.replica.seat(speaker), words);
         let Ok(text) = ChatText::new(text) else { return Ok(()) };
-        let mut chat = Chat::new(text);
-        chat.line_id = Some(number);
-        self.command(speaker, chat.into()).await
+        self.command(speaker, Chat { text, line_id: Some(number) }.into()).await
     }
 
-    /// Cuts one player's connection, and takes the seat again once `away` has passed. Gives the time
-    /// that the return took.
-    pub(crate) async fn drop_link(
-        &mut self,
-        person: usize,
-        away: Duration,
-    ) -> Result<Duration, Fault> {
+    /// Cuts one player's connection, and takes the seat again once `away` has passed.
+    pub(crate) async fn drop_link(&mut self, person: usize, away: Duration) -> Result<(), Fault> {
         self.players[person].link.hang_up();
-        let back = Instant::now() + away;
-        self.pause_until(back).await?;
+        self.pause_until(Instant::now() + away).await?;
         let dialled = Instant::now();
         self.players[person].link.redial();
         self.read_until(|pair| pair.players[person].link.is_open()).await?;
-        let took = dialled.elapsed();
-        self.settle().await.map(|()| took)
+        self.shared.tally.lock().resumes.record(dialled.elapsed());
+        self.settle().await
     }
 
     /// Waits until `due` or the end of the run.
@@ -160,14 +155,14 @@ impl Pair {
 
     fn has_all(&self, person: usize) -> bool {
         let Player { link, witness, .. } = &self.players[person];
-        link.is_open() && witness.step() == self.replica.step && self.talk.has_reached(person)
+        link.is_open() && witness.seen.step == self.replica.step && !self.talk.awaits[person]
     }
 
     fn overdue(&self, limit: Duration) -> Fault {
         let person = usize::from(self.has_all(0));
         let (name, Replica { step, number, game, .. }) = (NAMES[person], &self.replica);
-        if self.players[person].witness.step() == *step && !self.talk.has_reached(person) {
-            let what = format!("{name} did not get \"{}\" within {limit:?}", self.talk.last_line());
+        if self.players[person].witness.seen.step == *step && self.talk.awaits[person] {
+            let what = format!("{name} did not get \"{}\" within {limit:?}", self.talk.last_line);
             return Fault::new(Cause::LostChat, what);
         }
         let what = format!("{name} did not get \"{game}\" of game {number} within {limit:?}");
@@ -187,7 +182,7 @@ impl Pair {
         if self.must_repeat && self.is_connected() {
             self.must_repeat = false;
             if let Some((sender, frame)) = self.unconfirmed.clone() {
-                self.players[sender].link.repeat(frame);
+                self.players[sender].link.send(Frame { id: Some(REPEAT_ID.into()), ..frame });
                 self.shared.tally.lock().outages.repeated += 1;
                 cx.waker().wake_by_ref();
             }
@@ -195,11 +190,8 @@ impl Pair {
         Ok(())
     }
 
-    fn receive(
-        &mut self,
-        person: usize,
-        Arrival { message, is_return }: Arrival,
-    ) -> Result<(), Fault> {
+    fn receive(&mut self, person: usize, arrival: Arrival) -> Result<(), Fault> {
+        let Arrival { message, is_return } = arrival;
         if is_return {
             (self.must_repeat, self.is_recovering) = (true, true);
             self.talk.expect_log(person);
@@ -224,23 +216,19 @@ impl Pair {
     fn check(&mut self, person: usize, state: State, is_return: bool) -> Result<bool, Fault> {
         let (Player { link, witness, arrival }, sent) =
             (&mut self.players[person], self.replica.step);
-        let was_behind = witness.step() < sent;
+        let was_behind = witness.seen.step < sent;
         if was_behind {
             *arrival = Instant::now();
         }
-        if is_return {
-            witness.check_return(&state, sent)?;
-        } else {
-            witness.check(&state, sent)?;
-        }
-        if link.seat().is_none_or(|seat| witness.person(seat) != person) {
+        witness.check(&state, sent, is_return)?;
+        if link.joined().and_then(|it| it.seat) != Some(witness.seen.seat(person)) {
             let (name, game) = (NAMES[person], state.game);
             let what = format!("`joined` did not give {name} its seat in game {game}");
             return Err(Fault::new(Cause::WrongState, what));
         }
-        if witness.step() == sent {
+        if witness.seen.step == sent {
             self.latest = state;
         }
-        Ok(was_behind && witness.step() == sent)
+        Ok(was_behind && witness.seen.step == sent)
     }
 }

@@ -61,9 +61,8 @@ impl Replica {
             let mover = self.person(board.turn());
             self.game.play(column).ok()?;
             self.wins[mover] += u32::from(self.game.board().winner().is_some());
-            let mut message = Move::new(column.number().into());
-            (message.game, message.ply) = (game, Some(board.ply() as i64));
-            return Some((mover, message.into()));
+            let ply = Some(board.ply() as i64);
+            return Some((mover, Move { column: column.number().into(), game, ply }.into()));
         }
         let sender = self.person(if self.offered { Seat::Two } else { Seat::One });
         if self.offered {
@@ -72,9 +71,7 @@ impl Replica {
             self.game = Game::default();
         }
         self.offered = !self.offered;
-        let mut message = Restart::new();
-        message.game = game;
-        Some((sender, message.into()))
+        Some((sender, Restart { game }.into()))
     }
 
     /// Nothing once the game is over.

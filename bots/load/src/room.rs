@@ -1,7 +1,7 @@
 //! A room's sockets, and the counting of its moves.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use connect4_bots_common::fault::Fault;
 use fastrand::Rng;
@@ -15,7 +15,6 @@ use crate::shared::Shared;
 pub(crate) struct Room {
     pub(crate) pair: Pair,
     crowd: Crowd,
-    shared: Arc<Shared>,
 }
 
 impl Room {
@@ -31,7 +30,7 @@ impl Room {
         pair.settle().await?;
         let (crowd, mut entries) = Crowd::gather(shared, table, &pair, rng);
         pair.during(entries.recv()).await?.map_or(Ok(()), Err)?;
-        Ok(Self { pair, crowd, shared: shared.clone() })
+        Ok(Self { pair, crowd })
     }
 
     pub(crate) fn has_result(&self) -> bool {
@@ -49,9 +48,9 @@ impl Room {
 
     /// Plays a move that fell due at `due`, and could have been sent from `free` on.
     pub(crate) async fn timed_move(&mut self, due: Instant, free: Instant) -> Result<(), Fault> {
-        let (sent, window) = (Instant::now(), self.shared.window());
+        let (sent, window) = (Instant::now(), self.pair.shared.window());
         let arrival = self.step().await?;
-        let mut tally = self.shared.tally.lock();
+        let mut tally = self.pair.shared.tally.lock();
         tally.recent.record(arrival - due);
         // A move left over from the ramp-up counts too, or a backlog would never show.
         if window.start.is_some_and(|start| start <= sent) {
@@ -64,21 +63,24 @@ impl Room {
         Ok(())
     }
 
-    pub(crate) async fn drop_link(&mut self, person: usize, away: Duration) -> Result<(), Fault> {
-        let took = Box::pin(self.pair.drop_link(person, away)).await?;
-        self.shared.tally.lock().resumes.record(took);
-        Ok(())
+    /// Closes the sockets after a fault, and says in it which room it was.
+    pub(crate) fn abandon(self, fault: Fault) -> Fault {
+        if self.pair.shared.resumes() && self.pair.is_recovering() {
+            self.pair.shared.tally.lock().outages.games_lost += 1;
+        }
+        fault.at(format_args!("room {}", self.pair.terms.room))
     }
 
     /// Waits until every socket has the last state.
     pub(crate) async fn finish(&mut self) -> Result<(), Fault> {
-        self.pair.during(self.crowd.catch_up(&self.shared)).await??;
+        let shared = self.pair.shared.clone();
+        self.pair.during(self.crowd.catch_up(&shared)).await??;
         self.pair.settle().await
     }
 }
 
 impl Drop for Room {
     fn drop(&mut self) {
-        self.shared.lobbies.forget(self.pair.terms.room);
+        self.pair.shared.lobbies.forget(self.pair.terms.room);
     }
 }

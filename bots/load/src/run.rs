@@ -11,7 +11,8 @@ use crate::probe::Profile;
 use crate::replica::NAMES;
 
 pub(crate) struct Run {
-    pub(crate) began: SystemTime,
+    /// When it began, in RFC 3339.
+    pub(crate) date: String,
     /// It is in every bot's name, so that an operator can find the run's rooms.
     pub(crate) tag: String,
     /// By person.
@@ -27,19 +28,16 @@ impl Run {
         let tag = format!("load-{}", &RoomCode::from_random(fastrand::u64(..)).as_str()[..6]);
         let names = NAMES.map(|name| Name::new(&format!("{name} ({tag})")).unwrap_or_default());
         let rooms = cleans_up.then(Mutex::default);
-        Self { began: SystemTime::now(), tag, names, scripts: scripts.into(), server, rooms }
+        let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
+        Self { date, tag, names, scripts: scripts.into(), server, rooms }
     }
 
-    pub(crate) fn own_room(&self, room: RoomCode) {
-        if let Some(rooms) = &self.rooms {
-            rooms.lock().insert(room);
-        }
-    }
-
-    /// The room is someone else's too.
-    pub(crate) fn disown_room(&self, room: RoomCode) {
-        if let Some(rooms) = &self.rooms {
-            rooms.lock().remove(&room);
+    /// A room is the run's own unless it may be someone else's too.
+    pub(crate) fn note_room(&self, room: RoomCode, is_own: bool) {
+        match &self.rooms {
+            Some(rooms) if is_own => _ = rooms.lock().insert(room),
+            Some(rooms) => _ = rooms.lock().remove(&room),
+            None => {}
         }
     }
 

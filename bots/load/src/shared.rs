@@ -5,23 +5,23 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::time::{Duration, Instant};
 
-use connect4_bots_common::fault::Fault;
-use connect4_protocol::{RoomCode, TimeControl};
+use connect4_bots_common::fault::{Cause, Fault};
+use connect4_protocol::ErrorCode;
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
-use tokio::sync::{Notify, Semaphore, watch};
+use tokio::sync::{Notify, Semaphore, SetOnce, watch};
 
 use crate::Options;
 use crate::alarms::Alarms;
 use crate::lobbies::Lobbies;
+use crate::page::{ANSWER_TIME, SILENCE};
 use crate::run::Run;
-use crate::socket::{ANSWER_TIME, SILENCE};
 use crate::tally::{Activity, Outages, Tally};
-use crate::timesheet::Timesheet;
-use crate::witness::Terms;
 
 /// Sockets being set up at once at each node: few enough for the smallest usual listen backlog.
 const HANDSHAKES: usize = 100;
+/// The pause between a fault and the next attempt.
+const BACKOFF: Duration = Duration::from_secs(1);
 
 pub(crate) struct Shared {
     pub(crate) options: Options,
@@ -42,7 +42,7 @@ pub(crate) struct Shared {
     /// By `--url`, so that a frozen node holds up no socket on its way to another.
     handshakes: Vec<Semaphore>,
     pub(crate) lobbies: Lobbies,
-    has_ended: watch::Sender<bool>,
+    pub(crate) ended: SetOnce<()>,
 }
 
 /// The measured time, as far as it is known yet.
@@ -68,7 +68,7 @@ impl Shared {
             sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
             lobbies: Lobbies::default(),
-            has_ended: watch::Sender::new(false),
+            ended: SetOnce::new(),
         }
     }
 
@@ -87,15 +87,18 @@ impl Shared {
     /// Ends every pause, and every wait for the end.
     pub(crate) fn end(&self) {
         self.alarms.release();
-        self.has_ended.send_replace(true);
+        let _ = self.ended.set(());
     }
 
-    pub(crate) async fn ended(&self) {
-        let _ = self.has_ended.subscribe().wait_for(|&has_ended| has_ended).await;
-    }
-
-    pub(crate) fn fail(&self, fault: Fault) {
+    /// Counts a fault that ends the run.
+    pub(crate) fn doom(&self, fault: Fault) {
         self.tally.lock().fail(fault);
+        self.doomed.notify_one();
+    }
+
+    pub(crate) async fn fail_and_rest(&self, fault: Fault) {
+        self.tally.lock().fail(fault);
+        self.alarms.until(Instant::now() + BACKOFF).await;
     }
 
     pub(crate) fn count(&self, counter: fn(&mut Activity) -> &mut u64) {
@@ -105,6 +108,14 @@ impl Shared {
     /// An outage during the set-up ends the run, so that a wrong `--url` is told at once.
     pub(crate) fn resumes(&self) -> bool {
         self.options.resume && self.window().start.is_some()
+    }
+
+    /// Whether to play on through a fault, which a server that restarts or its proxy could cause.
+    pub(crate) fn outlasts(&self, fault: &Fault) -> bool {
+        use Cause::{ConnectionRefused, Disconnected, Timeout, Tls, Unreachable, UpgradeRefused};
+        let passing = [ConnectionRefused, Unreachable, Tls, UpgradeRefused, Timeout, Disconnected];
+        let is_unavailable = fault.cause == Cause::Refused(ErrorCode::Unavailable);
+        self.resumes() && (is_unavailable || passing.contains(&fault.cause))
     }
 
     pub(crate) fn note_outage(&self, note: impl FnOnce(&mut Outages)) {
@@ -142,18 +153,5 @@ impl Shared {
             }
             limit = longer;
         }
-    }
-
-    /// `names` says which of the run's two names the host has, and which the guest.
-    pub(crate) fn terms(
-        &self,
-        room: RoomCode,
-        names: [usize; 2],
-        clock: Option<TimeControl>,
-    ) -> Arc<Terms> {
-        let Run { server, names: known, .. } = &*self.run;
-        let names = (!server.generates_names).then(|| names.map(|name| known[name].clone()));
-        let clocks = clock.map(|control| Timesheet::new(control, server.max_lag));
-        Arc::new(Terms { room, names, clocks })
     }
 }

@@ -5,38 +5,29 @@ use std::pin::Pin;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll, Waker, ready};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use connect4_bots_client::{Error, Socket as WebSocket, Tcp, wire};
 use connect4_bots_common::fault::{Cause, Fault};
-use connect4_protocol::request::{Frame, Hello, Message, Ping};
-use connect4_protocol::{ErrorCode, ErrorReply, Joined, ServerMessage, Token};
+use connect4_protocol::request::{Frame, Ping};
+use connect4_protocol::{ErrorCode, ErrorReply, Joined, ServerMessage};
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{Sleep, sleep};
 
 use crate::options::{Options, Pings};
+use crate::page::{ANSWER_TIME, OPENING_TIME, SILENCE};
 use crate::shared::Shared;
 
-/// The page's times, from `client/web/online/connection.js`: it pings after this much silence.
-pub(crate) const SILENCE: Duration = Duration::from_secs(4);
-/// It gives a socket up when a ping has had no answer for this long.
-pub(crate) const ANSWER_TIME: Duration = Duration::from_secs(4);
-/// It gives up opening a socket after this long.
-const OPENING_TIME: Duration = Duration::from_secs(6);
-/// Marks a command that may have been carried out already.
-const REPEAT_ID: u64 = 0;
+/// The `id` of a command that may have been carried out already. Its guards may refuse it.
+pub(crate) const REPEAT_ID: u64 = 0;
 const MANY_SOCKETS: u64 = 10_000;
 
-/// What a socket says in order to get to its place.
-#[derive(Clone)]
-pub(crate) struct Entry {
-    /// For a `hello` before the request.
-    pub(crate) key: Option<Token>,
-    pub(crate) request: Frame,
-}
+/// A socket, and its first state or list of rooms.
+pub(crate) type Opened = (Box<Socket>, ServerMessage);
 
 pub(crate) struct Socket {
     shared: Arc<Shared>,
+    pub(crate) node: u32,
     stream: WebSocket,
     /// The room, seat and token that the server last gave.
     pub(crate) joined: Option<Joined>,
@@ -51,12 +42,12 @@ pub(crate) struct Socket {
 }
 
 impl Socket {
-    /// Connects, enters, and gives the first state or list of rooms.
+    /// Connects, and sends the messages that take it to its place.
     pub(crate) async fn open(
         shared: &Arc<Shared>,
         node: u32,
-        entry: &Entry,
-    ) -> Result<(Self, ServerMessage), Fault> {
+        greeting: Vec<Frame>,
+    ) -> Result<Opened, Fault> {
         let url = shared.options.url(node);
         let turn = shared.handshakes(node).acquire();
         // The queue for a frozen node hardly moves, so whoever can try another node leaves it.
@@ -68,8 +59,9 @@ impl Socket {
             turn.await
         };
         let entering = async {
-            let mut socket = Self::new(shared.clone(), url.dial(tcp(&shared.options)).await?);
-            socket.enter(entry);
+            let stream = url.dial(tcp(&shared.options)).await?;
+            let mut socket = Box::new(Self::new(shared.clone(), node, stream));
+            greeting.into_iter().for_each(|frame| socket.request(frame));
             let first = socket.first_view().await?;
             Ok((socket, first))
         };
@@ -80,25 +72,12 @@ impl Socket {
         entered.map_err(|fault| fault.at(url))
     }
 
-    pub(crate) fn enter(&mut self, entry: &Entry) {
-        if let Some(key) = &entry.key {
-            self.request(Hello::new(key.clone()).into());
-        }
-        self.request(entry.request.clone());
-    }
-
     pub(crate) fn request(&mut self, frame: Frame) {
         self.write(frame);
         if matches!(self.shared.options.pings(), Pings::On | Pings::Receipts) {
             self.ping();
             self.shared.count(|activity| &mut activity.receipt_pings);
         }
-    }
-
-    /// Sends a command again. It is no fault if its guards refuse it.
-    pub(crate) fn repeat(&mut self, mut frame: Frame) {
-        frame.id = Some(REPEAT_ID.into());
-        self.request(frame);
     }
 
     /// When the link was last not in doubt.
@@ -132,12 +111,13 @@ impl Socket {
         Poll::Pending
     }
 
-    fn new(shared: Arc<Shared>, stream: WebSocket) -> Self {
+    fn new(shared: Arc<Shared>, node: u32, stream: WebSocket) -> Self {
         shared.sockets.fetch_add(1, Relaxed);
         let watchdog = (shared.options.pings() != Pings::Off).then(|| Box::pin(sleep(SILENCE)));
         let now = Instant::now();
         Self {
             shared,
+            node,
             stream,
             joined: None,
             last_id: REPEAT_ID,
@@ -212,13 +192,6 @@ impl Socket {
     }
 }
 
-impl Entry {
-    /// Whether it leads back to a room that the server is known to have had.
-    pub(crate) fn is_a_return(&self) -> bool {
-        matches!(self.request.message, Message::Join(_) | Message::Watch(_))
-    }
-}
-
 impl Drop for Socket {
     fn drop(&mut self) {
         self.shared.sockets.fetch_sub(1, Relaxed);
@@ -245,9 +218,7 @@ mod tests {
     #[test]
     fn only_the_guards_may_refuse_a_repeat() {
         let is_passed_over = |code, id: u64| {
-            let mut refusal = ErrorReply::new(code, "");
-            refusal.id = Some(id.into());
-            answers_a_repeat(&refusal)
+            answers_a_repeat(&ErrorReply { id: Some(id.into()), ..ErrorReply::new(code, "") })
         };
         assert!(is_passed_over(ErrorCode::Stale, REPEAT_ID));
         assert!(!is_passed_over(ErrorCode::Stale, 1));

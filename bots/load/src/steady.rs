@@ -32,7 +32,7 @@ pub(crate) async fn play(
         next_slot(shared.epoch + offset, options.interval())
     };
     if options.idle {
-        room.pair.during(shared.ended()).await?;
+        room.pair.during(shared.ended.wait()).await?;
         room.step().await.map(drop)
     } else {
         keep_moving(shared, rng, room, due).await
@@ -63,7 +63,7 @@ async fn keep_moving(
             room.step().await?;
         }
         if rng.f64() < options.churn {
-            room.drop_link(rng.bool().into(), Duration::ZERO).await?;
+            Box::pin(room.pair.drop_link(rng.bool().into(), Duration::ZERO)).await?;
         }
         free = Instant::now();
         due = if options.rate.is_some() { due } else { free } + interval;

@@ -6,10 +6,10 @@ use connect4_protocol::{ChatLine, ChatLog, Seat};
 #[derive(Default)]
 pub(crate) struct Talk {
     lines: i64,
-    last_line: String,
+    pub(crate) last_line: String,
     last_seat: Option<Seat>,
     /// By person, whether the last line has yet to reach their present socket.
-    awaits: [bool; 2],
+    pub(crate) awaits: [bool; 2],
     /// Whether it has reached anyone.
     is_confirmed: bool,
 }
@@ -21,14 +21,6 @@ impl Talk {
         let (last_line, last_seat) = (format!("{words} ({lines})"), Some(seat));
         *self = Self { lines, last_line, last_seat, awaits: [true; 2], is_confirmed: false };
         (lines, &self.last_line)
-    }
-
-    pub(crate) fn last_line(&self) -> &str {
-        &self.last_line
-    }
-
-    pub(crate) fn has_reached(&self, person: usize) -> bool {
-        !self.awaits[person]
     }
 
     /// The person has a new socket.

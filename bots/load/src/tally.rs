@@ -3,8 +3,9 @@
 use std::time::{Duration, Instant};
 
 use connect4_bots_common::fault::Fault;
-use hdrhistogram::Histogram;
 use serde::Serialize;
+
+use crate::times::Times;
 
 #[derive(Clone, Default)]
 pub(crate) struct Tally {
@@ -22,7 +23,7 @@ pub(crate) struct Tally {
     /// The first fault of each cause, and how many there were.
     pub(crate) faults: Vec<(Fault, u64)>,
     pub(crate) outages: Outages,
-    /// It restarts as the measured time begins, and read as it ends.
+    /// It restarts as the measured time begins, and is read as it ends.
     pub(crate) activity: Activity,
 }
 
@@ -89,42 +90,6 @@ impl Tally {
             self.latency.record_many(waited, batch.min(missed - first));
         }
         self.moves_missed += missed;
-    }
-}
-
-/// Durations, kept in microseconds to three significant digits and read in milliseconds.
-#[derive(Clone)]
-pub(crate) struct Times(Histogram<u64>);
-
-impl Default for Times {
-    fn default() -> Self {
-        Self(Histogram::new(3).expect("a histogram can keep up to 5 digits"))
-    }
-}
-
-impl Times {
-    pub(crate) fn record(&mut self, time: Duration) {
-        self.record_many(time, 1);
-    }
-
-    fn record_many(&mut self, time: Duration, count: u64) {
-        // The histogram grows to fit, so no value is refused.
-        let _ = self.0.record_n(time.as_micros() as u64, count);
-    }
-
-    pub(crate) fn count(&self) -> u64 {
-        self.0.len()
-    }
-
-    /// How many are above `low` and at most `high` microseconds.
-    pub(crate) fn count_within(&self, low: Option<u64>, high: u64) -> u64 {
-        let within = |micros| micros <= high && low.is_none_or(|low| micros > low);
-        let values = self.0.iter_recorded().filter(|value| within(value.value_iterated_to()));
-        values.map(|value| value.count_at_value()).sum()
-    }
-
-    pub(crate) fn quantile_ms(&self, quantile: f64) -> f64 {
-        self.0.value_at_quantile(quantile) as f64 / 1000.0
     }
 }
 

@@ -1,5 +1,6 @@
 //! Samples a run as it goes, for the plots and the live progress line.
 
+use std::convert::Infallible;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
@@ -23,8 +24,9 @@ pub(crate) struct Point {
     pub(crate) errors: u64,
 }
 
-pub(crate) struct Timeline {
+pub(crate) struct Timeline<'a> {
     pub(crate) points: Vec<Point>,
+    shared: &'a Shared,
     period: Duration,
     last: Instant,
     /// The most that will be open.
@@ -32,11 +34,12 @@ pub(crate) struct Timeline {
     progress: Progress,
 }
 
-impl Timeline {
-    pub(crate) fn new(shared: &Shared) -> Self {
+impl<'a> Timeline<'a> {
+    pub(crate) fn new(shared: &'a Shared) -> Self {
         let planned = shared.options.ramp_up + shared.options.duration;
         Self {
             points: Vec::new(),
+            shared,
             period: (planned / 240).max(Duration::from_millis(250)),
             last: shared.epoch,
             sockets: shared.options.sockets(),
@@ -44,39 +47,30 @@ impl Timeline {
         }
     }
 
-    /// Awaits `future`, sampling meanwhile.
-    pub(crate) async fn during<T>(
-        &mut self,
-        shared: &Shared,
-        future: impl Future<Output = T>,
-    ) -> T {
-        let mut future = std::pin::pin!(future);
+    /// Samples to the end of the run, and shows the progress at least once a second.
+    pub(crate) async fn keep(&mut self) -> Infallible {
+        let ticks = self.period.as_secs_f64().ceil() as u32;
         loop {
-            let next = (self.last + self.period).min(Instant::now() + Duration::from_secs(1));
-            if let Ok(done) = tokio::time::timeout_at(next.into(), &mut future).await {
-                return done;
+            for _ in 0..ticks {
+                tokio::time::sleep(self.period / ticks).await;
+                self.show();
             }
-            if self.last.elapsed() >= self.period && !shared.is_over() {
-                self.sample(shared);
-            } else if shared.is_over() {
-                self.last = Instant::now();
+            if !self.shared.is_over() {
+                self.sample();
+                self.show();
             }
-            self.show(shared);
         }
     }
 
     /// Adds the last, shorter interval, unless it is too short to give a rate.
-    pub(crate) fn close(&mut self, shared: &Shared) {
+    pub(crate) fn close(&mut self) {
         if self.points.is_empty() || self.last.elapsed() > self.period / 2 {
-            self.sample(shared);
+            self.sample();
         }
     }
 
-    pub(crate) fn finish(self) -> Vec<Point> {
-        self.points
-    }
-
-    fn sample(&mut self, shared: &Shared) {
+    fn sample(&mut self) {
+        let shared = self.shared;
         let (recent, errors) = {
             let mut tally = shared.tally.lock();
             (std::mem::take(&mut tally.recent), tally.errors())
@@ -95,7 +89,8 @@ impl Timeline {
         self.last = now;
     }
 
-    fn show(&self, shared: &Shared) {
+    fn show(&self) {
+        let shared = self.shared;
         let (options, sockets) = (&shared.options, shared.sockets.load(Relaxed));
         let (phase, done) = match shared.window().start {
             _ if shared.is_over() => ("finishing".into(), 1.0),

@@ -19,7 +19,7 @@ const ROUNDING_MS: u64 = 1;
 const MOST_UNCHARGED_TURNS: u8 = 3;
 
 pub(crate) struct Timesheet {
-    control: TimeControl,
+    pub(crate) control: TimeControl,
     /// How much of a turn the server may put down to lag.
     allowance_ms: u64,
     book: Mutex<Book>,
@@ -56,10 +56,6 @@ impl Timesheet {
         let book =
             Book { first_step: FIRST_STEP, steps: VecDeque::new(), charges: Charges::default() };
         Self { control, allowance_ms: millis(max_lag) + 100, book: book.into() }
-    }
-
-    pub(crate) fn control(&self) -> TimeControl {
-        self.control
     }
 
     /// To be called before each step is sent.

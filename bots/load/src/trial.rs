@@ -1,23 +1,26 @@
 //! One load: sets the games up, measures, and lets them finish.
 
-use std::io;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use connect4_bots_common::fault::{Cause, Fault};
+use connect4_bots_common::format::round;
+use connect4_bots_common::runtime::cannot_start;
 use fastrand::Rng;
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
-use crate::Options;
 use crate::alarms::Timer;
+use crate::options::Options;
 use crate::people::{self, QuickMatch};
 use crate::probe::{self, Usage};
-use crate::report::{Measured, Report};
+use crate::report::Report;
 use crate::room::Room;
 use crate::run::Run;
 use crate::shared::{Shared, Window};
-use crate::table::Table;
+use crate::table;
+use crate::tally::Tally;
 use crate::threads::Threads;
 use crate::timeline::Timeline;
 
@@ -31,12 +34,12 @@ pub(crate) async fn hold(
     options: Options,
     run: &Arc<Run>,
     interrupts: &mut mpsc::Receiver<()>,
-) -> io::Result<Report> {
-    let threads = Threads::start(&options)?;
+) -> Result<Report, String> {
+    let threads = Threads::start(&options).map_err(cannot_start)?;
     let shared = Arc::new(Shared::new(options, run.clone(), threads.spectators.handle().clone()));
     let report = match launch(&shared, &threads) {
         Ok(tables) => Ok(measure(&shared, &threads, tables, interrupts).await),
-        Err(error) => Err(error),
+        Err(error) => Err(cannot_start(error)),
     };
     // A lookup of a host name cannot be cancelled, and must not hold the report back.
     threads.players.shutdown_background();
@@ -44,11 +47,12 @@ pub(crate) async fn hold(
     report
 }
 
-fn launch(shared: &Arc<Shared>, threads: &Threads) -> io::Result<JoinSet<Option<Room>>> {
+fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Option<Room>>> {
     let (options, mut tables) = (&shared.options, JoinSet::new());
-    if let Err(fault) = raise_file_limit(options) {
-        shared.fail(fault);
-        shared.doomed.notify_one();
+    let (sockets, needed) = (options.sockets(), options.sockets() + OTHER_FILES);
+    if let Some(limit) = rlimit::increase_nofile_limit(u64::MAX).ok().filter(|&it| it < needed) {
+        let what = format!("{sockets} sockets need {needed} open files, and the limit is {limit}");
+        shared.doom(Fault::new(Cause::OutOfFiles, what));
         return Ok(tables);
     }
     let _on_the_players_threads = threads.players.enter();
@@ -56,7 +60,7 @@ fn launch(shared: &Arc<Shared>, threads: &Threads) -> io::Result<JoinSet<Option<
     tokio::spawn(async move { ringer.alarms.ring(timer).await });
     let (mut rng, quick) = (Rng::with_seed(options.seed), Arc::new(QuickMatch::new()));
     for index in 0..options.games {
-        tables.spawn(Table::new(shared.clone(), index, rng.fork(), &quick).run());
+        tables.spawn(table::keep_playing(shared.clone(), index, rng.fork(), quick.clone()));
     }
     for index in 0..options.lobby_visitors() {
         shared.gallery.spawn(people::keep_visiting(shared.clone(), index, rng.fork()));
@@ -87,57 +91,60 @@ async fn measure(
         counters_before = counters.await.ok().flatten();
         tokio::time::sleep_until(end.into()).await;
     };
-    let ending = async {
-        tokio::select! {
-            () = planned => (false, false),
-            () = shared.doomed.notified() => (true, false),
-            _ = interrupts.recv() => (true, true),
-        }
+    let (cut_short, mut interrupted) = tokio::select! {
+        () = planned => (false, false),
+        () = shared.doomed.notified() => (true, false),
+        _ = interrupts.recv() => (true, true),
+        never = timeline.keep() => match never {},
     };
-    let (cut_short, mut interrupted) = timeline.during(shared, ending).await;
     let (busy_after, activity) = (threads.busy(), shared.tally.lock().activity);
     if cut_short {
         shared.window.send_modify(|window| window.end = Some(Instant::now()));
     }
     shared.end();
-    timeline.close(shared);
+    timeline.close();
 
     let (mut rooms, mut usage) = (Vec::new(), None);
-    let finishing = async {
-        let read_usage = async {
-            if let Some(before) = &counters_before {
-                let after = probe::read_counters(options).await;
-                usage = after.and_then(|after| Usage::between(before, &after));
-            }
-        };
-        let all_done = async {
-            while let Some(room) = tables.join_next().await {
-                rooms.push(
-                    room.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())),
-                );
-            }
-        };
-        tokio::select! {
-            _ = async { tokio::join!(read_usage, all_done) } => {}
-            () = tokio::time::sleep(HURRY), if cut_short => {}
-            _ = interrupts.recv() => interrupted = true,
+    let read_usage = async {
+        if let Some(before) = &counters_before {
+            let after = probe::read_counters(options).await;
+            usage = after.and_then(|after| Usage::between(before, &after));
         }
     };
-    timeline.during(shared, finishing).await;
-    let busy = [0, 1].map(|kind| busy_after[kind].saturating_sub(busy_before[kind]));
-    let (unsettled, timeline) = (tables.len() as u64, timeline.finish());
-    Report::new(shared, Measured { interrupted, unsettled, busy, usage, activity, timeline })
-}
-
-fn raise_file_limit(options: &Options) -> Result<(), Fault> {
-    let sockets = options.sockets();
-    let needed = sockets + OTHER_FILES;
-    match rlimit::increase_nofile_limit(u64::MAX) {
-        Ok(limit) if limit < needed => {
-            let what =
-                format!("{sockets} sockets need {needed} open files, and the limit is {limit}");
-            Err(Fault::new(Cause::OutOfFiles, what))
+    let all_done = async {
+        while let Some(room) = tables.join_next().await {
+            rooms.push(room.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())));
         }
-        _ => Ok(()),
+    };
+    tokio::select! {
+        _ = async { tokio::join!(read_usage, all_done) } => {}
+        () = tokio::time::sleep(HURRY), if cut_short => {}
+        _ = interrupts.recv() => interrupted = true,
+        never = timeline.keep() => match never {},
+    }
+
+    let tally = Tally { activity, ..shared.tally.lock().clone() };
+    let Window { start, end } = shared.window();
+    let measured = start.zip(end.max(tally.last_arrival)).map(|(start, end)| end - start);
+    // A set-up that fails after a while may have failed because of the tool.
+    let watched = measured.unwrap_or(shared.epoch.elapsed().max(Duration::from_secs(2)));
+    let share =
+        |busy: Duration| if watched.is_zero() { 0.0 } else { busy.div_duration_f64(watched) };
+    Report {
+        options: options.clone(),
+        run: shared.run.clone(),
+        tally,
+        interrupted,
+        unsettled: tables.len() as u64,
+        setup_s: start.map(|start| round((start - shared.epoch).as_secs_f64())),
+        duration_s: measured.unwrap_or_default().as_secs_f64(),
+        spectator_states: shared.spectator_states.load(Relaxed),
+        busy: [0, 1]
+            .map(|it| round(share(busy_after[it].saturating_sub(busy_before[it]))).min(1.0)),
+        usage,
+        timeline: timeline.points,
+        capacity: None,
+        baseline: None,
+        clean_up: None,
     }
 }

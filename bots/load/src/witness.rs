@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_protocol::{
-    GameResult, Name, Offer, OfferKind, Player, Reason, RoomCode, Seat, State, Status,
+    GameResult, Name, Offer, OfferKind, Player, Reason, RoomCode, Seat, State, Status, TimeControl,
 };
 
 use crate::replica::Replica;
+use crate::run::Run;
 use crate::timesheet::Timesheet;
 
 /// What all the sockets of a room must agree on, apart from its moves.
@@ -21,10 +22,23 @@ pub(crate) struct Terms {
 }
 
 pub(crate) struct Witness {
-    terms: Arc<Terms>,
+    pub(crate) terms: Arc<Terms>,
     /// The room as of the last state.
-    seen: Replica,
+    pub(crate) seen: Replica,
     version: Option<u64>,
+}
+
+impl Terms {
+    /// `names` says which of the run's two names the host has, and which the guest.
+    pub(crate) fn new(
+        run: &Run,
+        room: RoomCode,
+        names: [usize; 2],
+        clock: Option<TimeControl>,
+    ) -> Self {
+        let names = (!run.server.generates_names).then(|| names.map(|it| run.names[it].clone()));
+        Self { room, names, clocks: clock.map(|it| Timesheet::new(it, run.server.max_lag)) }
+    }
 }
 
 impl Witness {
@@ -32,22 +46,19 @@ impl Witness {
         Self { terms, seen, version: None }
     }
 
-    pub(crate) fn step(&self) -> u64 {
-        self.seen.step
-    }
-
-    pub(crate) fn person(&self, seat: Seat) -> usize {
-        self.seen.person(seat)
-    }
-
     /// Accepts the room as of any step from the last one seen up to `sent`: a change of presence
-    /// repeats a step, and a slow reader may skip some.
-    pub(crate) fn check(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
+    /// repeats a step, and a slow reader may skip some. `is_return` marks a new socket's first.
+    pub(crate) fn check(&mut self, state: &State, sent: u64, is_return: bool) -> Result<(), Fault> {
         let State { version, game, moves, .. } = state;
         let fault =
             |cause, what: String| Err(Fault::new(cause, format!("version {version} {what}")));
         if let Some(last) = self.version.filter(|last| last > version) {
-            return fault(Cause::ReorderedState, format!("came after version {last}"));
+            let what = format!("version {version} came after version {last}");
+            // Nothing can overtake the first state of a socket, so then the server has forgotten.
+            return Err(match is_return {
+                true => Fault::data_loss(what),
+                false => Fault::new(Cause::ReorderedState, what),
+            });
         }
         let place =
             (*game, state.status != Status::Waiting, moves.board().ply(), state.offer.is_some());
@@ -81,15 +92,6 @@ impl Witness {
         Ok(())
     }
 
-    /// Like [`check`](Self::check), for the first state on a socket that replaces another.
-    pub(crate) fn check_return(&mut self, state: &State, sent: u64) -> Result<(), Fault> {
-        self.check(state, sent).map_err(|fault| match fault.cause {
-            // Nothing can overtake the first state of a socket, so the server has forgotten.
-            Cause::ReorderedState => Fault::data_loss(fault.detail),
-            _ => fault,
-        })
-    }
-
     /// Grows with every step.
     fn place(&self) -> (u32, bool, usize, bool) {
         (self.seen.number, self.seen.step > 0, self.seen.game.board().ply(), self.seen.offered)
@@ -111,14 +113,11 @@ impl Witness {
             return Err(format!("has a `board` that is not that of \"{game}\""));
         }
         same("turn", state.turn, (status == Status::Playing).then(|| board.turn()))?;
-        same(
-            "offer",
-            state.offer,
-            offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One }),
-        )?;
+        let offer = offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One });
+        same("offer", state.offer, offer)?;
         let running = state.turn.filter(|_| board.ply() >= 2);
         let clock = state.clock.map(|clock| (clock.control, clock.running));
-        same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control(), running)))?;
+        same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control, running)))?;
         for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {
             let person = self.seen.person(seat);
             let given = self.terms.names.as_ref().map(|names| names[person].as_str());

@@ -1,5 +1,6 @@
 //! A running program. A thread serves each of its three pipes, so that it can block none of ours,
-//! and what it prints takes bounded memory.
+//! and what it prints takes bounded memory. Tokio's own child cannot be waited for as it is
+//! dropped, which ending all of its processes needs.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read, Write};

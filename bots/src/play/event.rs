@@ -73,7 +73,7 @@ async fn follow(view: &EventView, told: &mut Told, client: &mut Client) -> Resul
     }
     if you.waiting == Some(Waiting::RateLimit) && !std::mem::replace(&mut told.limit, true) {
         say("This address has reached the server's --pairing-rate or --storage-rate, so games \
-                 will come slowly.");
+             will come slowly.");
     }
     // An arena pauses whoever misses a first move, as the bot may while its link is down.
     if you.row.paused {

@@ -115,7 +115,7 @@ mod tests {
     fn every_way_of_saving_gives_the_same_scripts_however_the_bytes_arrive() {
         let utf16 = |unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
             // The comment's letters have the bytes of a line feed and a carriage return in them.
-            let text = format!("\u{feff}44\u{a0}55667 # café 上 č 4\r\n123\r\n");
+            let text = "\u{feff}44\u{a0}55667 # café 上 č 4\r\n123\r\n";
             text.encode_utf16().flat_map(unit).collect()
         };
         let files: [&[u8]; 8] = [

@@ -12,8 +12,6 @@ use tokio::time::sleep;
 use crate::habits::Habits;
 use crate::link::Link;
 use crate::shared::Shared;
-use crate::socket::Entry;
-use crate::table::BACKOFF;
 
 /// One visitor after another, none of whom plays.
 pub(crate) async fn keep_visiting(shared: Arc<Shared>, index: u32, rng: Rng) {
@@ -21,8 +19,7 @@ pub(crate) async fn keep_visiting(shared: Arc<Shared>, index: u32, rng: Rng) {
     sleep(shared.options.ramp_up * index / shared.options.lobby_visitors()).await;
     while !shared.is_over() {
         if let Err(fault) = visit(&shared, index, habits.visit()).await {
-            shared.fail(fault);
-            sleep(BACKOFF).await;
+            shared.fail_and_rest(fault).await;
         }
     }
 }
@@ -33,8 +30,7 @@ pub(super) async fn visit(
     node: u32,
     length: Duration,
 ) -> Result<Link, Fault> {
-    let entry = Entry { key: None, request: Lobby::new().into() };
-    let (mut link, first) = Link::open(shared, node, entry).await?;
+    let (mut link, first) = Link::open(shared, node, Lobby {}.into()).await?;
     check(shared, &first)?;
     let reading = async {
         loop {
@@ -44,7 +40,7 @@ pub(super) async fn visit(
     tokio::select! {
         failed = reading => return failed,
         () = sleep(length) => {}
-        () = shared.ended() => {}
+        _ = shared.ended.wait() => {}
     }
     Ok(link)
 }

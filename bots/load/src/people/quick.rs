@@ -3,7 +3,7 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_bots_common::secret::new_secret;
@@ -16,15 +16,11 @@ use tokio::time::timeout;
 use super::lobby;
 use crate::habits::Habits;
 use crate::link::Link;
+use crate::page::ASK_EVERY;
 use crate::replica::Replica;
-use crate::seating::{Seated, Seating, go_on, new_key};
+use crate::seating::{Seated, Seating};
 use crate::shared::Shared;
-use crate::socket::Entry;
-use crate::table::BACKOFF;
-use crate::witness::Witness;
-
-/// The page asks again this often, which finds someone who waits on another node.
-const ASK_EVERY: Duration = Duration::from_secs(4);
+use crate::witness::{Terms, Witness};
 
 /// Takes the second of two who have met to the first.
 type Invitation = oneshot::Sender<Seated>;
@@ -69,13 +65,10 @@ impl Seeker {
             match self.search(linger).await {
                 Ok(Search::Ended) => return,
                 Ok(Search::MetAStranger) => linger = self.habits.pause(),
-                Err(fault) => {
-                    self.shared.fail(fault.at("quick match"));
-                    if self.shared.window().start.is_none() {
-                        return self.shared.doomed.notify_one();
-                    }
-                    self.shared.alarms.until(Instant::now() + BACKOFF).await;
+                Err(fault) if self.shared.window().start.is_none() => {
+                    return self.shared.doom(fault.at("quick match"));
                 }
+                Err(fault) => self.shared.fail_and_rest(fault.at("quick match")).await,
             }
         }
     }
@@ -86,23 +79,21 @@ impl Seeker {
         if shared.is_over() {
             return Ok(Search::Ended);
         }
-        let mut quick = Quick::new();
-        quick.name = Some(shared.run.names[self.name].clone());
-        (quick.clock, quick.new_token) = (self.clock, Some(new_secret()));
-        let entry = Entry { key: new_key(shared), request: quick.into() };
-        let (mut link, mut state) = go_on(shared, start_page, entry.clone()).await?;
+        let name = Some(shared.run.names[self.name].clone());
+        let quick = Quick { name, clock: self.clock, new_token: Some(new_secret()) };
+        let (mut link, mut state) = start_page.go_on(quick.into()).await?;
 
         // Another seeker with this clock is always on the way, but may linger or be on another node.
         let extra = self.habits.longest_pause() + 2 * ASK_EVERY;
         let alone = |limit| Fault::new(Cause::Timeout, format!("not paired within {limit:?}"));
-        let waiting = shared.in_time(extra, self.wait(&mut link, &mut state, &entry));
+        let waiting = shared.in_time(extra, self.wait(&mut link, &mut state));
         tokio::select! {
             biased;
             paired = waiting => {
                 paired.map_err(alone)??;
-                self.meet(Seated::new(link, self.name, state)?).await
+                self.meet(Seated { link, name: self.name, state }).await
             }
-            () = shared.ended() => {
+            _ = shared.ended.wait() => {
                 let refusal = self.leave(link, Cancel::new().into(), &mut state).await;
                 if refusal == Some(Cause::Refused(ErrorCode::TooLate)) {
                     // No game follows, but the clean-up must know whose room it is.
@@ -114,17 +105,16 @@ impl Seeker {
     }
 
     /// Keeps `state` up to date until it has an opponent.
-    async fn wait(&self, link: &mut Link, state: &mut State, entry: &Entry) -> Result<(), Fault> {
+    async fn wait(&self, link: &mut Link, state: &mut State) -> Result<(), Fault> {
         while state.status == Status::Waiting {
-            self.shared.run.own_room(state.room);
-            let terms = self.shared.terms(state.room, [self.name; 2], self.clock);
+            self.shared.run.note_room(state.room, true);
+            let terms = Terms::new(&self.shared.run, state.room, [self.name; 2], self.clock);
             let empty = Replica::new(self.habits.rng.clone(), Arc::default(), 0);
-            Witness::new(terms, empty).check(state, 0)?;
+            Witness::new(terms.into(), empty).check(state, 0, false)?;
             *state = loop {
                 match timeout(ASK_EVERY, link.next_state()).await {
                     Ok(state) => break state?,
-                    Err(_) if link.is_open() => link.enter(entry.clone()),
-                    Err(_) => {}
+                    Err(_) => link.ask_again(),
                 }
             };
         }
@@ -143,7 +133,7 @@ impl Seeker {
         }
         let partner = tokio::select! {
             partner = shared.in_time(Duration::ZERO, partner) => partner,
-            () = shared.ended() => return Ok(Search::Ended),
+            _ = shared.ended.wait() => return Ok(Search::Ended),
         };
         self.quick.half_met.lock().remove(&room);
         let Ok(Ok(partner)) = partner else {
@@ -155,7 +145,7 @@ impl Seeker {
             return Err(Fault::new(Cause::LostState, what));
         };
         shared.count(|activity| &mut activity.quick_matches);
-        let is_host = own.link.seat() == Some(Seat::One);
+        let is_host = own.link.joined().is_some_and(|it| it.seat == Some(Seat::One));
         let people = if is_host { [own, partner] } else { [partner, own] };
         let _ = self.quick.matched.send(Seating { people, clock: self.clock });
         Ok(Search::Ended)
@@ -174,17 +164,13 @@ impl Seeker {
         if first.is_none() {
             half_met.insert(state.room, invitation);
         }
-        if first.is_some() || self.knows_both(state) {
-            self.shared.run.own_room(state.room);
-        } else {
-            self.shared.run.disown_room(state.room);
-        }
+        self.shared.run.note_room(state.room, first.is_some() || self.knows_both(state));
         first
     }
 
     /// Calls the game off before it has begun, which leaves nothing in the stranger's record.
     async fn part_from_stranger(&self, mut own: Seated) -> Search {
-        self.shared.run.disown_room(own.state.room);
+        self.shared.run.note_room(own.state.room, false);
         self.shared.count(|activity| &mut activity.strangers);
         self.leave(own.link, Abort::new().into(), &mut own.state).await;
         Search::MetAStranger

@@ -7,35 +7,25 @@ use connect4_bots_common::format::{count, millis, number, plural, round};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Report;
-use super::sections::Sheet;
+use super::sheet::Sheet;
 
-/// Reports of the first release have these, and so do all later ones.
+/// The reports of every release have these.
 const REQUIRED: [&str; 4] =
     ["/moves_per_s", "/latency_ms/p50", "/latency_ms/p99", "/settings/games"];
-/// The settings that change the figures. One that an old report lacks was off.
-const LOAD: [&str; 11] = [
-    "games",
-    "spectators",
-    "rate",
-    "think_ms",
-    "idle",
-    "churn",
-    "scripts",
-    "clock",
-    "mix",
-    "pings",
-    "resume",
-];
+/// The settings that are not compared as they stand.
+const NOT_THE_LOAD: [&str; 3] = ["urls", "seed", "sockets"];
+
+/// A figure's name, its label, its place in a report's JSON, which way is better, and its wording.
+type Figure = (&'static str, &'static str, &'static str, Better, fn(f64) -> String);
 
 const FIGURES: [Figure; 7] = [
-    Figure::new("capacity", "Capacity, games", "/capacity/games", Better::Higher, whole),
-    Figure::new("moves_per_s", "Moves a second", "/moves_per_s", Better::Higher, number),
-    Figure::new("p50_ms", "p50", "/latency_ms/p50", Better::Lower, millis),
-    Figure::new("p90_ms", "p90", "/latency_ms/p90", Better::Lower, millis),
-    Figure::new("p99_ms", "p99", "/latency_ms/p99", Better::Lower, millis),
-    Figure::new("max_ms", "Slowest move", "/latency_ms/max", Better::Unjudged, millis),
-    Figure::new(
+    ("capacity", "Capacity, games", "/capacity/games", Better::Higher, |it| count(it as u64)),
+    ("moves_per_s", "Moves a second", "/moves_per_s", Better::Higher, number),
+    ("p50_ms", "p50", "/latency_ms/p50", Better::Lower, millis),
+    ("p90_ms", "p90", "/latency_ms/p90", Better::Lower, millis),
+    ("p99_ms", "p99", "/latency_ms/p99", Better::Lower, millis),
+    ("max_ms", "Slowest move", "/latency_ms/max", Better::Unjudged, millis),
+    (
         "cpu_ms_per_player_minute",
         "CPU a player-minute",
         "/server/cpu_ms_per_player_minute",
@@ -50,13 +40,15 @@ pub(crate) struct Baseline {
 }
 
 #[derive(Serialize)]
-pub(super) struct Comparison {
+pub(crate) struct Comparison {
     file: String,
     date: Option<String>,
     server_version: Option<String>,
     max_regression: Option<f64>,
-    passed: bool,
+    pub(super) passed: bool,
     figures: Vec<Change>,
+    #[serde(skip)]
+    pub(super) doubts: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -68,16 +60,7 @@ struct Change {
     change: f64,
     regressed: bool,
     #[serde(skip)]
-    figure: &'static Figure,
-}
-
-struct Figure {
-    name: &'static str,
-    label: &'static str,
-    /// Its place in a report's JSON.
-    pointer: &'static str,
-    better: Better,
-    show: fn(f64) -> String,
+    cells: [String; 5],
 }
 
 enum Better {
@@ -96,9 +79,25 @@ impl Baseline {
         Ok(Self { report: report.map_err(refuse)?, file })
     }
 
-    /// It is printed, so control characters are left out.
-    fn text(&self, pointer: &str) -> Option<String> {
-        Some(self.report.pointer(pointer)?.as_str()?.replace(char::is_control, ""))
+    /// `new` is this run's report.
+    pub(crate) fn compare(self, new: &Value, max_regression: Option<f64>) -> Comparison {
+        // Two searches end at different loads, so only what they found can be compared.
+        let is_search = new["capacity"].is_object() && self.report["capacity"].is_object();
+        let figures = if is_search { &FIGURES[..1] } else { &FIGURES[1..] };
+        let figures = figures.iter().filter_map(|it| change(it, &self.report, new, max_regression));
+        let figures = Vec::from_iter(figures);
+        // These are printed, so control characters are left out.
+        let text = |value: &Value| Some(value.as_str()?.replace(char::is_control, ""));
+        Comparison {
+            date: text(&self.report["date"]),
+            server_version: text(&self.report["versions"]["server"]),
+            max_regression,
+            passed: max_regression.is_none()
+                || (!figures.is_empty() && !figures.iter().any(|it| it.regressed)),
+            figures,
+            doubts: self.doubts(new, is_search),
+            file: self.file,
+        }
     }
 
     /// Why the two runs may not be comparable.
@@ -124,7 +123,7 @@ impl Baseline {
     }
 }
 
-/// How two reports' settings differ.
+/// How two reports' settings differ. One that the old report lacks was off.
 fn differences(old: &Value, new: &Value, is_search: bool) -> Vec<String> {
     let differ = |name: &str, old: &Value, new: &Value| {
         let is_same = old == new
@@ -133,7 +132,8 @@ fn differences(old: &Value, new: &Value, is_search: bool) -> Vec<String> {
         (!is_same).then(|| format!("{name} was {old} and is {new}"))
     };
     let setting = |name: &str| differ(name, &old[name], &new[name]);
-    let names = LOAD.into_iter().filter(|&name| !(is_search && name == "games"));
+    let names = new.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+    let names = names.filter(|&it| !(NOT_THE_LOAD.contains(&it) || is_search && it == "games"));
     let mut differences = Vec::from_iter(names.filter_map(setting));
     // Only this tells people's own spectators from `--spectators 0`.
     if differences.is_empty() && !is_search {
@@ -152,76 +152,38 @@ fn thresholds(report: &Value) -> Vec<(Option<&str>, Option<f64>)> {
 
 fn parse(text: &str) -> Result<Value, String> {
     let report: Value = serde_json::from_str(text).map_err(|error| error.to_string())?;
-    let is_unfit = |pointer: &&str| match report.pointer(pointer) {
-        Some(value) => !value.as_f64().is_some_and(|number| number >= 0.0),
-        None => REQUIRED.contains(pointer),
-    };
-    let known = FIGURES
-        .iter()
-        .map(|figure| figure.pointer)
-        .filter(|it| report.pointer(it) != Some(&Value::Null));
-    match REQUIRED.into_iter().chain(known).find(is_unfit) {
+    let is_given = |pointer: &&str| report.pointer(pointer).is_some_and(|it| !it.is_null());
+    let is_unfit = |pointer: &&str| report.pointer(pointer).and_then(Value::as_f64) < Some(0.0);
+    let given = FIGURES.into_iter().map(|(_, _, pointer, ..)| pointer).filter(is_given);
+    match REQUIRED.into_iter().chain(given).find(is_unfit) {
         Some(pointer) => Err(format!("it has no number at `{}`", pointer[1..].replace('/', "."))),
         None => Ok(report),
     }
 }
 
-impl Report {
-    pub(crate) fn compare_with(&mut self, baseline: &Baseline, max_regression: Option<f64>) {
-        let new = serde_json::to_value(&*self).unwrap_or_default();
-        // Two searches end at different loads, so only what they found can be compared.
-        let is_search = self.capacity.is_some() && baseline.report["capacity"].is_object();
-        let figures = if is_search { &FIGURES[..1] } else { &FIGURES[1..] };
-        let compare =
-            |figure: &'static Figure| figure.compare(&baseline.report, &new, max_regression);
-        let figures = Vec::from_iter(figures.iter().filter_map(compare));
-        let passed = max_regression.is_none()
-            || (!figures.is_empty() && !figures.iter().any(|it| it.regressed));
-        self.passed &= passed;
-        self.warnings.extend(baseline.doubts(&new, is_search));
-        self.baseline = Some(Comparison {
-            file: baseline.file.clone(),
-            date: baseline.text("/date"),
-            server_version: baseline.text("/versions/server"),
-            max_regression,
-            passed,
-            figures,
-        });
-    }
-}
-
-impl Figure {
-    const fn new(
-        name: &'static str,
-        label: &'static str,
-        pointer: &'static str,
-        better: Better,
-        show: fn(f64) -> String,
-    ) -> Self {
-        Self { name, label, pointer, better, show }
-    }
-
-    /// Nothing, unless both runs measured it. A latency of 0 means that nothing was timed.
-    fn compare(&'static self, old: &Value, new: &Value, allowed: Option<f64>) -> Option<Change> {
-        let baseline = old.pointer(self.pointer)?.as_f64().filter(|&value| value > 0.0)?;
-        let measured = new.pointer(self.pointer)?.as_f64()?;
-        let change = measured / baseline - 1.0;
-        let worsening = match self.better {
-            Better::Higher => -change,
-            _ if measured == 0.0 => return None,
-            Better::Lower => change,
-            Better::Unjudged => 0.0,
-        };
-        let regressed = allowed.is_some_and(|allowed| worsening > allowed);
-        Some(Change {
-            name: self.name,
-            baseline,
-            measured,
-            change: round(change),
-            regressed,
-            figure: self,
-        })
-    }
+/// Nothing, unless both runs measured the figure. A latency of 0 means that nothing was timed.
+fn change(figure: &Figure, old: &Value, new: &Value, allowed: Option<f64>) -> Option<Change> {
+    let (name, label, pointer, better, show) = figure;
+    let baseline = old.pointer(pointer)?.as_f64().filter(|&value| value > 0.0)?;
+    let measured = new.pointer(pointer)?.as_f64()?;
+    let change = measured / baseline - 1.0;
+    let worsening = match better {
+        Better::Higher => -change,
+        _ if measured == 0.0 => return None,
+        Better::Lower => change,
+        Better::Unjudged => 0.0,
+    };
+    let (regressed, change) = (allowed.is_some_and(|allowed| worsening > allowed), round(change));
+    let verdict = match better {
+        _ if regressed => "regressed",
+        _ if change == 0.0 => "the same",
+        Better::Unjudged => "not judged",
+        _ if worsening > 0.0 => "worse",
+        _ => "better",
+    };
+    let percent = format!("{:+.1}%", change * 100.0);
+    let cells = [label.to_string(), show(baseline), show(measured), percent, verdict.into()];
+    Some(Change { name, baseline, measured, change, regressed, cells })
 }
 
 impl Comparison {
@@ -236,7 +198,7 @@ impl Comparison {
 
     pub(super) fn regressions(&self) -> impl Iterator<Item = String> {
         self.figures.iter().filter(|change| change.regressed).map(|change| {
-            let [label, baseline, measured, change, _] = change.cells();
+            let [label, baseline, measured, change, _] = &change.cells;
             format!("{label} regressed from {baseline} to {measured} ({change})")
         })
     }
@@ -245,36 +207,15 @@ impl Comparison {
         let mut summary = self.file.clone();
         summary.extend(self.date.iter().map(|date| format!(", of {date}")));
         summary.extend(self.server_version.iter().map(|version| format!(", server {version}")));
-        summary.extend(
-            self.max_regression
-                .map(|most| format!("; up to {}% worse passes", round(most * 100.0))),
-        );
+        let percent = self.max_regression.map(|most| round(most * 100.0));
+        summary.extend(percent.map(|percent| format!("; up to {percent}% worse passes")));
         Sheet {
             title: "Baseline",
             summary,
             head: ["Figure", "Baseline", "This run", "Change", "Verdict"].map(String::from),
-            rows: self.figures.iter().map(|change| (change.cells(), change.regressed)).collect(),
+            rows: self.figures.iter().map(|it| (it.cells.clone(), it.regressed)).collect(),
         }
     }
-}
-
-impl Change {
-    fn cells(&self) -> [String; 5] {
-        let Figure { label, better, show, .. } = self.figure;
-        let verdict = match (better, self.change > 0.0) {
-            _ if self.regressed => "regressed",
-            _ if self.change == 0.0 => "the same",
-            (Better::Unjudged, _) => "not judged",
-            (Better::Higher, true) | (Better::Lower, false) => "better",
-            (Better::Higher, false) | (Better::Lower, true) => "worse",
-        };
-        let change = format!("{:+.1}%", self.change * 100.0);
-        [label.to_string(), show(self.baseline), show(self.measured), change, verdict.into()]
-    }
-}
-
-fn whole(value: f64) -> String {
-    count(value as u64)
 }
 
 #[cfg(test)]

@@ -1,15 +1,12 @@
 //! What a search for the capacity has found, and what set the limit.
 
-use connect4_bots_common::fault::Cause;
 use connect4_bots_common::format::{count, millis, number, plural};
-use connect4_protocol::ErrorCode;
 use serde::Serialize;
 
-use super::Report;
-use super::sections::Sheet;
+use super::sheet::Sheet;
 
 #[derive(Serialize)]
-pub(super) struct Capacity {
+pub(crate) struct Capacity {
     /// The most that passed, or 0.
     pub(super) games: u32,
     limit: Limit,
@@ -19,7 +16,7 @@ pub(super) struct Capacity {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-enum Limit {
+pub(crate) enum Limit {
     Server,
     Tool,
     /// The search ended before it found one.
@@ -29,103 +26,23 @@ enum Limit {
 #[derive(Serialize)]
 #[cfg_attr(test, derive(Default))]
 pub(crate) struct Trial {
-    games: u32,
-    passed: bool,
-    moves_per_s: f64,
-    p50_ms: f64,
-    p99_ms: f64,
-    errors: u64,
-    tool_busy: f64,
-    tool_lag_p99_ms: f64,
-    server_cores: Option<f64>,
+    pub(crate) games: u32,
+    pub(crate) passed: bool,
+    pub(crate) moves_per_s: f64,
+    pub(crate) p50_ms: f64,
+    pub(crate) p99_ms: f64,
+    pub(crate) errors: u64,
+    pub(crate) tool_busy: f64,
+    pub(crate) tool_lag_p99_ms: f64,
+    pub(crate) server_cores: Option<f64>,
     /// Why it failed.
-    failure: Option<String>,
-    /// Absent if nothing in this trial points to either.
+    pub(crate) failure: Option<String>,
+    /// Absent if nothing in this trial points to either. It is the server only after a refusal.
     #[serde(skip)]
-    limit: Option<Limit>,
+    pub(crate) limit: Option<Limit>,
     /// For its first error.
     #[serde(skip)]
-    cure: Option<&'static str>,
-}
-
-pub(crate) enum Ending {
-    Narrowed,
-    MaxGames,
-    Interrupted,
-    /// A trial failed in a way that has nothing to do with its size.
-    Broken,
-    /// The server now refuses a size that has passed.
-    UsedUp,
-}
-
-impl Report {
-    pub(crate) fn trial(&self) -> Trial {
-        let missed =
-            self.thresholds.iter().find(|it| !it.passed).map(|it| format!("missed {}", it.flag));
-        let error = self.errors_by_cause.first().map(|errors| errors.cause.to_string());
-        Trial {
-            games: self.settings.games,
-            passed: self.passed,
-            moves_per_s: self.moves_per_s,
-            p50_ms: self.latency_ms.p50,
-            p99_ms: self.latency_ms.p99,
-            errors: self.errors,
-            tool_busy: self.tool.players_busy.max(self.tool.spectators_busy),
-            tool_lag_p99_ms: self.tool.lag_ms.p99,
-            server_cores: self.server.as_ref().map(|server| server.cores),
-            failure: error.or(missed),
-            limit: self.blame(),
-            cure: self.errors_by_cause.first().map(|errors| errors.cure),
-        }
-    }
-
-    /// Whether it has an error that fewer games would not cure.
-    pub(crate) fn is_broken(&self, has_less_passed: bool) -> bool {
-        let mut errors = self.errors_by_cause.iter();
-        errors.any(|it| it.is_data_loss || !it.cause.comes_with_load(has_less_passed))
-    }
-
-    /// Whether it met one of the server's own limits.
-    pub(crate) fn was_refused(&self) -> bool {
-        let cause = self.errors_by_cause.first().map(|errors| errors.cause);
-        matches!(cause, Some(Cause::Refused(ErrorCode::ServerFull | ErrorCode::RateLimited)))
-    }
-
-    pub(crate) fn note_capacity(&mut self, trials: Vec<Trial>, ending: Ending) {
-        let most_passed = trials.iter().filter(|it| it.passed).max_by_key(|it| it.games);
-        let games = most_passed.map_or(0, |it| it.games);
-        let least_failed = trials.iter().filter(|it| it.games > games).min_by_key(|it| it.games);
-        self.interrupted |= matches!(ending, Ending::Interrupted);
-        self.passed &= games > 0;
-        let unknown = |reason: &str| (Limit::Unknown, reason.to_owned());
-        let (limit, reason) = match (ending, least_failed) {
-            (Ending::Interrupted, _) => unknown("The search was interrupted."),
-            (Ending::Broken, _) => {
-                unknown("The search stopped at an error that fewer games would not cure.")
-            }
-            (Ending::UsedUp, _) => unknown(
-                "The server now refuses as many games as it took before, so it may take more. \
-                 Earlier trials count against its --room-rate and --max-rooms: raise those, or \
-                 put this machine in its --limit-exempt.",
-            ),
-            (Ending::MaxGames, _) | (_, None) => {
-                unknown("The search reached --max-games, and no limit.")
-            }
-            (Ending::Narrowed, Some(trial)) => {
-                let limit = trial.limit_after(most_passed);
-                (limit, trial.explain(limit))
-            }
-        };
-        self.capacity = Some(Capacity { games, limit, reason, trials });
-    }
-
-    fn blame(&self) -> Option<Limit> {
-        match self.errors_by_cause.first().map(|errors| errors.cause) {
-            Some(Cause::OutOfFiles | Cause::OutOfPorts) => Some(Limit::Tool),
-            _ if self.was_refused() => Some(Limit::Server),
-            _ => self.tool.bottleneck.then_some(Limit::Tool),
-        }
-    }
+    pub(crate) cure: Option<&'static str>,
 }
 
 impl Trial {
@@ -169,6 +86,24 @@ impl Trial {
 }
 
 impl Capacity {
+    /// `cut_short` says why the search ended before it could find a limit, if it did.
+    pub(crate) fn new(trials: Vec<Trial>, cut_short: Option<&str>) -> Self {
+        let most_passed = trials.iter().filter(|it| it.passed).max_by_key(|it| it.games);
+        let games = most_passed.map_or(0, |it| it.games);
+        let least_failed = trials.iter().filter(|it| it.games > games).min_by_key(|it| it.games);
+        let (limit, reason) = match (cut_short, least_failed) {
+            (Some(reason), _) => (Limit::Unknown, reason.into()),
+            (None, None) => {
+                (Limit::Unknown, "The search reached --max-games, and no limit.".into())
+            }
+            (None, Some(trial)) => {
+                let limit = trial.limit_after(most_passed);
+                (limit, trial.explain(limit))
+            }
+        };
+        Self { games, limit, reason, trials }
+    }
+
     pub(super) fn sheet(&self) -> Sheet {
         Sheet {
             title: "Capacity",

@@ -4,19 +4,19 @@ use connect4_bots_common::format::{bound, count, millis, number};
 
 use super::Report;
 use super::plot::{Line, Scale, plot};
-use super::sections::Sheet;
+use super::sheet::Sheet;
 
 const STYLE: &str = include_str!("style.css");
 
 pub(crate) fn html(report: &Report) -> String {
     let verdict = report.verdict();
-    let outcome = if report.passed { "passed" } else { "failed" };
+    let outcome = if report.passed() { "passed" } else { "failed" };
     let rows = report.rows().into_iter();
     let rows: String =
         rows.map(|(label, value)| format!("<dt>{label}</dt><dd>{}</dd>", escape(&value))).collect();
     let (tiles, notes, plots, histogram) =
         (tiles(report), notes(report), plots(report), histogram(report));
-    let sheets: String = report.sheets().iter().map(sheet).collect();
+    let sheets: String = report.sheets().map(sheet).collect();
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -42,14 +42,14 @@ The shaded part of a plot is the set-up, which the totals leave out.</footer>
 }
 
 fn tiles(report: &Report) -> String {
-    if report.moves == 0 {
+    if report.tally.moves == 0 {
         return String::new();
     }
     let tiles = [
-        (number(report.moves_per_s), "moves a second"),
-        (millis(report.latency_ms.p50), "median latency"),
-        (millis(report.latency_ms.p99), "99th percentile"),
-        (count(report.settings.sockets), "sockets"),
+        (number(report.moves_per_s()), "moves a second"),
+        (millis(report.tally.latency.quantile_ms(0.5)), "median latency"),
+        (millis(report.tally.latency.quantile_ms(0.99)), "99th percentile"),
+        (count(report.options.sockets()), "sockets"),
     ];
     let capacity = report.capacity.as_ref().map(|it| (count(it.games.into()), "games at once"));
     let tiles = capacity.into_iter().chain(tiles);
@@ -60,20 +60,19 @@ fn tiles(report: &Report) -> String {
 
 fn notes(report: &Report) -> String {
     let note = |class, content: String| format!(r#"<p class="note {class}">{content}</p>"#);
-    let errors = report.errors_by_cause.iter().map(|errors| {
-        let (count, first, cure) =
-            (count(errors.count), escape(&errors.first), escape(errors.cure));
-        note("failed", format!("<b>{count} × {}</b><br>{first}<br>{cure}", errors.cause))
+    let errors = report.tally.faults.iter().map(|(fault, times)| {
+        let (count, first, cure) = (count(*times), escape(&fault.detail), escape(fault.cure));
+        note("failed", format!("<b>{count} × {}</b><br>{first}<br>{cure}", fault.cause))
     });
-    let thresholds = report.thresholds.iter();
+    let thresholds = report.thresholds().into_iter();
     let thresholds =
         thresholds.map(|it| note(if it.passed { "passed" } else { "failed" }, it.describe()));
-    let warnings = report.warnings.iter().map(|warning| note("warning", escape(warning)));
+    let warnings = report.warnings().into_iter().map(|it| note("warning", escape(&it)));
     let leftovers = report.leftovers().map(|leftovers| note("failed", escape(&leftovers)));
     errors.chain(thresholds).chain(leftovers).chain(warnings).collect()
 }
 
-fn sheet(sheet: &Sheet) -> String {
+fn sheet(sheet: Sheet) -> String {
     let cells =
         |tag, row: &[String; 5]| row.each_ref().map(|it| format!("<{tag}>{}", escape(it))).concat();
     let rows = sheet.rows.iter().map(|(row, has_failed)| {
@@ -104,10 +103,11 @@ fn plots(report: &Report) -> String {
 }
 
 fn histogram(report: &Report) -> String {
-    let Some(most) = report.histogram.iter().map(|bucket| bucket.count).max() else {
+    let buckets = report.tally.latency.buckets();
+    let Some(most) = buckets.iter().map(|bucket| bucket.count).max() else {
         return String::new();
     };
-    let rows = report.histogram.iter().map(|bucket| {
+    let rows = buckets.iter().map(|bucket| {
         let (bound, count) = (bound(bucket.up_to_ms), count(bucket.count));
         let width = (bucket.count * 1000).div_ceil(most) as f64 / 10.0;
         format!(r#"<tr><th scope="row">≤ {bound}<td>{count}<td><div style="width:{width}%"></div>"#)

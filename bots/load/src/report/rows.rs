@@ -2,132 +2,62 @@
 
 use connect4_bots_common::format::{count, millis, number, plural};
 
-use super::{Percentiles, Report, Threshold};
+use super::outcome::{Report, Threshold};
+use super::sheet::Sheet;
 use crate::options::Pings;
+use crate::times::Times;
+
+type Rows = Vec<(&'static str, String)>;
 
 impl Report {
     /// Labels and values.
-    pub(super) fn rows(&self) -> Vec<(&'static str, String)> {
-        let (tool, server) = (self.versions.tool, self.versions.server.as_deref());
-        let server = server.unwrap_or("not known, for want of /metrics");
+    pub(super) fn rows(&self) -> Rows {
+        let Self { options, run, tally, .. } = self;
+        let server = run.server.version.as_deref().unwrap_or("not known, for want of /metrics");
         let mut rows = vec![
-            ("Server", self.settings.urls.join(", ")),
-            ("Run", format!("{}, at {}", self.tag, self.date)),
-            ("Versions", format!("tool {tool}, server {server}")),
+            ("Server", Vec::from_iter(options.urls.iter().map(ToString::to_string)).join(", ")),
+            ("Run", format!("{}, at {}", run.tag, run.date)),
+            ("Versions", format!("tool {}, server {server}", env!("CARGO_PKG_VERSION"))),
             ("Load", self.load()),
         ];
         match self.setup_s {
-            Some(setup_s) => rows.extend(self.figures(setup_s)),
+            Some(setup_s) => self.add_figures(setup_s, &mut rows),
             None => rows.push(("Time", "stopped before every game was set up".into())),
         }
-        rows.extend(self.outage_rows());
+        let (outages, gaps) = (&tally.outages, &tally.outages.gaps);
+        if options.resume {
+            let (dropped, back) = (plural(outages.dropped, "socket"), count(gaps.count()));
+            let (repeated, lost) =
+                (plural(outages.repeated, "command"), plural(outages.games_lost, "game"));
+            let words = format!("{dropped} dropped, {back} back; {repeated} repeated; {lost} lost");
+            rows.push(("Outages", words));
+        }
+        if gaps.count() > 0 {
+            rows.push(("Gap", format!("{}, max {}", brief(gaps), millis(gaps.quantile_ms(1.0)))));
+        }
         if let Some(cleaned) = &self.clean_up {
             rows.push(("Clean-up", format!("{} deleted", plural(cleaned.rooms_deleted, "room"))));
         }
         rows
     }
 
+    pub(super) fn sheets(&self) -> impl Iterator<Item = Sheet> {
+        let capacity = self.capacity.iter().map(|capacity| capacity.sheet());
+        capacity.chain(self.baseline.iter().map(|baseline| baseline.sheet()))
+    }
+
     /// Why the clean-up failed, if it did, and what to do.
     pub(super) fn leftovers(&self) -> Option<String> {
         let cleaned = self.clean_up.as_ref().filter(|cleaned| cleaned.rooms_left > 0)?;
         let (rooms, cause) = (plural(cleaned.rooms_left, "room"), cleaned.cause.as_deref()?);
-        Some(format!(
-            "The clean-up left {rooms}: {cause}. `connect4 admin find {}` lists them.",
-            self.tag
-        ))
-    }
-
-    fn figures(&self, setup_s: f64) -> Vec<(&'static str, String)> {
-        let mut rows = Vec::new();
-        let (measured, setup) = (number(self.duration_s), number(setup_s));
-        rows.push(("Time", format!("{measured} s measured, after {setup} s to set up")));
-        if !self.settings.idle {
-            let (moves, rate) = (count(self.moves), number(self.moves_per_s));
-            let games = plural(self.games_finished, "game");
-            rows.push(("Moves", format!("{moves} at {rate} a second; {games} finished")));
-        }
-        if self.moves > 0 {
-            let Percentiles { p50, p90, p99, p999, max } = self.latency_ms;
-            let [p50, p90, p99, p999, max] = [p50, p90, p99, p999, max].map(millis);
-            rows.push((
-                "Latency",
-                format!("p50 {p50}, p90 {p90}, p99 {p99}, p99.9 {p999}, max {max}"),
-            ));
-            let (lag, busy) = (self.tool.lag_ms.brief(), self.tool.players_busy * 100.0);
-            rows.push(("Tool", format!("{busy:.0}% busy; its own lag {lag}")));
-        }
-        rows.extend(self.cpu_rows());
-        rows.extend(self.people_rows());
-        if self.spectator_states > 0 {
-            let (states, busy) = (count(self.spectator_states), self.tool.spectators_busy * 100.0);
-            rows.push(("Spectators", format!("{states} states checked; {busy:.0}% busy")));
-        }
-        if self.resumes > 0 {
-            rows.push(("Resumes", format!("{}; {}", count(self.resumes), self.resume_ms.brief())));
-        }
-        rows
-    }
-
-    fn cpu_rows(&self) -> Vec<(&'static str, String)> {
-        let Some(server) = &self.server else { return Vec::new() };
-        let mut cpu = format!("{:.1}% of a core", server.cores * 100.0);
-        if let Some(per_minute) = server.cpu_ms_per_player_minute {
-            cpu += &format!("; {} a player-minute", millis(per_minute));
-        }
-        if let Some(per_move) = server.cpu_us_per_move {
-            cpu += &format!("; {} µs a move", number(per_move));
-        }
-        vec![("Server CPU", cpu)]
-    }
-
-    fn people_rows(&self) -> Vec<(&'static str, String)> {
-        let Some(people) = &self.people else { return Vec::new() };
-        let [quick, invites, rematches, receipts, idle] = [
-            people.quick_matches,
-            people.invites,
-            people.rematches,
-            people.receipt_pings,
-            people.idle_pings,
-        ]
-        .map(count);
-        let mut begun =
-            format!("{quick} by quick match, {invites} by invite, {rematches} by rematch");
-        if people.strangers > 0 {
-            begun += &format!("; {} with strangers called off", count(people.strangers));
-        }
-        let others = [
-            plural(people.chat_lines, "chat line"),
-            plural(people.spectator_visits, "spectator visit"),
-            plural(people.lobby_lists, "lobby list"),
-        ];
-        vec![
-            ("People", format!("{} player-minutes", number(self.player_minutes))),
-            ("New games", begun),
-            ("Besides", others.join(", ")),
-            ("Pings", format!("{receipts} after a request, {idle} after a silence")),
-        ]
-    }
-
-    fn outage_rows(&self) -> Vec<(&'static str, String)> {
-        let Some(outages) = &self.outages else { return Vec::new() };
-        let (dropped, back) = (plural(outages.dropped, "socket"), count(outages.resumed));
-        let (repeated, lost) =
-            (plural(outages.repeated, "command"), plural(outages.games_lost, "game"));
-        let mut rows = vec![(
-            "Outages",
-            format!("{dropped} dropped, {back} back; {repeated} repeated; {lost} lost"),
-        )];
-        if outages.resumed > 0 {
-            let gap = &outages.gap_ms;
-            rows.push(("Gap", format!("{}, max {}", gap.brief(), millis(gap.max))));
-        }
-        rows
+        let tag = &self.run.tag;
+        Some(format!("The clean-up left {rooms}: {cause}. `connect4 admin find {tag}` lists them."))
     }
 
     pub(super) fn verdict(&self) -> String {
-        let mut verdict = if self.passed { "Passed: " } else { "Failed: " }.to_owned();
-        verdict += &plural(self.errors, "error");
-        let missed = self.thresholds.iter().filter(|threshold| !threshold.passed).count();
+        let mut verdict = if self.passed() { "Passed: " } else { "Failed: " }.to_owned();
+        verdict += &plural(self.tally.errors(), "error");
+        let missed = self.thresholds().iter().filter(|threshold| !threshold.passed).count();
         if missed > 0 {
             verdict += &format!(", {} missed", plural(missed as u64, "threshold"));
         }
@@ -141,36 +71,89 @@ impl Report {
     }
 
     fn load(&self) -> String {
-        let settings = &self.settings;
+        let (options, think) = (&self.options, millis(self.options.think_ms()));
         let mut parts =
-            vec![plural(settings.games.into(), "game"), plural(settings.sockets, "socket")];
-        parts.push(match settings.rate {
+            vec![plural(options.games.into(), "game"), plural(options.sockets(), "socket")];
+        parts.push(match options.rate {
             Some(rate) => format!("{} moves a second", number(rate)),
-            None if settings.idle => "idle".into(),
-            None if settings.mix.is_some() => {
-                format!("people who think {}", millis(settings.think_ms))
-            }
-            None if settings.think_ms > 0.0 => format!("{} to think", millis(settings.think_ms)),
-            None => "no pause between moves".into(),
+            None if options.idle => "idle".into(),
+            None if options.has_people() => format!("people who think {think}"),
+            None if options.think.is_zero() => "no pause between moves".into(),
+            None => format!("{think} to think"),
         });
-        parts.extend(settings.clock.as_ref().map(|clock| format!("clock {clock}")));
-        parts.extend(match settings.pings {
-            Some(Pings::Off) => Some("no pings".into()),
-            Some(Pings::Receipts) => Some("no idle pings".into()),
-            Some(Pings::Idle) => Some("only idle pings".into()),
-            Some(Pings::On) | None => None,
-        });
-        if settings.scripts > 0 {
-            parts.push(plural(settings.scripts as u64, "script"));
+        parts.extend(options.clock_text().map(|clock| format!("clock {clock}")));
+        parts.extend(options.mix.and(match options.pings() {
+            Pings::Off => Some("no pings".into()),
+            Pings::Receipts => Some("no idle pings".into()),
+            Pings::Idle => Some("only idle pings".into()),
+            Pings::On => None,
+        }));
+        if !self.run.scripts.is_empty() {
+            parts.push(plural(self.run.scripts.len() as u64, "script"));
         }
-        parts.push(format!("seed {}", settings.seed));
+        parts.push(format!("seed {}", options.seed));
         parts.join(", ")
     }
-}
 
-impl Percentiles {
-    fn brief(&self) -> String {
-        format!("p50 {}, p99 {}", millis(self.p50), millis(self.p99))
+    fn add_figures(&self, setup_s: f64, rows: &mut Rows) {
+        let (tally, [players_busy, spectators_busy]) =
+            (&self.tally, self.busy.map(|it| it * 100.0));
+        let (measured, setup) = (number(self.duration_s), number(setup_s));
+        rows.push(("Time", format!("{measured} s measured, after {setup} s to set up")));
+        if !self.options.idle {
+            let (moves, rate) = (count(tally.moves), number(self.moves_per_s()));
+            let games = plural(tally.games_finished, "game");
+            rows.push(("Moves", format!("{moves} at {rate} a second; {games} finished")));
+        }
+        if tally.moves > 0 {
+            let shown = [("p50", 0.5), ("p90", 0.9), ("p99", 0.99), ("p99.9", 0.999), ("max", 1.0)];
+            let show = |(name, it)| format!("{name} {}", millis(tally.latency.quantile_ms(it)));
+            rows.push(("Latency", shown.map(show).join(", ")));
+            let lag = brief(&tally.lag);
+            rows.push(("Tool", format!("{players_busy:.0}% busy; its own lag {lag}")));
+        }
+        if let Some(usage) = self.usage {
+            let [per_minute, per_move] = self.cpu_costs(usage);
+            let mut cpu = format!("{:.1}% of a core", usage.cores * 100.0);
+            cpu.extend(per_minute.map(|ms| format!("; {} a player-minute", millis(ms))));
+            cpu.extend(per_move.map(|micros| format!("; {} µs a move", number(micros))));
+            rows.push(("Server CPU", cpu));
+        }
+        if self.options.has_people() {
+            rows.extend(self.people_rows());
+        }
+        if self.spectator_states > 0 {
+            let states = count(self.spectator_states);
+            rows.push((
+                "Spectators",
+                format!("{states} states checked; {spectators_busy:.0}% busy"),
+            ));
+        }
+        if let resumes @ 1.. = tally.resumes.count() {
+            rows.push(("Resumes", format!("{}; {}", count(resumes), brief(&tally.resumes))));
+        }
+    }
+
+    fn people_rows(&self) -> Rows {
+        let people = &self.tally.activity;
+        let [quick, invite, rematch] =
+            [people.quick_matches, people.invites, people.rematches].map(count);
+        let mut begun = format!("{quick} by quick match, {invite} by invite, {rematch} by rematch");
+        if people.strangers > 0 {
+            begun += &format!("; {} with strangers called off", count(people.strangers));
+        }
+        let others = [
+            plural(people.chat_lines, "chat line"),
+            plural(people.spectator_visits, "spectator visit"),
+            plural(people.lobby_lists, "lobby list"),
+        ];
+        let (receipts, idle) = (count(people.receipt_pings), count(people.idle_pings));
+        vec![
+            ("People", format!("{} player-minutes", number(self.player_minutes()))),
+            ("New games", begun),
+            ("Besides", others.join(", ")),
+            ("Pings", format!("{receipts} after a request, {idle} after a silence")),
+        ]
     }
 }
 
@@ -181,4 +164,8 @@ impl Threshold {
         let measured = self.measured.map_or("no moves".into(), show);
         format!("{} {}: {outcome} with {measured}", self.flag, show(self.limit))
     }
+}
+
+fn brief(times: &Times) -> String {
+    format!("p50 {}, p99 {}", millis(times.quantile_ms(0.5)), millis(times.quantile_ms(0.99)))
 }

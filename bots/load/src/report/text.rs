@@ -1,9 +1,10 @@
 //! The report for a terminal.
 
 use connect4_bots_common::format::{bound, count};
+use textwrap::WordSplitter::NoHyphenation;
 
 use super::Report;
-use super::sections::Sheet;
+use super::sheet::Sheet;
 
 const WIDTH: usize = 80;
 const BAR_WIDTH: u64 = 40;
@@ -11,8 +12,8 @@ const BAR_WIDTH: u64 = 40;
 pub(crate) fn text(report: &Report) -> String {
     let rows = report.rows().into_iter().map(|(label, value)| format!("{label:<11}{value}\n"));
     let mut sections = vec![rows.collect(), histogram(report)];
-    sections.extend(report.sheets().iter().map(sheet));
-    sections.extend(report.warnings.iter().map(|warning| wrap(warning, "")));
+    sections.extend(report.sheets().map(sheet));
+    sections.extend(report.warnings().iter().map(|warning| wrap(warning, "")));
     sections.push(failures(report));
     sections.retain(|section: &String| !section.is_empty());
     sections.join("\n")
@@ -21,11 +22,11 @@ pub(crate) fn text(report: &Report) -> String {
 /// The errors by cause, the thresholds and the verdict.
 pub(crate) fn failures(report: &Report) -> String {
     let mut text = String::new();
-    for errors in &report.errors_by_cause {
-        text += &format!("{} × {}\n", count(errors.count), errors.cause);
-        text += &(wrap(&errors.first, "  ") + &wrap(errors.cure, "  ") + "\n");
+    for (fault, times) in &report.tally.faults {
+        text += &format!("{} × {}\n", count(*times), fault.cause);
+        text += &(wrap(&fault.detail, "  ") + &wrap(fault.cure, "  ") + "\n");
     }
-    for threshold in &report.thresholds {
+    for threshold in report.thresholds() {
         text += &(threshold.describe() + "\n");
     }
     let regressions = report.baseline.iter().flat_map(|baseline| baseline.regressions());
@@ -34,7 +35,7 @@ pub(crate) fn failures(report: &Report) -> String {
 }
 
 /// The first and last columns are words, and the others are figures.
-fn sheet(sheet: &Sheet) -> String {
+fn sheet(sheet: Sheet) -> String {
     let rows = || std::iter::once(&sheet.head).chain(sheet.rows.iter().map(|(cells, _)| cells));
     let width = |column: usize| rows().map(|row| row[column].chars().count()).max().unwrap_or(0);
     let line = |row: &[String; 5]| {
@@ -48,9 +49,10 @@ fn sheet(sheet: &Sheet) -> String {
 }
 
 fn histogram(report: &Report) -> String {
-    let counts = report.histogram.iter().map(|bucket| bucket.count);
+    let buckets = report.tally.latency.buckets();
+    let counts = buckets.iter().map(|bucket| bucket.count);
     let (most, all) = (counts.clone().max().unwrap_or(1), counts.sum::<u64>());
-    let lines = report.histogram.iter().map(|bucket| {
+    let lines = buckets.iter().map(|bucket| {
         let bar = "■".repeat((bucket.count * BAR_WIDTH).div_ceil(most) as usize);
         let percent = bucket.count as f64 * 100.0 / all as f64;
         let (bound, count) = (bound(bucket.up_to_ms), count(bucket.count));
@@ -60,12 +62,7 @@ fn histogram(report: &Report) -> String {
 }
 
 fn wrap(paragraph: &str, indent: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.len() + word.len() < WIDTH => *line += &format!(" {word}"),
-            _ => lines.push(format!("{indent}{word}")),
-        }
-    }
-    lines.join("\n") + "\n"
+    let lines = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent);
+    // Flags and URLs stay whole.
+    textwrap::fill(paragraph, lines.break_words(false).word_splitter(NoHyphenation)) + "\n"
 }

@@ -4,11 +4,13 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::time::Duration;
 
+use connect4_bots_common::fault::Cause;
+use connect4_bots_common::format::round;
 use connect4_bots_common::terminal::warn;
+use connect4_protocol::ErrorCode::{RateLimited, ServerFull};
 use tokio::sync::mpsc;
 
-use crate::report::Report;
-use crate::report::capacity::Ending;
+use crate::report::{Capacity, Limit, Report, Trial};
 use crate::run::Run;
 use crate::{Options, trial};
 
@@ -17,8 +19,11 @@ const DEFAULT_MAX_P99: Duration = Duration::from_millis(100);
 const PRECISION: f64 = 0.1;
 /// Lets the server notice that the last trial's sockets have closed.
 const REST: Duration = Duration::from_millis(500);
-const NO_PAUSE: &str = "These games had no pause between moves, so a few of them fill any server, \
-                        or the tool. Give the search --think or --mix people.";
+const INTERRUPTED: &str = "The search was interrupted.";
+const BROKEN: &str = "The search stopped at an error that fewer games would not cure.";
+const USED_UP: &str = "The server now refuses as many games as it took before, so it may take \
+                       more. Earlier trials count against its --room-rate and --max-rooms: raise \
+                       those, or put this machine in its --limit-exempt.";
 
 /// The most games that have passed, or 0, and the least that have failed.
 #[derive(Default)]
@@ -28,11 +33,11 @@ struct Bounds {
 }
 
 /// Gives the report of the largest trial that passed or, if there is none or the search broke, of the last.
-pub(crate) async fn search(
+pub(crate) async fn run(
     options: &Options,
     run: &Arc<Run>,
     interrupts: &mut mpsc::Receiver<()>,
-) -> io::Result<Report> {
+) -> Result<Report, String> {
     let mut options = options.clone();
     options.games = options.games.min(options.max_games);
     if options.max_p50.or(options.max_p99).or(options.max_latency).is_none() && !options.idle {
@@ -40,42 +45,62 @@ pub(crate) async fn search(
     }
     let (mut bounds, mut trials, mut best) = (Bounds::default(), Vec::new(), None);
     let mut is_control = false;
-    let (mut report, ending) = loop {
+    let (mut report, cut_short) = loop {
         let report = trial::hold(options.clone(), run, interrupts).await?;
         if report.interrupted {
-            break (best.unwrap_or(report), Ending::Interrupted);
+            break (Report { interrupted: true, ..best.unwrap_or(report) }, Some(INTERRUPTED));
         }
-        let trial = report.trial();
+        let trial = sum_up(&report);
         if io::stderr().is_terminal() {
             warn(&trial.describe());
         }
+        let (passed, was_refused) = (trial.passed, trial.limit == Some(Limit::Server));
         trials.push(trial);
-        if report.is_broken(bounds.passed > 0) {
-            break (report, Ending::Broken);
+        let mut faults = report.tally.faults.iter().map(|(fault, _)| fault);
+        if faults.any(|it| it.is_data_loss || !it.cause.comes_with_load(bounds.passed > 0)) {
+            break (report, Some(BROKEN));
         }
-        let was_refused = report.was_refused();
         if is_control {
-            let ending = if was_refused { Ending::UsedUp } else { Ending::Narrowed };
-            break (best.unwrap_or(report), ending);
+            break (best.unwrap_or(report), was_refused.then_some(USED_UP));
         }
-        bounds.note(options.games, report.passed);
-        let shown = best.filter(|best: &Report| best.passed && !report.passed).unwrap_or(report);
+        bounds.note(options.games, passed);
+        let shown = best.filter(|best: &Report| best.passed() && !passed).unwrap_or(report);
         match bounds.next(options.max_games) {
             Some(games) => (options.games, best) = (games, Some(shown)),
             // Some limits count the rooms of earlier trials too. A size that has passed shows that.
             None if was_refused && bounds.passed > 0 => {
                 (options.games, best, is_control) = (bounds.passed, Some(shown), true);
             }
-            None if bounds.failed.is_some() => break (shown, Ending::Narrowed),
-            None => break (shown, Ending::MaxGames),
+            None => break (shown, None),
         }
         tokio::time::sleep(REST).await;
     };
-    report.note_capacity(trials, ending);
-    if options.think.is_zero() && !options.idle {
-        report.warn(NO_PAUSE);
-    }
+    report.capacity = Some(Capacity::new(trials, cut_short));
     Ok(report)
+}
+
+fn sum_up(report: &Report) -> Trial {
+    let (tally, thresholds) = (&report.tally, report.thresholds());
+    let fault = tally.faults.first().map(|(fault, _)| fault);
+    let missed = thresholds.iter().find(|it| !it.passed).map(|it| format!("missed {}", it.flag));
+    Trial {
+        games: report.options.games,
+        passed: report.passed(),
+        moves_per_s: report.moves_per_s(),
+        p50_ms: tally.latency.quantile_ms(0.5),
+        p99_ms: tally.latency.quantile_ms(0.99),
+        errors: tally.errors(),
+        tool_busy: report.busy[0].max(report.busy[1]),
+        tool_lag_p99_ms: tally.lag.quantile_ms(0.99),
+        server_cores: report.usage.map(|usage| round(usage.cores)),
+        failure: fault.map(|fault| fault.cause.to_string()).or(missed),
+        limit: match fault.map(|fault| fault.cause) {
+            Some(Cause::OutOfFiles | Cause::OutOfPorts) => Some(Limit::Tool),
+            Some(Cause::Refused(ServerFull | RateLimited)) => Some(Limit::Server),
+            _ => report.bottleneck().and(Some(Limit::Tool)),
+        },
+        cure: fault.map(|fault| fault.cure),
+    }
 }
 
 impl Bounds {
