@@ -29,14 +29,18 @@ async fn a_full_server_is_the_limit() {
 
 #[tokio::test]
 async fn a_limit_that_the_search_has_used_up_is_not_the_capacity() {
-    for limit in [&["--max-rooms", "6"][..], &["--room-rate", "6/h", "--limit-exempt", "none"]] {
+    let search = async |limit: &[&str]| {
         let server = Server::start(limit);
         let flags = "--find-capacity --idle --duration 300ms --games 2";
         let report = load(&server.ws_url(), flags).await.passed();
         assert_eq!(tried(&report), [2, 4, 8, 6, 5, 4]);
         assert_eq!(report["capacity"]["limit"], "unknown");
         assert!(report["capacity"]["reason"].as_str().unwrap().contains(limit[0]));
-    }
+    };
+    tokio::join!(
+        search(&["--max-rooms", "6"]),
+        search(&["--room-rate", "6/h", "--limit-exempt", "none"])
+    );
 }
 
 #[tokio::test]
@@ -69,11 +73,10 @@ async fn a_tool_that_runs_out_says_that_it_was_the_limit() {
 #[tokio::test]
 async fn a_search_that_finds_no_limit_or_no_capacity_says_so() {
     let server = Server::start(&["--store", "memory"]);
-    let report =
-        load(&server.ws_url(), &format!("{SEARCH} --games 2 --max-games 3")).await.passed();
+    let search = async |flags| load(&server.ws_url(), &format!("{SEARCH} --games 2 {flags}")).await;
+    let (easy, hopeless) = tokio::join!(search("--max-games 3"), search("--max-p50 1us"));
+    let report = easy.passed();
     assert_eq!((tried(&report), &report["capacity"]["limit"]), (vec![2, 3], &"unknown".into()));
-
-    let hopeless = load(&server.ws_url(), &format!("{SEARCH} --games 2 --max-p50 1us")).await;
     assert_eq!((hopeless.status, tried(&hopeless.json())), (Some(1), vec![2, 1]));
     assert_eq!(hopeless.json()["capacity"]["games"], 0);
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 use connect4_engine::Engine;
 use connect4_protocol::Game;
 use connect4_tests::eventually;
+use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::engines::{SOUND, Script};
@@ -112,7 +113,7 @@ async fn the_review_finds_no_fault_in_perfect_and_links_to_the_others() {
 
 #[tokio::test]
 async fn an_engine_that_fails_loses_that_game_and_is_started_again() {
-    for (misdeed, cause, words) in [
+    let misdeeds = [
         ("echo 'out of ideas' >&2; exit 3", "crash", "crashed (exit status: 3).\n  | out of ideas"),
         ("sleep 600 & echo $! >> pids; exit 1", "crash", "crashed (exit status: 1)"),
         ("exit 0", "crash", "must keep reading"),
@@ -124,7 +125,8 @@ async fn an_engine_that_fails_loses_that_game_and_is_started_again() {
         ("tr '\\0' x < /dev/zero", "illegal", "printed \"xxxx"),
         ("yes 4", "illegal", "printed \"4\""),
         ("while echo 4; do read -r line; done", "illegal", "column 4 is full"),
-    ] {
+    ];
+    let matches = misdeeds.map(async |(misdeed, cause, words)| {
         let once = format!("mkdir failed 2> /dev/null && {{ read -r line; {misdeed}; }}");
         let script = Script::new(&format!("{once}\n{SOUND}"));
         let other = Script::new(&SOUND.replace(
@@ -142,12 +144,13 @@ async fn an_engine_that_fails_loses_that_game_and_is_started_again() {
             "{outcome:?}"
         );
         assert_eq!(script.survivors(), [""; 0], "{misdeed}");
-    }
+    });
+    join_all(matches).await;
 }
 
 #[tokio::test]
 async fn an_engine_that_never_moves_gets_no_verdict_on_its_strength() {
-    let outcome = duel("python3 no-such-file.py", "random", "--games 20 --review 0").await;
+    let outcome = duel("cat no-such-file.py", "random", "--games 20 --review 0").await;
     assert!(outcome.out.contains("Verdict  A failed in every game"), "{outcome:?}");
     assert!(outcome.err.contains("no-such-file.py"), "{outcome:?}");
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use connect4_tests::{Server, eventually};
+use futures_util::future::join_all;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpSocket;
@@ -28,15 +29,17 @@ async fn a_refused_connection_ends_the_run() {
 
 #[tokio::test]
 async fn each_limit_of_the_server_is_named() {
-    for (limit, cause, cure) in [
+    let limits = [
         (["--message-rate", "1/1m"], "rate_limited", "--limit-exempt"),
         (["--room-rate", "1/1m"], "rate_limited", "--limit-exempt"),
         (["--sockets-per-address", "3"], "rate_limited", "--limit-exempt"),
         (["--max-sockets", "3"], "server_full", "Raise the server's limits"),
-    ] {
+    ];
+    let runs = limits.map(async |(limit, cause, cure)| {
         let server = Server::start(&[limit, ["--limit-exempt", "none"]].concat());
         load(&server.ws_url(), "--games 2 --duration 1s").await.failed(cause, cure);
-    }
+    });
+    join_all(runs).await;
 }
 
 #[tokio::test]

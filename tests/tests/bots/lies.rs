@@ -2,37 +2,58 @@
 
 use std::sync::Mutex;
 
-use connect4_tests::{Server, WIN};
+use connect4_tests::{Server, WIN, eventually};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
+use tempfile::NamedTempFile;
 
 use super::front::{Edit, Mock, Peer};
-use super::tool::{Outcome, load};
+use super::tool::{Outcome, Tool, load};
 
-/// One room plays `WIN` over and over through a mock.
-async fn run(edit: Edit, flags: &str) -> Outcome {
-    let server = Server::start(&["--store", "memory"]);
-    let mock = Mock::start(&server, edit).await;
-    let scripts = tempfile::NamedTempFile::new().unwrap();
+const PEOPLE: &str = "--mix people --games 4 --think 30ms --duration 3s";
+
+fn server() -> Server {
+    Server::start(&["--store", "memory"])
+}
+
+/// One room plays `WIN` over and over. The file must outlast the run's start.
+fn one_room(mock: &Mock, flags: &str) -> (Tool, NamedTempFile) {
+    let scripts = NamedTempFile::new().unwrap();
     std::fs::write(&scripts, WIN).unwrap();
-    let scripts = scripts.path().display();
-    let flags = format!("--games 1 --scripts {scripts} {flags}");
-    if flags.contains("--think") {
-        return load(&mock.url, &flags).await;
-    }
+    let flags = format!("--games 1 --scripts {} {flags}", scripts.path().display());
+    (Tool::load(&mock.url, &flags), scripts)
+}
+
+/// Lies to the players of one room, until the tool has given that room up for another.
+async fn until_caught(server: &Server, lie: Edit, flags: &str) -> Outcome {
+    let mock = Mock::start(server, lie).await;
+    let (tool, _scripts) = one_room(&mock, &format!("--think 1ms --duration 1h {flags}"));
+    let rooms = || mock.entries.lock().unwrap().iter().filter(|it| it["type"] == "create").count();
+    eventually("the tool opens a second room", async || rooms() > 1).await;
+    tool.signal("INT");
+    tool.finish().await
+}
+
+async fn run(server: &Server, edit: Edit, flags: &str) -> Outcome {
+    let (tool, _scripts) = one_room(&Mock::start(server, edit).await, flags);
+    tool.finish().await
+}
+
+/// A run that ends by itself, and so checks the spectators' last states.
+async fn run_a_game(edit: Edit, flags: &str) -> Outcome {
+    let server = server();
     let play_for =
-        async |time| load(&mock.url, &format!("{flags} --think 1ms --duration {time}")).await;
-    let outcome = play_for("2s").await;
+        async |time| run(&server, edit, &format!("{flags} --think 5ms --duration {time}")).await;
+    let outcome = play_for("1s").await;
     // A busy machine may not have got as far as the lie.
     let is_too_short = outcome.status == Some(0) && outcome.json()["games_finished"] == 0;
     if is_too_short { play_for("20s").await } else { outcome }
 }
 
-/// Quick people play through a mock.
+/// Quick people play through a mock. They need a server to themselves, or would meet strangers.
 async fn run_people(edit: Edit, flags: &str) -> Outcome {
-    let server = Server::start(&["--store", "memory"]);
-    let mock = Mock::start(&server, edit).await;
-    load(&mock.url, &format!("--mix people --games 4 --think 30ms --duration 3s {flags}")).await
+    let server = server();
+    load(&Mock::start(&server, edit).await.url, &format!("{PEOPLE} {flags}")).await
 }
 
 fn without(frame: Value, kind: &str) -> Vec<Value> {
@@ -69,7 +90,10 @@ async fn a_wrong_field_is_named() {
         ("`players`", |_, it| forge(it, WIN, "/players/0/wins", json!(0))),
         ("two different positions", |_, it| forge(it, "44", "/version", json!(3))),
     ];
-    let runs = lies.map(async |(words, lie)| run(lie, "").await.failed("wrong_state", words));
+    let server = server();
+    let runs = lies.map(async |(words, lie)| {
+        until_caught(&server, lie, "").await.failed("wrong_state", words)
+    });
     join_all(runs).await;
 }
 
@@ -78,7 +102,7 @@ async fn a_rematch_without_the_new_seat_is_wrong() {
     let lie: Edit = |peer, frame| {
         if frame["type"] == "joined" && !peer.earlier.is_empty() { vec![] } else { vec![frame] }
     };
-    run(lie, "").await.failed("wrong_state", "its seat in game 2");
+    until_caught(&server(), lie, "").await.failed("wrong_state", "its seat in game 2");
 }
 
 #[tokio::test]
@@ -89,7 +113,7 @@ async fn a_lie_to_a_spectator_alone_is_found() {
         }
         vec![frame]
     };
-    run(lie, "--spectators 1").await.failed("wrong_state", "a spectator in room");
+    run_a_game(lie, "--spectators 1").await.failed("wrong_state", "a spectator in room");
 }
 
 #[tokio::test]
@@ -97,7 +121,9 @@ async fn an_old_state_after_a_new_one_is_reordered() {
     let lie: Edit = |peer, frame| {
         if frame["moves"] == "445" { vec![frame, earlier(peer, "44")] } else { vec![frame] }
     };
-    run(lie, "").await.failed("reordered_state", "version 4 came after version 5");
+    until_caught(&server(), lie, "")
+        .await
+        .failed("reordered_state", "version 4 came after version 5");
 }
 
 #[tokio::test]
@@ -105,7 +131,9 @@ async fn a_state_that_one_player_never_gets_is_lost() {
     let lie: Edit = |peer, frame| {
         if peer.entry["type"] == "create" && frame["moves"] == "4" { vec![] } else { vec![frame] }
     };
-    run(lie, "--timeout 4s").await.failed("lost_state", "Bot A did not get \"4\"");
+    until_caught(&server(), lie, "--timeout 4s")
+        .await
+        .failed("lost_state", "Bot A did not get \"4\"");
 }
 
 #[tokio::test]
@@ -113,7 +141,7 @@ async fn a_spectator_left_on_an_old_state_has_lost_one() {
     let lie: Edit = |peer, frame| {
         if is_spectator(peer) && peer.earlier.len() > 1 { vec![] } else { vec![frame] }
     };
-    let outcome = run(lie, "--spectators 2 --timeout 4s").await;
+    let outcome = run_a_game(lie, "--spectators 2 --timeout 4s").await;
     outcome.failed("lost_state", "2 of 2 spectators never got the last state");
 }
 
@@ -126,7 +154,9 @@ async fn a_move_that_is_gone_after_a_resume_is_lost() {
             forge(frame, "4", "/moves", json!(""))
         }
     };
-    run(lie, "--churn 100%").await.failed("lost_state", "goes back to \"\" in game 1 from \"4\"");
+    until_caught(&server(), lie, "--churn 100%")
+        .await
+        .failed("lost_state", "goes back to \"\" in game 1 from \"4\"");
 }
 
 #[tokio::test]
@@ -144,7 +174,7 @@ async fn repeats_skips_by_spectators_and_unknown_things_are_allowed() {
         again["spectators"] = json!(99);
         vec![frame, json!({"type": "novelty"}), again]
     };
-    let report = run(legal, "--spectators 2 --churn 10%").await.passed();
+    let report = run_a_game(legal, "--spectators 2 --churn 10%").await.passed();
     assert!(report["games_finished"].as_u64() > Some(0));
 }
 
@@ -171,8 +201,11 @@ async fn a_wrong_clock_is_named() {
         }),
     ];
     let flags = "--clock 600+2 --spectators 1 --think 30ms --duration 2s";
-    join_all(lies.map(async |(words, lie)| run(lie, flags).await.failed("wrong_clock", words)))
-        .await;
+    let server = server();
+    join_all(
+        lies.map(async |(words, lie)| run(&server, lie, flags).await.failed("wrong_clock", words)),
+    )
+    .await;
 }
 
 #[tokio::test]
@@ -184,7 +217,9 @@ async fn a_clock_that_never_runs_is_wrong_and_one_that_does_is_right() {
         vec![frame]
     };
     let flags = "--clock 600+0 --think 650ms --duration 5s";
-    let (lie, truth) = tokio::join!(run(frozen, flags), run(|_, frame| vec![frame], flags));
+    let server = server();
+    let (lie, truth) =
+        tokio::join!(run(&server, frozen, flags), run(&server, |_, frame| vec![frame], flags));
     lie.failed("wrong_clock", "charges 0 ms for a turn of");
     truth.passed();
 }
@@ -248,7 +283,7 @@ async fn a_wrong_lobby_is_found() {
 #[tokio::test]
 async fn every_ping_must_get_one_pong() {
     let doubled: Edit = |_, it| if it["type"] == "pong" { vec![it.clone(), it] } else { vec![it] };
-    let server = Server::start(&["--store", "memory"]);
+    let server = server();
     let mock = Mock::start(&server, |_, frame| without(frame, "pong")).await;
     let (doubled, unanswered) = tokio::join!(
         run_people(doubled, ""),
@@ -301,7 +336,7 @@ async fn a_move_that_only_the_opponent_saw_before_an_outage_must_outlast_it() {
             (true, false) => vec![frame, outage],
         }
     };
-    let outcome = run(lie, "--resume").await;
+    let outcome = until_caught(&server(), lie, "--resume").await;
     outcome.failed("lost_state", "version 4 came after version 5");
     assert!(outcome.json()["outages"]["games_lost"].as_u64() > Some(0));
 }

@@ -7,8 +7,9 @@ use std::process::Command;
 use connect4_tests::{Server, TIE, WIN, eventually};
 use serde_json::Value;
 
-use super::front::{self, Mock};
+use super::front::{self, Edit, Mock};
 use super::tool::{BINARY, Tool, load};
+use crate::endings::stay_down;
 
 const MOVES: &str = "connect4_moves_total";
 
@@ -38,7 +39,7 @@ async fn first_games(flags: &str) -> Vec<String> {
 async fn the_report_agrees_with_the_server() {
     let server = Server::start(&[]);
     let scripts = concat!(env!("CARGO_MANIFEST_DIR"), "/../bots/examples/scripts.txt");
-    let flags = "--games 4 --spectators 2 --churn 50% --clock 600+1 --duration 3s --threads 2 --timeout 60s";
+    let flags = "--games 4 --spectators 2 --churn 50% --clock 600+1 --think 5ms --duration 3s --threads 2 --timeout 60s";
     let mut command = Command::new(BINARY);
     command.args(["load", "--json", "--url", &server.ws_url(), "--scripts", scripts]);
     let report = Tool::spawn(command.args(flags.split(' '))).finish().await.passed();
@@ -95,7 +96,7 @@ async fn a_stall_is_charged_to_every_move_that_fell_due_in_it() {
     let tool = Tool::load(&server.ws_url(), "--games 1 --rate 100 --duration 1h");
     eventually("play begins", async || server.metric(MOVES).await > 0.0).await;
     server.signal("STOP");
-    tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    stay_down(1).await;
     server.signal("CONT");
     let caught_up = server.metric(MOVES).await + 80.0;
     eventually("the backlog is played", async || server.metric(MOVES).await >= caught_up).await;
@@ -149,8 +150,9 @@ async fn wss_needs_a_trusted_certificate() {
     let trusting = async |certificate| {
         let file = tempfile::NamedTempFile::new().unwrap();
         fs::write(&file, certificate).unwrap();
-        let flags =
-            format!("load --json --url {url} --games 2 --churn 5% --duration 1s --timeout 60s");
+        let flags = format!(
+            "load --json --url {url} --games 2 --churn 5% --think 5ms --duration 1s --timeout 60s"
+        );
         let mut command = Command::new(BINARY);
         command.args(flags.split(' ')).env("SSL_CERT_FILE", file.path()).env_remove("SSL_CERT_DIR");
         Tool::spawn(&mut command).finish().await
@@ -162,12 +164,14 @@ async fn wss_needs_a_trusted_certificate() {
 #[tokio::test]
 async fn thresholds_decide_the_exit_status() {
     let server = Server::start(&["--store", "memory"]);
-    let run =
-        async |flags| load(&server.ws_url(), &format!("--games 1 --duration 1s {flags}")).await;
-    let met = run("--max-p50 1h --max-p99 1h --max-latency 1h --min-rate 0.01").await.passed();
-    assert_eq!(met["thresholds"].as_array().unwrap().len(), 4);
-
-    let missed = run("--max-p50 1us --max-p99 1us --max-latency 1us --min-rate 1e8").await;
+    let run = async |flags| {
+        load(&server.ws_url(), &format!("--games 1 --think 5ms --duration 1s {flags}")).await
+    };
+    let (met, missed) = tokio::join!(
+        run("--max-p50 1h --max-p99 1h --max-latency 1h --min-rate 0.01"),
+        run("--max-p50 1us --max-p99 1us --max-latency 1us --min-rate 1e8"),
+    );
+    assert_eq!(met.passed()["thresholds"].as_array().unwrap().len(), 4);
     assert_eq!((missed.status, &missed.json()["errors"]), (Some(1), &0.into()));
     assert!(missed.err.contains("Failed: 0 errors, 4 thresholds missed"), "{missed:?}");
 }
@@ -196,11 +200,14 @@ async fn ctrl_c_still_prints_and_writes_the_report() {
 #[tokio::test]
 async fn ctrl_c_does_not_wait_for_a_stalled_server_and_says_what_it_left() {
     let server = Server::start(&["--store", "memory"]);
-    let tool = Tool::load(&server.ws_url(), "--games 2 --duration 1h --timeout 1h");
-    eventually("play begins", async || server.metric(MOVES).await > 0.0).await;
+    let stall: Edit = |peer, frame| {
+        if peer.sent.iter().any(|it| it["type"] == "move") { vec![] } else { vec![frame] }
+    };
+    let mock = Mock::start(&server, stall).await;
+    let flags = format!("--games 2 --duration 1h --timeout 1h --metrics-url {}", server.ws_url());
+    let tool = Tool::load(&mock.url, &flags);
+    eventually("both games await a state", async || server.metric(MOVES).await == 2.0).await;
     server.signal("STOP");
-    // Lets the tool use up the answers that were on their way.
-    tokio::time::sleep(std::time::Duration::from_secs(2)).await;
     tool.signal("INT");
     let warnings = tool.finish().await.json()["warnings"].to_string();
     assert!(warnings.contains("2 games still awaited a state"), "{warnings}");

@@ -1,13 +1,17 @@
 //! `load --resume`, through real restarts.
 
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
-use std::sync::{Arc, Mutex};
-use std::time::Duration;
 
 use connect4_tests::{Server, eventually};
+use futures_util::StreamExt;
 use serde_json::Value;
 use tokio::io::copy_bidirectional;
+use tokio::net::TcpStream;
+use tokio::sync::watch;
+use tokio_tungstenite::WebSocketStream;
+use tokio_tungstenite::tungstenite::protocol::Role;
 
 use super::front::{connect, serve};
 use super::tool::{Outcome, Tool};
@@ -19,37 +23,58 @@ const PEOPLE: &str = "--mix people --games 8 --think 30ms";
 /// One address for a server whose port changes when it restarts.
 struct Door {
     url: String,
-    behind: Arc<Mutex<SocketAddr>>,
-    scrapes: Arc<AtomicU32>,
+    /// While this is empty, the door reads what its sockets say and passes nothing on.
+    behind: watch::Sender<Option<SocketAddr>>,
+    counts: Arc<Counts>,
+}
+
+#[derive(Default)]
+struct Counts {
+    scrapes: AtomicU32,
+    swallowed_moves: AtomicU32,
 }
 
 impl Door {
     async fn to(server: &Server) -> Self {
-        let (behind, scrapes) = (Arc::new(Mutex::new(server.address)), Arc::<AtomicU32>::default());
-        let (target, counter) = (behind.clone(), scrapes.clone());
-        let address = serve(move |mut tcp| {
-            let (target, counter) = (*target.lock().unwrap(), counter.clone());
-            async move {
-                let mut start = [0; 12];
-                tcp.peek(&mut start).await?;
-                counter.fetch_add((&start == b"GET /metrics").into(), SeqCst);
-                copy_bidirectional(&mut tcp, &mut connect(target).await?).await
-            }
-        });
-        Self { url: format!("ws://{}/ws", address.await), behind, scrapes }
+        let ((behind, target), counts) = (watch::channel(Some(server.address)), Arc::default());
+        let counter = Arc::clone(&counts);
+        let address = serve(move |tcp| pass(tcp, target.clone(), Arc::clone(&counter)));
+        Self { url: format!("ws://{}/ws", address.await), behind, counts }
     }
 
     /// The tool reads the metrics once as it starts, and again once every game is set up.
     async fn start_run(&self, flags: &str) -> Tool {
         let tool = Tool::load(&self.url, &format!("--resume --duration 1h {flags}"));
-        eventually("the run is set up", async || self.scrapes.load(SeqCst) >= 2).await;
+        eventually("the run is set up", async || self.counts.scrapes.load(SeqCst) >= 2).await;
         tool
     }
 
     fn restart(&self, server: &mut Server) {
         server.restart();
-        *self.behind.lock().unwrap() = server.address;
+        self.behind.send_replace(Some(server.address));
     }
+}
+
+async fn pass(
+    mut tcp: TcpStream,
+    mut behind: watch::Receiver<Option<SocketAddr>>,
+    counts: Arc<Counts>,
+) -> std::io::Result<()> {
+    let mut start = [0; 12];
+    tcp.peek(&mut start).await?;
+    counts.scrapes.fetch_add((&start == b"GET /metrics").into(), SeqCst);
+    let target = behind.borrow().ok_or(std::io::ErrorKind::NotConnected)?;
+    let mut server = connect(target).await?;
+    tokio::select! {
+        ended = copy_bidirectional(&mut tcp, &mut server) => return ended.map(drop),
+        _ = behind.wait_for(Option::is_none) => {}
+    }
+    let frames = WebSocketStream::from_raw_socket(tcp, Role::Server, None).await;
+    let mut frames = std::pin::pin!(frames.take_until(behind.changed()));
+    while let Some(Ok(frame)) = frames.next().await {
+        counts.swallowed_moves.fetch_add(frame.to_string().contains("\"move\"").into(), SeqCst);
+    }
+    Ok(())
 }
 
 /// Ends the run once the server has that many sockets, and has taken some more moves.
@@ -91,8 +116,8 @@ async fn people_repeat_what_a_killed_server_never_read() {
     let mut server = Server::start(&[]);
     let door = Door::to(&server).await;
     let tool = door.start_run(PEOPLE).await;
-    server.signal("STOP");
-    tokio::time::sleep(Duration::from_secs(1)).await;
+    door.behind.send_replace(None);
+    eventually("a move is lost", async || door.counts.swallowed_moves.load(SeqCst) > 0).await;
     door.restart(&mut server);
 
     let report = play_on(tool, &server, 16.0).await.passed();
@@ -116,7 +141,7 @@ async fn a_server_that_stays_away_fails_the_run() {
     let mut server = Server::start(&[]);
     let door = Door::to(&server).await;
     let tool = Tool::load(&door.url, "--resume --max-gap 1s --games 2 --think 20ms --duration 4s");
-    eventually("the run is set up", async || door.scrapes.load(SeqCst) >= 2).await;
+    eventually("the run is set up", async || door.counts.scrapes.load(SeqCst) >= 2).await;
     server.kill();
     let outcome = tool.finish().await;
     assert!(outcome.status == Some(1) && outcome.err.contains("not back within 1s"), "{outcome:?}");
