@@ -9,6 +9,8 @@ use connect4_tests::{Disk, Server, Table, eventually, on_one_core, run};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
+use crate::slips::moves_in;
+
 const BOTH: &[&str] = &[Disk::MAIN, Disk::LOG];
 
 async fn assert_stops(server: &Server, table: &mut Table, cause: &str) {
@@ -16,10 +18,6 @@ async fn assert_stops(server: &Server, table: &mut Table, cause: &str) {
     eventually(&format!("the log says `{cause}`"), async || server.log().contains(cause)).await;
     assert_eq!(table.host.refusal(json!({"type": "resign"})).await, "unavailable");
     assert_eq!(table.guest.drain().await, [] as [Value; 0]);
-}
-
-async fn moves_in(server: &Server, room: &str) -> Value {
-    server.get(&format!("/api/rooms/{room}")).await.json()["moves"].clone()
 }
 
 /// Holds checkpoints back at this moment, as a running backup does.

@@ -64,6 +64,27 @@ impl Home {
         held
     }
 
+    /// Its journal has the moves of its one room.
+    fn with_a_killed_store_of_schema_2(&self) {
+        fs::write(self.path("store.db"), include_bytes!("../fixtures/killed-2.db")).unwrap();
+        fs::write(self.path("store.db-moves-a"), include_bytes!("../fixtures/killed-2.db-moves-a"))
+            .unwrap();
+    }
+
+    fn number(&self, store: &str, query: &str) -> u32 {
+        Connection::open(self.path(store)).unwrap().query_row(query, [], |row| row.get(0)).unwrap()
+    }
+
+    /// Overwrites the first page of a table.
+    fn damage(&self, table: &str) {
+        let root = format!("SELECT rootpage FROM sqlite_schema WHERE name = '{table}'");
+        let [page, size] =
+            [&root, "PRAGMA page_size"].map(|it| self.number("store.db", it) as usize);
+        let mut bytes = fs::read(self.path("store.db")).unwrap();
+        bytes[(page - 1) * size..page * size].fill(0xA5);
+        fs::write(self.path("store.db"), bytes).unwrap();
+    }
+
     /// Kills a server that has a room in SQLite's log and a move in its journal. Gives that room.
     async fn play_and_kill(&self) -> String {
         let mut server = self.serve("store.db");
@@ -82,8 +103,10 @@ pub(crate) fn files_in(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     files.map(|it| (it.file_name().into_string().unwrap(), fs::read(it.path()).unwrap())).collect()
 }
 
-async fn moves_in(server: &Server, room: &str) -> Value {
-    server.get(&format!("/api/rooms/{room}")).await.json()["moves"].take()
+/// Gives the status instead if the room is not served.
+pub(crate) async fn moves_in(server: &Server, room: &str) -> Value {
+    let reply = server.get(&format!("/api/rooms/{room}")).await;
+    if reply.status == 200 { reply.json()["moves"].take() } else { reply.status.into() }
 }
 
 #[tokio::test]
@@ -106,7 +129,7 @@ async fn a_copy_that_is_put_over_a_killed_store_gets_none_of_its_side_files() {
         home.assert_refuses("backup new.db --store store.db", "belongs to another state");
         let server = home.serve("store.db");
         assert!(server.log().contains("belong to another state"), "{kind}");
-        assert_eq!(moves_in(&server, &later).await, Value::Null, "{kind}");
+        assert_eq!(moves_in(&server, &later).await, 404, "{kind}");
         let chat = server.resume(&earlier).await.expect("chat_log").await;
         assert_eq!(chat["lines"][0]["text"], "good game", "{kind}");
         assert!(
@@ -125,7 +148,7 @@ async fn a_journal_alone_is_not_applied_to_another_state_either() {
     fs::rename(home.path("copy.db"), home.path("store.db")).unwrap();
     fs::remove_file(home.path("store.db-wal")).unwrap();
     home.assert_refuses("check --store store.db", "its journal belongs to another state");
-    assert_eq!(moves_in(&home.serve("store.db"), &later).await, Value::Null);
+    assert_eq!(moves_in(&home.serve("store.db"), &later).await, 404);
 }
 
 #[tokio::test]
@@ -179,7 +202,7 @@ async fn check_backup_and_restore_name_each_kind_of_damage() {
         (spoil("games"), format!("game 1 of room {room}: a stored record is damaged"), true),
         (spoil("rooms"), format!("room {room}: a stored record is damaged"), true),
         (spoil("chats"), format!("the chat of room {room}"), true),
-        (overwritten, "it is damaged".into(), false),
+        (overwritten, "it is damaged".into(), true),
         (whole[..whole.len() / 2].into(), "malformed".into(), false),
         (vec![], "the file is empty".into(), false),
         (b"moves,winner\n".into(), "not a connect4 store".into(), false),
@@ -222,7 +245,7 @@ async fn restore_refuses_a_store_in_use_and_keeps_the_old_one_whole_and_its_owne
     let server = home.serve("store.db");
     assert!(!server.log().contains("WARN"), "{}", server.log());
     assert_eq!(moves_in(&server, &earlier).await, WIN);
-    assert_eq!(moves_in(&server, &later).await, Value::Null);
+    assert_eq!(moves_in(&server, &later).await, 404);
     let apart = said.trim().rsplit('/').next().unwrap();
     assert_eq!(moves_in(&home.serve(apart), &later).await, "12");
 
@@ -246,9 +269,7 @@ async fn a_second_server_is_refused_without_the_lock_file_and_through_a_hard_lin
 #[tokio::test]
 async fn an_upgrade_keeps_the_old_schema_with_its_journal_for_a_week() {
     let home = Home::new();
-    fs::write(home.path("store.db"), include_bytes!("../fixtures/killed-2.db")).unwrap();
-    fs::write(home.path("store.db-moves-a"), include_bytes!("../fixtures/killed-2.db-moves-a"))
-        .unwrap();
+    home.with_a_killed_store_of_schema_2();
     let mut server = home.serve("store.db");
     let way_back = home.path("store.db-before-upgrade");
     let log = server.log();
@@ -272,4 +293,33 @@ async fn an_upgrade_keeps_the_old_schema_with_its_journal_for_a_week() {
         server.stop();
         assert_eq!(way_back.exists(), stays);
     }
+}
+
+#[tokio::test]
+async fn a_store_with_a_damaged_page_is_upgraded_and_has_its_way_back() {
+    let home = Home::new();
+    home.with_a_killed_store_of_schema_2();
+    // Or the room would rightly have expired by now.
+    home.number("store.db", "UPDATE service_clock SET calendar = 0 RETURNING 0");
+    home.damage("games");
+    let mut server = home.serve("store.db");
+    assert_eq!(moves_in(&server, "v59bawqg").await, "4453");
+    assert!(server.log().contains("malformed") && server.log().contains("connect4 check"));
+    server.stop();
+
+    let copies = home.files().into_keys().filter(|it| it.contains("before-upgrade"));
+    assert_eq!(Vec::from_iter(copies), ["store.db-before-upgrade"]);
+    assert_eq!(home.number("store.db-before-upgrade", "PRAGMA user_version"), 2);
+    assert_eq!(moves_in(&home.serve("store.db-before-upgrade"), "v59bawqg").await, "4453");
+}
+
+#[test]
+fn damage_that_stops_an_upgrade_is_named_with_its_cure_and_leaves_the_old_schema() {
+    let home = Home::new();
+    home.with_a_killed_store_of_schema_2();
+    home.damage("events");
+    for said in ["malformed", "the earlier release still opens it", "restore a backup"] {
+        home.assert_refuses("--store store.db", said);
+    }
+    assert_eq!(home.number("store.db", "PRAGMA user_version"), 2);
 }

@@ -11,6 +11,7 @@ use super::file::{
     with_suffix,
 };
 use super::journal::{self, Flaw, Remains};
+use super::transaction::is_damage;
 use super::upkeep::way_back;
 
 /// A store that this process alone may write, at the current schema and with its journal folded in.
@@ -57,9 +58,11 @@ impl OwnedFile {
         if (1..3).contains(&version)
             && let Err(error) = connection.execute_batch("VACUUM")
         {
-            tracing::warn!(%error, "cannot clear the free space in the store");
+            tracing::warn!(%error, "cannot clear the free space in the store; try `connect4 check`");
         }
-        schema::migrate(&connection)?;
+        schema::migrate(&connection).map_err(|error| {
+            if is_damage(&error) { FileError::TooDamagedToUpgrade(error) } else { error.into() }
+        })?;
         connection.pragma_update(None, "journal_mode", "wal")?;
         stamp::draw(&connection)?;
         Ok(Self { connection, path, lock })

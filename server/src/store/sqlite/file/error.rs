@@ -11,6 +11,12 @@ pub(crate) enum FileError {
     Newer { version: u32, known: u32 },
     #[error("it is damaged: {0}")]
     Damaged(String),
+    #[error(
+        "it is damaged in a part that the upgrade must change ({0}), so it is not upgraded and \
+         the earlier release still opens it; restore a backup, or save what can be read as \
+         docs/operations.md shows under Upgrading"
+    )]
+    TooDamagedToUpgrade(rusqlite::Error),
     #[error("a server started on it meanwhile; try again")]
     Changed,
     #[error("{0} already exists")]

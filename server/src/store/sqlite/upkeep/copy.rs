@@ -2,14 +2,17 @@
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use rusqlite::Connection;
+use rusqlite::backup::Backup;
 
 use super::source::Source;
 use crate::store::sqlite::file::{
-    FileError, Lock, connect, create_private, schema, sync_name, with_suffix,
+    FileError, LOG_SUFFIXES, Lock, connect, create_private, schema, sync_name, with_suffix,
 };
 use crate::store::sqlite::journal::{self, Remains};
+use crate::store::sqlite::transaction::is_damage;
 
 /// A copy that is deleted unless it is given its real name, under which it is thus whole or absent.
 pub(super) struct Partial {
@@ -33,11 +36,27 @@ impl Partial {
     ) -> Result<Self, FileError> {
         remove(&path);
         let partial = Self { file: create_private(&path)?, path };
-        store.execute("VACUUM INTO ?", [partial.path.to_string_lossy()])?;
+        match store.execute("VACUUM INTO ?", [partial.path.to_string_lossy()]) {
+            Err(error) if is_damage(&error) => partial.copy_pages(store)?,
+            outcome => _ = outcome?,
+        }
         let copy = connect(&partial.path)?;
         remains.onto(&copy)?.fold_into(&copy)?;
         journal::detach(&copy)?;
         Ok(partial)
+    }
+
+    /// Unlike `VACUUM`, this does not look into the pages, so it copies damaged ones too.
+    fn copy_pages(&self, store: &Connection) -> Result<(), FileError> {
+        self.file.set_len(0)?;
+        let mut copy = connect(&self.path)?;
+        Backup::new(store, &mut copy)?.run_to_completion(
+            i32::MAX,
+            Duration::from_millis(10),
+            None,
+        )?;
+        // The first page has brought the store's mode along, but a copy has no log.
+        Ok(copy.pragma_update(None, "journal_mode", "delete")?)
     }
 
     pub(super) fn of(source: &Source, path: PathBuf) -> Result<Self, FileError> {
@@ -58,7 +77,9 @@ impl Drop for Partial {
 }
 
 fn remove(partial: &Path) {
-    _ = ["", "-journal"].map(|suffix| fs::remove_file(with_suffix(partial, suffix)));
+    for suffix in ["", "-journal"].iter().chain(&LOG_SUFFIXES) {
+        _ = fs::remove_file(with_suffix(partial, suffix));
+    }
 }
 
 impl Migrated {
