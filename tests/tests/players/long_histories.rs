@@ -46,22 +46,26 @@ async fn the_games_of_one_room_expire_in_short_steps() {
 }
 
 #[tokio::test]
-async fn an_erasure_or_a_merge_is_answered_while_it_goes_on() {
+async fn an_erasure_a_merge_or_a_closing_is_answered_while_it_goes_on() {
     const HEIR: &str = "the-secret-key-of-the-heir";
-    let rig = Rig::alone(&[]);
+    let rig = Rig::alone(&["--admin-token", ADMIN]);
     let [server, _] = rig.nodes();
     let mut table = game((server, ADA, "Zebedee"), (server, BO, "Bo")).await;
     table.play(WIN).await;
     let mut other = game((server, CY, "Cy"), (server, BO, "Bo")).await;
     other.play(WIN).await;
-    // Each game that changes uncovers an earlier one, so neither history has an end.
-    rig.run(
-        "CREATE TRIGGER endless AFTER UPDATE ON games BEGIN
-            INSERT INTO games VALUES (old.room, old.number + 1, old.ended_at, old.record,
-                old.ended_at_us - 1, old.name_1, old.name_2, old.player_1, old.player_2,
-                old.host_seat, old.moves, old.winner, old.reason);
-        END",
-    );
+    let mut closed = server.table(json!({})).await;
+    closed.play(WIN).await;
+    // Each game that changes or goes uncovers another, so no history has an end.
+    for change in ["UPDATE", "DELETE"] {
+        rig.run(&format!(
+            "CREATE TRIGGER endless_{change} AFTER {change} ON games BEGIN
+                INSERT INTO games VALUES (old.room, old.number + 1, old.ended_at, old.record,
+                    old.ended_at_us - 1, old.name_1, old.name_2, old.player_1, old.player_2,
+                    old.host_seat, old.moves, old.winner, old.reason);
+            END"
+        ));
+    }
     let statuses = async || {
         let (erasure, merge) = tokio::join!(
             server.call("DELETE", "/api/me", ADA, Value::Null),
@@ -69,10 +73,16 @@ async fn an_erasure_or_a_merge_is_answered_while_it_goes_on() {
         );
         [erasure.status, merge.status]
     };
-    assert_eq!(statuses().await, [202; 2]);
+    let path = format!("/admin/rooms/{}", closed.room);
+    let (begun, closing) =
+        tokio::join!(statuses(), server.call("DELETE", &path, ADMIN, Value::Null));
+    assert_eq!((begun, closing.status), ([202; 2], 202));
+    closed.host.expect("left").await;
     server.table(json!({})).await.play(WIN).await;
 
-    rig.run("DROP TRIGGER endless");
+    rig.run("DROP TRIGGER endless_UPDATE; DROP TRIGGER endless_DELETE");
+    let its_games = format!("finished_games WHERE room = '{}'", closed.room);
+    eventually("the room's games go", async || rig.query(&["count(*)"], &its_games) == ["0"]).await;
     eventually("both end unasked", async || {
         !rig.stores("Zebedee") && me(server, CY, "").await == me(server, HEIR, "").await
     })

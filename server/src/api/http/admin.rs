@@ -47,13 +47,13 @@ async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
     let work = tokio::spawn(async move {
         match caller.app.events.delete((code, Authority::Operator)).await {
             Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => caller.app.admin.close(code).await,
-            outcome => {
-                outcome.inspect(|()| tracing::info!(event = %code, "deleted by the operator"))
-            }
+            outcome => outcome
+                .inspect(|()| tracing::info!(event = %code, "deleted by the operator"))
+                .map(|()| true),
         }
     });
-    work.await.map_err(|_| unavailable())??;
-    Ok(StatusCode::NO_CONTENT)
+    let is_done = work.await.map_err(|_| unavailable())??;
+    Ok(if is_done { StatusCode::NO_CONTENT } else { StatusCode::ACCEPTED })
 }
 
 fn check_secret(caller: &Caller) -> Result<(), HttpError> {

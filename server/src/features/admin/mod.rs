@@ -2,20 +2,25 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::Duration;
 
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 
 use crate::domain::event::{Entrant, Head};
 use crate::domain::room::{Person, Room, record};
-use crate::live::{Live, in_time};
+use crate::live::{Live, in_time, unavailable};
 use crate::store::{
     EventRecord, EventStore, GAMES_PER_WRITE, GameNames, ModerationStore, StoreError,
 };
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
+/// Longer than one step may take, so that a store which hangs is reported as such.
+const LONGEST_WAIT: Duration = Duration::from_secs(7);
 
+#[derive(Clone)]
 pub(crate) struct Admin {
     pub(crate) store: Arc<dyn ModerationStore>,
     pub(crate) events: Arc<dyn EventStore>,
@@ -87,8 +92,16 @@ impl Admin {
         Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), events, more })
     }
 
+    /// Says whether all is gone. Deleting many games outlasts the call, and goes on by itself.
+    pub(crate) async fn close(&self, code: RoomCode) -> Result<bool, ErrorReply> {
+        let admin = self.clone();
+        let work = tokio::spawn(async move { admin.close_and_purge(code).await });
+        let Ok(ended) = timeout(LONGEST_WAIT, work).await else { return Ok(false) };
+        ended.map_err(|_| unavailable())?.map(|()| true)
+    }
+
     /// The room goes first, so that no more games end in it. A repeat finishes a failed attempt.
-    pub(crate) async fn close(&self, code: RoomCode) -> Result<(), ErrorReply> {
+    async fn close_and_purge(&self, code: RoomCode) -> Result<(), ErrorReply> {
         let mut found = in_time(self.close_room(code)).await?;
         let today = self.live.clock.date_surely_past();
         while self.ask(self.store.purge(code, today, GAMES_PER_WRITE)).await? > 0 {
