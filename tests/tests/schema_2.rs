@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::{Child, Stdio};
 
-use connect4_tests::{Server, command, eventually, run};
+use connect4_tests::{PATIENCE, Server, command, eventually, run};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -70,10 +70,20 @@ async fn the_journal_of_a_killed_server_opens_whole() {
     assert_eq!(server.get("/api/rooms/v59bawqg").await.json()["moves"], "4453");
 }
 
-/// A later release may add fields, and countdowns may have run on.
+/// A later release may add fields, and countdowns may have run on. A clock that stands may not.
 pub(crate) fn assert_holds(actual: &Value, expected: &Value, place: &str) {
     match expected {
         Value::Object(fields) => {
+            let mut actual = actual.clone();
+            let clock = expected["running"].as_u64().map(|it| format!("/remaining_ms/{}", it - 1));
+            for countdown in ["/in_ms", "/ends_in_ms"].into_iter().chain(clock.as_deref()) {
+                let Some(then) = expected.pointer(countdown).and_then(Value::as_u64) else {
+                    continue;
+                };
+                let now = std::mem::replace(actual.pointer_mut(countdown).unwrap(), then.into());
+                let run_on = u128::from(now.as_u64().unwrap().abs_diff(then));
+                assert!(run_on < PATIENCE.as_millis(), "{place} {countdown}: {now}");
+            }
             for (name, field) in fields {
                 assert_holds(&actual[name], field, &format!("{place} {name}"));
             }
@@ -81,10 +91,6 @@ pub(crate) fn assert_holds(actual: &Value, expected: &Value, place: &str) {
         Value::Array(items) => {
             assert_eq!(actual.as_array().map(Vec::len), Some(items.len()), "{place}");
             (0..items.len()).for_each(|index| assert_holds(&actual[index], &items[index], place));
-        }
-        _ if place.ends_with("_ms") => {
-            let difference = actual.as_u64().unwrap().abs_diff(expected.as_u64().unwrap());
-            assert!(difference < 600_000, "{place}: {actual}");
         }
         _ => assert_eq!(actual, expected, "{place}"),
     }

@@ -23,6 +23,8 @@ struct Trial {
     arguments: &'static [&'static str],
     rng: Rng,
     is_on_one_core: bool,
+    /// Such a disk also brings back what was wiped, and the trial ends at its first loss.
+    journal_lies: bool,
 }
 
 #[derive(Debug, Default)]
@@ -61,10 +63,11 @@ fn nothing_that_was_seen_is_lost() {
 
 #[test]
 fn the_trial_fails_without_the_journals_syncs() {
-    let mut trial = Trial::new(&[], 1);
+    let mut trial = Trial { journal_lies: true, ..Trial::new(&[], 1) };
     trial.disk.begin("lie", &[Disk::JOURNAL]);
-    let lost = (0..20).map(|_| trial.run(1, 0).lost).find(|lost| !lost.is_empty());
-    println!("without the journal's syncs, one failure lost {} messages", lost.unwrap().len());
+    let lost = trial.run(20, 0).lost.len();
+    println!("without the journal's syncs, one failure lost {lost} messages");
+    assert!(lost > 0);
 }
 
 #[test]
@@ -76,6 +79,7 @@ fn sync_second_loses_no_more_than_its_second() {
         outcome.seen,
         outcome.lost.len()
     );
+    assert!(outcome.seen.contains_key("state"));
     assert!(oldest.is_none_or(|age| age < Duration::from_secs(1)));
 }
 
@@ -83,7 +87,13 @@ impl Trial {
     fn new(arguments: &'static [&'static str], seed: u64) -> Self {
         // A sync that takes a while is often the thing that a failure interrupts.
         let disk = Disk::with_syncs_of(Duration::from_millis(1));
-        Self { disk, arguments, rng: Rng::with_seed(seed), is_on_one_core: false }
+        Self {
+            disk,
+            arguments,
+            rng: Rng::with_seed(seed),
+            is_on_one_core: false,
+            journal_lies: false,
+        }
     }
 
     fn serve(&self) -> Server {
@@ -121,11 +131,8 @@ impl Trial {
             let testimonies = witnesses.join_all().await;
 
             server = self.serve();
-            assert!(
-                self.arguments.contains(&"second") || !server.log().contains("WARN"),
-                "{}",
-                server.log()
-            );
+            let may_warn = self.journal_lies || self.arguments.contains(&"second");
+            assert!(may_warn || !server.log().contains("WARN"), "{}", server.log());
             let mut audit = Audit::of(&server);
             for (testimony, is_new) in testimonies {
                 let missing = audit.missing_from(&testimony).await;
@@ -133,6 +140,9 @@ impl Trial {
                 returning.extend(return_of(&testimony).into_iter().filter(|_| is_new));
                 let last_state = testimony.into_iter().rfind(|(it, _)| it["type"] == "state");
                 all_states.extend(last_state.filter(|_| missing.is_empty()));
+            }
+            if self.journal_lies && !outcome.lost.is_empty() {
+                return outcome;
             }
         }
         let harmed = Audit::of(&server).missing_from(&all_states).await;
