@@ -28,7 +28,14 @@ impl StoreError {
     }
 
     pub(crate) fn unreadable(code: RoomCode, why: Unreadable) -> Self {
-        let cause = format!("room {code}: {why}");
+        Self::for_record(format!("room {code}: {why}"), why)
+    }
+
+    pub(crate) fn unreadable_event(code: RoomCode, why: Unreadable) -> Self {
+        Self::for_record(format!("event {code}: {why}"), why)
+    }
+
+    fn for_record(cause: String, why: Unreadable) -> Self {
         match why {
             Unreadable::Damaged(_) => Self::Damaged(cause),
             Unreadable::Newer(_) => Self::Newer(cause),

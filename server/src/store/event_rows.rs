@@ -4,8 +4,8 @@ use connect4_protocol::RoomCode;
 use connect4_protocol::event::EventStatus;
 use jiff::Timestamp;
 
+use super::Write;
 use super::game_rows::seat_numbered;
-use super::{StoreError, Write};
 use crate::domain::event::{Entrant, Head, Pairing, Rows, Verdict};
 use crate::domain::player::PlayerId;
 use crate::domain::seal::Unreadable;
@@ -147,15 +147,5 @@ impl NewsRow {
             winner: self.winner.and_then(seat_numbered),
             reason: serde_json::from_value(self.reason?.into()).ok()?,
         })
-    }
-}
-
-impl StoreError {
-    pub(crate) fn unreadable_event(code: RoomCode, why: Unreadable) -> Self {
-        let cause = format!("event {code}: {why}");
-        match why {
-            Unreadable::Damaged(_) => Self::Damaged(cause),
-            Unreadable::Newer(_) => Self::Newer(cause),
-        }
     }
 }

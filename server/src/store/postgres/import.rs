@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::pin::pin;
 
+use rusqlite::Statement;
 use rusqlite::types::Value;
 use tokio_postgres::Transaction;
 use tokio_postgres::binary_copy::BinaryCopyInWriter;
@@ -10,7 +11,7 @@ use tokio_postgres::types::{ToSql, Type};
 
 use super::{Database, Settings, schema};
 use crate::store::StoreError;
-use crate::store::sqlite::export::{self, Table};
+use crate::store::sqlite::export;
 use crate::store::sqlite::upkeep::Migrated;
 
 /// Returns how many rooms and games were copied.
@@ -29,12 +30,12 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
         ));
     }
     let mut copied = HashMap::new();
-    for table @ (name, _) in export::TABLES {
-        copied.insert(name, copy(Table::open(from, table)?, name, &transaction).await?);
+    for name in export::TABLES {
+        copied.insert(name, copy(from.select_all(name)?, name, &transaction).await?);
     }
 
     // Running clocks are measured against the source's service time, and leases against the old.
-    let beat = export::last_beat(from)?;
+    let beat = from.last_beat()?;
     let (now, calendar) = (beat.time.as_micros(), beat.calendar.as_microsecond());
     let set_clock = "UPDATE connect4.service_clock SET now = $1, calendar = $2, beat_at = now()";
     transaction.execute(set_clock, &[&now, &calendar]).await?;
@@ -44,13 +45,17 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
     Ok((copied["rooms"], copied["games"]))
 }
 
-async fn copy(mut from: Table<'_>, name: &str, to: &Transaction<'_>) -> Result<u64, StoreError> {
-    let columns = from.column_names().join(", ");
+async fn copy(
+    mut from: Statement<'_>,
+    name: &str,
+    to: &Transaction<'_>,
+) -> Result<u64, StoreError> {
+    let columns = Vec::from_iter(from.column_names()).join(", ");
     let shape = to.prepare(&format!("SELECT {columns} FROM connect4.{name}")).await?;
     let types: Vec<_> = shape.columns().iter().map(|column| column.type_().clone()).collect();
     let sink = to.copy_in(&format!("COPY connect4.{name} ({columns}) FROM STDIN BINARY")).await?;
     let mut writer = pin!(BinaryCopyInWriter::new(sink, &types));
-    for row in from.rows()? {
+    for row in export::rows(&mut from)? {
         let values = row?.into_iter().zip(&types).map(|(value, kind)| parameter(value, kind));
         writer.as_mut().write_raw(values).await?;
     }

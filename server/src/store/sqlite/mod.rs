@@ -2,7 +2,6 @@
 
 mod change;
 mod chats;
-mod clock;
 mod codes;
 mod dates;
 mod disk;
@@ -186,7 +185,7 @@ mod tests {
         let mut tables =
             connection.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").unwrap();
         let tables = tables.query_map([], |row| row.get(0)).unwrap().map(Result::unwrap);
-        let is_copied = |table: &String| export::TABLES.iter().any(|(name, _)| name == table);
+        let is_copied = |table: &String| export::TABLES.contains(&table.as_str());
         // `import` sets the first two from the source's last heartbeat. The rest are about the file.
         assert_eq!(
             Vec::from_iter(tables.filter(|it| !is_copied(it))),

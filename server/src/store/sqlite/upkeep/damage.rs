@@ -9,7 +9,6 @@ use super::source::Source;
 use crate::domain::conversation::Conversation;
 use crate::domain::event::{Entrant, Head, Pairing};
 use crate::domain::room::record::{decode_game, decode_room};
-use crate::domain::seal::Unreadable;
 use crate::store::sqlite::change::Change;
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
@@ -136,23 +135,17 @@ impl Findings {
 
     fn read(&mut self, kind: Record, key: i64, number: u32, record: &[u8]) {
         let Some(code) = code_of(key) else { return self.note(format!("{key} is no room's code")) };
-        let outcome: Result<(), Unreadable> = match kind {
-            Record::Room => decode_room(record).map(drop),
-            Record::Game => decode_game(code, number, record).map(drop),
-            Record::Chat => Conversation::decode(record).map(drop),
-            Record::Event => Head::decode(record).map(drop),
-            Record::Entrant => Entrant::decode(record).map(drop),
-            Record::Pairing => Pairing::decode(record).map(drop),
+        let (what, outcome) = match kind {
+            Record::Room => ("room", decode_room(record).map(drop)),
+            Record::Game => ("game # of room", decode_game(code, number, record).map(drop)),
+            Record::Chat => ("the chat of room", Conversation::decode(record).map(drop)),
+            Record::Event => ("event", Head::decode(record).map(drop)),
+            Record::Entrant => ("entrant # of event", Entrant::decode(record).map(drop)),
+            Record::Pairing => ("pairing # of event", Pairing::decode(record).map(drop)),
         };
-        let Err(why) = outcome else { return };
-        self.note(match kind {
-            Record::Room => format!("room {code}: {why}"),
-            Record::Game => format!("game {number} of room {code}: {why}"),
-            Record::Chat => format!("the chat of room {code}: {why}"),
-            Record::Event => format!("event {code}: {why}"),
-            Record::Entrant => format!("entrant {number} of event {code}: {why}"),
-            Record::Pairing => format!("pairing {number} of event {code}: {why}"),
-        });
+        if let Err(why) = outcome {
+            self.note(format!("{} {code}: {why}", what.replace('#', &number.to_string())));
+        }
     }
 }
 
