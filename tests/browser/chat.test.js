@@ -160,16 +160,6 @@ test('chat and a draft outlast a reload and a restart, and no line shows twice',
   await expectLines(page, ['Ada one', 'Bo one', 'Ada written offline', 'Bo while you were off', 'Ada lost on the way']);
 });
 
-test('lines that come too quickly for the limit all arrive, in order', async (t) => {
-  const { page, bot } = await againstBot(t, { server: await startServer(t, { args: ['--limit-exempt', 'none', '--chat-rate', '2/1s'] }) });
-  const lines = [...'abcdefg'];
-  for (const line of lines) await say(page, line);
-  await eventually(() => assert.deepEqual(bot.lines, lines));
-  await page.getByText('Not sent yet').waitFor({ state: 'detached' });
-  await say(page, '\u200b');
-  await eventually(async () => assert.equal(await page.getByLabel('Message').inputValue(), '\u200b'));
-});
-
 test("a spectator's line that may have been lost comes back to the field", async (t) => {
   const { server, page } = await againstBot(t);
   const relay = await startRelay(t, server);

@@ -171,7 +171,7 @@ test("where the server's answers hang, every wait ends in a message or in someth
   const { room } = await botGame(t, server, RED_WINS);
   const page = await visit(t, null);
   await page.clock.install();
-  await page.route(/\/(api|invite)\//, () => {});
+  await page.route(/\/(api\/|qr$)/, () => {});
   async function expectInTime(locator) {
     await eventually(async () => {
       await page.clock.runFor(1000);

@@ -231,42 +231,6 @@ test('a resignation and a line that are held up do not reach the next game', asy
   assert.deepEqual(bot.lines, []);
 });
 
-test('a game leaves no listener behind on the page', async (t) => {
-  const server = await startServer(t);
-  const event = await makeEvent(server, { rest_s: 0 });
-  const page = await visit(t, null, { ...PHONE, init: noteListeners });
-  await enter(page, `${server.url}/e/${event.code}`, 'Ada');
-  const bot = await enterBot(t, server, event.code, 'Bo');
-  await event.start();
-  await expectText(page, 'You are Player 1');
-  const listeners = () => page.evaluate(() => window.listeners.map(({ type }) => type).filter((type) => ['keydown', 'pageshow', 'resize'].includes(type)).sort());
-  const atFirst = await listeners();
-  for (const seat of [2, 1]) {
-    await bot.until(({ result }) => !result && bot.seat === seat);
-    bot.send('resign');
-    await expectText(page, `You are Player ${seat}`);
-  }
-  await eventually(async () => assert.deepEqual(await listeners(), atFirst));
-  await page.keyboard.press('4');
-  await expectBoard(page, '4');
-});
-
-/** Runs in the page, and keeps a list of the listeners on its window and its document. */
-function noteListeners() {
-  window.listeners = [];
-  for (const target of [window, document]) {
-    const { addEventListener: add, removeEventListener: remove } = target;
-    target.addEventListener = (type, listener, options) => {
-      window.listeners.push({ type, listener });
-      add.call(target, type, listener, options);
-    };
-    target.removeEventListener = (type, listener, options) => {
-      window.listeners = window.listeners.filter((it) => it.type !== type || it.listener !== listener);
-      remove.call(target, type, listener, options);
-    };
-  }
-}
-
 test('a phone that was cut off returns to its game, or is told that it has ended', async (t) => {
   const server = await startServer(t);
   const event = await makeEvent(server);

@@ -17,19 +17,20 @@ async function expectShown(page, text, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
 }
 
-test('a line that a limit holds back has the reason beside it, until it goes through', async (t) => {
-  const { page, bot } = await againstBot(t, { server: await limited(t, '--chat-rate', '1/2s'), ...NARROW });
-  const lines = [...'abc'];
-  for (const line of lines) {
-    await page.getByLabel('Message').fill(line);
-    await page.keyboard.press('Enter');
-  }
+test('a line that a limit holds back has the reason beside it, until all have gone through in order', async (t) => {
+  const { page, bot } = await againstBot(t, { server: await limited(t, '--chat-rate', '2/1s'), ...NARROW });
+  const lines = [...'abcdefg'];
+  // They are written at one go, so that a slow machine cannot keep within the limit.
+  await page.getByLabel('Message').evaluate((input, lines) => lines.forEach((value) => Object.assign(input, { value }).form.requestSubmit()), lines);
   await expectShown(page, /too quickly\. The wait is/, 'a line that waits');
   await eventually(() => assert.deepEqual(bot.lines, lines));
   await expectAbsent(page.locator('.unsent p').first());
+  await page.getByLabel('Message').fill('\u200b');
+  await page.getByLabel('Message').press('Enter');
+  await eventually(async () => assert.equal(await page.getByLabel('Message').inputValue(), '\u200b'));
 });
 
-test("an entrant whose address has had its games is told the limit, and the wait counts down", async (t) => {
+test('an entrant whose address has had its games is told the limit, and the wait counts down', async (t) => {
   const server = await limited(t, '--pairing-rate', '1/10m');
   const event = await makeEvent(server, { rest_s: 0 });
   const page = await visit(t, null, NARROW);
@@ -68,6 +69,11 @@ test('a limit on what a page fetches by itself is named too', async (t) => {
   await page.route(/\/(api\/|qr)/, (route) => route.fulfill({ status: 429, json }));
   for (const path of ['/', `/r/${room}`, `/r/${room}/1`, `/embed/${room}/1`, `/e/${event.code}?projector`]) {
     await page.goto(server.url + path);
-    await expectText(page, json.message);
+    await expectShown(page, json.message, `no answer for ${path.replace(/\W/g, ' ')}`);
+  }
+  for (const file of ['engine_bg.wasm', 'rules_bg.wasm']) {
+    await page.context().route(`**/${file}`, (route) => route.fulfill({ status: 429, json }));
+    await page.goto(`${server.url}/analysis`);
+    await expectShown(page, `The ${file.split('_')[0]} could not be loaded. ${json.message}`, file);
   }
 });

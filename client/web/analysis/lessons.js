@@ -56,7 +56,7 @@ export function comparison({ from, fault, column, before, after, better }) {
  * @returns {Lesson}
  */
 export function explain(rules, mistake) {
-  const { from, fault, column, before, better } = mistake;
+  const { from, fault, column, better } = mistake;
   /** @type {Pointer} */
   const played = { ...nextDisc(from, column), kind: 'bad' };
   if (fault === 'missed win' || fault === 'missed block') {
@@ -65,8 +65,15 @@ export function explain(rules, mistake) {
   }
   const { text, pointers } = consequence(rules, mistake);
   if (!better) return { text, pointers: [played, ...pointers] };
-  const advice = `Column ${better} ${before < 0 ? 'holds out longest' : outlook(before, from.length)}.`;
-  return { text: `${text} ${advice}`, pointers: [played, ...pointers, { ...nextDisc(from, better), kind: 'good' }] };
+  return { text: `${text} ${advice(mistake, better)}`, pointers: [played, ...pointers, { ...nextDisc(from, better), kind: 'good' }] };
+}
+
+/**
+ * @param {Mistake} mistake
+ * @param {number} better
+ */
+export function advice({ from, before }, better) {
+  return `Column ${better} ${before < 0 ? 'holds out longest' : outlook(before, from.length)}.`;
 }
 
 /**

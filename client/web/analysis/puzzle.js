@@ -1,10 +1,10 @@
 // A mistake set up again, for the reader to find a better move.
 import { nextDisc, seatAt } from '../board/discs.js';
-import { outlook, sideAt } from '../engine/outlook.js';
+import { sideAt } from '../engine/outlook.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { faultOf } from './faults.js';
 import { moveOf, scoreOf } from './findings.js';
-import { consequence } from './lessons.js';
+import { advice, consequence } from './lessons.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { Question } from '../engine/questions.js' */
 /** @import { Rules } from '../game/rules.js' */
@@ -60,7 +60,7 @@ export function createPuzzles(rules, answer, mistakes, { first, onChange, onLeav
   function judge() {
     const { from, column, before } = mistakes[index];
     const best = answer({ want: 'best', moves: from });
-    const bestOutlook = `Column ${best} ${before < 0 ? 'holds out longest' : outlook(before, from.length)}.`;
+    const bestOutlook = best ? advice(mistakes[index], best) : '';
     if (!attempt && revealed && best) {
       return { status: 'The answer', text: bestOutlook, pointers: [{ ...nextDisc(from, best), kind: 'good' }], isSettled: true };
     }
@@ -74,7 +74,7 @@ export function createPuzzles(rules, answer, mistakes, { first, onChange, onLeav
     if (fault === 'missed win') return { status: 'Not that one', text: `${sideAt(from.length)} can make four in a row at once.` };
     if (fault) return { status: 'Not that one', ...consequence(rules, move) };
     if (move.after === before) return { status: 'Correct!', text: `Column ${attempt} is a best move.`, isSettled: true };
-    return { status: 'Correct!', text: `Column ${attempt} is good enough. ${best ? bestOutlook : ''}`, isSettled: true };
+    return { status: 'Correct!', text: `Column ${attempt} is good enough. ${bestOutlook}`, isSettled: true };
   }
 
   /** @returns {Pick<ScreenView, 'moves' | 'status'> & Partial<ScreenView>} */

@@ -23,14 +23,15 @@ import { createSummary } from './summary.js';
 /** @import { Study } from './study.js' */
 
 /**
+ * @param {AbortSignal} signal
  * @param {import('../game/rules.js').Rules} rules
  * @param {Study} study
  * @param {Seat | null} you The side that the reader played, if that is known.
  */
-export function showAnalysis(rules, study, you) {
-  const screen = createScreen({ onDrop: drop, everyClickCounts: true, arrowsStep: true });
-  const engine = createEngine(update);
-  const stepper = createStepper((ply) => change({ ...study, ply }));
+export function showAnalysis(signal, rules, study, you) {
+  const screen = createScreen(signal, { onDrop: drop, everyClickCounts: true, arrowsStep: true });
+  const engine = createEngine(signal, update);
+  const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
   const labels = createColumnLabels();
   const graph = createGraph(lookAtGame);
   const summary = createSummary(you);

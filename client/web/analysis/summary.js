@@ -1,4 +1,5 @@
 import { sideAt } from '../engine/outlook.js';
+import { counted } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
 import { headline, sideName } from './lessons.js';
 /** @import { Seat } from '../wire.js' */
@@ -47,12 +48,4 @@ function turningPoint(mistakes, you) {
   const worst = mistakes.find(({ from }) => from.length % 2 === 1);
   const hastened = worst ? ` It turned for the worse at move ${worst.from.length + 1}, when ${headline(worst, you)}.` : '';
   return `${sideAt(0)} could force a win throughout.${hastened}`;
-}
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

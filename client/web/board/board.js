@@ -26,14 +26,15 @@ import { celebrate, fall, fallOut, withdraw } from './motion.js';
  *
  * The `.board` subtree is a contract with outside stylesheets and tests, and holds confirmed discs
  * alone. Marks, the pending disc and falling copies lie in a layer beside it.
+ * @param {AbortSignal} signal
  * @param {import('./controls.js').ControlOptions} [options]
  */
-export function createBoard(options = {}) {
+export function createBoard(signal, options = {}) {
   const tiles = COLUMNS.map(() => ROWS_FROM_TOP.map(() => h('div', { class: 'tile' })));
   const grid = h('div', { class: 'board' }, ...tiles.map((column) => h('div', { class: 'column' }, ...column)));
   const loose = h('div', { class: 'loose' });
   const marks = h('div', { class: 'marks', 'aria-hidden': 'true' });
-  const controls = createControls(grid, options);
+  const controls = createControls(signal, grid, options);
   const description = createDescription();
   const rack = h('div', { class: 'rack' }, grid, loose, marks);
 

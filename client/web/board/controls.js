@@ -9,15 +9,6 @@ const DOUBLE_TAP_MS = 300;
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
 
 /**
- * By toolbar. A listener of its own on the document would keep each board alive after it has gone.
- * @type {WeakMap<Element, (event: KeyboardEvent) => void>}
- */
-const keyHandlers = new WeakMap();
-document.addEventListener('keydown', (event) => {
-  for (const toolbar of document.querySelectorAll('[role="toolbar"]')) keyHandlers.get(toolbar)?.(event);
-});
-
-/**
  * @typedef {object} ControlOptions
  * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not, unless it is full.
  * @property {boolean} [everyClickCounts] Whether a double click is two choices, as on one device.
@@ -26,10 +17,11 @@ document.addEventListener('keydown', (event) => {
 
 /**
  * The row of drop buttons, and the other ways to choose a column: the pointer and the keys.
+ * @param {AbortSignal} signal
  * @param {HTMLElement} surface The element whose width is the seven columns.
  * @param {ControlOptions} options
  */
-export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }) {
+export function createControls(signal, surface, { onDrop, everyClickCounts, arrowsStep }) {
   const buttons = COLUMNS.map((column) =>
     h('button', {
       'aria-label': `Drop in column ${column}`,
@@ -54,7 +46,7 @@ export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }
     area.addEventListener('pointerleave', () => aim(0));
   }
   if (arrowsStep) toolbar.addEventListener('mousedown', (event) => event.preventDefault());
-  keyHandlers.set(toolbar, press);
+  if (onDrop) document.addEventListener('keydown', press, { signal });
 
   /**
    * @param {string} moves
@@ -94,7 +86,7 @@ export function createControls(surface, { onDrop, everyClickCounts, arrowsStep }
 
   /** @param {KeyboardEvent} event */
   function press(event) {
-    if (!isShortcut(event)) return;
+    if (!toolbar.isConnected || !isShortcut(event)) return;
     const focused = toolbar.contains(document.activeElement);
     const step = ARROWS[event.key];
     if (step && (focused || !arrowsStep)) {

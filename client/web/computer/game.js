@@ -7,6 +7,7 @@ import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { resultText } from '../game/wording.js';
 import { button, h, prefersStillness } from '../ui/dom.js';
+import { Timer } from '../ui/lifetime.js';
 import { createHint } from './hint.js';
 import { LEVELS, USUAL_CHOICE } from './pickers.js';
 import { createSettings } from './settings.js';
@@ -36,22 +37,23 @@ import { createSettings } from './settings.js';
 const PAUSE_MS = 250;
 
 /**
- * Loads the rules, and gives the function that makes a game the page's content.
- * If it rejects, the error's message is a sentence for the reader.
+ * Loads the rules first. If it rejects, the error's message is a sentence for the reader.
+ * @param {AbortSignal} signal
+ * @param {Options} options
  */
-export async function loadComputerGame() {
+export async function loadComputerGame(signal, options) {
   const rules = await loadRules();
-  return (/** @type {Options} */ options) => showComputerGame(rules, options);
+  if (!signal.aborted) showComputerGame(signal, rules, options);
 }
 
 /**
+ * @param {AbortSignal} signal
  * @param {Rules} rules
  * @param {Options} options
- * @returns {{ close: () => void }} Closing stops the engine, and the game then leaves the page alone.
  */
-export function showComputerGame(rules, { from = {}, onChange, host }) {
-  const screen = createScreen({ onDrop: drop });
-  const engine = createEngine(update);
+export function showComputerGame(signal, rules, { from = {}, onChange, host }) {
+  const screen = createScreen(signal, { onDrop: drop });
+  const engine = createEngine(signal, update);
   const hint = createHint(engine.answer);
   const settings = createSettings(choose);
   const startOrReset = createStartOrReset(() => begin(!started), { undoable: true });
@@ -65,15 +67,8 @@ export function showComputerGame(rules, { from = {}, onChange, host }) {
   let { choice = USUAL_CHOICE, moves = '', seed = newSeed(), cleared = null } = from;
   let started = true;
   let wantsHint = false;
-  /** The timer of the computer's pause, or 0. */
-  let pause = 0;
+  const pause = new Timer(signal);
   update();
-  return { close };
-
-  function close() {
-    clearTimeout(pause);
-    engine.close();
-  }
 
   function turn() {
     return started && !rules.result(moves) ? seatAt(moves.length) : null;
@@ -133,13 +128,7 @@ export function showComputerGame(rules, { from = {}, onChange, host }) {
   function setMoves(next) {
     moves = next;
     wantsHint = false;
-    clearTimeout(pause);
-    pause = prefersStillness() ? 0 : setTimeout(endPause, PAUSE_MS);
-    update();
-  }
-
-  function endPause() {
-    pause = 0;
+    if (!prefersStillness()) pause.set(PAUSE_MS, update);
     update();
   }
 
@@ -147,7 +136,7 @@ export function showComputerGame(rules, { from = {}, onChange, host }) {
     /** @type {Question} */
     const question = { want: 'move', moves, level: choice.level, seed };
     const thinking = turn() !== null && turn() !== choice.seat;
-    const reply = thinking && !pause && engine.answer(question);
+    const reply = thinking && !pause.isSet && engine.answer(question);
     if (reply) return setMoves(moves + reply);
     const advice = wantsHint && !engine.failure() ? hint(moves) : null;
     engine.consider(thinking ? [question] : (advice?.needs ?? []));

@@ -1,4 +1,5 @@
 import { button, h } from '../ui/dom.js';
+import { Timer } from '../ui/lifetime.js';
 /** @import { Question, Reply } from './questions.js' */
 
 /** How long the worker's scripts may take to arrive. The worker times its own downloads. */
@@ -6,21 +7,19 @@ const START_MS = 10_000;
 
 /**
  * The page's end of the solver's worker. It thinks about one question at a time.
+ * @param {AbortSignal} signal
  * @param {() => void} onChange Called when it has answered, has failed, or is to try again.
  */
-export function createEngine(onChange) {
+export function createEngine(signal, onChange) {
   /** @type {Map<string, number>} */
   const answers = new Map();
-  const failure = h(
-    'div',
-    { class: 'card prompt' },
-    h('p', { role: 'alert' }, 'The engine could not be loaded. Check your connection.'),
-    button('Try again', retry),
-  );
-  let watchdog = 0;
+  const reason = h('p', { role: 'alert' });
+  const failure = h('div', { class: 'card prompt' }, reason, button('Try again', retry));
+  const watchdog = new Timer(signal);
   /** Null after a failure. @type {Worker | null} */
   let worker = start();
   let asked = { id: 0, key: keyOf(null) };
+  signal.addEventListener('abort', () => worker?.terminate());
 
   /**
    * The answer, if it has come.
@@ -43,14 +42,15 @@ export function createEngine(onChange) {
 
   function start() {
     const started = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
-    watchdog = setTimeout(() => fail('its script did not arrive in time'), START_MS);
+    watchdog.set(START_MS, () => fail('its script did not arrive in time'));
     const isAlive = new MessageChannel();
-    isAlive.port1.onmessage = () => clearTimeout(watchdog);
+    isAlive.port1.addEventListener('message', () => watchdog.clear(), { once: true, signal });
+    isAlive.port1.start();
     started.postMessage({ id: 0, question: null }, [isAlive.port2]);
     started.onerror = () => fail('its script did not load');
     started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
       if (data.id !== asked.id) return;
-      if ('error' in data) return fail(data.error);
+      if ('error' in data) return fail(data.error, data.advice);
       answers.set(asked.key, data.answer);
       onChange();
     };
@@ -58,9 +58,11 @@ export function createEngine(onChange) {
   }
 
   /** @param {string} cause */
-  function fail(cause) {
+  function fail(cause, advice = 'Check your connection.') {
     console.error(`The engine failed: ${cause}`);
-    close();
+    reason.textContent = `The engine could not be loaded. ${advice}`;
+    watchdog.clear();
+    worker?.terminate();
     worker = null;
     onChange();
   }
@@ -71,12 +73,7 @@ export function createEngine(onChange) {
     onChange();
   }
 
-  function close() {
-    clearTimeout(watchdog);
-    worker?.terminate();
-  }
-
-  return { answer, consider, close, failure: () => !worker && failure };
+  return { answer, consider, failure: () => !worker && failure };
 }
 
 /** @param {Question | null} question */

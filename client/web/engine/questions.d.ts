@@ -15,4 +15,4 @@ export interface Request {
   question: Question | null;
 }
 
-export type Reply = { id: number; answer: number } | { id: number; error: string };
+export type Reply = { id: number; answer: number } | { id: number; error: string; advice?: string };

@@ -1,5 +1,5 @@
 // Runs the solver off the page's thread, in slices, so that a newer request can cancel a search.
-import { download } from '../ui/download.js';
+import { downloadFile } from '../ui/download.js';
 import instantiate, { Engine } from '../wasm/engine.js';
 /** @import { Question, Reply, Request } from './questions.js' */
 
@@ -9,7 +9,7 @@ const LAST_SCORED_PLY = 8;
 const LAST_MOVED_PLY = 11;
 const BOOKS = { moves: new URL('moves.bin', import.meta.url), scores: new URL('scores.bin', import.meta.url) };
 
-const starting = instantiate({ module_or_path: download(new URL('../wasm/engine_bg.wasm', import.meta.url)) }).then(() => Engine.create());
+const starting = instantiate({ module_or_path: downloadFile(new URL('../wasm/engine_bg.wasm', import.meta.url)) }).then(() => Engine.create());
 // The first question reports a failure to start.
 starting.catch(() => {});
 /** @type {Map<URL, Promise<void>>} */
@@ -27,8 +27,8 @@ self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, quest
   try {
     const answer = question ? await think(question, () => id === latest) : undefined;
     if (answer !== undefined) reply({ id, answer });
-  } catch (error) {
-    reply({ id, error: String(error) });
+  } catch (/** @type {any} */ error) {
+    reply({ id, error: String(error), advice: error?.advice });
   }
 };
 
@@ -74,11 +74,7 @@ function booksFor(question) {
  * @param {URL} book
  */
 function loadBook(engine, book) {
-  const load = async () => {
-    const response = await download(book);
-    if (!response.ok) throw new Error(`${book} was answered with status ${response.status}`);
-    engine.loadBook(new Uint8Array(await response.arrayBuffer()));
-  };
+  const load = async () => engine.loadBook(new Uint8Array(await (await downloadFile(book)).arrayBuffer()));
   if (!books.has(book)) books.set(book, load());
   return books.get(book);
 }

@@ -1,6 +1,9 @@
 import { Connection } from '../online/connection.js';
 import { isKeyInUse, newToken, noteKeyInUse, savedName } from '../online/memory.js';
+import { Reading } from '../online/reading.js';
+import { NOT_SENT } from '../online/receipts.js';
 import { sayHello } from '../player/key.js';
+import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { forgetEvent, knownOf, noteEvent } from './memory.js';
@@ -10,25 +13,16 @@ import { forgetEvent, knownOf, noteEvent } from './memory.js';
 const PAUSE_SHOWN_MS = 6000;
 const REMOVED = 'The organiser has removed you from this event.';
 
-/**
- * @typedef {object} AttendanceEvents
- * @property {() => void} changed
- * @property {() => void} opened
- * @property {(refused?: string) => void} lost
- * @property {(message: ServerMessage) => void} received All that is not about the event itself: a game, or the live boards.
- */
-
 /** One tab's place at an event, as an entrant or a follower, kept across sockets. It draws nothing. */
 export class Attendance {
-  /** @type {EventView | null} */
-  view = null;
+  /** @type {Reading<EventView> | null} */
+  reading = null;
   /** Why `view` may be out of date. @type {string | null} */
   trouble = null;
   /** Why the reader is not entered, though they were or have asked to be. @type {string | null} */
   problem = null;
   /** Whether the event refuses the reader's key, since the organiser has removed them. */
   isBarred = false;
-  isDeleted = false;
 
   #events;
   #onlyFollows;
@@ -37,22 +31,28 @@ export class Attendance {
   #wish = null;
   /** What the reader has just chosen, until the view agrees. @type {boolean | null} */
   #pauseWish = null;
-  #pauseTimer = 0;
+  #pauseTimer;
   #attempts = 0;
-  #viewAt = 0;
-  #lostAt = Infinity;
 
   /**
+   * @param {AbortSignal} signal The event's views share it.
    * @param {string} code
-   * @param {AttendanceEvents} events
+   * @param {{ changed: () => void, deleted: () => void }} events
    * @param {{ onlyFollows: boolean }} options A projector is never taken to a game, whoever's browser it is.
    */
-  constructor(code, events, { onlyFollows }) {
+  constructor(signal, code, events, { onlyFollows }) {
+    this.signal = signal;
     this.code = code;
     this.#events = events;
     this.#onlyFollows = onlyFollows;
     if (!onlyFollows) this.#token = knownOf(code).entrant ?? recall('entrant');
-    this.connection = new Connection(this);
+    this.#pauseTimer = new Timer(signal);
+    this.connection = new Connection(signal);
+    this.connection.listen(signal, { opened: () => this.#attend(), received: (message) => this.#received(message), lost: (refused) => this.#lost(refused) });
+  }
+
+  get view() {
+    return this.reading?.state ?? null;
   }
 
   get isEntering() {
@@ -61,11 +61,6 @@ export class Attendance {
 
   get isPaused() {
     return this.#pauseWish ?? Boolean(this.view?.you?.paused);
-  }
-
-  /** By how much the view's countdowns have run on since it arrived. */
-  get elapsedMs() {
-    return Math.min(performance.now(), this.#lostAt) - this.#viewAt;
   }
 
   /** If the answer is lost to a reload, the player's key still finds the entry. */
@@ -83,17 +78,12 @@ export class Attendance {
     this.#expectPause(paused);
     const { done, refusal } = await this.connection.request({ type: 'pause', paused });
     if (done) return;
-    notify(refusal ? refusal.message : 'That was not sent. Try again once you are connected.');
+    notify(refusal?.message ?? NOT_SENT);
     this.#expectPause(null);
   }
 
-  opened() {
-    this.#attend();
-    this.#events.opened();
-  }
-
   /** @param {ServerMessage} message */
-  received(message) {
+  #received(message) {
     switch (message.type) {
       case 'event':
         return this.#update(message);
@@ -102,21 +92,17 @@ export class Attendance {
       case 'event_left':
         if (message.reason === 'removed') return this.#removed();
         forgetEvent(this.code);
-        return this.#deleted();
-      default:
-        this.#events.received(message);
+        this.#events.deleted();
     }
   }
 
-  /** @param {string} [refused] */
-  lost(refused) {
-    this.#lostAt = Math.min(this.#lostAt, performance.now());
-    this.trouble = refused ?? 'You are offline. Reconnecting…';
-    this.#events.lost(refused);
+  #lost(trouble = 'You are offline. Reconnecting…') {
+    this.reading?.lose();
+    this.trouble = trouble;
+    this.#events.changed();
   }
 
   async #attend() {
-    if (this.isDeleted) return;
     const attempt = ++this.#attempts;
     const entry = this.#entry();
     if (entry) {
@@ -145,9 +131,7 @@ export class Attendance {
   /** @param {EventView} view */
   #update(view) {
     if (view.you && view.name !== this.view?.name) noteEvent(this.code, { name: view.name });
-    this.view = view;
-    this.#viewAt = performance.now();
-    this.#lostAt = Infinity;
+    this.reading = new Reading(view);
     this.trouble = null;
     if (view.you) this.#wish = null;
     if (this.#pauseWish === Boolean(view.you?.paused)) this.#pauseWish = null;
@@ -157,8 +141,7 @@ export class Attendance {
   /** @param {boolean | null} paused */
   #expectPause(paused) {
     this.#pauseWish = paused;
-    clearTimeout(this.#pauseTimer);
-    if (paused !== null) this.#pauseTimer = setTimeout(() => this.#expectPause(null), PAUSE_SHOWN_MS);
+    if (paused !== null) this.#pauseTimer.set(PAUSE_SHOWN_MS, () => this.#expectPause(null));
     this.#events.changed();
   }
 
@@ -174,20 +157,15 @@ export class Attendance {
     this.#wish = null;
     // An erasure looks the same. Entering again shows whether it was the organiser.
     this.problem = 'You are no longer in this event.';
-    if (this.view) this.view = { ...this.view, you: undefined };
+    if (this.view) this.view.you = undefined;
     this.#events.changed();
     this.#attend();
   }
 
-  /** An event that is only not found keeps its tokens, since the server may have been started on the wrong store. */
-  #deleted() {
-    this.isDeleted = true;
-    this.#events.changed();
-  }
-
   /** @param {ErrorReply} refusal */
   #refused(refusal) {
-    if (refusal.code === 'no_event') this.#deleted();
+    // An event that is only not found keeps its tokens, since the server may have been started on the wrong store.
+    if (refusal.code === 'no_event') this.#events.deleted();
     else this.connection.replace(refusal);
   }
 }

@@ -1,24 +1,25 @@
+import { h, setChildren } from '../ui/dom.js';
 import { Feed } from '../watching/feed.js';
 import { keepLineup } from '../watching/lineup.js';
 import { createPlaces } from '../watching/places.js';
-/** @import { Connection } from '../online/connection.js' */
 
 /**
  * An event's top games, live. Each stays to its end, unless the very top game needs its place.
- * @param {Connection} connection
+ * @param {import('./attendance.js').Attendance} attendance
  * @param {number} most
  * @param {() => void} countChanged
  */
-export function createBoards(connection, most, countChanged) {
-  const places = createPlaces('boards');
-  const feed = new Feed(connection, draw);
+export function createBoards({ signal, connection }, most, countChanged) {
+  const element = h('div', { class: 'boards' });
+  const places = createPlaces(signal);
+  const feed = new Feed(signal, connection, draw);
   const lineUp = keepLineup(feed, most);
-  const count = () => places.element.childElementCount;
+  const count = () => element.childElementCount;
 
   function draw() {
     const before = count();
-    places.show(feed.rooms.filter((room) => !feed.missing.has(room)).map((room) => feed.readings.get(room)), connection.isOpen);
-    places.element.dataset.count = String(count());
+    setChildren(element, places(feed.places));
+    element.dataset.count = String(count());
     if (count() !== before) countChanged();
   }
 
@@ -30,5 +31,5 @@ export function createBoards(connection, most, countChanged) {
     draw();
   }
 
-  return { element: places.element, feed, follow, count };
+  return { element, follow, count };
 }

@@ -1,9 +1,11 @@
+import { counted } from '../game/wording.js';
 import { askThenAct } from '../player/confirm.js';
 import { playerKey } from '../player/key.js';
 import { showPrivateLink } from '../player/private-link.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
+import { errorLine } from '../ui/forms.js';
 import { forgetEvent } from './memory.js';
-import { counted, entrantName } from './wording.js';
+import { entrantName } from './wording.js';
 /** @import { EventRow, EventView } from '../wire.js' */
 /** @import { Office } from './office.js' */
 
@@ -14,7 +16,7 @@ import { counted, entrantName } from './wording.js';
 export function createControls(office) {
   const title = h('h2', { tabindex: -1 }, 'You are the organiser');
   const outlook = h('p', { class: 'hint' });
-  const problem = h('p', { class: 'error', role: 'alert' });
+  const problem = errorLine();
   const start = button('Start the event', begin, 'primary');
   const end = button('End early', askToEnd);
   const more = h('div', { class: 'row even' }, button('Private link', showLink), button('Delete', askToDelete, 'danger'));
@@ -26,12 +28,10 @@ export function createControls(office) {
   /** @param {EventView} view */
   function show(view) {
     shown = view;
-    const hadFocus = element.contains(document.activeElement);
     const isWaiting = view.status === 'waiting';
     setText(outlook, outlookText(view));
     const failed = isWaiting && Boolean(problem.textContent) && problem;
-    setChildren(element, [title, isWaiting && outlook, failed, isWaiting && start, view.status === 'running' && !view.finishing && end, more, isWaiting && keep]);
-    if (hadFocus && !element.contains(document.activeElement)) title.focus({ preventScroll: true });
+    setChildren(element, [title, isWaiting && outlook, failed, isWaiting && start, view.status === 'running' && !view.finishing && end, more, isWaiting && keep], title);
     return element;
   }
 

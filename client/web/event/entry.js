@@ -2,6 +2,9 @@
 import { createNameField } from '../online/name-field.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
+import { createForm, errorLine } from '../ui/forms.js';
+import { repeat } from '../ui/lifetime.js';
+import { TICK_MS } from './heading.js';
 import { entrantName, ordinal, restText, stageText, waitingText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
@@ -9,23 +12,18 @@ import { entrantName, ordinal, restText, stageText, waitingText } from './wordin
 /** @param {Attendance} attendance */
 export function createEntry(attendance) {
   const status = h('p', { class: 'stage-line', role: 'status', tabindex: -1 });
-  const problem = h('p', { class: 'error', role: 'alert' });
-  const nameField = createNameField();
+  const problem = errorLine();
+  const nameField = createNameField(attendance.signal);
   const generated = h('p', { class: 'hint' }, 'You will be given a name.');
   const enter = h('button');
-  const form = h('form', { onsubmit });
+  const form = createForm(null, () => attendance.enter());
   const name = h('h2', { class: 'name' });
   const [rank, rankOf, points, unit] = [h('b'), h('span'), h('b'), h('span')];
   const figures = h('div', { class: 'figures' }, h('p', {}, rank, ' ', rankOf), h('p', {}, points, ' ', unit));
   const hint = h('p', { class: 'hint' });
   const pause = createPauseButton(attendance, 'Pause');
   const element = h('section', { class: 'card entry', 'aria-label': 'You' });
-
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    attendance.enter();
-  }
+  repeat(attendance.signal, TICK_MS, tick);
 
   /**
    * @param {EventView} view
@@ -33,7 +31,6 @@ export function createEntry(attendance) {
    */
   function show(view, isOrganiser) {
     const { you } = view;
-    const hadFocus = form.contains(document.activeElement);
     if (you) {
       setText(name, ...entrantName(you));
       setText(rank, ordinal(you.rank));
@@ -43,7 +40,7 @@ export function createEntry(attendance) {
       setText(status, waitingText(view, you, attendance.isPaused));
       tick();
       const isOn = view.status !== 'over' && you.waiting !== 'end';
-      setChildren(element, [name, view.status !== 'waiting' && figures, status, isOn && hint, pause.show()]);
+      setChildren(element, [name, view.status !== 'waiting' && figures, status, isOn && hint, pause.show()], status);
     } else {
       const isOpen = isOpenForEntry(view);
       const isLate = !isOpen && view.status === 'running' && !view.finishing;
@@ -53,23 +50,17 @@ export function createEntry(attendance) {
       setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
       enter.className = isOrganiser ? '' : 'primary';
       setChildren(form, [view.names === 'generated' ? generated : nameField, enter]);
-      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form]);
+      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form], status);
     }
-    if (hadFocus && !form.isConnected) focus();
     return element;
   }
 
   function tick() {
-    const you = attendance.view?.you;
     if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
-    else setText(hint, (you && restText(you, attendance.elapsedMs)) || 'Keep this page open. Your game will appear by itself.');
+    else setText(hint, (attendance.reading && restText(attendance.reading)) || 'Keep this page open. Your game will appear by itself.');
   }
 
-  function focus() {
-    status.focus({ preventScroll: true });
-  }
-
-  return { show, tick, focus, otherDevice: privateLinkButton('quiet', { event: attendance.code }) };
+  return { show, status, otherDevice: privateLinkButton('quiet', { event: attendance.code }) };
 }
 
 /** @param {EventView} view */

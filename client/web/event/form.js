@@ -1,9 +1,9 @@
 import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
-import { limitLength } from '../online/name-field.js';
 import { playerKey } from '../player/key.js';
 import { ask } from '../ui/api.js';
-import { field, h, setChildren, setText } from '../ui/dom.js';
+import { field, h, setChildren } from '../ui/dom.js';
+import { createSlowForm, createWays, limitLength } from '../ui/forms.js';
 
 const LONGEST_TITLE = 60;
 const CLOCKS = [[30, 1], [60, 0], [60, 2], [120, 2], [180, 2], [300, 5], [600, 10]].map(([initial_s, increment_s]) => ({ initial_s, increment_s }));
@@ -25,23 +25,10 @@ export function createEventForm(made) {
   const [chat, generated] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
   const [clockField, lengthField, restField] = [field('Clock', clock), field('Length in minutes', minutes), field('Rest in seconds', rest)];
   const times = h('div', { class: 'row' });
-  const problem = h('p', { class: 'error', role: 'alert' });
-  const create = h('button', { class: 'primary' });
+  const create = h('button', { class: 'primary' }, 'Create the event');
   let chosen = FORMATS[0];
-  let isBusy = false;
-
-  const radios = FORMATS.map((each) =>
-    h(
-      'div',
-      { class: 'way' },
-      h('input', { type: 'radio', name: 'format', id: each.format, checked: each === chosen, 'aria-describedby': `${each.format}-hint`, onchange: () => choose(each) }),
-      h('label', { for: each.format }, each.label),
-      h('span', { class: 'hint', id: `${each.format}-hint` }, each.hint),
-    ),
-  );
   limitLength(name, LONGEST_TITLE);
   choose(chosen);
-  setBusy(false);
 
   /** @param {(typeof FORMATS)[number]} format */
   function choose(format) {
@@ -50,18 +37,7 @@ export function createEventForm(made) {
     setChildren(times, [clockField, chosen.format === 'arena' && lengthField, restField]);
   }
 
-  /** @param {boolean} value */
-  function setBusy(value) {
-    isBusy = value;
-    setText(create, isBusy ? 'One moment…' : 'Create the event');
-  }
-
-  /** @param {SubmitEvent} submission */
-  async function onsubmit(submission) {
-    submission.preventDefault();
-    if (isBusy) return;
-    setBusy(true);
-    problem.remove();
+  async function make() {
     const json = {
       name: name.value.trim() || name.placeholder,
       format: chosen.format,
@@ -75,17 +51,17 @@ export function createEventForm(made) {
     noteKeyInUse();
     /** @type {import('../ui/api.js').Answer<{ event: string, token: string }>} */
     const answer = await ask('/api/events', { method: 'POST', key: playerKey(), json });
-    setBusy(false);
-    if (answer.ok) return made(answer.body.event, answer.body.token, json.name);
-    setText(problem, answer.message);
-    create.before(problem);
+    if (!answer.ok) return answer.message;
+    made(answer.body.event, answer.body.token, json.name);
+    return null;
   }
 
-  return h(
-    'form',
-    { class: 'card play', onsubmit },
+  return createSlowForm(
+    'card play',
+    make,
+    create,
     field('Event name', name),
-    h('fieldset', {}, h('legend', { class: 'unseen' }, 'Format'), ...radios),
+    createWays('Format', FORMATS, choose),
     times,
     h('p', { class: 'hint' }, 'The clock is for each player in each game. The rest is the break after a game.'),
     h('label', { class: 'check' }, generated, 'Give everyone a generated name'),

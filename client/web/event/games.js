@@ -1,10 +1,13 @@
+import { counted } from '../game/wording.js';
 import { openRoom } from '../online/room.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { h, setChildren, setText } from '../ui/dom.js';
+import { Timer, partOf, repeat } from '../ui/lifetime.js';
 import { announce, clearAnnouncements, notify } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { createPauseButton } from './entry.js';
-import { counted, ordinal, progressText, waitingText } from './wording.js';
+import { TICK_MS } from './heading.js';
+import { ordinal, progressText, waitingText } from './wording.js';
 /** @import { Session } from '../online/session.js' */
 /** @import { EventView, ServerMessage, State } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
@@ -29,12 +32,15 @@ export function createGames(attendance, redraw) {
   const panel = h('div', { class: 'stack' });
   /** The game on screen. @type {Session | null} */
   let session = null;
+  let life = partOf(attendance.signal);
   /** A new room's `joined`, until its state has come and there is something to show. @type {Extract<ServerMessage, { type: 'joined' }> | null} */
   let joined = null;
-  let timer = 0;
+  const resultTimer = new Timer(attendance.signal);
   /** The view may still name a game that has been shown and left. */
   let lastRoom = '';
   let overdueAt = Infinity;
+  attendance.connection.listen(attendance.signal, { received, lost });
+  repeat(attendance.signal, TICK_MS, tick);
 
   /** @param {ServerMessage} message */
   function received(message) {
@@ -42,7 +48,7 @@ export function createGames(attendance, redraw) {
     else if (message.type === 'state' && message.room === joined?.room) open(joined, message);
     else if (message.type === 'left' && session) leave(session.state?.result ? '' : 'Your game has been closed.');
     else session?.received(message);
-    if (session?.state?.result && !timer) timer = setTimeout(leave, RESULT_MS);
+    if (session?.state?.result && !resultTimer.isSet) resultTimer.set(RESULT_MS, leave);
     if (message.type === 'state' && session) redraw();
   }
 
@@ -57,16 +63,16 @@ export function createGames(attendance, redraw) {
     close();
     // A dialog would hide a game whose clock is running.
     document.querySelector('dialog')?.close();
-    /** @type {Session} */
-    const opened = openRoom(state.room, { replacesBoard, host: { lead: [strip], panels: [panel], isShown: () => session === opened } });
-    [session, lastRoom] = [opened, state.room];
+    life = partOf(attendance.signal);
+    lastRoom = state.room;
+    session = openRoom(life.signal, state.room, { replacesBoard, host: { lead: [strip], panels: [panel] } });
+    session.connection = attendance.connection;
     if (attendance.view) show(attendance.view);
-    opened.share(attendance.connection);
-    opened.received(entry);
-    opened.received(state);
+    session.received(entry);
+    session.received(state);
     scrollTo(0, 0);
     if (state.moves.length >= 2 || state.result) return;
-    announce(`Your game has started. You play seat ${opened.seat}.`);
+    announce(`Your game has started. You play seat ${session.seat}.`);
     playSound('notice');
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);
   }
@@ -79,19 +85,17 @@ export function createGames(attendance, redraw) {
   }
 
   function close() {
-    const old = session;
-    clearTimeout(timer);
-    [session, timer] = [null, 0];
-    // This stops its clocks.
-    old?.lost();
+    life.abort();
+    resultTimer.clear();
+    session = null;
     clearAnnouncements();
   }
 
   /** Leaves a game that is no longer the reader's, and says whether one is still on screen. */
   function review() {
-    const { view, trouble, isDeleted } = attendance;
+    const { view, trouble } = attendance;
     if (!session) return false;
-    if (isDeleted || !view?.you) close();
+    if (!view?.you) close();
     // The socket is back, and was not led to this room again.
     else if (!trouble && session.trouble && view.you.room !== session.room) {
       if (!session.state?.result) notify('Your game ended while you were offline.');
@@ -112,7 +116,7 @@ export function createGames(attendance, redraw) {
 
   function tick() {
     fetchOverdueGame();
-    if (attendance.view) setText(progress, attendance.view.format === 'arena' && 'Arena: ', progressText(attendance.view, attendance.elapsedMs));
+    if (attendance.reading) setText(progress, attendance.view?.format === 'arena' && 'Arena: ', progressText(attendance.reading));
   }
 
   /** Entering again on a new socket brings the game in play, whatever kept it from this one. */
@@ -129,5 +133,5 @@ export function createGames(attendance, redraw) {
     session?.lost(refused);
   }
 
-  return { received, review, show, tick, lost };
+  return { review, show };
 }

@@ -1,24 +1,18 @@
-import { h } from '../ui/dom.js';
-import { counted, entrantName, ordinal } from './wording.js';
-/** @import { EventView } from '../wire.js' */
+import { counted } from '../game/wording.js';
+import { h, setText } from '../ui/dom.js';
+import { entrantName, ordinal } from './wording.js';
 
 const STEPS = 3;
 const MOST_NAMED_BESIDE = 5;
 
-/** The first three of an event that is over. Entrants who share a rank stand equally high. */
+/** The first three of an event that is over, if somebody has played. Entrants who share a rank stand equally high. */
 export function createPodium() {
   const element = h('div', { class: 'podium' });
-  let drawn = '';
 
-  /**
-   * @param {EventView} view
-   * @returns {Element | null} Nothing unless it is over, and somebody has played.
-   */
+  /** @param {import('../wire.js').EventView} view */
   function show({ status, standings }) {
     const placed = standings.filter((row) => row.rank <= STEPS && row.won + row.tied + row.lost > 0);
     if (status !== 'over' || !placed.length) return null;
-    if (drawn === JSON.stringify(placed)) return element;
-    drawn = JSON.stringify(placed);
     const steps = placed.slice(0, STEPS).map((row) =>
       h(
         'li',
@@ -28,9 +22,9 @@ export function createPodium() {
       ),
     );
     const others = placed.slice(STEPS);
-    element.replaceChildren(h('ol', { 'aria-label': 'The podium' }, ...steps));
     const named = others.length > MOST_NAMED_BESIDE ? [counted(others.length, 'other')] : others.flatMap((row, index) => [index > 0 && ', ', ...entrantName(row)]);
-    if (others.length) element.append(h('p', { class: 'hint' }, `Also ${ordinal(others[0].rank)}: `, ...named));
+    const also = others.length > 0 && h('p', { class: 'hint' }, `Also ${ordinal(others[0].rank)}: `, ...named);
+    setText(element, h('ol', { 'aria-label': 'The podium' }, ...steps), also);
     return element;
   }
 

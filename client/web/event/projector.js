@@ -1,14 +1,15 @@
-import { button, h, isolated, mount, setChildren, setText } from '../ui/dom.js';
-import { localOnlyWarning } from '../ui/qr-code.js';
+import { counted } from '../game/wording.js';
+import { findJoining } from '../online/joining.js';
+import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { createBoards } from './boards.js';
 import { isOpenForEntry } from './entry.js';
-import { findJoining } from './joining.js';
+import { createHeading } from './heading.js';
 import { createPodium } from './podium.js';
 import { activityOf } from './standings.js';
-import { counted, entrantName, progressText, stageText, termsText } from './wording.js';
+import { entrantName, stageText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
-/** @import { Joining } from './joining.js' */
+/** @import { Joining } from '../online/joining.js' */
 
 const BOARDS = 4;
 /** The list is one column up to `LONGEST_SINGLE` names and then two, with room for a whole class. */
@@ -22,18 +23,14 @@ const MOST_NAMES = 32;
  * @param {() => void} redraw
  */
 export function createProjector(attendance, redraw) {
-  const joining = findJoining(attendance.code, redraw);
-  // On a page with a board, an `h1` is the winner's alone.
-  const title = h('div', { class: 'title', role: 'heading', 'aria-level': 1 });
-  const terms = h('p', { class: 'hint' });
-  const progress = h('p', { class: 'progress', role: 'timer' });
-  const head = h('div', { class: 'slide-head' }, h('div', {}, title, terms), progress);
+  const joining = findJoining(attendance.signal, `/e/${attendance.code}`, redraw);
+  const heading = createHeading(attendance);
+  const head = h('div', { class: 'slide-head' }, h('div', {}, heading.title, heading.terms), heading.progress);
   const list = h('ol', { class: 'roll' });
   const podium = createPodium();
-  const boards = createBoards(attendance.connection, BOARDS, redraw);
+  const boards = createBoards(attendance, BOARDS, redraw);
   const [address, code, steps] = [h('b'), h('p', { class: 'code' }), h('div')];
   const instruction = h('p', {}, 'Scan this, or enter the code at ', address);
-  const warning = localOnlyWarning('To let others enter');
   const invitation = h('div', { class: 'welcome' });
   const between = h('p', { class: 'between' });
   const stage = h('div', { class: 'slide-stage' });
@@ -48,9 +45,8 @@ export function createProjector(attendance, redraw) {
   function show(view) {
     const ways = joining();
     const isWaiting = view.status === 'waiting';
-    const part = view.entrants > MOST_NAMES && `${isWaiting ? 'First' : 'Top'} ${MOST_NAMES} of `;
-    setText(title, isolated(view.name));
-    setText(terms, part, counted(view.entrants, 'entrant'), ' · ', termsText(view));
+    const part = view.entrants > MOST_NAMES ? `${isWaiting ? 'First' : 'Top'} ${MOST_NAMES} of ` : '';
+    heading.show(view, `${part}${counted(view.entrants, 'entrant')} · `);
     setText(status, ...stageText(view));
     setText(late, 'Join at ', h('b', {}, new URL(ways.url).host), ' with the code ', h('b', {}, ways.code));
     showNames(view);
@@ -58,8 +54,6 @@ export function createProjector(attendance, redraw) {
     setChildren(stage, [feature]);
     setChildren(foot, [status, isOpenForEntry(view) && feature !== invitation && late, fullScreen]);
     element.dataset.status = view.status;
-    tick();
-    document.title = `${view.name} · Connect Four`;
     if (!element.isConnected) mount(element);
   }
 
@@ -76,7 +70,7 @@ export function createProjector(attendance, redraw) {
     }
     setText(address, new URL(ways.url).host);
     setText(code, ways.code);
-    setChildren(steps, [instruction, code, ways.localOnly && warning]);
+    setChildren(steps, [instruction, code, ways.warning]);
     setChildren(invitation, [ways.qr, steps]);
     return invitation;
   }
@@ -105,9 +99,5 @@ export function createProjector(attendance, redraw) {
     );
   }
 
-  function tick() {
-    if (attendance.view) setText(progress, progressText(attendance.view, attendance.elapsedMs));
-  }
-
-  return { show, tick, boards };
+  return { show, boards };
 }

@@ -1,17 +1,17 @@
+import { counted } from '../game/wording.js';
 import { createGameList } from '../online/game-list.js';
 import { ask } from '../ui/api.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
+import { errorLine } from '../ui/forms.js';
 import { notify } from '../ui/notices.js';
 import { crossTable, isVoid, pointsOf } from './cross-table.js';
-import { counted, entrantName } from './wording.js';
+import { createThrottle } from './fetching.js';
+import { entrantName } from './wording.js';
 /** @import { Entry } from '../online/game-list.js' */
 /** @import { Answer } from '../ui/api.js' */
 /** @import { EventGame, EventGames, EventRow, EventView } from '../wire.js' */
 
-/** @typedef {{ standings: EventRow[], games: EventGame[] }} Results */
-
 const GAMES_AT_A_TIME = 20;
-const FETCH_EVERY_MS = 5000;
 /** A longer list is fetched only when the reader asks for it. A round robin's is never longer. */
 const MOST_UNASKED = 1000;
 /** @type {Record<string, string | undefined>} */
@@ -20,10 +20,11 @@ const HOW_ENDED = { resign: 'resigned', time: 'on time', abandoned: 'forfeited' 
 /**
  * Every game with its replay, a round robin's cross table, and the downloads. While the event runs they
  * wait for a click, so that a room full of phones does not fetch them after each game.
- * @param {string} code
+ * @param {import('./attendance.js').Attendance} attendance
+ * @param {(view: EventView) => EventRow[] | undefined} everyone
  * @param {() => void} redraw
  */
-export function createResults(code, redraw) {
+export function createResults({ signal, code }, everyone, redraw) {
   const list = createGameList('Games');
   const whose = h('select', { id: 'whose', onchange: () => showGames(GAMES_AT_A_TIME) });
   const more = button('Show more games', () => showGames(most + 5 * GAMES_AT_A_TIME), 'quiet');
@@ -32,18 +33,16 @@ export function createResults(code, redraw) {
   const frame = h('div', { class: 'sideways', tabindex: 0, role: 'group', 'aria-label': 'The cross table, which may scroll sideways' });
   const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game.'));
   const open = button('Show the games', unfold);
-  const problem = h('p', { class: 'error', role: 'alert' });
+  const problem = errorLine();
   const download = (/** @type {string} */ name, /** @type {string} */ text) => h('a', { class: 'button', href: `/api/events/${code}/${name}.csv`, download: true }, text);
   const downloads = h('div', { class: 'row even' }, download('standings', 'Standings (CSV)'), download('games', 'Games (CSV)'));
   const element = h('div', { class: 'stack' });
-  /** @type {Results | null} */
-  let loaded = null;
-  /** What the view said when the games were last fetched. */
-  let loadedAt = '';
-  /** The view at which the names were last fetched. @type {EventView | null} */
-  let namedAt = null;
+  const throttled = createThrottle(signal, redraw);
+  /** The games, and what the view said when they were fetched. @type {{ games: EventGame[], at: string } | undefined} */
+  let loaded;
+  /** What is drawn: those games, and the names in them. @type {{ games: EventGame[], standings: EventRow[] } | undefined} */
+  let drawn;
   let isAsked = false;
-  let isFetching = false;
   let most = GAMES_AT_A_TIME;
   let hasGamesToCome = false;
 
@@ -56,16 +55,12 @@ export function createResults(code, redraw) {
     const isSmall = view.games <= MOST_UNASKED;
     const progress = JSON.stringify([view.status, view.games, view.playing, view.entrants]);
     const isWanted = isSmall ? isAsked || view.status === 'over' : isAsked && (!loaded || view.status === 'over');
-    const isPartial = view.standings.length < view.entrants;
-    // A name can be erased at any time, and the socket brings only the top of a large event.
-    if (isWanted && view.games && progress !== loadedAt) refresh(view, progress);
-    else if (loaded && isPartial && namedAt !== view) refresh(view, loadedAt);
-    if (loaded && !isPartial && namesIn(view.standings) !== namesIn(loaded.standings)) draw({ ...loaded, standings: view.standings });
-    const hadFocus = document.activeElement === open;
+    if (isWanted && view.games && progress !== loaded?.at) throttled(() => refresh(progress));
+    const standings = loaded && everyone(view);
+    if (loaded && standings && (loaded.games !== drawn?.games || namesIn(standings) !== namesIn(drawn.standings))) draw(loaded.games, standings);
     setText(open, isWanted ? 'Loading the games…' : view.format === 'arena' ? 'Show the games' : 'Show the cross table and games');
-    const cards = loaded ? [view.format === 'round_robin' && crossCard, gamesCard] : [open];
-    setChildren(element, [hasDownloads && downloads, Boolean(problem.textContent) && problem, ...cards]);
-    if (hadFocus && loaded) list.element.focus({ preventScroll: true });
+    const cards = drawn ? [view.format === 'round_robin' && crossCard, gamesCard] : [open];
+    setChildren(element, [hasDownloads && downloads, Boolean(problem.textContent) && problem, ...cards], list.element);
     return view.games > 0 && element;
   }
 
@@ -84,28 +79,19 @@ export function createResults(code, redraw) {
     redraw();
   }
 
-  /**
-   * @param {EventView} view
-   * @param {string} progress The games are fetched only if it is new.
-   */
-  async function refresh(view, progress) {
-    if (isFetching) return;
-    isFetching = true;
-    const answer = await fetchAll(code, progress === loadedAt ? loaded?.games : undefined);
+  /** @param {string} at */
+  async function refresh(at) {
+    const answer = await fetchGames(code);
     setText(problem, !answer.ok && `${answer.message} Trying again…`);
-    if (answer.ok) {
-      [loadedAt, namedAt] = [progress, view];
-      draw(answer.body);
-    }
-    redraw();
-    await new Promise((resolve) => setTimeout(resolve, FETCH_EVERY_MS));
-    isFetching = false;
-    redraw();
+    if (answer.ok) loaded = { games: answer.body, at };
   }
 
-  /** @param {Results} results */
-  function draw(results) {
-    const { standings, games } = (loaded = results);
+  /**
+   * @param {EventGame[]} games
+   * @param {EventRow[]} standings
+   */
+  function draw(games, standings) {
+    drawn = { games, standings };
     if (games.some((game) => game.round)) frame.replaceChildren(crossTable(standings, games));
     const byName = [...standings].sort((one, other) => one.name.localeCompare(other.name));
     const options = [h('option', { value: 0 }, 'Everyone'), ...byName.map((row) => h('option', { value: row.entrant, selected: row.entrant === Number(whose.value) }, row.name))];
@@ -116,15 +102,13 @@ export function createResults(code, redraw) {
 
   /** @param {number} count */
   function showGames(count) {
-    if (!loaded) return;
+    if (!drawn) return;
     most = count;
-    const rows = new Map(loaded.standings.map((row) => [row.entrant, row]));
+    const rows = new Map(drawn.standings.map((row) => [row.entrant, row]));
     const chosen = Number(whose.value);
-    const games = loaded.games.filter((game) => !chosen || game.entrants.includes(chosen)).reverse();
-    const hadFocus = document.activeElement === more;
+    const games = drawn.games.filter((game) => !chosen || game.entrants.includes(chosen)).reverse();
     list.show(games.slice(0, most).map((game) => gameEntry(game, rows)), 'None yet.');
-    setChildren(gamesCard, [filter, list.element, games.length > most && more]);
-    if (hadFocus && !more.isConnected) list.element.focus({ preventScroll: true });
+    setChildren(gamesCard, [filter, list.element, games.length > most && more], list.element);
   }
 
   return { show };
@@ -137,23 +121,18 @@ function namesIn(standings) {
 
 /**
  * @param {string} code
- * @param {EventGame[]} [known] Games that need not be fetched again.
- * @returns {Promise<Answer<Results>>}
+ * @returns {Promise<Answer<EventGame[]>>}
  */
-async function fetchAll(code, known) {
-  const games = known ?? [];
-  for (let query = ''; !known; ) {
+async function fetchGames(code) {
+  const games = [];
+  for (let query = ''; ; ) {
     /** @type {Answer<EventGames>} */
     const page = await ask(`/api/events/${code}/games${query}`);
     if (!page.ok) return page;
     games.push(...page.body.games);
-    if (!page.body.next) break;
+    if (!page.body.next) return { ok: true, body: games };
     query = `?before=${encodeURIComponent(page.body.next)}`;
   }
-  // These come second, so that they have everyone who is in a game.
-  /** @type {Answer<EventView>} */
-  const view = await ask(`/api/events/${code}`);
-  return view.ok ? { ok: true, body: { standings: view.body.standings, games } } : view;
 }
 
 /**

@@ -1,18 +1,16 @@
-import { ask } from '../ui/api.js';
+import { counted } from '../game/wording.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
-import { reportLimit } from '../ui/notices.js';
-import { counted, entrantName } from './wording.js';
+import { entrantName } from './wording.js';
 /** @import { EventRow, EventView } from '../wire.js' */
 
 const SHOWN_AT_FIRST = 12;
-const FULL_LIST_EVERY_MS = 5000;
 
 /**
  * The card with the entrants: who has come before the start, and the standings after it.
- * @param {string} code
+ * @param {(view: EventView) => EventRow[] | undefined} everyone
  * @param {() => void} redraw
  */
-export function createStandings(code, redraw) {
+export function createStandings(everyone, redraw) {
   const [title, count] = [h('h2', { id: 'standings' }), h('span', { class: 'hint' })];
   const head = h('div', { class: 'head' }, title, count);
   const column = (/** @type {string} */ name, /** @type {string} */ text) => h('th', { scope: 'col', class: name }, text);
@@ -26,48 +24,26 @@ export function createStandings(code, redraw) {
   /** @type {Map<number, ReturnType<typeof createRow>>} */
   let rows = new Map();
   let isUnfolded = false;
-  /** The socket brings only the top of a large event. This is all of it, and the view at which it was asked for. @type {{ rows: EventRow[], at?: EventView }} */
-  const full = { rows: [] };
-  let isFetching = false;
 
   /**
    * @param {EventView} view
    * @param {((row: EventRow) => void) | null} remove Only the organiser has it.
    */
   function show(view, remove) {
-    const isPartial = view.standings.length < view.entrants;
-    if (isUnfolded && isPartial && full.at !== view) fetchFull(view);
-    const all = isUnfolded && isPartial && full.rows.length ? full.rows : view.standings;
+    const all = (isUnfolded && everyone(view)) || view.standings;
     const listed = all.filter((row, index) => isUnfolded || remove || index < SHOWN_AT_FIRST || row.entrant === view.you?.entrant);
     const isScored = view.status !== 'waiting';
-    const focused = document.activeElement;
     rows = new Map(listed.map(({ entrant }) => [entrant, rows.get(entrant) ?? createRow()]));
     setText(title, { waiting: 'Entrants', running: 'Standings', over: 'Final standings' }[view.status] ?? 'Standings');
     setText(count, counted(view.entrants, 'entrant'), isScored && ` · ${counted(view.games, 'game')}`);
     setChildren(header, [...(isScored ? Object.values(columns) : [columns.name]), remove && removal]);
-    setChildren(body, listed.map((row) => rows.get(row.entrant)?.show(row, { isScored, isOwn: row.entrant === view.you?.entrant, remove })));
-    setChildren(element, [head, listed.length ? table : empty, listed.length < view.entrants && !isUnfolded && showAll]);
-    // A row that changes places is taken out of the document for a moment.
-    if (focused instanceof HTMLElement && focused !== document.activeElement) (focused.isConnected ? focused : table).focus({ preventScroll: true });
+    setChildren(body, listed.map((row) => rows.get(row.entrant)?.show(row, { isScored, isOwn: row.entrant === view.you?.entrant, remove })), table);
+    setChildren(element, [head, listed.length ? table : empty, listed.length < view.entrants && !isUnfolded && showAll], table);
     return element;
   }
 
   function unfold() {
     isUnfolded = true;
-    redraw();
-  }
-
-  /** @param {EventView} view */
-  async function fetchFull(view) {
-    if (isFetching) return;
-    isFetching = true;
-    /** @type {import('../ui/api.js').Answer<EventView>} */
-    const answer = await ask(`/api/events/${code}`);
-    reportLimit(answer);
-    if (answer.ok) Object.assign(full, { rows: answer.body.standings, at: view });
-    redraw();
-    await new Promise((resolve) => setTimeout(resolve, FULL_LIST_EVERY_MS));
-    isFetching = false;
     redraw();
   }
 

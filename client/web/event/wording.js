@@ -1,8 +1,7 @@
 // What an event's view means, in words.
-import { shownName } from '../game/names.js';
-import { describeClock, formatSeconds, secondsLeft } from '../online/clocks.js';
-import { botMark } from '../ui/bot-mark.js';
-import { isolated } from '../ui/dom.js';
+import { markedName, shownName } from '../game/names.js';
+import { describeClock, describeLength, formatSeconds } from '../online/clocks.js';
+/** @import { Reading } from '../online/reading.js' */
 /** @import { Child } from '../ui/dom.js' */
 /** @import { EventRow, EventView, You } from '../wire.js' */
 
@@ -21,15 +20,6 @@ const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = { one: 'st', two: 'nd', few: 'rd' };
 
-/**
- * "1 game", "1,200 games".
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** @param {number} rank */
 export function ordinal(rank) {
   return rank + (ENDINGS[ORDINALS.select(rank)] ?? 'th');
@@ -41,7 +31,7 @@ export function ordinal(rank) {
  * @returns {Child[]}
  */
 export function entrantName(row) {
-  return [...botMark(row?.bot), isolated(shownName(row?.name ?? 'Guest'))];
+  return markedName(shownName(row?.name ?? 'Guest'), row?.bot);
 }
 
 /**
@@ -49,29 +39,28 @@ export function entrantName(row) {
  * @param {EventView} view
  */
 export function termsText({ format, duration_s: length, clock }) {
-  const arena = length && length % 60 ? `Arena of ${length} s` : `Arena of ${(length ?? 0) / 60} min`;
-  return `${format === 'arena' ? arena : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
+  return `${format === 'arena' ? `Arena of ${describeLength(length ?? 0)}` : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
 }
 
 /**
  * How far the event has come: the time left, or the round.
- * @param {EventView} view
- * @param {number} elapsedMs Since the view arrived.
+ * @param {Reading<EventView>} reading
  */
-export function progressText({ status, finishing, ends_in_ms: endsInMs, round, rounds }, elapsedMs) {
+export function progressText(reading) {
+  const { status, finishing, ends_in_ms: endsInMs, round, rounds } = reading.state;
   if (status !== 'running') return status === 'over' ? 'Finished' : 'Not started';
   if (finishing) return 'Last games';
   if (round) return `Round ${round} of ${rounds}`;
-  return `${formatSeconds(secondsLeft(endsInMs, elapsedMs))} left`;
+  return `${formatSeconds(reading.secondsLeft(endsInMs))} left`;
 }
 
 /**
  * When an entrant's rest ends, or their wait for a limit, if either is running.
- * @param {You} you
- * @param {number} elapsedMs Since the view arrived.
+ * @param {Reading<EventView>} reading
  */
-export function restText({ waiting, rest_ms: restMs }, elapsedMs) {
-  const seconds = secondsLeft(restMs, elapsedMs);
+export function restText(reading) {
+  const { waiting, rest_ms: restMs } = reading.state.you ?? {};
+  const seconds = reading.secondsLeft(restMs);
   return seconds > 0 && `The ${waiting === 'rate_limit' ? 'wait' : 'rest'} ends in ${seconds > 60 ? formatSeconds(seconds) : `${seconds} s`}.`;
 }
 

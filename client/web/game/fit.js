@@ -1,5 +1,6 @@
 // Keeps the board and every open question in the window. The styles say how large a cell should be.
 // How much height the words around the board leave for it, only a measurement can tell.
+import { onResize } from '../ui/lifetime.js';
 
 /** From the roomiest, each with the cell size below which the next is tried. styles/fit.css draws them. */
 const ARRANGEMENTS = [
@@ -17,21 +18,15 @@ const { body, documentElement: root } = document;
 
 /**
  * Fits the screen again whenever the window or one of its parts changes size.
+ * @param {AbortSignal} signal
  * @param {Record<'lead' | 'stage' | 'toolbar' | 'questions', HTMLElement>} parts
  * @returns {() => void} Fits it now.
  */
-export function keepFitted({ lead, stage, toolbar, questions }) {
-  // An observer must not resize what it observes, so the work waits for the next frame.
-  const observer = new ResizeObserver(() => requestAnimationFrame(fit));
-  for (const part of [lead, toolbar, questions, body]) observer.observe(part);
-  addEventListener('resize', fit);
+export function keepFitted(signal, { lead, stage, toolbar, questions }) {
+  onResize(signal, [lead, toolbar, questions, body], fit);
   return fit;
 
   function fit() {
-    if (!stage.isConnected) {
-      observer.disconnect();
-      return removeEventListener('resize', fit);
-    }
     body.style.setProperty('--scrollbar', `${innerWidth - root.clientWidth}px`);
     for (const { name, leastCell } of ARRANGEMENTS) {
       body.dataset.fit = name;

@@ -1,4 +1,5 @@
 // People choose their own names, so a name alone may not say who is meant.
+import { h, isolated } from '../ui/dom.js';
 
 /** The words that the pages use for the reader, for a seat, and for someone with no name. */
 const RESERVED = /^(your?( |$)|player ?\d|guest$|free seat$|$)/;
@@ -21,6 +22,15 @@ export function isAmbiguous(name, other) {
 export function shownName(name) {
   if (name === 'Guest' || !name.replace(INVISIBLE, '').trim()) return 'Guest';
   return RESERVED.test(asRead(name)) || mixesScripts(name) ? `“${name}”` : name;
+}
+
+/**
+ * A name with the mark of a bot before it, where no long name can push that out of view. No name can imitate its look.
+ * @param {string} shown As `shownName` gives it.
+ * @param {boolean} [isBot]
+ */
+export function markedName(shown, isBot) {
+  return [...(isBot ? [h('span', { class: 'bot' }, 'Bot'), ' '] : []), isolated(shown)];
 }
 
 /** @param {string} name */

@@ -1,5 +1,5 @@
 // The Rust rules, for pages that have no server to judge their game.
-import { download } from '../ui/download.js';
+import { downloadFile } from '../ui/download.js';
 import { default as instantiate, isOver, problem, winner, winningCells } from '../wasm/rules.js';
 /** @import { Cell, GameResult, Seat } from '../wire.js' */
 
@@ -19,9 +19,9 @@ const TOO_OLD = 'This browser is too old for this page, or has WebAssembly turne
 export async function loadRules() {
   if (!(await runsWebAssembly())) throw new Error(TOO_OLD);
   try {
-    await instantiate({ module_or_path: await download(new URL('../wasm/rules_bg.wasm', import.meta.url)) });
-  } catch (cause) {
-    throw new Error('The rules could not be loaded. Check your connection.', { cause });
+    await instantiate({ module_or_path: await downloadFile(new URL('../wasm/rules_bg.wasm', import.meta.url)) });
+  } catch (/** @type {any} */ cause) {
+    throw new Error(`The rules could not be loaded. ${cause.advice ?? 'Check your connection.'}`, { cause });
   }
   return { problem, result };
 }

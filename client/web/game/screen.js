@@ -38,10 +38,11 @@ import { subject } from './wording.js';
 /**
  * The layout of every page with a board. From one view to the next it speaks and sounds what has
  * changed, and keeps the focus on the page.
+ * @param {AbortSignal} signal
  * @param {import('../board/controls.js').ControlOptions} [options]
  */
-export function createScreen(options) {
-  const board = createBoard(options);
+export function createScreen(signal, options) {
+  const board = createBoard(signal, options);
   const cards = [createSeatCard(1), createSeatCard(2)];
   const seats = h('div', { class: 'seats' }, ...cards.map((card) => card.element));
   const status = h('p', { class: 'status', role: 'status', tabindex: -1 });
@@ -54,7 +55,7 @@ export function createScreen(options) {
   const questions = h('div', { class: 'questions' });
   showNavigation();
   mount(h('div', { class: 'game' }, lead, h('div', { class: 'table' }, stage, toolbar), questions, panels));
-  const fit = keepFitted({ lead, stage, toolbar, questions });
+  const fit = keepFitted(signal, { lead, stage, toolbar, questions });
 
   /** @type {{ moves: string, over: boolean } | null} */
   let before = null;

@@ -1,5 +1,5 @@
-import { botMark } from '../ui/bot-mark.js';
-import { h, isolated, setChildren, setText } from '../ui/dom.js';
+import { h, setChildren, setText } from '../ui/dom.js';
+import { markedName } from './names.js';
 /** @import { Seat } from '../wire.js' */
 
 /**
@@ -31,7 +31,7 @@ export function createSeatCard(seat) {
    * @param {boolean} toMove
    */
   function show(view, toMove) {
-    setText(name, ...botMark(view.isBot), isolated(view.name));
+    setText(name, ...markedName(view.name, view.isBot));
     name.title = view.name;
     setText(note, view.note);
     setText(score, h('span', { class: 'unseen' }, 'Score: '), String(view.wins));

@@ -3,9 +3,10 @@ import { iconButton } from '../ui/icons.js';
 
 /**
  * Buttons, and the arrow, Home and End keys, that step through a game.
+ * @param {AbortSignal} signal
  * @param {(ply: number) => void} onStep Gets the number of discs to show.
  */
-export function createStepper(onStep) {
+export function createStepper(signal, onStep) {
   let ply = 0;
   let length = 0;
   /** @type {Record<string, (() => number) | undefined>} */
@@ -22,7 +23,7 @@ export function createStepper(onStep) {
   );
 
   // Ahead of the board's own use of the arrows, which keeps them while a drop button has the focus.
-  document.addEventListener('keydown', press, { capture: true });
+  document.addEventListener('keydown', press, { capture: true, signal });
 
   /** @param {KeyboardEvent} event */
   function press(event) {

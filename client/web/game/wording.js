@@ -1,4 +1,4 @@
-// The sentences of the status line.
+// The sentences of the status line, and words that pages share.
 import { isolated } from '../ui/dom.js';
 import { isAmbiguous } from './names.js';
 /** @import { Child } from '../ui/dom.js' */
@@ -63,6 +63,15 @@ export function resultText({ winner, reason }, people = {}) {
   if (!winner) return [WITHOUT_WINNER[reason] ?? 'The game is over'];
   const youLeft = reason === 'abandoned' && people.you === otherSeat(winner);
   return [subject(winner, people), ` won${youLeft ? ' after you stopped playing' : (HOW_WON[reason] ?? '')}`];
+}
+
+/**
+ * "1 game", "1,200 games".
+ * @param {number} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /**

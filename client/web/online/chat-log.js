@@ -1,5 +1,4 @@
-import { isAmbiguous, shownName } from '../game/names.js';
-import { botMark } from '../ui/bot-mark.js';
+import { isAmbiguous, markedName, shownName } from '../game/names.js';
 import { h, isolated, setChildren } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 /** @import { ChatLine } from '../wire.js' */
@@ -25,7 +24,9 @@ export function createChatLog(session, unreadChanged) {
   let muted = false;
   let following = true;
   let lastTop = 0;
-  new ResizeObserver(follow).observe(element);
+  const sizes = new ResizeObserver(follow);
+  sizes.observe(element);
+  session.signal.addEventListener('abort', () => [watcher, sizes].forEach((observer) => observer.disconnect()));
 
   /**
    * @param {ChatLine} line
@@ -35,7 +36,7 @@ export function createChatLog(session, unreadChanged) {
     const own = Boolean(line.seat) && line.seat === session.seat;
     if (line.seat) heard = [...heard, line].slice(-LINES_KEPT);
     if (muted && !own && session.seat) return;
-    const label = h('b', {}, ...botMark(line.seat ? session.state?.bots?.[line.seat - 1] : false), isolated(shownName(line.name)));
+    const label = h('b', {}, ...markedName(shownName(line.name), line.seat ? session.state?.bots?.[line.seat - 1] : false));
     const role = roleOf(line, own);
     const entry = { line, own, element: h('p', {}, label, role && h('small', {}, ` (${role})`), ' ', isolated(line.text)) };
     entries = [...entries, entry].slice(-LINES_KEPT);

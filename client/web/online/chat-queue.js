@@ -1,3 +1,4 @@
+import { sleep } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 /** @import { Session } from './session.js' */
@@ -46,7 +47,7 @@ export function createChatQueue(session, { changed, returned }) {
     line.tried = refusal.code === 'unavailable';
     delay = refusal.message;
     keep(lines);
-    await new Promise((resolve) => setTimeout(resolve, refusal.retry_after_ms ?? RETRY_MS));
+    await sleep(session.signal, refusal.retry_after_ms ?? RETRY_MS);
   }
 
   /**

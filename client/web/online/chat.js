@@ -1,9 +1,9 @@
 import { h, isolated, setChildren, setText } from '../ui/dom.js';
+import { createForm, errorLine, limitLength } from '../ui/forms.js';
 import { load, save } from '../ui/storage.js';
 import { createChatLog } from './chat-log.js';
 import { createChatQueue } from './chat-queue.js';
 import { isChatMuted, muteChat } from './memory.js';
-import { limitLength } from './name-field.js';
 /** @import { Session } from './session.js' */
 
 const LONGEST_LINE = 200;
@@ -18,9 +18,9 @@ export function createChat(session, unreadChanged) {
   const log = createChatLog(session, unreadChanged);
   const queue = createChatQueue(session, { changed: drawUnsent, returned: (text) => setDraft(`${text} ${input.value}`.trim()) });
   const unsent = h('div', { class: 'unsent' });
-  const delay = h('p', { class: 'error', role: 'alert' });
+  const delay = errorLine();
   const input = h('input', { 'aria-label': 'Message', dir: 'auto', enterkeyhint: 'send' });
-  const form = h('form', { class: 'row', onsubmit }, input, h('button', {}, 'Send'));
+  const form = createForm('row', send, input, h('button', {}, 'Send'));
   const mute = h('button', { class: 'quiet', onclick: toggleMute });
   const title = h('h2');
   const head = h('div', { class: 'head' }, title, mute);
@@ -61,9 +61,7 @@ export function createChat(session, unreadChanged) {
     save(draftKey, text, 'sessionStorage');
   }
 
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
+  function send() {
     const text = input.value.trim();
     setDraft('');
     if (text) queue.add(text);

@@ -1,3 +1,4 @@
+import { sleep } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 import { progress } from './progress.js';
@@ -83,13 +84,13 @@ export class Commands {
     return true;
   }
 
-  /** Forgets what the latest state shows to be done. */
-  review() {
+  /**
+   * Forgets what the latest state shows to be done.
+   * @param {boolean} isEntry On a new socket, it repeats what the old one may have lost.
+   */
+  review(isEntry) {
     if (this.#unconfirmed.length) this.#keep(this.#unconfirmed.filter((entry) => this.#progress(entry) !== 'done'));
-  }
-
-  /** On a new socket, repeats what the old one may have lost. */
-  repeat() {
+    if (!isEntry) return;
     for (const entry of this.#unconfirmed) {
       if (this.#progress(entry) === 'overtaken') this.#close(entry, overtaken(entry.command));
       else if (Math.abs(Date.now() - entry.sentAt) >= PATIENCE_MS) this.#close(entry, unconfirmed(entry.command));
@@ -99,7 +100,7 @@ export class Commands {
 
   /** @param {Unconfirmed} entry */
   async #transmit(entry) {
-    setTimeout(() => this.#close(entry, unconfirmed(entry.command)), entry.sentAt + PATIENCE_MS - Date.now());
+    sleep(this.#session.signal, entry.sentAt + PATIENCE_MS - Date.now()).then(() => this.#close(entry, unconfirmed(entry.command)));
     const { lost, refusal } = await this.#session.request(entry.command);
     if (!lost) this.#close(entry, refusal && explain(entry.command, refusal));
   }
@@ -133,8 +134,7 @@ export class Commands {
  * @param {ErrorReply} refusal
  */
 function explain(command, { code, message }) {
-  if (code === 'stale' || code === 'no_offer' || code === 'not_playing') return overtaken(command);
-  return message;
+  return code === 'stale' || code === 'no_offer' || code === 'not_playing' ? overtaken(command) : message;
 }
 
 /** @param {Command} command */

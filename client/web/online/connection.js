@@ -1,4 +1,5 @@
 import { sentence } from '../ui/api.js';
+import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { Receipts } from './receipts.js';
 /** @import { ErrorReply, Request, ServerMessage } from '../wire.js' */
@@ -16,9 +17,9 @@ const LONGEST_RETRY_MS = 3000;
 
 /**
  * @typedef {object} Listener
- * @property {() => void} opened A new socket is open, and is in no room.
- * @property {(message: ServerMessage) => void} received All but pongs and errors.
- * @property {(refused?: string) => void} lost With a sentence for the reader, if the server has refused the socket.
+ * @property {() => void} [opened] A new socket is open, and is in no room.
+ * @property {(message: ServerMessage) => void} [received] All but pongs and errors.
+ * @property {(refused?: string) => void} [lost] With a sentence for the reader, if the server has refused the socket.
  * @property {() => void} [leaving] The page is going away, and this is its last chance to send.
  */
 
@@ -26,27 +27,42 @@ const LONGEST_RETRY_MS = 3000;
  * A socket to the server that replaces itself when it closes or falls silent.
  *
  * The wait for an answer starts when the ping is sent, so the late timers of a hidden tab delay the
- * check but never fail it. Nothing is queued: the listener says again what still applies.
+ * check but never fail it. Nothing is queued: a listener says again what still applies.
  */
 export class Connection {
   /** @type {WebSocket | null} */
   #socket = null;
   #receipts = new Receipts();
-  #timer = 0;
+  #events = new EventTarget();
+  /** One thing is awaited at a time. */
+  #timer;
   #failures = 0;
 
-  /** @param {Listener} listener */
-  constructor(listener) {
-    this.listener = listener;
-    document.addEventListener('visibilitychange', () => document.hidden || this.#probe());
-    for (const change of ['online', 'offline']) addEventListener(change, () => this.#probe());
-    addEventListener('pageshow', (event) => event.persisted && this.#probe());
-    addEventListener('pagehide', (event) => {
-      this.listener.leaving?.();
+  /** @param {AbortSignal} signal */
+  constructor(signal) {
+    const leave = (/** @type {PageTransitionEvent} */ event) => {
+      this.#tell('leaving');
       // A page kept for the Back button would otherwise hold its seat as if someone were there.
       if (event.persisted) this.replace();
-    });
+    };
+    document.addEventListener('visibilitychange', () => document.hidden || this.#probe(), { signal });
+    for (const change of ['online', 'offline']) addEventListener(change, () => this.#probe(), { signal });
+    addEventListener('pageshow', (event) => event.persisted && this.#probe(), { signal });
+    addEventListener('pagehide', leave, { signal });
+    signal.addEventListener('abort', () => this.#abandon());
+    this.#timer = new Timer(signal);
     this.#open();
+  }
+
+  /**
+   * Listeners hear in the order in which they came.
+   * @param {AbortSignal} signal
+   * @param {Listener} listener
+   */
+  listen(signal, listener) {
+    for (const [name, hear] of Object.entries(listener)) {
+      this.#events.addEventListener(name, (event) => hear(/** @type {CustomEvent} */ (event).detail ?? undefined), { signal });
+    }
   }
 
   get isOpen() {
@@ -66,7 +82,7 @@ export class Connection {
     return new Promise((settle) => {
       if (!this.isOpen) return settle({ lost: true });
       this.#write({ ...message, id: this.#receipts.expect(settle) });
-      this.#write({ type: 'ping', id: this.#receipts.expectPong() });
+      this.#write({ type: 'ping', id: this.#receipts.expect() });
     });
   }
 
@@ -78,31 +94,30 @@ export class Connection {
     this.#abandon();
     // The jitter spreads out a crowd that lost the same server.
     const backoff = Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2);
-    this.#after((refusal?.retry_after_ms ?? 0) + backoff, () => this.#open());
-    this.#receipts.loseAll();
-    this.listener.lost(refusal && `${refusal.message} Trying again…`);
+    this.#timer.set((refusal?.retry_after_ms ?? 0) + backoff, () => this.#open());
+    this.#tell('lost', refusal && `${refusal.message} Trying again…`);
   }
 
   /** Changes to a new socket at once. The server knows nothing of what the old one has said. */
   renew() {
     this.#abandon();
-    this.#receipts.loseAll();
     this.#open();
   }
 
   #abandon() {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;
+    this.#receipts.loseAll();
   }
 
   #open() {
     const socket = new WebSocket(`${location.origin.replace(/^http/, 'ws')}/ws`);
     this.#socket = socket;
-    this.#after(OPENING_MS, () => this.replace());
+    this.#timer.set(OPENING_MS, () => this.replace());
     socket.onclose = () => this.replace();
     socket.onopen = () => {
       this.#heard();
-      this.listener.opened();
+      this.#tell('opened');
     };
     socket.onmessage = ({ data }) => {
       this.#heard();
@@ -115,10 +130,10 @@ export class Connection {
     if (message.type === 'pong') return this.#receipts.pong();
     if (message.type !== 'error') {
       this.#failures = 0;
-      return this.listener.received(message);
+      return this.#tell('received', message);
     }
     const refusal = { ...message, message: sentence(message.message) };
-    if (typeof refusal.id === 'number') this.#receipts.refuse(refusal.id, refusal);
+    if (typeof refusal.id === 'number') this.#receipts.refuse(refusal);
     // A limit that answers no request has refused the socket itself.
     else if (refusal.retry_after_ms) this.replace(refusal);
     else notify(refusal.message);
@@ -130,7 +145,7 @@ export class Connection {
   }
 
   #heard() {
-    this.#after(SILENCE_MS, () => this.#ping(ANSWER_MS));
+    this.#timer.set(SILENCE_MS, () => this.#ping(ANSWER_MS));
   }
 
   /** A phone that wakes may hold a dead socket that still calls itself open. */
@@ -142,17 +157,15 @@ export class Connection {
   /** @param {number} patienceMs */
   #ping(patienceMs) {
     if (!this.isOpen) return;
-    this.#write({ type: 'ping', id: this.#receipts.expectPong() });
-    this.#after(patienceMs, () => this.replace());
+    this.#write({ type: 'ping', id: this.#receipts.expect() });
+    this.#timer.set(patienceMs, () => this.replace());
   }
 
   /**
-   * One thing is awaited at a time.
-   * @param {number} delayMs
-   * @param {() => void} action
+   * @param {keyof Listener} name
+   * @param {ServerMessage | string} [detail]
    */
-  #after(delayMs, action) {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(action, delayMs);
+  #tell(name, detail) {
+    this.#events.dispatchEvent(new CustomEvent(name, { detail }));
   }
 }

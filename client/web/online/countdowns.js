@@ -1,11 +1,11 @@
 // The waits that the server times, apart from the clocks: a first move, a claim, and its own outages.
 import { otherSeat, subject } from '../game/wording.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
+import { Timer } from '../ui/lifetime.js';
 import { announce } from '../ui/notices.js';
-import { secondsLeft } from './clocks.js';
 import { peopleOf } from './summary.js';
-/** @import { Child } from '../ui/dom.js' */
 /** @import { Seat, State } from '../wire.js' */
+/** @import { Commands } from './commands.js' */
 /** @import { Session } from './session.js' */
 
 const TICK_MS = 200;
@@ -13,13 +13,15 @@ const TICK_MS = 200;
 /**
  * The time for a first move, and the button that calls the game off until both have moved.
  * @param {Session} session
+ * @param {Commands} commands
  */
-export function createFirstMove(session) {
+export function createFirstMove(session, commands) {
   const text = h('p');
-  const callOff = button('Call off', () => session.commands.send({ type: 'abort' }));
+  const callOff = button('Call off', () => commands.send({ type: 'abort' }));
   const element = h('div', { class: 'card prompt' });
   const countdown = createCountdown(session, show);
-  const say = createSpeaker();
+  /** The game for which a screen reader has been told. @type {number | undefined} */
+  let told;
 
   function show() {
     const { state, seat } = session;
@@ -28,7 +30,8 @@ export function createFirstMove(session) {
     // The reader's move must also travel, and has only what is left after that.
     const seconds = countdown(firstMove && firstMove.in_ms - (mine ? session.roundTripMs : 0));
     if (!state || !firstMove) return null;
-    if (mine) say(state.game, `Make your first move within ${seconds} seconds.`);
+    if (mine && told !== state.game) announce(`Make your first move within ${seconds} seconds.`);
+    if (mine) told = state.game;
     const who = mine ? ['Make your first move'] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
     setText(text, ...who, ` within ${seconds}\u00a0s, or ${state.event ? 'lose the game' : 'the game is called off'}.`);
     setChildren(element, [text, seat && !state.event && callOff]);
@@ -47,14 +50,16 @@ export function createFirstMove(session) {
 /**
  * The countdown to a claim, against someone who has left or who does not move. The latter sees it too.
  * @param {Session} session
+ * @param {Commands} commands
  */
-export function createClaimPrompt(session) {
+export function createClaimPrompt(session, commands) {
   const text = h('p');
   const timer = h('p', { class: 'hint', role: 'timer' });
-  const claim = button('Claim the win', () => session.commands.send({ type: 'claim' }), 'primary');
+  const claim = button('Claim the win', () => commands.send({ type: 'claim' }), 'primary');
   const element = h('div', { class: 'card prompt' });
   const countdown = createCountdown(session, show);
-  const say = createSpeaker();
+  /** The position in which a screen reader has been told. */
+  let told = '';
 
   function show() {
     const { state, seat } = session;
@@ -70,7 +75,8 @@ export function createClaimPrompt(session) {
     } else {
       // For a moment after the reader's return, another node may still count them as away.
       if (!state.players[seat - 1]?.connected) return null;
-      say(`${state.game} ${state.moves}`, 'Move soon, or your opponent can claim the win.');
+      if (told !== `${state.game} ${state.moves}`) announce('Move soon, or your opponent can claim the win.');
+      told = `${state.game} ${state.moves}`;
       setText(text, 'You have not moved for a long time.');
       setText(timer, opponent(), ` can claim the win ${seconds ? `in ${seconds} s` : 'until you move'}.`);
       setChildren(element, [text, timer]);
@@ -112,21 +118,10 @@ export function createPauseNote() {
  * @param {() => void} tick
  */
 function createCountdown(session, tick) {
-  let timer = 0;
+  const timer = new Timer(session.signal);
   return (/** @type {number | null | undefined} */ waitMs) => {
-    clearTimeout(timer);
-    const seconds = secondsLeft(waitMs, session.elapsedMs);
-    if (seconds && !session.timeStands) timer = setTimeout(tick, TICK_MS);
+    const seconds = session.reading?.secondsLeft(waitMs) ?? 0;
+    if (seconds && !session.reading?.timeStands) timer.set(TICK_MS, tick);
     return seconds;
-  };
-}
-
-/** Gives the function that tells a screen reader something once for each occasion. */
-function createSpeaker() {
-  /** @type {unknown} */
-  let last;
-  return (/** @type {unknown} */ occasion, /** @type {Child} */ words) => {
-    if (occasion !== last) announce(words);
-    last = occasion;
   };
 }

@@ -23,14 +23,10 @@ export function createGameList(heading) {
    * @param {string} [whenEmpty]
    */
   function show(entries, whenEmpty = '') {
-    const focused = document.activeElement;
     rows = new Map(entries.map(({ href }) => [href, rows.get(href) ?? createRow(href)]));
-    setChildren(list, entries.map((entry) => rows.get(entry.href)?.show(entry)));
+    setChildren(list, entries.map((entry) => rows.get(entry.href)?.show(entry)), element);
     setText(empty, whenEmpty);
     setChildren(element, [title, entries.length ? list : empty]);
-    if (focused instanceof HTMLElement && focused !== document.activeElement) {
-      (focused.isConnected ? focused : element).focus({ preventScroll: true });
-    }
   }
 
   return { element, show };

@@ -1,7 +1,5 @@
 // A room of the lobby, as a row in a list of games.
-import { shownName } from '../game/names.js';
-import { botMark } from '../ui/bot-mark.js';
-import { isolated } from '../ui/dom.js';
+import { markedName, shownName } from '../game/names.js';
 import { describeClock } from './clocks.js';
 import { holdsSeat } from './memory.js';
 /** @import { Listing } from '../wire.js' */
@@ -26,6 +24,6 @@ export function publicGame(listing) {
 
 /** @param {Pick<import('../wire.js').State, 'players' | 'bots'>} room */
 export function playerNames({ players, bots }) {
-  const [first, second] = players.map((player, index) => player && [...botMark(bots?.[index]), isolated(shownName(player.name))]);
+  const [first, second] = players.map((player, index) => player && markedName(shownName(player.name), bots?.[index]));
   return [...(first ?? []), ...(second ? [' v ', ...second] : [])];
 }

@@ -1,20 +1,14 @@
 // This browser's name, seats and muted chats.
 import { shownName } from '../game/names.js';
+import '../player/migration.js';
 import { load, recall, remember, save } from '../ui/storage.js';
-/** @import { State } from '../wire.js' */
 
 /**
  * @typedef {object} HeldSeat
  * @property {string} room
  * @property {string} token
  * @property {string} [second] The other seat's token, where one person has taken both.
- * @property {boolean} over Whether the game was over when this browser last saw it.
- * @property {boolean} [given] Whether the server has been told whose it is. The first release had no players.
- */
-
-/**
- * A result that the first release noted.
- * @typedef {{ room: string, game: number, opponent: string, outcome: string }} PastGame
+ * @property {boolean} [given] Whether the server knows whose it is.
  */
 
 const SEATS_KEPT = 100;
@@ -36,40 +30,18 @@ export function spectatorName() {
 }
 
 /** Newest first. */
-export function heldSeats() {
+function heldSeats() {
   return load('seats', /** @type {HeldSeat[]} */ ([])).filter((seat) => typeof seat?.token === 'string');
-}
-
-/** Newest first. */
-export function pastGames() {
-  return load('games', /** @type {PastGame[]} */ ([])).filter((game) => typeof game?.opponent === 'string');
-}
-
-/** @param {{ room: string, game: number }[]} games Those that the server lists, or no longer has. */
-export function forgetPastGames(games) {
-  const all = pastGames();
-  const others = all.filter((past) => !games.some(({ room, game }) => room === past.room && game === past.game));
-  if (others.length < all.length) save('games', others);
 }
 
 /** Whether the server may have anything under this browser's key. */
 export function isKeyInUse() {
-  return load('keyInUse', false) || heldSeats().length > 0 || pastGames().length > 0;
+  return load('keyInUse', false);
 }
 
 export function noteKeyInUse() {
   save('keyInUse', true);
   dispatchEvent(new Event('keyinuse'));
-}
-
-export function seatsOfNoPlayer() {
-  return heldSeats().filter((seat) => !seat.given);
-}
-
-/** @param {string[]} rooms */
-export function noteSeatsGiven(rooms) {
-  noteKeyInUse();
-  save('seats', heldSeats().map((seat) => (rooms.includes(seat.room) ? { ...seat, given: true } : seat)));
 }
 
 /** @param {string[]} rooms The player's open rooms, on all their devices. */
@@ -116,7 +88,7 @@ export function keepToken(room, token) {
   noteKeyInUse();
   const seats = heldSeats();
   const held = seats.find((seat) => seat.room === room);
-  if (!held) save('seats', [{ room, token, over: false, given: true }, ...seats].slice(0, SEATS_KEPT));
+  if (!held) save('seats', [{ room, token, given: true }, ...seats].slice(0, SEATS_KEPT));
   else if (held.token !== token) save('seats', seats.map((seat) => (seat === held ? { ...held, second: token } : seat)));
 }
 
@@ -136,23 +108,9 @@ export function forgetRoom(room) {
   if (holdsSeat(room)) save('seats', heldSeats().filter((seat) => seat.room !== room));
 }
 
-/**
- * Notes whether a room's game is over, for a start page that cannot reach the server.
- * @param {State} state
- */
-export function noteProgress({ room, result }) {
-  const over = Boolean(result);
-  const seats = heldSeats();
-  const held = seats.find((seat) => seat.room === room);
-  if (held && held.over !== over) save('seats', [{ ...held, over }, ...seats.filter((other) => other !== held)]);
-}
-
-/**
- * A mute is for one room. An earlier release kept one for all rooms, which holds until it is lifted.
- * @param {string} room
- */
+/** @param {string} room */
 export function isChatMuted(room) {
-  return load('chatMuted', false) || mutedRooms().includes(room);
+  return mutedRooms().some((muted) => muted === room || muted === '*');
 }
 
 /**
@@ -160,11 +118,11 @@ export function isChatMuted(room) {
  * @param {boolean} muted
  */
 export function muteChat(room, muted) {
-  const others = mutedRooms().filter((other) => other !== room);
+  const others = mutedRooms().filter((other) => other !== room && other !== '*');
   save('mutedRooms', (muted ? [room, ...others] : others).slice(0, SEATS_KEPT));
-  if (!muted) save('chatMuted', false);
 }
 
+/** A star stands for every room. */
 function mutedRooms() {
   return load('mutedRooms', /** @type {string[]} */ ([]));
 }

@@ -4,20 +4,20 @@ import { announce, notify } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
 import { peopleOf } from './summary.js';
 /** @import { Seat, State } from '../wire.js' */
-/** @import { Session } from './session.js' */
+/** @import { Commands } from './commands.js' */
 
 /** How long it takes to notice that an offer is another one than it was, and to read it. */
 const READING_MS = 1000;
 
 /**
  * The open offer: with its answers for the players, and as news for spectators.
- * @param {Session} session
+ * @param {Commands} commands
  */
-export function createOfferPrompt(session) {
+export function createOfferPrompt(commands) {
   const text = h('p');
   const answers = h('div', { class: 'row even' });
   const element = h('div', { class: 'card prompt' });
-  const accept = button('Accept', () => isRead() && shown?.offer && session.commands.offer(shown.offer.kind), 'primary');
+  const accept = button('Accept', () => isRead() && shown?.offer && commands.offer(shown.offer.kind), 'primary');
   const decline = button('Decline', () => isRead() && end());
   const withdraw = button('Withdraw', end);
   /** @type {State | null} */
@@ -28,7 +28,7 @@ export function createOfferPrompt(session) {
   let asking = '';
 
   function end() {
-    if (shown?.offer) session.commands.send({ type: 'decline', ...shown.offer });
+    if (shown?.offer) commands.send({ type: 'decline', ...shown.offer });
   }
 
   /** A click that comes just after one offer gave way to another was meant for the first. */

@@ -1,6 +1,5 @@
 import { fetchOverview } from '../player/api.js';
-import { ask } from '../ui/api.js';
-import { reportLimit } from '../ui/notices.js';
+import { askAside } from '../ui/background.js';
 import { createGameList } from './game-list.js';
 import { publicGame } from './listing.js';
 /** @import { Listing } from '../wire.js' */
@@ -11,9 +10,10 @@ const ONLY_YOU = 'Only you, in another tab or on another device. You are never p
 /**
  * The other public rooms that lack an opponent, for someone who waits in one. Without it, two
  * people who chose different clocks would each wait for a third.
+ * @param {AbortSignal} signal
  * @param {(listing: Listing) => void} join
  */
-export function createOthersWaiting(join) {
+export function createOthersWaiting(signal, join) {
   const list = createGameList('Also looking for a game');
   let anyone = false;
 
@@ -24,8 +24,7 @@ export function createOthersWaiting(join) {
    */
   async function refresh(ownRoom) {
     /** @type {import('../ui/api.js').Answer<{ rooms: Listing[] }>} */
-    const answer = await ask('/api/rooms');
-    reportLimit(answer);
+    const answer = await askAside(signal, '/api/rooms');
     if (!answer.ok) return undefined;
     const waiting = answer.body.rooms.filter((listing) => listing.status === 'waiting');
     const others = waiting.filter((listing) => listing.room !== ownRoom());

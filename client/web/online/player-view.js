@@ -7,17 +7,18 @@ import { searchLink } from './search-link.js';
 import { isCalledOff } from './summary.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat, State } from '../wire.js' */
+/** @import { Commands } from './commands.js' */
 /** @import { Session } from './session.js' */
 
 /**
  * The controls that only a player has, once the game has started.
  * @param {Session} session
+ * @param {Commands} commands
  * @param {() => void} redraw
  */
-export function createPlayerView(session, redraw) {
-  const { commands } = session;
-  const claim = createClaimPrompt(session);
-  const resignation = createResignation(session, redraw);
+export function createPlayerView(session, commands, redraw) {
+  const claim = createClaimPrompt(session, commands);
+  const resignation = createResignation(session, commands, redraw);
   const analyseLink = createAnalyseLink();
   const restart = button('Restart', () => commands.offer('restart'), 'primary');
   const offerDraw = button('Offer draw', () => commands.offer('draw'));

@@ -17,10 +17,8 @@ const LONGEST_SAMPLE_MS = 4000;
  */
 export class Receipts {
   #lastId = 0;
-  /** @type {Map<number, (receipt: Receipt) => void>} */
-  #awaited = new Map();
-  /** @type {{ id: number, sentAt: number }[]} */
-  #pings = [];
+  /** In the order sent. @type {{ id: number, sentAt: number, settle?: (receipt: Receipt) => void }[]} */
+  #awaited = [];
   /** @type {number[]} */
   #samples = [];
 
@@ -30,48 +28,28 @@ export class Receipts {
   }
 
   /**
-   * @param {(receipt: Receipt) => void} settle
-   * @returns {number} The id for the request.
+   * @param {(receipt: Receipt) => void} [settle] A ping has none.
+   * @returns {number} The id for what is sent now.
    */
   expect(settle) {
-    this.#awaited.set(++this.#lastId, settle);
-    return this.#lastId;
-  }
-
-  /** @returns {number} The id for a ping that is sent now. */
-  expectPong() {
-    this.#pings.push({ id: ++this.#lastId, sentAt: performance.now() });
+    this.#awaited.push({ id: ++this.#lastId, sentAt: performance.now(), settle });
     return this.#lastId;
   }
 
   pong() {
-    const ping = this.#pings.shift();
-    if (!ping) return;
-    const took = performance.now() - ping.sentAt;
+    const answered = this.#awaited.splice(0, this.#awaited.findIndex(({ settle }) => !settle) + 1);
+    const took = performance.now() - (answered.pop()?.sentAt ?? -Infinity);
     if (took < LONGEST_SAMPLE_MS) this.#samples = [...this.#samples, took].slice(-SAMPLES_KEPT);
-    for (const id of this.#awaited.keys()) if (id < ping.id) this.#settle(id, { done: true });
+    for (const { settle } of answered) settle?.({ done: true });
   }
 
-  /**
-   * @param {number} id
-   * @param {ErrorReply} refusal
-   */
-  refuse(id, refusal) {
-    this.#pings = this.#pings.filter((ping) => ping.id !== id);
-    this.#settle(id, { refusal });
+  /** @param {ErrorReply} refusal */
+  refuse(refusal) {
+    this.#awaited.find(({ id }) => id === refusal.id)?.settle?.({ refusal });
+    this.#awaited = this.#awaited.filter(({ id }) => id !== refusal.id);
   }
 
   loseAll() {
-    this.#pings = [];
-    for (const id of this.#awaited.keys()) this.#settle(id, { lost: true });
-  }
-
-  /**
-   * @param {number} id
-   * @param {Receipt} receipt
-   */
-  #settle(id, receipt) {
-    this.#awaited.get(id)?.(receipt);
-    this.#awaited.delete(id);
+    for (const { settle } of this.#awaited.splice(0)) settle?.({ lost: true });
   }
 }

@@ -1,18 +1,20 @@
 import { button, h } from '../ui/dom.js';
 /** @import { State } from '../wire.js' */
+/** @import { Commands } from './commands.js' */
 /** @import { Session } from './session.js' */
 
 /**
  * The Resign button, and the question that it asks first.
  * @param {Session} session
+ * @param {Commands} commands
  * @param {() => void} redraw
  */
-export function createResignation(session, redraw) {
+export function createResignation(session, commands, redraw) {
   /** The game that the question is about. @type {number | undefined} */
   let asked;
   const resign = button('Resign', ask);
   const keepPlaying = button('Keep playing', close);
-  const confirm = button('Yes, resign', () => session.commands.send({ type: 'resign' }) && close(), 'primary');
+  const confirm = button('Yes, resign', () => commands.send({ type: 'resign' }) && close(), 'primary');
   const element = h(
     'div',
     { class: 'card prompt', role: 'group', 'aria-labelledby': 'resign-question' },

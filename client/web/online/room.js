@@ -4,15 +4,17 @@ import { privateLinkButton } from '../player/private-link.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce, clearAnnouncements, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
+import { createAudience } from './audience.js';
 import { createChat } from './chat.js';
 import { createClocks } from './clocks.js';
+import { Commands } from './commands.js';
 import { createFirstMove, createPauseNote } from './countdowns.js';
-import { createLinks } from './invite.js';
+import { findJoining } from './joining.js';
 import { createNameField } from './name-field.js';
 import { createOfferPrompt } from './offers.js';
 import { createPlayerView } from './player-view.js';
 import { renameButton } from './rename.js';
-import { checkNameRule, namesAreTyped } from './server-rules.js';
+import { chargedMs, hearServerRules, namesAreTyped } from './server-rules.js';
 import { Session } from './session.js';
 import { createSpectatorView } from './spectator-view.js';
 import { isCalledOff, news, seatView, statusText, titleText } from './summary.js';
@@ -22,7 +24,7 @@ import { createWaitingRoom } from './waiting-room.js';
 
 /**
  * An event's page, which shows an entrant one room after another and adds parts of its own.
- * @typedef {{ lead: Element[], panels: Element[], isShown: () => boolean }} Host
+ * @typedef {{ lead: Element[], panels: Element[] }} Host
  */
 
 /** How long a move that was meant for another board may still be on its way. */
@@ -30,56 +32,59 @@ const REACTION_MS = 700;
 
 /**
  * Shows a room to a visitor, a player or a spectator, whichever the session makes of the reader.
+ * @param {AbortSignal} signal
  * @param {string} room
  * @param {{ replacesBoard?: boolean, host?: Host }} [options] The first says whether the reader was playing on another board just now.
  * @returns {Session} For the caller to start.
  */
-export function openRoom(room, { replacesBoard = false, host } = {}) {
+export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   /** @type {Session} */
-  const session = new Session(room, {
+  const session = new Session(signal, room, {
     changed: render,
+    seated: (isEntry) => commands.review(isEntry),
     chat: (line) => chat.log.add(line),
     chatLog: (lines) => chat.log.catchUp(lines),
   });
+  const commands = new Commands(session, render);
   const chat = createChat(session, render);
-  const links = createLinks(session.room, render);
-  const waitingRoom = createWaitingRoom(session, links, render);
-  const playerView = createPlayerView(session, render);
-  const clocks = createClocks(session);
-  const offer = createOfferPrompt(session);
-  const firstMove = createFirstMove(session);
+  const joining = findJoining(signal, `/r/${room}`, render);
+  const audience = createAudience(room, joining);
+  const waitingRoom = createWaitingRoom(session, joining, render);
+  const playerView = createPlayerView(session, commands, render);
+  const spectatorView = createSpectatorView(session, render);
+  const clocks = createClocks(signal, (seat) => (seat === session.seat ? chargedMs(session.roundTripMs) : 0));
+  const offer = createOfferPrompt(commands);
+  const firstMove = createFirstMove(session, commands);
   const pause = createPauseNote();
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const eventLink = h('a');
-  // An entrant has a name already, and a field for each game would stay in memory.
-  const nameField = host ? undefined : createNameField();
-  const startOrReset = createStartOrReset(() => (session.seat ? session.commands.offer('restart') : session.takeSeat()));
+  const nameField = createNameField(signal);
+  const startOrReset = createStartOrReset(() => (session.seat ? commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', () => session.watch(), 'quiet');
   const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
-  nameField?.addEventListener('keydown', (event) => {
+  nameField.addEventListener('keydown', (event) => {
     if (event.key === 'Enter' && session.role.as === 'visitor') session.takeSeat();
   });
-  nameField?.addEventListener('change', () => session.role.as === 'spectator' && session.watch());
+  nameField.addEventListener('change', () => session.role.as === 'spectator' && session.watch());
 
   /** @type {ReturnType<typeof createScreen> | undefined} */
   let screen;
-  /** Made only when needed, since it listens for keys for as long as the page lives. @type {ReturnType<typeof createSpectatorView> | undefined} */
-  let spectatorView;
   /** @type {{ state: State, seat: Seat | null } | undefined} */
   let drawn;
 
   mount(h('p', { class: 'message', role: 'status' }, 'Connecting…'));
-  checkNameRule(render);
+  hearServerRules().then(render);
   return session;
 
   function render() {
-    const { state, seat } = session;
-    if (host && !host.isShown()) return;
+    const { reading, seat } = session;
+    if (signal.aborted) return;
     showTrouble(session.trouble);
-    if (!state) return;
-    screen ??= createScreen({ onDrop });
+    if (!reading) return;
+    const { state } = reading;
+    screen ??= createScreen(signal, { onDrop });
     if (drawn && drawn.state.game !== state.game) screen.spill();
     const names = state.players.map((player) => player?.name);
     if (drawn?.state.players.some((player) => player && !names.includes(player.name))) clearAnnouncements();
@@ -87,7 +92,7 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
     if (happened) announce(...happened);
     if (seat && drawn?.state.status === 'waiting' && state.status === 'playing') playSound('notice');
 
-    const faces = clocks.show();
+    const faces = clocks.show(reading);
     const card = (/** @type {Seat} */ at) => ({ ...seatView(state, seat, at, chat.log.unread() > 0), clock: faces[at - 1] });
     screen.show({
       moves: state.moves,
@@ -96,7 +101,7 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
       you: seat,
       playable: Boolean(seat),
       mover: mayMove() ? seat : null,
-      pending: seat && session.commands.pendingColumn,
+      pending: seat && commands.pendingColumn,
       seats: [card(1), card(2)],
       status: statusText(state, seat),
       title: titleText(state, seat),
@@ -113,15 +118,12 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
    * @returns {Partial<ScreenView>}
    */
   function parts(state, seat) {
-    const name = namesAreTyped() && (nameField ?? false);
+    const name = namesAreTyped() && nameField;
     if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch] };
     setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
-    if (seat && state.status === 'waiting') {
-      const view = waitingRoom.show(state);
-      return { ...view, panels: view.panels && [...view.panels, personal] };
-    }
+    if (seat && state.status === 'waiting') return waitingRoom.show(state, [audience(state), personal]);
     /** @type {Partial<ScreenView>} */
-    const own = seat ? playerView.show(state, seat, startOrReset(true)) : (spectatorView ??= createSpectatorView(session, render)).show(state);
+    const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
     replayLink.href = `/r/${room}/${state.game}`;
     const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)];
     const talk = state.chat !== false && chat.show(!seat && name);
@@ -138,14 +140,14 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
         state.result && !isCalledOff(state) && replayLink,
         talk,
         seat && firstMove.plainButton(),
-        links.showAudience(state),
+        audience(state),
         seat && personal,
       ],
     };
   }
 
   function mayMove() {
-    return session.state?.turn === session.seat && !session.commands.pendingColumn;
+    return session.state?.turn === session.seat && !commands.pendingColumn;
   }
 
   /** @param {number} column */
@@ -153,6 +155,6 @@ export function openRoom(room, { replacesBoard = false, host } = {}) {
     if (session.state?.status !== 'playing') return;
     if (!mayMove()) announce('Wait for your opponent to move.');
     else if (performance.now() < takesMovesFrom) notify('An opponent has arrived, and this is a new game. Choose again.');
-    else session.commands.move(column);
+    else commands.move(column);
   }
 }

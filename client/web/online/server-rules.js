@@ -1,23 +1,33 @@
-// What the operator has chosen, where a page must know it before it is in a room.
-import { ask } from '../ui/api.js';
-import { reportLimit } from '../ui/notices.js';
+// What the operator has chosen, as last heard, so that no page waits for it.
+import { askUntilAnswered } from '../ui/background.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 import { load, save } from '../ui/storage.js';
 
-const ASK_AGAIN_MS = 5000;
+/** @type {Promise<void> | undefined} */
+let asking;
+let creditMs = 0;
 
-/** As last heard, so that no page waits for it. */
 export function namesAreTyped() {
   return !load('generatedNames', false);
 }
 
-/** @param {() => void} changed Called if `namesAreTyped` has been wrong. */
-export async function checkNameRule(changed) {
-  const wereTyped = namesAreTyped();
+/**
+ * The part of a round trip that the server charges to a clock. Until it has said, the page counts on all.
+ * @param {number} roundTripMs
+ */
+export function chargedMs(roundTripMs) {
+  return Math.max(0, roundTripMs - creditMs);
+}
+
+/** Resolves once the answers above are the server's own. A page asks only once. */
+export function hearServerRules() {
+  return (asking ??= askForRules());
+}
+
+async function askForRules() {
   /** @type {import('../ui/api.js').Answer<import('../wire.js').ServerInfo>} */
-  const answer = await ask('/api/server');
-  reportLimit(answer);
-  if (!answer.ok) return void setTimeout(checkNameRule, ASK_AGAIN_MS, changed);
-  if (wereTyped === !answer.body.generated_names) return;
-  save('generatedNames', wereTyped);
-  changed();
+  const answer = await askUntilAnswered(PAGE_LIFE, '/api/server');
+  if (!answer.ok) return;
+  creditMs = answer.body.max_lag_ms;
+  if (namesAreTyped() === answer.body.generated_names) save('generatedNames', answer.body.generated_names);
 }

@@ -1,9 +1,10 @@
 import { sayHello } from '../player/key.js';
 import { ask } from '../ui/api.js';
+import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
-import { Commands } from './commands.js';
 import { Connection } from './connection.js';
-import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteProgress, savedName, spectatorName, tokenFor } from './memory.js';
+import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, savedName, spectatorName, tokenFor } from './memory.js';
+import { Reading } from './reading.js';
 import { NOT_SENT } from './receipts.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
@@ -19,59 +20,53 @@ const LOOK_AGAIN_MS = 3000;
 /**
  * @typedef {object} SessionEvents
  * @property {() => void} changed
+ * @property {(isEntry: boolean) => void} seated A state has come for a player, perhaps the first on a new socket. `changed` follows.
  * @property {(line: ChatLine) => void} chat
  * @property {(lines: ChatLine[]) => void} chatLog The players' last lines, on each entry.
  */
 
 /** One tab's place in one room, kept across sockets. It draws nothing. */
 export class Session {
-  /** @type {State | null} */
-  state = null;
+  /** @type {Reading | null} */
+  reading = null;
   /** @type {Seat | null} */
   seat = null;
   /** @type {Role} */
   role = { as: 'visitor' };
   /** Why `state` may be out of date. @type {string | null} */
   trouble = null;
+  /** An event's page sets this to its own socket, gets that into the room, and calls `received` and `lost`. @type {Connection | null} */
+  connection = null;
 
   #events;
-  /** @type {Connection | null} */
-  #connection = null;
   #entering = false;
   #closing = false;
   #hasHeardChat = false;
-  #lookTimer = 0;
-  // When the state arrived and when its socket was lost, by a clock that the device's date does not touch.
-  #stateAt = 0;
-  #lostAt = Infinity;
+  #lookTimer;
 
   /**
+   * @param {AbortSignal} signal The room's views share it.
    * @param {string} room
    * @param {SessionEvents} events
    */
-  constructor(room, events) {
+  constructor(signal, room, events) {
+    this.signal = signal;
     this.room = room;
     this.#events = events;
-    this.commands = new Commands(this, events.changed);
+    this.#lookTimer = new Timer(signal);
+  }
+
+  get state() {
+    return this.reading?.state ?? null;
   }
 
   /** Whether the socket is in the room. */
   get isLive() {
-    return Boolean(this.#connection?.isOpen) && !this.#entering && !this.trouble;
+    return Boolean(this.connection?.isOpen) && !this.#entering && !this.trouble && !this.signal.aborted;
   }
 
   get roundTripMs() {
-    return this.#connection?.roundTripMs ?? 0;
-  }
-
-  /** Whether the state's clocks and countdowns stand: the server holds them, or cannot be asked. */
-  get timeStands() {
-    return Boolean(this.state?.paused || this.trouble);
-  }
-
-  /** By how much the state's clocks and countdowns have run on since it arrived. */
-  get elapsedMs() {
-    return this.state?.paused ? 0 : Math.min(performance.now(), this.#lostAt) - this.#stateAt;
+    return this.connection?.roundTripMs ?? 0;
   }
 
   /** Takes the player's seat again or, if they have none, looks at the room from outside. */
@@ -95,23 +90,18 @@ export class Session {
     if (this.role.as !== 'player') return this.#become({ as: 'taker', token });
     // A socket that has said hello would be led back to the player's first seat.
     this.role = { as: 'taker', token, second: true };
-    this.#connection?.renew();
+    this.connection?.renew();
   }
 
   /**
-   * Carries on with a connection that has just entered the room.
+   * Makes a connection this session's own.
    * @param {Connection} connection
-   * @param {ServerMessage[]} messages What it has received from `joined` on.
+   * @param {ServerMessage[]} messages If it has just entered the room, what it has received from `joined` on.
    */
   adopt(connection, messages) {
-    this.share(connection);
-    connection.listener = this;
+    this.connection = connection;
+    connection.listen(this.signal, { opened: () => this.#enter(), received: (message) => this.received(message), lost: (refused) => this.lost(refused) });
     for (const message of messages) this.received(message);
-  }
-
-  /** @param {Connection} connection Its owner gets it into the room, and passes on the room's messages and `lost`. */
-  share(connection) {
-    this.#connection = connection;
   }
 
   /**
@@ -123,8 +113,7 @@ export class Session {
     const { done, refusal } = await this.request({ type: 'cancel' });
     if (done) return true;
     this.#closing = false;
-    if (refusal?.code === 'too_late') notify('An opponent has just arrived.');
-    else notify(refusal ? refusal.message : NOT_SENT);
+    notify(refusal?.code === 'too_late' ? 'An opponent has just arrived.' : (refusal?.message ?? NOT_SENT));
     return false;
   }
 
@@ -133,12 +122,12 @@ export class Session {
    * @returns {Promise<Receipt>}
    */
   async request(message) {
-    return this.#connection?.request(message) ?? { lost: true };
+    return this.connection?.request(message) ?? { lost: true };
   }
 
-  async opened() {
+  async #enter() {
     const { room, role } = this;
-    if (this.#connection && !(role.as === 'taker' && role.second)) sayHello(this.#connection);
+    if (this.connection && !(role.as === 'taker' && role.second)) sayHello(this.connection);
     if (role.as === 'visitor' || role.as === 'latecomer') return this.#askForOwnSeat();
     const entry = { room, name: role.as === 'spectator' ? spectatorName() : savedName() };
     const proof = role.as === 'player' ? { token: role.token } : role.as === 'taker' && { new_token: role.token };
@@ -174,7 +163,7 @@ export class Session {
   lost(refused) {
     // What a visitor sees comes over HTTP.
     if (this.role.as === 'visitor') return void (refused && notify(refused));
-    this.#lostAt = Math.min(this.#lostAt, performance.now());
+    this.reading?.lose();
     const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
     this.trouble = refused ?? `You are offline.${clocks} Reconnecting…`;
     this.#events.changed();
@@ -183,8 +172,8 @@ export class Session {
   /** @param {Role} role */
   #become(role) {
     this.role = role;
-    if (this.#connection) this.opened();
-    else this.#connection = new Connection(this);
+    if (this.connection) this.#enter();
+    else this.adopt(new Connection(this.signal), []);
   }
 
   #enterFullRoom() {
@@ -197,7 +186,7 @@ export class Session {
     const { room, role } = this;
     const { refusal } = await this.request({ type: 'join', room, only_resume: true });
     if (!refusal || this.role !== role) return;
-    if (refusal.code === 'unavailable' || refusal.retry_after_ms) this.#connection?.replace(refusal);
+    if (refusal.code === 'unavailable' || refusal.retry_after_ms) this.connection?.replace(refusal);
     else if (role.as === 'latecomer') this.watch();
   }
 
@@ -209,18 +198,17 @@ export class Session {
     this.role = { as: 'player', token };
     keepToken(this.room, token);
     // Entering again, now with a hello, makes the second seat the player's too.
-    if (before.as === 'taker' && before.second) this.opened();
+    if (before.as === 'taker' && before.second) this.#enter();
   }
 
   /** Over HTTP, a visitor sees who waits without counting as a spectator. */
   async #look() {
     /** @type {import('../ui/api.js').Answer<State>} */
     const answer = await ask(`/api/rooms/${this.room}`);
-    if (this.role.as !== 'visitor') return;
+    if (this.role.as !== 'visitor' || this.signal.aborted) return;
     if (answer.ok && answer.body.status !== 'waiting') return this.#enterFullRoom();
     if (!answer.ok && answer.missing) return this.#expired();
-    clearTimeout(this.#lookTimer);
-    this.#lookTimer = setTimeout(() => this.#look(), LOOK_AGAIN_MS);
+    this.#lookTimer.set(LOOK_AGAIN_MS, () => this.#look());
     if (answer.ok) return this.#update(answer.body);
     this.trouble = answer.message;
     this.#events.changed();
@@ -229,16 +217,10 @@ export class Session {
   /** @param {State} state */
   #update(state) {
     const entered = this.#entering;
-    this.state = state;
-    this.#stateAt = performance.now();
-    this.#lostAt = Infinity;
+    this.reading = new Reading(state);
     this.#entering = false;
     this.trouble = null;
-    if (this.seat) {
-      noteProgress(state);
-      this.commands.review();
-      if (entered) this.commands.repeat();
-    }
+    if (this.seat) this.#events.seated(entered);
     this.#events.changed();
   }
 
@@ -252,7 +234,7 @@ export class Session {
       notify('Someone else has taken the seat.');
       return this.#enterFullRoom();
     }
-    this.#connection?.replace(refusal);
+    this.connection?.replace(refusal);
   }
 
   /** An erased seat is sent its result first, and the room is then still there to watch. */

@@ -14,7 +14,7 @@ import { isCalledOff } from './summary.js';
  * @param {() => void} redraw
  */
 export function createSpectatorView(session, redraw) {
-  const stepper = createStepper(lookBack);
+  const stepper = createStepper(session.signal, lookBack);
   const analyseLink = createAnalyseLink();
   const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
   const ownSeat = h('a', { class: 'button primary', href: `/r/${session.room}` }, 'Back to your seat');

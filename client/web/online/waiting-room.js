@@ -1,4 +1,6 @@
-import { button, h } from '../ui/dom.js';
+import { button, h, setChildren } from '../ui/dom.js';
+import { sleep } from '../ui/lifetime.js';
+import { createInvitation } from './invite.js';
 import { createOthersWaiting } from './others-waiting.js';
 import { searchLink, wishToJoin } from './search-link.js';
 /** @import { ScreenView } from '../game/screen.js' */
@@ -10,39 +12,46 @@ const LOOK_EVERY_MS = 3000;
 /**
  * What the host has while seat 2 is free.
  * @param {Session} session
- * @param {ReturnType<typeof import('./invite.js').createLinks>} links
+ * @param {() => import('./joining.js').Joining} joining
  * @param {() => void} redraw
  */
-export function createWaitingRoom(session, links, redraw) {
-  const others = createOthersWaiting(join);
+export function createWaitingRoom(session, joining, redraw) {
+  const others = createOthersWaiting(session.signal, join);
+  const { link, ways, show: showInvitation } = createInvitation({ label: 'Invite link', code: 'room code', isMain: true });
+  const invite = h('div', { class: 'card invite' });
   const keeps = h('p', { class: 'hint aside' }, 'With no clock, this game can take days. Close the tab whenever you like: the link brings you back.');
   const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
   const secondSeatHint = h('p', { class: 'hint aside' }, 'To try the game alone, play both sides. That uses the invite up.');
   const close = button('Close this room', async () => (await session.close()) && location.replace('/'), 'quiet');
   let listed = false;
-  let timer = 0;
+  let isLooking = false;
+  ways.classList.add('card');
+  // Closing the sheet rejects the promise.
+  if ('share' in navigator) link.append(button('Share', () => navigator.share({ title: 'Play Connect Four with me', url: joining().url }).catch(() => {})));
 
   /**
    * @param {State} state
+   * @param {Element[]} more Panels that follow its own.
    * @returns {Partial<ScreenView>}
    */
-  function show(state) {
-    timer ||= setTimeout(look, LOOK_EVERY_MS);
-    if (!links.known()) return {};
-    const audience = links.showAudience(state);
-    return {
-      lead: [links.invite],
-      panels: [listed && others.show(), links.ways, state.patient && keeps, secondSeatHint, secondSeat, close, audience],
-    };
+  function show(state, more) {
+    if (!isLooking) keepLooking();
+    if (!joining().isSettled) return {};
+    showInvitation(joining());
+    setChildren(invite, [link, joining().warning]);
+    return { lead: [invite], panels: [listed && others.show(), ways, state.patient && keeps, secondSeatHint, secondSeat, close, ...more] };
   }
 
-  async function look() {
+  async function keepLooking() {
+    isLooking = true;
+    await sleep(session.signal, LOOK_EVERY_MS);
     if (session.state?.status !== 'waiting') return;
     const isListed = await others.refresh(() => session.room);
     listed = isListed ?? listed;
     redraw();
     // A private room is never listed, so its host stops asking until the room changes.
-    timer = isListed === false ? 0 : setTimeout(look, LOOK_EVERY_MS);
+    if (isListed === false) isLooking = false;
+    else keepLooking();
   }
 
   /** @param {Listing} other */

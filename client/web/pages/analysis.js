@@ -4,9 +4,10 @@ import { linkedStudy } from '../analysis/study.js';
 import { seatPlayed } from '../game/links.js';
 import { showRefusal } from '../game/position-link.js';
 import { withRules } from '../game/with-rules.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 
 withRules((rules) => {
   const study = linkedStudy(rules);
   if ('problem' in study) showRefusal(study, 'Analyse from an empty board');
-  else showAnalysis(rules, study, seatPlayed(study.game));
+  else showAnalysis(PAGE_LIFE, rules, study, seatPlayed(study.game));
 });

@@ -5,6 +5,7 @@ import { showComputerGame } from '../computer/game.js';
 import { LEVELS, SEATS, USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
 import { linkParameters, linkedPosition, showRefusal } from '../game/position-link.js';
 import { withRules } from '../game/with-rules.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Sitting } from '../computer/game.js' */
@@ -18,7 +19,7 @@ withRules((rules) => {
   const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
   const cleared = legal(recall('cleared'));
   let addressed = computerAddress(choice);
-  showComputerGame(rules, {
+  showComputerGame(PAGE_LIFE, rules, {
     from: {
       choice,
       moves: legal(recall('moves', linked.moves)),

@@ -6,22 +6,23 @@ import { createStepper } from '../game/stepper.js';
 import { resultText, turnText } from '../game/wording.js';
 import { formatTime } from '../online/clocks.js';
 import { Connection } from '../online/connection.js';
+import { Reading } from '../online/reading.js';
 import { readRoomCode } from '../online/room-code.js';
-import { ask } from '../ui/api.js';
+import { askUntilAnswered } from '../ui/background.js';
 import { h, mount, prefersStillness, setChildren, setText } from '../ui/dom.js';
 import { SPEEDS, createAutoplay } from '../watching/autoplay.js';
 import { createGameCard } from '../watching/game-card.js';
 import { applyLook } from '../watching/look.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
-/** @import { Reading } from '../watching/game-card.js' */
 /** @import { FinishedGame, GameResult } from '../wire.js' */
 
-const ASK_AGAIN_MS = 3000;
 const UNKNOWN = 'This game is unknown, or has been closed.';
 
 const options = new URLSearchParams(location.search);
 const link = readRoomCode(location.pathname.replace('/embed/', '/r/'));
-const card = createGameCard();
+const life = new AbortController();
+const { signal } = life;
+const card = createGameCard(signal);
 const heading = h('h1', { class: 'unseen' });
 const frame = h('div', { class: 'embed' });
 card.caption.setAttribute('role', 'status');
@@ -36,10 +37,9 @@ else if (link) loadReplay(`/api/rooms/${link.room}/games/${link.game}`);
 function watch(room) {
   /** @type {Reading | null} */
   let reading = null;
-  let isGone = false;
-  const connection = new Connection({
+  const connection = new Connection(signal);
+  connection.listen(signal, {
     async opened() {
-      if (isGone) return;
       const { refusal } = await connection.request({ type: 'watch', room });
       if (refusal?.code === 'no_room') end();
       else if (refusal) connection.replace(refusal);
@@ -47,19 +47,18 @@ function watch(room) {
     received(message) {
       if (message.type === 'left') end();
       if (message.type !== 'state') return;
-      reading = { state: message, at: performance.now() };
-      card.showRoom(reading, true);
+      card.showRoom((reading = new Reading(message)));
       showCard(message.result);
     },
     lost(refused) {
-      if (refused && !isGone) say(refused);
-      else if (reading) card.showRoom(reading, false);
+      reading?.lose();
+      if (reading) card.showRoom(reading);
+      if (refused) say(refused);
     },
   });
 
   function end() {
-    [reading, isGone] = [null, true];
-    card.rest();
+    life.abort();
     say(UNKNOWN);
   }
 }
@@ -67,19 +66,18 @@ function watch(room) {
 /** @param {string} path */
 async function loadReplay(path) {
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await ask(path);
-  if (answer.ok) return replay(answer.body);
-  say(answer.missing ? UNKNOWN : `${answer.message} Trying again…`);
-  if (!answer.missing) setTimeout(loadReplay, answer.retry_after_ms ?? ASK_AGAIN_MS, path);
+  const answer = await askUntilAnswered(signal, path);
+  if (answer.ok) replay(answer.body);
+  else say(UNKNOWN);
 }
 
 /** @param {FinishedGame} game */
 function replay(game) {
   const { players, bots, moves, result, clock } = game;
-  reloadWhenStale(game);
+  reloadWhenStale(signal, game);
   const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
-  const autoplay = createAutoplay(moves.length, show, { speed, loops: options.has('autoplay') });
-  const stepper = createStepper(autoplay.stepTo);
+  const autoplay = createAutoplay(signal, moves.length, show, { speed, loops: options.has('autoplay') });
+  const stepper = createStepper(signal, autoplay.stepTo);
   const people = { names: players };
   const sides = players.map((name, index) => ({ name: shownName(name), isBot: bots?.[index] }));
   // Only the times at the end are stored, so earlier positions show none.

@@ -10,29 +10,20 @@ import { h, mount } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 
-const TICK_MS = 250;
-
 const offeredToken = takeTokenFromAddress();
 const link = readAddress();
 const code = link?.room ?? '';
 const isProjector = Boolean(link?.projector);
 const office = new Office(code);
-const attendance = new Attendance(code, { changed: update, opened, lost, received }, { onlyFollows: isProjector });
+const life = new AbortController();
+const attendance = new Attendance(life.signal, code, { changed: update, deleted }, { onlyFollows: isProjector });
 const games = createGames(attendance, update);
 const page = isProjector ? createProjector(attendance, draw) : createHall(attendance, office, draw);
-const gone = h(
-  'div',
-  { class: 'message' },
-  h('h1', {}, 'This event has been deleted'),
-  h('p', { role: 'status' }, 'Its page and its standings are gone.'),
-  h('a', { class: 'button primary', href: '/' }, 'Start a new game'),
-);
 
 showNavigation();
 mount(h('p', { class: 'message', role: 'status' }, 'Connecting…'));
 acceptToken(offeredToken);
-addEventListener('hashchange', () => acceptToken(takeTokenFromAddress()));
-setInterval(() => [page, games].forEach((each) => each.tick()), TICK_MS);
+addEventListener('hashchange', () => acceptToken(takeTokenFromAddress()), { signal: life.signal });
 
 /** @param {string | null} written */
 async function acceptToken(written) {
@@ -42,34 +33,26 @@ async function acceptToken(written) {
   draw();
 }
 
-function opened() {
-  page.boards.feed.opened();
-}
-
-/** @param {string} [refused] */
-function lost(refused) {
-  games.lost(refused);
-  update();
-}
-
-/** @param {import('../wire.js').ServerMessage} message */
-function received(message) {
-  if (!page.boards.feed.received(message)) games.received(message);
+function deleted() {
+  life.abort();
+  keepAwake(false);
+  showTrouble(null);
+  const words = [h('h1', {}, 'This event has been deleted'), h('p', { role: 'status' }, 'Its page and its standings are gone.')];
+  mount(h('div', { class: 'message' }, ...words, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
 }
 
 /** Nobody's link carries boards that they cannot see. */
 function update() {
-  const { view, isDeleted } = attendance;
-  const showsBoards = !games.review() && !isDeleted && view?.status === 'running';
-  page.boards.follow(showsBoards ? view.boards : null);
+  const { view } = attendance;
+  page.boards.follow(!games.review() && view?.status === 'running' ? view.boards : null);
   draw();
 }
 
 function draw() {
-  const { view, trouble, isDeleted } = attendance;
+  if (life.signal.aborted) return;
+  const { view, trouble } = attendance;
   const isInGame = games.review();
-  keepAwake(!isDeleted && (isProjector || (Boolean(view?.you) && view?.status !== 'over')));
-  if (!isInGame) showTrouble(isDeleted ? null : trouble);
-  if (isDeleted) return void (gone.isConnected || mount(gone));
+  keepAwake(isProjector || (Boolean(view?.you) && view?.status !== 'over'));
+  if (!isInGame) showTrouble(trouble);
   if (view) (isInGame ? games : page).show(view);
 }

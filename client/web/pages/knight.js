@@ -2,6 +2,7 @@
 import { createChessboard } from '../knight/chessboard.js';
 import { ask } from '../ui/api.js';
 import { field, h, mount, setText } from '../ui/dom.js';
+import { createForm } from '../ui/forms.js';
 import '../ui/offline-copy.js';
 /** @import { Moves } from '../knight/chessboard.js' */
 
@@ -18,7 +19,7 @@ mount(
     { class: 'knight-page' },
     h('h1', {}, 'The knight board'),
     chessboard.element,
-    h('form', { class: 'card', onsubmit }, field('Square', input), status),
+    createForm('card', placeTyped, field('Square', input), status),
   ),
 );
 
@@ -30,12 +31,6 @@ function choose(square) {
 
 function typed() {
   if (input.value.trim().length >= 2) placeTyped();
-}
-
-/** @param {SubmitEvent} event */
-function onsubmit(event) {
-  event.preventDefault();
-  placeTyped();
 }
 
 function placeTyped() {

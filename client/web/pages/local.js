@@ -12,7 +12,8 @@ import { button } from '../ui/dom.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Rules } from '../game/rules.js' */
 
-const screen = createScreen({ onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
+const life = new AbortController();
+const screen = createScreen(life.signal, { onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
 const startOrReset = createStartOrReset(() => act(() => begin(!started)), { undoable: true });
 const restart = button('Restart', () => act(() => begin(true)), 'primary');
 const bringBackButton = button('Bring back the last game', () => act(bringBack));
@@ -31,13 +32,19 @@ render();
 loadRules().then(
   (rules) => {
     const linked = linkedPosition(rules);
-    if ('problem' in linked) return showRefusal(linked, 'Play from an empty board');
+    if ('problem' in linked) {
+      life.abort();
+      return showRefusal(linked, 'Play from an empty board');
+    }
     loaded = rules;
     [moves, cleared] = [recall('moves', linked.moves), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
     render();
     waiting.forEach(act);
   },
-  showRulesProblem,
+  (error) => {
+    life.abort();
+    showRulesProblem(error);
+  },
 );
 
 /** @param {(rules: Rules) => void} action */

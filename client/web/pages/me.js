@@ -18,17 +18,17 @@ const events = createGameList('Your events');
 const record = createRecord();
 const finished = createHistory();
 const games = h('div', {}, h('p', { class: 'card hint' }, 'Loading your games…'));
-const aside = h('div');
-const settings = [
+const aside = h(
+  'div',
+  {},
   card('Your devices', 'There is no account: a key in this browser makes these games yours. A private link takes it to another device, and brings it back if this one forgets it.', privateLinkButton(null), replaceLinkButton()),
   card('Your data', 'Only you can see this page. You can remove your name, chat and record from this server at any time.', eraseButton(showErased)),
-];
+);
 const standing = h('div');
-const pitch = h('h1', {}, 'Your games');
-const page = h('div', { class: 'me' }, pitch, standing, games, aside);
+const page = h('div', { class: 'me' }, h('h1', {}, 'Your games'), standing, games, aside);
 
-const refresh = followOverview({
-  isShown: () => page.isConnected,
+const life = new AbortController();
+const refresh = followOverview(life.signal, {
   loadGames: finished.reload,
   show(overview) {
     const { started, invites } = roomsToList(overview);
@@ -44,11 +44,9 @@ const refresh = followOverview({
 });
 
 showNavigation();
-setChildren(aside, settings);
 mount(page);
 receivePrivateLink(refresh);
-addEventListener('hashchange', () => (page.isConnected ? receivePrivateLink(refresh) : location.reload()));
-refresh();
+addEventListener('hashchange', () => (life.signal.aborted ? location.reload() : receivePrivateLink(refresh)));
 giveHeldEvents();
 
 /**
@@ -63,6 +61,7 @@ function card(title, text, ...controls) {
 function showErased() {
   const title = h('h1', { tabindex: -1 }, 'You have been erased');
   const text = h('p', {}, 'The server and this browser have forgotten you. If you play again, you start afresh.');
+  life.abort();
   showTrouble(null);
   mount(h('div', { class: 'message' }, title, text, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
   // The dialog has yet to close, and holds the focus until then.

@@ -9,6 +9,7 @@ import { readAddress } from '../online/room-code.js';
 import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 import { createAutoplay } from '../watching/autoplay.js';
 import { createSharing } from '../watching/sharing.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
@@ -21,18 +22,17 @@ async function load() {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
   const answer = await ask(`/api/rooms/${link?.room}/games/${link?.game}`);
-  if (answer.ok) {
-    reloadWhenStale(answer.body);
-    return showReplay(answer.body);
-  }
+  if (answer.ok) return showReplay(answer.body);
   mount(h('div', { class: 'message' }, h('p', { role: 'status' }, answer.message), button('Try again', load)));
 }
 
 /** @param {FinishedGame} finished */
-function showReplay({ room, game, event, players, bots, moves, result, ended_at: endedAt }) {
-  const screen = createScreen();
-  const autoplay = createAutoplay(moves.length, show);
-  const stepper = createStepper(autoplay.stepTo);
+function showReplay(finished) {
+  const { room, game, event, players, bots, moves, result, ended_at: endedAt } = finished;
+  reloadWhenStale(PAGE_LIFE, finished);
+  const screen = createScreen(PAGE_LIFE);
+  const autoplay = createAutoplay(PAGE_LIFE, moves.length, show);
+  const stepper = createStepper(PAGE_LIFE, autoplay.stepTo);
   const playback = h('div', { class: 'card' }, h('div', { class: 'row even' }, autoplay.toggle, field('Speed', autoplay.speedPicker)));
   const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
   const sharing = createSharing(room, game);

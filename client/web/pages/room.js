@@ -1,9 +1,10 @@
 // An invite link, or with `?watch` a watch link.
 import { readAddress } from '../online/room-code.js';
 import { openRoom } from '../online/room.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 
 const link = readAddress();
-const session = openRoom(link?.room ?? '');
+const session = openRoom(PAGE_LIFE, link?.room ?? '');
 if (link?.watch) session.watch();
 else session.resume();
 

@@ -5,10 +5,11 @@ import { newToken } from '../online/memory.js';
 import { openRoom } from '../online/room.js';
 import { readSearchLink, searchLink } from '../online/search-link.js';
 import { sayHello } from '../player/key.js';
-import { createHome } from '../start/home.js';
+import { showHome } from '../start/home.js';
 import { createPlayForm } from '../start/play-form.js';
 import { showSearchScreen } from '../start/search-screen.js';
 import { Search } from '../start/search.js';
+import { PAGE_LIFE, partOf } from '../ui/lifetime.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
@@ -19,36 +20,41 @@ import { playSound } from '../ui/sound.js';
 // Other solvers take a position at their root, so links are made that way.
 if (/[?&](moves|pos|position)=/i.test(location.search)) location.replace(`/analysis${location.search}`);
 
-const playForm = createPlayForm(start);
-const connection = new Connection({ opened, received, lost, leaving: () => seeking?.search.end() });
-const home = createHome(playForm, connection);
+/** It ends when a room takes the page. */
+const life = new AbortController();
+/** The life of what is on show until then: the home, or a search. */
+let view = partOf(life.signal);
+const playForm = createPlayForm(life.signal, start);
+const connection = new Connection(PAGE_LIFE);
 /** What Start last asked for, until the server has answered. @type {{ opening: Opening, token: string } | null} */
 let wanted = null;
-/** @type {{ search: Search, screen: ReturnType<typeof showSearchScreen>, fromHome: boolean } | null} */
+/** During a search, whether the history entry before this one is the start page. @type {{ fromHome: boolean } | null} */
 let seeking = null;
 /** All from the last `joined` on, for the room's page to take over. @type {ServerMessage[]} */
 let sinceJoined = [];
 let offline = false;
-let inRoom = false;
 
+connection.listen(life.signal, { opened, received, lost });
 followAddress();
-addEventListener('popstate', () => (inRoom ? location.reload() : followAddress()));
+addEventListener('popstate', () => (life.signal.aborted ? location.reload() : followAddress()));
 // Choices that were changed after Start are not to be sent behind the reader's back.
 playForm.addEventListener('input', () => offline && dropWanted());
 
 function followAddress() {
   if (location.pathname !== '/') return location.reload();
-  if (seeking) {
-    seeking.search.end();
-    seeking.screen.close();
-    seeking = null;
-  }
+  seeking = null;
   dropWanted();
   showNavigation({ newGame: false });
   const wish = readSearchLink();
   if (wish) return beginSearch(wish, false);
-  home.show();
+  showHome(nextView(), playForm, connection);
   askForLobby();
+}
+
+function nextView() {
+  view.abort();
+  view = partOf(life.signal);
+  return view.signal;
 }
 
 /** @param {Opening} opening */
@@ -67,8 +73,8 @@ function dropWanted() {
 function opened() {
   offline = false;
   showTrouble(null);
-  if (seeking) seeking.search.ask();
-  else if (wanted?.opening.type === 'create') create(wanted);
+  if (seeking) return;
+  if (wanted?.opening.type === 'create') create(wanted);
   else if (wanted) {
     const wish = { clock: wanted.opening.clock ?? null };
     history.pushState(null, '', searchLink(wish));
@@ -78,23 +84,20 @@ function opened() {
 
 async function askForLobby() {
   const { refusal } = await connection.request({ type: 'lobby' });
-  if (refusal && !seeking && !wanted && !inRoom) connection.replace(refusal);
+  if (refusal && !seeking && !wanted && !life.signal.aborted) connection.replace(refusal);
 }
 
 /** @param {string} [refused] */
 function lost(refused) {
   offline = true;
-  home.showLobby(null, refused);
-  if (seeking) showTrouble(refused ?? 'You are offline. The search goes on once the server answers.');
-  else if (wanted) showTrouble(refused ?? 'You are offline. The game opens once the server answers.');
+  const next = seeking ? 'The search goes on' : wanted && 'The game opens';
+  showTrouble(refused ?? (next && `You are offline. ${next} once the server answers.`));
 }
 
 /** @param {ServerMessage} message */
 function received(message) {
-  if (message.type === 'lobby') return home.showLobby(message.rooms);
-  if (home.feed.received(message)) return;
-  sinceJoined = message.type === 'joined' ? [message] : [...sinceJoined, message];
-  if (message.type === 'state') seeking?.search.update(message);
+  if (message.type === 'joined') sinceJoined = [message];
+  else if (!/^(lobby|wall)/.test(message.type)) sinceJoined.push(message);
 }
 
 /** @param {{ opening: Opening, token: string }} asked */
@@ -114,10 +117,11 @@ async function create(asked) {
  * @param {boolean} fromHome Whether the history entry before this one is the start page.
  */
 function beginSearch(wish, fromHome) {
-  const search = new Search(connection, wish, {
-    changed: () => screen.draw(),
+  const signal = nextView();
+  const search = new Search(signal, connection, wish, {
+    changed: () => draw(),
     matched() {
-      enterRoom(screen.close());
+      enterRoom(Boolean(document.querySelector('.game')));
       announce('An opponent has arrived.');
       playSound('notice');
     },
@@ -126,11 +130,9 @@ function beginSearch(wish, fromHome) {
       cancelSearch();
     },
   });
+  const draw = showSearchScreen(signal, search, cancelSearch);
   wanted = null;
-  home.hide();
-  const screen = showSearchScreen(search, cancelSearch);
-  seeking = { search, screen, fromHome };
-  search.ask();
+  seeking = { fromHome };
 }
 
 function cancelSearch() {
@@ -147,7 +149,6 @@ function enterRoom(replacesBoard = false) {
   if (joined.type !== 'joined') return;
   // Back from a room leads to the start page, and never into a new search.
   history[seeking ? 'replaceState' : 'pushState'](null, '', `/r/${joined.room}`);
-  inRoom = true;
-  home.hide();
-  openRoom(joined.room, { replacesBoard }).adopt(connection, sinceJoined);
+  life.abort();
+  openRoom(PAGE_LIFE, joined.room, { replacesBoard }).adopt(connection, sinceJoined);
 }

@@ -3,8 +3,8 @@ import { knownEvents, noteEvent } from '../event/memory.js';
 import { giveHeldEvents } from '../event/organised.js';
 import { isKeyInUse, newToken } from '../online/memory.js';
 import { ask } from '../ui/api.js';
-import { giveHeldSeats } from './api.js';
 import { matchCookie, playerKey, takeKey } from './key.js';
+import { giveKeylessSeats } from './migration.js';
 /** @import { Answer, Question } from '../ui/api.js' */
 
 /**
@@ -48,7 +48,7 @@ export async function erasePlayer() {
  */
 async function gather() {
   const matched = await matchCookie();
-  const seats = matched.ok ? await giveHeldSeats() : matched;
+  const seats = matched.ok ? await giveKeylessSeats(playerKey()) : matched;
   return seats.ok ? giveHeldEvents() : seats;
 }
 

@@ -1,5 +1,6 @@
 import { openDialog } from '../ui/dialog.js';
-import { button, h, setText } from '../ui/dom.js';
+import { button, h } from '../ui/dom.js';
+import { createSlowForm } from '../ui/forms.js';
 
 /**
  * @typedef {object} Question
@@ -16,27 +17,14 @@ import { button, h, setText } from '../ui/dom.js';
  * @param {Question} question
  */
 export function askThenAct({ title, content, yes, no, destroys, act }) {
-  const problem = h('p', { class: 'error', role: 'alert' });
   const agree = h('button', { class: destroys ? 'primary danger' : 'primary' }, yes);
   const refuse = button(no, () => dialog.close());
   refuse.type = 'button';
-  const dialog = openDialog(title, h('form', { class: 'steps', onsubmit }, ...content, agree, refuse));
-  let isBusy = false;
+  const dialog = openDialog(title, createSlowForm('steps', actAndClose, agree, ...content, agree, refuse));
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
-    problem.remove();
-    setText(agree, 'One moment…');
+  async function actAndClose() {
     const reason = await act();
-    isBusy = false;
-    if (!reason) return dialog.close();
-    setText(agree, yes);
-    setText(problem, reason);
-    agree.before(problem);
+    if (!reason) dialog.close();
+    return reason;
   }
-
-  return dialog;
 }

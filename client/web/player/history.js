@@ -1,10 +1,12 @@
 import { createAnalyseLink } from '../game/links.js';
 import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
+import { errorLine } from '../ui/forms.js';
 import { notify } from '../ui/notices.js';
 import { fetchHistory } from './api.js';
 import { playerKey } from './key.js';
-import { opponentOf, outcomeOf, withNotedGames } from './results.js';
+import { withNotedGames } from './migration.js';
+import { opponentOf, outcomeOf } from './results.js';
 /** @import { History, PlayedGame } from '../wire.js' */
 
 const GAMES_PER_PAGE = 20;
@@ -16,7 +18,7 @@ export function createHistory() {
   const title = h('h2', {}, 'Finished games');
   const list = h('ul', { class: 'results' });
   const none = h('p', { class: 'hint' }, 'None yet. Games against people and bots on this server will be listed here.');
-  const problem = h('p', { class: 'error', role: 'alert' });
+  const problem = errorLine();
   const older = button('Show older games', showOlder);
   const csv = button('Download CSV', saveCsv);
   const head = h('div', { class: 'head' });

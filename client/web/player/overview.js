@@ -1,12 +1,14 @@
 import { isKeyInUse, noteOwnRooms } from '../online/memory.js';
-import { fetchOverview, giveHeldSeats } from './api.js';
+import { Timer } from '../ui/lifetime.js';
+import { fetchOverview } from './api.js';
+import { playerKey } from './key.js';
+import { giveKeylessSeats } from './migration.js';
 /** @import { Overview } from '../wire.js' */
 
 const LOOK_EVERY_MS = 3000;
 
 /**
  * @typedef {object} Follower
- * @property {() => boolean} [isShown] Once it is not, the server is left alone until the next call.
  * @property {() => Promise<boolean>} loadGames Fetches the finished games, and says whether that worked.
  * @property {(overview: Overview) => void} show
  * @property {(answer: { message: string }) => void} failed
@@ -17,31 +19,33 @@ const OF_NEWCOMER = { player: '', rooms: [], record: { won: 0, tied: 0, lost: 0 
 
 /**
  * Keeps a page up to date with the player's rooms and results, while it is in view.
+ * @param {AbortSignal} signal
  * @param {Follower} follower
- * @returns {() => Promise<void>} Asks now, and from then on.
+ * @returns {() => Promise<void>} Asks at once, and not at the next look.
  */
-export function followOverview({ isShown = () => true, loadGames, show, failed }) {
-  let timer = 0;
+export function followOverview(signal, { loadGames, show, failed }) {
+  const timer = new Timer(signal);
   let isAsking = false;
   /** The standings at which the finished games were last loaded. */
   let loadedAt = '';
   // This also covers a return by the Back button.
-  document.addEventListener('visibilitychange', () => document.hidden || refresh());
+  document.addEventListener('visibilitychange', () => document.hidden || refresh(), { signal });
+  refresh();
 
   async function refresh() {
-    if (isAsking || !isShown()) return;
-    clearTimeout(timer);
+    if (isAsking) return;
     isAsking = true;
     // The server takes a key with nothing behind it for a guess, so a newcomer's is not shown to it.
     if (isKeyInUse()) await look();
     else show(OF_NEWCOMER);
     isAsking = false;
-    timer = setTimeout(() => document.hidden || refresh(), LOOK_EVERY_MS);
+    timer.set(LOOK_EVERY_MS, () => document.hidden || refresh());
   }
 
   async function look() {
-    await giveHeldSeats();
+    await giveKeylessSeats(playerKey());
     const answer = await fetchOverview();
+    if (signal.aborted) return;
     if (!answer.ok) return failed(answer);
     const { player, rooms, record, opponents } = answer.body;
     noteOwnRooms(rooms.map(({ state }) => state.room));

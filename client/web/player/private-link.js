@@ -4,9 +4,10 @@ import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
+import { errorLine, readOnlyInput } from '../ui/forms.js';
 import { localOnlyWarning, qrCode } from '../ui/qr-code.js';
-import { giveHeldSeats } from './api.js';
 import { playerKey } from './key.js';
+import { giveKeylessSeats } from './migration.js';
 
 const TITLE = 'Continue on another device';
 
@@ -18,7 +19,7 @@ export function privateLinkButton(className, next) {
   function show() {
     // The other device may now play under this key.
     noteKeyInUse();
-    giveHeldSeats();
+    giveKeylessSeats(playerKey());
     showPrivateLink(`/me#${new URLSearchParams({ key: playerKey(), ...next })}`, {
       title: TITLE,
       allows: 'play as you, see your games and erase them',
@@ -34,7 +35,7 @@ export function privateLinkButton(className, next) {
  * @param {{ title: string, allows: string, recovers: string }} words
  */
 export async function showPrivateLink(path, { title, allows, recovers }) {
-  const input = h('input', { id: 'private-link', readonly: true, value: location.origin + path, onfocus: (event) => event.target.select() });
+  const input = Object.assign(readOnlyInput('private-link'), { value: location.origin + path });
   const picture = h('div', { class: 'scan' }, h('p', { class: 'hint' }, 'Drawing the QR code…'));
   const copyButton = button('Copy the private link', copyLink, 'primary');
   const dialog = openDialog(
@@ -53,7 +54,7 @@ export async function showPrivateLink(path, { title, allows, recovers }) {
 
   /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
   const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });
-  if (!answer.ok) return setChildren(picture, [h('p', { class: 'error', role: 'alert' }, `There is no QR code. ${answer.message}`)]);
+  if (!answer.ok) return setChildren(picture, [errorLine(`There is no QR code. ${answer.message}`)]);
   input.value = answer.body.url;
   setChildren(picture, [qrCode(answer.body.qr, 'the private link'), answer.body.local_only && localOnlyWarning('To reach it from another')]);
 

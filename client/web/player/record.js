@@ -1,6 +1,5 @@
-import { shownName } from '../game/names.js';
-import { botMark } from '../ui/bot-mark.js';
-import { button, h, isolated, setChildren } from '../ui/dom.js';
+import { markedName, shownName } from '../game/names.js';
+import { button, h, setChildren, setText } from '../ui/dom.js';
 /** @import { Overview, Tally } from '../wire.js' */
 
 const SHOWN_AT_FIRST = 8;
@@ -13,27 +12,22 @@ export function createRecord() {
   const title = h('h2', {}, 'Your record');
   const showAll = button('Show all opponents', unfold, 'quiet');
   const element = h('section', { class: 'card' });
-  /** @type {Pick<Overview, 'record' | 'opponents'> | undefined} */
+  /** @type {Overview | undefined} */
   let shown;
   let most = SHOWN_AT_FIRST;
 
   /** @param {Overview} overview */
-  function show({ record, opponents }) {
-    if (JSON.stringify({ record, opponents }) !== JSON.stringify(shown)) draw((shown = { record, opponents }));
+  function show(overview) {
+    const { record, opponents } = (shown = overview);
+    setText(totals, ...OUTCOMES.map((outcome) => h('li', {}, h('b', {}, record[outcome].toLocaleString('en')), ` ${outcome}`)));
+    setText(list, ...opponents.slice(0, most).map((other) => h('li', {}, h('b', {}, ...markedName(shownName(other.name), other.bot)), ' ', inWords(other))));
+    setChildren(element, [title, totals, opponents.length > 0 && list, opponents.length > most && showAll], list);
     return element;
-  }
-
-  /** @param {Pick<Overview, 'record' | 'opponents'>} standings */
-  function draw({ record, opponents }) {
-    totals.replaceChildren(...OUTCOMES.map((outcome) => h('li', {}, h('b', {}, record[outcome].toLocaleString('en')), ` ${outcome}`)));
-    list.replaceChildren(...opponents.slice(0, most).map((other) => h('li', {}, h('b', {}, ...botMark(other.bot), isolated(shownName(other.name))), ' ', inWords(other))));
-    setChildren(element, [title, totals, opponents.length > 0 && list, opponents.length > most && showAll]);
   }
 
   function unfold() {
     most = Infinity;
-    if (shown) draw(shown);
-    list.focus({ preventScroll: true });
+    if (shown) show(shown);
   }
 
   return { show };

@@ -1,6 +1,7 @@
 import { readRoomCode } from '../online/room-code.js';
 import { ask } from '../ui/api.js';
 import { field, h } from '../ui/dom.js';
+import { createForm, errorLine } from '../ui/forms.js';
 
 /** The field for the code or link of a room or an event. A wrong one is explained here, where it can be mended. */
 export function createCodeForm() {
@@ -11,12 +12,10 @@ export function createCodeForm() {
     spellcheck: 'false',
     oninput: () => problem.remove(),
   });
-  const problem = h('p', { class: 'error', role: 'alert' });
+  const problem = errorLine();
   const row = h('div', { class: 'row' }, field('Room code', input), h('button', {}, 'Join'));
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function join() {
     const code = readRoomCode(input.value);
     if (!code) return explain('A room code has 8 letters and digits. You can also paste the whole link.');
     // A replay outlives its room.
@@ -33,5 +32,5 @@ export function createCodeForm() {
     row.after(problem);
   }
 
-  return h('form', { class: 'card', onsubmit }, row);
+  return createForm('card', join, row);
 }

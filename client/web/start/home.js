@@ -3,20 +3,20 @@ import { publicGame } from '../online/listing.js';
 import { h, mount } from '../ui/dom.js';
 import { createFeatured } from '../watching/featured.js';
 import { createCodeForm } from './code-form.js';
-import { createOwnGames } from './own-games.js';
+import { showOwnGames } from './own-games.js';
 /** @import { Listing } from '../wire.js' */
 
 /**
  * What the start page shows until a search or a room takes its place.
+ * @param {AbortSignal} signal
  * @param {Element} playForm
  * @param {import('../online/connection.js').Connection} connection
  */
-export function createHome(playForm, connection) {
+export function showHome(signal, playForm, connection) {
   const pitch = h('h1', {}, 'Four in a row wins.');
-  const featured = createFeatured(connection, pitch);
+  const featured = createFeatured(signal, connection, pitch);
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
-  const ownGames = createOwnGames(codeForm, () => listed && drawLobby(listed));
   const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
   const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
   const element = h(
@@ -30,32 +30,31 @@ export function createHome(playForm, connection) {
   /** @type {Listing[] | null} */
   let listed = null;
   lobby.show([], 'Looking for games…');
-
-  function show() {
-    mount(element);
-    document.body.append(footer);
-    document.title = 'Connect Four';
-    ownGames.refresh();
-  }
-
-  function hide() {
+  mount(element);
+  document.body.append(footer);
+  document.title = 'Connect Four';
+  showOwnGames(signal, codeForm, drawLobby);
+  connection.listen(signal, { received, lost });
+  signal.addEventListener('abort', () => {
+    // The form outlives this view, and would keep all of it in memory.
+    playForm.remove();
     footer.remove();
-    featured.showLobby(null);
     scrollTo(0, 0);
+  });
+
+  /** @param {import('../wire.js').ServerMessage} message */
+  function received(message) {
+    if (message.type !== 'lobby') return;
+    featured.showLobby((listed = message.rooms));
+    drawLobby();
   }
 
-  /** @param {Listing[] | null} rooms Null while the server cannot be reached. */
-  function showLobby(rooms, why = 'The server cannot be reached.') {
-    featured.showLobby(element.isConnected ? rooms : null);
-    listed = rooms;
-    if (rooms) drawLobby(rooms);
-    else lobby.show([], `${why} You can still play the computer, or on one device.`);
+  function lost(why = 'The server cannot be reached.') {
+    featured.showLobby((listed = null));
+    lobby.show([], `${why} You can still play the computer, or on one device.`);
   }
 
-  /** @param {Listing[]} rooms */
-  function drawLobby(rooms) {
-    lobby.show(rooms.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
+  function drawLobby() {
+    if (listed) lobby.show(listed.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
   }
-
-  return { show, hide, showLobby, feed: featured.feed };
 }

@@ -1,10 +1,10 @@
 // The start page's list of the player's games.
 import { createGameList } from '../online/game-list.js';
-import { heldSeats } from '../online/memory.js';
 import { fetchHistory } from '../player/api.js';
+import { withNotedGames } from '../player/migration.js';
 import { followOverview } from '../player/overview.js';
 import { privateLinkButton } from '../player/private-link.js';
-import { opponentOf, outcomeOf, withNotedGames } from '../player/results.js';
+import { opponentOf, outcomeOf } from '../player/results.js';
 import { roomsToList } from '../player/room-entry.js';
 import { h } from '../ui/dom.js';
 import { reportLimit } from '../ui/notices.js';
@@ -18,19 +18,18 @@ const FINISHED_SHOWN = 5;
 
 /**
  * The list stands before `next` while it has a row.
+ * @param {AbortSignal} signal
  * @param {Element} next
  * @param {() => void} changed Called when the player's rooms may be others than before.
  */
-export function createOwnGames(next, changed) {
+export function showOwnGames(signal, next, changed) {
   const list = createGameList('Your games');
   const more = h('div', { class: 'row even' }, h('a', { class: 'button quiet', href: '/me' }, 'All games and your record'), privateLinkButton('quiet'));
   const element = h('div', { class: 'own' }, list.element, more);
   /** @type {Entry[]} */
   let finished = [];
-  let hasHeard = false;
 
-  const refresh = followOverview({
-    isShown: () => next.isConnected,
+  followOverview(signal, {
     async loadGames() {
       const answer = await fetchHistory(FINISHED_SHOWN);
       reportLimit(answer);
@@ -39,30 +38,14 @@ export function createOwnGames(next, changed) {
     },
     show(overview) {
       const { started, invites } = roomsToList(overview);
-      hasHeard = true;
-      draw([...started.slice(0, IN_PLAY_SHOWN), ...invites.slice(0, WAITING_SHOWN), ...finished]);
+      const entries = [...started.slice(0, IN_PLAY_SHOWN), ...invites.slice(0, WAITING_SHOWN), ...finished];
+      list.show(entries);
+      if (!entries.length) element.remove();
+      else if (!element.isConnected) next.before(element);
       changed();
     },
-    failed(answer) {
-      reportLimit(answer);
-      if (!hasHeard) draw(unfinishedAsLastSeen());
-    },
+    failed: reportLimit,
   });
-
-  /** @param {Entry[]} entries */
-  function draw(entries) {
-    list.show(entries);
-    if (!entries.length) element.remove();
-    else if (!element.isConnected) next.before(element);
-  }
-
-  return { refresh };
-}
-
-/** @returns {Entry[]} */
-function unfinishedAsLastSeen() {
-  const seats = heldSeats().filter((seat) => !seat.over).slice(0, IN_PLAY_SHOWN);
-  return seats.map(({ room }) => ({ href: `/r/${room}`, title: [`Room ${room}`], detail: 'Unfinished', action: 'Resume' }));
 }
 
 /**

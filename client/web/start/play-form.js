@@ -1,8 +1,9 @@
 import { computerAddress, createPickers } from '../computer/pickers.js';
 import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
-import { checkNameRule, namesAreTyped } from '../online/server-rules.js';
+import { hearServerRules, namesAreTyped } from '../online/server-rules.js';
 import { h, setChildren } from '../ui/dom.js';
+import { createForm, createWays } from '../ui/forms.js';
 import { createClockPicker } from './clock-picker.js';
 /** @import { Request } from '../wire.js' */
 
@@ -10,9 +11,10 @@ import { createClockPicker } from './clock-picker.js';
 
 /**
  * The ways to play, each with its options, and Start.
+ * @param {AbortSignal} signal
  * @param {(opening: Opening) => void} enter Asks the server for a room.
  */
-export function createPlayForm(enter) {
+export function createPlayForm(signal, enter) {
   const clock = createClockPicker();
   const listed = h('input', { type: 'checkbox' });
   const pickers = createPickers();
@@ -39,18 +41,6 @@ export function createPlayForm(enter) {
     { label: 'One device', hint: 'Take turns here', options: [], start: () => location.assign('/local') },
   ];
   let chosen = ways[0];
-
-  const radios = ways.map((way, index) => {
-    const onchange = () => choose(way);
-    const attributes = { type: 'radio', name: 'way', id: `way-${index}`, checked: way === chosen, onchange };
-    return h(
-      'div',
-      { class: 'way' },
-      h('input', { ...attributes, 'aria-describedby': `hint-${index}` }),
-      h('label', { for: attributes.id }, way.label),
-      h('span', { class: 'hint', id: `hint-${index}` }, way.hint),
-    );
-  });
   const options = h('div', { class: 'options' }, ...chosen.options);
 
   /** @param {(typeof ways)[number]} way */
@@ -66,17 +56,11 @@ export function createPlayForm(enter) {
     enter({ type: 'create', name: savedName(), clock: clock.value(), public: listed.checked, patient });
   }
 
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
-    chosen.start();
-  }
-
-  const form = h('form', { class: 'card play', onsubmit });
-  const fieldset = h('fieldset', {}, h('legend', { class: 'unseen' }, 'Ways to play'), ...radios);
-  const [nameField, start] = [createNameField(), h('button', { class: 'primary' }, 'Start')];
+  const form = createForm('card play', () => chosen.start());
+  const fieldset = createWays('Ways to play', ways, choose);
+  const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
   const draw = () => setChildren(form, [fieldset, namesAreTyped() && nameField, options, start]);
   draw();
-  checkNameRule(draw);
+  hearServerRules().then(draw);
   return form;
 }

@@ -1,8 +1,9 @@
 import { describeClock } from '../online/clocks.js';
 import { createOthersWaiting } from '../online/others-waiting.js';
-import { ask } from '../ui/api.js';
+import { askAside } from '../ui/background.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
-import { reportLimit } from '../ui/notices.js';
+import { errorLine } from '../ui/forms.js';
+import { sleep } from '../ui/lifetime.js';
 /** @import { Search } from './search.js' */
 
 const TITLE = 'Looking for an opponent…';
@@ -12,14 +13,16 @@ const NOT_LOADED = 'The computer could not be loaded. Check your connection, or 
 
 /**
  * Makes a search the page's content. A game against the computer can take its place, under a banner.
+ * @param {AbortSignal} signal
  * @param {Search} search
  * @param {() => void} cancel
+ * @returns {() => void} Draws it again.
  */
-export function showSearchScreen(search, cancel) {
-  const others = createOthersWaiting((listing) => search.join(listing));
+export function showSearchScreen(signal, search, cancel) {
+  const others = createOthersWaiting(signal, (listing) => search.join(listing));
   const status = h('p', { class: 'status', role: 'status', tabindex: -1 }, TITLE);
-  const [terms, company, delay] = [h('p'), h('p', { class: 'hint' }), h('p', { class: 'error', role: 'alert' })];
-  const problem = h('p', { class: 'error', role: 'alert' });
+  const [terms, company, delay] = [h('p'), h('p', { class: 'hint' }), errorLine()];
+  const problem = errorLine();
   const warmUp = button('', playComputer, 'primary');
   const discs = h('div', { class: 'seeking' }, ...[1, 2, 1].map((seat) => h('div', { class: `disc seat-${seat}` })));
   const heading = h('h1', {}, 'Quick match');
@@ -28,17 +31,15 @@ export function showSearchScreen(search, cancel) {
   const element = h('div', { class: 'search' });
   const bannerText = h('p');
   const banner = h('div', { class: 'card prompt' }, bannerText, button('Cancel', cancel));
-  /** @type {{ close: () => void } | null} */
-  let game = null;
+  let isPlaying = false;
   let loading = false;
-  let closed = false;
-  let timer = 0;
 
   draw();
   mount(element);
   document.title = `${TITLE} · Connect Four`;
   status.focus({ preventScroll: true });
   look();
+  return draw;
 
   function draw() {
     const { clock } = search.wish;
@@ -53,13 +54,11 @@ export function showSearchScreen(search, cancel) {
 
   async function look() {
     /** @type {[import('../ui/api.js').Answer<import('../wire.js').ServerInfo>, unknown]} */
-    const [answer] = await Promise.all([ask('/api/server'), search.state && others.refresh(() => search.state?.room)]);
-    if (closed) return;
-    reportLimit(answer);
+    const [answer] = await Promise.all([askAside(signal, '/api/server'), search.state && others.refresh(() => search.state?.room)]);
     if (answer.ok) setText(company, describeCompany(answer.body.online - 1));
     draw();
     // The list must leave out the reader's own room, so it waits for that, and not for long.
-    if (!game) timer = setTimeout(look, search.state ? LOOK_EVERY_MS : LOOK_EVERY_MS / 3);
+    if (!isPlaying) sleep(signal, search.state ? LOOK_EVERY_MS : LOOK_EVERY_MS / 3).then(look);
   }
 
   async function playComputer() {
@@ -68,33 +67,16 @@ export function showSearchScreen(search, cancel) {
     setText(problem);
     draw();
     try {
-      const showGame = await loadGame();
-      if (!closed) game = showGame({ host: { banner, title: TITLE } });
+      const module = await Promise.race([import('../computer/game.js').catch(() => null), sleep(signal, LOADING_MS)]);
+      if (!module) throw new Error(NOT_LOADED);
+      await module.loadComputerGame(signal, { host: { banner, title: TITLE } });
+      isPlaying = true;
     } catch (error) {
       setText(problem, error instanceof Error && error.message);
     }
     loading = false;
     draw();
   }
-
-  /** @returns {boolean} Whether a game against the computer was on screen. */
-  function close() {
-    closed = true;
-    clearTimeout(timer);
-    game?.close();
-    return Boolean(game);
-  }
-
-  return { draw, close };
-}
-
-/** If it rejects, the error's message is a sentence for the reader. */
-async function loadGame() {
-  /** @type {Promise<null>} */
-  const tooLate = new Promise((resolve) => setTimeout(resolve, LOADING_MS, null));
-  const module = await Promise.race([import('../computer/game.js').catch(() => null), tooLate]);
-  if (!module) throw new Error(NOT_LOADED);
-  return module.loadComputerGame();
 }
 
 /** @param {number} others */

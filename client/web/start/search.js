@@ -2,6 +2,7 @@ import { newToken, savedName } from '../online/memory.js';
 import { NOT_SENT } from '../online/receipts.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
 import { sayHello } from '../player/key.js';
+import { Timer } from '../ui/lifetime.js';
 import { notify, reportLimit } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Connection } from '../online/connection.js' */
@@ -33,22 +34,31 @@ export class Search {
   #token = recall('search') || newToken();
   /** The last state on this connection, which before a receipt may be another room's. @type {State | null} */
   #latest = null;
-  #timer = 0;
+  #timer;
   #round = 0;
 
   /**
+   * @param {AbortSignal} signal
    * @param {Connection} connection
    * @param {Wish} wish
    * @param {SearchEvents} events
    */
-  constructor(connection, wish, events) {
+  constructor(signal, connection, wish, events) {
     this.#connection = connection;
     this.#events = events;
+    this.#timer = new Timer(signal);
     this.wish = wish;
+    connection.listen(signal, { opened: () => this.#ask(), received: (message) => message.type === 'state' && this.#update(message), leaving: () => this.#withdraw() });
+    signal.addEventListener('abort', () => this.#isMatched || this.#withdraw());
+    this.#ask();
   }
 
-  /** Asks for a game now, and then every few seconds. Call it again on each new socket. */
-  async ask() {
+  get #isMatched() {
+    return this.state !== null && this.state.status !== 'waiting';
+  }
+
+  /** Asks for a game now, and then every few seconds. */
+  async #ask() {
     const round = this.#interrupt();
     const { clock, join } = this.wish;
     const entry = { name: savedName(), new_token: this.#token };
@@ -67,14 +77,14 @@ export class Search {
       this.#connection.request({ type: 'leave' });
       return this.#restart({ clock });
     }
-    this.#timer = setTimeout(() => this.ask(), refusal?.retry_after_ms ?? ASK_EVERY_MS);
-    this.delay = refusal ? refusal.message : null;
+    this.#timer.set(refusal?.retry_after_ms ?? ASK_EVERY_MS, () => this.#ask());
+    this.delay = refusal?.message ?? null;
     if (refusal) this.#events.changed();
     else this.#settle();
   }
 
   /** @param {State} state */
-  update(state) {
+  #update(state) {
     this.#latest = state;
     if (this.state) this.#settle();
   }
@@ -89,11 +99,11 @@ export class Search {
     reportLimit(refusal);
     if (done) this.#restart(wishToJoin(own, other));
     else if (lost) notify(NOT_SENT);
-    else this.ask();
+    else this.#ask();
   }
 
   /** Closes the room. If someone has come at this very moment, the game is called off and they need not wait. */
-  end() {
+  #withdraw() {
     this.#interrupt();
     this.state = null;
     // A page that is going away cannot wait to hear which applies. The server refuses the others.
@@ -106,19 +116,19 @@ export class Search {
     this.state = null;
     this.#token = newToken();
     this.#events.changed();
-    this.ask();
+    this.#ask();
   }
 
   #settle() {
     this.state = this.#latest;
-    if (!this.state || this.state.status === 'waiting') return this.#events.changed();
+    if (!this.#isMatched) return this.#events.changed();
     this.#interrupt();
     this.#events.matched();
   }
 
   /** Stops the timer, and makes whatever awaits a receipt give up. */
   #interrupt() {
-    clearTimeout(this.#timer);
+    this.#timer.clear();
     return ++this.#round;
   }
 }

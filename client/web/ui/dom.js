@@ -63,13 +63,16 @@ export function isolated(text) {
  * Gives `parent` these children. Those that stay are not touched, so they keep the focus.
  * @param {Element} parent
  * @param {(Element | false | null | undefined)[]} children
+ * @param {HTMLElement} [heir] With it, a child that moves keeps the focus too, and one that goes passes the focus to it.
  */
-export function setChildren(parent, children) {
+export function setChildren(parent, children, heir) {
+  const focused = document.activeElement;
   const wanted = present(children);
   for (const child of [...parent.children]) if (!wanted.includes(child)) child.remove();
   wanted.forEach((child, index) => {
     if (parent.children[index] !== child) parent.insertBefore(child, parent.children[index] ?? null);
   });
+  if (heir && focused instanceof HTMLElement && focused !== document.activeElement) (focused.isConnected ? focused : heir).focus({ preventScroll: true });
 }
 
 /**

@@ -26,3 +26,14 @@ export async function download(url, options) {
     clearTimeout(timer);
   }
 }
+
+/**
+ * One of the client's own files. If a limit refuses it, the error's `advice` is the server's sentence.
+ * @param {URL} url
+ */
+export async function downloadFile(url) {
+  const response = await download(url);
+  if (response.ok) return response;
+  const advice = response.status === 429 ? (await response.json()).message : undefined;
+  throw Object.assign(new Error(`${url} was answered with status ${response.status}`), { advice });
+}

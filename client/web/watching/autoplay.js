@@ -1,4 +1,5 @@
 import { h, setText } from '../ui/dom.js';
+import { Timer } from '../ui/lifetime.js';
 
 /** In moves a second. */
 export const SPEEDS = [0.5, 1, 2, 4];
@@ -7,16 +8,17 @@ const RESULT_MS = 4000;
 
 /**
  * Plays a finished game by itself. A step by hand goes through `stepTo`, which stops it.
+ * @param {AbortSignal} signal
  * @param {number} length How many moves the game has.
  * @param {(ply: number) => void} onStep Gets the number of discs to show.
  * @param {{ speed?: number, loops?: boolean }} [options]
  */
-export function createAutoplay(length, onStep, { speed = 1, loops = false } = {}) {
-  const toggle = h('button', { class: 'play-pause', 'data-harmless': true, onclick: () => (timer ? pause() : play()) }, 'Play');
+export function createAutoplay(signal, length, onStep, { speed = 1, loops = false } = {}) {
+  const toggle = h('button', { class: 'play-pause', 'data-harmless': true, onclick: () => (timer.isSet ? pause() : play()) }, 'Play');
   const options = SPEEDS.map((each) => h('option', { value: each, selected: each === speed }, `${each}×`));
-  const speedPicker = h('select', { id: 'speed', onchange: () => timer && wait() }, ...options);
+  const speedPicker = h('select', { id: 'speed', onchange: () => timer.isSet && wait() }, ...options);
   let ply = length;
-  let timer = 0;
+  const timer = new Timer(signal);
 
   function play() {
     setText(toggle, 'Pause');
@@ -24,8 +26,7 @@ export function createAutoplay(length, onStep, { speed = 1, loops = false } = {}
   }
 
   function pause() {
-    clearTimeout(timer);
-    timer = 0;
+    timer.clear();
     setText(toggle, 'Play');
   }
 
@@ -44,8 +45,7 @@ export function createAutoplay(length, onStep, { speed = 1, loops = false } = {}
   }
 
   function wait() {
-    clearTimeout(timer);
-    timer = setTimeout(advance, ply < length ? 1000 / Number(speedPicker.value) : RESULT_MS);
+    timer.set(ply < length ? 1000 / Number(speedPicker.value) : RESULT_MS, advance);
   }
 
   return { toggle, speedPicker, play, stepTo };

@@ -1,12 +1,13 @@
+import { Reading } from '../online/reading.js';
+import { Timer } from '../ui/lifetime.js';
 import { reportLimit } from '../ui/notices.js';
 /** @import { Connection } from '../online/connection.js' */
 /** @import { ServerMessage } from '../wire.js' */
-/** @import { Reading } from './game-card.js' */
 
 export const MOST_ROOMS = 24;
 const ASK_AGAIN_MS = 2000;
 
-/** The latest states of the rooms that a socket follows. Its owner passes on the socket's events. */
+/** The latest states of the rooms that a socket follows. */
 export class Feed {
   /** @type {Map<string, Reading>} */
   readings = new Map();
@@ -16,15 +17,25 @@ export class Feed {
   rooms = [];
   /** The rooms of the last answer. @type {string[]} */
   #confirmed = [];
-  #timer = 0;
+  #timer;
 
   /**
+   * @param {AbortSignal} signal
    * @param {Connection} connection
    * @param {(refusal?: string) => void} changed
    */
-  constructor(connection, changed) {
+  constructor(signal, connection, changed) {
+    this.signal = signal;
     this.connection = connection;
     this.changed = changed;
+    this.#timer = new Timer(signal);
+    connection.listen(signal, { opened: () => this.rooms.length && this.#ask(), received: (message) => this.#received(message), lost: (refused) => this.#lost(refused) });
+    signal.addEventListener('abort', () => this.follow([]));
+  }
+
+  /** One for each room that may exist, in their order. A room whose state has yet to arrive has none. */
+  get places() {
+    return this.rooms.filter((room) => !this.missing.has(room)).map((room) => this.readings.get(room));
   }
 
   /** @param {string[]} rooms Their codes, in lower case. */
@@ -34,21 +45,19 @@ export class Feed {
     this.#ask();
   }
 
-  opened() {
+  /** @param {string} [refused] */
+  #lost(refused) {
     this.#confirmed = [];
-    if (this.rooms.length) this.#ask();
+    for (const reading of this.readings.values()) reading.lose();
+    this.changed(refused);
   }
 
-  /**
-   * @param {ServerMessage} message
-   * @returns {boolean} Whether it was a wall's message.
-   */
-  received(message) {
-    if (message.type === 'wall_state') this.readings.set(message.room, { state: message, at: performance.now() });
+  /** @param {ServerMessage} message */
+  #received(message) {
+    if (message.type === 'wall_state') this.readings.set(message.room, new Reading(message));
     else if (message.type === 'wall') this.#confirm(message.rooms.flatMap((room) => room ?? []));
-    else return false;
+    else return;
     this.changed();
-    return true;
   }
 
   /** @param {string[]} rooms */
@@ -61,14 +70,14 @@ export class Feed {
   }
 
   async #ask() {
-    clearTimeout(this.#timer);
+    this.#timer.clear();
     const { rooms } = this;
     // Each wrong code counts against this address, so none is sent twice.
     const asked = rooms.filter((room) => !this.missing.has(room));
-    const { done, refusal } = await this.connection.request({ type: 'wall', rooms: asked });
-    if (rooms !== this.rooms) return;
+    const { done, lost, refusal } = await this.connection.request({ type: 'wall', rooms: asked });
+    if (lost || rooms !== this.rooms || this.signal.aborted) return;
     if (done) for (const room of asked) if (!this.#confirmed.includes(room)) this.missing.add(room);
-    if (refusal) this.#timer = setTimeout(() => this.#ask(), refusal.retry_after_ms ?? ASK_AGAIN_MS);
+    if (refusal) this.#timer.set(refusal.retry_after_ms ?? ASK_AGAIN_MS, () => this.#ask());
     reportLimit(refusal);
     this.changed(refusal?.message);
   }

@@ -1,12 +1,12 @@
 import { createBoard } from '../board/board.js';
 import { colourOf } from '../board/discs.js';
-import { shownName } from '../game/names.js';
+import { markedName, shownName } from '../game/names.js';
 import { createClocks } from '../online/clocks.js';
 import { statusText } from '../online/summary.js';
-import { botMark } from '../ui/bot-mark.js';
-import { h, isolated, setChildren, setText } from '../ui/dom.js';
+import { h, setChildren, setText } from '../ui/dom.js';
+/** @import { Reading } from '../online/reading.js' */
 /** @import { Child } from '../ui/dom.js' */
-/** @import { GameResult, Seat, State } from '../wire.js' */
+/** @import { GameResult, Seat } from '../wire.js' */
 
 /**
  * @typedef {object} CardView
@@ -19,40 +19,20 @@ import { h, isolated, setChildren, setText } from '../ui/dom.js';
  */
 
 /**
- * A room's state, and the value of `performance.now()` when it arrived.
- * @typedef {{ state: State, at: number }} Reading
- */
-
-/**
  * A small board with its players, for showing and never for playing. Its size comes from `--cell`,
  * and its markup is a contract with outside stylesheets: see docs/watching.md.
+ * @param {AbortSignal} signal
  */
-export function createGameCard() {
-  const board = createBoard();
+export function createGameCard(signal) {
+  const board = createBoard(signal);
   const sides = [createSide(1), createSide(2)];
   const caption = h('p', { class: 'caption' });
   const element = h('div', { class: 'game-card' }, ...sides.map((side) => side.element), board.element, caption);
+  const clocks = createClocks(signal);
   /** @type {Reading | null} */
-  let reading = null;
-  let isLive = false;
-  /** When the connection was lost, by `performance.now()`. */
-  let lostAt = 0;
+  let drawn = null;
   /** @type {string | null} */
   let drawnGame = null;
-
-  const clocks = createClocks({
-    seat: null,
-    roundTripMs: 0,
-    get state() {
-      return reading?.state ?? null;
-    },
-    get timeStands() {
-      return !isLive || Boolean(reading?.state.paused);
-    },
-    get elapsedMs() {
-      return reading && !reading.state.paused ? Math.max(0, (isLive ? performance.now() : lostAt) - reading.at) : 0;
-    },
-  });
 
   /** @param {CardView} view */
   function show({ game, moves, result, turn, ...view }) {
@@ -64,16 +44,12 @@ export function createGameCard() {
     setText(caption, ...shortened(view.caption));
   }
 
-  /**
-   * @param {Reading} latest
-   * @param {boolean} isConnected Without a connection the clocks stand, since nothing is known of them.
-   */
-  function showRoom(latest, isConnected) {
-    if (latest === reading && isConnected === isLive) return;
-    if (isLive) lostAt = performance.now();
-    [reading, isLive] = [latest, isConnected];
-    const { room, game, moves, result, turn, players, bots } = latest.state;
-    const faces = clocks.show();
+  /** @param {Reading} reading */
+  function showRoom(reading) {
+    if (reading === drawn && !reading.isLost) return;
+    drawn = reading;
+    const { room, game, moves, result, turn, players, bots } = reading.state;
+    const faces = clocks.show(reading);
     // Each follows its player's name, and within a link a label would hide the time.
     for (const face of faces) face.removeAttribute('aria-label');
     const isScored = players.some((player) => player?.wins);
@@ -83,38 +59,11 @@ export function createGameCard() {
       wins: isScored ? player?.wins : undefined,
       clock: faces[index],
     }));
-    const words = isConnected ? statusText(latest.state, null) : ['Reconnecting…'];
+    const words = reading.isLost ? ['Reconnecting…'] : statusText(reading.state, null);
     show({ game: `${room}/${game}`, moves, result, turn, sides, caption: words });
   }
 
-  /** Stops the clocks of a card that has left the page. */
-  function rest() {
-    reading = null;
-    clocks.show();
-  }
-
-  return { element, caption, show, showRoom, rest };
-}
-
-/**
- * A card that opens its game when it is clicked.
- * @param {(room: string) => boolean} [leadsToSeat]
- */
-export function createLinkedCard(leadsToSeat) {
-  const card = createGameCard();
-  const element = h('a', { class: 'game-link' }, card.element);
-
-  /**
-   * @param {Reading} reading
-   * @param {boolean} isConnected
-   */
-  function showRoom(reading, isConnected) {
-    const { room } = reading.state;
-    element.href = leadsToSeat?.(room) ? `/r/${room}` : `/r/${room}?watch`;
-    card.showRoom(reading, isConnected);
-  }
-
-  return { ...card, element, showRoom };
+  return { element, caption, show, showRoom };
 }
 
 /**
@@ -140,7 +89,7 @@ function createSide(seat) {
    * @param {boolean} hasWon
    */
   function show(view, isToMove, hasWon) {
-    setText(name, ...botMark(view.isBot), isolated(view.name));
+    setText(name, ...markedName(view.name, view.isBot));
     setText(score, String(view.wins));
     element.classList.toggle('to-move', isToMove);
     element.classList.toggle('won', hasWon);

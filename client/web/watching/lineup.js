@@ -1,5 +1,6 @@
 // Which public games to show. A game keeps its place for as long as it deserves one, so that the
 // viewer's eye need not follow it around.
+import { Timer } from '../ui/lifetime.js';
 /** @import { Feed } from './feed.js' */
 
 /** @typedef {Pick<import('../wire.js').Listing, 'room' | 'status' | 'spectators'>} Listing */
@@ -19,7 +20,7 @@ export function keepLineup(feed, places) {
   let listings = [];
   /** When each shown game was first seen to be out of play. @type {Map<string, number>} */
   let idleSince = new Map();
-  let timer = 0;
+  const timer = new Timer(feed.signal);
 
   function review() {
     const now = performance.now();
@@ -39,8 +40,7 @@ export function keepLineup(feed, places) {
       rooms.pop();
     }
     feed.follow(rooms);
-    clearTimeout(timer);
-    if (rooms.length) timer = setTimeout(review, REVIEW_MS);
+    if (rooms.length) timer.set(REVIEW_MS, review);
   }
 
   /** @param {string} room */

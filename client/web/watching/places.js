@@ -1,25 +1,32 @@
-import { h, setChildren } from '../ui/dom.js';
-import { createLinkedCard } from './game-card.js';
-/** @import { Reading } from './game-card.js' */
+import { h } from '../ui/dom.js';
+import { partOf } from '../ui/lifetime.js';
+import { createGameCard } from './game-card.js';
+/** @import { Reading } from '../online/reading.js' */
 
 /**
- * Live boards side by side. Whoever places them sets `--cell`.
- * @param {string} className
+ * Live boards, each of which opens its game when it is clicked.
+ * @param {AbortSignal} signal
+ * @param {(room: string) => boolean} [leadsToSeat]
+ * @returns {(readings: (Reading | undefined)[]) => HTMLElement[]} A place whose next game has yet to arrive keeps its last.
  */
-export function createPlaces(className) {
-  const element = h('div', { class: className });
-  /** One for each place, used again by the next game there. @type {ReturnType<typeof createLinkedCard>[]} */
-  const cards = [];
+export function createPlaces(signal, leadsToSeat) {
+  /** A place's card is used again by the next game there. @type {ReturnType<typeof createPlace>[]} */
+  const places = [];
 
-  /**
-   * @param {(Reading | undefined)[]} places A place whose next game has yet to arrive keeps its last.
-   * @param {boolean} isConnected
-   */
-  function show(places, isConnected) {
-    places.forEach((reading, index) => reading && (cards[index] ??= createLinkedCard()).showRoom(reading, isConnected));
-    cards.slice(places.length).forEach((card) => card.rest());
-    setChildren(element, places.map((reading, index) => (reading || cards[index]?.element.parentNode) && cards[index].element));
+  function createPlace() {
+    const life = partOf(signal);
+    const card = createGameCard(life.signal);
+    return { life, card, link: h('a', { class: 'game-link' }, card.element) };
   }
 
-  return { element, show };
+  return (readings) => {
+    places.splice(readings.length).forEach(({ life }) => life.abort());
+    readings.forEach((reading, index) => {
+      if (!reading) return;
+      const { card, link } = (places[index] ??= createPlace());
+      link.href = `/r/${reading.state.room}${leadsToSeat?.(reading.state.room) ? '' : '?watch'}`;
+      card.showRoom(reading);
+    });
+    return places.flatMap(({ link }) => link);
+  };
 }

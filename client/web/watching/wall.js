@@ -1,25 +1,25 @@
+import { h, setChildren } from '../ui/dom.js';
+import { onResize } from '../ui/lifetime.js';
 import { createPlaces } from './places.js';
-/** @import { Reading } from './game-card.js' */
 
 /** A card with its share of the gaps, in cells. styles/game-card.css and tv.css make it so. */
 const CARD = { width: 7.8, height: 9.7 };
 /** Below this the names cannot be read, and the wall scrolls instead. */
 const LEAST_CELL = 19;
 
-/** Cards in as many columns as makes them largest. */
-export function createWall() {
-  const { element, show: fill } = createPlaces('wall');
+/**
+ * Cards in as many columns as makes them largest.
+ * @param {AbortSignal} signal
+ */
+export function createWall(signal) {
+  const element = h('div', { class: 'wall' });
+  const places = createPlaces(signal);
   let count = 0;
-  // An observer must not resize what it observes, so the work waits for the next frame.
-  new ResizeObserver(() => requestAnimationFrame(fit)).observe(document.body);
-  addEventListener('resize', fit);
+  onResize(signal, [document.body], fit);
 
-  /**
-   * @param {(Reading | undefined)[]} places
-   * @param {boolean} isConnected
-   */
-  function show(places, isConnected) {
-    fill(places, isConnected);
+  /** @param {import('./feed.js').Feed} feed */
+  function show(feed) {
+    setChildren(element, places(feed.places));
     if (count === element.childElementCount) return;
     count = element.childElementCount;
     fit();

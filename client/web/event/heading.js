@@ -1,0 +1,29 @@
+import { h, isolated, setText } from '../ui/dom.js';
+import { repeat } from '../ui/lifetime.js';
+import { progressText, termsText } from './wording.js';
+
+/** How often an event's countdowns are drawn. */
+export const TICK_MS = 250;
+
+/**
+ * An event's name, its terms and how far it has come, for its page and its projector to lay out.
+ * @param {import('./attendance.js').Attendance} attendance
+ */
+export function createHeading(attendance) {
+  // On a page with a board, an `h1` is the winner's alone.
+  const title = h('div', { class: 'title', role: 'heading', 'aria-level': 1 });
+  const terms = h('p', { class: 'hint' });
+  const progress = h('p', { class: 'progress', role: 'timer' });
+  const tick = () => setText(progress, attendance.reading && progressText(attendance.reading));
+  repeat(attendance.signal, TICK_MS, tick);
+
+  /** @param {import('../wire.js').EventView} view */
+  function show(view, beforeTerms = '') {
+    setText(title, isolated(view.name));
+    setText(terms, beforeTerms, termsText(view));
+    document.title = `${view.name} · Connect Four`;
+    tick();
+  }
+
+  return { title, terms, progress, show };
+}
