@@ -20,8 +20,6 @@ export default [
     },
   },
   { files: ['client/web/**'], ignores: ['**/*worker.js'], languageOptions: { globals: globals.browser } },
-  // The build strips comments line by line, so no string may span lines.
-  { files: ['client/web/**'], rules: { 'no-multi-str': 'error', 'no-restricted-syntax': ['error', ...MARKUP_FROM_TEXT, 'TemplateElement[value.raw=/\\n/]'] } },
   { files: ['client/web/**/*worker.js'], languageOptions: { globals: globals.worker } },
   { ignores: ['client/web/**'], languageOptions: { globals: globals.node } },
   // These hand functions to the page.

@@ -1,124 +1,133 @@
 //! Joins modules into a few files. Sent one by one, their headers and their separate compression
 //! would double the bytes of a page.
 //!
-//! Modules that the same pages need form one pack, so no page loads a module that it does not use,
-//! and no module is in two packs. In its pack a module is a function that returns its exports.
+//! One pack holds the modules that most pages share. Each entry, which is a page, a worker or a
+//! module that is loaded on demand, has a pack with the rest of what it needs. A module is a
+//! function that returns its exports. It runs once, when first imported, however many packs hold it.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
-use crate::script::{Script, loaded_on_demand, located, resolve};
-use crate::sources::Sources;
+use crate::module::{LOADER, Link, Module, Renamed, served};
+use crate::syntax::Fault;
 
-/// A pack's source, by its path below `web/`.
-pub(crate) type Packs = BTreeMap<String, String>;
+/// Contents by their paths below `web/`.
+pub(crate) type Files = BTreeMap<String, Vec<u8>>;
 
-/// The packs for these entry modules, and for all that they load on demand.
-pub(crate) fn pack(sources: &Sources, mut entries: Vec<String>) -> io::Result<Packs> {
-    // Every module comes after those that it imports.
-    let mut order = Vec::new();
-    let mut users = BTreeMap::<String, BTreeSet<String>>::new();
-    while let Some(entry) = entries.pop() {
-        let mut needed = Vec::new();
-        collect(sources, &entry, &mut Vec::new(), &mut needed)?;
-        for module in needed {
-            if !users.contains_key(&module) {
-                let on_demand = loaded_on_demand(sources.text(&module)?);
-                entries.extend(on_demand.map(|relative| resolve(&module, relative)));
-                order.push(module.clone());
-            }
-            users.entry(module).or_default().insert(entry.clone());
+pub(crate) const SHARED: &str = "packs/shared.js";
+
+pub(crate) struct Packer<'a> {
+    modules: BTreeMap<&'a str, Module<'a>>,
+    shared: BTreeSet<String>,
+    pub(crate) packs: Files,
+}
+
+impl<'a> Packer<'a> {
+    /// Reads every script, and makes the shared pack of all that `common` imports.
+    pub(crate) fn new(sources: &'a Files, common: &str) -> Result<Self, Fault> {
+        let mut modules = BTreeMap::new();
+        for (path, bytes) in sources.iter().filter(|(path, _)| path.ends_with(".js")) {
+            modules.insert(path.as_str(), Module::parse(path, text(path, bytes)?)?);
         }
-    }
-
-    let mut groups = BTreeMap::<_, Vec<&str>>::new();
-    for module in &order {
-        groups.entry(&users[module]).or_default().push(module);
-    }
-    // A pack is named after its last module, which for an entry's own pack is the entry.
-    let named = || groups.values().filter_map(|group| Some((pack_of_entry(group.last()?), group)));
-    let homes: BTreeMap<&str, String> = named()
-        .flat_map(|(pack, group)| group.iter().map(move |module| (*module, pack.clone())))
-        .collect();
-    named().map(|(pack, group)| Ok((pack, join(sources, group, &homes)?))).collect()
-}
-
-/// The path of the pack that runs this entry module.
-pub(crate) fn pack_of_entry(module: &str) -> String {
-    format!("packs/{}", module.replace('/', "-"))
-}
-
-/// Adds `module` to `needed`, after all that it imports. `chain` is the imports that led to it.
-fn collect(
-    sources: &Sources,
-    module: &str,
-    chain: &mut Vec<String>,
-    needed: &mut Vec<String>,
-) -> io::Result<()> {
-    if is_generated(module) || needed.iter().any(|known| known == module) {
-        return Ok(());
-    }
-    if chain.iter().any(|importer| importer == module) {
-        return Err(io::Error::other(format!("imports form a cycle: {chain:?}, then {module}")));
-    }
-    chain.push(module.to_owned());
-    for import in Script::parse(module, sources.text(module)?)?.imports {
-        collect(sources, &import.from, chain, needed)?;
-    }
-    needed.extend(chain.pop());
-    Ok(())
-}
-
-fn join(sources: &Sources, modules: &[&str], homes: &BTreeMap<&str, String>) -> io::Result<String> {
-    let mut imports = BTreeSet::new();
-    let mut code = String::new();
-    for module in modules {
-        let Script { imports: wanted, exports, body } =
-            Script::parse(module, sources.text(module)?)?;
-        code += &format!("export const {} = (() => {{\n", variable(module));
-        for import in wanted {
-            let from = variable(&import.from);
-            if is_generated(&import.from) {
-                imports.insert(format!("import * as {from} from '../{}';\n", import.from));
-            } else if !modules.contains(&import.from.as_str()) {
-                imports.insert(format!(
-                    "import {{ {from} }} from '../{}';\n",
-                    homes[import.from.as_str()]
-                ));
-            }
-            code += &format!("const {{{}}} = {from};\n", import.names.replace(" as ", ": "));
+        let mut links = modules.values().flat_map(|it| it.on_demand.iter().chain(&it.located));
+        if let Some(Link { path, place }) = links.find(|link| !sources.contains_key(&link.path)) {
+            return Err(format!("{place}{path} does not exist"));
         }
-        code += &relocated(module, &body, homes);
-        code += &format!("return {{ {} }};\n}})();\n", exports.join(", "));
+        let mut packer = Self { modules, shared: BTreeSet::new(), packs: Files::new() };
+        packer.shared = packer.imported_by(common)?;
+        packer.packs.insert(SHARED.into(), packer.join(packer.shared.iter()).into());
+        Ok(packer)
     }
-    Ok(String::from_iter(imports) + &code)
-}
 
-/// The body of `module`, with its paths made right for a file in `packs/`.
-fn relocated(module: &str, body: &str, homes: &BTreeMap<&str, String>) -> String {
-    let mut moved = body.to_owned();
-    for relative in located(body) {
-        let path = resolve(module, relative);
-        moved = moved.replace(&format!("new URL('{relative}'"), &format!("new URL('../{path}'"));
+    /// Makes the pack of `entry`, and of all that it may load. Gives the files that it cannot do
+    /// without, which are all but those that it loads on demand.
+    pub(crate) fn pack(&mut self, entry: &str, shares: bool) -> Result<BTreeSet<String>, Fault> {
+        let modules = self.imported_by(entry)?;
+        let mut needs = BTreeSet::from([served(entry)]);
+        let code = if shares {
+            needs.insert(SHARED.into());
+            format!("import'../{SHARED}';{}", self.join(modules.difference(&self.shared)))
+        } else {
+            self.join(modules.iter())
+        };
+        let code = format!("{code}export default {LOADER}({});\n", self.number(entry));
+        self.packs.insert(served(entry), code.into());
+
+        let linked = |links: for<'m> fn(&'m Module) -> &'m [Link]| {
+            let links = modules.iter().flat_map(|module| links(&self.modules[module.as_str()]));
+            Vec::from_iter(links.map(|link| link.path.clone()).filter(|path| path != entry))
+        };
+        let (located, on_demand) = (linked(|it| &it.located), linked(|it| &it.on_demand));
+        for path in located {
+            needs.extend(if path.ends_with(".js") {
+                self.pack(&path, false)?
+            } else {
+                [path].into()
+            });
+        }
+        for path in on_demand {
+            if !self.packs.contains_key(&served(&path)) {
+                self.pack(&path, true)?;
+            }
+        }
+        Ok(needs)
     }
-    for relative in loaded_on_demand(body) {
-        let path = resolve(module, relative);
-        let load = format!(
-            "import('../{}').then((pack) => pack.{})",
-            homes[path.as_str()],
-            variable(&path)
+
+    /// The module and all that it imports, directly or not.
+    fn imported_by(&self, entry: &str) -> Result<BTreeSet<String>, Fault> {
+        let mut found = BTreeSet::new();
+        self.collect(&[entry], &mut found).map(|()| found)
+    }
+
+    /// Adds the last of `chain`, which is the imports that led to it, and all that it imports.
+    fn collect(&self, chain: &[&str], found: &mut BTreeSet<String>) -> Result<(), Fault> {
+        let path = chain[chain.len() - 1];
+        let module = self.modules.get(path).ok_or(format!("client/web/{path} is no module"))?;
+        for (Link { path, place }, names) in &module.imports {
+            let from = self.modules.get(&**path).ok_or(format!("{place}{path} is no module"))?;
+            let lacks = |(name, _): &&Renamed| from.exports.iter().all(|it| it.1 != *name);
+            if let Some((name, _)) = names.iter().find(lacks) {
+                return Err(format!("{place}{path} does not export `{name}`"));
+            } else if chain.contains(&path.as_str()) {
+                return Err(format!("{place}imports form a cycle: {chain:?}, then {path}"));
+            } else if !found.contains(path) {
+                self.collect(&[chain, &[path]].concat(), found)?;
+            }
+        }
+        found.insert(path.into());
+        Ok(())
+    }
+
+    fn join<'p>(&self, paths: impl Iterator<Item = &'p String>) -> String {
+        let mut code = format!(
+            "const {LOADER}=(self.{LOADER}??=n=>{LOADER}[n]=\
+            typeof {LOADER}[n]=='function'?{LOADER}[n]():{LOADER}[n]);\n"
         );
-        moved = moved.replace(&format!("import('{relative}')"), &load);
+        for path in paths {
+            let Module { imports, exports, body, .. } = &self.modules[path.as_str()];
+            code += &format!("{LOADER}[{}]??=()=>{{", self.number(path));
+            for (from, names) in imports {
+                let names = fields(names.iter().copied());
+                code += &format!("const{names}={LOADER}({});", self.number(&from.path));
+            }
+            let exports = fields(exports.iter().map(|&(name, public)| (public, name)));
+            code += &format!("{}\nreturn{exports}}};\n", body.trim_start_matches(';'));
+        }
+        code
     }
-    moved
+
+    /// What packs call a module.
+    fn number(&self, module: &str) -> usize {
+        self.modules.keys().take_while(|path| **path < module).count()
+    }
 }
 
-/// The name under which a pack holds a module's exports.
-fn variable(module: &str) -> String {
-    format!("${}", module.trim_end_matches(".js").replace(['/', '-'], "_"))
+pub(crate) fn text<'a>(path: &str, bytes: &'a [u8]) -> Result<&'a str, Fault> {
+    str::from_utf8(bytes).map_err(|error| format!("client/web/{path}: {error}"))
 }
 
-/// What `wasm-bindgen` wrote is served as a file of its own.
-fn is_generated(module: &str) -> bool {
-    module.starts_with("wasm/")
+/// An object's literal or pattern.
+fn fields<'a>(pairs: impl Iterator<Item = Renamed<'a>>) -> String {
+    let field =
+        |(key, name)| if key == name { format!("{key},") } else { format!("{key}:{name},") };
+    format!("{{{}}}", pairs.map(field).collect::<String>().trim_end_matches(','))
 }

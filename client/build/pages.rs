@@ -4,167 +4,47 @@
 /// A page that has a `NAME.layout.html` gets that layout instead.
 pub(crate) struct Page {
     pub(crate) name: &'static str,
-    pub(crate) address: Address,
+    /// Where the server serves it with no route of its own. A route finds a page that has no path
+    /// as `connect4_client::template::NAME`.
+    pub(crate) path: Option<&'static str>,
     pub(crate) title: &'static str,
-    /// Files of `web/styles/`, loaded after `base.css`.
+    /// Files of `web/styles/`, loaded after the shared ones.
     pub(crate) styles: &'static [&'static str],
-    pub(crate) kept: Kept,
 }
 
-pub(crate) enum Address {
-    /// One path, at which the server serves the page with no route of its own.
-    Path(&'static str),
-    /// Many paths. The page becomes this variant of `Template`, by which a route asks for it.
-    Template { variant: &'static str, doc: &'static str },
-}
+/// The page whose modules most others need too, and the styles that go with them.
+pub(crate) const SHARED_MODULE: &str = "pages/room.js";
+pub(crate) const SHARED_STYLES: &[&str] = &["base", "board", "game", "fit", "online"];
+/// These need so little of what is shared that they load only what they use.
+pub(crate) const APART: &[&str] = &["embed", "tv", "knight"];
 
-/// When the service worker takes a copy of a page for offline use.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kept {
-    /// On the first visit to any page, so its bytes count towards a first online game.
-    AtOnce,
-    /// Once that is in the way of no online game.
-    Later,
-    /// It needs the server.
-    No,
-}
+/// The service worker copies these on the first visit, so they count towards a first online game.
+pub(crate) const KEPT_AT_ONCE: &[&str] = &["start", "local", "offline"];
+/// It copies these once that is in the way of no online game.
+pub(crate) const KEPT_LATER: &[&str] = &["computer", "analysis"];
 
 pub(crate) const PAGES: &[Page] = &[
-    Page {
-        name: "start",
-        address: Address::Path("/"),
-        title: "Connect Four",
-        styles: &["start", "board", "game", "fit", "online", "game-card"],
-        kept: Kept::AtOnce,
-    },
-    Page {
-        name: "local",
-        address: Address::Path("/local"),
-        title: "One device · Connect Four",
-        styles: &["board", "game", "fit"],
-        kept: Kept::AtOnce,
-    },
-    Page {
-        name: "computer",
-        address: Address::Path("/computer"),
-        title: "The computer · Connect Four",
-        styles: &["board", "game", "fit"],
-        kept: Kept::Later,
-    },
-    Page {
-        name: "analysis",
-        address: Address::Path("/analysis"),
-        title: "Analysis · Connect Four",
-        styles: &["board", "game", "fit", "analysis"],
-        kept: Kept::Later,
-    },
-    Page {
-        name: "offline",
-        address: Address::Path("/offline"),
-        title: "Offline · Connect Four",
-        styles: &[],
-        kept: Kept::AtOnce,
-    },
-    Page {
-        name: "knight",
-        address: Address::Path("/knight"),
-        title: "The knight board",
-        styles: &["knight"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "me",
-        address: Address::Path("/me"),
-        title: "Your games · Connect Four",
-        styles: &["online", "me"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "room",
-        address: Address::Template { variant: "Room", doc: "A room that exists." },
-        title: "Play Connect Four with me",
-        styles: &["board", "game", "fit", "online"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "replay",
-        address: Address::Template {
-            variant: "Replay",
-            doc: "The replay of a finished game that exists.",
-        },
-        title: "Replay · Connect Four",
-        styles: &["board", "game", "fit"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "embed",
-        address: Address::Template {
-            variant: "Embed",
-            doc: "A room or a replay, for a frame on another site.",
-        },
-        title: "Connect Four",
-        styles: &["board", "game-card", "embed"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "tv",
-        address: Address::Path("/tv"),
-        title: "Live games · Connect Four",
-        styles: &["board", "game-card", "tv"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "organise",
-        address: Address::Path("/organise"),
-        title: "Run an event · Connect Four",
-        styles: &["start", "online", "event"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "event",
-        address: Address::Template { variant: "Event", doc: "An event that exists." },
-        title: "A Connect Four event",
-        styles: &["board", "game", "fit", "online", "game-card", "event", "projector"],
-        kept: Kept::No,
-    },
-    Page {
-        name: "missing",
-        address: Address::Template { variant: "Missing", doc: "An unknown or expired link." },
-        title: "Not found · Connect Four",
-        styles: &[],
-        kept: Kept::No,
-    },
+    page("start", Some("/"), "Connect Four", &["start", "game-card"]),
+    page("local", Some("/local"), "One device · Connect Four", &[]),
+    page("computer", Some("/computer"), "The computer · Connect Four", &[]),
+    page("analysis", Some("/analysis"), "Analysis · Connect Four", &["analysis"]),
+    page("offline", Some("/offline"), "Offline · Connect Four", &[]),
+    page("knight", Some("/knight"), "The knight board", &["base", "knight"]),
+    page("me", Some("/me"), "Your games · Connect Four", &["me"]),
+    page("tv", Some("/tv"), "Live games · Connect Four", &["base", "board", "game-card", "tv"]),
+    page("organise", Some("/organise"), "Run an event · Connect Four", &["start", "event"]),
+    page("room", None, "Play Connect Four with me", &[]),
+    page("replay", None, "Replay · Connect Four", &[]),
+    page("embed", None, "Connect Four", &["base", "board", "game-card", "embed"]),
+    page("event", None, "A Connect Four event", &["game-card", "event", "projector"]),
+    page("missing", None, "Not found · Connect Four", &[]),
 ];
 
-impl Page {
-    /// The path of its module below `web/`.
-    pub(crate) fn module(&self) -> String {
-        format!("pages/{}.js", self.name)
-    }
-
-    /// Its key in the table of files. A template's has no leading slash, so no request can name it.
-    pub(crate) fn key(&self) -> &'static str {
-        match self.address {
-            Address::Path(path) => path,
-            Address::Template { variant, .. } => variant,
-        }
-    }
-}
-
-/// The Rust source of the `Template` enum, and of the keys of its variants in the same order.
-pub(crate) fn template_source() -> String {
-    let (mut variants, mut keys) = (String::new(), Vec::new());
-    for page in PAGES {
-        if let Address::Template { variant, doc } = page.address {
-            variants += &format!("#[doc = {doc:?}] {variant},\n");
-            keys.push(page.key());
-        }
-    }
-    format!(
-        "/// A page that is served at many paths.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[non_exhaustive]
-        pub enum Template {{ {variants} }}
-        const TEMPLATE_KEYS: &[&str] = &{keys:?};"
-    )
+const fn page(
+    name: &'static str,
+    path: Option<&'static str>,
+    title: &'static str,
+    styles: &'static [&'static str],
+) -> Page {
+    Page { name, path, title, styles }
 }

@@ -1,95 +1,91 @@
 //! What is served at which path.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 
-use crate::packs::pack_of_entry;
-use crate::pages::{Kept, PAGES, Page};
-use crate::script::without_spaces;
-use crate::sources::Sources;
+use crate::module::served;
+use crate::packs::{Files, Packer, SHARED, text};
+use crate::pages::{APART, KEPT_AT_ONCE, KEPT_LATER, PAGES, SHARED_MODULE, SHARED_STYLES};
+use crate::syntax::{Fault, minify};
 
-/// One answer, before compression.
-pub(crate) struct Resource {
-    pub(crate) content_type: &'static str,
-    pub(crate) body: Vec<u8>,
-}
+/// Stands for the folder that is named after the release, which is not known yet.
+pub(crate) const ASSETS: &str = "{{assets}}";
 
-/// Every resource by its URL path. `assets` is the folder that is named after this release.
-pub(crate) fn assemble(sources: &Sources, assets: &str) -> io::Result<BTreeMap<String, Resource>> {
-    let mut site = BTreeMap::new();
-    let at_once = offline_paths(sources, Kept::AtOnce)?;
-    let later = offline_paths(sources, Kept::Later)?;
-    for (path, bytes) in sources.iter() {
-        let Some(content_type) = content_type(path) else { continue };
-        let (url, body) = match path.strip_prefix("root/") {
-            Some(name) => {
-                let text = sources.text(path)?;
-                let text = text.replace("{{at once}}", &at_once).replace("{{later}}", &later);
-                (format!("/{name}"), text.replace("{{assets}}", assets).into_bytes())
-            }
-            None if path.starts_with("packs/") => {
-                (format!("{assets}/{path}"), without_spaces(sources.text(path)?).into_bytes())
-            }
-            None => (format!("{assets}/{path}"), bytes.to_vec()),
-        };
-        site.insert(url, Resource { content_type, body });
-    }
+/// Each content type and body, by its URL path or, for a page that has none, by its name.
+pub(crate) type Site = BTreeMap<String, (&'static str, Vec<u8>)>;
+
+pub(crate) fn assemble(sources: &Files) -> Result<Site, Fault> {
+    let read = |path: &str| {
+        text(path, sources.get(path).ok_or(format!("client/web/{path} does not exist"))?)
+    };
+    let mut packer = Packer::new(sources, SHARED_MODULE)?;
+    let mut sheets = Files::new();
+    let mut sheet = |name: &str, styles: &[&str]| {
+        let paths = styles.iter().map(|style| format!("styles/{style}.css"));
+        let parts = paths.map(|path| minify(&path, read(&path)?));
+        let path = format!("packs/{name}.css");
+        sheets.insert(path.clone(), parts.collect::<Result<String, _>>()?.into());
+        Ok::<_, Fault>(("stylesheet", path))
+    };
+    let shared = [sheet("shared", SHARED_STYLES)?, ("modulepreload", SHARED.into())];
+
+    let mut site = Site::new();
+    let mut offline = BTreeMap::new();
     for page in PAGES {
-        let body = html(page, sources)?.replace("{{assets}}", assets).into_bytes();
-        site.insert(page.key().into(), Resource { content_type: "text/html; charset=utf-8", body });
+        let (name, shares) = (page.name, !APART.contains(&page.name));
+        let module = format!("pages/{name}.js");
+        let mut links = if shares { shared.to_vec() } else { Vec::new() };
+        if !page.styles.is_empty() {
+            links.push(sheet(name, page.styles)?);
+        }
+        let tag = |(rel, path): &_| format!("<link rel=\"{rel}\" href=\"{ASSETS}/{path}\">\n");
+        let html = read(&format!("pages/{name}.layout.html"))
+            .or(read("layout.html"))?
+            .replace("{{title}}", page.title)
+            .replace("{{links}}\n", &links.iter().map(tag).collect::<String>())
+            .replace("{{script}}", &served(&module))
+            .replace("{{main}}", read(&format!("pages/{name}.html")).or(read("loading.html"))?);
+        let address = page.path.unwrap_or(name);
+        site.insert(address.into(), ("text/html; charset=utf-8", html.into()));
+
+        let mut needs = packer.pack(&module, shares)?;
+        needs.extend(links.into_iter().map(|(_, path)| path).chain(["images/icon.svg".into()]));
+        offline.insert(name, (needs, address));
+    }
+    // All that these pages load, and then the pages themselves.
+    let copy_of = |names: &[&str]| {
+        let files = BTreeSet::from_iter(names.iter().flat_map(|name| &offline[name].0));
+        let files = files.iter().map(|file| format!("{ASSETS}/{file}"));
+        Vec::from_iter(files.chain(names.iter().map(|name| offline[name].1.into()))).join(" ")
+    };
+
+    for (path, bytes) in sources.iter().chain(&packer.packs).chain(&sheets) {
+        let Some(content_type) = content_type(path)? else { continue };
+        let Some(name) = path.strip_prefix("root/") else {
+            site.insert(format!("{ASSETS}/{path}"), (content_type, bytes.clone()));
+            continue;
+        };
+        let source = read(path)?;
+        let body = if name.ends_with(".js") { minify(path, source)? } else { source.into() }
+            .replace("{{at once}}", &copy_of(KEPT_AT_ONCE))
+            .replace("{{later}}", &copy_of(KEPT_LATER));
+        site.insert(format!("/{name}"), (content_type, body.into()));
     }
     Ok(site)
 }
 
-/// Nothing for files that are not served as they are: templates, type declarations, checksums.
-fn content_type(path: &str) -> Option<&'static str> {
-    Some(match path.rsplit_once('.')?.1 {
+/// Nothing for a file that is only served as a part of another, or is only for tools.
+fn content_type(path: &str) -> Result<Option<&'static str>, Fault> {
+    let is_whole = path.starts_with("packs/") || path.starts_with("root/");
+    Ok(Some(match path.rsplit('.').next().unwrap_or_default() {
+        "css" if is_whole => "text/css; charset=utf-8",
+        "js" if is_whole => "text/javascript; charset=utf-8",
+        "css" | "js" | "html" | "ts" | "sha256" => return Ok(None),
         "bin" => "application/octet-stream",
-        "css" => "text/css; charset=utf-8",
-        "js" => "text/javascript; charset=utf-8",
         "png" => "image/png",
         "svg" => "image/svg+xml",
         "txt" => "text/plain; charset=utf-8",
         "wasm" => "application/wasm",
         "webmanifest" => "application/manifest+json",
-        _ => return None,
-    })
-}
-
-fn html(page: &Page, sources: &Sources) -> io::Result<String> {
-    let styles = stylesheets(page).map(|path| ("stylesheet", path));
-    // Naming every pack up front saves a round trip for each level of imports.
-    let modules = sources.modules(&script(page))?.into_iter().map(|path| ("modulepreload", path));
-    let links: Vec<String> = styles
-        .chain(modules)
-        .map(|(rel, path)| format!(r#"<link rel="{rel}" href="{{{{assets}}}}/{path}">"#))
-        .collect();
-    let main =
-        sources.text(&format!("pages/{}.html", page.name)).or(sources.text("loading.html"))?;
-    let layout =
-        sources.text(&format!("pages/{}.layout.html", page.name)).or(sources.text("layout.html"))?;
-    Ok(layout
-        .replace("{{title}}", page.title)
-        .replace("{{links}}", &links.join("\n"))
-        .replace("{{script}}", &script(page))
-        .replace("{{main}}", main))
-}
-
-/// All that these pages load, and then the pages themselves, separated by spaces.
-fn offline_paths(sources: &Sources, kept: Kept) -> io::Result<String> {
-    let pages = || PAGES.iter().filter(|page| page.kept == kept);
-    let mut files = BTreeSet::from(["images/icon.svg".to_owned()]);
-    for page in pages() {
-        files.extend(stylesheets(page).chain(sources.needs(&script(page))?));
-    }
-    let files = files.iter().map(|file| format!("{{{{assets}}}}/{file}"));
-    Ok(Vec::from_iter(files.chain(pages().map(|page| page.key().to_owned()))).join(" "))
-}
-
-fn script(page: &Page) -> String {
-    pack_of_entry(&page.module())
-}
-
-fn stylesheets(page: &Page) -> impl Iterator<Item = String> {
-    ["base"].iter().chain(page.styles).map(|name| format!("styles/{name}.css"))
+        _ => return Err(format!("client/web/{path}: client/build/site.rs has no type for it")),
+    }))
 }

@@ -10,7 +10,7 @@
 pub struct File {
     /// The value for `Content-Type`.
     pub content_type: &'static str,
-    /// The value for `ETag`. It is weak, so it stands for both encodings.
+    /// The value for `ETag`. It is weak, so it stands for every encoding.
     pub etag: &'static str,
     /// Whether its path holds a content hash, so that it may be cached for ever.
     pub immutable: bool,
@@ -18,25 +18,21 @@ pub struct File {
     pub body: &'static [u8],
     /// The content, compressed with gzip.
     pub gzip: &'static [u8],
+    /// The content, compressed with Brotli.
+    pub brotli: &'static [u8],
 }
 
-include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+/// The pages that are served at many paths.
+pub mod template {
+    use super::File;
+
+    include!(concat!(env!("OUT_DIR"), "/templates.rs"));
+}
 
 /// Sorted by path.
 static FILES: &[(&str, File)] = include!(concat!(env!("OUT_DIR"), "/files.rs"));
 
 /// The file at a fixed URL path, such as `/local`.
 pub fn file(path: &str) -> Option<&'static File> {
-    find(path).filter(|_| path.starts_with('/'))
-}
-
-impl Template {
-    /// The page.
-    pub fn file(self) -> &'static File {
-        find(TEMPLATE_KEYS[self as usize]).expect("every template is in the table of pages")
-    }
-}
-
-fn find(path: &str) -> Option<&'static File> {
     FILES.binary_search_by_key(&path, |(path, _)| path).ok().map(|index| &FILES[index].1)
 }

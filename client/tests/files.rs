@@ -2,13 +2,13 @@
 
 use std::io::read_to_string;
 
-use connect4_client::{File, Template, file};
+use connect4_client::{File, file, template};
 use flate2::read::GzDecoder;
 
 fn pages() -> impl Iterator<Item = &'static File> {
     let fixed = ["/", "/local", "/knight", "/service-worker.js", "/manifest.webmanifest"];
-    let templates = [Template::Room, Template::Replay, Template::Missing];
-    fixed.map(|path| file(path).expect(path)).into_iter().chain(templates.map(Template::file))
+    let templates = [&template::ROOM, &template::REPLAY, &template::MISSING];
+    fixed.map(|path| file(path).expect(path)).into_iter().chain(templates)
 }
 
 #[test]
@@ -27,14 +27,16 @@ fn every_asset_that_a_page_names_exists_and_is_immutable() {
 }
 
 #[test]
-fn the_compressed_form_is_the_same_content() {
+fn the_compressed_forms_are_the_same_content() {
     for page in pages() {
         assert_eq!(read_to_string(GzDecoder::new(page.gzip)).unwrap().as_bytes(), page.body);
+        let brotli = brotli::Decompressor::new(page.brotli, 4096);
+        assert_eq!(read_to_string(brotli).unwrap().as_bytes(), page.body);
     }
 }
 
 #[test]
 fn a_template_is_not_served_at_its_pattern() {
     assert!(file("/r/{room}").is_none());
-    assert!(file("Room").is_none());
+    assert!(file("room").is_none());
 }

@@ -199,7 +199,7 @@ async fn open(
 
 /// A page's tag stands for all the files that it loads, since their paths hold their hash.
 fn release() -> String {
-    format!("{} {}", env!("CARGO_PKG_VERSION"), connect4_client::Template::Room.file().etag)
+    format!("{} {}", env!("CARGO_PKG_VERSION"), connect4_client::template::ROOM.etag)
 }
 
 fn announce(site: &Site, location: &Location) {

@@ -82,7 +82,7 @@ test('with a server that hangs the copy opens, and a page with no copy says why'
 
 for (const [file, path, message] of [
   ['rules_bg.wasm', '/local', 'The rules could not be loaded'],
-  ['engine/worker.js', '/computer?seat=2', 'The engine could not be loaded'],
+  ['engine-worker.js', '/computer?seat=2', 'The engine could not be loaded'],
 ]) {
   test(`a download of ${file} that hangs is reported, and can be tried again`, async (t) => {
     const server = await startServer(t);
@@ -105,7 +105,7 @@ test("a book's download that hangs is reported", async (t) => {
   const page = await visit(t, null);
   await page.context().route('**/moves.bin', () => {});
   // The page's clock does not reach into a worker, so there the timer expires as soon as the book is asked for.
-  await page.context().route('**/engine/worker.js', async (route) => {
+  await page.context().route('**/engine-worker.js', async (route) => {
     const source = await (await fetch(route.request().url().replace(server.url, server.loopbackUrl))).text();
     const hurried = `const { fetch, setTimeout } = self;
       let expire;

@@ -1,6 +1,7 @@
 //! How pages and their files are served.
 
 use connect4_tests::Server;
+use serde_json::json;
 
 async fn asset(server: &Server, path: &str) -> String {
     let page = server.get("/").await;
@@ -15,7 +16,7 @@ async fn pages_are_checked_each_time_and_assets_never() {
     for (path, content_type, caching) in [
         ("/local".into(), "text/html; charset=utf-8", "no-cache"),
         ("/service-worker.js".into(), "text/javascript; charset=utf-8", "no-cache"),
-        (asset(&server, "styles/base.css").await, "text/css; charset=utf-8", forever),
+        (asset(&server, "packs/shared.css").await, "text/css; charset=utf-8", forever),
         (asset(&server, "wasm/rules_bg.wasm").await, "application/wasm", forever),
     ] {
         let reply = server.get(&path).await;
@@ -31,15 +32,37 @@ async fn pages_are_checked_each_time_and_assets_never() {
 }
 
 #[tokio::test]
-async fn gzip_goes_only_to_those_who_accept_it() {
+async fn the_encoding_is_the_one_most_wanted_and_then_the_smallest() {
     let server = Server::start(&["--store", "memory"]);
-    for (accepted, gzip) in
-        [("br, GZIP", true), ("gzip; q=0.5", true), ("gzip;q=0.0, br", false), ("identity", false)]
-    {
-        let reply = server.request("GET", "/", &[("accept-encoding", accepted)]).await;
-        assert_eq!(reply.header("content-encoding"), gzip.then_some("gzip"), "{accepted}");
-        assert_eq!(reply.body.starts_with(b"<!doctype html>"), !gzip, "{accepted}");
-        assert_eq!(reply.header("vary"), Some("accept-encoding"));
+    let host = server.enter(json!({"type": "create"})).await;
+    let room = format!("/r/{}", host.room());
+    let (br, gzip) = (Some("br"), Some("gzip"));
+    // A room's page is made for each request, and never with Brotli.
+    for (accepted, of_file, of_room) in [
+        ("gzip, deflate, br, zstd", br, gzip),
+        ("deflate, GZIP", gzip, gzip),
+        ("gzip; q=0.5", gzip, gzip),
+        ("br;q=0.501, gzip;q=0.502", gzip, gzip),
+        ("gzip;q=0.0, br", br, None),
+        ("*", br, gzip),
+        ("*, br;Q=0", gzip, gzip),
+        ("br;q=0.5, gzip;q=0.5, identity", None, None),
+        ("br;q=0, gzip;q=x", None, None),
+        ("*;q=0", None, None),
+        ("identity", None, None),
+        ("", None, None),
+    ] {
+        for (path, encoding) in [("/", of_file), (&room, of_room)] {
+            let reply = server.request("GET", path, &[("accept-encoding", accepted)]).await;
+            assert_eq!(reply.header("content-encoding"), encoding, "{path} {accepted}");
+            assert_eq!(reply.body.starts_with(b"<!doctype html>"), encoding.is_none());
+            assert_eq!(reply.header("vary"), Some("accept-encoding"));
+
+            // The tag is weak, so it holds for a copy in any encoding.
+            let tag = reply.header("etag").filter(|tag| tag.starts_with("W/")).unwrap();
+            let again = server.request("GET", path, &[("if-none-match", tag)]).await;
+            assert_eq!((again.status, again.header("vary")), (304, Some("accept-encoding")));
+        }
     }
 }
 
@@ -63,7 +86,7 @@ async fn the_policy_names_the_socket_and_no_host_header_can_add_to_it() {
 #[tokio::test]
 async fn what_is_not_there_is_not_cached_and_only_get_is_served() {
     let server = Server::start(&["--store", "memory"]);
-    for path in ["/assets/000000000000/styles/base.css", &asset(&server, "../../Cargo.toml").await]
+    for path in ["/assets/000000000000/packs/shared.css", &asset(&server, "../../Cargo.toml").await]
     {
         let reply = server.get(path).await;
         assert_eq!((reply.status, reply.header("cache-control")), (404, Some("no-store")));

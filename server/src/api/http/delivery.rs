@@ -1,5 +1,6 @@
 //! The headers of a page or a file: compression, caching and the content security policy.
 
+use std::cmp::Reverse;
 use std::io::Read;
 
 use axum::http::header::{
@@ -38,13 +39,18 @@ pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderM
         return (StatusCode::NOT_MODIFIED, cache).into_response();
     }
     let content = [(CONTENT_TYPE, file.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
-    if accepts_gzip(request) && file.gzip.len() < file.body.len() {
-        return (status, cache, content, [(CONTENT_ENCODING, "gzip")], file.gzip).into_response();
+    // The form that the request weighs highest, and of equals the smallest.
+    let rank = |(coding, body): &(&str, &[u8])| (weight(coding, request), Reverse(body.len()));
+    let forms = [("br", file.brotli), ("gzip", file.gzip), ("identity", file.body)];
+    match forms.into_iter().max_by_key(rank) {
+        Some((coding, body)) if coding != "identity" && weight(coding, request) > 0 => {
+            (status, cache, content, [(CONTENT_ENCODING, coding)], body).into_response()
+        }
+        _ => (status, cache, content, file.body).into_response(),
     }
-    (status, cache, content, file.body).into_response()
 }
 
-/// Like [`deliver`], for a page with `tags` added to its head.
+/// Like [`deliver`], for a page with `tags` added to its head. Brotli is too slow to make each time.
 pub(super) fn deliver_with(tags: &str, page: &File, request: &HeaderMap) -> Response {
     let html = String::from_utf8_lossy(page.body).replacen("</head>", &format!("{tags}</head>"), 1);
     let etag = etag_of(html.as_bytes());
@@ -54,7 +60,7 @@ pub(super) fn deliver_with(tags: &str, page: &File, request: &HeaderMap) -> Resp
     }
     let content = [(CONTENT_TYPE, page.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
     let mut gzip = Vec::new();
-    if accepts_gzip(request)
+    if weight("gzip", request) >= weight("identity", request).max(1)
         && GzEncoder::new(html.as_bytes(), Compression::fast()).read_to_end(&mut gzip).is_ok()
     {
         return (cache, content, [(CONTENT_ENCODING, "gzip")], gzip).into_response();
@@ -107,12 +113,15 @@ pub(super) fn is_cached(etag: &str, request: &HeaderMap) -> bool {
     listed(request, IF_NONE_MATCH).any(|tag| tag == "*" || tag.trim_start_matches("W/") == ours)
 }
 
-fn accepts_gzip(request: &HeaderMap) -> bool {
-    listed(request, ACCEPT_ENCODING).any(|item| {
-        let (coding, weight) = item.split_once(';').unwrap_or((item, "q=1"));
-        let refused = weight.split_once('=').is_some_and(|(_, q)| q.trim().parse() == Ok(0.0));
-        coding.trim().eq_ignore_ascii_case("gzip") && !refused
-    })
+/// The `q` that `Accept-Encoding` gives a coding, in thousandths, or 0 if it gives none that is valid.
+fn weight(coding: &str, request: &HeaderMap) -> u16 {
+    let given = |wanted: &str| {
+        let items = listed(request, ACCEPT_ENCODING);
+        let mut items = items.map(|item| item.split_once(';').unwrap_or((item, "q=1")));
+        items.find(|(name, _)| name.trim().eq_ignore_ascii_case(wanted))
+    };
+    let q = given(coding).or_else(|| given("*")).and_then(|(_, weight)| weight.split_once('='));
+    q.and_then(|(_, q)| q.trim().parse::<f32>().ok()).map_or(0, |q| (q * 1000.0).round() as u16)
 }
 
 /// The items of a header that holds a list.

@@ -1,5 +1,6 @@
 //! Which of the browser client's pages and files answers which path.
 
+use std::ptr;
 use std::sync::Arc;
 
 use axum::Router;
@@ -8,7 +9,7 @@ use axum::http::header::ALLOW;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use connect4_client::Template;
+use connect4_client::{File, template};
 
 use super::api;
 use super::caller::Caller;
@@ -34,7 +35,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
 
 async fn room(caller: Caller, request: HeaderMap) -> Response {
     let found = caller.room().await.map(Preview::of_room);
-    game_page(Template::Room, found, &caller.app, &request)
+    game_page(&template::ROOM, found, &caller.app, &request)
 }
 
 async fn replay(caller: Caller, request: HeaderMap) -> Response {
@@ -42,7 +43,7 @@ async fn replay(caller: Caller, request: HeaderMap) -> Response {
         return room(caller, request).await;
     }
     let found = caller.game().await.map(Preview::of_game);
-    game_page(Template::Replay, found, &caller.app, &request)
+    game_page(&template::REPLAY, found, &caller.app, &request)
 }
 
 async fn embed(caller: Caller, request: HeaderMap) -> Response {
@@ -50,16 +51,16 @@ async fn embed(caller: Caller, request: HeaderMap) -> Response {
         "" => caller.room().await.map(Preview::of_room),
         _ => caller.game().await.map(Preview::of_game),
     };
-    game_page(Template::Embed, found, &caller.app, &request)
+    game_page(&template::EMBED, found, &caller.app, &request)
 }
 
 async fn event(caller: Caller, request: HeaderMap) -> Response {
     let tags = caller.snapshot().await.map(|event| event_tags(&event.view));
-    lookup_page(Template::Event, tags, &caller.app, &request)
+    lookup_page(&template::EVENT, tags, &caller.app, &request)
 }
 
 fn game_page(
-    page: Template,
+    page: &'static File,
     found: Result<Preview, HttpError>,
     app: &App,
     request: &HeaderMap,
@@ -69,19 +70,19 @@ fn game_page(
 
 /// Only a lookup that finds nothing makes a link unknown. After one that fails, the page keeps trying.
 fn lookup_page(
-    page: Template,
+    page: &'static File,
     tags: Result<String, HttpError>,
     app: &App,
     request: &HeaderMap,
 ) -> Response {
-    let framing = if page == Template::Embed { Framing::Anyone } else { Framing::Nobody };
+    let framing = if ptr::eq(page, &template::EMBED) { Framing::Anyone } else { Framing::Nobody };
     let response = match tags.map_err(|error| error.status) {
-        Ok(tags) => deliver_with(&tags, page.file(), request),
+        Ok(tags) => deliver_with(&tags, page, request),
         // The page for unknown links cannot be framed, so an embed says so itself.
         Err(status @ StatusCode::NOT_FOUND) if framing == Framing::Nobody => {
-            deliver(Template::Missing.file(), status, request)
+            deliver(&template::MISSING, status, request)
         }
-        Err(status) => deliver(page.file(), status, request),
+        Err(status) => deliver(page, status, request),
     };
     guard(response, framing, &app.site, request)
 }
@@ -104,7 +105,7 @@ async fn fixed_file(
             guard(deliver(file, StatusCode::OK, &request), Framing::Nobody, &app.site, &request)
         }
         (None, true) => {
-            let page = deliver(Template::Missing.file(), StatusCode::NOT_FOUND, &request);
+            let page = deliver(&template::MISSING, StatusCode::NOT_FOUND, &request);
             guard(page, Framing::Nobody, &app.site, &request)
         }
     }
