@@ -11,11 +11,12 @@ import { startServer } from './support/server.js';
 
 const workerInControl = (page) => eventually(async () => assert.ok(await page.evaluate(() => navigator.serviceWorker.controller)));
 
-for (const [origin, site] of [['plain http', 'url'], ['a secure origin, offline copy included', 'loopbackUrl']]) {
-  test(`a first online game transfers at most 100 kB on ${origin}`, async (t) => {
+// Browsers ask for Brotli, and run a service worker, only on a secure origin.
+for (const [origin, site, kB] of [['plain http', 'url', 100], ['a secure origin, offline copy included', 'loopbackUrl', 75]]) {
+  test(`a first online game transfers at most ${kB} kB on ${origin}`, async (t) => {
     const server = await startServer(t);
     const relay = await startRelay(t, server);
-    const page = await visit(t, relay[site]);
+    const page = await visit(t, relay[site], { wholeBrowser: true });
     const requested = [];
     page.on('request', (request) => requested.push(request.url()));
     if (site === 'loopbackUrl') await workerInControl(page);
@@ -28,14 +29,14 @@ for (const [origin, site] of [['plain http', 'url'], ['a secure origin, offline 
     await button(page, 'Start').waitFor();
     const again = relay.bytesToBrowser - first;
     t.diagnostic(`${first} bytes for the first game, ${again} for the next visit`);
-    assert.ok(first <= 100_000 && again <= 5000);
+    assert.ok(first <= kB * 1000 && again <= 5000);
     assert.deepEqual(requested.filter((url) => url.includes('engine')), []);
   });
 }
 
 test('the site is installable, and one-device play works offline without having been opened', async (t) => {
   const server = await startServer(t);
-  const page = await visit(t, server.loopbackUrl);
+  const page = await visit(t, server.loopbackUrl, { wholeBrowser: true });
   await workerInControl(page);
   const devtools = await page.context().newCDPSession(page);
   const { installabilityErrors } = await devtools.send('Page.getInstallabilityErrors');

@@ -36,7 +36,8 @@ test('one game is played from two devices in turn, across a server kill', async 
   const key = await keyOf(phone);
   assert.equal(url, `${server.url}/me#key=${key}&room=${roomOf(phone)}`);
   await phone.getByText('This link is private').waitFor();
-  await button(phone, 'Close').click();
+  // Close may lie where the last click was, and so soon after it a click would count as a slip.
+  await button(phone, 'Close').press('Enter');
   await takePrivateLink(laptop, url);
   await expectText(laptop, 'You are Player 1');
   await play([laptop, bo, phone], '4455', 2);

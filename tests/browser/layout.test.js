@@ -8,11 +8,11 @@ import { PICTURED_MOVES, boardPoints, expectPainted } from './support/picture.js
 import { SCENES } from './support/scenes.js';
 import { startServer } from './support/server.js';
 
-/** Verdana, and DejaVu Sans which has its proportions, are the widest fonts in common use. */
-const WIDE_FONT = { fontFamily: 'Verdana, "DejaVu Sans"', letterSpacing: '0.02em' };
+/** DejaVu Sans has the proportions of Verdana, the widest font in common use. Its condensed form is about as wide as Arial. */
+const WIDE_FONT = { fontFamily: '"DejaVu Sans"', letterSpacing: '0.02em' };
 const LOOKS = {
   plain: {
-    style: { fontFamily: 'Arial, "Liberation Sans"' },
+    style: { fontFamily: '"DejaVu Sans Condensed"' },
     windows: [[320, 320], [390, 664], [667, 375], [1280, 720], [2560, 1440]],
   },
   'wide and forced': {
@@ -27,11 +27,12 @@ const LOOKS = {
   },
 };
 
-/** Sets the look, and waits for the page to fit itself to it and to the window. */
-async function dress(style) {
+/** Sets the look, waits for the page to fit itself to it and to the window, and lists its faults. */
+async function faultsIn(style) {
   Object.assign(document.documentElement.style, style);
   for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
   scrollTo(0, 0);
+  return window.layoutFaults();
 }
 
 for (const [name, stage] of Object.entries(SCENES)) {
@@ -39,14 +40,14 @@ for (const [name, stage] of Object.entries(SCENES)) {
     const server = await startServer(t);
     const page = await visit(t, null, { serviceWorkers: 'block' });
     await stage({ t, server, page });
+    await page.evaluate(`void (window.layoutFaults = ${layoutFaults})`);
     const faults = [];
     for (const [look, { style, media, windows }] of Object.entries(LOOKS)) {
       await page.emulateMedia(media);
       for (const [width, height] of windows) {
         await page.setViewportSize({ width, height });
-        await page.evaluate(dress, style);
         const where = `${look} ${width}x${height}`;
-        faults.push(...(await page.evaluate(layoutFaults)).map((fault) => `${where}: ${fault}`));
+        faults.push(...(await page.evaluate(faultsIn, style)).map((fault) => `${where}: ${fault}`));
         if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}, ${where}.png` });
       }
     }
@@ -58,7 +59,7 @@ test('the sweep notices each kind of fault', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, null);
   for (const [selector, style, fault] of [
-    ['.status', { marginTop: '-50px' }, /overlaps/],
+    ['.status', { position: 'fixed', inset: '50% 0 auto' }, /overlaps/],
     ['.status', { width: '20px', overflow: 'hidden', whiteSpace: 'nowrap' }, /cut off/],
     ['.toolbar button', { width: '44px', whiteSpace: 'nowrap', fontSize: '40px' }, /leaves/],
     ['.status', { width: '30px' }, /is broken across lines/],
@@ -73,7 +74,7 @@ test('the sweep notices each kind of fault', async (t) => {
 
 test('with forced colours the board keeps its plate and holes, and the card of the side to move stands out', async (t) => {
   const server = await startServer(t);
-  const page = await visit(t, `${server.url}/local?moves=${PICTURED_MOVES}`, { forcedColors: 'active' });
+  const page = await visit(t, `${server.url}/local?moves=${PICTURED_MOVES}`, { forcedColors: 'active', painted: true });
   await expectBoard(page, PICTURED_MOVES);
   expectPainted(await page.screenshot(), await page.evaluate(boardPoints));
   const edges = await page.locator('.seat').evaluateAll((cards) => cards.map((card) => getComputedStyle(card).borderStyle));

@@ -10,7 +10,11 @@ export async function expectAccessible(page) {
     const violations = await page.evaluate(async () => {
       // On a page with a board, the only h1 is the winner's.
       const rules = { 'page-has-heading-one': { enabled: !document.querySelector('.board') } };
-      const { violations } = await window.axe.run({ rules, resultTypes: ['violations'], preload: false });
+      // axe passes over what is transparent, as a page is that `visit` does not paint.
+      const unpainted = document.adoptedStyleSheets.splice(0);
+      const { violations, inapplicable } = await window.axe.run({ rules, resultTypes: ['violations'], preload: false });
+      document.adoptedStyleSheets = unpainted;
+      if (inapplicable.some(({ id }) => id === 'color-contrast')) return ['axe saw no text'];
       return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
     });
     assert.deepEqual(violations, [], `${page.url()} in ${colorScheme}`);

@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import WebSocket from 'ws';
-import { PATIENCE_MS, eventually } from './browser.js';
+import { OWN_FONTS, PATIENCE_MS, eventually } from './browser.js';
 
 export const ENGINES = { WebKit: startWebKit, Firefox: startFirefox };
 
@@ -97,7 +97,7 @@ function workshop(t) {
   });
 
   function run(program, args, env) {
-    const child = spawn(program, args, { detached: true, env: { PATH: process.env.PATH, HOME: home, ...env } });
+    const child = spawn(program, args, { detached: true, env: { PATH: process.env.PATH, HOME: home, ...OWN_FONTS, ...env } });
     child.on('error', () => t.diagnostic(`${program} could not be run: tests/prepare installs it`));
     for (const stream of [child.stdout, child.stderr]) stream.resume();
     children.push(child);
