@@ -46,11 +46,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         if path.contains('/') {
             table.insert(path.replace(ASSETS, &assets), file);
         } else {
-            writeln!(
-                templates,
-                "/// `{path}`.\npub static {}: File = {file};",
-                path.to_uppercase()
-            )?;
+            let name = path.to_uppercase();
+            writeln!(templates, "/// The page `{path}`.\npub static {name}: File = {file};")?;
         }
     }
     let rows: String = table.iter().map(|(path, file)| format!("({path:?}, {file}),\n")).collect();

@@ -10,10 +10,6 @@ use tree_sitter::{Node, Parser, Tree};
 /// What is wrong with a source, beginning with its file and line.
 pub(crate) type Fault = String;
 
-/// These are written as they are, whatever their parts.
-const WHOLE: &[&str] =
-    &["string", "regex", "string_value", "integer_value", "float_value", "color_value"];
-
 pub(crate) struct Source<'a> {
     pub(crate) path: &'a str,
     text: &'a str,
@@ -55,27 +51,35 @@ impl<'a> Source<'a> {
         mut rewrite: impl FnMut(Node) -> Result<Option<String>, Fault>,
     ) -> Result<String, Fault> {
         let kept_gap = if self.path.ends_with(".css") { style_gap } else { script_gap };
-        let (mut tight, mut end, mut queue) = (String::new(), 0, vec![self.root()]);
+        let (mut tight, mut written, mut queue) = (String::new(), 0, vec![self.root()]);
         while let Some(node) = queue.pop() {
             let text = match rewrite(node)? {
                 Some(text) => text,
-                None if node.kind() == "comment" => continue,
-                None if node.child_count() == 0 || WHOLE.contains(&node.kind()) => {
-                    self.text(node).into()
-                }
+                None if node.kind() == "comment" => String::new(),
+                None if self.is_whole(node) => self.text(node).into(),
                 None => {
                     queue.extend(children(node).rev());
                     continue;
                 }
             };
             if !text.is_empty() {
-                let gap = &self.text[end..node.start_byte()];
+                let gap = &self.text[written..node.start_byte()];
                 tight += if gap.is_empty() { "" } else { kept_gap(&tight, gap, &text) };
                 tight += &text;
-                end = node.end_byte();
+                written = node.end_byte();
             }
         }
         Ok(tight)
+    }
+
+    /// Whether it has text that is in none of its parts, as `12px` has beside its unit.
+    fn is_whole(&self, node: Node) -> bool {
+        let starts = children(node).map(|part| part.start_byte()).chain([node.end_byte()]);
+        let ends = iter::once(node.start_byte()).chain(children(node).map(|part| part.end_byte()));
+        let mut between = ends.zip(starts).map(|(end, start)| &self.text[end..start]);
+        node.child_count() == 0
+            || matches!(node.kind(), "string" | "string_value" | "regex")
+            || between.any(|text| !text.trim().is_empty())
     }
 }
 

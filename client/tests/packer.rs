@@ -136,6 +136,7 @@ fn a_stylesheet_keeps_the_spaces_that_count_and_cannot_spoil_the_next() {
     let source = "/* a */\n.b :is(c, d) > e/* */.g { f: calc(1px + 2%) / 3; content: ' /* ; */ ' }";
     let tight = ".b :is(c,d) > e/**/.g{f:calc(1px + 2%) / 3;content:' /* ; */ '}";
     assert_eq!(minify("a.css", source).unwrap(), tight);
+    assert_eq!(minify("a.css", r".a\:b { c: #fff -1.5em }").unwrap(), r".a\:b{c:#fff -1.5em}");
     for source in ["a { b: c", "a { } }", "@import 'b';", "a { b: URL(c) }", "// a", "/* a"] {
         let fault = minify("a.css", &format!("z {{}}\n{source}")).expect_err(source);
         assert!(fault.starts_with("client/web/a.css:2: "), "{fault}");
