@@ -30,6 +30,8 @@ fn a_node_starts_on_the_first_host_that_will_have_it() {
             Neither("does not answer; 127.0.0.1:1: "),
         ),
     ]);
+    other.database.sql("BEGIN READ WRITE; ALTER ROLE connect4 PASSWORD 'another'; COMMIT");
+    bench.check(&[(&after(&read_only), Connects("tcp"))]);
 }
 
 #[tokio::test(flavor = "multi_thread")]

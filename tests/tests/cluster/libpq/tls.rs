@@ -114,11 +114,12 @@ fn modes_default_files_and_client_certificates_work_as_in_psql() {
     let bench = bench();
     bench.database.sql(
         "CREATE ROLE certified SUPERUSER LOGIN; CREATE ROLE encrypted SUPERUSER LOGIN;
-         CREATE ROLE unencrypted SUPERUSER LOGIN",
+         CREATE ROLE unencrypted SUPERUSER LOGIN; CREATE ROLE either SUPERUSER LOGIN PASSWORD 'x'",
     );
     bench.shell(
         r#"cp root.crt "$DATABASE/data" && echo "ssl_ca_file = 'root.crt'" >>"$DATABASE/data/postgresql.conf"
         printf '%s\n' 'hostssl all certified all cert' 'hostssl all encrypted all trust' \
+            'hostssl all either all scram-sha-256' 'hostnossl all either all trust' \
             'hostnossl all unencrypted all trust' 'host all connect4 all scram-sha-256' >"$DATABASE/data/pg_hba.conf"
         mkdir -p good/.postgresql bad/.postgresql revoked/.postgresql
         cp root.crt good/.postgresql && cp stranger.crt bad/.postgresql/root.crt
@@ -131,6 +132,7 @@ fn modes_default_files_and_client_certificates_work_as_in_psql() {
         ("{url}?sslmode=allow", Both("plain")),
         ("{url}?sslmode=allow&user=encrypted", Both("TLS")),
         ("{url}?sslmode=prefer&user=unencrypted", Both("plain")),
+        ("{url}?sslmode=prefer&user=either", Refused("password authentication failed")),
         ("{url}?sslmode=require&user=unencrypted", Neither("pg_hba.conf")),
         ("{url}?sslmode=verify-ca", Neither("sslrootcert")),
         ("SSL_CERT_FILE=root.crt {url}?sslmode=verify-ca", Neither("sslrootcert")),
