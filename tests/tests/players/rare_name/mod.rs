@@ -17,10 +17,10 @@ const RARE: &str = "Zebedee";
 const KEY: &str = ADA;
 const LINKED_KEY: &str = CY;
 
-on_both_stores!(
-    is_gone_from_everywhere ["--admin-token", ADMIN],
-    is_gone_after_crashes ["--admin-token", ADMIN],
-);
+/// No socket answers a ping during a search, which is long on a busy machine.
+const FLAGS: [&str; 4] = ["--admin-token", ADMIN, "--stall-timeout-s", "3600"];
+
+on_both_stores!(is_gone_from_everywhere FLAGS, is_gone_after_crashes FLAGS);
 
 /// What the player has left behind, and where.
 struct Trail {
