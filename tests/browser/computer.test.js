@@ -125,9 +125,9 @@ test('a book that cannot be fetched is reported, and the game goes on after a re
 test('the worker drops a long search when it is asked something else', async (t) => {
   const { page } = await openComputer(t, 'level=easy');
   const reply = await page.evaluate(async () => {
-    const worker = new Worker(new URL('../engine/worker.js', document.querySelector('script').src), { type: 'module' });
+    const worker = new Worker(new URL('engine-worker.js', document.querySelector('script').src), { type: 'module' });
     const ask = (id, moves) => worker.postMessage({ id, question: { want: 'score', moves } });
-    const next = () => new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    const next = () => new Promise((resolve, onerror) => Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror }));
     ask(1, '4455667');
     await next();
     // This takes many slices. Left running, the first of the two would be answered first.
