@@ -1,10 +1,8 @@
 // Where an event is made, and where the player's events are found again.
-// It loads the room's code, which the next page needs anyway. Using only a part would split the packs of a first online game.
 import { createEventForm } from '../event/form.js';
 import { knownEvents, noteEvent } from '../event/memory.js';
 import { fetchOrganised, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
-import '../online/room.js';
 import { h, mount, setChildren } from '../ui/dom.js';
 import { reportLimit } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
