@@ -9,9 +9,10 @@ import { HOST } from './server.js';
 export const PATIENCE_MS = 40_000;
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 
+export const FONTS = join(import.meta.dirname, '../../node_modules/dejavu-fonts-ttf/ttf');
 /** The setting that shows a browser our fonts, and none of this machine's. */
 export const OWN_FONTS = { FONTCONFIG_FILE: join(import.meta.dirname, 'fonts.conf') };
-assert.ok(existsSync(join(import.meta.dirname, '../../node_modules/dejavu-fonts-ttf')), 'The fonts are missing: run npm --prefix tests ci');
+assert.ok(existsSync(FONTS), 'The fonts are missing: run npm --prefix tests ci');
 
 const WHOLE_BROWSERS = ['chromium', 'chromium-browser', 'google-chrome'];
 /** Chromium without its windows, tabs and other features, which costs a fifth less to run. */

@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import WebSocket from 'ws';
-import { OWN_FONTS, PATIENCE_MS, eventually } from './browser.js';
+import { FONTS, OWN_FONTS, PATIENCE_MS, eventually } from './browser.js';
 
 export const ENGINES = { WebKit: startWebKit, Firefox: startFirefox };
 
@@ -50,7 +50,10 @@ async function startWebKit(t) {
 async function startFirefox(t) {
   const { home, run } = workshop(t);
   // The tests use an address, so no name need resolve, and Firefox cannot call home.
-  writeFileSync(join(home, 'user.js'), 'user_pref("network.dns.disabled", true);\nuser_pref("network.proxy.type", 0);\n');
+  const offline = { 'network.dns.disabled': true, 'network.proxy.type': 0 };
+  // Its pages can read fonts only from the system's folders, and from those that are named here.
+  const preferences = Object.entries({ ...offline, 'security.sandbox.content.read_path_whitelist': `${FONTS}/` });
+  writeFileSync(join(home, 'user.js'), preferences.map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`).join(''));
   const firefox = run(process.env.FIREFOX ?? 'firefox-esr', ['--headless', '--no-remote', '--profile', home, '--remote-debugging-port', '0']);
   const [address] = await printed(firefox, /ws:\S+(?=\n)/);
   const socket = new WebSocket(`${address}/session`);
