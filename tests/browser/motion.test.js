@@ -40,7 +40,7 @@ function takeMotions(page) {
 
 async function openLocal(t, reducedMotion) {
   const server = await startServer(t);
-  return visit(t, `${server.url}/local`, { reducedMotion, init: instrument });
+  return visit(t, `${server.url}/local`, { reducedMotion, painted: true, init: instrument });
 }
 
 const centre = ({ x, y, width, height }) => [Math.round(x + width / 2), Math.round(y + height / 2)];

@@ -120,7 +120,7 @@ test("a book's download that hangs is reported", async (t) => {
 test('a page whose scripts never run says so in the end', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, null);
-  await page.route('**/packs/*', (route) => route.abort());
+  await page.route('**/packs/*.js', (route) => route.abort());
   await page.goto(`${server.url}/local`);
   assert.equal(await page.getByText('has not loaded').isVisible(), false);
   await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));

@@ -32,7 +32,7 @@ after(() => Promise.all([...launched.values()].map(async (browser) => (await bro
 /**
  * A page in a context of its own, as another person has. The options are Playwright's, and `init`
  * runs in each of their pages first. Motion is off unless asked for, as it is slow without a GPU.
- * So is painting: a test that looks at pixels asks for `painted`. With `wholeBrowser`, the browser
+ * So is painting: a test that looks at pixels or opacity asks for `painted`. With `wholeBrowser`, the browser
  * also does what it does for its own sake, such as fetching icons and judging a manifest.
  *
  * The test fails on a script error, a breach of the security policy, or a request to another origin.
