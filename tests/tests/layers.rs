@@ -81,7 +81,7 @@ fn breaches(source: &Path, order: &str) -> BTreeSet<String> {
     let mut unseen: BTreeSet<&str> = order.iter().copied().collect();
     let mut breaches = BTreeSet::new();
 
-    for file in rust_files(source) {
+    for file in files_in(source, "rs") {
         let name = file.strip_prefix(source).unwrap().to_str().unwrap();
         let path: Vec<&str> =
             name.trim_end_matches(".rs").split('/').filter(|&part| part != "mod").collect();
@@ -165,7 +165,7 @@ fn follow<'a>(path: &'a [TokenTree], depth: usize, names: &mut Vec<String>) -> &
     rest
 }
 
-fn is(token: &TokenTree, text: &str) -> bool {
+pub(crate) fn is(token: &TokenTree, text: &str) -> bool {
     !matches!(token, TokenTree::Group(_)) && token.to_string() == text
 }
 
@@ -173,10 +173,10 @@ fn tokens_of(file: &Path) -> Vec<TokenTree> {
     Vec::from_iter(fs::read_to_string(file).unwrap().parse::<TokenStream>().unwrap())
 }
 
-fn rust_files(folder: &Path) -> Vec<std::path::PathBuf> {
+pub(crate) fn files_in(folder: &Path, extension: &str) -> Vec<std::path::PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     entries
-        .flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] })
-        .filter(|path| path.extension().is_some_and(|extension| extension == "rs"))
+        .flat_map(|path| if path.is_dir() { files_in(&path, extension) } else { vec![path] })
+        .filter(|path| path.extension().is_some_and(|it| it == extension))
         .collect()
 }

@@ -3,6 +3,7 @@
 
 mod allowances;
 mod bots;
+mod circles;
 #[cfg(feature = "postgres-tests")]
 mod cluster;
 mod deploy;
