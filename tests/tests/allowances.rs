@@ -74,6 +74,39 @@ async fn an_address_that_has_stored_its_fill_ends_its_games_and_begins_no_more()
 }
 
 #[tokio::test]
+async fn a_rematch_of_a_game_that_is_not_the_rooms_costs_nothing() {
+    let rate = format!("{}/9999h", ROOM_BYTES + 2 * GAME_BYTES - 10);
+    let server = behind_a_proxy(&["--storage-rate", &rate]);
+    let mut table = table_at(&server, SCHOOL).await;
+    for game in 2..9 {
+        assert_eq!(table.host.refusal(json!({"type": "restart", "game": game})).await, "stale");
+    }
+    table.restart().await;
+}
+
+#[tokio::test]
+async fn a_round_robin_that_is_ended_or_deleted_early_costs_only_the_games_that_it_paired() {
+    // Four entrants have twelve games, of which the first round has two.
+    let rate = format!("{}/9999h", 5 * (ROOM_BYTES + GAME_BYTES));
+    let server = behind_a_proxy(&["--storage-rate", &rate]);
+    let mut starts = Vec::new();
+    for (method, path) in [("POST", "/end"), ("DELETE", ""), ("POST", "/end"), ("POST", "/end")] {
+        let event = Event::create(&server, json!({"format": "round_robin"})).await;
+        let _entrants =
+            join_all(["Ada", "Bo", "Cy", "Di"].map(|it| event.enter(&server, it))).await;
+        let own = format!("/api/events/{}", event.code);
+        let has_started =
+            post(&server, &format!("{own}/start"), SCHOOL, &event.token).await.is_null();
+        starts.push(has_started);
+        event.until(&server, "a round is paired", |it| !has_started || it["games"] == 2).await;
+        let bearer = format!("Bearer {}", event.token);
+        let headers = [("x-forwarded-for", SCHOOL), ("authorization", &bearer)];
+        assert_eq!(server.request(method, &(own + path), &headers).await.status, 204);
+    }
+    assert_eq!(starts, [true, true, true, false]);
+}
+
+#[tokio::test]
 async fn an_opponent_who_is_free_of_the_limits_makes_no_game_free() {
     let rate = format!("{}/9999h", ROOM_BYTES + 2 * GAME_BYTES - 10);
     let server = behind_a_proxy(&["--storage-rate", &rate]);

@@ -78,9 +78,16 @@ struct Usage {
     walkouts: Bucket,
     /// By event.
     entrants: HashMap<RoomCode, Bucket>,
+    round_robins: HashMap<RoomCode, Prepaid>,
     tried_codes: Recent,
     tried_keys: Recent,
     paid_games: Recent,
+}
+
+/// The games of a round robin that an address has started, and how long they can be refunded.
+struct Prepaid {
+    games: u32,
+    until: Instant,
 }
 
 impl Limits {
@@ -121,6 +128,7 @@ impl Limits {
             let now = Instant::now();
             self.addresses.retain(|_, usage| {
                 usage.entrants.retain(|_, bucket| !bucket.is_full(now));
+                usage.round_robins.retain(|_, prepaid| prepaid.until > now);
                 !usage.is_idle(now)
             });
         }

@@ -42,7 +42,7 @@ pub(crate) struct LimitOptions {
     pub(crate) request_rate: Rate,
 
     /// Bytes that one address adds to the store, where a game is 1400
-    #[arg(long, env = "CONNECT4_STORAGE_RATE", value_name = "RATE", default_value = "96M/24h")]
+    #[arg(long, env = "CONNECT4_STORAGE_RATE", value_name = "RATE", default_value = "77M/16h")]
     pub(crate) storage_rate: Rate,
 
     /// New rooms and entrants from one address

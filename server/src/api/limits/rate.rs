@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::{Duration, Instant};
 
-/// A burst of `count`, which is earned back evenly over `period`. Written `60/3s` or `96M/24h`.
+/// A burst of `count`, which is earned back evenly over `period`. Written `60/3s` or `77M/16h`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Rate {
     count: u32,
@@ -54,7 +54,7 @@ impl FromStr for Rate {
             let count = count.filter(|&count| count > 0 && length > 0)?;
             Some(Self::per_seconds(count, u64::from(length) * unit))
         };
-        parse().ok_or("a rate is a count and a period, such as 20/s, 60/3s, 600/10m or 96M/24h")
+        parse().ok_or("a rate is a count and a period, such as 20/s, 60/3s, 600/10m or 77M/16h")
     }
 }
 
@@ -89,8 +89,9 @@ impl Bucket {
         self.full_at = now.checked_add(debt).or(self.full_at);
     }
 
-    pub(crate) fn refund(&mut self, rate: Rate, now: Instant) {
-        self.full_at = Some(now + self.debt(now).saturating_sub(rate.cost()));
+    pub(crate) fn refund(&mut self, rate: Rate, amount: u32, now: Instant) {
+        self.full_at =
+            Some(now + self.debt(now).saturating_sub(rate.cost().saturating_mul(amount)));
     }
 
     /// The time until it is full again.

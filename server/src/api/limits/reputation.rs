@@ -67,7 +67,7 @@ impl Standing for Reputation {
         let (rate, now) = (self.limits.options.walkout_rate, Instant::now());
         let record = |walkouts: &mut Bucket| match conduct {
             Conduct::WalkedOut => walkouts.overdraw(rate, now),
-            Conduct::Played => walkouts.refund(rate, now),
+            Conduct::Played => walkouts.refund(rate, 1, now),
         };
         record(&mut self.walkouts.lock());
         self.limits.with_usage(self.source, |usage| record(&mut usage.walkouts));

@@ -46,16 +46,11 @@ fn a_school_of_500_that_plays_all_day_meets_no_limit() {
     let limits = defaults();
     assert!(2 * PUPILS as usize <= limits.sockets_per_address.min(REMEMBERED), "two tabs each");
 
-    // Every second game is in a new room, and everyone says a line in each game.
-    // Each lesson has an event for every class.
-    let classes = PUPILS / 25;
-    let stored = [
-        (TABLES * bytes::GAME, GAME_S),
-        (TABLES * bytes::ROOM, 2 * GAME_S),
-        (PUPILS * bytes::line(20), GAME_S),
-        ((PUPILS + classes) * bytes::RECORD, LESSON_S),
-    ];
-    assert!(fits(limits.storage_rate, &stored));
+    // Every game is in a new room. By quick match everyone says a line in each, and in an arena,
+    // where there is no chat, every class enters anew in each lesson.
+    let (classes, games) = (PUPILS / 25, (TABLES * (bytes::ROOM + bytes::GAME), GAME_S));
+    assert!(fits(limits.storage_rate, &[games, (PUPILS * bytes::line(20), GAME_S)]));
+    assert!(fits(limits.storage_rate, &[games, ((PUPILS + classes) * bytes::RECORD, LESSON_S)]));
     assert!(fits(limits.room_rate, &[(TABLES, GAME_S), (PUPILS, LESSON_S)]));
     assert!(fits(limits.event_rate, &[(classes, LESSON_S)]));
     assert!(fits(limits.pairing_rate, &[(PUPILS, GAME_S)]));

@@ -2,13 +2,16 @@
 //! none is ever refused its end.
 
 use std::convert::Infallible;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::{ErrorReply, RoomCode};
 
 use super::price::bytes;
-use super::{Limits, Source, Usage, rate_limited};
+use super::{Limits, Prepaid, Source, Usage, rate_limited};
 use crate::domain::event::Event;
+
+/// Two lessons. A later refund would let an address save up more than a burst.
+const REFUNDED_WITHIN: Duration = Duration::from_secs(2 * 3600);
 
 impl Limits {
     pub(crate) fn check_may_store(&self, source: Source) -> Result<(), ErrorReply> {
@@ -47,11 +50,32 @@ impl Limits {
     }
 
     /// A round robin's games take place whoever comes, so whoever starts it pays for them all.
-    pub(crate) fn admit_start(&self, source: Source, event: &Event) -> Result<(), ErrorReply> {
-        match event.games_fixed_by_start() {
-            0 => Ok(()),
-            games => self.store(source, games * (bytes::ROOM + bytes::GAME)),
-        }
+    pub(crate) fn admit_start(
+        &self,
+        source: Source,
+        code: RoomCode,
+        event: &Event,
+    ) -> Result<(), ErrorReply> {
+        let (games, rate) = (event.games_fixed_by_start(), self.options.storage_rate);
+        let admitted = self.judge(source, |usage, now| {
+            // A start that has lost a race with another node is decided a second time.
+            let paid = usage.round_robins.get(&code).map_or(0, |it| it.games);
+            if games > paid {
+                usage.storage.spend(rate, (games - paid) * (bytes::ROOM + bytes::GAME), now)?;
+                usage.round_robins.insert(code, Prepaid { games, until: now + REFUNDED_WITHIN });
+            }
+            Ok(())
+        });
+        admitted.map_err(refuse)
+    }
+
+    /// Gives an address back what it paid for the games of a round robin that was ended early.
+    pub(crate) fn refund_unpaired(&self, source: Source, code: RoomCode, paired: usize) {
+        self.with_usage(source, |usage| {
+            let games = usage.round_robins.remove(&code).map_or(0, |it| it.games);
+            let unused = games.saturating_sub(paired as u32) * (bytes::ROOM + bytes::GAME);
+            usage.storage.refund(self.options.storage_rate, unused, Instant::now());
+        });
     }
 }
 

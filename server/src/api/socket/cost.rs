@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use connect4_protocol::request::Message;
-use connect4_protocol::{ErrorReply, OfferKind};
+use connect4_protocol::{ErrorReply, OfferKind, State};
 
 use super::session::Session;
 use crate::api::limits::price::work;
-use crate::domain::room::{Action, Command};
+use crate::domain::room::{Action, Command, Refusal};
 use crate::live::parse_code;
 
 /// What becomes of a message that has been held, and still cannot be paid for.
@@ -93,9 +93,12 @@ impl Session<'_> {
         let is_rematch = matches!(command.action, Action::Offer(Restart) | Action::Accept(Restart));
         let paying = (is_rematch && command.is_limited).then(|| self.visitor.playing_in());
         let Some(room) = paying.flatten() else { return Ok(command) };
-        let game = command.game.unwrap_or_else(|| room.state().game.into());
-        self.app.limits.admit_rematch(self.source, room.code(), game.saturating_add(1))?;
-        Ok(Command { game: Some(game), ..command })
+        let State { game, moves, .. } = room.state();
+        if command.game.is_some_and(|meant| meant != i64::from(game)) {
+            return Err(Refusal::Stale { game, ply: moves.board().ply() }.into());
+        }
+        self.app.limits.admit_rematch(self.source, room.code(), i64::from(game) + 1)?;
+        Ok(Command { game: Some(game.into()), ..command })
     }
 
     /// Pays for the room in which the socket has just taken a new seat.

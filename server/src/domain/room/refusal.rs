@@ -43,7 +43,7 @@ pub(crate) enum Refusal {
     TooLateToCancel,
     #[error("There is no such room. It has been closed.")]
     Closed,
-    #[error("This seat is open in too many places. Close one, and try again.")]
+    #[error("This seat is open in too many places. Close one. The wait is {} seconds.", TRY_AGAIN.as_secs())]
     SeatIsCrowded,
     #[error("An event's game is played out, under the names that its players entered with.")]
     NotInAnEvent,

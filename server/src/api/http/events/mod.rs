@@ -89,8 +89,9 @@ async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
 
 async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
     let (limits, source) = (Arc::clone(&caller.app.limits), caller.source);
-    let started = caller.app.events.order(caller.order().await?, move |event, now| {
-        match limits.admit_start(source, event) {
+    let order @ (code, _) = caller.order().await?;
+    let started = caller.app.events.order(order, move |event, now| {
+        match limits.admit_start(source, code, event) {
             Ok(()) => event.start(now).map(Ok),
             refused => Ok(refused),
         }
@@ -99,17 +100,24 @@ async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
 }
 
 async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
-    let ended = caller.app.events.order(caller.order().await?, |event, _| {
+    let (App { events, limits, .. }, order) = (&*caller.app, caller.order().await?);
+    let paired = events.order(order, |event, _| {
         event.end();
-        Ok(())
+        Ok(event.pairings().len())
     });
-    caller.done(ended.await)
+    caller.done(paired.await.map(|paired| limits.refund_unpaired(caller.source, order.0, paired)))
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
-    let work = tokio::spawn(async move { events.delete(order).await });
+    let (app, source, order) = (Arc::clone(&caller.app), caller.source, caller.order().await?);
+    let work = tokio::spawn(async move {
+        // A damaged event cannot be counted, and is deleted all the same.
+        let paired = app.events.order(order, |event, _| Ok(event.pairings().len())).await;
+        app.events.delete(order).await?;
+        paired.into_iter().for_each(|paired| app.limits.refund_unpaired(source, order.0, paired));
+        Ok(())
+    });
     caller.done(work.await.map_err(|_| unavailable())?)
 }
 
