@@ -5,7 +5,7 @@ use super::*;
 #[tokio::test]
 async fn the_cookie_is_for_the_servers_own_pages_and_opens_nothing_else() {
     let server = Server::start(&["--allow-origin", "https://friend.example"]);
-    let (bearer, cookie) = (format!("Bearer {ADA}"), format!("a=b; __Secure-connect4-key={ADA}"));
+    let bearer = format!("Bearer {ADA}");
     let ask = async |method, extra: &[(&str, &str)]| {
         let usual = [("host", "play.example"), ("authorization", &*bearer)];
         server.request(method, "/key", &[&usual, extra].concat()).await
@@ -13,7 +13,13 @@ async fn the_cookie_is_for_the_servers_own_pages_and_opens_nothing_else() {
     let own = ("origin", "https://play.example");
     let terms = "Path=/key; Max-Age=34560000; HttpOnly; SameSite=Strict";
     let set = format!("__Secure-connect4-key={ADA}; {terms}; Secure");
-    assert_eq!(ask("PUT", &[own]).await.header("set-cookie"), Some(&*set));
+    let kept = ask("PUT", &[own]).await;
+    assert_eq!(kept.header("set-cookie"), Some(&*set));
+    let seal = kept.head.lines().find_map(|it| it.strip_prefix("set-cookie: __Host-")).unwrap();
+    let (seal, seals_terms) = seal.split_once("; ").unwrap();
+    assert_eq!(seals_terms, "Path=/; Max-Age=34560000; HttpOnly; SameSite=Strict; Secure");
+    assert!(!seal.contains(ADA));
+    let cookie = format!("a=b; __Secure-connect4-key={ADA}; __Host-{seal}");
     let given = ask("POST", &[own, ("cookie", &cookie)]).await;
     assert_eq!(given.json(), json!({"key": ADA}));
     assert_eq!(given.header("cache-control"), Some("no-store"));
@@ -21,8 +27,14 @@ async fn the_cookie_is_for_the_servers_own_pages_and_opens_nothing_else() {
     let cleared = ask("DELETE", &[own]).await;
     assert!(cleared.header("set-cookie").unwrap().contains("key=; Path=/key; Max-Age=0;"));
 
-    let twice = format!("{cookie}; __Secure-connect4-key={BO}");
-    for unfit in ["", "__Secure-connect4-key=short", "\u{e9}=;;=", &twice] {
+    assert_eq!(cleared.head.matches("Max-Age=0;").count(), 2);
+
+    // A sibling subdomain can set a cookie of the key's name, but not the seal.
+    let planted = format!("__Secure-connect4-key={BO}");
+    let beside = format!("{planted}; {cookie}");
+    assert_eq!(ask("POST", &[own, ("cookie", &beside)]).await.json(), json!({"key": ADA}));
+    let in_its_place = format!("{planted}; __Host-{seal}");
+    for unfit in ["", "__Secure-connect4-key=short", "\u{e9}=;;=", &planted, &in_its_place] {
         assert_eq!(ask("POST", &[own, ("cookie", unfit)]).await.status, 204, "{unfit}");
     }
     for stranger in [

@@ -2,6 +2,10 @@
 //!
 //! The cookie opens nothing by itself. It goes to this one path, which hands it back to the
 //! server's own pages, and the server keeps nothing of it.
+//!
+//! A sibling subdomain can set a cookie of the same name. So on HTTPS a second one, the seal, holds
+//! the key's hash under the `__Host-` prefix, which only this host can set. That prefix asks for the
+//! path `/`, so the key itself cannot have it.
 
 use std::sync::Arc;
 
@@ -10,10 +14,11 @@ use axum::extract::FromRequestParts;
 use axum::http::header::{COOKIE, ORIGIN, SET_COOKIE};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use axum::routing::{MethodRouter, post};
 use connect4_protocol::Token;
 use serde_json::json;
+use sha2::{Digest, Sha256};
 
 use super::caller::Caller;
 use super::error::HttpError;
@@ -34,11 +39,13 @@ pub(super) fn route() -> MethodRouter<Arc<App>> {
 /// cookie at all where another program's is not ASCII.
 async fn give_back(page: OwnPage, headers: HeaderMap) -> Response {
     let lines = headers.get_all(COOKIE).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
-    let (cookies, prefix) = (Vec::from_iter(lines).join(";"), page.cookie_name() + "=");
-    let values =
-        Vec::from_iter(cookies.split(';').filter_map(|it| it.trim().strip_prefix(&prefix)));
-    // A second one was set by another host of the domain, and nothing says which.
-    match values[..] {
+    let cookies = Vec::from_iter(lines).join(";");
+    let cookies = cookies.split(';').filter_map(|it| it.trim().split_once('='));
+    let named = |name: String| cookies.clone().filter(move |it| it.0 == name).map(|it| it.1);
+    let is_sealed =
+        |key: &&str| page.seal_name().is_none_or(|name| named(name).any(|it| it == seal_of(key)));
+    // With no seal, nothing says which of two is ours.
+    match Vec::from_iter(named(page.key_name()).filter(is_sealed))[..] {
         [key] if is_fit(key) => Json(json!({ "key": key })).into_response(),
         _ => StatusCode::NO_CONTENT.into_response(),
     }
@@ -59,20 +66,32 @@ fn is_fit(key: &str) -> bool {
     key.bytes().all(is_plain) && Token::new(key).is_fit_secret()
 }
 
+fn seal_of(key: &str) -> String {
+    let hash = Sha256::new_with_prefix("cookie seal\0").chain_update(key).finalize();
+    hash[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
 impl OwnPage {
-    /// Browsers do not keep ports apart, and two servers on one machine must not share a player.
-    fn cookie_name(&self) -> String {
-        let prefix = if self.0.is_secure() { "__Secure-" } else { "" };
-        let suffix = self.0.port().map(|port| format!("-{port}")).unwrap_or_default();
-        format!("{prefix}connect4-key{suffix}")
+    fn key_name(&self) -> String {
+        self.name(if self.0.is_secure() { "__Secure-connect4-key" } else { "connect4-key" })
     }
 
-    fn set_cookie(&self, value: &str, lifetime_s: u32) -> Response {
-        let (name, secure) = (self.cookie_name(), if self.0.is_secure() { "; Secure" } else { "" });
-        let cookie = format!(
-            "{name}={value}; Path=/key; Max-Age={lifetime_s}; HttpOnly; SameSite=Strict{secure}"
-        );
-        (StatusCode::NO_CONTENT, [(SET_COOKIE, cookie)]).into_response()
+    fn seal_name(&self) -> Option<String> {
+        self.0.is_secure().then(|| self.name("__Host-connect4-seal"))
+    }
+
+    /// Browsers do not keep ports apart, and two servers on one machine must not share a player.
+    fn name(&self, stem: &str) -> String {
+        self.0.port().map_or(stem.into(), |port| format!("{stem}-{port}"))
+    }
+
+    fn set_cookie(&self, key: &str, lifetime_s: u32) -> Response {
+        let secure = if self.0.is_secure() { "; Secure" } else { "" };
+        let terms = format!("Max-Age={lifetime_s}; HttpOnly; SameSite=Strict{secure}");
+        let seal = self.seal_name().map(|name| format!("{name}={}; Path=/; {terms}", seal_of(key)));
+        let cookies = [Some(format!("{}={key}; Path=/key; {terms}", self.key_name())), seal];
+        let headers = cookies.into_iter().flatten().map(|cookie| (SET_COOKIE, cookie));
+        (StatusCode::NO_CONTENT, AppendHeaders(headers)).into_response()
     }
 }
 
