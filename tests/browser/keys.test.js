@@ -96,11 +96,48 @@ test('three devices stay one player, until one of them replaces the link', async
   await phone.goto(saved.replace(/#.*/, `#key=${third}`));
   await phone.getByRole('dialog').getByText('There are no games behind this link').waitFor();
 
+  await expectText(phone, 'Your private link was replaced on another device');
+
   await takePrivateLink(phone, await openPrivateLink(laptop));
+  for (const old of [third, saved.split('=')[1]]) assert.deepEqual((await overviewOf(server, old)).rooms, []);
   await rows(phone, 'Open games').click();
   await expectStatus(phone, /Your turn/);
   await clickColumn(phone, 4);
   await bot.until((state) => state.moves === '4');
+});
+
+test('a replacement whose answer is lost is finished later, and a device that it left out says so', async (t) => {
+  const [server, old] = [await startServer(t), 'k'.repeat(22)];
+  await playedGames(t, server, old, { count: 1, opponent: 'Bo' });
+  const [laptop, phone] = [await visit(t, null), await visit(t, null, PHONE)];
+  for (const page of [laptop, phone]) await takePrivateLink(page, `${server.url}/me#key=${old}`);
+  await laptop.goto(`${server.url}/organise`);
+  await laptop.getByLabel('Event name').fill('Club night');
+  await button(laptop, 'Create the event').click();
+  await button(laptop, 'Start the event').waitFor();
+  const event = laptop.url();
+
+  await laptop.goto(`${server.url}/me`);
+  await laptop.route('**/api/me/key', async (route) => {
+    const request = route.request();
+    if (request.method() !== 'POST') return route.continue();
+    await fetch(`${server.loopbackUrl}/api/me/key`, { method: 'POST', headers: { authorization: `Bearer ${old}` }, body: request.postData() });
+    await route.abort();
+  });
+  await button(laptop, 'Replace the private link').click();
+  await button(laptop, 'Yes, replace it').click();
+  await expectText(laptop, 'The server cannot be reached');
+  await laptop.unrouteAll();
+
+  await button(phone, 'Erase me').click();
+  await button(phone, 'Yes, erase everything').click();
+  await expectHeadings(phone, ['Only this device has been erased']);
+
+  await laptop.goto(event);
+  await eventually(async () => assert.equal((await overviewOf(server, await keyOf(laptop))).record.won, 1));
+  await expectCookie(laptop, await keyOf(laptop));
+  await button(laptop, 'Start the event').click();
+  await eventOnce(server, event.split('/').pop(), (view) => view.status === 'running');
 });
 
 test("an organiser's events follow their key, and Erase me names and ends them", async (t) => {

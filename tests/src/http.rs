@@ -50,15 +50,22 @@ impl Server {
     /// A request that shows a secret, with a JSON body unless that is `null`.
     pub async fn call(&self, method: &str, path: &str, secret: &str, body: Value) -> Reply {
         let body = if body.is_null() { String::new() } else { body.to_string() };
-        let (bearer, length) = (format!("Bearer {secret}"), body.len().to_string());
-        let headers = [("authorization", &*bearer), ("content-length", &*length)];
-        self.send(method, path, &headers, &body).await
+        self.send(method, path, &[("authorization", &format!("Bearer {secret}"))], &body).await
     }
 
-    async fn send(&self, method: &str, path: &str, headers: &[(&str, &str)], body: &str) -> Reply {
+    pub async fn send(
+        &self,
+        method: &str,
+        path: &str,
+        headers: &[(&str, &str)],
+        body: &str,
+    ) -> Reply {
         let mut request = format!("{method} {path} HTTP/1.1\r\nconnection: close\r\n");
         if !headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("host")) {
             request += &format!("host: {}\r\n", self.address);
+        }
+        if !body.is_empty() {
+            request += &format!("content-length: {}\r\n", body.len());
         }
         for (name, value) in headers {
             request += &format!("{name}: {value}\r\n");

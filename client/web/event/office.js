@@ -32,7 +32,12 @@ export class Office {
 
   /** Finds out whether the event is the player's, or makes it so if this browser has its token. */
   async recognise() {
-    if (this.token) return void (await giveHeldEvents());
+    if (this.token) {
+      const checked = await ask(`/api/events/${this.code}/organiser`, { key: this.token });
+      if (checked.ok || checked.code !== 'bad_token') return void (await giveHeldEvents());
+      // It has ended with a private link that was replaced.
+      this.#keep('');
+    }
     const answer = await fetchOrganised();
     reportLimit(answer);
     this.#isPlayers = answer.ok && answer.body.some(({ event }) => event === this.code);
@@ -53,6 +58,11 @@ export class Office {
       const answer = await ask(`/api/events/${this.code}/organiser`, { key: token });
       if (!answer.ok) return notify(answer.code === 'bad_token' ? WRONG_LINK : `${answer.message} Open the private link again.`);
     }
+    this.#keep(token);
+  }
+
+  /** @param {string} token */
+  #keep(token) {
     this.token = token;
     remember('organiser', token);
     noteEvent(this.code, { organiser: token });

@@ -12,6 +12,9 @@ import { roomsToList } from '../player/room-entry.js';
 import { h, mount, setChildren } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
+import { load } from '../ui/storage.js';
+
+const REPLACED = 'Your private link was replaced on another device. Your earlier games are behind the new link';
 
 const open = createGameList('Open games');
 const events = createGameList('Your events');
@@ -25,6 +28,7 @@ const aside = h(
   card('Your data', 'Only you can see this page. You can remove your name, chat and record from this server at any time.', eraseButton(showErased)),
 );
 const standing = h('div');
+const replaced = h('p', { class: 'card' }, `${REPLACED}: open it here to get them back.`);
 const page = h('div', { class: 'me' }, h('h1', {}, 'Your games'), standing, games, aside);
 
 const life = new AbortController();
@@ -37,7 +41,7 @@ const refresh = followOverview(life.signal, {
     showTrouble(null);
     open.show(entries);
     events.show(organised.map(organiserEntry));
-    setChildren(standing, [record.show(overview)]);
+    setChildren(standing, [load('linkWasReplaced', false) && replaced, record.show(overview)]);
     setChildren(games, [entries.length > 0 && open.element, organised.length > 0 && events.element, finished.element]);
   },
   failed: ({ message }) => showTrouble(`${message} Trying again…`),
@@ -58,9 +62,10 @@ function card(title, text, ...controls) {
   return h('section', { class: 'card' }, h('h2', {}, title), h('p', { class: 'hint' }, text), ...controls);
 }
 
-function showErased() {
-  const title = h('h1', { tabindex: -1 }, 'You have been erased');
-  const text = h('p', {}, 'The server and this browser have forgotten you. If you play again, you start afresh.');
+/** @param {boolean} linkWasReplaced */
+function showErased(linkWasReplaced) {
+  const title = h('h1', { tabindex: -1 }, linkWasReplaced ? 'Only this device has been erased' : 'You have been erased');
+  const text = h('p', {}, linkWasReplaced ? `${REPLACED}. To erase them too, choose Erase me on a device that has it.` : 'The server and this browser have forgotten you. If you play again, you start afresh.');
   life.abort();
   showTrouble(null);
   mount(h('div', { class: 'message' }, title, text, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));

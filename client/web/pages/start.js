@@ -1,5 +1,6 @@
 // The start page. It turns into the search or the room that it opens, on the same socket: a page
 // load in between would make a player look absent, just when an opponent may be looking.
+import { giveHeldEvents } from '../event/organised.js';
 import { Connection } from '../online/connection.js';
 import { newToken } from '../online/memory.js';
 import { openRoom } from '../online/room.js';
@@ -36,6 +37,7 @@ let offline = false;
 
 connection.listen(life.signal, { opened, received, lost });
 followAddress();
+giveHeldEvents();
 addEventListener('popstate', () => (life.signal.aborted ? location.reload() : followAddress()));
 // Choices that were changed after Start are not to be sent behind the reader's back.
 playForm.addEventListener('input', () => offline && dropWanted());

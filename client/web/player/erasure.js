@@ -1,6 +1,6 @@
 import { fetchOrganised } from '../event/organised.js';
 import { button, h, isolated, setChildren } from '../ui/dom.js';
-import { forgetAll } from '../ui/storage.js';
+import { forgetAll, load } from '../ui/storage.js';
 import { erasePlayer } from './changes.js';
 import { askThenAct } from './confirm.js';
 /** @import { EventListing } from '../wire.js' */
@@ -11,7 +11,7 @@ const FATES = { waiting: 'will be deleted', running: 'will end', over: 'is over'
 
 /**
  * Erase me, which asks first.
- * @param {() => void} erased Called once the server and this browser have both forgotten the player.
+ * @param {(linkWasReplaced: boolean) => void} erased Called once the server and this browser have both forgotten the player.
  */
 export function eraseButton(erased) {
   function ask() {
@@ -34,9 +34,10 @@ export function eraseButton(erased) {
       }
       const answer = await erasePlayer();
       if (!answer.ok) return answer.message;
+      const linkWasReplaced = load('linkWasReplaced', false);
       forgetAll('localStorage');
       forgetAll('sessionStorage');
-      erased();
+      erased(linkWasReplaced);
       return null;
     }
 

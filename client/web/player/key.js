@@ -1,6 +1,7 @@
 // The secret that makes this browser a player. No page that another site can frame may import this.
+import { knownEvents, noteEvent } from '../event/memory.js';
 import { isKeyInUse, newToken, noteKeyInUse } from '../online/memory.js';
-import { NOTHING_TO_DO, ask } from '../ui/api.js';
+import { NOTHING_TO_DO, ask, askUntilDone } from '../ui/api.js';
 import { reportLimit } from '../ui/notices.js';
 import { forgetAll, load, save } from '../ui/storage.js';
 /** @import { Answer } from '../ui/api.js' */
@@ -8,12 +9,13 @@ import { forgetAll, load, save } from '../ui/storage.js';
 /** A private link takes its secret out of the address, and a reload needs it back. */
 const { hash } = location;
 /** @type {Promise<Answer<unknown>>} */
-let matching = Promise.resolve(NOTHING_TO_DO);
+let securing = Promise.resolve(NOTHING_TO_DO);
 /** The key that this page has put in the cookie, or empty if it has only looked there. @type {string | undefined} */
 let inCookie;
+let hasSaidHello = false;
 
-matchCookie();
-addEventListener('keyinuse', matchCookie);
+secureKey();
+addEventListener('keyinuse', () => secureKey());
 
 // An erasure in another tab must not leave the name, or a seat, in this one.
 addEventListener('storage', ({ key, newValue }) => {
@@ -26,7 +28,10 @@ addEventListener('storage', ({ key, newValue }) => {
 
 /** It is read anew each time, since another tab may have taken another. */
 export function playerKey() {
-  if (!load('key', '')) save('key', newToken());
+  if (!load('key', '')) {
+    save('key', newToken());
+    save('keyIsNew', true);
+  }
   return load('key', '');
 }
 
@@ -37,39 +42,91 @@ export function playerKey() {
 export function takeKey(key) {
   save('key', key);
   noteKeyInUse();
-  return save('keyIsKept', true);
+  return save('keyIsNew', false);
 }
 
 /**
- * Renews the copy of the key in the server's cookie or, if storage has been cleared, takes it back
- * from there. No page waits for this. It fails if the cookie may still have another player to offer.
+ * Takes the key back from the server's cookie if storage has been cleared, leaves one that has been
+ * replaced, and renews the cookie. No page waits for this. It is done once for each key, unless `afresh`.
  */
-export function matchCookie() {
-  return (matching = matching.then(async () => {
-    if (inCookie === undefined && !load('keyIsKept', false)) {
-      /** @type {Answer<{ key: string } | null>} */
-      const answer = await ask('/key', { method: 'POST' });
-      reportLimit(answer);
-      if (!answer.ok) return answer.code === 'bad_origin' ? NOTHING_TO_DO : answer;
-      const [key, kept] = [load('key', ''), answer.body?.key];
-      if (kept && kept !== key) {
-        // A game may have begun under a new key before the answer came.
-        const merged = key ? await ask('/api/me/merge', { method: 'POST', key: kept, json: { key } }) : NOTHING_TO_DO;
-        if (!merged.ok) return merged;
-        if (takeKey(kept)) {
-          history.replaceState(history.state, '', hash || location.href);
-          location.reload();
-        }
-      }
-      inCookie = '';
-    }
-    if (isKeyInUse() && inCookie !== playerKey()) {
-      inCookie = playerKey();
-      save('keyIsKept', true);
-      reportLimit(await ask('/key', { method: 'PUT', key: inCookie }));
-    }
-    return NOTHING_TO_DO;
+export function secureKey({ afresh = false } = {}) {
+  return (securing = securing.then(async () => {
+    let answer = inCookie === undefined && (!load('key', '') || load('keyIsNew', false)) ? await recover() : NOTHING_TO_DO;
+    if (answer.ok && isKeyInUse() && (afresh || inCookie !== playerKey())) answer = await renew();
+    reportLimit(answer);
+    return answer;
   }));
+}
+
+/** Ends every key of the player, and gives this browser a new one. */
+export function replaceKey() {
+  // It is stored first, so that the next page makes up for an answer that is lost.
+  if (!load('nextKey', '')) save('nextKey', newToken());
+  return secureKey({ afresh: true });
+}
+
+/**
+ * An origin that is refused has never had the cookie.
+ * @param {string} method
+ * @param {string} [key]
+ * @returns {Promise<Answer<{ key: string } | null>>}
+ */
+export async function askCookie(method, key) {
+  const answer = await ask('/key', { method, key });
+  return !answer.ok && answer.code === 'bad_origin' ? NOTHING_TO_DO : answer;
+}
+
+async function recover() {
+  const answer = await askCookie('POST');
+  if (!answer.ok) return answer;
+  const [key, kept] = [load('key', ''), answer.body?.key];
+  if (kept && kept !== key) {
+    // A game may have begun under a new key before the answer came.
+    const merged = key ? await askUntilDone('/api/me/merge', { method: 'POST', key: kept, json: { key } }) : NOTHING_TO_DO;
+    if (!merged.ok) return merged;
+    if (takeKey(kept)) reload();
+  }
+  inCookie = '';
+  return answer;
+}
+
+async function renew() {
+  const held = playerKey();
+  /** @type {Answer<{ replaced: boolean }>} */
+  const standing = await ask('/api/me/key', { key: held });
+  if (!standing.ok) return standing;
+  // Whoever the old link has leaked to would see all that is played here. Another tab may have seen to it.
+  if (standing.body.replaced && held === playerKey() && !load('nextKey', '')) {
+    save('nextKey', newToken());
+    save('linkWasReplaced', true);
+  }
+  const taken = await takeNextKey();
+  if (!taken.ok) return taken;
+  const key = playerKey();
+  const kept = await askCookie('PUT', key);
+  if (kept.ok) inCookie = key;
+  save('keyIsNew', false);
+  return kept;
+}
+
+async function takeNextKey() {
+  const key = load('nextKey', '');
+  if (!key) return NOTHING_TO_DO;
+  const askAs = (/** @type {string} */ shown) => askUntilDone('/api/me/key', { method: 'POST', key: shown, json: { key } });
+  let answer = await askAs(playerKey());
+  // An earlier try has come through, and someone has used the old key since.
+  if (!answer.ok && answer.code === 'key_in_use') answer = await askAs(key);
+  if (!answer.ok) return answer;
+  for (const { event } of knownEvents().reverse()) noteEvent(event, { entrant: undefined });
+  const lasts = takeKey(key);
+  save('nextKey', '');
+  if (lasts && hasSaidHello) reload();
+  return answer;
+}
+
+function reload() {
+  history.replaceState(history.state, '', hash || location.href);
+  location.reload();
 }
 
 /**
@@ -77,5 +134,6 @@ export function matchCookie() {
  * @param {import('../online/connection.js').Connection} connection
  */
 export async function sayHello(connection) {
+  hasSaidHello = true;
   reportLimit((await connection.request({ type: 'hello', key: playerKey() })).refusal);
 }

@@ -1,12 +1,12 @@
 import { button, h } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
-import { replaceKey } from './changes.js';
+import { replaceLink } from './changes.js';
 import { askThenAct } from './confirm.js';
 
 /** For a private link that someone else has seen. It asks first. */
 export function replaceLinkButton() {
   async function act() {
-    const answer = await replaceKey();
+    const answer = await replaceLink();
     if (!answer.ok) return answer.message;
     notify('The old link has stopped working. Open the new one on your other devices.');
     return null;

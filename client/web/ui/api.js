@@ -39,6 +39,17 @@ export async function ask(path, { method, key, json, read = async (response) => 
 }
 
 /**
+ * With a long history the server answers 202 after some seconds, and 204 to a repeat once it is done.
+ * @param {string} path
+ * @param {Question} question
+ * @returns {Promise<Answer<unknown>>}
+ */
+export async function askUntilDone(path, question) {
+  const answer = await ask(path, { ...question, read: async (response) => response.status });
+  return answer.ok && answer.body === 202 ? askUntilDone(path, question) : answer;
+}
+
+/**
  * One of the server's messages, written as a sentence.
  * @param {string} message
  */

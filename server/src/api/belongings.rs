@@ -6,6 +6,7 @@
 use connect4_protocol::ErrorReply;
 
 use super::app::App;
+use super::limits::{Source, price};
 use crate::domain::player::{PlayerId, ShownKey};
 use crate::features::players::Fate;
 use crate::live::unavailable;
@@ -19,18 +20,24 @@ impl App {
         for former in self.players.unmerged_ids_of(player).await? {
             had_anything = self.dissolve(former, Fate::Erased).await.and(had_anything);
         }
-        let had_anything = had_anything?;
+        let had_anything = had_anything? > 0;
         self.players.erase_keys(player).await.map(|()| had_anything)
     }
 
     /// Says whether `other`'s player had anything to give. Its keys move last, so that whatever a
     /// failure leaves behind can still be reached.
-    pub(super) async fn merge(&self, other: ShownKey, heir: ShownKey) -> Result<bool, ErrorReply> {
+    pub(super) async fn merge(
+        &self,
+        other: ShownKey,
+        heir: ShownKey,
+        payer: Source,
+    ) -> Result<bool, ErrorReply> {
         let from = self.players.resolve(other).await?.player();
         let to = self.players.resolve(heir).await?.player();
-        let had_anything = from == to || self.dissolve(from, Fate::GivenTo(to)).await?;
+        let moved = if from == to { 0 } else { self.dissolve(from, Fate::GivenTo(to)).await? };
+        self.charge_for_changes(payer, moved);
         self.players.link(other, heir).await?;
-        self.gather(heir).await.map(|()| had_anything)
+        self.gather(heir).await.map(|()| from == to || moved > 0)
     }
 
     /// Makes `key` the only way to `shown`'s player. Says false if it is another player's.
@@ -38,11 +45,13 @@ impl App {
         &self,
         shown: ShownKey,
         key: ShownKey,
+        payer: Source,
     ) -> Result<bool, ErrorReply> {
-        // A key that is let go leads to its former id again, where nothing may be left.
+        // What lies under a former id would keep its tokens.
         self.gather(shown).await?;
         let Some(player) = self.players.replace_keys(shown, key).await? else { return Ok(false) };
-        self.end_tokens(player).await.map(|()| true)
+        self.charge_for_changes(payer, self.end_tokens(player).await?);
+        Ok(true)
     }
 
     /// For when something was made `player`'s by a key that had just come to lead to `now`. The
@@ -50,7 +59,7 @@ impl App {
     pub(super) async fn catch_up(&self, player: PlayerId, now: PlayerId) -> Result<(), ErrorReply> {
         // Only a replacement leaves the player with a key.
         if self.players.keyring_of(&[player]).await?.is_linked(player) {
-            self.end_tokens(player).await
+            self.end_tokens(player).await.map(drop)
         } else {
             self.dissolve(player, Fate::GivenTo(now)).await.map(drop)
         }
@@ -71,16 +80,23 @@ impl App {
         Err(unavailable())
     }
 
-    async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+    /// Counts the events, rooms and games that the player had.
+    async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
-        let had_organised = self.events.pass_on(player, heir).await;
-        let had_entered = self.events.dissolve(player, heir).await;
-        let had_more = self.players.dissolve(player, fate).await;
-        Ok(had_organised? | had_entered? | had_more?)
+        let organised = self.events.pass_on(player, heir).await;
+        let entered = self.events.dissolve(player, heir).await;
+        let played = self.players.dissolve(player, fate).await;
+        Ok(organised? + entered? + played?)
     }
 
-    async fn end_tokens(&self, player: PlayerId) -> Result<(), ErrorReply> {
-        let in_events = self.events.end_tokens(player).await;
-        self.players.end_tokens(player).await.and(in_events)
+    async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {
+        let events = self.events.end_tokens(player).await;
+        Ok(self.players.end_tokens(player).await? + events?)
+    }
+
+    /// Unlike an erasure, a merge and a replacement can be made over and over.
+    fn charge_for_changes(&self, payer: Source, count: usize) {
+        let count = u32::try_from(count).unwrap_or(u32::MAX);
+        self.limits.charge_for_request(payer, count.saturating_mul(price::Request::REWRITE));
     }
 }

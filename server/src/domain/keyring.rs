@@ -15,8 +15,8 @@ pub(crate) struct KeyRow {
     /// Turns the key's own seed into its player's, so that all of their keys give the same tokens.
     /// Without one of those keys it tells nothing.
     pub(crate) mask: Seed,
-    /// For a replaced key whose hash is or was a player's id: that player. Without its row the key
-    /// would lead back to them, so the row lasts as long as they do.
+    /// For a key that has been replaced: the player to whom it led. A device that still holds it can
+    /// then be told, and a player's first key would lead back to them without its row.
     pub(crate) taken_from: Option<PlayerId>,
 }
 
@@ -97,13 +97,15 @@ impl Keyring {
             let taken_from = row.taken_from.map(|it| if it == from { to } else { it });
             row.taken_from = taken_from.filter(|&it| it != row.player);
         }
+        self.forget_replaced_keys_of(to);
     }
 
     /// Makes `key` the player's only one, and gives them new tokens.
     pub(crate) fn replace(&mut self, player: PlayerId, key: ShownKey, random: Seed) {
         let hash = key.hash();
         let taken_from = self.rows.get(&hash).and_then(|row| row.taken_from);
-        self.release_keys_of(player, random);
+        self.forget_replaced_keys_of(player);
+        self.retire_keys_of(player, random);
         self.rows.entry(player).or_insert(KeyRow::retired(player, player, random));
         let taken_from = taken_from.filter(|&it| it != player);
         self.rows.insert(hash, KeyRow { hash, player, mask: random, taken_from });
@@ -112,18 +114,25 @@ impl Keyring {
     /// Leaves nothing of a player. A key that they have replaced keeps its row only if it has come
     /// to have a player who is not among `unused`.
     pub(crate) fn erase(&mut self, player: PlayerId, unused: &[PlayerId], random: Seed) {
-        self.release_keys_of(player, random);
+        self.rows.retain(|_, row| row.player != player || row.taken_from.is_some());
+        self.retire_keys_of(player, random);
         self.rows.retain(|_, row| {
             let was_theirs = row.taken_from.take_if(|it| *it == player).is_some();
             !(was_theirs && unused.contains(&row.player))
         });
     }
 
-    fn release_keys_of(&mut self, player: PlayerId, random: Seed) {
-        self.rows.retain(|_, row| row.player != player || row.taken_from.is_some());
+    fn retire_keys_of(&mut self, player: PlayerId, random: Seed) {
         for row in self.rows.values_mut().filter(|row| row.player == player) {
-            *row = row.taken_from.map_or(*row, |owner| KeyRow::retired(row.hash, owner, random));
+            *row = KeyRow::retired(row.hash, row.taken_from.unwrap_or(player), random);
         }
+    }
+
+    /// Keeps a keyring small. A key that is forgotten goes on leading where it does.
+    fn forget_replaced_keys_of(&mut self, player: PlayerId) {
+        let rows = self.rows.values_mut();
+        let replaced = rows.filter(|row| row.taken_from == Some(player) && row.hash != player);
+        replaced.skip(Self::MOST_KEYS).for_each(|row| row.taken_from = None);
     }
 }
 
@@ -148,6 +157,18 @@ mod tests {
         ) {
             follow(&steps);
         }
+    }
+
+    #[test]
+    fn a_keyring_stays_small_however_often_its_key_is_replaced() {
+        let key = |number: u128| ShownKey::new(&Token::new(format!("{number:022}"))).unwrap();
+        let (player, mut ring) = (key(0).hash(), Keyring::default());
+        for number in 1..300 {
+            ring.replace(player, key(number), Seed::of(number));
+            assert_eq!(ring.rows[&key(number - 1).hash()].taken_from, Some(player));
+        }
+        assert_eq!(ring.successors_of(player).len(), Keyring::MOST_KEYS + 2);
+        assert!((0..299).all(|number| ring.resolve(key(number)).player() != player));
     }
 
     /// The model is a number for each key, which is the same for those of one player.

@@ -98,7 +98,14 @@ async fn a_new_key_ends_the_others_with_their_tokens_and_sockets(rig: Rig) {
     let (id, tokens) =
         (id_of(first, ADA).await, [&table.host, &seated].map(|it| it.joined.clone()));
 
-    assert_eq!(replace(first, ADA, BO).await, 409);
+    let terms =
+        json!({"name": "Cup", "format": "arena", "clock": {"initial_s": 60, "increment_s": 0}});
+    let made = first.call("POST", "/api/events", ADA, terms).await.json();
+    let office = format!("/api/events/{}/organiser", made["event"].as_str().unwrap());
+    let opens = async |secret| second.call("GET", &office, secret, Value::Null).await.status;
+    assert_eq!(opens(made["token"].as_str().unwrap()).await, 204);
+
+    assert_eq!([replace(first, ADA, BO).await, replace(first, DI, BO).await], [409; 2]);
     assert_eq!(replace(first, ADA, "short").await, 400);
     // The second is the repeat of someone who has had no answer.
     assert_eq!([replace(first, CY, NEW).await, replace(second, CY, NEW).await], [204; 2]);
@@ -117,6 +124,10 @@ async fn a_new_key_ends_the_others_with_their_tokens_and_sockets(rig: Rig) {
         assert_ne!(shown["player"], id);
         erase(second, old).await;
     }
+    for (key, replaced) in [(ADA, true), (CY, true), (NEW, false), (DI, false)] {
+        assert_eq!(me(second, key, "/key").await, json!({"replaced": replaced}));
+    }
+    assert_eq!([opens(made["token"].as_str().unwrap()).await, opens(NEW).await], [401, 204]);
     idle.enter(json!({"type": "create"})).await;
 
     let kept = me(second, NEW, "").await;
@@ -185,4 +196,20 @@ async fn a_player_has_a_hundred_keys_at_most_and_each_is_charged() {
     assert_eq!([merge(&strict, CY, ADA).await, replace(&strict, ADA, NEW).await], [204; 2]);
     assert_eq!([merge(&strict, DI, NEW).await, replace(&strict, NEW, DI).await], [429; 2]);
     erase(&strict, NEW).await;
+}
+
+#[tokio::test]
+async fn a_merge_is_charged_for_each_game_that_it_moves() {
+    let server = crate::limits::behind_a_proxy(&["--request-rate", "40/9999h"]);
+    for _ in 0..3 {
+        win(&server, ADA).await;
+    }
+    let statuses = async |address: &str, other: &str| {
+        let headers = [("x-forwarded-for", address), ("authorization", &format!("Bearer {CY}"))];
+        let body = json!({"key": other}).to_string();
+        let merged = server.send("POST", "/api/me/merge", &headers, &body).await;
+        [merged.status, server.request("GET", "/api/me/key", &headers).await.status]
+    };
+    assert_eq!(statuses("192.0.2.1", DI).await, [204, 200]);
+    assert_eq!(statuses("192.0.2.2", ADA).await, [204, 429]);
 }

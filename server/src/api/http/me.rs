@@ -86,7 +86,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/me/seats", post(take_seats).options(preflight))
         .route("/me/events", post(take_events).options(preflight))
         .route("/me/merge", post(merge).options(preflight))
-        .route("/me/key", post(replace_keys).options(preflight))
+        .route("/me/key", get(key_standing).post(replace_keys).options(preflight))
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
@@ -202,15 +202,22 @@ async fn merge(me: Me, body: Body) -> Result<StatusCode, HttpError> {
         }
         app.limits.store(me.caller.source, bytes::RECORD)?;
     }
-    let work = async move { app.merge(other, heir).await };
+    let payer = me.caller.source;
+    let work = async move { app.merge(other, heir, payer).await };
     let progress = me.see_to(from, Some(Fate::GivenTo(to)), work).await?;
     me.conclude(from, progress)
 }
 
+/// A device that still holds a key which has leaked must stop using it, and never link it again.
+async fn key_standing(me: Me) -> Result<Json<Value>, HttpError> {
+    Ok(Json(json!({ "replaced": me.caller.app.players.was_replaced(me.key).await? })))
+}
+
 async fn replace_keys(me: Me, body: Body) -> Result<StatusCode, HttpError> {
     let (app, key, shown) = (Arc::clone(&me.caller.app), read_key(body).await?, me.key);
-    app.limits.store(me.caller.source, bytes::RECORD)?;
-    let work = async move { app.replace_keys(shown, key).await };
+    let payer = me.caller.source;
+    app.limits.store(payer, bytes::RECORD)?;
+    let work = async move { app.replace_keys(shown, key, payer).await };
     match me.see_to(me.player().await?, None, work).await? {
         Progress::Done(true) => Ok(StatusCode::NO_CONTENT),
         Progress::GoingOn => Ok(StatusCode::ACCEPTED),

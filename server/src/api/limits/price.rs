@@ -46,6 +46,8 @@ impl Request {
     pub(crate) const PLAYERS_DATA: Self = Self { base: 10, bytes_per_unit: 512 };
     /// It includes the work that a new socket may always do.
     pub(crate) const SOCKET: Self = Self { base: 80, ..Self::OTHER };
+    /// For each room and game that a merge, or a replacement of keys, has had to change.
+    pub(crate) const REWRITE: u32 = 10;
     /// A body may name a room to look up in each so many bytes.
     pub(crate) const BODY_BYTES_PER_UNIT: u64 = 32;
 

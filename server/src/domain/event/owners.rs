@@ -4,6 +4,7 @@ use connect4_protocol::event::EventName;
 
 use super::{Entrant, Event};
 use crate::domain::player::PlayerId;
+use crate::domain::room::TokenHash;
 
 /// An organiser may have put their own name into the event's.
 const NAME_AFTER_ERASURE: &str = "Connect Four event";
@@ -30,6 +31,9 @@ impl Event {
     }
 
     pub(crate) fn end_tokens_of(&mut self, player: PlayerId) {
+        if self.head.player == Some(player) {
+            self.edit_head().organiser = TokenHash::OF_NOBODY;
+        }
         for index in 0..self.entrants.len() {
             if self.entrants[index].player == Some(player) {
                 self.edit_entrant(index, Entrant::end_tokens);

@@ -35,20 +35,20 @@ impl Events {
     }
 
     /// Gives the events that a player organises to `heir`. With none, nobody may be left to run
-    /// them, so those that wait are deleted and the others end. Says whether there were any.
+    /// them, so those that wait are deleted and the others end. Counts them.
     pub(crate) async fn pass_on(
         &self,
         player: PlayerId,
         heir: Option<PlayerId>,
-    ) -> Result<bool, ErrorReply> {
-        let mut had_any = false;
+    ) -> Result<usize, ErrorReply> {
+        let mut count = 0;
         loop {
             let found = self.parts.store.events_organised_by(player, MOST_LISTED);
             let found = self.parts.ask(found).await?;
             if found.is_empty() {
-                return Ok(had_any);
+                return Ok(count);
             }
-            had_any = true;
+            count += found.len();
             for row in found {
                 let order = (row.code, Authority::Operator);
                 // An event that is damaged cannot be changed, and is of no other use.
@@ -67,16 +67,19 @@ impl Events {
         }
     }
 
-    /// Ends every token of the player's entrants who may still play. Their key leads them back.
-    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<(), ErrorReply> {
-        let mut outcome = Ok(());
-        for row in self.parts.ask(self.parts.store.events_of(player, false, u32::MAX)).await? {
+    /// Ends the tokens of the player's entrants who may still play, and of the events that they
+    /// organise. Their key leads them back. Counts the events.
+    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {
+        let mut rows = self.parts.ask(self.parts.store.events_of(player, false, u32::MAX)).await?;
+        rows.extend(self.parts.ask(self.parts.store.events_organised_by(player, u32::MAX)).await?);
+        let mut outcome = Ok(rows.len());
+        for row in rows {
             let end = move |event: &mut Event, _| {
                 event.end_tokens_of(player);
                 Ok(())
             };
             let ended = self.order((row.code, Authority::Operator), end).await;
-            outcome = outcome.and(ended.or_else(unless_gone));
+            outcome = outcome.and_then(|count| ended.or_else(unless_gone).map(|()| count));
         }
         outcome
     }

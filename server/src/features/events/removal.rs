@@ -36,18 +36,18 @@ impl Events {
         self.purge().await
     }
 
-    /// Gives a player's entrants to `heir` or, with none, erases them. Says whether there were any.
+    /// Gives a player's entrants to `heir` or, with none, erases them. Counts their events.
     pub(crate) async fn dissolve(
         &self,
         player: PlayerId,
         heir: Option<PlayerId>,
-    ) -> Result<bool, ErrorReply> {
+    ) -> Result<usize, ErrorReply> {
         let (mut visited, mut failure) = (HashSet::new(), None);
         loop {
             let mut found =
                 self.parts.ask(self.parts.store.events_of(player, true, MOST_LISTED)).await?;
             if found.is_empty() {
-                return Ok(!visited.is_empty());
+                return Ok(visited.len());
             }
             found.retain(|event| visited.insert(event.code));
             if found.is_empty() {

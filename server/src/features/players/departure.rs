@@ -18,22 +18,22 @@ const ROOMS_PER_READ: u32 = 100;
 const PASSES_OVER_GAMES: usize = 5;
 
 impl Players {
-    /// Says whether the player had anything.
-    pub(crate) async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+    /// Counts the rooms and games that the player had.
+    pub(crate) async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         // Rooms come first, since a game may end in one meanwhile. A room that cannot be changed is
         // no reason to leave the games.
-        let had_rooms = self.leave_rooms(player, fate).await;
-        let had_games = self.leave_games(player, fate).await;
-        Ok(had_rooms? | had_games?)
+        let rooms = self.leave_rooms(player, fate).await;
+        let games = self.leave_games(player, fate).await;
+        Ok(rooms? + games?)
     }
 
-    async fn leave_rooms(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
+    async fn leave_rooms(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         self.ask(self.store.expire_rooms_of(player, self.live.clock.date_surely_past())).await?;
         let (mut visited, mut failure) = (HashSet::new(), None);
         loop {
             let mut codes = self.ask(self.store.rooms_of(player, false, ROOMS_PER_READ)).await?;
             if codes.is_empty() {
-                return Ok(!visited.is_empty());
+                return Ok(visited.len());
             }
             codes.retain(|&code| visited.insert(code));
             if codes.is_empty() {
@@ -65,16 +65,18 @@ impl Players {
         }
     }
 
-    async fn leave_games(&self, player: PlayerId, fate: Fate) -> Result<bool, ErrorReply> {
-        for pass in 0..PASSES_OVER_GAMES {
+    async fn leave_games(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
+        let mut count = 0;
+        for _ in 0..PASSES_OVER_GAMES {
             let mut before = Mark::end();
             loop {
                 let games = self.ask(self.store.history(player, before, GAMES_PER_WRITE)).await?;
                 match games.last() {
                     Some(last) => before = last.mark(),
-                    None if before == Mark::end() => return Ok(pass > 0),
+                    None if before == Mark::end() => return Ok(count),
                     None => break,
                 }
+                count += games.len();
                 let rewrites = games.into_iter().map(|game| rewrite(game, player, fate)).collect();
                 self.ask(self.store.rewrite_games(rewrites)).await?;
             }

@@ -3,7 +3,7 @@
 use connect4_protocol::ErrorReply;
 
 use super::Players;
-use crate::domain::keyring::Keyring;
+use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::{Key, PlayerId, Seed, ShownKey};
 use crate::live::{in_time, unavailable};
 use crate::secret;
@@ -15,8 +15,15 @@ const ATTEMPTS: usize = 20;
 impl Players {
     /// No node remembers the answer, so a change of keys holds everywhere once it is stored.
     pub(crate) async fn resolve(&self, key: ShownKey) -> Result<Key, ErrorReply> {
-        let row = in_time(self.live.health.ask_to_read(self.store.key(key.hash()))).await?;
-        Ok(key.by_way_of(row.as_ref()))
+        Ok(key.by_way_of(self.row_of(key).await?.as_ref()))
+    }
+
+    pub(crate) async fn was_replaced(&self, key: ShownKey) -> Result<bool, ErrorReply> {
+        Ok(self.row_of(key).await?.is_some_and(|row| row.taken_from.is_some()))
+    }
+
+    async fn row_of(&self, key: ShownKey) -> Result<Option<KeyRow>, ErrorReply> {
+        in_time(self.live.health.ask_to_read(self.store.key(key.hash()))).await
     }
 
     pub(crate) async fn keyring_of(&self, players: &[PlayerId]) -> Result<Keyring, ErrorReply> {
@@ -62,10 +69,10 @@ impl Players {
             let [mut player, holder] = [shown, key].map(|it| old.resolve(it).player());
             let unused = self.unused_among(vec![player, holder]).await?;
             if holder != player && !unused.contains(&holder) {
-                if !unused.contains(&player) {
+                // A repeat shows a key that has been replaced already, and not used since.
+                if !unused.contains(&player) || player == shown.hash() {
                     return Ok(None);
                 }
-                // This is a repeat, which shows a key that has been replaced already.
                 player = holder;
             }
             let mut new = old.clone();
@@ -90,9 +97,9 @@ impl Players {
         Err(unavailable())
     }
 
-    /// Ends every token of the player's seats. Their key leads them back to each.
-    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<(), ErrorReply> {
-        let mut outcome = Ok(());
+    /// Ends every token of the player's seats. Their key leads them back to each. Counts the rooms.
+    pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {
+        let mut outcome = Ok(0);
         for code in self.ask(self.store.rooms_of(player, false, u32::MAX)).await? {
             let end = self.in_turn(async {
                 let Some(room) = self.live.rooms.find_sound(code).await? else { return Ok(()) };
@@ -101,7 +108,7 @@ impl Players {
             // A room that cannot be changed is no reason to leave the others open.
             match end.await {
                 Err(error) if !self.live.health.is_up() => return Err(error),
-                ended => outcome = outcome.and(ended),
+                ended => outcome = outcome.and_then(|count| ended.map(|()| count + 1)),
             }
         }
         outcome
