@@ -3,7 +3,7 @@ import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
 import { progress } from './progress.js';
 import { NOT_SENT } from './receipts.js';
-/** @import { ErrorReply, OfferKind, State } from '../wire.js' */
+/** @import { OfferKind, State } from '../wire.js' */
 /** @import { Command } from './progress.js' */
 /** @import { Session } from './session.js' */
 
@@ -11,6 +11,7 @@ import { NOT_SENT } from './receipts.js';
 
 /** Long enough to replace a dead socket and send the command again. */
 const PATIENCE_MS = 12_000;
+const TOO_LATE = ['stale', 'no_offer', 'not_playing'];
 
 /** @type {Record<Command['type'], string>} */
 const NOUNS = {
@@ -50,11 +51,6 @@ export class Commands {
   get pendingColumn() {
     const move = this.#unconfirmed.find((entry) => entry.command.type === 'move' && this.#progress(entry) === 'open');
     return move?.command.type === 'move' ? move.command.column : null;
-  }
-
-  /** @param {number} column */
-  move(column) {
-    this.send({ type: 'move', column, ply: this.#session.state?.moves.length });
   }
 
   /**
@@ -102,7 +98,7 @@ export class Commands {
   async #transmit(entry) {
     sleep(this.#session.signal, entry.sentAt + PATIENCE_MS - Date.now()).then(() => this.#close(entry, unconfirmed(entry.command)));
     const { lost, refusal } = await this.#session.request(entry.command);
-    if (!lost) this.#close(entry, refusal && explain(entry.command, refusal));
+    if (!lost) this.#close(entry, refusal && (TOO_LATE.includes(refusal.code) ? overtaken(entry.command) : refusal.message));
   }
 
   /**
@@ -127,14 +123,6 @@ export class Commands {
     this.#unconfirmed = entries;
     save(this.#key, entries, 'sessionStorage');
   }
-}
-
-/**
- * @param {Command} command
- * @param {ErrorReply} refusal
- */
-function explain(command, { code, message }) {
-  return code === 'stale' || code === 'no_offer' || code === 'not_playing' ? overtaken(command) : message;
 }
 
 /** @param {Command} command */

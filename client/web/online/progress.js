@@ -13,57 +13,30 @@
  * @returns {'done' | 'open' | 'overtaken'}
  */
 export function progress(command, seen, state, seat) {
-  if (hasEffect(command, seen, state, seat)) return 'done';
-  if (state.game !== seen.game || state.status !== seen.status) return 'overtaken';
-  const samePosition = state.moves === seen.moves;
-  switch (command.type) {
-    case 'move':
-      return samePosition ? 'open' : 'overtaken';
-    case 'accept':
-      return samePosition && sameOffer(seen, state) ? 'open' : 'overtaken';
-    case 'draw':
-    case 'restart': {
-      // It may have arrived and been turned down, and then a repeat would be a second offer.
-      const perhapsDeclined = state.declined?.by === seat && state.version !== seen.version;
-      return samePosition && sameOffer(seen, state) && !perhapsDeclined ? 'open' : 'overtaken';
-    }
-    default:
-      return 'open';
-  }
-}
-
-/**
- * @param {Command} command
- * @param {State} seen
- * @param {State} state
- * @param {Seat | null} seat
- */
-function hasEffect(command, seen, state, seat) {
   const sameGame = state.game === seen.game;
+  const samePosition = state.moves === seen.moves;
+  const sameOffer = state.offer?.kind === seen.offer?.kind && state.offer?.by === seen.offer?.by;
   const endedBy = sameGame && state.result?.reason;
   const agreed = { draw: endedBy === 'agreed', restart: !sameGame };
+  const openIf = (/** @type {boolean} */ applies) => (applies && sameGame && state.status === seen.status ? 'open' : 'overtaken');
   switch (command.type) {
     case 'move':
-      return sameGame && state.moves.startsWith(seen.moves + command.column);
+      return sameGame && state.moves.startsWith(seen.moves + command.column) ? 'done' : openIf(samePosition);
     case 'resign':
-      return endedBy === 'resign';
+      return endedBy === 'resign' ? 'done' : openIf(true);
     case 'claim':
     case 'abort':
-      return endedBy === 'abandoned';
+      return endedBy === 'abandoned' ? 'done' : openIf(true);
     case 'accept':
-      return agreed[command.kind];
+      return agreed[command.kind] ? 'done' : openIf(samePosition && sameOffer);
     case 'decline':
-      return !sameGame || !sameOffer(seen, state);
+      return !sameGame || !sameOffer ? 'done' : openIf(true);
     case 'draw':
-    case 'restart':
-      return agreed[command.type] || (sameGame && state.offer?.by === seat && state.offer.kind === command.type);
+    case 'restart': {
+      const isOffered = sameGame && state.offer?.by === seat && state.offer.kind === command.type;
+      // It may have arrived and been turned down, and then a repeat would be a second offer.
+      const perhapsDeclined = state.declined?.by === seat && state.version !== seen.version;
+      return agreed[command.type] || isOffered ? 'done' : openIf(samePosition && sameOffer && !perhapsDeclined);
+    }
   }
-}
-
-/**
- * @param {State} one
- * @param {State} other
- */
-function sameOffer(one, other) {
-  return one.offer?.kind === other.offer?.kind && one.offer?.by === other.offer?.by;
 }

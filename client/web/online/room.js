@@ -155,6 +155,6 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     if (session.state?.status !== 'playing') return;
     if (!mayMove()) announce('Wait for your opponent to move.');
     else if (performance.now() < takesMovesFrom) notify('An opponent has arrived, and this is a new game. Choose again.');
-    else commands.move(column);
+    else commands.send({ type: 'move', column, ply: session.state.moves.length });
   }
 }
