@@ -1,6 +1,7 @@
 import { isAmbiguous, markedName, shownName } from '../game/names.js';
 import { h, isolated, setChildren } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
+import { isChatMuted, muteChat } from './memory.js';
 /** @import { ChatLine } from '../wire.js' */
 /** @import { Session } from './session.js' */
 
@@ -10,9 +11,8 @@ const LINES_KEPT = 200;
  * The lines of a room's chat. It follows the newest unless the reader has scrolled back, and counts
  * those that have not been on screen.
  * @param {Session} session
- * @param {() => void} unreadChanged
  */
-export function createChatLog(session, unreadChanged) {
+export function createChatLog(session) {
   const element = h('div', { class: 'log', role: 'log', 'aria-label': 'Chat lines', tabindex: 0, onscroll });
   /** @type {{ line: ChatLine, own: boolean, element: Element }[]} */
   let entries = [];
@@ -21,7 +21,8 @@ export function createChatLog(session, unreadChanged) {
   /** Others' lines that have not been on screen, and whether the reader has been told so. @type {Map<Element, boolean>} */
   const unread = new Map();
   const watcher = new IntersectionObserver((changes) => changes.forEach(noteSight), { threshold: 0.5 });
-  let muted = false;
+  /** Whether to leave out what others say. */
+  let muted = isChatMuted(session.room);
   let following = true;
   let lastTop = 0;
   const sizes = new ResizeObserver(follow);
@@ -73,11 +74,12 @@ export function createChatLog(session, unreadChanged) {
     return own ? 'you' : 'opponent';
   }
 
-  /** @param {boolean} value Whether to leave out what others say. */
-  function mute(value) {
-    muted = value;
+  function toggleMute() {
+    muted = !muted;
+    muteChat(session.room, muted);
     following = true;
     draw();
+    session.redraw();
   }
 
   function draw() {
@@ -110,7 +112,7 @@ export function createChatLog(session, unreadChanged) {
       // A screen reader has had the line from the log.
       notify(h('span', { 'aria-hidden': 'true' }, 'Chat: ', ...target.cloneNode(true).childNodes));
     }
-    unreadChanged();
+    session.redraw();
   }
 
   /** @param {Element} line */
@@ -119,5 +121,5 @@ export function createChatLog(session, unreadChanged) {
     watcher.unobserve(line);
   }
 
-  return { element, add, catchUp, mute, unread: () => [...unread.values()].filter(Boolean).length };
+  return { element, add, catchUp, toggleMute, isMuted: () => muted, unread: () => [...unread.values()].filter(Boolean).length };
 }

@@ -1,3 +1,5 @@
+import { h, isolated, setChildren, setText } from '../ui/dom.js';
+import { errorLine } from '../ui/forms.js';
 import { sleep } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
@@ -11,14 +13,16 @@ const RETRY_MS = 2000;
  * The lines that someone has written and the server has not confirmed. They go out one by one, in
  * order and at the pace that the server allows, and wait through a lost socket and a reload.
  * @param {Session} session
- * @param {{ changed: () => void, returned: (text: string) => void }} events A line that cannot be sent is returned.
+ * @param {(text: string) => void} returned Gets a line that cannot be sent.
  */
-export function createChatQueue(session, { changed, returned }) {
+export function createChatQueue(session, returned) {
   const key = `unsent.${session.room}`;
   let lines = load(key, /** @type {Line[]} */ ([]), 'sessionStorage').filter((line) => typeof line?.text === 'string');
   let busy = false;
   /** Why the server has put off the first line. */
-  let delay = '';
+  const delay = errorLine();
+  const element = h('div', { class: 'unsent' });
+  draw();
 
   /** @param {string} text */
   function add(text) {
@@ -40,12 +44,11 @@ export function createChatQueue(session, { changed, returned }) {
     line.tried = true;
     keep(lines);
     const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id, in_room: session.room });
-    delay = '';
-    if (done) keep(lines.slice(1));
-    if (!refusal) return;
+    setText(delay);
+    if (!refusal) return keep(done ? lines.slice(1) : lines);
     if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, refusal.message);
     line.tried = refusal.code === 'unavailable';
-    delay = refusal.message;
+    setText(delay, refusal.message);
     keep(lines);
     await sleep(session.signal, refusal.retry_after_ms ?? RETRY_MS);
   }
@@ -64,8 +67,13 @@ export function createChatQueue(session, { changed, returned }) {
   function keep(next) {
     lines = next;
     save(key, lines, 'sessionStorage');
-    changed();
+    draw();
   }
 
-  return { add, flush, delay: () => delay, texts: () => lines.map((line) => line.text) };
+  function draw() {
+    const [first, ...later] = lines.map(({ text }) => h('p', {}, h('small', {}, 'Not sent yet: '), isolated(text)));
+    setChildren(element, [first, Boolean(delay.textContent) && delay, ...later]);
+  }
+
+  return { element, add, flush };
 }

@@ -1,9 +1,8 @@
-import { h, isolated, setChildren, setText } from '../ui/dom.js';
-import { createForm, errorLine, limitLength } from '../ui/forms.js';
+import { h, setChildren, setText } from '../ui/dom.js';
+import { createForm, limitLength } from '../ui/forms.js';
 import { load, save } from '../ui/storage.js';
 import { createChatLog } from './chat-log.js';
 import { createChatQueue } from './chat-queue.js';
-import { isChatMuted, muteChat } from './memory.js';
 /** @import { Session } from './session.js' */
 
 const LONGEST_LINE = 200;
@@ -11,48 +10,29 @@ const LONGEST_LINE = 200;
 /**
  * The chat's card: the lines, those that wait to be sent, and the field.
  * @param {Session} session
- * @param {() => void} unreadChanged
  */
-export function createChat(session, unreadChanged) {
+export function createChat(session) {
   const draftKey = `draft.${session.room}`;
-  const log = createChatLog(session, unreadChanged);
-  const queue = createChatQueue(session, { changed: drawUnsent, returned: (text) => setDraft(`${text} ${input.value}`.trim()) });
-  const unsent = h('div', { class: 'unsent' });
-  const delay = errorLine();
+  const log = createChatLog(session);
+  const queue = createChatQueue(session, (text) => setDraft(`${text} ${input.value}`.trim()));
   const input = h('input', { 'aria-label': 'Message', dir: 'auto', enterkeyhint: 'send' });
   const form = createForm('row', send, input, h('button', {}, 'Send'));
-  const mute = h('button', { class: 'quiet', onclick: toggleMute });
+  const mute = h('button', { class: 'quiet', onclick: log.toggleMute });
   const title = h('h2');
   const head = h('div', { class: 'head' }, title, mute);
   const element = h('section', { class: 'card chat', tabindex: -1, onkeydown });
-  let muted = isChatMuted(session.room);
   limitLength(input, LONGEST_LINE);
   input.value = load(draftKey, '', 'sessionStorage');
   input.addEventListener('input', () => save(draftKey, input.value, 'sessionStorage'));
-  log.mute(muted);
-  drawUnsent();
 
   /** @param {Element | false} nameField For a spectator, who has had no other chance to give a name. */
   function show(nameField) {
     input.placeholder = session.seat ? 'Say something nice' : 'To other spectators';
     setText(title, log.unread() ? `Chat (${log.unread()} new)` : 'Chat');
-    setText(mute, muted ? 'Unmute chat' : 'Mute chat');
-    setChildren(element, [head, log.element, unsent, nameField, form]);
+    setText(mute, log.isMuted() ? 'Unmute chat' : 'Mute chat');
+    setChildren(element, [head, log.element, queue.element, nameField, form]);
     queue.flush();
     return element;
-  }
-
-  function drawUnsent() {
-    const [first, ...later] = queue.texts().map((text) => h('p', {}, h('small', {}, 'Not sent yet: '), isolated(text)));
-    setText(delay, queue.delay());
-    setChildren(unsent, [first, Boolean(queue.delay()) && delay, ...later]);
-  }
-
-  function toggleMute() {
-    muted = !muted;
-    muteChat(session.room, muted);
-    log.mute(muted);
-    unreadChanged();
   }
 
   /** @param {string} text */

@@ -31,18 +31,13 @@ const NOUNS = {
  */
 export class Commands {
   #session;
-  #changed;
   #key;
   /** @type {Unconfirmed[]} */
   #unconfirmed;
 
-  /**
-   * @param {Session} session
-   * @param {() => void} changed
-   */
-  constructor(session, changed) {
+  /** @param {Session} session */
+  constructor(session) {
     this.#session = session;
-    this.#changed = changed;
     this.#key = `unconfirmed.${session.room}`;
     this.#unconfirmed = load(this.#key, /** @type {Unconfirmed[]} */ ([]), 'sessionStorage').filter((entry) => entry?.seen);
   }
@@ -76,7 +71,7 @@ export class Commands {
     const entry = { command: { ...command, game: state.game, in_room: state.room }, seen: state, sentAt: Date.now() };
     this.#keep([...this.#unconfirmed, entry]);
     this.#transmit(entry);
-    this.#changed();
+    this.#session.redraw();
     return true;
   }
 
@@ -109,7 +104,7 @@ export class Commands {
     if (!this.#unconfirmed.includes(entry)) return;
     this.#keep(this.#unconfirmed.filter((other) => other !== entry));
     if (problem) notify(problem);
-    this.#changed();
+    this.#session.redraw();
   }
 
   /** @param {Unconfirmed} entry */

@@ -4,7 +4,6 @@ import { button, h, setChildren, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
 import { announce } from '../ui/notices.js';
 import { peopleOf } from './summary.js';
-/** @import { Seat, State } from '../wire.js' */
 /** @import { Commands } from './commands.js' */
 /** @import { Session } from './session.js' */
 
@@ -87,22 +86,22 @@ export function createClaimPrompt(session, commands) {
   return { show };
 }
 
-/** Why the clock stands, while the server holds it. */
-export function createPauseNote() {
+/**
+ * Why the clock stands, while the server holds it.
+ * @param {Session} session
+ */
+export function createPauseNote(session) {
   const text = h('p');
   const element = h('div', { class: 'card prompt' }, text);
 
-  /**
-   * @param {State} state
-   * @param {Seat | null} you
-   */
-  function show(state, you) {
-    if (!state.paused) return null;
+  function show() {
+    const { state, seat } = session;
+    if (!state?.paused) return null;
     const { turn, players } = state;
     const stands = state.clock?.running ? 'The clock is paused' : 'The countdown is paused';
     const words = () =>
       turn && !players[turn - 1]?.connected
-        ? [`${stands} while `, subject(turn, peopleOf(state, you)), ' reconnects after a server outage.']
+        ? [`${stands} while `, subject(turn, peopleOf(state, seat)), ' reconnects after a server outage.']
         : [`${stands} while the server has trouble. This costs no time.`];
     if (!element.isConnected) announce(...words());
     setText(text, ...words());

@@ -14,11 +14,10 @@ import { isCalledOff } from './summary.js';
  * The controls that only a player has, once the game has started.
  * @param {Session} session
  * @param {Commands} commands
- * @param {() => void} redraw
  */
-export function createPlayerView(session, commands, redraw) {
+export function createPlayerView(session, commands) {
   const claim = createClaimPrompt(session, commands);
-  const resignation = createResignation(session, commands, redraw);
+  const resignation = createResignation(session, commands);
   const analyseLink = createAnalyseLink();
   const restart = button('Restart', () => commands.offer('restart'), 'primary');
   const offerDraw = button('Offer draw', () => commands.offer('draw'));

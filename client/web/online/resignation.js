@@ -7,9 +7,8 @@ import { button, h } from '../ui/dom.js';
  * The Resign button, and the question that it asks first.
  * @param {Session} session
  * @param {Commands} commands
- * @param {() => void} redraw
  */
-export function createResignation(session, commands, redraw) {
+export function createResignation(session, commands) {
   /** The game that the question is about. @type {number | undefined} */
   let asked;
   const resign = button('Resign', ask);
@@ -26,13 +25,13 @@ export function createResignation(session, commands, redraw) {
 
   function ask() {
     asked = session.state?.game;
-    redraw();
+    session.redraw();
     keepPlaying.focus();
   }
 
   function close() {
     asked = undefined;
-    redraw();
+    session.redraw();
   }
 
   const show = (/** @type {State} */ state) => asked === state.game && state.status === 'playing' && element;

@@ -40,22 +40,22 @@ const REACTION_MS = 700;
 export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   /** @type {Session} */
   const session = new Session(signal, room, {
-    changed: render,
+    redraw: render,
     seated: (isEntry) => commands.review(isEntry),
     chat: (line) => chat.log.add(line),
     chatLog: (lines) => chat.log.catchUp(lines),
   });
-  const commands = new Commands(session, render);
-  const chat = createChat(session, render);
+  const commands = new Commands(session);
+  const chat = createChat(session);
   const joining = findJoining(signal, `/r/${room}`, render);
   const audience = createAudience(room, joining);
-  const waitingRoom = createWaitingRoom(session, joining, render);
-  const playerView = createPlayerView(session, commands, render);
-  const spectatorView = createSpectatorView(session, render);
+  const waitingRoom = createWaitingRoom(session, joining);
+  const playerView = createPlayerView(session, commands);
+  const spectatorView = createSpectatorView(session);
   const clocks = createClocks(signal, (seat) => (seat === session.seat ? chargedMs(session.roundTripMs) : 0));
   const offer = createOfferPrompt(commands);
   const firstMove = createFirstMove(session, commands);
-  const pause = createPauseNote();
+  const pause = createPauseNote(session);
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const eventLink = h('a');
   const nameField = createNameField(signal);
@@ -125,7 +125,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
     replayLink.href = `/r/${room}/${state.game}`;
-    const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show(state, seat)];
+    const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show()];
     const talk = state.chat !== false && chat.show(!seat && name);
     if (host) return { ...own, questions, lead: host.lead, panels: [...host.panels, talk] };
     eventLink.href = `/e/${state.event}`;

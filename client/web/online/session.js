@@ -19,8 +19,8 @@ const LOOK_AGAIN_MS = 3000;
 
 /**
  * @typedef {object} SessionEvents
- * @property {() => void} changed
- * @property {(isEntry: boolean) => void} seated A state has come for a player, perhaps the first on a new socket. `changed` follows.
+ * @property {() => void} redraw
+ * @property {(isEntry: boolean) => void} seated A state has come for a player, perhaps the first on a new socket. `redraw` follows.
  * @property {(line: ChatLine) => void} chat
  * @property {(lines: ChatLine[]) => void} chatLog The players' last lines, on each entry.
  */
@@ -52,6 +52,8 @@ export class Session {
   constructor(signal, room, events) {
     this.signal = signal;
     this.room = room;
+    /** The room's views call it too, when something of their own has changed. */
+    this.redraw = events.redraw;
     this.#events = events;
     this.#lookTimer = new Timer(signal);
   }
@@ -166,7 +168,7 @@ export class Session {
     this.reading?.lose();
     const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
     this.trouble = refused ?? `You are offline.${clocks} Reconnecting…`;
-    this.#events.changed();
+    this.redraw();
   }
 
   /** @param {Role} role */
@@ -211,7 +213,7 @@ export class Session {
     this.#lookTimer.set(LOOK_AGAIN_MS, () => this.#look());
     if (answer.ok) return this.#update(answer.body);
     this.trouble = answer.message;
-    this.#events.changed();
+    this.redraw();
   }
 
   /** @param {State} state */
@@ -221,7 +223,7 @@ export class Session {
     this.#entering = false;
     this.trouble = null;
     if (this.seat) this.#events.seated(entered);
-    this.#events.changed();
+    this.redraw();
   }
 
   /** @param {ErrorReply} refusal */

@@ -11,9 +11,8 @@ import { isCalledOff } from './summary.js';
 /**
  * What only a spectator has: a way to step back through the game while it goes on.
  * @param {Session} session
- * @param {() => void} redraw
  */
-export function createSpectatorView(session, redraw) {
+export function createSpectatorView(session) {
   const stepper = createStepper(session.signal, lookBack);
   const analyseLink = createAnalyseLink();
   const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
@@ -25,7 +24,7 @@ export function createSpectatorView(session, redraw) {
   function lookBack(ply) {
     const { state } = session;
     past = state && ply < state.moves.length ? { game: state.game, ply } : null;
-    redraw();
+    session.redraw();
   }
 
   /**

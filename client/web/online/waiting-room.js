@@ -13,9 +13,8 @@ const LOOK_EVERY_MS = 3000;
  * What the host has while seat 2 is free.
  * @param {Session} session
  * @param {() => import('./joining.js').Joining} joining
- * @param {() => void} redraw
  */
-export function createWaitingRoom(session, joining, redraw) {
+export function createWaitingRoom(session, joining) {
   const others = createOthersWaiting(session.signal, join);
   const { link, ways, show: showInvitation } = createInvitation({ label: 'Invite link', code: 'room code', isMain: true });
   const invite = h('div', { class: 'card invite' });
@@ -48,7 +47,7 @@ export function createWaitingRoom(session, joining, redraw) {
     if (session.state?.status !== 'waiting') return;
     const isListed = await others.refresh(() => session.room);
     listed = isListed ?? listed;
-    redraw();
+    session.redraw();
     // A private room is never listed, so its host stops asking until the room changes.
     if (isListed === false) isLooking = false;
     else keepLooking();
