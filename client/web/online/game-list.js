@@ -24,7 +24,7 @@ export function createGameList(heading) {
    */
   function show(entries, whenEmpty = '') {
     rows = new Map(entries.map(({ href }) => [href, rows.get(href) ?? createRow(href)]));
-    setChildren(list, entries.map((entry) => rows.get(entry.href)?.show(entry)), element);
+    setChildren(list, entries.map((entry) => rows.get(entry.href)?.(entry)), element);
     setText(empty, whenEmpty);
     setChildren(element, [title, entries.length ? list : empty]);
   }
@@ -32,29 +32,23 @@ export function createGameList(heading) {
   return { element, show };
 }
 
-/** @param {string} href */
+/**
+ * Gives the function that draws the row.
+ * @param {string} href
+ */
 function createRow(href) {
   const [title, detail, action] = [h('b'), h('span', { class: 'hint' }), h('span', { class: 'action' })];
-  const element = h('li', {}, h('a', { href, onclick }, title, detail, action));
-  /** @type {Entry['choose']} */
-  let choose;
-
-  /** @param {MouseEvent} event */
-  function onclick(event) {
-    if (!choose) return;
-    event.preventDefault();
-    choose();
-  }
-
-  /** @param {Entry} entry */
-  function show(entry) {
-    choose = entry.choose;
+  const link = h('a', { href }, title, detail, action);
+  const element = h('li', {}, link);
+  return (/** @type {Entry} */ entry) => {
+    link.onclick = (event) => {
+      if (entry.choose) event.preventDefault();
+      entry.choose?.();
+    };
     element.classList.toggle('due', Boolean(entry.due));
     setText(title, ...entry.title);
     setText(detail, entry.detail);
     setText(action, entry.action);
     return element;
-  }
-
-  return { show };
+  };
 }

@@ -52,7 +52,7 @@ export function createOfferPrompt(commands) {
     if (!offer) return null;
 
     const mine = offer.by === seat;
-    const known = { draw: 'a draw', restart: newGame(state) }[offer.kind];
+    const known = { draw: 'a draw', restart: state.result ? 'a rematch' : 'to reset the game' }[offer.kind];
     const what = known ?? 'something that needs a newer page';
     if (!mine) asking = what;
     const words = () => (mine ? [`You have offered ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` offers ${what}.`]);
@@ -67,9 +67,4 @@ export function createOfferPrompt(commands) {
   }
 
   return { show };
-}
-
-/** @param {State} state */
-function newGame({ result }) {
-  return result ? 'a rematch' : 'to reset the game';
 }

@@ -24,7 +24,6 @@ export function renameButton(session) {
     const { done, refusal } = await session.request({ type: 'rename', name: name || 'Guest' });
     if (!done) return refusal?.message ?? NOT_SENT;
     saveName(name);
-    return null;
   }
 
   return button('Change name', ask, 'quiet');

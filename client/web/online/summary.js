@@ -31,10 +31,12 @@ export function seatView({ players, clock, bots }, you, seat, unread) {
  */
 export function statusText(state, you) {
   const people = peopleOf(state, you);
-  const stalledOn = winnerAgainstStaller(state);
-  if (stalledOn && you !== otherSeat(stalledOn)) return [subject(stalledOn, people), ' won after the opponent stopped moving'];
-  const byDefault = state.event && state.result?.reason === 'abandoned' && state.moves.length < 2 && state.result.winner;
-  if (byDefault) return [subject(byDefault, people), ' won, as a first move was not made in time'];
+  const winner = state.result?.reason === 'abandoned' && state.result.winner;
+  // The server has one reason for leaving and for stalling. Only an untimed quick match can be claimed
+  // against someone who is still there.
+  const stalled = winner && state.quick && !state.clock && state.players[2 - winner]?.connected;
+  if (stalled && you !== otherSeat(winner)) return [subject(winner, people), ' won after the opponent stopped moving'];
+  if (winner && state.event && state.moves.length < 2) return [subject(winner, people), ' won, as a first move was not made in time'];
   if (state.result) return resultText(state.result, people);
   if (state.turn) return turnText(state.turn, people);
   if (state.status !== 'waiting') return ['The game is on hold'];
@@ -76,16 +78,6 @@ export function news(before, state, you) {
  */
 export function isCalledOff({ result }) {
   return result?.reason === 'abandoned' && !result.winner;
-}
-
-/**
- * The server has one reason for leaving and for stalling. Only an untimed quick match can be claimed
- * against someone who is still there.
- * @param {State} state
- */
-function winnerAgainstStaller({ result, quick, clock, players }) {
-  const winner = result?.reason === 'abandoned' && result.winner;
-  return winner && quick && !clock && players[2 - winner]?.connected ? winner : null;
 }
 
 /**

@@ -50,7 +50,6 @@ export function receivePrivateLink(taken) {
       if (name && name !== 'Guest' && !savedName()) saveName(name);
       notify('Your games are now on this device too.');
       goOn();
-      return null;
     },
   });
 }

@@ -9,7 +9,7 @@ import { createSlowForm } from '../ui/forms.js';
  * @property {string} yes
  * @property {string} no
  * @property {boolean} [destroys]
- * @property {() => Promise<string | null>} act Gives the reason if it fails, and the dialog then stays for another try.
+ * @property {() => Promise<string | null | undefined>} act Gives the reason if it fails, and the dialog then stays for another try.
  */
 
 /**

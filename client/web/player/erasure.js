@@ -38,7 +38,6 @@ export function eraseButton(erased) {
       forgetAll('localStorage');
       forgetAll('sessionStorage');
       erased(linkWasReplaced);
-      return null;
     }
 
     const content = [

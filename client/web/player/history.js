@@ -10,8 +10,6 @@ import { opponentOf, outcomeOf } from './results.js';
 /** @import { History, PlayedGame } from '../wire.js' */
 
 const GAMES_PER_PAGE = 20;
-/** Time enough for a browser that asks where to save. */
-const FILE_KEPT_MS = 60_000;
 
 /** The card with the player's finished games, newest first. */
 export function createHistory() {
@@ -77,7 +75,5 @@ async function saveCsv() {
   /** @type {import('../ui/api.js').Answer<Blob>} */
   const answer = await ask('/api/me/games.csv', { key: playerKey(), read: (response) => response.blob() });
   if (!answer.ok) return notify(answer.message);
-  const href = URL.createObjectURL(answer.body);
-  h('a', { href, download: 'connect4-games.csv' }).click();
-  setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_MS);
+  h('a', { href: URL.createObjectURL(answer.body), download: 'connect4-games.csv' }).click();
 }

@@ -9,7 +9,6 @@ export function replaceLinkButton() {
     const answer = await replaceLink();
     if (!answer.ok) return answer.message;
     notify('The old link has stopped working. Open the new one on your other devices.');
-    return null;
   }
 
   function ask() {

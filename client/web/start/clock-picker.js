@@ -26,7 +26,7 @@ export function createClockPicker() {
 
   function onchange() {
     chosen = true;
-    draw();
+    setChildren(element, [preset, isCustom() && custom]);
   }
 
   /** @param {boolean} forStranger */
@@ -36,10 +36,6 @@ export function createClockPicker() {
 
   function isCustom() {
     return select.selectedIndex === PRESETS.length;
-  }
-
-  function draw() {
-    setChildren(element, [preset, isCustom() && custom]);
   }
 
   /** @returns {TimeControl | null} */

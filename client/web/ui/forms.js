@@ -16,7 +16,7 @@ export function createForm(className, submit, ...children) {
 /**
  * A form that needs the server. While it waits its button says so, and a failure's reason stands above that.
  * @param {string} className
- * @param {() => Promise<string | null>} act Gives the reason if it fails.
+ * @param {() => Promise<string | null | undefined>} act Gives the reason if it fails.
  * @param {Element} submit
  * @param {Child[]} children With `submit` among them.
  */

@@ -14,11 +14,7 @@ const KEYS = [
   ['Enter', 'Drop a disc in the chosen column'],
 ];
 
-export function helpButton() {
-  return button('How to play', openRules, 'quiet');
-}
-
-function openRules() {
+export function openRules() {
   const dialog = openDialog(
     'How to play',
     h('ol', {}, ...RULES.map((rule) => h('li', {}, rule))),

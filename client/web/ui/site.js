@@ -1,6 +1,6 @@
 // What every page has around its content.
-import { h } from './dom.js';
-import { helpButton } from './help.js';
+import { button, h } from './dom.js';
+import { openRules } from './help.js';
 import './offline-copy.js';
 import './slips.js';
 import { muteButton } from './sound.js';
@@ -11,5 +11,5 @@ import { muteButton } from './sound.js';
  */
 export function showNavigation({ newGame = true } = {}) {
   const links = newGame ? [h('a', { class: 'button quiet', href: '/' }, 'New game')] : [];
-  document.querySelector('.masthead nav')?.replaceChildren(...links, helpButton(), muteButton());
+  document.querySelector('.masthead nav')?.replaceChildren(...links, button('How to play', openRules, 'quiet'), muteButton());
 }
