@@ -1,7 +1,6 @@
 // What is wrong with a move, if anything.
 import { movesToWin } from '../engine/outlook.js';
 import { threatsAgainst, winningMoves } from './threats.js';
-/** @import { Rules } from '../game/rules.js' */
 
 /** @typedef {'missed win' | 'missed block' | 'opened four' | 'lost win' | 'lost draw' | 'faster loss'} Fault */
 
@@ -19,14 +18,13 @@ const MUCH_SOONER = 3;
 
 /**
  * A move that is as good as any is never at fault: nobody is blamed for one of two threats.
- * @param {Rules} rules
  * @param {Move} move
  * @returns {Fault | null}
  */
-export function faultOf(rules, { from, column, before, after }) {
+export function faultOf({ from, column, before, after }) {
   if (after === before) return null;
-  if (winningMoves(rules, from).length) return 'missed win';
-  if (winningMoves(rules, from + column).length) return threatsAgainst(rules, from).length ? 'missed block' : 'opened four';
+  if (winningMoves(from).length) return 'missed win';
+  if (winningMoves(from + column).length) return threatsAgainst(from).length ? 'missed block' : 'opened four';
   if (Math.sign(after) !== Math.sign(before)) return before > 0 ? 'lost win' : 'lost draw';
   if (before > 0) return null;
   const [longest, left] = [before, after].map((score) => movesToWin(score, from.length));

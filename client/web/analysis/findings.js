@@ -1,8 +1,8 @@
 // What the engine's answers say about a game, and what is left to ask.
 import { COLUMNS, isFull } from '../board/discs.js';
+import { rules } from '../game/rules.js';
 import { faultOf } from './faults.js';
 /** @import { Question } from '../engine/questions.js' */
-/** @import { Rules } from '../game/rules.js' */
 /** @import { Fault, Move } from './faults.js' */
 
 /** @typedef {(question: Question) => number | undefined} Answer */
@@ -53,14 +53,13 @@ export function movesOf(game, answer) {
 }
 
 /**
- * @param {Rules} rules
  * @param {(Move | null)[]} moves
  * @param {Answer} answer
  * @returns {Mistake[]}
  */
-export function mistakesOf(rules, moves, answer) {
+export function mistakesOf(moves, answer) {
   return moves.flatMap((move) => {
-    const fault = move && faultOf(rules, move);
+    const fault = move && faultOf(move);
     return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
   });
 }
@@ -68,18 +67,17 @@ export function mistakesOf(rules, moves, answer) {
 /**
  * All that the page shows, the most urgent first. The game is solved from its end, since later
  * positions are quick and what they prove shortens the earlier searches.
- * @param {Rules} rules
  * @param {string} game
  * @param {string} shown The moves on the board.
  * @param {Answer} answer
  * @returns {Question[]}
  */
-export function questionsFor(rules, game, shown, answer) {
+export function questionsFor(game, shown, answer) {
   const columns = rules.result(shown) ? [] : [4, 3, 5, 2, 6, 1, 7].filter((column) => !isFull(shown, column));
   const isSlow = (/** @type {string} */ { length }) => length >= SLOW_PLIES.from && length <= SLOW_PLIES.to;
   const graph = beginnings(game).reverse();
   const urgent = [shown, ...columns.map((column) => shown + column), ...graph];
-  const mistakes = mistakesOf(rules, movesOf(game, answer), answer);
+  const mistakes = mistakesOf(movesOf(game, answer), answer);
   return [
     ...[...urgent.filter((moves) => !isSlow(moves)), ...urgent.filter(isSlow)].map(scoreOf),
     ...mistakes.map(({ from }) => /** @type {Question} */ ({ want: 'best', moves: from })),

@@ -3,7 +3,6 @@ import { nextDisc } from '../board/discs.js';
 import { outlook, sideAt } from '../engine/outlook.js';
 import { doubleThreat, threatsAgainst, winningMoves } from './threats.js';
 /** @import { Pointer } from '../board/board.js' */
-/** @import { Rules } from '../game/rules.js' */
 /** @import { Seat } from '../wire.js' */
 /** @import { Fault } from './faults.js' */
 /** @import { Mistake } from './findings.js' */
@@ -51,19 +50,18 @@ export function comparison({ from, fault, column, before, after, better }) {
 
 /**
  * Why a mistake was one, for the position in which it was made.
- * @param {Rules} rules
  * @param {Mistake} mistake
  * @returns {Lesson}
  */
-export function explain(rules, mistake) {
+export function explain(mistake) {
   const { from, fault, column, better } = mistake;
   /** @type {Pointer} */
   const played = { ...nextDisc(from, column), kind: 'bad' };
   if (fault === 'missed win' || fault === 'missed block') {
-    const fours = fault === 'missed win' ? winningMoves(rules, from) : threatsAgainst(rules, from);
+    const fours = fault === 'missed win' ? winningMoves(from) : threatsAgainst(from);
     return { text: `${comparison(mistake)}.`, pointers: [played, ...pointAt(fours)] };
   }
-  const { text, pointers } = consequence(rules, mistake);
+  const { text, pointers } = consequence(mistake);
   if (!better) return { text, pointers: [played, ...pointers] };
   return { text: `${text} ${advice(mistake, better)}`, pointers: [played, ...pointers, { ...nextDisc(from, better), kind: 'good' }] };
 }
@@ -78,15 +76,14 @@ export function advice({ from, before }, better) {
 
 /**
  * What a faulty move leads to. It does not name a better one.
- * @param {Rules} rules
  * @param {import('./faults.js').Move} move
  * @returns {Lesson}
  */
-export function consequence(rules, { from, column, after }) {
+export function consequence({ from, column, after }) {
   const opponent = sideAt(from.length + 1);
-  const fours = winningMoves(rules, from + column);
+  const fours = winningMoves(from + column);
   if (fours.length) return { text: `After column ${column}, ${opponent} makes four in ${columnsOf(fours)}.`, pointers: pointAt(fours) };
-  const fork = doubleThreat(rules, from + column);
+  const fork = doubleThreat(from + column);
   if (!fork) return { text: `Column ${column} ${after ? '' : 'only '}${outlook(after, from.length)}.`, pointers: [] };
   const text = `After column ${column}, ${opponent} plays column ${fork.column} and threatens four in both ${columnsOf(fork.threats)}.`;
   return { text, pointers: pointAt(fork.threats) };
@@ -94,14 +91,13 @@ export function consequence(rules, { from, column, after }) {
 
 /**
  * A four that either side is about to make, if there is one.
- * @param {Rules} rules
  * @param {string} moves
  * @returns {Lesson | null}
  */
-export function danger(rules, moves) {
-  const wins = winningMoves(rules, moves);
+export function danger(moves) {
+  const wins = winningMoves(moves);
   if (wins.length) return { text: `${sideAt(moves.length)} can make four in ${columnsOf(wins)}.`, pointers: pointAt(wins) };
-  const threats = threatsAgainst(rules, moves);
+  const threats = threatsAgainst(moves);
   if (!threats.length) return null;
   const hopeless = threats.length > 1 ? ' Only one can be blocked.' : '';
   return { text: `${sideAt(moves.length + 1)} threatens four in ${columnsOf(threats)}.${hopeless}`, pointers: pointAt(threats) };

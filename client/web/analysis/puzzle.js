@@ -1,25 +1,24 @@
 // A mistake set up again, for the reader to find a better move.
 import { nextDisc, seatAt } from '../board/discs.js';
 import { sideAt } from '../engine/outlook.js';
+import { rules } from '../game/rules.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { faultOf } from './faults.js';
 import { moveOf, scoreOf } from './findings.js';
 import { advice, consequence } from './lessons.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { Question } from '../engine/questions.js' */
-/** @import { Rules } from '../game/rules.js' */
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Answer, Mistake } from './findings.js' */
 
 /** @typedef {{ status: string, text: string, pointers?: Pointer[], isSettled?: boolean }} Judgement */
 
 /**
- * @param {Rules} rules
  * @param {Answer} answer
  * @param {Mistake[]} mistakes The puzzles, in order.
  * @param {{ first: number, onChange: () => void, onLeave: (ply: number) => void }} options
  */
-export function createPuzzles(rules, answer, mistakes, { first, onChange, onLeave }) {
+export function createPuzzles(answer, mistakes, { first, onChange, onLeave }) {
   const words = h('p', { 'aria-live': 'polite' });
   const buttons = h('div', { class: 'row even' });
   const element = h('div', { class: 'card prompt lesson' }, words, buttons);
@@ -70,9 +69,9 @@ export function createPuzzles(rules, answer, mistakes, { first, onChange, onLeav
     }
     const move = moveOf(from, attempt, answer);
     if (!move) return { status: 'Checking…', text: `You chose column ${attempt}.` };
-    const fault = faultOf(rules, move);
+    const fault = faultOf(move);
     if (fault === 'missed win') return { status: 'Not that one', text: `${sideAt(from.length)} can make four in a row at once.` };
-    if (fault) return { status: 'Not that one', ...consequence(rules, move) };
+    if (fault) return { status: 'Not that one', ...consequence(move) };
     if (move.after === before) return { status: 'Correct!', text: `Column ${attempt} is a best move.`, isSettled: true };
     return { status: 'Correct!', text: `Column ${attempt} is good enough. ${bestOutlook}`, isSettled: true };
   }

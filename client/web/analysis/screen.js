@@ -3,6 +3,7 @@ import { seatAt } from '../board/discs.js';
 import { USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
 import { createEngine } from '../engine/engine.js';
 import { verdict } from '../engine/outlook.js';
+import { rules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { createStepper } from '../game/stepper.js';
 import { resultText } from '../game/wording.js';
@@ -24,11 +25,10 @@ import { createSummary } from './summary.js';
 
 /**
  * @param {AbortSignal} signal
- * @param {import('../game/rules.js').Rules} rules
  * @param {Study} study
  * @param {Seat | null} you The side that the reader played, if that is known.
  */
-export function showAnalysis(signal, rules, study, you) {
+export function showAnalysis(signal, study, you) {
   const screen = createScreen(signal, { onDrop: drop, everyClickCounts: true, arrowsStep: true });
   const engine = createEngine(signal, update);
   const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
@@ -79,11 +79,11 @@ export function showAnalysis(signal, rules, study, you) {
 
   /** The reader's own mistakes, from the one on the board. Without a side of their own, or at the other's mistake, all. */
   function startPuzzles() {
-    const all = mistakesOf(rules, movesOf(study.game, engine.answer), engine.answer);
+    const all = mistakesOf(movesOf(study.game, engine.answer), engine.answer);
     const current = all.find(isShown);
     const own = all.filter(({ from }) => seatAt(from.length) === you);
     const chosen = own.length && (!current || own.includes(current)) ? own : all;
-    puzzles = createPuzzles(rules, engine.answer, chosen, { first: current ? chosen.indexOf(current) : 0, onChange: update, onLeave: lookAtGame });
+    puzzles = createPuzzles(engine.answer, chosen, { first: current ? chosen.indexOf(current) : 0, onChange: update, onLeave: lookAtGame });
     update();
   }
 
@@ -101,7 +101,7 @@ export function showAnalysis(signal, rules, study, you) {
   }
 
   function update() {
-    engine.consider(puzzles?.needs() ?? questionsFor(rules, study.game, shownMoves(study), engine.answer));
+    engine.consider(puzzles?.needs() ?? questionsFor(study.game, shownMoves(study), engine.answer));
     const view = puzzles?.view() ?? studyView();
     screen.show({ ...view, playable: true, title: 'Analysis', questions: engine.failure() ? [engine.failure()] : view.questions });
   }
@@ -113,9 +113,9 @@ export function showAnalysis(signal, rules, study, you) {
     const result = rules.result(shown);
     const turn = result ? null : seatAt(ply);
     const moves = movesOf(game, engine.answer);
-    const mistakes = mistakesOf(rules, moves, engine.answer);
+    const mistakes = mistakesOf(moves, engine.answer);
     const current = mistakes.find(isShown);
-    const lesson = current ? explain(rules, current) : danger(rules, shown);
+    const lesson = current ? explain(current) : danger(shown);
     const offersPuzzle = mistakes.length > 0 && !engine.failure();
     setText(lessonWords, current && h('b', {}, `${headline(current, you)}. `), lesson?.text);
     setChildren(lessonCard, [lessonWords, current && tryAgain]);

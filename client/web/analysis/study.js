@@ -1,5 +1,6 @@
 // What is being studied, and its form in the page's address.
 import { linkParameters, linkedPosition } from '../game/position-link.js';
+import { rules } from '../game/rules.js';
 
 /**
  * @typedef {object} Study
@@ -53,12 +54,9 @@ export function toQuery(study) {
   return `?${query}`;
 }
 
-/**
- * @param {import('../game/rules.js').Rules} rules
- * @returns {Study | import('../game/position-link.js').Refusal}
- */
-export function linkedStudy(rules) {
-  const position = linkedPosition(rules);
+/** @returns {Study | import('../game/position-link.js').Refusal} */
+export function linkedStudy() {
+  const position = linkedPosition();
   if ('problem' in position) return position;
   const game = position.moves;
   const query = linkParameters();

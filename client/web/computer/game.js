@@ -2,7 +2,7 @@
 import { seatAt } from '../board/discs.js';
 import { createEngine } from '../engine/engine.js';
 import { createAnalyseLink } from '../game/links.js';
-import { loadRules } from '../game/rules.js';
+import { loadRules, rules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { resultText } from '../game/wording.js';
@@ -12,7 +12,6 @@ import { createHint } from './hint.js';
 import { LEVELS, USUAL_CHOICE } from './pickers.js';
 import { createSettings } from './settings.js';
 /** @import { Question } from '../engine/questions.js' */
-/** @import { Rules } from '../game/rules.js' */
 /** @import { Seat } from '../wire.js' */
 /** @import { Choice } from './pickers.js' */
 
@@ -42,16 +41,15 @@ const PAUSE_MS = 250;
  * @param {Options} options
  */
 export async function loadComputerGame(signal, options) {
-  const rules = await loadRules();
-  if (!signal.aborted) showComputerGame(signal, rules, options);
+  await loadRules();
+  if (!signal.aborted) showComputerGame(signal, options);
 }
 
 /**
  * @param {AbortSignal} signal
- * @param {Rules} rules
  * @param {Options} options
  */
-export function showComputerGame(signal, rules, { from = {}, onChange, host }) {
+export function showComputerGame(signal, { from = {}, onChange, host }) {
   const screen = createScreen(signal, { onDrop: drop });
   const engine = createEngine(signal, update);
   const hint = createHint(engine.answer);

@@ -2,7 +2,7 @@
 import { h, mount } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
-/** @import { Rules } from './rules.js' */
+import { rules } from './rules.js';
 
 /** @typedef {{ problem: string, fromZero?: string }} Refusal `fromZero` is the game if its columns count from 0. */
 
@@ -22,10 +22,9 @@ export function linkParameters() {
 
 /**
  * The position in the page's address. Where it could be read in two ways, a notice says how it was.
- * @param {Rules} rules
  * @returns {{ moves: string } | Refusal} No moves if there is none.
  */
-export function linkedPosition(rules) {
+export function linkedPosition() {
   const parameters = [...linkParameters()].filter(([name]) => !OTHER_NAMES.includes(name));
   const named = parameters.filter(([name]) => POSITION_NAMES.includes(name)).map(([, value]) => value);
   const bare = parameters.filter(([name, value]) => !value && /^\d/.test(name)).map(([name]) => name);

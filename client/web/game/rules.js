@@ -6,16 +6,10 @@ import { default as instantiate, isOver, problem, winner, winningCells } from '.
 const EMPTY_MODULE = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
 const TOO_OLD = 'This browser is too old for this page, or has WebAssembly turned off. Online games still work.';
 
-/**
- * @typedef {object} Rules
- * @property {(moves: string) => string | undefined} problem Why these moves are not a legal game.
- * @property {(moves: string) => GameResult | null} result How a legal game has ended, if it has.
- */
+/** Why moves are not a legal game, and how a legal game has ended. Neither works until `loadRules` has resolved. */
+export const rules = { problem, result };
 
-/**
- * If it rejects, the error's message is a sentence for the reader.
- * @returns {Promise<Rules>}
- */
+/** If it rejects, the error's message is a sentence for the reader. */
 export async function loadRules() {
   if (!(await runsWebAssembly())) throw new Error(TOO_OLD);
   try {
@@ -23,7 +17,6 @@ export async function loadRules() {
   } catch (/** @type {any} */ cause) {
     throw new Error(`The rules could not be loaded. ${cause.advice ?? 'Check your connection.'}`, { cause });
   }
-  return { problem, result };
 }
 
 /** Safari before 16 has WebAssembly, but refuses to compile any under our security policy. */

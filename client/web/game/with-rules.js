@@ -4,7 +4,7 @@ import { loadRules } from './rules.js';
 
 /**
  * Starts a page that can show nothing until it has the rules.
- * @param {(rules: import('./rules.js').Rules) => void} start
+ * @param {() => void} start
  */
 export function withRules(start) {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading…'));

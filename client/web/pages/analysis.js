@@ -6,8 +6,8 @@ import { showRefusal } from '../game/position-link.js';
 import { withRules } from '../game/with-rules.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 
-withRules((rules) => {
-  const study = linkedStudy(rules);
+withRules(() => {
+  const study = linkedStudy();
   if ('problem' in study) showRefusal(study, 'Analyse from an empty board');
-  else showAnalysis(PAGE_LIFE, rules, study, seatPlayed(study.game));
+  else showAnalysis(PAGE_LIFE, study, seatPlayed(study.game));
 });

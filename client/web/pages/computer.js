@@ -4,6 +4,7 @@ import { seatAt } from '../board/discs.js';
 import { showComputerGame } from '../computer/game.js';
 import { LEVELS, SEATS, USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
 import { linkParameters, linkedPosition, showRefusal } from '../game/position-link.js';
+import { rules } from '../game/rules.js';
 import { withRules } from '../game/with-rules.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
@@ -11,15 +12,15 @@ import { recall, remember } from '../ui/storage.js';
 /** @import { Sitting } from '../computer/game.js' */
 /** @import { Choice } from '../computer/pickers.js' */
 
-withRules((rules) => {
-  const linked = linkedPosition(rules);
+withRules(() => {
+  const linked = linkedPosition();
   if ('problem' in linked) return showRefusal(linked, 'Play from an empty board');
   const level = setting('level', LEVELS, USUAL_CHOICE.level);
   const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(linked.moves.length)))) });
   const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
   const cleared = legal(recall('cleared'));
   let addressed = computerAddress(choice);
-  showComputerGame(PAGE_LIFE, rules, {
+  showComputerGame(PAGE_LIFE, {
     from: {
       choice,
       moves: legal(recall('moves', linked.moves)),

@@ -2,7 +2,7 @@
 import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { linkedPosition, showRefusal } from '../game/position-link.js';
-import { loadRules } from '../game/rules.js';
+import { loadRules, rules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { UNNAMED_SEATS } from '../game/seats.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
@@ -10,10 +10,9 @@ import { showRulesProblem } from '../game/with-rules.js';
 import { resultText, turnText } from '../game/wording.js';
 import { button } from '../ui/dom.js';
 import { recall, remember } from '../ui/storage.js';
-/** @import { Rules } from '../game/rules.js' */
 
 const life = new AbortController();
-const screen = createScreen(life.signal, { onDrop: (column) => act((rules) => drop(rules, column)), everyClickCounts: true });
+const screen = createScreen(life.signal, { onDrop: (column) => act(() => drop(column)), everyClickCounts: true });
 const startOrReset = createStartOrReset(() => act(() => begin(!started)), { undoable: true });
 const restart = button('Restart', () => act(() => begin(true)), 'primary');
 const bringBackButton = button('Bring back the last game', () => act(bringBack));
@@ -23,20 +22,19 @@ let moves = '';
 /** The game before, while it can be brought back. */
 let cleared = '';
 let started = true;
-/** @type {Rules | null} */
-let loaded = null;
-/** What was asked for before the rules arrived. @type {((rules: Rules) => void)[]} */
+let hasRules = false;
+/** What was asked for before the rules arrived. @type {(() => void)[]} */
 const waiting = [];
 
 render();
 loadRules().then(
-  (rules) => {
-    const linked = linkedPosition(rules);
+  () => {
+    const linked = linkedPosition();
     if ('problem' in linked) {
       life.abort();
       return showRefusal(linked, 'Play from an empty board');
     }
-    loaded = rules;
+    hasRules = true;
     [moves, cleared] = [recall('moves', linked.moves), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
     render();
     waiting.forEach(act);
@@ -47,20 +45,17 @@ loadRules().then(
   },
 );
 
-/** @param {(rules: Rules) => void} action */
+/** @param {() => void} action */
 function act(action) {
-  if (!loaded) return void waiting.push(action);
-  action(loaded);
+  if (!hasRules) return void waiting.push(action);
+  action();
   remember('moves', moves);
   remember('cleared', cleared);
   render();
 }
 
-/**
- * @param {Rules} rules
- * @param {number} column
- */
-function drop(rules, column) {
+/** @param {number} column */
+function drop(column) {
   if (started && !rules.problem(moves + column)) moves += column;
 }
 
@@ -82,7 +77,7 @@ function bringBack() {
 }
 
 function render() {
-  const result = loaded?.result(moves);
+  const result = hasRules ? rules.result(moves) : null;
   const turn = started && !result ? seatAt(moves.length) : null;
   screen.show({
     moves,
