@@ -53,12 +53,12 @@ export function movesOf(game, answer) {
 }
 
 /**
- * @param {(Move | null)[]} moves
+ * @param {string} game
  * @param {Answer} answer
  * @returns {Mistake[]}
  */
-export function mistakesOf(moves, answer) {
-  return moves.flatMap((move) => {
+export function mistakesOf(game, answer) {
+  return movesOf(game, answer).flatMap((move) => {
     const fault = move && faultOf(move);
     return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
   });
@@ -77,7 +77,7 @@ export function questionsFor(game, shown, answer) {
   const isSlow = (/** @type {string} */ { length }) => length >= SLOW_PLIES.from && length <= SLOW_PLIES.to;
   const graph = beginnings(game).reverse();
   const urgent = [shown, ...columns.map((column) => shown + column), ...graph];
-  const mistakes = mistakesOf(movesOf(game, answer), answer);
+  const mistakes = mistakesOf(game, answer);
   return [
     ...[...urgent.filter((moves) => !isSlow(moves)), ...urgent.filter(isSlow)].map(scoreOf),
     ...mistakes.map(({ from }) => /** @type {Question} */ ({ want: 'best', moves: from })),

@@ -79,7 +79,7 @@ export function showAnalysis(signal, study, you) {
 
   /** The reader's own mistakes, from the one on the board. Without a side of their own, or at the other's mistake, all. */
   function startPuzzles() {
-    const all = mistakesOf(movesOf(study.game, engine.answer), engine.answer);
+    const all = mistakesOf(study.game, engine.answer);
     const current = all.find(isShown);
     const own = all.filter(({ from }) => seatAt(from.length) === you);
     const chosen = own.length && (!current || own.includes(current)) ? own : all;
@@ -113,7 +113,7 @@ export function showAnalysis(signal, study, you) {
     const result = rules.result(shown);
     const turn = result ? null : seatAt(ply);
     const moves = movesOf(game, engine.answer);
-    const mistakes = mistakesOf(moves, engine.answer);
+    const mistakes = mistakesOf(game, engine.answer);
     const current = mistakes.find(isShown);
     const lesson = current ? explain(current) : danger(shown);
     const offersPuzzle = mistakes.length > 0 && !engine.failure();

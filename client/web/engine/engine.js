@@ -43,13 +43,11 @@ export function createEngine(signal, onChange) {
   function start() {
     const started = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
     watchdog.set(START_MS, () => fail('its script did not arrive in time'));
-    const isAlive = new MessageChannel();
-    isAlive.port1.addEventListener('message', () => watchdog.clear(), { once: true, signal });
-    isAlive.port1.start();
-    started.postMessage({ id: 0, question: null }, [isAlive.port2]);
+    started.postMessage({ id: 0, question: null });
     started.onerror = () => fail('its script did not load');
-    started.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
-      if (data.id !== asked.id) return;
+    started.onmessage = (/** @type {MessageEvent<Reply | null>} */ { data }) => {
+      watchdog.clear();
+      if (!data || data.id !== asked.id) return;
       if ('error' in data) return fail(data.error, data.advice);
       answers.set(asked.key, data.answer);
       onChange();

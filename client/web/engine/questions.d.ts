@@ -9,7 +9,7 @@ export type Question =
   /** The column that the computer plays. */
   | { want: 'move'; moves: string; level: Level; seed: number };
 
-/** Replaces the request before it. With no question, it only cancels. */
+/** Replaces the request before it. With no question, it only cancels, and the reply is null. */
 export interface Request {
   id: number;
   question: Question | null;

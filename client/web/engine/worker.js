@@ -20,12 +20,12 @@ const sleepers = [];
 ticks.port1.onmessage = () => sleepers.shift()?.();
 let latest = 0;
 
-self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, question }, ports }) => {
-  // The page's first message brings a port, on which it waits to hear that this script runs.
-  ports[0]?.postMessage(null);
+self.onmessage = async (/** @type {MessageEvent<Request>} */ { data: { id, question } }) => {
   latest = id;
+  // The page starts with no question, and waits to hear that this script runs.
+  if (!question) return reply(null);
   try {
-    const answer = question ? await think(question, () => id === latest) : undefined;
+    const answer = await think(question, () => id === latest);
     if (answer !== undefined) reply({ id, answer });
   } catch (/** @type {any} */ error) {
     reply({ id, error: String(error), advice: error?.advice });
@@ -85,7 +85,7 @@ function letMessagesIn() {
   return new Promise((resolve) => sleepers.push(resolve));
 }
 
-/** @param {Reply} message */
+/** @param {Reply | null} message */
 function reply(message) {
   self.postMessage(message);
 }
