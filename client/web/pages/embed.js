@@ -1,18 +1,15 @@
 // A live game or a replay, for a frame on another site. Nothing that it imports can read a seat's
 // token, and all that it ever asks of the server is to watch.
-import { seatAt } from '../board/discs.js';
 import { shownName } from '../game/names.js';
-import { createStepper } from '../game/stepper.js';
-import { resultText, turnText } from '../game/wording.js';
 import { formatTime } from '../online/clocks.js';
 import { Connection } from '../online/connection.js';
 import { Reading } from '../online/reading.js';
 import { readRoomCode } from '../online/room-code.js';
 import { askUntilAnswered } from '../ui/background.js';
 import { h, mount, prefersStillness, setChildren, setText } from '../ui/dom.js';
-import { SPEEDS, createAutoplay } from '../watching/autoplay.js';
 import { createGameCard } from '../watching/game-card.js';
 import { applyLook } from '../watching/look.js';
+import { SPEEDS, createPlayback } from '../watching/playback.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
 /** @import { FinishedGame, GameResult } from '../wire.js' */
 
@@ -73,27 +70,22 @@ async function loadReplay(path) {
 
 /** @param {FinishedGame} game */
 function replay(game) {
-  const { players, bots, moves, result, clock } = game;
+  const { players, bots, moves, clock } = game;
   reloadWhenStale(signal, game);
   const speed = SPEEDS.find((each) => each === Number(options.get('speed')));
-  const autoplay = createAutoplay(signal, moves.length, show, { speed, loops: options.has('autoplay') });
-  const stepper = createStepper(signal, autoplay.stepTo);
-  const people = { names: players };
+  const playback = createPlayback(signal, game, show, { speed, loops: options.has('autoplay') });
   const sides = players.map((name, index) => ({ name: shownName(name), isBot: bots?.[index] }));
   // Only the times at the end are stored, so earlier positions show none.
   const sidesAtEnd = sides.map((side, index) => ({ ...side, clock: clock ? h('span', { class: 'clock' }, formatTime(clock.remaining_ms[index])) : undefined }));
   frame.classList.add('with-controls');
-  card.element.append(h('div', { class: 'controls' }, autoplay.toggle, stepper.show(0, 0)));
-  show(moves.length);
-  if (options.has('autoplay') && !prefersStillness()) autoplay.play();
+  card.element.append(h('div', { class: 'controls' }, playback.toggle, playback.stepper));
+  playback.stepTo(moves.length);
+  if (options.has('autoplay') && !prefersStillness()) playback.play();
 
-  /** @param {number} ply */
-  function show(ply) {
-    const turn = ply < moves.length ? seatAt(ply) : null;
-    const caption = turn ? turnText(turn, people) : resultText(result, people);
-    card.show({ game: '', moves: moves.slice(0, ply), result: turn ? null : result, turn, sides: turn ? sides : sidesAtEnd, caption });
-    stepper.show(ply, moves.length);
-    showCard(turn ? null : result);
+  /** @param {import('../watching/playback.js').Position} position */
+  function show(position) {
+    card.show({ ...position, game: '', sides: position.turn ? sides : sidesAtEnd });
+    showCard(position.result);
   }
 }
 

@@ -1,16 +1,14 @@
 // A finished game, move by move.
-import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { shownName } from '../game/names.js';
 import { createScreen } from '../game/screen.js';
-import { createStepper } from '../game/stepper.js';
-import { nameOf, resultText, turnText } from '../game/wording.js';
+import { nameOf } from '../game/wording.js';
 import { readAddress } from '../online/room-code.js';
 import { ask } from '../ui/api.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
-import { createAutoplay } from '../watching/autoplay.js';
+import { createPlayback } from '../watching/playback.js';
 import { createSharing } from '../watching/sharing.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
 /** @import { FinishedGame } from '../wire.js' */
@@ -28,12 +26,11 @@ async function load() {
 
 /** @param {FinishedGame} finished */
 function showReplay(finished) {
-  const { room, game, event, players, bots, moves, result, ended_at: endedAt } = finished;
+  const { room, game, event, players, bots, moves, ended_at: endedAt } = finished;
   reloadWhenStale(PAGE_LIFE, finished);
   const screen = createScreen(PAGE_LIFE);
-  const autoplay = createAutoplay(PAGE_LIFE, moves.length, show);
-  const stepper = createStepper(PAGE_LIFE, autoplay.stepTo);
-  const playback = h('div', { class: 'card' }, h('div', { class: 'row even' }, autoplay.toggle, field('Speed', autoplay.speedPicker)));
+  const playback = createPlayback(PAGE_LIFE, finished, show);
+  const controls = h('div', { class: 'card' }, h('div', { class: 'row even' }, playback.toggle, field('Speed', playback.speedPicker)));
   const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
   const sharing = createSharing(room, game);
   const people = { names: players };
@@ -47,22 +44,18 @@ function showReplay(finished) {
     notation,
     h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(moves)),
   );
-  show(moves.length);
+  playback.stepTo(moves.length);
 
-  /** @param {number} ply */
-  function show(ply) {
-    const turn = ply < moves.length ? seatAt(ply) : null;
-    const shown = moves.slice(0, ply);
-    notation.replaceChildren(shown.slice(0, -1), ply ? h('mark', {}, shown.slice(-1)) : '', moves.slice(ply));
+  /** @param {import('../watching/playback.js').Position} position */
+  function show(position) {
+    const shown = position.moves;
+    notation.replaceChildren(shown.slice(0, -1), shown && h('mark', {}, shown.slice(-1)), moves.slice(shown.length));
     screen.show({
-      moves: shown,
-      result: turn ? null : result,
-      turn,
+      ...position,
       seats: [card(1), card(2)],
-      status: turn ? turnText(turn, people) : resultText(result, people),
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
-      toolbar: [stepper.show(ply, moves.length)],
-      panels: [eventLink, playback, details, sharing(ply)],
+      toolbar: [playback.stepper],
+      panels: [eventLink, controls, details, sharing(shown.length)],
     });
   }
 }

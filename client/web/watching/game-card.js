@@ -4,19 +4,11 @@ import { markedName, shownName } from '../game/names.js';
 import { createClocks } from '../online/clocks.js';
 import { statusText } from '../online/summary.js';
 import { h, setChildren, setText } from '../ui/dom.js';
+/** @import { SeatView } from '../game/seats.js' */
 /** @import { Reading } from '../online/reading.js' */
 /** @import { Child } from '../ui/dom.js' */
-/** @import { GameResult, Seat } from '../wire.js' */
-
-/**
- * @typedef {object} CardView
- * @property {string} game Names the game. When it changes, the old discs fall out.
- * @property {string} moves
- * @property {GameResult | null} [result]
- * @property {Seat | null} [turn]
- * @property {{ name: string, isBot?: boolean, wins?: number, clock?: Element }[]} sides
- * @property {Child[]} caption
- */
+/** @import { Seat } from '../wire.js' */
+/** @import { Position } from './playback.js' */
 
 /**
  * A small board with its players, for showing and never for playing. Its size comes from `--cell`,
@@ -34,14 +26,14 @@ export function createGameCard(signal) {
   /** @type {string | null} */
   let drawnGame = null;
 
-  /** @param {CardView} view */
+  /** @param {Position & { game: string, sides: SeatView[] }} view When `game` changes, the old discs fall out. */
   function show({ game, moves, result, turn, ...view }) {
     if (drawnGame !== null && drawnGame !== game) board.spill();
     drawnGame = game;
     board.show({ moves, line: result?.line });
     sides.forEach((side, index) => side.show(view.sides[index], turn === index + 1, result?.winner === index + 1));
     element.classList.toggle('over', Boolean(result));
-    setText(caption, ...shortened(view.caption));
+    setText(caption, ...shortened(view.status));
   }
 
   /** @param {Reading} reading */
@@ -59,8 +51,8 @@ export function createGameCard(signal) {
       wins: isScored ? player?.wins : undefined,
       clock: faces[index],
     }));
-    const words = reading.isLost ? ['Reconnecting…'] : statusText(reading.state, null);
-    show({ game: `${room}/${game}`, moves, result, turn, sides, caption: words });
+    const status = reading.isLost ? ['Reconnecting…'] : statusText(reading.state, null);
+    show({ game: `${room}/${game}`, moves, result, turn, sides, status });
   }
 
   return { element, caption, show, showRoom };
@@ -84,7 +76,7 @@ function createSide(seat) {
   const element = h('div', { class: 'side', 'data-seat': seat });
 
   /**
-   * @param {CardView['sides'][number]} view
+   * @param {SeatView} view
    * @param {boolean} isToMove
    * @param {boolean} hasWon
    */

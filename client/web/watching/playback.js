@@ -1,5 +1,10 @@
+import { seatAt } from '../board/discs.js';
+import { createStepper } from '../game/stepper.js';
+import { resultText, turnText } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
+
+/** @typedef {Pick<import('../game/screen.js').ScreenView, 'moves' | 'result' | 'turn' | 'status'>} Position */
 
 /** In moves a second. */
 export const SPEEDS = [0.5, 1, 2, 4];
@@ -7,13 +12,16 @@ export const SPEEDS = [0.5, 1, 2, 4];
 const RESULT_MS = 4000;
 
 /**
- * Plays a finished game by itself. A step by hand goes through `stepTo`, which stops it.
+ * Goes through a finished game, by itself or by hand. A step by hand stops it.
  * @param {AbortSignal} signal
- * @param {number} length How many moves the game has.
- * @param {(ply: number) => void} onStep Gets the number of discs to show.
+ * @param {import('../wire.js').FinishedGame} game
+ * @param {(position: Position) => void} onStep
  * @param {{ speed?: number, loops?: boolean }} [options]
  */
-export function createAutoplay(signal, length, onStep, { speed = 1, loops = false } = {}) {
+export function createPlayback(signal, { moves, result, players }, onStep, { speed = 1, loops = false } = {}) {
+  const { length } = moves;
+  const people = { names: players };
+  const stepper = createStepper(signal, stepTo);
   const toggle = h('button', { class: 'play-pause', 'data-harmless': true, onclick: () => (timer.isSet ? pause() : play()) }, 'Play');
   const options = SPEEDS.map((each) => h('option', { value: each, selected: each === speed }, `${each}×`));
   const speedPicker = h('select', { id: 'speed', onchange: () => timer.isSet && wait() }, ...options);
@@ -33,13 +41,11 @@ export function createAutoplay(signal, length, onStep, { speed = 1, loops = fals
   /** @param {number} target */
   function stepTo(target) {
     pause();
-    ply = target;
-    onStep(ply);
+    show(target);
   }
 
   function advance() {
-    ply = ply < length ? ply + 1 : 0;
-    onStep(ply);
+    show(ply < length ? ply + 1 : 0);
     if (ply < length || loops) wait();
     else pause();
   }
@@ -48,5 +54,13 @@ export function createAutoplay(signal, length, onStep, { speed = 1, loops = fals
     timer.set(ply < length ? 1000 / Number(speedPicker.value) : RESULT_MS, advance);
   }
 
-  return { toggle, speedPicker, play, stepTo };
+  /** @param {number} target */
+  function show(target) {
+    ply = target;
+    stepper.show(ply, length);
+    const turn = seatAt(ply);
+    onStep(ply < length ? { moves: moves.slice(0, ply), turn, status: turnText(turn, people) } : { moves, result, status: resultText(result, people) });
+  }
+
+  return { toggle, speedPicker, stepper: stepper.show(ply, length), play, stepTo };
 }
