@@ -28,7 +28,6 @@ export function createBoards({ signal, connection }, most, countChanged) {
     // While no game is in play, the last results stay.
     if (rooms?.length === 0) lineUp(feed.rooms.map((room) => ({ room, status: 'over', spectators: 0 })));
     else lineUp(rooms && rooms.map((room, index) => ({ room, status: 'playing', spectators: index === 0 ? 1 : 0 })));
-    draw();
   }
 
   return { element, follow, count };

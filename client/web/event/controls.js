@@ -44,7 +44,7 @@ export function createControls(office) {
   function showLink() {
     const runs = 'start, end and delete this event, and remove its entrants';
     // Only the device that has made the event has its token. Any other can offer only the player's own link.
-    showPrivateLink(office.token ? office.privatePath : `/me#key=${playerKey()}&event=${office.code}`, {
+    showPrivateLink(office.token ? `/e/${office.code}#organiser=${office.token}` : `/me#key=${playerKey()}&event=${office.code}`, {
       title: 'Your private link',
       allows: office.token ? runs : 'run this event, and also play as you, see your games and erase them',
       recovers: 'your place as the organiser if this browser forgets it',

@@ -43,10 +43,6 @@ export class Office {
     this.#isPlayers = answer.ok && answer.body.some(({ event }) => event === this.code);
   }
 
-  get privatePath() {
-    return `/e/${this.code}#organiser=${this.token}`;
-  }
-
   /**
    * A wrong link must not replace a token that works.
    * @param {string} written

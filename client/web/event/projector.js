@@ -39,7 +39,6 @@ export function createProjector(attendance, redraw) {
   const fullScreen = document.fullscreenEnabled && button('Full screen', () => document.documentElement.requestFullscreen().catch(() => {}), 'quiet');
   const foot = h('div', { class: 'slide-foot' });
   const element = h('div', { class: 'slide' }, head, stage, list, foot);
-  let listed = '';
 
   /** @param {EventView} view */
   function show(view) {
@@ -79,9 +78,6 @@ export function createProjector(attendance, redraw) {
   function showNames({ standings, status }) {
     const rows = standings.slice(0, MOST_NAMES);
     const isScored = status !== 'waiting';
-    const key = JSON.stringify([rows, isScored]);
-    if (key === listed) return;
-    listed = key;
     const columns = rows.length > LONGEST_SINGLE ? 2 : 1;
     list.setAttribute('aria-label', isScored ? 'Standings' : 'Entrants');
     list.style.setProperty('--columns', String(columns));

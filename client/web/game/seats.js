@@ -12,9 +12,6 @@ import { markedName } from './names.js';
  * @property {Element} [clock]
  */
 
-/** @type {[SeatView, SeatView]} */
-export const UNNAMED_SEATS = [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }];
-
 /**
  * One player's card: disc, name, score and clock.
  * @param {Seat} seat

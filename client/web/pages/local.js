@@ -4,7 +4,6 @@ import { createAnalyseLink } from '../game/links.js';
 import { linkedPosition, showRefusal } from '../game/position-link.js';
 import { loadRules, rules } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
-import { UNNAMED_SEATS } from '../game/seats.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { showRulesProblem } from '../game/with-rules.js';
 import { resultText, turnText } from '../game/wording.js';
@@ -85,7 +84,7 @@ function render() {
     turn,
     mover: turn,
     playable: true,
-    seats: UNNAMED_SEATS,
+    seats: [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }],
     status: result ? resultText(result) : turn ? turnText(turn) : ['Press Start to play'],
     title: 'One device',
     toolbar: [result && analyseLink(moves), startOrReset(started), result && restart],

@@ -19,7 +19,7 @@ const connection = new Connection(PAGE_LIFE);
 const feed = new Feed(PAGE_LIFE, connection, draw);
 const showLobby = keepLineup(feed, MOST_ROOMS);
 
-connection.listen(PAGE_LIFE, { opened, received });
+connection.listen(PAGE_LIFE, { opened, received: (message) => message.type === 'lobby' && showLobby(message.rooms) });
 showNavigation();
 mount(status, wall.element);
 feed.follow(chosen.slice(0, MOST_ROOMS));
@@ -28,13 +28,6 @@ async function opened() {
   if (typed.length) return chosen.length || draw();
   const { refusal } = await connection.request({ type: 'lobby' });
   if (refusal) connection.replace(refusal);
-}
-
-/** @param {import('../wire.js').ServerMessage} message */
-function received(message) {
-  if (message.type !== 'lobby') return;
-  showLobby(message.rooms);
-  draw();
 }
 
 /** @param {string} [refusal] */

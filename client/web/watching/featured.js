@@ -13,7 +13,6 @@ import { createPlaces } from './places.js';
  */
 export function createFeatured(signal, connection, pitch) {
   const feed = new Feed(signal, connection, draw);
-  const lineUp = keepLineup(feed, 1);
   const title = h('div', { class: 'row' }, h('h2', {}, 'Live now'), h('a', { class: 'button quiet', href: '/tv' }, 'All live games'));
   const element = h('section', { class: 'card featured', hidden: true });
   // On a page with a board, an `h1` is the winner's alone.
@@ -31,11 +30,5 @@ export function createFeatured(signal, connection, pitch) {
     else plainPitch.replaceWith(pitch);
   }
 
-  /** @type {typeof lineUp} */
-  function showLobby(listings) {
-    lineUp(listings);
-    draw();
-  }
-
-  return { element, showLobby };
+  return { element, showLobby: keepLineup(feed, 1) };
 }

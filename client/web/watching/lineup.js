@@ -65,5 +65,6 @@ export function keepLineup(feed, places) {
     listings = latest ?? [];
     if (!latest) feed.follow([]);
     review();
+    feed.changed();
   };
 }
