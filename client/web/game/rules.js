@@ -6,26 +6,21 @@ import { default as instantiate, isOver, problem, winner, winningCells } from '.
 const EMPTY_MODULE = new Uint8Array([0, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
 const TOO_OLD = 'This browser is too old for this page, or has WebAssembly turned off. Online games still work.';
 
-/** Why moves are not a legal game, and how a legal game has ended. Neither works until `loadRules` has resolved. */
+/** `problem` says why moves are not a legal game, and `result` how one has ended. Both need `loadRules` to have resolved. */
 export const rules = { problem, result };
 
 /** If it rejects, the error's message is a sentence for the reader. */
 export async function loadRules() {
-  if (!(await runsWebAssembly())) throw new Error(TOO_OLD);
+  try {
+    // Safari before 16 has WebAssembly, but refuses to compile any under our security policy.
+    await WebAssembly.compile(EMPTY_MODULE);
+  } catch (cause) {
+    throw new Error(TOO_OLD, { cause });
+  }
   try {
     await instantiate({ module_or_path: await downloadFile(new URL('../wasm/rules_bg.wasm', import.meta.url)) });
   } catch (/** @type {any} */ cause) {
     throw new Error(`The rules could not be loaded. ${cause.advice ?? 'Check your connection.'}`, { cause });
-  }
-}
-
-/** Safari before 16 has WebAssembly, but refuses to compile any under our security policy. */
-async function runsWebAssembly() {
-  try {
-    await WebAssembly.compile(EMPTY_MODULE);
-    return true;
-  } catch {
-    return false;
   }
 }
 
