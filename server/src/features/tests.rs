@@ -7,7 +7,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode};
 use futures_util::FutureExt;
 
 use super::events::{Events, Parts};
-use super::matchmaking::{Matchmaker, Seeker};
+use super::matchmaking::Matchmaker;
 use super::queue::LONGEST;
 use crate::cluster::{Solo, Want};
 use crate::domain::room::Rules;
@@ -28,8 +28,7 @@ async fn a_full_queue_for_quick_match_refuses_at_once_and_then_serves_again() {
     let matchmaker = Matchmaker::start(store, cluster, live, &Supervisor::default());
     let (mut client, want) = (service.client("seeker"), Want { clock: None, pool: None });
     let mut ask = async || {
-        let seeker = Seeker { name: Name::default(), want, new_token: None };
-        matchmaker.quick(&mut client.visitor, seeker, || Ok(())).await
+        matchmaker.quick(&mut client.visitor, Name::default(), want, None, || Ok(())).await
     };
     // The matchmaker's task does not run until this one yields.
     for _ in 0..LONGEST {

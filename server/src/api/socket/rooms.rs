@@ -12,7 +12,6 @@ use crate::api::limits::price::bytes;
 use crate::api::limits::{Opening, rate_limited};
 use crate::cluster::Want;
 use crate::domain::room::{Access, Pace, Refusal, TokenHash};
-use crate::features::matchmaking::Seeker;
 use crate::live::{Standing, Terms, parse_code};
 use crate::secret;
 
@@ -89,11 +88,10 @@ impl<'a> Session<'a> {
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want = Want { clock: quick.clock, pool };
-        let seeker =
-            Seeker { name: quick.name.unwrap_or_default(), want, new_token: quick.new_token };
+        let name = quick.name.unwrap_or_default();
         let opening = self.app.limits.room_opening();
         let may_open = self.may_open(&opening);
-        self.app.matchmaker.quick(&mut self.visitor, seeker, may_open).await?;
+        self.app.matchmaker.quick(&mut self.visitor, name, want, quick.new_token, may_open).await?;
         self.charge_for_room();
         Ok(())
     }

@@ -73,17 +73,17 @@ impl Events {
     ) -> Result<T, ErrorReply> {
         let finished = move |event: &mut Event, _| Ok(seats_of(event, is_meant, true));
         let finished = self.order(event, finished).await?;
-        self.take_out_of(finished.iter().copied().collect()).await?;
+        self.take_out_of(&finished).await?;
         let change =
             move |event: &mut Event, _| Ok((seats_of(event, is_meant, false), change(event)));
         let (all, outcome) = self.order(event, change).await?;
-        self.take_out_of(all.difference(&finished).copied().collect()).await.map(|()| outcome)
+        self.take_out_of(&(&all - &finished)).await.map(|()| outcome)
     }
 
-    async fn take_out_of(&self, seats: Vec<(RoomCode, usize)>) -> Result<(), ErrorReply> {
-        for (room, seat) in seats {
-            self.parts.expel(room, Seat::BOTH[seat]).await?;
-            self.erase_name(room, Seat::BOTH[seat]).await?;
+    async fn take_out_of(&self, seats: &HashSet<(RoomCode, Seat)>) -> Result<(), ErrorReply> {
+        for &(room, seat) in seats {
+            self.parts.expel(room, seat).await?;
+            self.erase_name(room, seat).await?;
         }
         Ok(())
     }
@@ -106,17 +106,17 @@ impl Events {
     }
 }
 
-/// The rooms of some entrants' games, each with the index of their seat.
+/// The rooms of some entrants' games, each with their seat.
 fn seats_of(
     event: &Event,
     is_meant: impl Fn(usize, &Entrant) -> bool,
     only_finished: bool,
-) -> HashSet<(RoomCode, usize)> {
+) -> HashSet<(RoomCode, Seat)> {
     let mut seats = HashSet::new();
     for (index, _) in event.entrants().iter().enumerate().filter(|&(index, it)| is_meant(index, it))
     {
         let games = event.pairings_of(index).filter(|it| it.ending.is_some() || !only_finished);
-        seats.extend(games.map(|it| (it.room, it.seat_of(index).index())));
+        seats.extend(games.map(|it| (it.room, it.seat_of(index))));
     }
     seats
 }

@@ -108,17 +108,11 @@ impl Runner {
 
     async fn round(&mut self, mut requests: Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
         let outcome = in_time(self.change(&mut requests)).await;
-        let stored = match (&mut self.event, outcome) {
-            (Some(event), Ok(())) => Ok(&*event),
-            (event, outcome) => {
-                // The commit may still land, and the next read then brings it.
-                event.iter_mut().for_each(Event::undo_changes);
-                Err(outcome.err().unwrap_or_else(unavailable))
-            }
-        };
-        let event = match stored {
+        let event = match outcome.and_then(|()| self.event.as_ref().ok_or_else(unavailable)) {
             Ok(event) => event,
             Err(error) => {
+                // The commit may still land, and the next read then brings it.
+                self.event.iter_mut().for_each(Event::undo_changes);
                 requests.into_iter().for_each(|request| request.finish(Err(error.clone())));
                 return Err(error);
             }

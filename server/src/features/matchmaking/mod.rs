@@ -22,13 +22,6 @@ pub(crate) struct Matchmaker {
     requests: mpsc::Sender<Request>,
 }
 
-/// Someone who asks for a quick match.
-pub(crate) struct Seeker {
-    pub(crate) name: Name,
-    pub(crate) want: Want,
-    pub(crate) new_token: Option<Token>,
-}
-
 impl Matchmaker {
     pub(crate) fn start(
         store: Arc<dyn RoomStore>,
@@ -46,7 +39,9 @@ impl Matchmaker {
     pub(crate) async fn quick(
         &self,
         visitor: &mut Visitor,
-        Seeker { name, want, new_token }: Seeker,
+        name: Name,
+        want: Want,
+        new_token: Option<Token>,
         may_open: impl FnOnce() -> Result<(), ErrorReply>,
     ) -> Result<(), ErrorReply> {
         let repeatable = new_token.as_ref().map(TokenHash::of);
