@@ -1,3 +1,6 @@
+//! A room as clients see it. The server stores `Offer`, `OfferKind` and `Reason` by position, so
+//! their order must not change.
+
 use std::ops::Not;
 
 use schemars::JsonSchema;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 )]
 #[serde(try_from = "Seconds")]
 pub struct TimeControl {
+    // The server stores these by position.
     initial_s: u32,
     increment_s: u32,
 }

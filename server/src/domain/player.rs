@@ -4,10 +4,11 @@ use std::fmt;
 use std::ops::BitXor;
 
 use connect4_protocol::{RoomCode, Token};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// A player's public name for programs. The key cannot be found from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct PlayerId(pub(crate) [u8; 16]);
 
 /// What a player's tokens are made from, or a mask that turns one such into another.

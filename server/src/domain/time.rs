@@ -4,6 +4,8 @@ use std::num::NonZeroU64;
 use std::ops::Add;
 use std::time::Duration;
 
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 /// The advice given when nothing says how long a wait will be.
 pub(crate) const TRY_AGAIN: Duration = Duration::from_secs(5);
 
@@ -41,6 +43,18 @@ impl ServiceTime {
 impl Default for ServiceTime {
     fn default() -> Self {
         Self::from_micros(0)
+    }
+}
+
+impl Serialize for ServiceTime {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_i64(self.as_micros())
+    }
+}
+
+impl<'de> Deserialize<'de> for ServiceTime {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        i64::deserialize(input).map(Self::from_micros)
     }
 }
 

@@ -3,6 +3,8 @@
 //! It is a head, a row for each entrant and a row for each pairing, and all else follows from those.
 //! A change is made in place and noted in a draft, which is then stored or taken back. So its cost
 //! depends on the rows that it touches, and not on the size of the event.
+//!
+//! Whatever derives `Serialize` here is stored as it stands, so its order must not change.
 
 mod arena;
 mod draft;
@@ -10,7 +12,7 @@ mod entry;
 mod owners;
 mod pairings;
 mod progress;
-pub(crate) mod record;
+mod record;
 mod refusal;
 mod round_robin;
 mod scores;
@@ -23,6 +25,7 @@ use std::time::Duration;
 
 use connect4_protocol::event::{EventName, EventStatus};
 use connect4_protocol::{Name, RoomCode, TimeControl};
+use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draft::Rows;
 pub(crate) use self::entry::{Applicant, Proof};
@@ -46,12 +49,10 @@ pub(crate) struct Event {
     draft: Draft,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Head {
     pub(crate) name: EventName,
     pub(crate) organiser: TokenHash,
-    /// The organiser as a player, whose keys work as well as the token.
-    pub(crate) player: Option<PlayerId>,
     pub(crate) terms: Terms,
     phase: Phase,
     began_at: ServiceTime,
@@ -59,10 +60,12 @@ pub(crate) struct Head {
     field: Vec<usize>,
     /// How many of its rounds have been paired.
     round: u32,
+    /// The organiser as a player, whose keys work as well as the token.
+    pub(crate) player: Option<PlayerId>,
 }
 
 /// What the organiser has chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Terms {
     pub(crate) system: System,
     pub(crate) clock: TimeControl,
@@ -71,13 +74,13 @@ pub(crate) struct Terms {
     pub(crate) generates_names: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum System {
-    Arena { duration_s: u32 },
     RoundRobin,
+    Arena { duration_s: u32 },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Phase {
     Waiting,
     Running,
@@ -86,7 +89,7 @@ enum Phase {
     Over,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Entrant {
     pub(crate) name: Name,
     pub(crate) token: TokenHash,
@@ -100,7 +103,7 @@ pub(crate) struct Entrant {
     standing: Standing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 enum Standing {
     Entered,
     /// Their player has erased themselves. The points stay, and nobody can play as them again.

@@ -4,6 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use connect4_protocol::{Game, GameResult, Reason, RoomCode, Seat};
+use serde::{Deserialize, Serialize};
 
 use crate::domain::time::ServiceTime;
 
@@ -28,7 +29,8 @@ pub(crate) struct Ending {
 }
 
 /// How a game ended.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Verdict {
     pub(crate) moves: Game,
     pub(crate) winner: Option<Seat>,

@@ -388,3 +388,33 @@ fn a_result_changes_one_row_however_large_the_event() {
     let Rows { entrants, pairings, .. } = bench.event.changes().unwrap();
     assert_eq!((entrants.len(), pairings.len()), (0, 1));
 }
+
+/// Each record is spelt out in plain values, so a change in the order of a stored type shows here.
+#[test]
+fn rows_have_their_released_layouts() {
+    use crate::domain::seal::seal;
+
+    let (token, player) = ([1_u8; 16], Some([2_u8; 16]));
+    let terms = (Some(600_u32), (60_u32, 1_u32), 5_u32, true, false);
+    let stored = ("Cup", token, terms, 2_usize, 7_i64, vec![0_usize], 3_u32);
+    let head = Head::decode(&seal(2, &(&stored, player))).unwrap();
+    assert_eq!(head.encode(), seal(2, &(&stored, player)));
+    assert_eq!((head.phase, head.round), (Phase::Finishing, 3));
+    assert_eq!(head.terms.system, System::Arena { duration_s: 600 });
+    assert!(head.terms.has_chat && !head.terms.generates_names);
+    assert_eq!(Head::decode(&seal(1, &stored)), Ok(Head { player: None, ..head }));
+
+    let stored = seal(1, &("Ada", token, player, None::<[u8; 16]>, true, false, 7_i64, 2_usize));
+    let entrant = Entrant::decode(&stored).unwrap();
+    assert!(entrant.player.is_some() && entrant.is_bot && entrant.is_removed());
+    assert_eq!(entrant.encode(), stored);
+
+    let reasons = ["four", "full", "resign", "agreed", "time", "abandoned"];
+    for (place, reason) in reasons.into_iter().enumerate() {
+        let verdict = Some(("44", Some(2_u8), place));
+        let stored = seal(1, &("abcdefgh", [0_usize, 1], Some(1_u32), Some(7_i64), verdict));
+        let pairing = Pairing::decode(&stored).unwrap();
+        assert_eq!(serde_json::json!(pairing.verdict().unwrap().reason), reason);
+        assert_eq!(pairing.encode(), stored);
+    }
+}

@@ -160,7 +160,7 @@ impl Room {
                 let is_meant = |offer: &Offer| {
                     kind.is_none_or(|kind| kind == offer.kind) && by.is_none_or(|by| by == offer.by)
                 };
-                let offer = contest.offers.open().filter(is_meant).ok_or(Refusal::NoOffer)?;
+                let offer = contest.offers.open.filter(is_meant).ok_or(Refusal::NoOffer)?;
                 contest.offers.end(offer, seat, moment.now);
             }
             Action::Cancel => return Err(Refusal::TooLateToCancel),

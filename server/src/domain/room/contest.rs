@@ -42,16 +42,12 @@ impl Contest {
         }
     }
 
-    pub(super) fn person_in(&self, seat: Seat) -> Person {
-        if seat == self.host_seat { Person::Host } else { Person::Guest }
-    }
-
     pub(super) fn to_move(&self) -> Seat {
         self.game.board().turn()
     }
 
     pub(super) fn mover(&self) -> Person {
-        self.person_in(self.to_move())
+        if self.to_move() == self.host_seat { Person::Host } else { Person::Guest }
     }
 
     /// Clocks and claims wait for this, so that an invite can stay open for as long as it takes.

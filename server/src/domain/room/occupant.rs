@@ -1,6 +1,7 @@
 //! A room's two people, and whose seats theirs are.
 
 use connect4_protocol::Name;
+use serde::{Deserialize, Serialize};
 
 use super::TokenHash;
 use crate::domain::player::{Identity, PlayerId};
@@ -12,15 +13,19 @@ pub(crate) enum Person {
     Guest,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Occupant {
     pub(in crate::domain) name: Name,
     pub(in crate::domain) token: TokenHash,
     pub(in crate::domain) wins: u32,
+    /// A record has it further on, since format 1 had none.
+    #[serde(skip)]
     pub(in crate::domain) owner: Owner,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(in crate::domain) enum Owner {
     /// The seat is only its token's so far.
     #[default]

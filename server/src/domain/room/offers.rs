@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use connect4_protocol::{Offer, OfferKind, Seat};
+use serde::{Deserialize, Serialize};
 
 use super::Refusal;
 use crate::domain::time::ServiceTime;
@@ -13,19 +14,16 @@ const FREE_OFFERS_PER_MOVE: u8 = 3;
 /// It starts afresh with each game and with each result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Offers {
-    pub(super) latest: Option<(Offer, Answer)>,
+    pub(super) open: Option<Offer>,
+    /// The latest offer, if it was turned down.
+    pub(super) declined: Option<Offer>,
     /// By seat.
     pub(super) history: [History; 2],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Answer {
-    Awaited,
-    Declined,
-}
-
 /// How much one player has offered lately.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct History {
     pub(super) since_last_move: u8,
     pub(super) offered_at: Option<ServiceTime>,
@@ -33,17 +31,9 @@ pub(super) struct History {
 }
 
 impl Offers {
-    pub(super) fn open(&self) -> Option<Offer> {
-        self.latest_if(Answer::Awaited)
-    }
-
-    pub(super) fn declined(&self) -> Option<Offer> {
-        self.latest_if(Answer::Declined)
-    }
-
     /// Whether the opponent of `seat` has offered this and waits for an answer.
     pub(super) fn awaits(&self, seat: Seat, kind: OfferKind) -> bool {
-        self.open() == Some(Offer { kind, by: seat.other() })
+        self.open == Some(Offer { kind, by: seat.other() })
     }
 
     /// Repeating the offer that is open changes nothing.
@@ -53,7 +43,7 @@ impl Offers {
         now: ServiceTime,
         is_limited: bool,
     ) -> Result<(), Refusal> {
-        if self.open() == Some(offer) {
+        if self.open == Some(offer) {
             return Ok(());
         }
         let history = &mut self.history[offer.by.index()];
@@ -65,28 +55,25 @@ impl Offers {
         }
         history.since_last_move = history.since_last_move.saturating_add(1);
         history.offered_at = Some(now);
-        self.latest = Some((offer, Answer::Awaited));
+        (self.open, self.declined) = (Some(offer), None);
         Ok(())
     }
 
     /// `seat` withdraws `offer`, if it is their own, or else turns it down.
     pub(super) fn end(&mut self, offer: Offer, seat: Seat, now: ServiceTime) {
-        self.latest = None;
+        self.open = None;
         if offer.by != seat {
-            self.latest = Some((offer, Answer::Declined));
+            self.declined = Some(offer);
             self.history[offer.by.index()].refused_at = Some(now);
         }
     }
 
     /// An offer outlasts only its maker's move.
     pub(super) fn after_move_by(&mut self, seat: Seat) {
-        self.latest.take_if(|&mut (offer, answer)| offer.by != seat || answer == Answer::Declined);
+        self.open.take_if(|offer| offer.by != seat);
+        self.declined = None;
         for history in &mut self.history {
             (history.since_last_move, history.offered_at) = (0, None);
         }
-    }
-
-    fn latest_if(&self, wanted: Answer) -> Option<Offer> {
-        self.latest.filter(|&(_, answer)| answer == wanted).map(|(offer, _)| offer)
     }
 }

@@ -1,10 +1,10 @@
 use connect4_protocol::{Board, GameResult, Reason, Seat};
+use serde::{Deserialize, Serialize};
 
 /// How a game ended. A seat here is the winner's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Outcome {
-    Four(Seat),
-    Full,
     Resignation(Seat),
     Agreed,
     Time(Seat),
@@ -13,6 +13,11 @@ pub(super) enum Outcome {
     CalledOff {
         blame: Option<Seat>,
     },
+    // The moves show these two, so no record has them.
+    #[serde(skip)]
+    Four(Seat),
+    #[serde(skip)]
+    Full,
 }
 
 impl Outcome {

@@ -40,7 +40,7 @@ impl Room {
         match &self.stage {
             Stage::Waiting => true,
             Stage::Closed => false,
-            Stage::Started(contest) => contest.outcome.is_none() || contest.offers.open().is_some(),
+            Stage::Started(contest) => contest.outcome.is_none() || contest.offers.open.is_some(),
         }
     }
 

@@ -1,11 +1,12 @@
 //! What is stored of a token.
 
 use connect4_protocol::{RoomCode, Token};
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// The first 128 bits of a token's SHA-256: as hard to guess as the token itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct TokenHash(pub(in crate::domain) [u8; 16]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct TokenHash([u8; 16]);
 
 impl TokenHash {
     /// No token can be found that has this hash.

@@ -33,8 +33,8 @@ impl Room {
         state.game = contest.number;
         state.turn = contest.outcome.is_none().then(|| contest.to_move());
         state.clock = contest.clock.map(|clock| clock.read(running));
-        state.offer = contest.offers.open();
-        state.declined = contest.offers.declined();
+        state.offer = contest.offers.open;
+        state.declined = contest.offers.declined;
         state.result = contest.outcome.map(|outcome| outcome.result(game.board()));
         state.claim = self.shown_claim(moment);
         state.first_move = contest.first_move(moment);

@@ -1,20 +1,27 @@
 //! The layout of stored rooms and finished games.
 //!
-//! Postcard goes by position, so these structs and enums are the format. Never reorder or change
-//! a released one: a new layout takes a new format byte, and the old ones stay readable.
+//! Postcard goes by position, so these types and all that they hold are the format. Never reorder
+//! or change a released one: a new layout takes a new format byte, and the old ones stay readable.
 
-use connect4_protocol::Seat;
+use std::borrow::Cow;
+
+use connect4_protocol::{Offer, Seat, TimeControl};
 use serde::{Deserialize, Serialize};
+
+use crate::domain::room::offers::History;
+use crate::domain::room::outcome::Outcome;
+use crate::domain::room::{Occupant, Owner};
+use crate::domain::time::ServiceTime;
 
 /// A room of format 1. In format 2, [`Additions`] follow it.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRoom<'a> {
     pub(super) version: u64,
     pub(super) access: StoredAccess,
-    pub(super) time_control: Option<(u32, u32)>,
+    pub(super) time_control: Option<TimeControl>,
     pub(super) opened_at_us: i64,
+    pub(super) host: Cow<'a, Occupant>,
     #[serde(borrow)]
-    pub(super) host: StoredOccupant<'a>,
     pub(super) contest: Option<StoredContest<'a>>,
 }
 
@@ -32,59 +39,29 @@ pub(super) enum StoredAccess {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredOccupant<'a> {
-    pub(super) name: &'a str,
-    pub(super) token: [u8; 16],
-    pub(super) wins: u32,
-}
-
-#[derive(Serialize, Deserialize)]
 pub(super) struct StoredContest<'a> {
-    #[serde(borrow)]
-    pub(super) guest: StoredOccupant<'a>,
+    pub(super) guest: Cow<'a, Occupant>,
     pub(super) number: u32,
     pub(super) host_seat: Seat,
+    #[serde(borrow)]
     pub(super) play: StoredPlay<'a>,
     pub(super) clock: Option<StoredClock>,
-    pub(super) offer: Option<StoredOffer>,
+    /// Open, unless the additions say that it was declined.
+    pub(super) offer: Option<Offer>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredPlay<'a> {
     pub(super) moves: &'a str,
     /// Only what the moves do not show.
-    pub(super) ending: Option<StoredEnding>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum StoredEnding {
-    Resignation {
-        winner: Seat,
-    },
-    Agreed,
-    Time {
-        winner: Seat,
-    },
-    Abandoned {
-        winner: Seat,
-    },
-    /// Only in rooms, from format 2.
-    CalledOff {
-        blame: Option<Seat>,
-    },
+    pub(super) ending: Option<Outcome>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredClock {
     pub(super) banked_us: [i64; 2],
     /// Only in format 1. Format 2 has a [`StoredTurn`] instead.
-    pub(super) running_since_us: Option<i64>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum StoredOffer {
-    Draw(Seat),
-    Restart(Seat),
+    pub(super) running_since: Option<ServiceTime>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -94,36 +71,17 @@ pub(super) struct Additions {
     pub(super) turn: Option<StoredTurn>,
     pub(super) offer_is_declined: bool,
     /// By seat.
-    pub(super) offer_history: [StoredHistory; 2],
+    pub(super) offer_history: [History; 2],
     /// The host's, then the guest's.
-    pub(super) owners: [StoredOwner; 2],
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) enum StoredOwner {
-    #[default]
-    Nobody,
-    Player {
-        id: [u8; 16],
-        is_bot: bool,
-        tokens: [Option<[u8; 16]>; 2],
-    },
-    Erased,
+    pub(super) owners: [Owner; 2],
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredTurn {
     pub(super) used_us: i64,
-    pub(super) counted_from_us: i64,
+    pub(super) counted_from: ServiceTime,
     pub(super) began_in_outage: bool,
     pub(super) first_move_limit_us: Option<i64>,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct StoredHistory {
-    pub(super) since_last_move: u8,
-    pub(super) offered_at_us: Option<i64>,
-    pub(super) refused_at_us: Option<i64>,
 }
 
 /// A finished game of format 1. In format 2, [`GameAdditions`] follow it.
@@ -139,7 +97,7 @@ pub(super) struct StoredGame<'a> {
 pub(super) struct GameAdditions {
     /// By seat.
     pub(super) bots: [bool; 2],
-    /// In a timed game: its initial time and increment in seconds, and each seat's milliseconds left.
-    pub(super) clock: Option<(u32, u32, [u64; 2])>,
+    /// In a timed game: its time control, and each seat's milliseconds left.
+    pub(super) clock: Option<(TimeControl, [u64; 2])>,
     pub(super) event: Option<[u8; 8]>,
 }

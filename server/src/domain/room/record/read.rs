@@ -1,34 +1,28 @@
 //! Reading records of every format that was ever released.
 
-use connect4_protocol::{
-    ClockState, FinishedGame, Game, Name, Offer, OfferKind, RoomCode, Seat, TimeControl,
-};
+use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Seat, TimeControl};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, GameAdditions, StoredAccess, StoredContest, StoredEnding, StoredGame,
-    StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
+    Additions, GameAdditions, StoredAccess, StoredContest, StoredGame, StoredPlay, StoredRoom,
+    StoredTurn,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
-use crate::domain::player::PlayerId;
 use crate::domain::room::clock::Clock;
-use crate::domain::room::offers::{Answer, History, Offers};
+use crate::domain::room::offers::Offers;
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::turn::Turn;
-use crate::domain::room::{
-    Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage, TokenHash,
-};
+use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage};
 use crate::domain::seal::Unreadable::{self, Damaged};
 use crate::domain::seal::{parse, unseal};
-use crate::domain::time::{ServiceTime, from_micros};
+use crate::domain::time::from_micros;
 
 pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
     let (stored, additions) = match unseal(record, ROOM_FORMAT)? {
         (1, body) => parse(body).map(with_implied_additions)?,
         (_, body) => parse(body)?,
     };
-    let control = stored.time_control.map(|(initial, gain)| TimeControl::new(initial, gain));
-    let control = control.transpose().map_err(|_| Damaged("its time control"))?;
+    let control = stored.time_control;
     Ok(Room {
         version: stored.version,
         access: match stored.access {
@@ -46,7 +40,7 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
         },
         opened_at: Timestamp::from_microsecond(stored.opened_at_us)
             .map_err(|_| Damaged("its date"))?,
-        host: occupant(stored.host, additions.owners[0])?,
+        host: occupant(&stored.host, additions.owners[0]),
         stage: match stored.contest {
             Some(stored) => Stage::Started(contest(stored, control, additions)?),
             None if additions.is_closed => Stage::Closed,
@@ -71,20 +65,17 @@ pub(crate) fn decode_game(
         result: outcome.ok_or(Damaged("it has no result"))?.result(moves.board()),
         ended_at: ended_at.to_string(),
         bots: bots.contains(&true).then_some(bots),
-        clock: clock.map(final_clock).transpose()?,
+        clock: clock.map(|(control, remaining_ms)| ClockState {
+            control,
+            remaining_ms,
+            running: None,
+        }),
         event: event.map(event_code).transpose()?,
     })
 }
 
 fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {
     String::from_utf8_lossy(&stored).parse().map_err(|_| Damaged("its event"))
-}
-
-fn final_clock(
-    (initial, gain, remaining_ms): (u32, u32, [u64; 2]),
-) -> Result<ClockState, Unreadable> {
-    let control = TimeControl::new(initial, gain).map_err(|_| Damaged("its time control"))?;
-    Ok(ClockState { control, remaining_ms, running: None })
 }
 
 /// Whether a finished game's record is sound, and has a bot in `seat`.
@@ -101,28 +92,19 @@ pub(super) fn stored_game(record: &[u8]) -> Result<(StoredGame<'_>, GameAddition
 
 /// Format 1 timed a turn only on a running clock. Other turns are timed from the next move.
 fn with_implied_additions(room: StoredRoom<'_>) -> (StoredRoom<'_>, Additions) {
-    let since = room.contest.as_ref().and_then(|it| it.clock.as_ref()?.running_since_us);
-    let turn = since.map(|counted_from_us| StoredTurn {
+    let since = room.contest.as_ref().and_then(|it| it.clock.as_ref()?.running_since);
+    let turn = since.map(|counted_from| StoredTurn {
         used_us: 0,
-        counted_from_us,
+        counted_from,
         began_in_outage: false,
         first_move_limit_us: None,
     });
     (room, Additions { turn, ..Additions::default() })
 }
 
-fn occupant(stored: StoredOccupant<'_>, owner: StoredOwner) -> Result<Occupant, Unreadable> {
-    let owner = match owner {
-        StoredOwner::Nobody => Owner::Nobody,
-        StoredOwner::Player { id, is_bot, tokens } => {
-            Owner::Player { id: PlayerId(id), is_bot, tokens: tokens.map(|it| it.map(TokenHash)) }
-        }
-        StoredOwner::Erased => Owner::Erased,
-    };
-    let StoredOccupant { token, wins, .. } = stored;
-    let occupant = Occupant { name: name(stored.name)?, token: TokenHash(token), wins, owner };
+fn occupant(stored: &Occupant, owner: Owner) -> Occupant {
     // An earlier release left an erased seat its first token, with which it could be renamed.
-    Ok(if owner == Owner::Erased { occupant.erased() } else { occupant })
+    if owner == Owner::Erased { stored.erased() } else { Occupant { owner, ..stored.clone() } }
 }
 
 fn contest(
@@ -136,43 +118,25 @@ fn contest(
         (Some(control), Some(it)) => Some(Clock { control, banked: it.banked_us.map(from_micros) }),
         _ => return Err(Damaged("its clock")),
     };
-    let offers = offers(stored.offer, &additions);
+    let offers = Offers {
+        open: stored.offer.filter(|_| !additions.offer_is_declined),
+        declined: stored.offer.filter(|_| additions.offer_is_declined),
+        history: additions.offer_history,
+    };
     let turn = additions.turn.filter(|_| outcome.is_none()).map(|turn| Turn {
         used: from_micros(turn.used_us),
-        counted_from: ServiceTime::from_micros(turn.counted_from_us),
+        counted_from: turn.counted_from,
         began_in_outage: turn.began_in_outage,
         first_move_limit: turn.first_move_limit_us.map(from_micros),
     });
-    let guest = occupant(stored.guest, additions.owners[1])?;
+    let guest = occupant(&stored.guest, additions.owners[1]);
     let (number, host_seat) = (stored.number, stored.host_seat);
     Ok(Contest { guest, number, host_seat, game, clock, turn, offers, outcome })
 }
 
-fn offers(latest: Option<StoredOffer>, additions: &Additions) -> Offers {
-    let answer = if additions.offer_is_declined { Answer::Declined } else { Answer::Awaited };
-    Offers {
-        latest: latest.map(|offer| match offer {
-            StoredOffer::Draw(by) => (Offer { kind: OfferKind::Draw, by }, answer),
-            StoredOffer::Restart(by) => (Offer { kind: OfferKind::Restart, by }, answer),
-        }),
-        history: additions.offer_history.map(|history| History {
-            since_last_move: history.since_last_move,
-            offered_at: history.offered_at_us.map(ServiceTime::from_micros),
-            refused_at: history.refused_at_us.map(ServiceTime::from_micros),
-        }),
-    }
-}
-
 fn play(stored: StoredPlay<'_>) -> Result<(Game, Option<Outcome>), Unreadable> {
     let game: Game = stored.moves.parse().map_err(|_| Damaged("its moves"))?;
-    let ending = stored.ending.map(|ending| match ending {
-        StoredEnding::Resignation { winner } => Outcome::Resignation(winner),
-        StoredEnding::Agreed => Outcome::Agreed,
-        StoredEnding::Time { winner } => Outcome::Time(winner),
-        StoredEnding::Abandoned { winner } => Outcome::Abandoned(winner),
-        StoredEnding::CalledOff { blame } => Outcome::CalledOff { blame },
-    });
-    match (Outcome::on(game.board()), ending) {
+    match (Outcome::on(game.board()), stored.ending) {
         (Some(_), Some(_)) => Err(Damaged("it has two results")),
         (on_the_board, ending) => Ok((game, on_the_board.or(ending))),
     }

@@ -1,19 +1,20 @@
 //! Writing records, always in the newest format.
 
-use connect4_protocol::{Name, Offer, OfferKind, RoomCode, Seat};
+use std::borrow::Cow;
+
+use connect4_protocol::{Name, RoomCode, Seat};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, GameAdditions, StoredAccess, StoredClock, StoredContest, StoredEnding, StoredGame,
-    StoredHistory, StoredOccupant, StoredOffer, StoredOwner, StoredPlay, StoredRoom, StoredTurn,
+    Additions, GameAdditions, StoredAccess, StoredClock, StoredContest, StoredGame, StoredPlay,
+    StoredRoom, StoredTurn,
 };
 use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
-use crate::domain::room::clock::Clock;
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Person, Room};
 use crate::domain::seal::{Unreadable, seal};
-use crate::domain::time::{ServiceTime, micros, millis};
+use crate::domain::time::{micros, millis};
 
 pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
     let stored = StoredRoom {
@@ -26,9 +27,9 @@ pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
                 StoredAccess::Event { code: event_code(event), has_chat, generates_names }
             }
         },
-        time_control: room.time_control().map(|it| (it.initial_s(), it.increment_s())),
+        time_control: room.time_control(),
         opened_at_us: room.opened_at.as_microsecond(),
-        host: occupant(&room.host),
+        host: Cow::Borrowed(&room.host),
         contest: room.contest().map(contest),
     };
     seal(ROOM_FORMAT, &(stored, additions(room)))
@@ -41,9 +42,7 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     occupants[contest.host_seat.other().index()] = &contest.guest;
     let players = occupants.map(|occupant| occupant.name.as_str());
     let game = StoredGame { players, play: play(contest), ended_at_s: ended_at.as_second() };
-    let clock = contest.clock.map(|Clock { control, banked }| {
-        (control.initial_s(), control.increment_s(), banked.map(millis))
-    });
+    let clock = contest.clock.map(|clock| (clock.control, clock.banked.map(millis)));
     let event = room.hosting().map(|hosting| event_code(hosting.event));
     let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
     Some((contest.number, seal(GAME_FORMAT, &(game, additions))))
@@ -62,36 +61,21 @@ fn event_code(code: RoomCode) -> [u8; 8] {
     code.as_str().as_bytes().try_into().unwrap_or_default()
 }
 
-fn occupant(occupant: &Occupant) -> StoredOccupant<'_> {
-    StoredOccupant { name: occupant.name.as_str(), token: occupant.token.0, wins: occupant.wins }
-}
-
 fn contest(contest: &Contest) -> StoredContest<'_> {
     StoredContest {
-        guest: occupant(&contest.guest),
+        guest: Cow::Borrowed(&contest.guest),
         number: contest.number,
         host_seat: contest.host_seat,
         play: play(contest),
-        clock: contest.clock.map(|clock| StoredClock {
-            banked_us: clock.banked.map(micros),
-            running_since_us: None,
-        }),
-        offer: contest.offers.latest.map(|(Offer { kind, by }, _)| match kind {
-            OfferKind::Draw => StoredOffer::Draw(by),
-            OfferKind::Restart => StoredOffer::Restart(by),
-        }),
+        clock: contest
+            .clock
+            .map(|clock| StoredClock { banked_us: clock.banked.map(micros), running_since: None }),
+        offer: contest.offers.open.or(contest.offers.declined),
     }
 }
 
 fn play(contest: &Contest) -> StoredPlay<'_> {
-    let ending = contest.outcome.and_then(|outcome| match outcome {
-        Outcome::Four(_) | Outcome::Full => None,
-        Outcome::Resignation(winner) => Some(StoredEnding::Resignation { winner }),
-        Outcome::Agreed => Some(StoredEnding::Agreed),
-        Outcome::Time(winner) => Some(StoredEnding::Time { winner }),
-        Outcome::Abandoned(winner) => Some(StoredEnding::Abandoned { winner }),
-        Outcome::CalledOff { blame } => Some(StoredEnding::CalledOff { blame }),
-    });
+    let ending = contest.outcome.filter(|it| !matches!(it, Outcome::Four(_) | Outcome::Full));
     StoredPlay { moves: contest.game.as_str(), ending }
 }
 
@@ -102,23 +86,12 @@ fn additions(room: &Room) -> Additions {
         is_closed: room.is_closed(),
         turn: room.contest().and_then(|contest| contest.turn).map(|turn| StoredTurn {
             used_us: micros(turn.used),
-            counted_from_us: turn.counted_from.as_micros(),
+            counted_from: turn.counted_from,
             began_in_outage: turn.began_in_outage,
             first_move_limit_us: turn.first_move_limit.map(micros),
         }),
-        offer_is_declined: offers.declined().is_some(),
-        offer_history: offers.history.map(|history| StoredHistory {
-            since_last_move: history.since_last_move,
-            offered_at_us: history.offered_at.map(ServiceTime::as_micros),
-            refused_at_us: history.refused_at.map(ServiceTime::as_micros),
-        }),
-        owners: Person::BOTH.map(|person| match room.occupant(person).map(|it| it.owner) {
-            None | Some(Owner::Nobody) => StoredOwner::Nobody,
-            Some(Owner::Player { id, is_bot, tokens }) => {
-                let tokens = tokens.map(|token| token.map(|hash| hash.0));
-                StoredOwner::Player { id: id.0, is_bot, tokens }
-            }
-            Some(Owner::Erased) => StoredOwner::Erased,
-        }),
+        offer_is_declined: offers.declined.is_some(),
+        offer_history: offers.history,
+        owners: Person::BOTH.map(|it| room.occupant(it).map_or(Owner::Nobody, |it| it.owner)),
     }
 }
