@@ -1,4 +1,5 @@
-//! Plain requests to the server behind a WebSocket URL.
+//! Plain requests to the server behind a WebSocket URL. hyper-util's client would make connections
+//! of its own, and would not give their failures as the [`Error`]s by which a cure is chosen.
 
 use std::io;
 
