@@ -86,10 +86,9 @@ impl From<Error> for Fault {
     }
 }
 
-/// The standard library has no kind for ENFILE, EMFILE or WSAEMFILE.
+/// The standard library has no kind for ENFILE or EMFILE.
 fn is_out_of_files(error: &io::Error) -> bool {
-    let codes: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
-    error.raw_os_error().is_some_and(|code| codes.contains(&code))
+    matches!(error.raw_os_error(), Some(23 | 24))
 }
 
 impl Cause {
@@ -193,7 +192,7 @@ impl fmt::Display for Fault {
     }
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests {
     use super::*;
 

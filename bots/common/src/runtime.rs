@@ -2,6 +2,7 @@
 
 use std::io;
 
+use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 pub fn block_on<T>(command: impl Future<Output = Result<T, String>>) -> Result<T, String> {
@@ -19,13 +20,7 @@ pub fn cannot_start(error: io::Error) -> String {
 
 /// From now on Ctrl-C and SIGTERM do not end the process, and each arrives here.
 pub fn interrupts() -> io::Result<mpsc::Receiver<()>> {
-    #[cfg(unix)]
-    let signals = {
-        use tokio::signal::unix::{SignalKind, signal};
-        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
-    };
-    #[cfg(windows)]
-    let signals = [tokio::signal::windows::ctrl_c()?];
+    let signals = [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?];
     let (sender, interrupts) = mpsc::channel(1);
     for mut signal in signals {
         let sender = sender.clone();
