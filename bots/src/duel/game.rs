@@ -1,7 +1,5 @@
 //! Plays one opening from both sides.
 
-use std::fmt;
-
 use connect4_protocol::{Game, Seat};
 use serde::Serialize;
 
@@ -9,8 +7,7 @@ use super::Options;
 use super::review::{self, Mistake};
 use crate::engines::{Engine, Failure, Lapse, Solver, Spec};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Side {
     A,
     B,
@@ -74,7 +71,7 @@ impl<'a> Table<'a> {
                     played.winner = played.moves.board().winner();
                 }
                 Err(failure) if failure.lapse == Lapse::Unrunnable => {
-                    return Err(format!("{side} ({}) {failure}", side.spec(self.options)));
+                    return Err(format!("{side:?} ({}) {failure}", side.spec(self.options)));
                 }
                 Err(failure) => {
                     (played.winner, played.forfeit) = (Some(mover.other()), Some(failure))
@@ -105,11 +102,5 @@ impl Side {
 
     pub(super) fn spec(self, options: &Options) -> &Spec {
         [&options.a, &options.b][self as usize]
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
     }
 }

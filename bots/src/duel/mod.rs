@@ -19,30 +19,25 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 
-use self::game::{Pair, Table};
+use self::game::Table;
 pub(crate) use self::options::Options;
 use self::progress::Standing;
 use self::report::Report;
 use crate::engines;
 
 pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
-    let (pairs, interrupted) = engines::host(async |interrupts| play(&options, interrupts).await)?;
-    let report = Report::new(&options, pairs, interrupted);
+    let report = engines::host(async |interrupts| play(&options, interrupts).await)?;
     let printed = match options.json {
         true => serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n",
         false => text::render(&report),
     };
     match io::stdout().write_all(printed.as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.to_string()),
-        _ => Ok(if interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
+        _ => Ok(if report.interrupted { ExitCode::FAILURE } else { ExitCode::SUCCESS }),
     }
 }
 
-/// The pairs that count, and whether a signal cut the match short.
-async fn play(
-    options: &Options,
-    mut interrupts: mpsc::Receiver<()>,
-) -> Result<(Vec<Pair>, bool), String> {
+async fn play(options: &Options, mut interrupts: mpsc::Receiver<()>) -> Result<Report, String> {
     let openings = openings::choose(options.games / 2, options.seed);
     let concurrency = options.concurrency.or(std::thread::available_parallelism().ok());
     let concurrency = concurrency.map_or(1, NonZero::get).min(openings.len());
@@ -57,7 +52,7 @@ async fn play(
 
     let mut standing = Standing::new(options);
     // Pairs count in the order dealt, so that an early stop does not favour quick games.
-    let (mut counted, mut early) = (Vec::new(), BTreeMap::new());
+    let mut early = BTreeMap::new();
     let interrupted = 'playing: loop {
         let next = tokio::select! {
             biased;
@@ -66,15 +61,14 @@ async fn play(
         };
         let Some((index, pair)) = next else { break false };
         early.insert(index, pair?);
-        while let Some(pair) = early.remove(&counted.len()) {
-            standing.count(&pair);
-            counted.push(pair);
-            if standing.is_decided() {
+        while let Some(pair) = early.remove(&(standing.games.len() / 2)) {
+            standing.count(pair);
+            if standing.sprt().is_some_and(|sprt| sprt.accepted.is_some()) {
                 break 'playing false;
             }
         }
     };
     drop(finished);
     join_all(tables.into_iter().flat_map(|table| table.engines).map(|it| it.dismiss())).await;
-    Ok((counted, interrupted))
+    Ok(Report::new(standing, interrupted))
 }

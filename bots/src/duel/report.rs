@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
-use super::Options;
-use super::game::{Pair, Played, Side};
+use super::game::{Played, Side};
+use super::progress::Standing;
 use super::review::Mistake;
 use super::statistics::{Sprt, Tally};
 
@@ -56,22 +56,16 @@ pub(super) struct Blunder {
 }
 
 impl Report {
-    pub(super) fn new(options: &Options, pairs: Vec<Pair>, interrupted: bool) -> Self {
-        let mut tally = Tally::default();
-        pairs.iter().for_each(|pair| tally.add(pair.each_ref().map(Played::half_points)));
-        let games = pairs.into_flattened();
+    pub(super) fn new(standing: Standing<'_>, interrupted: bool) -> Self {
+        let sprt = standing.sprt();
+        let Standing { options, games, tally, forfeits, .. } = standing;
         let reviewed = &games[..options.review.min(games.len())];
         let [a, b] = Side::BOTH.map(|side| Conduct {
             engine: side.spec(options).to_string(),
-            forfeits: games
-                .iter()
-                .filter_map(Played::forfeited_by)
-                .filter(|it| it.0 == side)
-                .count(),
+            forfeits: forfeits[side as usize],
             review: (!reviewed.is_empty())
                 .then(|| Review::new(reviewed, side, &options.url.site())),
         });
-        let sprt = options.sprt.map(|hypotheses| tally.sprt(hypotheses));
         let (elo, elo_error, seed) = (tally.elo(), tally.elo_error(), options.seed);
         Self { tally, elo, elo_error, sprt, a, b, seed, interrupted, games }
     }
@@ -83,8 +77,8 @@ impl Review {
         let mut worst_of_each: Vec<(usize, &Mistake)> = Vec::new();
         for (index, game) in games.iter().enumerate() {
             let own = game.mistakes.iter().filter(|mistake| game.side_in(mistake.seat) == side);
-            thrown_wins += own.clone().filter(|mistake| mistake.threw_a_win()).count();
-            thrown_draws += own.clone().filter(|mistake| !mistake.threw_a_win()).count();
+            thrown_wins += own.clone().filter(|mistake| mistake.scores[0] > 0).count();
+            thrown_draws += own.clone().filter(|mistake| mistake.scores[0] == 0).count();
             worst_of_each.extend(own.max_by_key(|it| it.gravity()).map(|worst| (index, worst)));
         }
         worst_of_each.sort_by_key(|(_, mistake)| Reverse(mistake.gravity()));

@@ -14,10 +14,6 @@ pub(super) struct Mistake {
 }
 
 impl Mistake {
-    pub(super) fn threw_a_win(&self) -> bool {
-        self.scores[0] > 0
-    }
-
     /// A win turned into a loss is the worst, and the more so the nearer either was.
     pub(super) fn gravity(&self) -> (i8, i8) {
         let [before, after] = self.scores;

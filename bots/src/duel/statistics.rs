@@ -65,6 +65,16 @@ impl Tally {
         Some((elo_of(high)? - elo_of(low)?) / 2.0)
     }
 
+    pub(super) fn elo_text(&self) -> String {
+        match (self.elo(), self.elo_error()) {
+            (Some(elo), Some(error)) => format!("{elo:+.1} ± {error:.1}"),
+            (Some(elo), None) => format!("{elo:+.1} ± ∞"),
+            (None, _) if self.won > 0 => "+∞".into(),
+            (None, _) if self.lost > 0 => "-∞".into(),
+            (None, _) => "unknown".into(),
+        }
+    }
+
     /// Where A's true mean score lies, with 95% confidence.
     pub(super) fn score_interval(&self) -> [f64; 2] {
         let mean = self.mean(|score| score);

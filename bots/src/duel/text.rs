@@ -20,9 +20,12 @@ pub(super) fn render(report: &Report) -> String {
             report.games.len()
         ),
         format!("Pairs    {pairs:?} with 0, ½, 1, 1½ and 2 points for A"),
-        format!("Elo      {}", elo(&report.tally)),
+        format!("Elo      {}", report.tally.elo_text()),
     ];
-    lines.extend(report.sprt.as_ref().map(sprt));
+    if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, llr, bound, .. }) = report.sprt {
+        let ratio = format!("the log-likelihood ratio is {llr:.2}, of ±{bound:.2}");
+        lines.push(format!("SPRT     {elo0} against {elo1} Elo: {ratio}"));
+    }
     lines.push(format!("Verdict  {}", verdict(report)));
     for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
         lines.extend(conduct(side, played));
@@ -30,27 +33,10 @@ pub(super) fn render(report: &Report) -> String {
     lines.join("\n") + "\n"
 }
 
-pub(super) fn elo(tally: &Tally) -> String {
-    match (tally.elo(), tally.elo_error()) {
-        (Some(elo), Some(error)) => format!("{elo:+.1} ± {error:.1}"),
-        (Some(elo), None) => format!("{elo:+.1} ± ∞"),
-        (None, _) if tally.won > 0 => "+∞".into(),
-        (None, _) if tally.lost > 0 => "-∞".into(),
-        (None, _) => "unknown".into(),
-    }
-}
-
-fn sprt(sprt: &Sprt) -> String {
-    let Sprt { hypotheses: Hypotheses { elo0, elo1 }, llr, bound, .. } = sprt;
-    format!(
-        "SPRT     {elo0} against {elo1} Elo: the log-likelihood ratio is {llr:.2}, of ±{bound:.2}"
-    )
-}
-
 fn verdict(report: &Report) -> String {
     for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
         if played.forfeits == report.games.len() && played.forfeits > 0 {
-            return format!("{side} failed in every game, so this says nothing of its strength.");
+            return format!("{side:?} failed in every game, so this says nothing of its strength.");
         }
     }
     if report.a.forfeits + report.b.forfeits == report.games.len() && report.a.forfeits > 0 {
@@ -76,14 +62,14 @@ fn conduct(side: Side, conduct: &Conduct) -> Vec<String> {
     let mut lines = Vec::new();
     if conduct.forfeits > 0 {
         let games = plural(conduct.forfeits as u64, "game");
-        lines.push(format!("{side} lost {games} by a crash, an overrun or an illegal answer."));
+        lines.push(format!("{side:?} lost {games} by a crash, an overrun or an illegal answer."));
     }
     if let Some(review) = &conduct.review {
         let (wins, draws) =
             (plural(review.thrown_wins as u64, "win"), plural(review.thrown_draws as u64, "draw"));
         let heading = if review.worst.is_empty() { "" } else { " The worst:" };
         lines.push(format!(
-            "{side} threw away {wins} and {draws} in the first {}.{heading}",
+            "{side:?} threw away {wins} and {draws} in the first {}.{heading}",
             plural(review.games as u64, "game")
         ));
         for Blunder { game, ply, column, from, to, link } in &review.worst {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use connect4_bots_common::terminal::warn;
+use connect4_protocol::request::{Frame, Move, Resign};
 use connect4_protocol::{ClockState, Column, Game, RoomCode, State};
 use tokio::time::{Instant, sleep_until};
 
@@ -25,16 +26,11 @@ pub(super) struct Brain {
 }
 
 /// The position in hand. A state that repeats it must neither put the move off nor ask for it again.
+#[derive(Clone)]
 struct Turn {
     position: (RoomCode, u32, Game),
     due: Instant,
-    choice: Option<Choice>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Choice {
-    Play(Column),
-    GiveUp,
+    choice: Option<Frame>,
 }
 
 impl Brain {
@@ -52,8 +48,8 @@ impl Brain {
         }
     }
 
-    /// After a cancelled call, one for the same position goes on from there.
-    pub(super) async fn choose(&mut self, state: &State) -> Choice {
+    /// A move, or a resignation. After a cancelled call, one for the same position goes on from there.
+    pub(super) async fn choose(&mut self, state: &State) -> Frame {
         let position = (state.room, state.game, state.moves);
         if let Some(earlier) = self.turn.take_if(|turn| turn.position != position)
             && (earlier.position.0, earlier.position.1) != (state.room, state.game)
@@ -62,32 +58,34 @@ impl Brain {
             self.seed = self.seed.wrapping_add(1);
         }
         let fresh = Turn { position, due: Instant::now() + self.think, choice: None };
-        let &mut Turn { due, choice, .. } = self.turn.get_or_insert(fresh);
+        let Turn { due, choice, .. } = self.turn.get_or_insert(fresh).clone();
         let choice = match choice {
             Some(choice) => choice,
             None => self.decide(state).await,
         };
-        self.turn = Some(Turn { position, due, choice: Some(choice) });
+        self.turn = Some(Turn { position, due, choice: Some(choice.clone()) });
         sleep_until(due).await;
         choice
     }
 
-    async fn decide(&mut self, state: &State) -> Choice {
-        let board = state.moves.board();
+    async fn decide(&mut self, state: &State) -> Frame {
+        let (board, game) = (state.moves.board(), Some(state.game.into()));
+        let ply = Some(board.ply() as i64);
+        let play = |column: Column| Move { column: column.number().into(), game, ply }.into();
         if let Some(column) =
             self.script.moves().nth(board.ply()).filter(|&it| board.play(it).is_ok())
         {
-            return Choice::Play(column);
+            return play(column);
         }
         let share = state.clock.map(|clock| share_of(clock, state.moves));
         let time = share.map_or(self.move_time, |share| share.min(self.move_time));
         match self.engine.choose(state.moves, time, self.seed).await {
-            Ok(column) => Choice::Play(column),
+            Ok(column) => play(column),
             Err(failure) => {
                 let (room, moves) = (state.room, state.moves);
                 warn(&format!("{room}: The bot resigns. Given \"{moves}\", its engine {failure}"));
                 self.has_failed = true;
-                Choice::GiveUp
+                Resign { game }.into()
             }
         }
     }

@@ -11,9 +11,7 @@ use connect4_protocol::request::{Enter, Pause};
 use connect4_protocol::{RoomCode, ServerMessage, Token};
 
 use super::Options;
-use super::brain::Brain;
 use super::link::{Link, persist};
-use super::narrator::Narrator;
 use super::player::Player;
 
 /// How long the bot tries to get back into the event.
@@ -27,8 +25,7 @@ struct Told {
 }
 
 pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Result<(), String> {
-    let mut player = Player::new(Brain::new(options, options.seed));
-    let (mut narrator, mut told) = (Narrator::of_results(), Told::default());
+    let (mut player, mut told) = (Player::new(options, options.seed), Told::default());
     let mut request = Enter::new(event.to_string());
     (request.name, request.new_token) = (options.name(), Some(new_secret()));
     let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
@@ -45,10 +42,6 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
             }
             Ok(ServerMessage::EventLeft(_)) => return Err("the event has been deleted".into()),
             Ok(ServerMessage::Event(view)) => follow(&view, &mut told, &mut client).await,
-            Ok(ServerMessage::State(state)) => {
-                narrator.tell(&state);
-                continue;
-            }
             other => other.map(drop),
         };
         match heard {

@@ -17,7 +17,6 @@ const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// Twice this is well within the time that a server gives a player to return.
 const LONGEST_PAUSE: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
 pub(super) struct Link {
     pub(super) server: Endpoint,
     key: Token,

@@ -3,27 +3,19 @@
 use connect4_bots_common::terminal::say;
 use connect4_protocol::{GameResult, Reason, RoomCode, Seat, State};
 
+#[derive(Default)]
 pub(super) struct Narrator {
-    tells_moves: bool,
-    told: Option<Told>,
-}
-
-/// The game that has been announced, and how much of it has.
-#[derive(Clone, Copy)]
-struct Told {
-    game: (RoomCode, u32),
+    /// The game that has been announced, and how much of it has.
+    game: Option<(RoomCode, u32)>,
     moves: usize,
-    result: bool,
+    has_ended: bool,
+    /// For many games, it tells only the start and the end of each, after its room's code.
+    tells_moves: bool,
 }
 
 impl Narrator {
-    pub(super) fn of_every_move() -> Self {
-        Self { tells_moves: true, told: None }
-    }
-
-    /// For many games: only the start and the end of each, after its room's code.
-    pub(super) fn of_results() -> Self {
-        Self { tells_moves: false, told: None }
+    pub(super) fn new(tells_moves: bool) -> Self {
+        Self { tells_moves, ..Self::default() }
     }
 
     /// Says what is new in `state`.
@@ -31,13 +23,13 @@ impl Narrator {
         let [Some(first), Some(second)] = &state.players else { return };
         let (names, game) = ([first.name.as_str(), second.name.as_str()], (state.room, state.game));
         let place = if self.tells_moves { String::new() } else { format!("{}: ", state.room) };
-        let told = self.told.filter(|told| told.game == game).unwrap_or_else(|| {
+        if self.game.replace(game) != Some(game) {
             say(&format!("{place}Game {}: {} against {}", state.game, names[0], names[1]));
-            Told { game, moves: 0, result: false }
-        });
-        let result = state.result.as_ref().filter(|_| !told.result);
+            (self.moves, self.has_ended) = (0, false);
+        }
+        let result = state.result.as_ref().filter(|_| !self.has_ended);
         if self.tells_moves {
-            for (ply, column) in state.moves.moves().enumerate().skip(told.moves) {
+            for (ply, column) in state.moves.moves().enumerate().skip(self.moves) {
                 say(&format!("{:2}. {} plays {column}", ply + 1, names[ply % 2]));
             }
             for row in state.board.iter().filter(|_| result.is_some()) {
@@ -47,8 +39,7 @@ impl Narrator {
         if let Some(result) = result {
             say(&format!("{place}{}. Moves: {}", ending(result, names), state.moves));
         }
-        self.told =
-            Some(Told { game, moves: state.moves.board().ply(), result: state.result.is_some() });
+        (self.moves, self.has_ended) = (state.moves.board().ply(), state.result.is_some());
     }
 }
 

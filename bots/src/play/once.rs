@@ -9,28 +9,21 @@ use connect4_protocol::request::{Create, Frame, Join, Quick};
 use connect4_protocol::{ServerMessage, Status};
 
 use super::Options;
-use super::brain::Brain;
 use super::link::Link;
-use super::narrator::Narrator;
 use super::player::Player;
 
 /// How long the bot tries to get back to its seat.
 const RESUME_TIME: Duration = Duration::from_secs(60);
 
 pub(super) async fn run(options: &Options, link: &Link) -> Result<(), String> {
-    let brain = Brain::new(options, options.seed);
-    let (mut player, mut narrator) = (Player::new(brain), Narrator::of_every_move());
+    let mut player = Player::new(options, options.seed);
     let (mut client, mut state) = link.enter(entry(options)).await.map_err(|it| it.to_string())?;
     say(&format!("In room {}/r/{}", link.server.site(), state.room));
     if state.status == Status::Waiting {
         say("Waiting for an opponent.");
     }
     player.sit_down(state.clone());
-    loop {
-        narrator.tell(&state);
-        if state.result.is_some() {
-            return if player.brain.has_failed { Err("the engine failed".into()) } else { Ok(()) };
-        }
+    while state.result.is_none() {
         match player.hear(&mut client).await {
             Ok(ServerMessage::State(next)) => state = next,
             Ok(ServerMessage::Left) => return Err("the room has been closed".into()),
@@ -44,6 +37,7 @@ pub(super) async fn run(options: &Options, link: &Link) -> Result<(), String> {
             Err(error) => return Err(Fault::from(error).to_string()),
         }
     }
+    if player.brain.has_failed { Err("the engine failed".into()) } else { Ok(()) }
 }
 
 fn entry(options: &Options) -> Frame {

@@ -1,19 +1,22 @@
-//! Does what a room's state asks of the bot.
+//! Does what a room's state asks of the bot, and tells how its games go.
 
 use std::future::pending;
 use std::time::Duration;
 
 use connect4_bots_client::{Client, Error};
-use connect4_protocol::request::{Accept, Claim, Decline, Frame, Move, Resign};
+use connect4_protocol::request::{Accept, Claim, Decline, Frame};
 use connect4_protocol::{ErrorCode, OfferKind, RoomCode, Seat, ServerMessage, State};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use super::brain::{Brain, Choice};
+use super::Options;
+use super::brain::Brain;
+use super::narrator::Narrator;
 
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Player {
     pub(super) brain: Brain,
+    pub(super) narrator: Narrator,
     /// The latest state, and when it came.
     seen: Option<(State, Instant)>,
     /// The room and version that the bot has acted on. A change of presence repeats them.
@@ -25,13 +28,17 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) fn new(brain: Brain) -> Self {
-        Self { brain, seen: None, answered: None, resting_until: None, has_missed_room: false }
+    pub(super) fn new(options: &Options, seed: Option<u64>) -> Self {
+        let brain = Brain::new(options, seed);
+        let narrator = Narrator::new(!options.stay && options.event.is_none());
+        let (seen, answered, resting_until) = (None, None, None);
+        Self { brain, narrator, seen, answered, resting_until, has_missed_room: false }
     }
 
     /// Takes the first state on a new socket. What was sent on the old one may be lost.
     pub(super) fn sit_down(&mut self, state: State) {
         self.stand_up();
+        self.narrator.tell(&state);
         self.seen = Some((state, Instant::now()));
     }
 
@@ -61,6 +68,7 @@ impl Player {
                 if state.result.is_none() && state.turn.is_some() {
                     self.brain.engine.warm_up();
                 }
+                self.narrator.tell(state);
                 self.seen = Some((state.clone(), Instant::now()));
                 self.has_missed_room = false;
             }
@@ -101,13 +109,7 @@ impl Player {
             (Some(offer), _) if offer.by != seat => {
                 Decline { kind: Some(offer.kind), game, ..Decline::new() }.into()
             }
-            _ if state.turn == Some(seat) => match self.brain.choose(state).await {
-                Choice::Play(column) => {
-                    let ply = Some(state.moves.board().ply() as i64);
-                    Move { column: column.number().into(), game, ply }.into()
-                }
-                Choice::GiveUp => Resign { game }.into(),
-            },
+            _ if state.turn == Some(seat) => self.brain.choose(state).await,
             (_, Some(claim)) if claim.by == seat => {
                 sleep(Duration::from_millis(claim.in_ms).saturating_sub(seen_at.elapsed())).await;
                 Claim { game }.into()
