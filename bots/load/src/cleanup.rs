@@ -1,9 +1,9 @@
 //! `--clean-up`: deletes a run's rooms, with their chat and games, by the operator's route.
 
+use std::collections::HashSet;
+
 use connect4_bots_client::{Method, StatusCode};
 use connect4_bots_common::fault::Fault;
-use connect4_bots_common::format::{count, plural};
-use connect4_bots_common::terminal::Progress;
 use connect4_protocol::RoomCode;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
@@ -45,16 +45,10 @@ impl<'a> Cleaner<'a> {
     }
 
     /// Stops at the first room that no node can delete, or when `interrupt` is ready.
-    pub(crate) async fn delete(&self, rooms: Vec<RoomCode>, interrupt: impl Future) -> Cleaned {
-        let (all, mut deleted, progress) = (rooms.len() as u64, 0_u64, Progress::start());
+    pub(crate) async fn delete(&self, rooms: HashSet<RoomCode>, interrupt: impl Future) -> Cleaned {
+        let (all, mut deleted) = (rooms.len() as u64, 0);
         let requests = stream::iter(rooms).map(|room| self.delete_room(room));
-        let deleting = requests.buffer_unordered(REQUESTS_AT_ONCE).map_ok(|()| {
-            deleted += 1;
-            if deleted.is_multiple_of(100) {
-                let figures = format!("{} of {}", count(deleted), plural(all, "room"));
-                progress.show("deleting", deleted as f64 / all as f64, &figures);
-            }
-        });
+        let deleting = requests.buffer_unordered(REQUESTS_AT_ONCE).map_ok(|()| deleted += 1);
         let cause = tokio::select! {
             outcome = deleting.try_collect::<()>() => outcome.err(),
             _ = interrupt => Some("the clean-up was interrupted".into()),

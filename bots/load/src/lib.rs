@@ -76,7 +76,7 @@ pub fn run(options: Options) -> Result<ExitCode, String> {
 
 async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String> {
     let cleaner = if options.clean_up { Some(Cleaner::new(options).await?) } else { None };
-    let run = Arc::new(Run::new(scripts, Profile::ask(options).await, options.clean_up));
+    let run = Arc::new(Run::new(scripts, Profile::ask(options).await));
     let mut interrupts = runtime::interrupts().map_err(cannot_start)?;
     let mut report = if options.find_capacity {
         search::run(options, &run, &mut interrupts).await?
@@ -84,7 +84,8 @@ async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String
         trial::hold(options.clone(), &run, &mut interrupts).await?
     };
     if let Some(cleaner) = cleaner {
-        report.clean_up = Some(cleaner.delete(run.rooms(), interrupts.recv()).await);
+        let rooms = std::mem::take(&mut *run.rooms.lock());
+        report.clean_up = Some(cleaner.delete(rooms, interrupts.recv()).await);
     }
     Ok(report)
 }

@@ -1,4 +1,3 @@
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -67,7 +66,7 @@ pub struct Options {
     pub(crate) timeout: Duration,
     /// Threads for the players, and as many for the spectators [default: half of the cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    pub(crate) threads: Option<u16>,
     /// Play on through a restart or a lost node, and report the gap and anything lost
     #[arg(long)]
     pub(crate) resume: bool,
@@ -96,7 +95,7 @@ pub struct Options {
     /// Where to read the server's version and CPU time, if /metrics is refused at --url. Repeat
     /// it for several nodes [default: each --url]
     #[arg(long = "metrics-url", value_name = "URL", help_heading = "Output")]
-    metrics_urls: Vec<Endpoint>,
+    pub(crate) metrics_urls: Vec<Endpoint>,
 
     /// Fail if the median latency is above this
     #[arg(long, value_name = "TIME", value_parser = duration, help_heading = "Thresholds")]
@@ -164,15 +163,6 @@ impl Options {
 
     pub(crate) fn lobby_visitors(&self) -> u32 {
         if self.has_people() { self.games.div_ceil(GAMES_PER_LOBBY_VISITOR) } else { 0 }
-    }
-
-    pub(crate) fn metrics_urls(&self) -> &[Endpoint] {
-        if self.metrics_urls.is_empty() { &self.urls } else { &self.metrics_urls }
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-        self.threads.map_or((cores / 2).max(1), usize::from)
     }
 
     /// The time from one move of a game to its next, leaving aside the server's share.

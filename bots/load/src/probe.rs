@@ -91,7 +91,8 @@ impl Usage {
 
 async fn metrics(options: &Options) -> Vec<Option<(String, Instant)>> {
     let page = async |url| Some((get(options, url, "/metrics").await?, Instant::now()));
-    join_all(options.metrics_urls().iter().map(page)).await
+    let urls = if options.metrics_urls.is_empty() { &options.urls } else { &options.metrics_urls };
+    join_all(urls.iter().map(page)).await
 }
 
 async fn get(options: &Options, url: &Endpoint, path: &str) -> Option<String> {

@@ -19,29 +19,21 @@ pub(crate) struct Run {
     pub(crate) names: [Name; 2],
     pub(crate) scripts: Arc<[Game]>,
     pub(crate) server: Profile,
-    /// The rooms to delete afterwards. Absent without `--clean-up`.
-    rooms: Option<Mutex<HashSet<RoomCode>>>,
+    /// The rooms that `--clean-up` deletes.
+    pub(crate) rooms: Mutex<HashSet<RoomCode>>,
 }
 
 impl Run {
-    pub(crate) fn new(scripts: Vec<Game>, server: Profile, cleans_up: bool) -> Self {
+    pub(crate) fn new(scripts: Vec<Game>, server: Profile) -> Self {
         let tag = format!("load-{}", &RoomCode::from_random(fastrand::u64(..)).as_str()[..6]);
         let names = NAMES.map(|name| Name::new(&format!("{name} ({tag})")).unwrap_or_default());
-        let rooms = cleans_up.then(Mutex::default);
         let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        Self { date, tag, names, scripts: scripts.into(), server, rooms }
+        Self { date, tag, names, scripts: scripts.into(), server, rooms: Mutex::default() }
     }
 
     /// A room is the run's own unless it may be someone else's too.
     pub(crate) fn note_room(&self, room: RoomCode, is_own: bool) {
-        match &self.rooms {
-            Some(rooms) if is_own => _ = rooms.lock().insert(room),
-            Some(rooms) => _ = rooms.lock().remove(&room),
-            None => {}
-        }
-    }
-
-    pub(crate) fn rooms(&self) -> Vec<RoomCode> {
-        self.rooms.iter().flat_map(|rooms| rooms.lock().clone()).collect()
+        let mut rooms = self.rooms.lock();
+        _ = if is_own { rooms.insert(room) } else { rooms.remove(&room) };
     }
 }

@@ -40,7 +40,7 @@ pub(crate) struct Shared {
     pub(crate) sockets: AtomicU64,
     pub(crate) spectator_states: AtomicU64,
     /// By `--url`, so that a frozen node holds up no socket on its way to another.
-    handshakes: Vec<Semaphore>,
+    pub(crate) handshakes: Vec<Semaphore>,
     pub(crate) lobbies: Lobbies,
     pub(crate) ended: SetOnce<()>,
 }
@@ -70,10 +70,6 @@ impl Shared {
             lobbies: Lobbies::default(),
             ended: SetOnce::new(),
         }
-    }
-
-    pub(crate) fn handshakes(&self, node: u32) -> &Semaphore {
-        &self.handshakes[node as usize % self.handshakes.len()]
     }
 
     pub(crate) fn window(&self) -> Window {

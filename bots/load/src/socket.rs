@@ -49,7 +49,7 @@ impl Socket {
         greeting: Vec<Frame>,
     ) -> Result<Opened, Fault> {
         let url = shared.options.url(node);
-        let turn = shared.handshakes(node).acquire();
+        let turn = shared.handshakes[node as usize % shared.handshakes.len()].acquire();
         // The queue for a frozen node hardly moves, so whoever can try another node leaves it.
         let _turn = if shared.resumes() && shared.options.urls.len() > 1 {
             let stuck =

@@ -18,9 +18,11 @@ pub(crate) struct Threads {
 
 impl Threads {
     pub(crate) fn start(options: &Options) -> io::Result<Self> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = options.threads.map_or((cores / 2).max(1), usize::from);
         let builder = |name| {
             let mut builder = Builder::new_multi_thread();
-            builder.worker_threads(options.threads()).thread_name(name).enable_all();
+            builder.worker_threads(threads).thread_name(name).enable_all();
             builder
         };
         let mut spectators = builder("spectators");

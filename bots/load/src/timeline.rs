@@ -29,8 +29,6 @@ pub(crate) struct Timeline<'a> {
     shared: &'a Shared,
     period: Duration,
     last: Instant,
-    /// The most that will be open.
-    sockets: u64,
     progress: Progress,
 }
 
@@ -42,7 +40,6 @@ impl<'a> Timeline<'a> {
             shared,
             period: (planned / 240).max(Duration::from_millis(250)),
             last: shared.epoch,
-            sockets: shared.options.sockets(),
             progress: Progress::start(),
         }
     }
@@ -98,7 +95,7 @@ impl<'a> Timeline<'a> {
                 let left = options.duration.saturating_sub(start.elapsed()).as_secs_f64().ceil();
                 (format!("{left} s left"), start.elapsed().div_duration_f64(options.duration))
             }
-            None => ("setting up".into(), sockets as f64 / self.sockets as f64),
+            None => ("setting up".into(), sockets as f64 / options.sockets() as f64),
         };
         let last = self.points.last();
         let figures = format!(

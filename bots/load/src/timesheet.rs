@@ -1,6 +1,6 @@
 //! Checks a room's clocks against the times at which the tool itself sent each step.
 
-use std::collections::VecDeque;
+use std::collections::BTreeMap;
 use std::mem;
 use std::time::{Duration, Instant};
 
@@ -25,9 +25,9 @@ pub(crate) struct Timesheet {
     book: Mutex<Book>,
 }
 
+#[derive(Default)]
 struct Book {
-    first_step: u64,
-    steps: VecDeque<Step>,
+    steps: BTreeMap<u64, Step>,
     charges: Charges,
 }
 
@@ -53,24 +53,18 @@ struct Step {
 
 impl Timesheet {
     pub(crate) fn new(control: TimeControl, max_lag: Duration) -> Self {
-        let book =
-            Book { first_step: FIRST_STEP, steps: VecDeque::new(), charges: Charges::default() };
-        Self { control, allowance_ms: millis(max_lag) + 100, book: book.into() }
+        Self { control, allowance_ms: millis(max_lag) + 100, book: Mutex::default() }
     }
 
     /// To be called before each step is sent.
     pub(crate) fn note_step(&self, sent: Instant, thought: Duration) {
-        let mut book = self.book.lock();
-        if book.steps.len() == STEPS_KEPT {
-            book.steps.pop_front();
-            book.first_step += 1;
+        let steps = &mut self.book.lock().steps;
+        let number = steps.last_key_value().map_or(FIRST_STEP, |(last, _)| last + 1);
+        let step = Step { sent, thought_ms: millis(thought), banked: None, was_paused: false };
+        steps.insert(number, step);
+        if steps.len() > STEPS_KEPT {
+            steps.pop_first();
         }
-        book.steps.push_back(Step {
-            sent,
-            thought_ms: millis(thought),
-            banked: None,
-            was_paused: false,
-        });
     }
 
     /// The service has had an outage, for which it charges nobody.
@@ -87,7 +81,8 @@ impl Timesheet {
             return Seat::BOTH.into_iter().try_for_each(|seat| within(shown, seat, full, full));
         }
         let mut book = self.book.lock();
-        let (Some(before), Some(this)) = (book.get(step - 1), book.get(step)) else {
+        let (Some(&before), Some(&this)) = (book.steps.get(&(step - 1)), book.steps.get(&step))
+        else {
             let most = full + ply.div_ceil(2) * self.increment_ms();
             return Seat::BOTH.into_iter().try_for_each(|seat| within(shown, seat, 0, most));
         };
@@ -106,9 +101,8 @@ impl Timesheet {
             }
             (None, _) => [full; 2],
         };
-        let place = (step - book.first_step) as usize;
-        book.steps[place].banked = Some(banked);
-        book.steps[place].was_paused |= state.paused;
+        let was_paused = this.was_paused || state.paused;
+        book.steps.insert(step, Step { banked: Some(banked), was_paused, ..this });
         // Only a pause that ends is an outage. Otherwise a clock that is stuck would excuse itself.
         if this.was_paused && !state.paused {
             book.charges = Charges::default();
@@ -122,12 +116,6 @@ impl Timesheet {
 
     fn increment_ms(&self) -> u64 {
         u64::from(self.control.increment_s()) * 1000
-    }
-}
-
-impl Book {
-    fn get(&self, step: u64) -> Option<Step> {
-        self.steps.get(step.checked_sub(self.first_step)? as usize).copied()
     }
 }
 

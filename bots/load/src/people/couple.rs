@@ -77,12 +77,12 @@ impl Couple {
                 self.take_turn(room).await?;
                 continue;
             }
-            self.pause(room).await?;
+            room.pair.pause_until(Instant::now() + self.habits.pause()).await?;
             if !self.habits.does(REMATCH_SHARE) {
                 break;
             }
             room.step().await?;
-            self.pause(room).await?;
+            room.pair.pause_until(Instant::now() + self.habits.pause()).await?;
             room.step().await?;
             self.shared.count(|activity| &mut activity.rematches);
         }
@@ -128,9 +128,5 @@ impl Couple {
             self.shared.count(|activity| &mut activity.chat_lines);
         }
         Ok(())
-    }
-
-    async fn pause(&mut self, room: &mut Room) -> Result<(), Fault> {
-        room.pair.pause_until(Instant::now() + self.habits.pause()).await
     }
 }

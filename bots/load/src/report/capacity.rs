@@ -58,20 +58,13 @@ impl Trial {
     }
 
     fn explain(&self, limit: Limit) -> String {
-        let mut reason = match limit {
-            Limit::Tool => "The tool was the limit, so the server may take more.".to_owned(),
-            Limit::Server | Limit::Unknown => "The server was the limit.".to_owned(),
+        let blame = match limit {
+            Limit::Tool => "The tool was the limit, so the server may take more.",
+            Limit::Server | Limit::Unknown => "The server was the limit.",
         };
-        let failure = self.failure.as_deref().unwrap_or_default();
-        reason += &format!(" With {}: {failure}", plural(self.games.into(), "game"));
-        if self.moves_per_s > 0.0 {
-            let (busy, lag) = (self.tool_busy * 100.0, millis(self.tool_lag_p99_ms));
-            reason += &format!("; the tool was {busy:.0}% busy and its own p99 lag was {lag}");
-        }
-        reason.extend(self.server_cores.map(|cores| format!("; the server used {cores:.2} cores")));
-        reason.push('.');
-        reason.extend(self.cure.map(|cure| format!(" {cure}")));
-        reason
+        let (games, failure) = (plural(self.games.into(), "game"), self.failure.as_deref());
+        let cure = self.cure.map(|cure| format!(" {cure}")).unwrap_or_default();
+        format!("{blame} With {games}: {}.{cure}", failure.unwrap_or_default())
     }
 
     fn cells(&self) -> [String; 5] {

@@ -1,10 +1,11 @@
 //! The report as one page that loads nothing and runs no script.
 
-use connect4_bots_common::format::{bound, count, millis, number};
+use connect4_bots_common::format::count;
 
 use super::Report;
 use super::plot::{Line, Scale, plot};
 use super::sheet::Sheet;
+use super::text;
 
 const STYLE: &str = include_str!("style.css");
 
@@ -14,8 +15,7 @@ pub(crate) fn html(report: &Report) -> String {
     let rows = report.rows().into_iter();
     let rows: String =
         rows.map(|(label, value)| format!("<dt>{label}</dt><dd>{}</dd>", escape(&value))).collect();
-    let (tiles, notes, plots, histogram) =
-        (tiles(report), notes(report), plots(report), histogram(report));
+    let (notes, plots, histogram) = (notes(report), plots(report), text::histogram(report));
     let sheets: String = report.sheets().map(sheet).collect();
     format!(
         r#"<!doctype html>
@@ -27,35 +27,16 @@ pub(crate) fn html(report: &Report) -> String {
 <style>{STYLE}</style>
 <main>
 <header><h1>connect4 load test</h1><p class="verdict {outcome}">{verdict}</p></header>
-{tiles}
 {notes}
 {sheets}
-<section><dl>{rows}</dl></section>
+<section><dl>{rows}</dl><pre>{histogram}</pre></section>
 {plots}
-{histogram}
 <footer>Latency runs from when a move was due until the opponent had it.
 The shaded part of a plot is the set-up, which the totals leave out.</footer>
 </main>
 </html>
 "#
     )
-}
-
-fn tiles(report: &Report) -> String {
-    if report.tally.moves == 0 {
-        return String::new();
-    }
-    let tiles = [
-        (number(report.moves_per_s()), "moves a second"),
-        (millis(report.tally.latency.quantile_ms(0.5)), "median latency"),
-        (millis(report.tally.latency.quantile_ms(0.99)), "99th percentile"),
-        (count(report.options.sockets()), "sockets"),
-    ];
-    let capacity = report.capacity.as_ref().map(|it| (count(it.games.into()), "games at once"));
-    let tiles = capacity.into_iter().chain(tiles);
-    let tiles: String =
-        tiles.map(|(value, label)| format!("<p><b>{value}</b>{label}</p>")).collect();
-    format!(r#"<div class="tiles">{tiles}</div>"#)
 }
 
 fn notes(report: &Report) -> String {
@@ -100,22 +81,6 @@ fn plots(report: &Report) -> String {
         single("Errors so far", "failed", |point| Some(point.errors as f64)),
     ]
     .join("\n")
-}
-
-fn histogram(report: &Report) -> String {
-    let buckets = report.tally.latency.buckets();
-    let Some(most) = buckets.iter().map(|bucket| bucket.count).max() else {
-        return String::new();
-    };
-    let rows = buckets.iter().map(|bucket| {
-        let (bound, count) = (bound(bucket.up_to_ms), count(bucket.count));
-        let width = (bucket.count * 1000).div_ceil(most) as f64 / 10.0;
-        format!(r#"<tr><th scope="row">≤ {bound}<td>{count}<td><div style="width:{width}%"></div>"#)
-    });
-    format!(
-        "<section><h2>Moves by latency</h2><table>{}</table></section>",
-        rows.collect::<String>()
-    )
 }
 
 fn escape(text: &str) -> String {

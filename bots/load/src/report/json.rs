@@ -4,7 +4,6 @@ use connect4_bots_common::format::round;
 use serde_json::{Value, json};
 
 use super::Report;
-use crate::tally::Outages;
 
 pub(crate) fn json(report: &Report) -> Value {
     let Report { options, run, tally, .. } = report;
@@ -41,7 +40,13 @@ pub(crate) fn json(report: &Report) -> Value {
         },
         "server": server(report),
         "people": options.has_people().then_some(tally.activity),
-        "outages": options.resume.then(|| outages(&tally.outages)),
+        "outages": options.resume.then(|| json!({
+            "dropped": tally.outages.dropped,
+            "resumed": tally.outages.gaps.count(),
+            "gap_ms": tally.outages.gaps,
+            "repeated": tally.outages.repeated,
+            "games_lost": tally.outages.games_lost,
+        })),
         "capacity": report.capacity,
         "baseline": report.baseline,
         "clean_up": report.clean_up,
@@ -79,14 +84,4 @@ fn server(report: &Report) -> Option<Value> {
         "cpu_us_per_move": per_move,
         "memory_bytes": usage.memory_bytes.map(|bytes| bytes as u64),
     }))
-}
-
-fn outages(outages: &Outages) -> Value {
-    json!({
-        "dropped": outages.dropped,
-        "resumed": outages.gaps.count(),
-        "gap_ms": outages.gaps,
-        "repeated": outages.repeated,
-        "games_lost": outages.games_lost,
-    })
 }

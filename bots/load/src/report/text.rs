@@ -48,7 +48,8 @@ fn sheet(sheet: Sheet) -> String {
     wrap(&format!("{}: {}", sheet.title, sheet.summary), "") + &rows().map(line).collect::<String>()
 }
 
-fn histogram(report: &Report) -> String {
+/// A bar for each range of latency.
+pub(super) fn histogram(report: &Report) -> String {
     let buckets = report.tally.latency.buckets();
     let counts = buckets.iter().map(|bucket| bucket.count);
     let (most, all) = (counts.clone().max().unwrap_or(1), counts.sum::<u64>());
