@@ -131,7 +131,7 @@ async fn assemble(
         keep: options.keep_games(),
     };
     let events = Events::start(events, supervisor);
-    let admin = Admin { store: store.clone(), events: store.clone(), live: live.clone() };
+    let admin = Admin { store: store.clone(), live: live.clone() };
     let archive = Archive { games: store.clone(), rooms: rooms.clone(), health: health.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 

@@ -81,10 +81,6 @@ impl BitXor for Seed {
 }
 
 impl PlayerId {
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        bytes.try_into().ok().map(Self)
-    }
-
     pub(crate) fn as_bytes(&self) -> &[u8] {
         &self.0
     }

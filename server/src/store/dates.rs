@@ -41,3 +41,12 @@ impl Redating {
         [self.possible.start().as_second(), self.possible.end().as_second()]
     }
 }
+
+/// A stored date. An impossible one reads as the far future, so that nothing is lost over it.
+pub(super) fn from_unix(seconds: i64) -> Timestamp {
+    Timestamp::from_second(seconds).unwrap_or(Timestamp::MAX)
+}
+
+pub(super) fn from_unix_micros(micros: i64) -> Timestamp {
+    Timestamp::from_microsecond(micros).unwrap_or(Timestamp::MAX)
+}

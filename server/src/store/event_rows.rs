@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use super::Write;
 use super::game_rows::seat_numbered;
+use super::select::Row;
 use crate::domain::event::{Entrant, Head, Pairing, Rows, Verdict};
 use crate::domain::player::PlayerId;
 use crate::domain::seal::Unreadable;
@@ -48,17 +49,6 @@ pub(crate) struct EventNews {
     /// The games that have ended and are not yet settled, by their pairing's index. A game whose
     /// record was damaged has no verdict.
     pub(crate) results: Vec<(usize, Option<Verdict>)>,
-}
-
-/// One row of the query for news, which has the four tables one after another.
-pub(super) struct NewsRow {
-    pub(super) table: String,
-    /// For the head, the event's version.
-    pub(super) number: i64,
-    pub(super) record: Option<Vec<u8>>,
-    pub(super) moves: Option<String>,
-    pub(super) winner: Option<i64>,
-    pub(super) reason: Option<String>,
 }
 
 /// A head under the number 0, or an entrant, as an operator's search reads them.
@@ -119,19 +109,20 @@ impl EventNews {
         })
     }
 
-    /// Takes in the rows of the query, in any order.
-    pub(super) fn gather<E>(rows: impl Iterator<Item = Result<NewsRow, E>>) -> Result<Self, E> {
+    /// The rows come in any order. Each has its table's name, its number (for the head, the event's
+    /// version), its record, and a result's moves, winner and reason.
+    pub(super) fn gather(rows: &[Row]) -> rusqlite::Result<Self> {
         let mut news = Self::default();
         for row in rows {
-            let row = row?;
-            let index = usize::try_from(row.number.saturating_sub(1)).unwrap_or(usize::MAX);
-            match (row.table.as_str(), row.record.clone()) {
-                ("events", Some(head)) => {
-                    (news.version, news.head) = (row.number.cast_unsigned(), head)
+            let number: i64 = row.get(1)?;
+            let index = usize::try_from(number.saturating_sub(1)).unwrap_or(usize::MAX);
+            match (row.text(0)?.as_deref(), row.get(2)?) {
+                (Some("events"), Some(head)) => {
+                    (news.version, news.head) = (number.cast_unsigned(), head)
                 }
-                ("entrants", Some(record)) => news.entrants.push((index, record)),
-                ("pairings", Some(record)) => news.pairings.push((index, record)),
-                _ => news.results.push((index, row.verdict())),
+                (Some("entrants"), Some(record)) => news.entrants.push((index, record)),
+                (Some("pairings"), Some(record)) => news.pairings.push((index, record)),
+                _ => news.results.push((index, verdict(row))),
             }
         }
         news.entrants.sort_unstable_by_key(|&(index, _)| index);
@@ -140,12 +131,10 @@ impl EventNews {
     }
 }
 
-impl NewsRow {
-    fn verdict(self) -> Option<Verdict> {
-        Some(Verdict {
-            moves: self.moves?.parse().ok()?,
-            winner: self.winner.and_then(seat_numbered),
-            reason: serde_json::from_value(self.reason?.into()).ok()?,
-        })
-    }
+fn verdict(row: &Row) -> Option<Verdict> {
+    Some(Verdict {
+        moves: row.text(3).ok()??.parse().ok()?,
+        winner: row.get(4).ok().and_then(seat_numbered),
+        reason: serde_json::from_value(row.text(5).ok()??.into()).ok()?,
+    })
 }

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use connect4_protocol::{FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
 use jiff::Timestamp;
 
+use super::from_unix_micros;
+use super::select::Row;
 use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, Room, record};
 use crate::domain::seal::Unreadable;
@@ -69,6 +71,17 @@ impl GameRow {
         Some(Self { code, number, ended_at, record, players, host_seat })
     }
 
+    pub(super) fn read(row: &Row) -> rusqlite::Result<Self> {
+        Ok(Self {
+            code: row.code()?,
+            number: row.get(1)?,
+            ended_at: from_unix_micros(row.get(2)?),
+            record: row.get(3)?,
+            players: [row.player(4)?, row.player(5)?],
+            host_seat: row.get::<Option<_>>(6)?.and_then(seat_numbered),
+        })
+    }
+
     pub(crate) fn decode(&self) -> Result<FinishedGame, Unreadable> {
         record::decode_game(self.code, self.number, &self.record)
     }
@@ -125,28 +138,25 @@ impl FromStr for Mark {
 }
 
 impl Standings {
-    /// Takes in one row of `tallies`. The row that names no opponent is the record in all.
-    /// `latest` has the records of the opponent's latest games in seat 1 and in seat 2.
-    pub(super) fn add(
-        &mut self,
-        opponent: &[u8],
-        name: Option<&str>,
-        latest: [Option<Vec<u8>>; 2],
-        counts: [i64; 3],
-    ) {
-        let [won, tied, lost] = counts.map(|count| count.try_into().unwrap_or(0));
-        let record = Tally { won, tied, lost };
-        match PlayerId::from_bytes(opponent) {
-            None => self.record = record,
-            Some(player) => {
-                let name = name.and_then(|name| Name::new(name).ok()).unwrap_or_default();
-                let bot = Seat::BOTH
-                    .into_iter()
-                    .zip(latest)
-                    .any(|(seat, game)| game.is_some_and(|game| record::had_bot_in(&game, seat)));
-                self.opponents.push(Opponent { player: player.to_string(), name, bot, record });
-            }
+    /// A row has the opponent, three counts, the opponent's name, and the records of their latest
+    /// games in seat 1 and in seat 2. The row that names no opponent is the record in all.
+    pub(super) fn gather(rows: &[Row]) -> rusqlite::Result<Self> {
+        let mut standings = Self::default();
+        for row in rows {
+            let count = |column| row.get(column).map(|count: i64| count.try_into().unwrap_or(0));
+            let record = Tally { won: count(1)?, tied: count(2)?, lost: count(3)? };
+            let Ok(player) = row.get(0).map(PlayerId) else {
+                standings.record = record;
+                continue;
+            };
+            let name = row.text(4)?.and_then(|name| Name::new(&name).ok()).unwrap_or_default();
+            let latest: [Option<Vec<u8>>; 2] = [row.get(5)?, row.get(6)?];
+            let mut latest = Seat::BOTH.into_iter().zip(latest);
+            let bot =
+                latest.any(|(seat, game)| game.is_some_and(|it| record::had_bot_in(&it, seat)));
+            standings.opponents.push(Opponent { player: player.to_string(), name, bot, record });
         }
+        Ok(standings)
     }
 }
 

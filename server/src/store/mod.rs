@@ -1,4 +1,5 @@
-//! Where everything is kept. Each trait here is written once for SQLite and once for PostgreSQL.
+//! Where everything is kept. Each trait here is written once for SQLite and once for PostgreSQL,
+//! and [`Queries`] once for both.
 //! A store offers compare-and-swap on versions, and knows nothing else about what a record means.
 
 mod backfill;
@@ -11,7 +12,9 @@ mod filling;
 mod game_rows;
 mod location;
 pub(crate) mod postgres;
+mod queries;
 mod rows;
+mod select;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
@@ -23,11 +26,13 @@ use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
 pub(crate) use self::dates::{DateStore, EARLIEST_DATE, LONGEST_STOP, Redating};
+use self::dates::{from_unix, from_unix_micros};
 pub(crate) use self::era::Era;
 pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
+use self::queries::Queries;
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::PlayerId;
@@ -39,30 +44,11 @@ pub(crate) const GAMES_PER_WRITE: u32 = 20;
 
 /// All parts of a store. Whoever needs only one is given it as that.
 pub(crate) trait Store:
-    RoomStore
-    + ChatStore
-    + GameStore
-    + PlayerStore
-    + KeyStore
-    + EventStore
-    + ModerationStore
-    + DateStore
-    + HealthStore
+    RoomStore + GameStore + KeyStore + EventStore + DateStore + HealthStore
 {
 }
 
-impl<S> Store for S where
-    S: RoomStore
-        + ChatStore
-        + GameStore
-        + PlayerStore
-        + KeyStore
-        + EventStore
-        + ModerationStore
-        + DateStore
-        + HealthStore
-{
-}
+impl<S: RoomStore + GameStore + KeyStore + EventStore + DateStore + HealthStore> Store for S {}
 
 #[async_trait]
 pub(crate) trait RoomStore: Send + Sync {
@@ -88,10 +74,14 @@ pub(crate) trait RoomStore: Send + Sync {
     /// Deletes the rooms that have expired by `now`, with all that is kept with them, and says how
     /// many remain.
     async fn expire_rooms(&self, now: Timestamp) -> Result<u64, StoreError>;
-}
 
-#[async_trait]
-pub(crate) trait ChatStore: Send + Sync {
+    /// Deletes a player's rooms that have expired by `now`, ahead of the next sweep.
+    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError>;
+
+    /// Deletes a room's chat, up to `most` of its games, and the room if it has expired by `now`.
+    /// Says how many games went.
+    async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError>;
+
     /// Stores a room's conversation of version `said` over the version before.
     async fn commit_chat(
         &self,
@@ -105,48 +95,11 @@ pub(crate) trait ChatStore: Send + Sync {
 
 /// Finished games. Each is written with the version of its room that concludes it.
 #[async_trait]
-pub(crate) trait GameStore: Send + Sync {
-    async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError>;
-
-    /// The first `most` of a room's games after the one of this number.
-    async fn games_in(
-        &self,
-        code: RoomCode,
-        after: u32,
-        most: u32,
-    ) -> Result<Vec<GameRow>, StoreError>;
-
+pub(crate) trait GameStore: Queries {
     /// Changes the names and the players of each game that is still as it was read.
     async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError>;
 
     async fn expire_games(&self, ended_before: Timestamp) -> Result<(), StoreError>;
-}
-
-/// What belongs to a player. Each answer is the front of an index, so its cost does not grow with
-/// the store.
-#[async_trait]
-pub(crate) trait PlayerStore: Send + Sync {
-    /// The rooms in which they have a seat: the active ones, newest first, and then the others.
-    async fn rooms_of(
-        &self,
-        player: PlayerId,
-        only_active: bool,
-        most: u32,
-    ) -> Result<Vec<RoomCode>, StoreError>;
-
-    /// Their record in all, and against the `most` opponents whom they have played most.
-    async fn standings(&self, player: PlayerId, most: u32) -> Result<Standings, StoreError>;
-
-    /// Their games that come before the mark, newest first.
-    async fn history(
-        &self,
-        player: PlayerId,
-        before: Mark,
-        most: u32,
-    ) -> Result<Vec<GameRow>, StoreError>;
-
-    /// Deletes their rooms that have expired by `now`, ahead of the next sweep.
-    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError>;
 }
 
 /// Where keys lead.
@@ -172,7 +125,7 @@ pub(crate) trait KeyStore: Send + Sync {
 
 /// Events. The commit that ends one of their games also leaves a pending result here.
 #[async_trait]
-pub(crate) trait EventStore: Send + Sync {
+pub(crate) trait EventStore: Queries {
     /// Stores version 1 under a code that nothing has used, or a later version over the one before
     /// it. In the same transaction it opens the new rooms, and takes away the pending result of each
     /// pairing that it writes. A room's code that is in use is a conflict too.
@@ -183,29 +136,6 @@ pub(crate) trait EventStore: Send + Sync {
 
     /// The events that must be looked after at `time`.
     async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError>;
-
-    /// The heads of the events that a player has entered, the latest to change first.
-    async fn events_of(
-        &self,
-        player: PlayerId,
-        with_those_over: bool,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError>;
-
-    /// The heads of the events that a player organises: those that are not over first, and then
-    /// the latest to change.
-    async fn events_organised_by(
-        &self,
-        player: PlayerId,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError>;
-
-    /// Heads and entrants, in the order of their codes and numbers.
-    async fn event_records_after(
-        &self,
-        after: Option<(RoomCode, u32)>,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError>;
 
     /// Makes an event unknown at once, and says whether there was one.
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError>;
@@ -221,27 +151,6 @@ pub(crate) trait EventStore: Send + Sync {
 
     /// Takes away a few rows of a deleted event, and says whether there were any.
     async fn purge_events(&self) -> Result<bool, StoreError>;
-}
-
-/// What an operator needs. A search reads everything, a page at a time, in the order of the codes.
-#[async_trait]
-pub(crate) trait ModerationStore: Send + Sync {
-    /// Rooms, each with its record.
-    async fn rooms_after(
-        &self,
-        after: Option<RoomCode>,
-        most: u32,
-    ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError>;
-
-    async fn games_after(
-        &self,
-        after: Option<(RoomCode, u32)>,
-        most: u32,
-    ) -> Result<Vec<GameNames>, StoreError>;
-
-    /// Deletes a room's chat, up to `most` of its games, and the room if it has expired by `now`.
-    /// Says how many games went.
-    async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError>;
 }
 
 /// The heartbeat, which proves that the store takes writes and keeps its time.
@@ -287,13 +196,4 @@ impl Commit {
     fn stored_if(changed_a_row: bool) -> Self {
         if changed_a_row { Self::Stored } else { Self::Conflict }
     }
-}
-
-/// A stored date. An impossible one reads as the far future, so that nothing is lost over it.
-fn from_unix(seconds: i64) -> Timestamp {
-    Timestamp::from_second(seconds).unwrap_or(Timestamp::MAX)
-}
-
-fn from_unix_micros(micros: i64) -> Timestamp {
-    Timestamp::from_microsecond(micros).unwrap_or(Timestamp::MAX)
 }

@@ -11,9 +11,7 @@ use tokio::time::timeout;
 use crate::domain::event::{Entrant, Head};
 use crate::domain::room::{Person, Room, record};
 use crate::live::{Live, in_time, unavailable};
-use crate::store::{
-    EventRecord, EventStore, GAMES_PER_WRITE, GameNames, ModerationStore, StoreError,
-};
+use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Store, StoreError};
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
@@ -22,8 +20,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(7);
 
 #[derive(Clone)]
 pub(crate) struct Admin {
-    pub(crate) store: Arc<dyn ModerationStore>,
-    pub(crate) events: Arc<dyn EventStore>,
+    pub(crate) store: Arc<dyn Store>,
     pub(crate) live: Live,
 }
 
@@ -141,7 +138,7 @@ impl Admin {
         };
         let (mut found, mut after) = (Vec::new(), None);
         while found.len() <= MOST_FOUND {
-            let records = self.ask(self.events.event_records_after(after, ROWS_PER_READ)).await?;
+            let records = self.ask(self.store.event_records_after(after, ROWS_PER_READ)).await?;
             let Some(last) = records.last() else { break };
             after = Some((last.code, last.number));
             let names = records.into_iter().filter_map(named);

@@ -2,7 +2,7 @@
 
 use tokio_postgres::Transaction;
 
-use super::rows::{code_in, column, game_number_in};
+use super::rows::{code_in, column, fields};
 use crate::store::backfill::{Backfill, GAMES_AT_ONCE};
 use crate::store::game_rows::seat_number;
 use crate::store::{GameRow, StoreError};
@@ -29,7 +29,7 @@ pub(super) async fn fill_games(transaction: &Transaction<'_>) -> Result<(), Stor
         for row in &page {
             let Some(code) = code_in(row) else { continue };
             let (record, room) = (row.try_get("record")?, row.try_get("room_record")?);
-            games.push(backfill.complete((code, game_number_in(row)?), record, room));
+            games.push(backfill.complete((code, fields(row)?.get(1)?), record, room));
         }
         let columns = column(&games, GameRow::columns);
         transaction

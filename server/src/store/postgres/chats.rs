@@ -3,37 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 
 use super::eras::Fenced;
 use super::link::Link;
 use super::store::ChatWrite;
-use super::{Postgres, code_in, column};
+use super::{code_in, column};
+use crate::store::Commit;
 use crate::store::batch::Answers;
-use crate::store::{ChatStore, Commit, StoreError};
-
-#[async_trait]
-impl ChatStore for Postgres {
-    async fn commit_chat(
-        &self,
-        code: RoomCode,
-        said: u64,
-        record: Vec<u8>,
-    ) -> Result<Commit, StoreError> {
-        // Lines do not share the moves' connection, and their trouble must not stop the clocks.
-        self.chats
-            .submit(Fenced::new((code, said, record)))
-            .await
-            .map_err(StoreError::of_one_request)
-    }
-
-    async fn chat(&self, code: RoomCode) -> Result<Option<Vec<u8>>, StoreError> {
-        const SQL: &str = "SELECT record FROM connect4.chats WHERE room = $1";
-        let rows = self.reader.query(SQL, &[&code.as_str()]).await?;
-        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
-    }
-}
 
 pub(super) async fn commit(link: Arc<Link>, writes: Vec<Fenced<ChatWrite>>) -> Answers<Commit> {
     // Every node writes in the same order, so two batches cannot deadlock.

@@ -3,16 +3,14 @@
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
-use tokio_postgres::Row;
 
 use super::Postgres;
 use super::eras::Fenced;
 use super::link::Parameters;
-use super::rows::{code_in, column, game_number_in, required_code_in};
+use super::rows::{code_in, column, fields};
 use crate::domain::player::PlayerId;
 use crate::domain::time::ServiceTime;
-use crate::store::event_rows::NewsRow;
-use crate::store::{Commit, EventNews, EventRecord, EventStore, EventWrite, StoreError};
+use crate::store::{Commit, EventNews, EventStore, EventWrite, StoreError};
 
 /// Ordering by version keeps the plan on that index, however small the tables were when it was made.
 const NEWS: &str = "
@@ -24,13 +22,6 @@ const NEWS: &str = "
         WHERE event = $1 AND version > $2 ORDER BY version)
     UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
         FROM connect4.pending_results WHERE event = $1";
-
-const RECORDS: &str = "
-    (SELECT code, 0::bigint AS number, record FROM connect4.events
-        WHERE code > $1 AND status <> 'deleted' ORDER BY code LIMIT $3)
-    UNION ALL (SELECT event, number, record FROM connect4.entrants
-        WHERE (event, number) > ($1, $2) ORDER BY event, number LIMIT $3)
-    ORDER BY code, number LIMIT $3";
 
 /// The head goes last, so that whatever a crash leaves is found again.
 const PURGE: &str =
@@ -94,58 +85,13 @@ impl EventStore for Postgres {
             0 => self.ask_archive(NEWS, asked).await?,
             _ => self.events.query(NEWS, asked).await.map_err(StoreError::of_one_request)?,
         };
-        EventNews::gather(rows.iter().map(|row| {
-            Ok(NewsRow {
-                table: row.try_get(0)?,
-                number: row.try_get(1)?,
-                record: row.try_get(2)?,
-                moves: row.try_get(3)?,
-                winner: row.try_get(4)?,
-                reason: row.try_get(5)?,
-            })
-        }))
+        Ok(EventNews::gather(&rows.iter().map(fields).collect::<Result<Vec<_>, _>>()?)?)
     }
 
     async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
         const SQL: &str = "SELECT code FROM connect4.events WHERE due <= $1";
         let rows = self.reader.query(SQL, &[&time.as_micros()]).await?;
         Ok(rows.iter().filter_map(code_in).collect())
-    }
-
-    async fn events_of(
-        &self,
-        player: PlayerId,
-        with_those_over: bool,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        const SQL: &str = "SELECT code, 0::bigint AS number, record FROM connect4.events
-            WHERE code = ANY (ARRAY(SELECT event FROM connect4.entrants WHERE player = $1))
-                AND status <> 'deleted' AND ($2 OR status <> 'over')
-            ORDER BY changed_at DESC LIMIT $3";
-        let asked: Parameters<'_> = &[&player.as_bytes(), &with_those_over, &i64::from(most)];
-        self.ask_archive(SQL, asked).await?.iter().map(event_record).collect()
-    }
-
-    async fn events_organised_by(
-        &self,
-        player: PlayerId,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        const SQL: &str = "SELECT code, 0::bigint AS number, record FROM connect4.events
-            WHERE organiser = $1 AND status <> 'deleted'
-            ORDER BY status = 'over', changed_at DESC LIMIT $2";
-        let asked: Parameters<'_> = &[&player.as_bytes(), &i64::from(most)];
-        self.ask_archive(SQL, asked).await?.iter().map(event_record).collect()
-    }
-
-    async fn event_records_after(
-        &self,
-        after: Option<(RoomCode, u32)>,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        let (code, number) = after.as_ref().map_or(("", 0), |(code, it)| (code.as_str(), *it));
-        let asked: Parameters<'_> = &[&code, &i64::from(number), &i64::from(most)];
-        self.ask_archive(RECORDS, asked).await?.iter().map(event_record).collect()
     }
 
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
@@ -182,9 +128,4 @@ impl EventStore for Postgres {
     async fn purge_events(&self) -> Result<bool, StoreError> {
         Ok(!self.ask_archive(PURGE, &[]).await?.is_empty())
     }
-}
-
-fn event_record(row: &Row) -> Result<EventRecord, StoreError> {
-    let (code, number) = (required_code_in(row)?, game_number_in(row)?);
-    Ok(EventRecord { code, number, record: row.try_get("record")? })
 }

@@ -1,42 +1,15 @@
 //! Finished games in PostgreSQL.
 
 use async_trait::async_trait;
-use connect4_protocol::{RoomCode, Seat};
+use connect4_protocol::Seat;
 use jiff::Timestamp;
-use tokio_postgres::Row;
 
 use super::link::Parameters;
-use super::rows::{column, game_number_in, required_code_in};
-use super::{Postgres, walk};
-use crate::domain::player::PlayerId;
-use crate::store::game_rows::seat_numbered;
-use crate::store::{GameRow, GameStore, Rewrite, StoreError, from_unix_micros};
+use super::{Postgres, column, walk};
+use crate::store::{GameStore, Rewrite, StoreError};
 
 #[async_trait]
 impl GameStore for Postgres {
-    async fn game(&self, code: RoomCode, number: u32) -> Result<Option<Vec<u8>>, StoreError> {
-        const SQL: &str = "SELECT record FROM connect4.games WHERE room = $1 AND number = $2";
-        let rows = self.ask_archive(SQL, &[&code.as_str(), &i64::from(number)]).await?;
-        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
-    }
-
-    async fn games_in(
-        &self,
-        code: RoomCode,
-        after: u32,
-        most: u32,
-    ) -> Result<Vec<GameRow>, StoreError> {
-        const SQL: &str =
-            "SELECT room AS code, number, ended_at_us, record, player_1, player_2, host_seat
-            FROM connect4.games WHERE room = $1 AND number > $2 ORDER BY number LIMIT $3";
-        let (after, most) = (i64::from(after), i64::from(most));
-        self.ask_archive(SQL, &[&code.as_str(), &after, &most])
-            .await?
-            .iter()
-            .map(game_row)
-            .collect()
-    }
-
     async fn rewrite_games(&self, rewrites: Vec<Rewrite>) -> Result<(), StoreError> {
         let names = column(&rewrites, |it| it.new.columns().names);
         let name = |seat: Seat| column(&names, |it| it[seat.index()].as_deref().map(str::as_bytes));
@@ -69,16 +42,4 @@ impl GameStore for Postgres {
             ) SELECT room, number FROM page ORDER BY room DESC, number DESC LIMIT 1";
         walk::run(&self.archive, STEP, &[&ended_before.as_second()]).await
     }
-}
-
-pub(super) fn game_row(row: &Row) -> Result<GameRow, StoreError> {
-    let player = |name| row.try_get(name).map(|id: Option<&[u8]>| PlayerId::from_bytes(id?));
-    Ok(GameRow {
-        code: required_code_in(row)?,
-        number: game_number_in(row)?,
-        ended_at: from_unix_micros(row.try_get("ended_at_us")?),
-        record: row.try_get("record")?,
-        players: [player("player_1")?, player("player_2")?],
-        host_seat: row.try_get::<_, Option<i64>>("host_seat")?.and_then(seat_numbered),
-    })
 }

@@ -6,9 +6,10 @@ use async_trait::async_trait;
 use tokio_postgres::Row;
 
 use super::link::{Link, Parameters};
+use super::rows::fields;
 use super::{Postgres, column};
 use crate::domain::keyring::{KeyRow, Keyring};
-use crate::domain::player::{PlayerId, Seed};
+use crate::domain::player::PlayerId;
 use crate::store::batch::Answers;
 use crate::store::{Commit, KeyStore, StoreError};
 
@@ -56,7 +57,7 @@ impl KeyStore for Postgres {
     async fn with_anything(&self, players: Vec<PlayerId>) -> Result<Vec<PlayerId>, StoreError> {
         let players = column(&players, PlayerId::as_bytes);
         let rows = self.ask_archive(WITH_ANYTHING, &[&players]).await?;
-        rows.iter().map(|row| sixteen(row.try_get("id")?).map(PlayerId)).collect()
+        rows.iter().map(|row| Ok(PlayerId(fields(row)?.get(0)?))).collect()
     }
 }
 
@@ -81,15 +82,5 @@ fn columns(keyring: &Keyring) -> [Vec<Option<&[u8]>>; 4] {
 }
 
 fn key_row(row: &Row) -> Result<KeyRow, StoreError> {
-    let taken_from: Option<&[u8]> = row.try_get("taken_from")?;
-    Ok(KeyRow {
-        hash: PlayerId(sixteen(row.try_get("hash")?)?),
-        player: PlayerId(sixteen(row.try_get("player")?)?),
-        mask: Seed(sixteen(row.try_get("mask")?)?),
-        taken_from: taken_from.map(sixteen).transpose()?.map(PlayerId),
-    })
-}
-
-fn sixteen(bytes: &[u8]) -> Result<[u8; 16], StoreError> {
-    bytes.try_into().map_err(|_| StoreError::Damaged("a key's row has a wrong length".into()))
+    Ok(fields(row)?.key()?)
 }

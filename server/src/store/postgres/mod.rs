@@ -13,8 +13,6 @@ mod health;
 mod import;
 mod keys;
 pub(crate) mod link;
-mod moderation;
-mod players;
 mod pooler;
 mod rooms;
 mod rows;

@@ -1,4 +1,4 @@
-//! Rooms in PostgreSQL, read and written a batch at a time.
+//! Rooms and their conversations in PostgreSQL, read and written a batch at a time.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -67,6 +67,42 @@ impl RoomStore for Postgres {
             kept += row.try_get::<_, i64>(1)?.cast_unsigned();
         }
         Ok(kept)
+    }
+
+    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError> {
+        const SQL: &str = "DELETE FROM connect4.rooms WHERE expires_at <= $2
+            AND code = ANY (ARRAY(SELECT room FROM connect4.seats WHERE player = $1))";
+        self.ask_archive(SQL, &[&player.as_bytes(), &now.as_second()]).await.map(drop)
+    }
+
+    async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError> {
+        const ROOM: &str = "DELETE FROM connect4.rooms WHERE code = $1 AND expires_at <= $2";
+        const GAMES: &str = "DELETE FROM connect4.games WHERE room = $1 AND number = ANY (ARRAY(
+                SELECT number FROM connect4.games WHERE room = $1 ORDER BY number LIMIT $2 FOR UPDATE))
+            RETURNING true";
+        let code = code.as_str();
+        self.ask_archive("DELETE FROM connect4.chats WHERE room = $1", &[&code]).await?;
+        self.ask_archive(ROOM, &[&code, &now.as_second()]).await?;
+        Ok(self.ask_archive(GAMES, &[&code, &i64::from(most)]).await?.len() as u64)
+    }
+
+    async fn commit_chat(
+        &self,
+        code: RoomCode,
+        said: u64,
+        record: Vec<u8>,
+    ) -> Result<Commit, StoreError> {
+        // Lines do not share the moves' connection, and their trouble must not stop the clocks.
+        self.chats
+            .submit(Fenced::new((code, said, record)))
+            .await
+            .map_err(StoreError::of_one_request)
+    }
+
+    async fn chat(&self, code: RoomCode) -> Result<Option<Vec<u8>>, StoreError> {
+        const SQL: &str = "SELECT record FROM connect4.chats WHERE room = $1";
+        let rows = self.reader.query(SQL, &[&code.as_str()]).await?;
+        Ok(rows.first().map(|row| row.try_get(0)).transpose()?)
     }
 }
 

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 use tokio_postgres::Row;
+use tokio_postgres::types::ToSql;
 
 use super::connection::Parameters;
 use super::eras::Fenced;
 use super::link::Link;
+use super::rows::{column, fields};
 use crate::domain::keyring::KeyRow;
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::store::batch::Batcher;
-use crate::store::{Commit, StoreError, StoredRoom, Write};
+use crate::store::select::{self, Parameter, Sql};
+use crate::store::{Commit, Queries, StoreError, StoredRoom, Write};
 
 /// A room, how many lines have been said in it, and their record.
 pub(super) type ChatWrite = (RoomCode, u64, Vec<u8>);
@@ -47,5 +51,22 @@ impl Postgres {
         parameters: Parameters<'_>,
     ) -> Result<Vec<Row>, StoreError> {
         self.archive.query(sql, parameters).await.map_err(StoreError::of_one_request)
+    }
+}
+
+#[async_trait]
+impl Queries for Postgres {
+    async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<select::Row>, StoreError> {
+        let (Sql::Shared(sql) | Sql::Apart { postgres: sql, .. }) = sql;
+        let values = column(values, |value| -> Box<dyn ToSql + Send + Sync> {
+            match value {
+                Parameter::Number(number) => Box::new(number),
+                Parameter::Flag(flag) => Box::new(flag),
+                Parameter::Code(code) => Box::new(code.as_ref().map_or("", RoomCode::as_str)),
+                Parameter::Player(player) => Box::new(player.as_bytes()),
+            }
+        });
+        let values = column(&values, |value| &**value as &(dyn ToSql + Sync));
+        self.ask_archive(sql, &values).await?.iter().map(fields).collect()
     }
 }

@@ -3,15 +3,14 @@
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
 use super::Sqlite;
 use super::change::{Change, Standing};
 use super::codes::{code_in, key};
-use crate::domain::player::PlayerId;
+use super::select::fields;
 use crate::domain::time::ServiceTime;
-use crate::store::event_rows::NewsRow;
-use crate::store::{Commit, EventNews, EventRecord, EventStore, EventWrite, StoreError};
+use crate::store::{Commit, EventNews, EventStore, EventWrite, StoreError};
 
 const NEWS: &str = "
     SELECT 'events', version, record, NULL, NULL, NULL FROM events
@@ -23,11 +22,6 @@ const NEWS: &str = "
     UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
         FROM pending_results WHERE event = ?1";
 
-const RECORDS: &str = "
-    SELECT code, 0 AS number, record FROM events WHERE code > ?1 AND status <> 'deleted'
-    UNION ALL SELECT event, number, record FROM entrants WHERE (event, number) > (?1, ?2)
-    ORDER BY code, number LIMIT ?3";
-
 const ROWS_PER_DELETION: u32 = 200;
 
 #[async_trait]
@@ -37,54 +31,15 @@ impl EventStore for Sqlite {
     }
 
     async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError> {
-        let read = move |connection: &Connection| {
-            let mut find = connection.prepare_cached(NEWS)?;
-            EventNews::gather(find.query_map([key(code), after.cast_signed()], |row| {
-                let (table, number, record, moves, winner, reason) = row.try_into()?;
-                Ok(NewsRow { table, number, record, moves, winner, reason })
-            })?)
-        };
         self.writer.fold_all_but_moves().await?;
-        if after == 0 { &self.archive } else { &self.reader }.query(read).await
+        let worker = if after == 0 { &self.archive } else { &self.reader };
+        Ok(EventNews::gather(&worker.rows(NEWS, [key(code), after.cast_signed()], fields).await?)?)
     }
 
     async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
         self.reader
             .rows("SELECT code FROM events WHERE due <= ?", [time.as_micros()], code_in)
             .await
-    }
-
-    async fn events_of(
-        &self,
-        player: PlayerId,
-        with_those_over: bool,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        const SQL: &str = "SELECT code, 0, record FROM events
-            WHERE code IN (SELECT event FROM entrants WHERE player = ?1)
-                AND status <> 'deleted' AND (?2 OR status <> 'over')
-            ORDER BY changed_at DESC LIMIT ?3";
-        self.caught_up().await?.rows(SQL, (player.0, with_those_over, most), event_record).await
-    }
-
-    async fn events_organised_by(
-        &self,
-        player: PlayerId,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        const SQL: &str = "SELECT code, 0, record FROM events
-            WHERE organiser = ?1 AND status <> 'deleted'
-            ORDER BY status = 'over', changed_at DESC LIMIT ?2";
-        self.caught_up().await?.rows(SQL, (player.0, most), event_record).await
-    }
-
-    async fn event_records_after(
-        &self,
-        after: Option<(RoomCode, u32)>,
-        most: u32,
-    ) -> Result<Vec<EventRecord>, StoreError> {
-        let (code, number) = after.map_or((0, 0), |(code, number)| (key(code), number));
-        self.caught_up().await?.rows(RECORDS, (code, number, most), event_record).await
     }
 
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
@@ -171,8 +126,4 @@ fn purge_some(connection: &Connection) -> rusqlite::Result<bool> {
         }
     }
     connection.execute("DELETE FROM events WHERE code = ?", [event]).map(|_| true)
-}
-
-fn event_record(row: &Row<'_>) -> rusqlite::Result<EventRecord> {
-    Ok(EventRecord { code: code_in(row)?, number: row.get(1)?, record: row.get(2)? })
 }

@@ -1,11 +1,12 @@
 //! Players' keys in SQLite.
 
 use async_trait::async_trait;
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, params};
 
 use super::Sqlite;
+use super::select::fields;
 use crate::domain::keyring::{KeyRow, Keyring};
-use crate::domain::player::{PlayerId, Seed};
+use crate::domain::player::PlayerId;
 use crate::store::{Commit, KeyStore, StoreError};
 
 const HAS_ANYTHING: &str = "SELECT EXISTS (SELECT 1 FROM seats WHERE player = ?1)
@@ -19,7 +20,9 @@ const HAS_ANYTHING: &str = "SELECT EXISTS (SELECT 1 FROM seats WHERE player = ?1
 #[async_trait]
 impl KeyStore for Sqlite {
     async fn key(&self, hash: PlayerId) -> Result<Option<KeyRow>, StoreError> {
-        self.reader.row("SELECT * FROM keys WHERE hash = ?", [hash.0], key_row).await
+        self.reader
+            .row("SELECT * FROM keys WHERE hash = ?", [hash.0], |row| fields(row)?.key())
+            .await
     }
 
     async fn keyring(&self, ids: Vec<PlayerId>) -> Result<Keyring, StoreError> {
@@ -67,16 +70,7 @@ fn read_keyring(connection: &Connection, ids: &[PlayerId]) -> rusqlite::Result<K
     const SQL: &str = "SELECT * FROM keys WHERE hash = ?1 OR player = ?1 OR taken_from = ?1";
     let (mut find, mut rows) = (connection.prepare_cached(SQL)?, Vec::new());
     for id in ids {
-        rows.extend(find.query_map([id.0], key_row)?);
+        rows.extend(find.query_map([id.0], |row| fields(row)?.key())?);
     }
     rows.into_iter().collect()
-}
-
-pub(super) fn key_row(row: &Row<'_>) -> rusqlite::Result<KeyRow> {
-    Ok(KeyRow {
-        hash: PlayerId(row.get("hash")?),
-        player: PlayerId(row.get("player")?),
-        mask: Seed(row.get("mask")?),
-        taken_from: row.get::<_, Option<_>>("taken_from")?.map(PlayerId),
-    })
 }

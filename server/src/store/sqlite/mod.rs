@@ -1,7 +1,6 @@
 //! The default store: one SQLite file in WAL mode, written by one process. Also `--store memory`.
 
 mod change;
-mod chats;
 mod codes;
 mod dates;
 mod disk;
@@ -15,10 +14,9 @@ mod health;
 mod journal;
 mod keeper;
 mod keys;
-mod moderation;
 mod owned;
-mod players;
 mod rooms;
+mod select;
 mod transaction;
 pub(crate) mod upkeep;
 mod wal;

@@ -1,15 +1,16 @@
-//! Rooms in SQLite.
+//! Rooms and their conversations in SQLite.
 
 use std::collections::HashMap;
 
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 
 use super::Sqlite;
-use super::change::Row;
-use super::codes::{code_of, key};
+use super::change::{Change, Chat, Row};
+use super::codes::{code_in, code_of, key};
+use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::{Commit, RoomStore, StoreError, StoredRoom, Write, from_unix};
@@ -30,10 +31,8 @@ impl RoomStore for Sqlite {
         let unfolded =
             self.unfolded(|it| Some((it.room(code).cloned(), it.chat(code).map(|it| it.said))));
         let (later, said_later) = unfolded.await.unwrap_or_default();
-        let read = move |connection: &Connection| {
-            connection.prepare_cached(SQL)?.query_row([code], |row| row.try_into()).optional()
-        };
-        let stored: Option<(i64, _, _, i64)> = self.reader.query(read).await?;
+        let stored: Option<(i64, _, _, i64)> =
+            self.reader.row(SQL, [code], |row| row.try_into()).await?;
         let said = said_later.max(stored.as_ref().map(|&(.., said)| said)).unwrap_or(0);
         // Of two that have one version, SQLite's may have been given a later expiry.
         let later =
@@ -47,15 +46,12 @@ impl RoomStore for Sqlite {
     }
 
     async fn quick_room_of(&self, token: TokenHash) -> Result<Option<RoomCode>, StoreError> {
+        const SQL: &str = "SELECT room FROM quick_seats WHERE token = ?";
         if let Some(room) = self.unfolded(|it| it.quick_room_of(token.as_bytes())).await {
             return Ok(code_of(room));
         }
-        let read = move |connection: &Connection| {
-            let mut find =
-                connection.prepare_cached("SELECT room FROM quick_seats WHERE token = ?")?;
-            find.query_row([token.as_bytes()], |row| row.get(0)).optional()
-        };
-        Ok(self.reader.query(read).await?.and_then(code_of))
+        let room = self.reader.row(SQL, [token.as_bytes().to_vec()], |row| row.get(0)).await?;
+        Ok(room.and_then(code_of))
     }
 
     async fn due(&self, time: ServiceTime) -> Result<Vec<(RoomCode, ServiceTime)>, StoreError> {
@@ -66,18 +62,13 @@ impl RoomStore for Sqlite {
             ))
         });
         let unfolded = unfolded.await.unwrap_or_default();
-        let read = move |connection: &Connection| {
-            let mut stored = connection.prepare_cached(SQL)?;
-            let stored = stored.query_map([time.as_micros()], |row| row.try_into())?;
-            let mut deadlines: HashMap<i64, Option<i64>> = stored.collect::<Result<_, _>>()?;
-            deadlines.extend(unfolded);
-            let is_due = |(key, at): (_, Option<_>)| {
-                let at = at.map(ServiceTime::from_micros).filter(|&at| at <= time)?;
-                Some((code_of(key)?, at))
-            };
-            Ok(deadlines.into_iter().filter_map(is_due).collect())
+        let stored = self.reader.rows(SQL, [time.as_micros()], |row| row.try_into()).await?;
+        let deadlines: HashMap<i64, Option<i64>> = stored.into_iter().chain(unfolded).collect();
+        let is_due = |(key, at): (_, Option<_>)| {
+            let at = at.map(ServiceTime::from_micros).filter(|&at| at <= time)?;
+            Some((code_of(key)?, at))
         };
-        self.reader.query(read).await
+        Ok(deadlines.into_iter().filter_map(is_due).collect())
     }
 
     async fn keep_until(&self, code: RoomCode, expires_at: Timestamp) -> Result<(), StoreError> {
@@ -97,12 +88,9 @@ impl RoomStore for Sqlite {
         self.writer.fold().await?;
         let (mut after, mut remaining) = (0, 0);
         loop {
-            let read = move |connection: &Connection| {
-                let mut next = connection.prepare_cached(NEXT)?;
-                next.query_map([now.as_second(), after, ROOMS_PER_STEP], |row| row.try_into())?
-                    .collect()
-            };
-            let rooms: Vec<(i64, bool)> = self.archive.query(read).await?;
+            let asked = [now.as_second(), after, ROOMS_PER_STEP];
+            let rooms: Vec<(i64, bool)> =
+                self.archive.rows(NEXT, asked, |row| row.try_into()).await?;
             let Some(&(last, _)) = rooms.last() else { return Ok(remaining) };
             let expired =
                 rooms.iter().filter_map(|&(key, is_expired)| code_of(key).filter(|_| is_expired));
@@ -110,11 +98,49 @@ impl RoomStore for Sqlite {
             (after, remaining) = (last, remaining + (rooms.len() - deleted) as u64);
         }
     }
+
+    async fn expire_rooms_of(&self, player: PlayerId, now: Timestamp) -> Result<(), StoreError> {
+        const FIND: &str =
+            "SELECT code FROM seats JOIN rooms ON code = room WHERE player = ? AND expires_at <= ?";
+        self.writer.fold().await?;
+        let expired = self.archive.rows(FIND, (player.0, now.as_second()), code_in).await?;
+        self.delete_expired(expired, now).await.map(drop)
+    }
+
+    async fn purge(&self, code: RoomCode, now: Timestamp, most: u32) -> Result<u64, StoreError> {
+        const ROOM: &str = "DELETE FROM rooms WHERE code = ? AND expires_at <= ?";
+        const GAMES: &str = "DELETE FROM games WHERE room = ?1
+            AND number IN (SELECT number FROM games WHERE room = ?1 LIMIT ?2)";
+        let delete = move |connection: &Connection| {
+            connection.execute("DELETE FROM chats WHERE room = ?", [key(code)])?;
+            connection.execute(ROOM, [key(code), now.as_second()])?;
+            connection.execute(GAMES, params![key(code), most])
+        };
+        Ok(self.writer.run_on_rooms([code], delete).await? as u64)
+    }
+
+    async fn commit_chat(
+        &self,
+        code: RoomCode,
+        said: u64,
+        record: Vec<u8>,
+    ) -> Result<Commit, StoreError> {
+        self.change(Change::Chat(Chat { room: key(code), said: said.cast_signed(), record })).await
+    }
+
+    async fn chat(&self, code: RoomCode) -> Result<Option<Vec<u8>>, StoreError> {
+        if let Some(record) = self.unfolded(|it| Some(it.chat(key(code))?.record.clone())).await {
+            return Ok(Some(record));
+        }
+        self.reader
+            .row("SELECT record FROM chats WHERE room = ?", [key(code)], |it| it.get(0))
+            .await
+    }
 }
 
 impl Sqlite {
     /// Deletes those of these rooms that no move has saved meanwhile, and says how many.
-    pub(super) async fn delete_expired(
+    async fn delete_expired(
         &self,
         codes: Vec<RoomCode>,
         now: Timestamp,

@@ -21,9 +21,7 @@ use crate::store::sqlite::codes::key;
 use crate::store::sqlite::file::unless_missing;
 use crate::store::sqlite::keeper::Keeper;
 use crate::store::sqlite::owned::OwnedFile;
-use crate::store::{
-    ChatStore, GameRow, GameStore, HealthStore, ModerationStore, RoomRow, RoomStore, Write,
-};
+use crate::store::{GameRow, HealthStore, Queries, RoomRow, RoomStore, Write};
 
 const FILES: [&str; 4] = ["store.db", "store.db-wal", "store.db-moves-a", "store.db-moves-b"];
 

@@ -13,7 +13,7 @@ use crate::store::sqlite::change::Change;
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
 use crate::store::sqlite::journal::Flaw;
-use crate::store::sqlite::keys::key_row;
+use crate::store::sqlite::select::fields;
 use crate::store::sqlite::transaction::is_damage;
 
 const MOST_NAMED: usize = 20;
@@ -114,7 +114,7 @@ impl Findings {
 
     fn read_keys(&mut self, store: &Connection) -> rusqlite::Result<()> {
         let mut statement = store.prepare("SELECT * FROM keys")?;
-        for is_whole in statement.query_map([], |row| Ok(key_row(row).is_ok()))? {
+        for is_whole in statement.query_map([], |row| Ok(fields(row)?.key().is_ok()))? {
             if !is_whole? {
                 self.note("a row of the table keys has a wrong length".into());
             }

@@ -1,0 +1,44 @@
+//! The reads that both stores share, in SQLite.
+
+use async_trait::async_trait;
+use rusqlite::types::{Value, ValueRef};
+use rusqlite::{Connection, params_from_iter};
+
+use super::Sqlite;
+use super::codes::key;
+use crate::store::select::{Parameter, Row, Sql};
+use crate::store::{Queries, StoreError};
+
+#[async_trait]
+impl Queries for Sqlite {
+    async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
+        let sql = match sql {
+            Sql::Shared(sql) => {
+                sql.replace("connect4.", "").replace("::bigint", "").replace('$', "?")
+            }
+            Sql::Apart { sqlite, .. } => sqlite.into(),
+        };
+        let values = Vec::from_iter(values.iter().map(|&value| match value {
+            Parameter::Number(number) => Value::from(number),
+            Parameter::Flag(flag) => flag.into(),
+            Parameter::Code(code) => code.map_or(0, key).into(),
+            Parameter::Player(player) => player.0.to_vec().into(),
+        }));
+        let read = move |connection: &Connection| {
+            connection.prepare_cached(&sql)?.query_map(params_from_iter(values), fields)?.collect()
+        };
+        self.caught_up().await?.query(read).await
+    }
+
+    async fn catch_up(&self) {
+        let _ = self.writer.fold().await;
+    }
+}
+
+pub(super) fn fields(row: &rusqlite::Row<'_>) -> rusqlite::Result<Row> {
+    let field = |column| match row.get_ref(column)? {
+        ValueRef::Text(bytes) => Ok(Value::Blob(bytes.into())),
+        _ => row.get(column),
+    };
+    (0..row.as_ref().column_count()).map(field).collect::<Result<_, _>>().map(Row)
+}
