@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Sourced by `run` and `lint`, in this folder: installs the Python packages unless they are current.
+# Sourced in this folder: installs the Python packages unless they are current.
 if ! cmp -s requirements.txt .venv/requirements.txt; then
   python3 -m venv --clear .venv
   .venv/bin/pip install --quiet --disable-pip-version-check --requirement requirements.txt
