@@ -86,9 +86,10 @@ impl From<Error> for Fault {
     }
 }
 
-/// The standard library has no kind for ENFILE or EMFILE.
+/// The standard library has no kind for ENFILE, EMFILE or WSAEMFILE.
 fn is_out_of_files(error: &io::Error) -> bool {
-    matches!(error.raw_os_error(), Some(23 | 24))
+    let codes: &[i32] = if cfg!(windows) { &[10024] } else { &[23, 24] };
+    error.raw_os_error().is_some_and(|code| codes.contains(&code))
 }
 
 impl Cause {
@@ -192,7 +193,7 @@ impl fmt::Display for Fault {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

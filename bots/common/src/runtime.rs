@@ -2,7 +2,6 @@
 
 use std::io;
 
-use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::mpsc;
 
 pub fn block_on<T>(command: impl Future<Output = Result<T, String>>) -> Result<T, String> {
@@ -20,7 +19,13 @@ pub fn cannot_start(error: io::Error) -> String {
 
 /// From now on Ctrl-C and SIGTERM do not end the process, and each arrives here.
 pub fn interrupts() -> io::Result<mpsc::Receiver<()>> {
-    let signals = [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?];
+    #[cfg(unix)]
+    let signals = {
+        use tokio::signal::unix::{SignalKind, signal};
+        [signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?]
+    };
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()?];
     let (sender, interrupts) = mpsc::channel(1);
     for mut signal in signals {
         let sender = sender.clone();

@@ -57,8 +57,7 @@ impl Engine {
     /// Starts a program before it is needed, so that this costs no time on a clock.
     pub(crate) fn warm_up(&mut self) {
         if let Self::Program(program) = self {
-            // A failure to start shows again at the first move.
-            let _ = program.start();
+            program.warm_up();
         }
     }
 

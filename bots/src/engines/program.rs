@@ -25,7 +25,7 @@ pub(crate) struct Program {
     has_ever_answered: bool,
 }
 
-pub(super) struct Running {
+struct Running {
     process: Process,
     /// The position that it is thinking about, when it was asked, and how long it may take.
     question: Option<(Game, Instant, Duration)>,
@@ -56,13 +56,18 @@ impl Program {
         answer
     }
 
+    /// A failure to start shows again at the first move.
+    pub(super) fn warm_up(&mut self) {
+        let _ = self.start();
+    }
+
     pub(super) async fn dismiss(self) {
         if let Some(running) = self.running {
             running.process.dismiss().await;
         }
     }
 
-    pub(super) fn start(&mut self) -> Result<&mut Running, Failure> {
+    fn start(&mut self) -> Result<&mut Running, Failure> {
         if let Some(running) = self.running.take() {
             return Ok(self.running.insert(running));
         }

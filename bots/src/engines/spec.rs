@@ -1,6 +1,5 @@
 //! An engine and its times, as the command line gives them.
 
-use std::ffi::OsStr;
 use std::fmt;
 use std::path::PathBuf;
 use std::process::Command;
@@ -12,6 +11,7 @@ use connect4_bots_common::arguments::duration;
 use connect4_engine::Level;
 
 const KAGGLE_ADAPTER: &str = include_str!("kaggle.py");
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 /// An engine may be a stranger's, and has no use for these. A store's URL can hold a password.
 const SECRETS: [&str; 3] = ["CONNECT4_BOT_KEY", "CONNECT4_ADMIN_TOKEN", "CONNECT4_STORE"];
 
@@ -40,12 +40,14 @@ pub(crate) struct Timing {
 
 impl Source {
     pub(super) fn command(&self) -> Command {
-        let (program, arguments): (_, &[&OsStr]) = match self {
-            Self::Kaggle(file) => ("python3", &[KAGGLE_ADAPTER.as_ref(), file.as_ref()]),
-            Self::Shell(line) => ("/bin/sh", &[line.as_ref()]),
+        let mut command = match self {
+            Self::Kaggle(file) => {
+                let mut python = Command::new(PYTHON);
+                python.args(["-c", KAGGLE_ADAPTER]).arg(file);
+                python
+            }
+            Self::Shell(line) => shell(line),
         };
-        let mut command = Command::new(program);
-        command.arg("-c").args(arguments);
         // Python holds back what it prints to a pipe, which would make a sound engine hang.
         command.env("PYTHONUNBUFFERED", "1");
         for secret in SECRETS {
@@ -53,6 +55,21 @@ impl Source {
         }
         command
     }
+}
+
+#[cfg(unix)]
+fn shell(line: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", line]);
+    shell
+}
+
+#[cfg(windows)]
+fn shell(line: &str) -> Command {
+    use std::os::windows::process::CommandExt;
+    let mut shell = Command::new("cmd");
+    shell.arg("/C").raw_arg(line);
+    shell
 }
 
 impl FromStr for Spec {
