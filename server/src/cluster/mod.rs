@@ -5,12 +5,12 @@ pub(crate) mod postgres;
 mod solo;
 
 use std::any::Any;
-
 use std::time::Duration;
 
 use async_trait::async_trait;
 use connect4_protocol::{ChatLine, RoomCode, Status, TimeControl};
 use jiff::Timestamp;
+use tokio::time::Instant;
 
 pub(crate) use self::solo::Solo;
 use crate::domain::event::Crowd;
@@ -25,11 +25,12 @@ pub(crate) const LEASE: Duration = Duration::from_secs(3);
 pub(crate) const SERVICE_TIME_HEADER: &str = "connect4-service-time";
 
 /// All parts of a cluster. Whoever needs only one is given it as that.
-pub(crate) trait Cluster: News + Roll + Directory + Crowds + Nodes + Eras {}
+pub(crate) trait Cluster: News + Directory + Crowds + Nodes {}
 
-impl<T: News + Roll + Directory + Crowds + Nodes + Eras> Cluster for T {}
+impl<T: News + Directory + Crowds + Nodes> Cluster for T {}
 
-/// Word of what happens in rooms. It can be lost, so nothing that is stored depends on it.
+/// What keeps the live rooms of all nodes in step: who is in them, and word of what happens there.
+/// Word can be lost, so nothing that is stored depends on it.
 #[async_trait]
 pub(crate) trait News: Send + Sync {
     /// Tells the other nodes that have someone in the room.
@@ -40,11 +41,7 @@ pub(crate) trait News: Send + Sync {
 
     /// Waits for the next word from another node.
     async fn receive(&self) -> Item;
-}
 
-/// Who is in which room.
-#[async_trait]
-pub(crate) trait Roll: Send + Sync {
     /// Replaces what this node says of a room.
     fn announce(&self, code: RoomCode, announcement: Announcement);
 
@@ -57,6 +54,10 @@ pub(crate) trait Roll: Send + Sync {
         code: RoomCode,
         now: ServiceTime,
     ) -> Result<Option<Elsewhere>, StoreError>;
+
+    /// Which history of the store this node has reached. A request that is made after this call is
+    /// served in that era or in a later one.
+    fn era(&self) -> Era;
 }
 
 /// The public rooms that have a player in them.
@@ -97,12 +98,6 @@ pub(crate) trait Nodes: Send + Sync {
 
     /// Ends this node's part, once its sockets have closed.
     async fn retire(&self) -> Result<(), StoreError>;
-}
-
-/// Which history of the store this node has reached.
-pub(crate) trait Eras: Send + Sync {
-    /// A request that is made after this call is served in that era or in a later one.
-    fn present(&self) -> Era;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -169,6 +164,7 @@ pub(crate) struct Pairing {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Elsewhere {
+    pub(crate) asked_at: Instant,
     /// Absent if the store no longer has the room.
     pub(crate) progress: Option<Progress>,
     /// Who is in the room on other nodes. Someone who is connected to a node that is late with its

@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 
 use super::{
-    Announcement, Census, Change, Crowds, Directory, Elsewhere, Entry, Eras, Item, News, Nodes,
-    Pairing, Place, Roll, Seek, Want,
+    Announcement, Census, Change, Crowds, Directory, Elsewhere, Entry, Item, News, Nodes, Pairing,
+    Place, Seek, Want,
 };
 use crate::domain::event::Crowd;
 use crate::domain::time::ServiceTime;
@@ -25,13 +25,6 @@ struct Index {
     by_seek: BTreeSet<(Seek, RoomCode)>,
 }
 
-/// No other file can take the place of one that is open.
-impl Eras for Solo {
-    fn present(&self) -> Era {
-        Era::default()
-    }
-}
-
 #[async_trait]
 impl News for Solo {
     fn send(&self, _: RoomCode, _: Change) {}
@@ -43,10 +36,7 @@ impl News for Solo {
     async fn receive(&self) -> Item {
         std::future::pending().await
     }
-}
 
-#[async_trait]
-impl Roll for Solo {
     fn announce(&self, code: RoomCode, Announcement { entry, .. }: Announcement) {
         let Index { entries, by_place, by_seek } = &mut *self.0.lock();
         let is_listed = entry != Entry::default();
@@ -72,6 +62,11 @@ impl Roll for Solo {
         _: ServiceTime,
     ) -> Result<Option<Elsewhere>, StoreError> {
         Ok(None)
+    }
+
+    /// No other file can take the place of one that is open.
+    fn era(&self) -> Era {
+        Era::default()
     }
 }
 

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use connect4_protocol::{ErrorReply, RoomCode};
 use jiff::Timestamp;
-use tokio::time::Instant;
 
 use super::alarms::Alarms;
 use super::departures::Departures;
@@ -46,12 +45,6 @@ pub(super) struct Loaded {
     pub(super) conversation: Option<Conversation>,
 }
 
-/// What the other nodes said of a room, and when they were asked.
-pub(super) struct Report {
-    pub(super) elsewhere: Elsewhere,
-    pub(super) asked_at: Instant,
-}
-
 impl RoomContext {
     /// `heard` is how many lines of chat the caller has. A failed load is an error, never `None`.
     pub(super) async fn load(
@@ -70,11 +63,11 @@ impl RoomContext {
         self.health.ask(load).await
     }
 
-    pub(super) async fn ask_elsewhere(&self, code: RoomCode) -> Result<Option<Report>, ErrorReply> {
-        let asked_at = Instant::now();
-        let elsewhere =
-            self.health.ask_to_read(self.cluster.elsewhere(code, self.clock.now())).await?;
-        Ok(elsewhere.map(|elsewhere| Report { elsewhere, asked_at }))
+    pub(super) async fn ask_elsewhere(
+        &self,
+        code: RoomCode,
+    ) -> Result<Option<Elsewhere>, ErrorReply> {
+        self.health.ask_to_read(self.cluster.elsewhere(code, self.clock.now())).await
     }
 
     async fn load_chat(

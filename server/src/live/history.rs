@@ -7,13 +7,13 @@ use connect4_protocol::ErrorReply;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::{Health, ServiceClock};
-use crate::cluster::Eras;
+use crate::cluster::News;
 use crate::domain::time::ServiceTime;
 use crate::store::{Era, StoreError};
 use crate::ws::Outbox;
 
 pub(crate) struct History {
-    eras: Arc<dyn Eras>,
+    news: Arc<dyn News>,
     clock: Arc<ServiceClock>,
     health: Arc<Health>,
     /// The latest era in which service time is known to have been read.
@@ -22,19 +22,19 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(super) fn new(eras: Arc<dyn Eras>, clock: Arc<ServiceClock>, health: Arc<Health>) -> Self {
+    pub(super) fn new(news: Arc<dyn News>, clock: Arc<ServiceClock>, health: Arc<Health>) -> Self {
         let (timed_in, timing) = Default::default();
-        Self { eras, clock, health, timed_in, timing }
+        Self { news, clock, health, timed_in, timing }
     }
 
     pub(crate) fn is_present(&self, era: Era) -> bool {
-        self.eras.present() == era
+        self.news.era() == era
     }
 
     /// The era to read in. Service time has been read in it first, since it may have gone back
     /// too, and the old time would end games and events early.
     pub(crate) async fn present(&self) -> Result<Era, ErrorReply> {
-        let era = self.eras.present();
+        let era = self.news.era();
         if self.timed_in.load(Ordering::Acquire) == era.0 {
             return Ok(era);
         }
@@ -43,7 +43,7 @@ impl History {
 
     async fn read_time(&self) -> Result<Era, StoreError> {
         let _only_reader = self.timing.lock().await;
-        let era = self.eras.present();
+        let era = self.news.era();
         if self.timed_in.load(Ordering::Acquire) != era.0 {
             // A failover too quick to fail a heartbeat is an outage too, and is charged to nobody.
             if self.clock.dropped_since().is_none() {

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use tokio::time::Instant;
 
-use super::context::{Report, RoomContext};
+use super::context::RoomContext;
 use super::player::PlayerSocket;
 use super::spectators::Spectators;
-use crate::cluster::{Entry, LEASE, Place, Seek, Want};
+use crate::cluster::{Elsewhere, Entry, LEASE, Place, Seek, Want};
 use crate::domain::room::{Attendance, Moment, Person, Presence, Room};
 use crate::domain::time::{ServiceTime, Span};
 use crate::ws::Outbox;
@@ -46,9 +46,9 @@ impl Members {
     }
 
     /// Answers can come out of order, and the one that was asked for last counts.
-    pub(super) fn hear(&mut self, report: &Report) {
+    pub(super) fn hear(&mut self, report: &Elsewhere) {
         if self.elsewhere.as_deref().is_none_or(|&(_, asked_at)| asked_at <= report.asked_at) {
-            self.elsewhere = Some(Box::new((report.elsewhere.presence, report.asked_at)));
+            self.elsewhere = Some(Box::new((report.presence, report.asked_at)));
         }
     }
 
@@ -149,8 +149,8 @@ impl Members {
         if !room.access().is_listed() || self.players.is_empty() {
             return Entry::default();
         }
-        let is_at_front = self.players.iter().any(PlayerSocket::has_front_place);
-        let pool = || self.players.iter().find_map(|player| player.standing()?.pool());
+        let is_at_front = self.players.iter().any(|player| player.has_front_place);
+        let pool = || self.players.iter().find_map(|player| player.standing.as_ref()?.pool());
         let seek = room.is_seeking().then(|| Seek {
             want: Want { clock: room.time_control(), pool: pool() },
             since: room.opened_at(),

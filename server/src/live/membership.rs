@@ -7,7 +7,7 @@ use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name, RoomCod
 use super::LiveRoom;
 use super::state::Role;
 use crate::domain::conversation::Line;
-use crate::domain::room::{Command, Person, TokenHash};
+use crate::domain::room::{Command, Person, Refusal, TokenHash};
 use crate::ws::Outbox;
 
 /// Dropping it leaves the room, whatever ends the socket's task.
@@ -27,7 +27,12 @@ impl Membership {
     }
 
     pub(crate) async fn rename(&self, name: &Name) -> Result<(), ErrorReply> {
-        self.room.rename(self.person()?, name).await
+        let person = self.person()?;
+        if self.room.read(|live| live.room().hosting().is_some()) {
+            return Err(Refusal::NotInAnEvent.into());
+        }
+        let is_typed = !self.room.rules().generates_names;
+        self.room.edit(|room, _| room.rename(person, name).filter(|_| is_typed)).await
     }
 
     /// How many sockets on this node are in the room.
@@ -60,9 +65,12 @@ impl Membership {
         Ok(())
     }
 
-    pub(super) fn is_shut_out(&self) -> bool {
-        let Role::Player(person) = self.role else { return false };
-        self.room.read(|live| live.room().has_ended_token(person, || self.token))
+    /// False once the room has closed, the seat has been erased or its token has ended.
+    pub(super) fn lasts(&self) -> bool {
+        self.room.read(|live| {
+            let is_shut_out = |person| live.room().has_ended_token(person, || self.token);
+            live.keeps(self.role) && !matches!(self.role, Role::Player(it) if is_shut_out(it))
+        })
     }
 
     fn person(&self) -> Result<Person, ErrorReply> {
@@ -71,13 +79,6 @@ impl Membership {
             Role::Spectator { .. } => {
                 Err(ErrorReply::new(ErrorCode::NotAPlayer, "Spectators cannot do that."))
             }
-        }
-    }
-
-    /// Sends a spectator whatever is still on its way to it.
-    pub(super) fn catch_up(&self) {
-        if let Role::Spectator { .. } = self.role {
-            self.room.update(|live| live.flush_feed(self.role));
         }
     }
 }

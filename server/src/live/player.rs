@@ -27,8 +27,8 @@ pub(super) struct PlayerSocket {
     /// The seat in the last `joined` that it was sent.
     told_seat: Option<Seat>,
     /// Absent in a private room, and for a visitor who is free of the limits.
-    standing: Option<Arc<dyn Standing>>,
-    has_front_place: bool,
+    pub(super) standing: Option<Arc<dyn Standing>>,
+    pub(super) has_front_place: bool,
     /// Whether its conduct in a quick match is still to be recorded.
     is_on_trial: bool,
 }
@@ -58,14 +58,6 @@ impl PlayerSocket {
 
     pub(super) fn is_shut_out_of(&self, room: &Room) -> bool {
         room.has_ended_token(self.person, || TokenHash::of(&self.token))
-    }
-
-    pub(super) fn has_front_place(&self) -> bool {
-        self.has_front_place
-    }
-
-    pub(super) fn standing(&self) -> Option<&dyn Standing> {
-        self.standing.as_deref()
     }
 
     /// Sends `state`, after a `joined` if the socket's seat is new to it.

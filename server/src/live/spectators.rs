@@ -61,12 +61,6 @@ impl Spectators {
         self.0.iter().flat_map(|feed| &feed.spectators).map(|(_, it)| &it.outbox)
     }
 
-    /// Sends everyone a last frame, and lets them go.
-    pub(super) fn dismiss(&mut self, farewell: &Frame) {
-        let spectators = self.0.take().into_iter().flat_map(|feed| feed.spectators);
-        spectators.for_each(|(_, spectator)| spectator.outbox.send(farewell));
-    }
-
     /// Returns true if the caller must now see to it that [`serve_some`](Self::serve_some) is
     /// called until it is done.
     pub(super) fn post(&mut self, frame: Frame) -> bool {

@@ -73,9 +73,7 @@ impl Visitor {
 
     /// Whether its player has a seat in the room, on whatever device.
     pub(crate) fn has_seat_in(&self, room: &LiveRoom) -> bool {
-        self.identity
-            .as_ref()
-            .is_some_and(|identity| room.person_of(identity.key.player()).is_some())
+        self.identity().is_some_and(|identity| room.person_of(identity.key.player()).is_some())
     }
 
     /// Opens a room under a fresh code.
@@ -223,14 +221,16 @@ impl Visitor {
 
     /// Sends a spectator whatever is still on its way to it.
     pub(crate) fn catch_up(&self) {
-        self.membership.iter().for_each(Membership::catch_up);
+        if let Some(Membership { room, role: role @ Role::Spectator { .. }, .. }) = &self.membership
+        {
+            room.update(|live| live.flush_feed(*role));
+        }
     }
 
     pub(crate) fn membership(&self) -> Result<&Membership, ErrorReply> {
         let outside =
             || ErrorReply::new(ErrorCode::NotInRoom, "Create, join or watch a room first.");
-        let membership = self.membership.as_ref().filter(|it| !it.is_shut_out());
-        membership.filter(|it| it.room.read(|live| live.keeps(it.role))).ok_or_else(outside)
+        self.membership.as_ref().filter(|it| it.lasts()).ok_or_else(outside)
     }
 
     /// The room in which this socket holds a seat.

@@ -11,7 +11,7 @@ use tokio::sync::mpsc;
 
 use super::announcer::Announcer;
 use super::notifier::Notifier;
-use crate::cluster::{Census, Change, Elsewhere, Eras, Item, News};
+use crate::cluster::{Announcement, Census, Change, Elsewhere, Item, News};
 use crate::domain::time::ServiceTime;
 use crate::store::batch::Batcher;
 use crate::store::postgres::link::Link;
@@ -81,10 +81,24 @@ impl News for Node {
         // The node itself holds a sender, so the channel never closes.
         self.inbox.lock().await.recv().await.unwrap_or(Item::Everything)
     }
-}
 
-impl Eras for Node {
-    fn present(&self) -> Era {
+    fn announce(&self, code: RoomCode, announcement: Announcement) {
+        self.announcer.announce(code, announcement);
+    }
+
+    async fn flush(&self) -> Result<(), StoreError> {
+        self.announcer.flush().await
+    }
+
+    async fn elsewhere(
+        &self,
+        code: RoomCode,
+        now: ServiceTime,
+    ) -> Result<Option<Elsewhere>, StoreError> {
+        self.lookups.submit((code, now)).await.map(Some)
+    }
+
+    fn era(&self) -> Era {
         self.reader.database.era()
     }
 }

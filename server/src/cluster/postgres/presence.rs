@@ -4,37 +4,18 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use connect4_protocol::RoomCode;
+use tokio::time::Instant;
 use tokio_postgres::Row;
 
-use super::node::{LATE, Node};
-use crate::cluster::{Announcement, Elsewhere, LEASE, Progress, Roll};
+use super::node::LATE;
+use crate::cluster::{Elsewhere, LEASE, Progress};
 use crate::domain::room::{Attendance, Presence};
 use crate::domain::time::{ServiceTime, Span};
 use crate::store::StoreError;
 use crate::store::batch::Answers;
 use crate::store::postgres::link::Link;
 use crate::store::postgres::{code_in, column};
-
-#[async_trait]
-impl Roll for Node {
-    fn announce(&self, code: RoomCode, announcement: Announcement) {
-        self.announcer.announce(code, announcement);
-    }
-
-    async fn flush(&self) -> Result<(), StoreError> {
-        self.announcer.flush().await
-    }
-
-    async fn elsewhere(
-        &self,
-        code: RoomCode,
-        now: ServiceTime,
-    ) -> Result<Option<Elsewhere>, StoreError> {
-        self.lookups.submit((code, now)).await.map(Some)
-    }
-}
 
 pub(super) async fn look_up(
     link: Arc<Link>,
@@ -50,6 +31,7 @@ pub(super) async fn look_up(
             FROM connect4.presence WHERE room = code AND node <> $1 OFFSET 0
         ) AS others ON true
         WHERE code = ANY ($2)";
+    let asked_at = Instant::now();
     let rows = link.query(SQL, &[&own_id, &column(&asked, |(code, _)| code.as_str())]).await?;
     let mut by_room: HashMap<Option<RoomCode>, Vec<Row>> = HashMap::new();
     for row in rows {
@@ -61,7 +43,7 @@ pub(super) async fn look_up(
             rows.iter().filter_map(|row| presence(row, now, return_time).transpose());
         let on_each_node: Vec<Presence> = on_each_node.collect::<Result<_, _>>()?;
         let presence = on_each_node.into_iter().reduce(Presence::with);
-        Ok(Elsewhere { progress: rows.first().map(progress).transpose()?, presence })
+        Ok(Elsewhere { asked_at, progress: rows.first().map(progress).transpose()?, presence })
     };
     Ok(asked.iter().map(answer).collect())
 }

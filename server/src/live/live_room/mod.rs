@@ -13,10 +13,10 @@ use connect4_protocol::{ErrorReply, RoomCode, State};
 use parking_lot::Mutex;
 use tokio::sync::MutexGuard;
 
-use super::context::{Loaded, Report, RoomContext};
+use super::context::{Loaded, RoomContext};
 use super::slots::Slot;
 use super::state::LiveState;
-use crate::cluster::Change;
+use crate::cluster::{Change, Elsewhere};
 use crate::domain::conversation::{Conversation, Line};
 use crate::domain::room::{Action, Command, Moment, Person, Refusal, Room, TokenHash};
 use crate::store::{Commit, Era, Write};
@@ -250,7 +250,7 @@ impl LiveRoom {
     pub(super) fn fill(
         slot: &Arc<Slot<Self>>,
         loaded: Loaded,
-        report: Option<Report>,
+        report: Option<Elsewhere>,
         era: Era,
     ) -> Arc<Self> {
         let mut live = LiveState::new(slot.code, loaded, slot.context());

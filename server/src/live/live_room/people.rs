@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ErrorReply, HeldSeat, Name};
+use connect4_protocol::{ErrorReply, HeldSeat};
 
 use super::LiveRoom;
 use crate::domain::player::{Identity, PlayerId};
-use crate::domain::room::{Moment, Person, Refusal, Room, Rules, TokenHash};
+use crate::domain::room::{Moment, Person, Room, Rules, TokenHash};
 use crate::live::state::LiveState;
 use crate::store::{GAMES_PER_WRITE, Rewrite};
 
@@ -62,20 +62,6 @@ impl LiveRoom {
             self.give_games(person, player, last_given).await?;
         }
         Ok(())
-    }
-
-    pub(in crate::live) async fn rename(
-        self: &Arc<Self>,
-        person: Person,
-        name: &Name,
-    ) -> Result<(), ErrorReply> {
-        if self.read(|live| live.room().hosting().is_some()) {
-            return Err(Refusal::NotInAnEvent.into());
-        }
-        self.edit(|room, moment| {
-            room.rename(person, name).filter(|_| !moment.rules.generates_names)
-        })
-        .await
     }
 
     /// The lines go first, since afterwards nothing leads from the player to this room.

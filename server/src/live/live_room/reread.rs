@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 use connect4_protocol::ErrorReply;
 
 use super::{ChangeLock, LiveRoom};
-use crate::cluster::Change;
-use crate::live::context::{Loaded, Report};
+use crate::cluster::{Change, Elsewhere};
+use crate::live::context::Loaded;
 use crate::store::Era;
 
 /// Flags for the rereads that are waiting for the change lock.
@@ -54,11 +54,11 @@ impl LiveRoom {
     async fn take_in(
         self: &Arc<Self>,
         _: &ChangeLock<'_>,
-        report: Option<Report>,
+        report: Option<Elsewhere>,
     ) -> Result<(), ErrorReply> {
         let (version, heard) = self.read(|it| (it.room().version(), it.conversation().said()));
         let is_behind = report.as_ref().is_some_and(|report| {
-            report.elsewhere.progress.is_none_or(|it| it.version > version || it.said > heard)
+            report.progress.is_none_or(|it| it.version > version || it.said > heard)
         });
         let stored = if is_behind || self.is_in_doubt() {
             self.state.lock().doubt(None);

@@ -110,11 +110,7 @@ impl LiveState {
     /// Brings everyone up to date with whatever has changed: the sockets here, the other nodes and
     /// the alarms. Says whether a state went out.
     pub(super) fn publish(&mut self, context: &RoomContext) -> bool {
-        self.dismiss_shut_out();
-        if self.room.is_closed() {
-            self.dismiss_everyone();
-        }
-        self.dismiss_erased(context);
+        self.dismiss(context);
         let came_or_went = self.members.take_attendance(context);
         if came_or_went && self.members.players.is_empty() && self.room.status() == Status::Playing
         {
@@ -196,7 +192,7 @@ impl LiveState {
 
     /// An alarm that is early only leads to a later one, so most moves need not move it.
     fn set_alarm(&mut self, context: &RoomContext, moment: &Moment) {
-        let has_standing = || self.members.players.iter().any(|it| it.standing().is_some());
+        let has_standing = || self.members.players.iter().any(|it| it.standing.is_some());
         let wanted = if self.room.is_seeking() && has_standing() {
             Some(moment.now + POOL_CHECK)
         } else {

@@ -116,27 +116,24 @@ impl LiveState {
         }
     }
 
-    /// Sends the sockets of an erased seat the result, and lets them go.
-    pub(super) fn dismiss_erased(&mut self, context: &RoomContext) {
-        if !self.members.players.iter().any(|player| self.room.is_erased(player.person)) {
+    /// Lets the sockets go whose token has ended, whose room has closed or whose seat is erased.
+    /// The last of these are sent the result first.
+    pub(super) fn dismiss(&mut self, context: &RoomContext) {
+        let is_closed = self.room.is_closed();
+        let players = &mut self.members.players;
+        for player in players.extract_if(.., |it| is_closed || it.is_shut_out_of(&self.room)) {
+            player.outbox.reply(&ServerMessage::Left);
+        }
+        if is_closed {
+            let left = Frame::new(&ServerMessage::Left);
+            std::mem::take(&mut self.members.spectators).outboxes().for_each(|it| it.send(&left));
+        }
+        if !players.iter().any(|player| self.room.is_erased(player.person)) {
             return;
         }
         let (room, state) = (&self.room, Frame::new(&ServerMessage::State(self.state(context))));
         for mut player in self.members.players.extract_if(.., |it| room.is_erased(it.person)) {
             player.send_state(self.code, room, &state);
-            player.outbox.send(&Frame::new(&ServerMessage::Left));
-        }
-    }
-
-    pub(super) fn dismiss_everyone(&mut self) {
-        let left = Frame::new(&ServerMessage::Left);
-        self.members.players.drain(..).for_each(|player| player.outbox.send(&left));
-        self.members.spectators.dismiss(&left);
-    }
-
-    /// Lets the sockets go whose token has ended with their player's keys.
-    pub(super) fn dismiss_shut_out(&mut self) {
-        for player in self.members.players.extract_if(.., |it| it.is_shut_out_of(&self.room)) {
             player.outbox.reply(&ServerMessage::Left);
         }
     }
