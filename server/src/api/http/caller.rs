@@ -24,7 +24,7 @@ pub(super) struct Caller {
     pub(super) connection: Arc<ConnectionTicket>,
     /// The secret in its `Authorization` header.
     pub(super) bearer: Option<Token>,
-    path: Vec<String>,
+    pub(super) path: Vec<String>,
     workshop: Arc<Workshop>,
 }
 

@@ -11,19 +11,19 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use connect4_client::{File, template};
 
-use super::api;
+use super::api::{no_route, wrong_method};
 use super::caller::Caller;
 use super::delivery::{Framing, deliver, deliver_with, guard};
 use super::error::HttpError;
-use super::preview::{Preview, event_tags};
+use super::preview::{event_tags, game_tags};
 use crate::api::app::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/r/{room}", get(room))
         .route("/r/{room}/", get(room))
-        .route("/r/{room}/{game}", get(replay))
-        .route("/r/{room}/{game}/", get(replay))
+        .route("/r/{room}/{game}", get(room))
+        .route("/r/{room}/{game}/", get(room))
         .route("/embed/{room}", get(embed))
         .route("/embed/{room}/", get(embed))
         .route("/embed/{room}/{game}", get(embed))
@@ -34,38 +34,17 @@ pub(super) fn routes() -> Router<Arc<App>> {
 }
 
 async fn room(caller: Caller, request: HeaderMap) -> Response {
-    let found = caller.room().await.map(Preview::of_room);
-    game_page(&template::ROOM, found, &caller.app, &request)
-}
-
-async fn replay(caller: Caller, request: HeaderMap) -> Response {
-    if caller.game_segment().is_empty() {
-        return room(caller, request).await;
-    }
-    let found = caller.game().await.map(Preview::of_game);
-    game_page(&template::REPLAY, found, &caller.app, &request)
+    let page = if caller.game_segment().is_empty() { &template::ROOM } else { &template::REPLAY };
+    lookup_page(page, game_tags(&caller, &request).await, &caller.app, &request)
 }
 
 async fn embed(caller: Caller, request: HeaderMap) -> Response {
-    let found = match caller.game_segment() {
-        "" => caller.room().await.map(Preview::of_room),
-        _ => caller.game().await.map(Preview::of_game),
-    };
-    game_page(&template::EMBED, found, &caller.app, &request)
+    lookup_page(&template::EMBED, game_tags(&caller, &request).await, &caller.app, &request)
 }
 
 async fn event(caller: Caller, request: HeaderMap) -> Response {
     let tags = caller.snapshot().await.map(|event| event_tags(&event.view));
     lookup_page(&template::EVENT, tags, &caller.app, &request)
-}
-
-fn game_page(
-    page: &'static File,
-    found: Result<Preview, HttpError>,
-    app: &App,
-    request: &HeaderMap,
-) -> Response {
-    lookup_page(page, found.map(|preview| preview.tags(&app.site, request)), app, request)
 }
 
 /// Only a lookup that finds nothing makes a link unknown. After one that fails, the page keeps trying.
@@ -94,19 +73,13 @@ async fn fixed_file(
     request: HeaderMap,
 ) -> Response {
     let file = connect4_client::file(uri.path());
-    match (file, matches!(method, Method::GET | Method::HEAD)) {
-        (Some(_), false) => ([(ALLOW, "GET,HEAD")], api::wrong_method().await).into_response(),
-        (None, false) => api::no_route().await.into_response(),
-        // A module or a stylesheet comes under its page's policy. A worker has its own.
-        (Some(file), true) if file.immutable && !uri.path().ends_with("worker.js") => {
-            deliver(file, StatusCode::OK, &request)
-        }
-        (Some(file), true) => {
-            guard(deliver(file, StatusCode::OK, &request), Framing::Nobody, &app.site, &request)
-        }
-        (None, true) => {
-            let page = deliver(&template::MISSING, StatusCode::NOT_FOUND, &request);
-            guard(page, Framing::Nobody, &app.site, &request)
-        }
-    }
+    let response = match (file, matches!(method, Method::GET | Method::HEAD)) {
+        (Some(_), false) => return ([(ALLOW, "GET,HEAD")], wrong_method().await).into_response(),
+        (None, false) => return no_route().await.into_response(),
+        (Some(file), true) => deliver(file, StatusCode::OK, &request),
+        (None, true) => deliver(&template::MISSING, StatusCode::NOT_FOUND, &request),
+    };
+    // A module or a stylesheet comes under its page's policy. A worker has its own.
+    let is_part = file.is_some_and(|file| file.immutable) && !uri.path().ends_with("worker.js");
+    if is_part { response } else { guard(response, Framing::Nobody, &app.site, &request) }
 }

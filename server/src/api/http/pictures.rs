@@ -21,29 +21,17 @@ struct Position {
     ply: Option<usize>,
 }
 
-pub(super) async fn of_room(
+/// Shows the finished game if the path names one, and otherwise the room.
+pub(super) async fn picture(
     caller: Caller,
     uri: Uri,
     request: HeaderMap,
 ) -> Result<Response, HttpError> {
-    answer(caller.room().await?.into(), &caller, &uri, &request).await
-}
-
-pub(super) async fn of_game(
-    caller: Caller,
-    uri: Uri,
-    request: HeaderMap,
-) -> Result<Response, HttpError> {
-    answer(caller.game().await?.into(), &caller, &uri, &request).await
-}
-
-async fn answer(
-    subject: Subject,
-    caller: &Caller,
-    uri: &Uri,
-    request: &HeaderMap,
-) -> Result<Response, HttpError> {
-    let subject = at_asked_ply(subject, uri).ok_or_else(|| {
+    let subject = match caller.path.get(1) {
+        Some(_) => caller.game().await?.into(),
+        None => caller.room().await?.into(),
+    };
+    let subject = at_asked_ply(subject, &uri).ok_or_else(|| {
         HttpError::bad_request("`ply` must be a number from 0 to that of the discs played.")
     })?;
     let (format, content_type) = match uri.path().ends_with(".svg") {
@@ -60,7 +48,7 @@ async fn answer(
     let etag = format!("\"{:x}-{:08x}\"", picture.len(), crc32fast::hash(&picture));
     // Even a finished game changes, when a name in it is erased.
     let cache = [(CACHE_CONTROL, "no-cache"), (ETAG, &etag)];
-    if is_cached(&etag, request) {
+    if is_cached(&etag, &request) {
         return Ok((StatusCode::NOT_MODIFIED, cache).into_response());
     }
     let content = [(CONTENT_TYPE, content_type), (CONTENT_SECURITY_POLICY, POLICY)];

@@ -3,40 +3,32 @@
 use axum::http::HeaderMap;
 use axum::http::header::HOST;
 use connect4_protocol::event::{EventStatus, EventView};
-use connect4_protocol::{FinishedGame, State};
 
+use super::caller::Caller;
+use super::error::HttpError;
 use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
 use crate::features::pictures::{HEIGHT, Subject, WIDTH, escape};
 
-pub(super) struct Preview {
-    subject: Subject,
-    picture_path: String,
-}
-
-impl Preview {
-    pub(super) fn of_room(state: State) -> Self {
-        Self { picture_path: format!("/api/rooms/{}/board.png", state.room), subject: state.into() }
-    }
-
-    pub(super) fn of_game(game: FinishedGame) -> Self {
-        let (room, number) = (game.room, game.game);
-        let picture_path = format!("/api/rooms/{room}/games/{number}/board.png");
-        Self { picture_path, subject: game.into() }
-    }
-
-    pub(super) fn tags(&self, site: &Site, request: &HeaderMap) -> String {
-        let caption = self.subject.caption();
-        let properties = [
-            ("title", self.subject.title()),
-            ("description", format!("{caption}.")),
-            ("image", origin(site, request) + &self.picture_path),
-            ("image:width", WIDTH.to_string()),
-            ("image:height", HEIGHT.to_string()),
-            ("image:alt", format!("A Connect Four board. {caption}.")),
-        ];
-        open_graph(properties) + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n"
-    }
+/// The tags of the finished game if the path names one, and otherwise of the room.
+pub(super) async fn game_tags(caller: &Caller, request: &HeaderMap) -> Result<String, HttpError> {
+    let (route, subject): (_, Subject) = if caller.game_segment().is_empty() {
+        let state = caller.room().await?;
+        (format!("/api/rooms/{}", state.room), state.into())
+    } else {
+        let game = caller.game().await?;
+        (format!("/api/rooms/{}/games/{}", game.room, game.game), game.into())
+    };
+    let caption = subject.caption();
+    let properties = [
+        ("title", subject.title()),
+        ("description", format!("{caption}.")),
+        ("image", format!("{}{route}/board.png", origin(&caller.app.site, request))),
+        ("image:width", WIDTH.to_string()),
+        ("image:height", HEIGHT.to_string()),
+        ("image:alt", format!("A Connect Four board. {caption}.")),
+    ];
+    Ok(open_graph(properties) + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n")
 }
 
 /// An event has no one board to picture, so its preview is words alone.
