@@ -33,7 +33,7 @@ use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
 use crate::store::{HealthStore, Location, Store};
 use crate::supervisor::Supervisor;
-use crate::ws::{Patience, Sockets};
+use crate::ws::Sockets;
 use crate::{runtime, tasks};
 
 /// Together they stay under the 10 s after which Docker and systemd units kill.
@@ -135,11 +135,10 @@ async fn assemble(
     let archive = Archive { games: store.clone(), rooms: rooms.clone(), health: health.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
-    let drop_after = Duration::from_secs(options.limits.stall_timeout_s.into());
-    let patience = Patience { ping_after: drop_after * 20 / 45, drop_after };
+    let patience = Duration::from_secs(options.limits.stall_timeout_s.into());
     supervisor.spawn("checks sockets", sockets.clone().keep_checking(patience));
     let open_files = open_files.try_into().unwrap_or(usize::MAX);
-    let limits = Arc::new(Limits::new(options.limits, open_files, metrics.clone()));
+    let limits = Arc::new(Limits::new(options.limits, open_files, &metrics));
     supervisor.spawn("forgets idle addresses", limits.clone().keep_forgetting_idle_addresses());
     let site = Site {
         listening_on,

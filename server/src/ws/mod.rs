@@ -9,6 +9,6 @@ mod registry;
 mod transport;
 
 pub(crate) use self::frame::Frame;
-pub(crate) use self::outbox::{Outbox, Patience};
+pub(crate) use self::outbox::Outbox;
 pub(crate) use self::reader::Reader;
 pub(crate) use self::registry::Sockets;

@@ -11,6 +11,7 @@ use connect4_protocol::ServerMessage;
 use parking_lot::Mutex;
 use socket2::SockRef;
 use tokio::net::tcp::OwnedWriteHalf;
+use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::backlog::Backlog;
@@ -49,13 +50,6 @@ enum Measuring {
 struct Stall {
     backlog: Backlog,
     progress_at: Instant,
-}
-
-/// How long a socket may be quiet.
-#[derive(Clone, Copy)]
-pub(crate) struct Patience {
-    pub(crate) ping_after: Duration,
-    pub(crate) drop_after: Duration,
 }
 
 impl Outbox {
@@ -107,18 +101,6 @@ impl Outbox {
         Duration::from_micros(self.round_trip.load(Ordering::Relaxed).into())
     }
 
-    pub(super) fn heard_pong(&self, payload: &[u8], now: Instant) {
-        let mut status = self.status.lock();
-        if let Measuring::Since(sent_at) = status.measuring {
-            // A client may answer only the last of several pings, and then nothing was measured.
-            if payload == MEASURING {
-                let micros = (now - sent_at).as_micros().try_into().unwrap_or(u32::MAX);
-                self.round_trip.store(micros, Ordering::Relaxed);
-            }
-            status.measuring = Measuring::DoneAt(now);
-        }
-    }
-
     /// Sends several frames, in one system call if the reader is keeping up.
     pub(crate) fn send_all<'a>(self: &Arc<Self>, frames: impl ExactSizeIterator<Item = &'a Frame>) {
         let status = &mut self.status.lock();
@@ -145,32 +127,46 @@ impl Outbox {
     }
 
     /// Notes a sign of life, and says whether the socket is still open.
-    pub(super) fn heard(&self, now: Instant) -> bool {
+    pub(super) fn heard(&self, message: &Message, now: Instant) -> bool {
         let mut status = self.status.lock();
+        if let (Message::Pong(payload), Measuring::Since(sent_at)) = (message, status.measuring) {
+            // A client may answer only the last of several pings, and then nothing was measured.
+            if payload == MEASURING {
+                let micros = (now - sent_at).as_micros().try_into().unwrap_or(u32::MAX);
+                self.round_trip.store(micros, Ordering::Relaxed);
+            }
+            status.measuring = Measuring::DoneAt(now);
+        }
         (status.heard_at, status.pinged) = (now, false);
         status.closed_at.is_none()
     }
 
-    pub(super) fn is_crowded(&self) -> bool {
-        self.status.lock().stall.as_ref().is_some_and(|stall| stall.backlog.is_crowded())
+    /// Holds a client's next message back while it is far behind with reading, or others wait.
+    pub(crate) async fn pace(&self) {
+        if self.status.lock().stall.as_ref().is_some_and(|stall| stall.backlog.is_crowded()) {
+            self.flush().await;
+        }
+        // Pipelined messages are read from a buffer, which by itself never yields.
+        tokio::task::coop::consume_budget().await;
     }
 
     /// Pings a silent socket, and drops one that is dead, not reading or slow to close.
-    pub(super) fn check(self: &Arc<Self>, now: Instant, patience: Patience) {
+    /// `patience` is how long it may be quiet.
+    pub(super) fn check(self: &Arc<Self>, now: Instant, patience: Duration) {
         let status = &mut *self.status.lock();
         let silent = now - status.heard_at;
         let stalled = status.stall.as_ref().map_or(Duration::ZERO, |it| now - it.progress_at);
         let lingers = status.closed_at.is_some_and(|closed_at| now - closed_at > CLOSING_TIME);
-        if lingers || silent.max(stalled) >= patience.drop_after {
+        if lingers || silent.max(stalled) >= patience {
             self.abort(status);
-        } else if silent >= patience.ping_after && !status.pinged {
+        } else if silent >= patience * 4 / 9 && !status.pinged {
             status.pinged = true;
             self.write(status, &Frame::ping(&[]));
         }
     }
 
     /// Waits until the backlog is out or the socket is lost.
-    pub(super) async fn flush(&self) {
+    async fn flush(&self) {
         while self.write_backlog() {
             if self.writer.writable().await.is_err() {
                 self.abort(&mut self.status.lock());

@@ -81,22 +81,16 @@ impl Reader {
     pub(crate) fn next(&mut self) -> impl Future<Output = Option<(Message, Instant)>> {
         let mut allowance = self.longest_message * WIRE_BYTES_PER_MESSAGE_BYTE;
         poll_fn(move |task| match self.read(&mut allowance, task) {
-            Ok(message) => Poll::Ready(self.note_arrival(message)),
+            Ok(message) => {
+                let now = Instant::now();
+                Poll::Ready(self.outbox.heard(&message, now).then_some((message, now)))
+            }
             Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Poll::Pending,
             Err(error) => {
                 self.explain(&error);
                 Poll::Ready(None)
             }
         })
-    }
-
-    /// Holds a client's next message back while it is far behind with reading, or others wait.
-    pub(crate) async fn pace(outbox: &Outbox) {
-        if outbox.is_crowded() {
-            outbox.flush().await;
-        }
-        // Pipelined messages are read from a buffer, which by itself never yields.
-        tokio::task::coop::consume_budget().await;
     }
 
     /// Sends what is left to send, and waits for the client to close its side.
@@ -119,14 +113,6 @@ impl Reader {
             Err(_) => {}
         }
         outcome
-    }
-
-    fn note_arrival(&self, message: Message) -> Option<(Message, Instant)> {
-        let now = Instant::now();
-        if let Message::Pong(payload) = &message {
-            self.outbox.heard_pong(payload, now);
-        }
-        self.outbox.heard(now).then_some((message, now))
     }
 
     /// tungstenite ends the stream on these without a word, which a browser would report as 1006.

@@ -8,7 +8,7 @@ use slab::Slab;
 use tokio::sync::Notify;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
-use super::outbox::{Outbox, Patience};
+use super::outbox::Outbox;
 
 /// Each check covers a quarter of the sockets, which spreads their pings over the second.
 const CHECKS_PER_ROUND: usize = 4;
@@ -43,7 +43,7 @@ impl Sockets {
         Registration { sockets: self, key: open.outboxes.insert(Arc::clone(outbox)) }
     }
 
-    pub(crate) async fn keep_checking(self: Arc<Self>, patience: Patience) {
+    pub(crate) async fn keep_checking(self: Arc<Self>, patience: Duration) {
         for share in (0..CHECKS_PER_ROUND).cycle() {
             tokio::time::sleep(ROUND / CHECKS_PER_ROUND as u32).await;
             for chunk in self.list(|key| key % CHECKS_PER_ROUND == share).chunks(256) {

@@ -16,12 +16,9 @@ pub(crate) struct Guess<'a> {
     source: Source,
     code: &'a str,
     token: Option<&'a Token>,
-    own: Option<&'a OwnGuesses>,
+    /// The socket's own allowance.
+    own: Option<&'a Mutex<Bucket>>,
 }
-
-/// One socket's.
-#[derive(Default)]
-pub(crate) struct OwnGuesses(Mutex<Bucket>);
 
 impl Limits {
     pub(crate) fn guess<'a>(&'a self, source: Source, code: &'a str) -> Guess<'a> {
@@ -30,7 +27,7 @@ impl Limits {
 }
 
 impl<'a> Guess<'a> {
-    pub(crate) fn by(self, own: &'a OwnGuesses) -> Self {
+    pub(crate) fn by(self, own: &'a Mutex<Bucket>) -> Self {
         Self { own: Some(own), ..self }
     }
 
@@ -52,7 +49,7 @@ impl<'a> Guess<'a> {
         let rate = self.limits.options.wrong_code_rate;
         self.limits.judge(self.source, |usage, now| {
             usage.wrong_codes.check(rate, now).map_err(by_the_address)?;
-            let own = self.own.map_or(Ok(()), |own| own.0.lock().check(part_of(rate), now));
+            let own = self.own.map_or(Ok(()), |own| own.lock().check(part_of(rate), now));
             own.map_err(by_the_socket)
         })
     }
@@ -69,7 +66,7 @@ impl<'a> Guess<'a> {
         self.limits.judge(self.source, |usage, now| {
             usage.tried_codes.once((code, token), || {
                 usage.wrong_codes.check(rate, now).map_err(by_the_address)?;
-                let own = self.own.map_or(Ok(()), |own| own.0.lock().take(part_of(rate), now));
+                let own = self.own.map_or(Ok(()), |own| own.lock().take(part_of(rate), now));
                 own.map_err(by_the_socket)?;
                 usage.wrong_codes.take(rate, now).map_err(by_the_address)
             })

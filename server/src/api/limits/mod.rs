@@ -21,18 +21,19 @@ mod wrong_keys;
 
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use axum::http::HeaderMap;
 use connect4_protocol::RoomCode;
 use dashmap::DashMap;
+use prometheus_client::metrics::gauge::Gauge;
 use tokio::sync::Semaphore;
 
-pub(crate) use self::guesses::{Guess, OwnGuesses};
+pub(crate) use self::guesses::Guess;
 pub(crate) use self::options::LimitOptions;
-pub(crate) use self::places::{ConnectionTicket, Opening};
+pub(crate) use self::places::{ConnectionTicket, Held};
 pub(crate) use self::rate::{Bucket, Rate};
 use self::recent::Recent;
 pub(crate) use self::refusal::rate_limited;
@@ -48,20 +49,17 @@ pub(crate) struct Limits {
     pub(crate) options: LimitOptions,
     max_sockets: usize,
     max_connections: usize,
-    connections: AtomicUsize,
-    sockets: AtomicUsize,
+    /// By [`Held`], here and for each address.
+    held: [Gauge; 3],
     /// Those that have been admitted, and may not be in the store's count yet.
     opening_rooms: AtomicU64,
     opening_events: AtomicU64,
     addresses: DashMap<IpAddr, Usage>,
-    metrics: Arc<Metrics>,
 }
 
 #[derive(Default)]
 struct Usage {
-    connections: usize,
-    sockets: usize,
-    requests_under_way: usize,
+    held: [usize; 3],
     /// It lasts while any request holds a turn or waits for one.
     turns: Weak<Semaphore>,
     front_places: usize,
@@ -91,7 +89,7 @@ struct Prepaid {
 }
 
 impl Limits {
-    pub(crate) fn new(options: LimitOptions, open_files: usize, metrics: Arc<Metrics>) -> Self {
+    pub(crate) fn new(options: LimitOptions, open_files: usize, metrics: &Metrics) -> Self {
         let max_connections = open_files.saturating_sub(FILES_OF_OUR_OWN);
         // Leaves room to serve pages, and to tell further sockets why they are refused.
         let max_sockets = options.max_sockets.min(max_connections - (max_connections / 8).min(500));
@@ -99,17 +97,16 @@ impl Limits {
             tracing::warn!(max_sockets, "a low open-file limit (ulimit -Hn) caps the sockets");
         }
         metrics.max_sockets.set(max_sockets.try_into().unwrap_or(i64::MAX));
-        let (connections, sockets, opening_rooms, opening_events, addresses) = Default::default();
+        let held = [Gauge::default(), metrics.sockets.clone(), Gauge::default()];
+        let (opening_rooms, opening_events, addresses) = Default::default();
         Self {
             options,
             max_sockets,
             max_connections,
-            connections,
-            sockets,
+            held,
             opening_rooms,
             opening_events,
             addresses,
-            metrics,
         }
     }
 
@@ -165,7 +162,7 @@ impl Usage {
             self.wrong_keys,
             self.walkouts,
         ];
-        self.connections + self.sockets + self.requests_under_way == 0
+        self.held == [0; 3]
             && self.entrants.is_empty()
             && self.turns.strong_count() == 0
             && buckets.iter().all(|bucket| bucket.is_full(now))

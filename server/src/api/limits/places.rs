@@ -18,17 +18,25 @@ use crate::domain::time::TRY_AGAIN;
 const DAYS_TO_SHARE_OUT: u64 = 100;
 const DAILY: Rate = Rate::per_seconds(1, 24 * 60 * 60);
 
-/// One TCP connection, counted until this is dropped.
-pub(crate) struct ConnectionTicket {
-    limits: Arc<Limits>,
-    source: Source,
-    pub(crate) peer: IpAddr,
+/// What is counted for as long as it is open or under way.
+#[derive(Clone, Copy)]
+pub(crate) enum Held {
+    Connection,
+    Socket,
+    /// Each holds a connection, and behind a proxy those are not counted by address.
+    Request,
 }
 
-/// One WebSocket, counted until this is dropped.
-pub(crate) struct SocketTicket<'a> {
-    limits: &'a Limits,
+/// One such thing, counted until this is dropped.
+pub(crate) struct Ticket {
+    limits: Arc<Limits>,
     source: Source,
+    kind: Held,
+}
+
+pub(crate) struct ConnectionTicket {
+    _ticket: Ticket,
+    pub(crate) peer: IpAddr,
 }
 
 /// The place of a room or an event that is being stored, so that many at once cannot pass the limit.
@@ -45,24 +53,38 @@ impl Limits {
         let LimitOptions { trusted_proxy, limit_exempt, .. } = &self.options;
         let uncounted = trusted_proxy.contains(peer) || limit_exempt.contains(peer);
         let source = if uncounted { Source::Exempt } else { Source::at(peer) };
-        let in_all = self.connections.fetch_add(1, Relaxed);
-        let held = self.with_usage(source, |usage| count_one_more(&mut usage.connections));
-        let ticket = ConnectionTicket { limits: Arc::clone(self), source, peer };
-        if held >= Some(self.options.connections_per_address()) {
-            return Err(rate_limited("Your address has too many connections open.", TRY_AGAIN));
-        }
-        check_open_place("connections", held, in_all, self.max_connections).map(|()| ticket)
+        Ok(ConnectionTicket { _ticket: self.admit(source, Held::Connection)?, peer })
     }
 
-    pub(crate) fn admit_socket(&self, source: Source) -> Result<SocketTicket<'_>, ErrorReply> {
-        let in_all = self.sockets.fetch_add(1, Relaxed);
-        self.metrics.sockets.inc();
-        let held = self.with_usage(source, |usage| count_one_more(&mut usage.sockets));
-        let ticket = SocketTicket { limits: self, source };
-        if held >= Some(self.options.sockets_per_address) {
-            return Err(rate_limited("Your address has too many sockets open.", TRY_AGAIN));
+    pub(crate) fn admit(
+        self: &Arc<Self>,
+        source: Source,
+        kind: Held,
+    ) -> Result<Ticket, ErrorReply> {
+        let connections = self.options.connections_per_address();
+        let (things, state, per_address, most) = match kind {
+            Held::Connection => ("connections", "open", connections, self.max_connections),
+            Held::Socket => ("sockets", "open", self.options.sockets_per_address, self.max_sockets),
+            Held::Request => ("requests", "under way", connections, usize::MAX),
+        };
+        let others = self.held[kind as usize].inc() as usize;
+        let held = self.with_usage(source, |usage| {
+            let held = &mut usage.held[kind as usize];
+            std::mem::replace(held, *held + 1)
+        });
+        let ticket = Ticket { limits: Arc::clone(self), source, kind };
+        if held >= Some(per_address) {
+            let cause = format!("Your address has too many {things} {state}.");
+            return Err(rate_limited(&cause, TRY_AGAIN));
         }
-        check_open_place("sockets", held, in_all, self.max_sockets).map(|()| ticket)
+        match most.saturating_sub(others) {
+            0 => Err(full_of(things, "can hold")),
+            // The last tenth goes only to addresses that hold fewer than are free.
+            free if free <= most.div_ceil(10) && held >= Some(free) => {
+                Err(short_of(things, TRY_AGAIN))
+            }
+            _ => Ok(ticket),
+        }
     }
 
     /// It counts for nothing until it is admitted.
@@ -80,7 +102,7 @@ impl Limits {
         let LimitOptions { max_rooms, room_rate, .. } = self.options;
         let taken = opening.count(stored);
         if taken >= max_rooms {
-            return Err(server_full("The server has as many rooms as it may keep.", TRY_AGAIN));
+            return Err(full_of("rooms", "may keep"));
         }
         self.check_may_store(source)?;
         self.judge(source, |usage, now| {
@@ -102,7 +124,7 @@ impl Limits {
         let opening = Opening { under_way: &self.opening_events, is_counted: false.into() };
         let taken = opening.count(active);
         if taken >= max_events {
-            return Err(server_full("The server has as many events as it may keep.", TRY_AGAIN));
+            return Err(full_of("events", "may keep"));
         }
         if stored_rooms >= self.options.max_rooms_for_events() {
             let cause = "The server has too many rooms to take another event.";
@@ -153,39 +175,10 @@ impl Drop for Opening<'_> {
     }
 }
 
-impl Drop for ConnectionTicket {
+impl Drop for Ticket {
     fn drop(&mut self) {
-        self.limits.connections.fetch_sub(1, Relaxed);
-        self.limits.with_usage(self.source, |usage| usage.connections -= 1);
-    }
-}
-
-impl Drop for SocketTicket<'_> {
-    fn drop(&mut self) {
-        self.limits.sockets.fetch_sub(1, Relaxed);
-        self.limits.metrics.sockets.dec();
-        self.limits.with_usage(self.source, |usage| usage.sockets -= 1);
-    }
-}
-
-/// Gives the count before.
-pub(super) fn count_one_more(count: &mut usize) -> usize {
-    std::mem::replace(count, *count + 1)
-}
-
-/// The last tenth goes only to addresses that hold fewer than are free.
-fn check_open_place(
-    things: &str,
-    held: Option<usize>,
-    taken: usize,
-    most: usize,
-) -> Result<(), ErrorReply> {
-    match most.saturating_sub(taken) {
-        0 => {
-            Err(server_full(&format!("The server has as many {things} as it can hold."), TRY_AGAIN))
-        }
-        free if free <= most.div_ceil(10) && held >= Some(free) => Err(short_of(things, TRY_AGAIN)),
-        _ => Ok(()),
+        self.limits.held[self.kind as usize].dec();
+        self.limits.with_usage(self.source, |usage| usage.held[self.kind as usize] -= 1);
     }
 }
 
@@ -203,6 +196,10 @@ pub(super) fn take_share(
     }
     let count = (free / DAYS_TO_SHARE_OUT).try_into().unwrap_or(u32::MAX);
     share.take(DAILY.with_count(count), now)
+}
+
+fn full_of(things: &str, limit: &str) -> ErrorReply {
+    server_full(&format!("The server has as many {things} as it {limit}."), TRY_AGAIN)
 }
 
 fn short_of(things: &str, wait: Duration) -> ErrorReply {

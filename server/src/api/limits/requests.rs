@@ -1,37 +1,26 @@
 //! The limit on an address's HTTP requests. Those past it wait in line, so that a neighbour's flood
 //! makes a page slow before it makes it fail.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use connect4_protocol::ErrorReply;
 use tokio::time::sleep;
 
-use super::places::count_one_more;
+use super::places::{Held, Ticket};
 use super::{Limits, Source, rate_limited};
-use crate::domain::time::TRY_AGAIN;
 
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 /// Refusing at once would let a flood go round as fast as it can.
 const PAUSE_BEFORE_REFUSAL: Duration = Duration::from_secs(1);
 
-/// One request, counted until this is dropped.
-pub(crate) struct RequestTicket<'a> {
-    limits: &'a Limits,
-    source: Source,
-}
-
 impl Limits {
     pub(crate) async fn admit_request(
-        &self,
+        self: &Arc<Self>,
         source: Source,
         price: u32,
-    ) -> Result<RequestTicket<'_>, ErrorReply> {
-        let held = self.with_usage(source, |usage| count_one_more(&mut usage.requests_under_way));
-        let ticket = RequestTicket { limits: self, source };
-        // Each holds a connection, and behind a proxy those are not counted by address.
-        if held >= Some(self.options.connections_per_address()) {
-            return Err(rate_limited("Your address has too many requests under way.", TRY_AGAIN));
-        }
+    ) -> Result<Ticket, ErrorReply> {
+        let ticket = self.admit(source, Held::Request)?;
         let rate = self.options.request_rate;
         let in_line = self.judge(source, |usage, now| {
             let turn = usage.requests.check(rate, now);
@@ -56,11 +45,5 @@ impl Limits {
     pub(crate) fn charge_for_request(&self, source: Source, price: u32) {
         let rate = self.options.request_rate;
         self.with_usage(source, |usage| usage.requests.charge(rate, price, Instant::now()));
-    }
-}
-
-impl Drop for RequestTicket<'_> {
-    fn drop(&mut self) {
-        self.limits.with_usage(self.source, |usage| usage.requests_under_way -= 1);
     }
 }

@@ -14,10 +14,8 @@ use crate::domain::time::TRY_AGAIN;
 const AT_ONCE: usize = 4;
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
 
-/// Held for as long as the work lasts.
-pub(crate) struct Turn {
-    _permit: Option<OwnedSemaphorePermit>,
-}
+/// Held for as long as the work lasts. A source that is free of the limits needs none.
+pub(crate) type Turn = Option<OwnedSemaphorePermit>;
 
 impl Limits {
     pub(crate) async fn take_turn(&self, source: Source) -> Result<Turn, ErrorReply> {
@@ -26,9 +24,8 @@ impl Limits {
             usage.turns = Arc::downgrade(&turns);
             turns
         });
-        let Some(turns) = turns else { return Ok(Turn { _permit: None }) };
+        let Some(turns) = turns else { return Ok(None) };
         let busy = |_| rate_limited("Your address has too many requests under way.", TRY_AGAIN);
-        let permit = timeout(LONGEST_WAIT, turns.acquire_owned()).await.map_err(busy)?;
-        Ok(Turn { _permit: permit.ok() })
+        Ok(timeout(LONGEST_WAIT, turns.acquire_owned()).await.map_err(busy)?.ok())
     }
 }

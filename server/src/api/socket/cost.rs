@@ -1,14 +1,19 @@
 //! What a message costs its address in work and in storage.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::request::Message;
 use connect4_protocol::{ErrorReply, OfferKind, State};
 
 use super::session::Session;
 use crate::api::limits::price::work;
+use crate::api::limits::rate_limited;
 use crate::domain::room::{Action, Command, Refusal};
 use crate::live::parse_code;
+
+/// A message that cannot be paid for is held, and tried once more. A refusal at once would be work
+/// too, of which a flood could then make any amount.
+const LONGEST_HOLD: Duration = Duration::from_secs(1);
 
 /// What becomes of a message that has been held, and still cannot be paid for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +45,9 @@ impl Session<'_> {
         if self.outbox.is_lost() {
             return Err(Flooding);
         }
-        let paid = Box::pin(limits.work_after(wait, source, &mut self.own_work, price)).await;
+        Box::pin(tokio::time::sleep(wait.min(LONGEST_HOLD))).await;
+        let refuse = |wait| rate_limited("Your address is asking too much of the server.", wait);
+        let paid = limits.work(source, &mut self.own_work, price).map_err(refuse);
         // A flood must not show as slow moves in the metrics.
         *now = Instant::now();
         Ok(if unpaid == Unpaid::GoesOn { Ok(()) } else { paid })

@@ -11,7 +11,6 @@ use super::session::Session;
 use crate::api::limits::{Rate, rate_limited};
 use crate::domain::room::{Action, Command};
 use crate::live::in_time;
-use crate::ws::Reader;
 
 /// A client that goes on sending through this many refusals is not listening to them.
 const TOLERATED_REFUSALS: Rate = Rate::per_seconds(200, 60);
@@ -23,7 +22,7 @@ impl Session<'_> {
         now: Instant,
     ) -> Result<(), Flooding> {
         let outcome = self.receive(received, now).await;
-        Reader::pace(self.outbox).await;
+        self.outbox.pace().await;
         outcome
     }
 

@@ -16,7 +16,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use self::cost::Flooding;
 use self::session::Session;
 use super::app::App;
-use super::limits::{ConnectionTicket, Source};
+use super::limits::{ConnectionTicket, Held, Source};
 use crate::ws::{Outbox, Reader};
 
 /// Starts the task that serves an upgraded connection. `unread` came in with the request.
@@ -32,7 +32,8 @@ pub(super) fn serve(
     tokio::spawn(async move {
         let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));
         let _registration = app.sockets.register(&outbox);
-        let admitted = app.limits.admit_socket(source).map_err(|it| turn_away(&app, &outbox, it));
+        let admitted =
+            app.limits.admit(source, Held::Socket).map_err(|it| turn_away(&app, &outbox, it));
         if admitted.is_ok() {
             let mut session = Session::new(&app, source, &outbox);
             loop {

@@ -9,7 +9,7 @@ use futures_util::future::join_all;
 use super::session::Session;
 use crate::api::app::App;
 use crate::api::limits::price::bytes;
-use crate::api::limits::{Opening, rate_limited};
+use crate::api::limits::rate_limited;
 use crate::cluster::Want;
 use crate::domain::room::{Access, Pace, Refusal, TokenHash};
 use crate::live::{Standing, Terms, parse_code};
@@ -22,10 +22,9 @@ impl<'a> Session<'a> {
             access: if create.public == Some(true) { Access::Public } else { Access::Private },
             pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
         };
-        let opening = self.app.limits.room_opening();
-        let may_open = self.may_open(&opening);
+        let may_open = self.may_open();
         match create.new_token {
-            Some(token) => self.visitor.create_once(&terms, token, may_open).await?,
+            Some(token) => self.visitor.create_once(&terms, token, &may_open).await?,
             None => {
                 may_open()?;
                 self.visitor.create(&terms, secret::new_token()?).await?;
@@ -88,10 +87,9 @@ impl<'a> Session<'a> {
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want = Want { clock: quick.clock, pool };
-        let name = quick.name.unwrap_or_default();
-        let opening = self.app.limits.room_opening();
-        let may_open = self.may_open(&opening);
-        self.app.matchmaker.quick(&mut self.visitor, name, want, quick.new_token, may_open).await?;
+        let (App { matchmaker, .. }, name) = (self.app, quick.name.unwrap_or_default());
+        let may_open = self.may_open();
+        matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;
         self.charge_for_room();
         Ok(())
     }
@@ -157,11 +155,9 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn may_open<'b>(
-        &self,
-        opening: &'b Opening<'a>,
-    ) -> impl Fn() -> Result<(), ErrorReply> + use<'a, 'b> {
-        let (app, source) = (self.app, self.source);
-        move || app.limits.admit_room(source, opening, || app.live.rooms.stored())
+    /// The check holds the room's place under the limit, so it must be kept until the room is stored.
+    fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
+        let (app, source, opening) = (self.app, self.source, self.app.limits.room_opening());
+        move || app.limits.admit_room(source, &opening, || app.live.rooms.stored())
     }
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use connect4_protocol::{RoomCode, ServerMessage};
+use parking_lot::Mutex;
 
 use crate::api::app::App;
-use crate::api::limits::{Bucket, OwnGuesses, Reputation, Source};
+use crate::api::limits::{Bucket, Reputation, Source};
 use crate::domain::player::ShownKey;
 use crate::features::events::Ticket;
 use crate::features::walls::Viewer;
@@ -27,7 +28,7 @@ pub(super) struct Session<'a> {
     pub(super) viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
     pub(super) reputation: Option<Arc<Reputation>>,
-    pub(super) guesses: OwnGuesses,
+    pub(super) guesses: Mutex<Bucket>,
     pub(super) own_work: Bucket,
     pub(super) messages: Bucket,
     pub(super) refusals: Bucket,
@@ -59,7 +60,7 @@ impl<'a> Session<'a> {
             entered: Vec::new(),
             viewer: None,
             reputation,
-            guesses: OwnGuesses::default(),
+            guesses: Mutex::default(),
             own_work,
             messages,
             refusals,
