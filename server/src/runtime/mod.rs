@@ -1,13 +1,12 @@
 //! The threads that serve sockets.
 
-pub(crate) mod lull;
 mod one_core;
 
 use std::io;
 
 use tokio::runtime::Builder;
 
-pub(crate) use self::one_core::Helper;
+pub(crate) use self::one_core::JobWaiter;
 
 /// Runs `main` on this thread, and the tasks that it starts on others. Call it once.
 pub(crate) fn run<T>(main: impl Future<Output = T>) -> io::Result<T> {
@@ -15,7 +14,7 @@ pub(crate) fn run<T>(main: impl Future<Output = T>) -> io::Result<T> {
     let has_one_core = std::thread::available_parallelism().is_ok_and(|cores| cores.get() == 1);
     let mut builder =
         if has_one_core { Builder::new_current_thread() } else { Builder::new_multi_thread() };
-    let runtime = builder.enable_all().on_thread_park(lull::sit_out).build()?;
+    let runtime = builder.enable_all().build()?;
     if has_one_core {
         return Ok(one_core::share(runtime)?.block_on(main));
     }

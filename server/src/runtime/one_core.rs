@@ -1,5 +1,5 @@
 //! On one core, the journal's thread serves the sockets between its writes, which saves each batch
-//! two switches of thread. A deputy serves them whenever there is no such thread, or its disk is
+//! two switches of thread. A standby thread serves them whenever there is no such thread, or its disk is
 //! slow or hangs.
 
 use std::sync::OnceLock;
@@ -29,21 +29,21 @@ struct Shared {
 
 /// How the journal's thread waits for its jobs. A process may have only one.
 #[derive(Default)]
-pub(crate) struct Helper {
+pub(crate) struct JobWaiter {
     job_began: Option<Instant>,
     slow_jobs: u32,
     rests_until: Option<Instant>,
 }
 
-/// Starts the deputy.
+/// Starts the standby thread.
 pub(super) fn share(runtime: Runtime) -> io::Result<&'static Handle> {
     let shared =
         SHARED.get_or_init(|| Shared { runtime, crossings: 0.into(), has_come: Notify::new() });
-    thread::Builder::new().name("deputy".into()).spawn(|| shared.deputise())?;
+    thread::Builder::new().name("standby".into()).spawn(|| shared.stand_by())?;
     Ok(shared.runtime.handle())
 }
 
-impl Helper {
+impl JobWaiter {
     /// Blocks until there is a job. On one core and a quick disk, it serves the sockets meanwhile.
     pub(crate) fn next<Job>(&mut self, jobs: &mut mpsc::Receiver<Job>) -> Option<Job> {
         let Some(shared) = SHARED.get() else { return jobs.blocking_recv() };
@@ -75,7 +75,7 @@ impl Shared {
         outcome
     }
 
-    fn deputise(&self) {
+    fn stand_by(&self) {
         let crossings = || self.crossings.load(Ordering::SeqCst);
         let mut seen = 0;
         loop {
@@ -97,13 +97,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_slow_disk_leaves_the_sockets_to_the_deputy_until_it_has_long_been_quick() {
-        let (mut helper, mut now) = (Helper::default(), Instant::now());
+    fn a_slow_disk_leaves_the_sockets_to_the_standby_thread_until_it_has_long_been_quick() {
+        let (mut waiter, mut now) = (JobWaiter::default(), Instant::now());
         let mut serves_after = |pause_ms, job_ms| {
             now += Duration::from_millis(pause_ms);
-            helper.job_began = Some(now);
+            waiter.job_began = Some(now);
             now += Duration::from_millis(job_ms);
-            helper.may_serve(now)
+            waiter.may_serve(now)
         };
         let serves = [9, 9, 9, 0, 9, 9, 9, 9, 0].map(|job_ms| serves_after(1, job_ms));
         assert_eq!(serves, [true, true, true, true, true, true, true, false, false]);

@@ -1,7 +1,5 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
-use std::time::Duration;
-
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::StoreError;
@@ -20,12 +18,10 @@ pub(crate) struct Batcher<Q, R> {
 }
 
 impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
-    /// `job` says what the batches are for, as in "the task that …". `filling` is one of
-    /// [these](super::filling).
+    /// `job` says what the batches are for, as in "the task that …".
     pub(crate) fn start<F: Future<Output = Answers<R>> + Send>(
         supervisor: &Supervisor,
         job: &'static str,
-        mut filling: impl FnMut(usize) -> Option<Duration> + Send + 'static,
         mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);
@@ -44,16 +40,10 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
                     if requests.is_empty() { Ok(Vec::new()) } else { serve(requests).await };
                 serving.send_replace(false);
 
-                let size = replies.len();
                 let answers = answers
                     .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());
                 for (reply, answer) in replies.into_iter().zip(answers) {
                     let _ = reply.send(answer);
-                }
-                if waiting.len() < LARGEST_BATCH
-                    && let Some(wait) = filling(size)
-                {
-                    tokio::time::sleep(wait).await;
                 }
             }
         });

@@ -8,7 +8,6 @@ mod dates;
 mod era;
 mod error;
 mod event_rows;
-mod filling;
 mod game_rows;
 mod location;
 pub(crate) mod postgres;

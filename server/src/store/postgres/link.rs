@@ -11,8 +11,8 @@ use tokio_postgres::Row;
 use super::Database;
 use super::connection::CONNECTIONS;
 pub(crate) use super::connection::{Connection, Parameters};
+use crate::store::StoreError;
 use crate::store::batch::{Answers, Batcher};
-use crate::store::{StoreError, filling};
 use crate::supervisor::Supervisor;
 
 /// The connection that listens is no link.
@@ -57,9 +57,7 @@ impl Link {
         F: Future<Output = Answers<R>> + Send,
     {
         let link = Arc::clone(self);
-        Batcher::start(supervisor, job, filling::usual, move |requests| {
-            serve(Arc::clone(&link), requests)
-        })
+        Batcher::start(supervisor, job, move |requests| serve(Arc::clone(&link), requests))
     }
 
     pub(crate) async fn query(

@@ -31,7 +31,7 @@ pub(crate) use self::rows::{code_in, column};
 pub(crate) use self::settings::Settings;
 pub(crate) use self::store::Postgres;
 use super::batch::Batcher;
-use super::{StoreError, Write, filling};
+use super::{StoreError, Write};
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
 
@@ -50,11 +50,8 @@ impl Postgres {
                 "PostgreSQL runs with fsync = off, so a power failure can lose any game"
             );
         }
-        let commits = Batcher::start(
-            supervisor,
-            "commits rooms",
-            filling::usual,
-            move |writes: Vec<Fenced<Write>>| {
+        let commits =
+            Batcher::start(supervisor, "commits rooms", move |writes: Vec<Fenced<Write>>| {
                 let (writer, metrics) = (Arc::clone(&writer), metrics.clone());
                 async move {
                     let began = Instant::now();
@@ -62,8 +59,7 @@ impl Postgres {
                     metrics.observe(writes.len(), began.elapsed());
                     outcomes
                 }
-            },
-        );
+            });
         Ok(Self {
             commits,
             chats: events.batcher(supervisor, "commits chat", chats::commit),

@@ -42,7 +42,7 @@ use self::keeper::Keeper;
 use self::worker::Worker;
 use self::writer::Writer;
 use super::batch::Batcher;
-use super::{Commit, StoreError, filling};
+use super::{Commit, StoreError};
 use crate::metrics::CommitMetrics;
 use crate::supervisor::Supervisor;
 
@@ -130,7 +130,7 @@ impl Sqlite {
 
 fn start_expiries(writer: Writer, supervisor: &Supervisor) -> Batcher<(RoomCode, Timestamp), ()> {
     const SQL: &str = "UPDATE rooms SET expires_at = max(expires_at, ?) WHERE code = ?";
-    Batcher::start(supervisor, "keeps rooms", filling::usual, move |rooms: Vec<(_, Timestamp)>| {
+    Batcher::start(supervisor, "keeps rooms", move |rooms: Vec<(_, Timestamp)>| {
         let (writer, codes) = (writer.clone(), Vec::from_iter(rooms.iter().map(|&(code, _)| code)));
         let keep = move |connection: &Connection| {
             let mut keep = connection.prepare_cached(SQL)?;

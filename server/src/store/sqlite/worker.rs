@@ -33,10 +33,10 @@ impl<S: Send + 'static> Worker<S> {
         Self::spawn(name, owned, mpsc::Receiver::blocking_recv)
     }
 
-    /// For jobs that take microseconds on a sound disk. See [`runtime::Helper`].
+    /// For jobs that take microseconds on a sound disk. See [`runtime::JobWaiter`].
     pub(super) fn start_among_sockets(name: &str, owned: S) -> io::Result<Self> {
-        let mut helper = runtime::Helper::default();
-        Self::spawn(name, owned, move |jobs| helper.next(jobs))
+        let mut waiter = runtime::JobWaiter::default();
+        Self::spawn(name, owned, move |jobs| waiter.next(jobs))
     }
 
     fn spawn(

@@ -39,7 +39,7 @@ use super::worker::Worker;
 use super::writer::Writer;
 use crate::metrics::CommitMetrics;
 use crate::store::batch::Batcher;
-use crate::store::{Commit, StoreError, filling};
+use crate::store::{Commit, StoreError};
 use crate::supervisor::Supervisor;
 
 pub(crate) struct Journal {
@@ -85,8 +85,7 @@ impl Journal {
                 verdicts
             }
         };
-        let batches =
-            Batcher::start(supervisor, "writes the journal", filling::of_the_journal(), write);
+        let batches = Batcher::start(supervisor, "writes the journal", write);
         let journal = Self { writer, ledger, log, batches, failed_beat: Refusal::default() };
         Ok((Arc::new(journal), spare))
     }
