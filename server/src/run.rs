@@ -99,26 +99,15 @@ async fn assemble(
     let settings = options.settings();
     let live =
         Live::start(store.clone(), cluster.clone(), settings, metrics.clone(), supervisor).await?;
-    let Live { rooms, clock, health } = &live;
 
-    let failover = Failover {
-        nodes: cluster.clone(),
-        clock: clock.clone(),
-        health: health.clone(),
-        sockets: sockets.clone(),
-    };
+    let failover =
+        Failover { nodes: cluster.clone(), live: live.clone(), sockets: sockets.clone() };
     failover.start(supervisor).await?;
-    let expiry = Expiry {
-        stored_rooms: store.clone(),
-        games: store.clone(),
-        dates: store.clone(),
-        rooms: rooms.clone(),
-        clock: clock.clone(),
-        keep_games: options.keep_games(),
-    };
+    let expiry =
+        Expiry { store: store.clone(), live: live.clone(), keep_games: options.keep_games() };
     expiry.start(supervisor).await;
     let matchmaker = Matchmaker::start(store.clone(), cluster.clone(), live.clone(), supervisor);
-    let lobby = Lobby::start(cluster.clone(), rooms.clone(), health.clone(), supervisor);
+    let lobby = Lobby::start(cluster.clone(), live.clone(), supervisor);
     let players = Players::new(store.clone(), live.clone());
     let events = events::Parts {
         store: store.clone(),
@@ -132,7 +121,7 @@ async fn assemble(
     };
     let events = Events::start(events, supervisor);
     let admin = Admin { store: store.clone(), live: live.clone() };
-    let archive = Archive { games: store.clone(), rooms: rooms.clone(), health: health.clone() };
+    let archive = Archive { games: store.clone(), live: live.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
     let patience = Duration::from_secs(options.limits.stall_timeout_s.into());

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use connect4_protocol::{ErrorReply, FinishedGame, RoomCode};
 
 use crate::domain::room::record;
-use crate::live::{Health, Rooms};
+use crate::live::Live;
 use crate::store::{GameStore, StoreError};
 
 pub(crate) struct Archive {
     pub(crate) games: Arc<dyn GameStore>,
-    pub(crate) rooms: Rooms,
-    pub(crate) health: Arc<Health>,
+    pub(crate) live: Live,
 }
 
 impl Archive {
@@ -26,8 +25,8 @@ impl Archive {
             let game = stored.map(|stored| record::decode_game(code, number, &stored));
             game.transpose().map_err(|why| StoreError::unreadable(code, why))
         };
-        match self.health.ask(load).await? {
-            None => self.rooms.open(code).await.map(|_| None),
+        match self.live.health.ask(load).await? {
+            None => self.live.rooms.open(code).await.map(|_| None),
             found => Ok(found),
         }
     }

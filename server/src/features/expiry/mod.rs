@@ -9,19 +9,16 @@ use jiff::Timestamp;
 use tokio::sync::oneshot;
 use tokio::time::{sleep, timeout};
 
-use crate::live::{Rooms, ServiceClock};
-use crate::store::{DateStore, GameStore, RoomStore, StoreError};
+use crate::live::Live;
+use crate::store::{Store, StoreError};
 use crate::supervisor::Supervisor;
 
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
 const WAIT_FOR_FIRST_SWEEP: Duration = Duration::from_secs(1);
 
 pub(crate) struct Expiry {
-    pub(crate) stored_rooms: Arc<dyn RoomStore>,
-    pub(crate) games: Arc<dyn GameStore>,
-    pub(crate) dates: Arc<dyn DateStore>,
-    pub(crate) rooms: Rooms,
-    pub(crate) clock: Arc<ServiceClock>,
+    pub(crate) store: Arc<dyn Store>,
+    pub(crate) live: Live,
     pub(crate) keep_games: Option<Duration>,
 }
 
@@ -36,7 +33,7 @@ impl Expiry {
             loop {
                 self.redate(&mut redated_on).await;
                 sleep(SWEEP_INTERVAL).await;
-                self.rooms.all().for_each(|room| room.keep_alive());
+                self.live.rooms.all().for_each(|room| room.keep_alive());
                 self.sweep().await;
             }
         });
@@ -50,9 +47,9 @@ impl Expiry {
     }
 
     async fn redate(&self, last_done: &mut Option<Timestamp>) {
-        let beat = self.clock.last_beat();
+        let beat = self.live.clock.last_beat();
         if redating::is_due(*last_done, beat.wall_date) {
-            match redating::run(&*self.dates, beat).await {
+            match redating::run(&*self.store, beat).await {
                 Ok(()) => *last_done = Some(beat.wall_date),
                 Err(error) => tracing::warn!(%error, "cannot mend the store's impossible dates"),
             }
@@ -60,11 +57,11 @@ impl Expiry {
     }
 
     async fn delete_expired(&self) -> Result<(), StoreError> {
-        let today = self.clock.date_surely_past();
-        let before = self.rooms.stored();
-        self.rooms.recount(before, self.stored_rooms.expire_rooms(today).await?);
+        let today = self.live.clock.date_surely_past();
+        let before = self.live.rooms.stored();
+        self.live.rooms.recount(before, self.store.expire_rooms(today).await?);
         match self.keep_games.and_then(|keep| today.checked_sub(keep).ok()) {
-            Some(ended_before) => self.games.expire_games(ended_before).await,
+            Some(ended_before) => self.store.expire_games(ended_before).await,
             None => Ok(()),
         }
     }

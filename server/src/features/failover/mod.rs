@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::cluster::{LEASE, Nodes};
-use crate::live::{Health, ServiceClock};
+use crate::live::Live;
 use crate::store::StoreError;
 use crate::supervisor::Supervisor;
 use crate::ws::Sockets;
@@ -18,8 +18,7 @@ const CHECKS_TO_BE_SURE: u64 = 4;
 
 pub(crate) struct Failover {
     pub(crate) nodes: Arc<dyn Nodes>,
-    pub(crate) clock: Arc<ServiceClock>,
-    pub(crate) health: Arc<Health>,
+    pub(crate) live: Live,
     pub(crate) sockets: Arc<Sockets>,
 }
 
@@ -33,7 +32,7 @@ impl Failover {
     }
 
     async fn renew(&self) -> Result<(), StoreError> {
-        self.nodes.renew_lease(self.clock.now(), self.sockets.count()).await
+        self.nodes.renew_lease(self.live.clock.now(), self.sockets.count()).await
     }
 
     /// After an outage the lease waits until the rooms have stored the time that is owed, since
@@ -41,8 +40,8 @@ impl Failover {
     async fn keep_renewing(self: Arc<Self>) {
         loop {
             sleep(INTERVAL).await;
-            if self.clock.is_in_step() {
-                let _ = self.health.ask(self.renew()).await;
+            if self.live.clock.is_in_step() {
+                let _ = self.live.health.ask(self.renew()).await;
             }
         }
     }
@@ -63,10 +62,10 @@ impl Failover {
     }
 
     async fn is_cut_off(&self) -> bool {
-        if self.clock.is_fresh() {
+        if self.live.clock.is_fresh() {
             return false;
         }
         let elsewhere = self.nodes.time_elsewhere().await;
-        elsewhere.is_some_and(|time| time.since(self.clock.confirmed()) >= LEASE)
+        elsewhere.is_some_and(|time| time.since(self.live.clock.confirmed()) >= LEASE)
     }
 }

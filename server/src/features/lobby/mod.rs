@@ -11,7 +11,7 @@ use slab::Slab;
 use tokio::time::Instant;
 
 use crate::cluster::Directory;
-use crate::live::{Health, Rooms, in_time};
+use crate::live::{Live, in_time};
 use crate::supervisor::Supervisor;
 use crate::ws::{Frame, Outbox};
 
@@ -21,8 +21,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 
 pub(crate) struct Lobby {
     directory: Arc<dyn Directory>,
-    rooms: Rooms,
-    health: Arc<Health>,
+    live: Live,
     /// Locked while a new one is made, so that requests which arrive together share it.
     list: tokio::sync::Mutex<Option<Arc<List>>>,
     followers: Mutex<Slab<Follower>>,
@@ -53,12 +52,11 @@ pub(crate) struct Subscription {
 impl Lobby {
     pub(crate) fn start(
         directory: Arc<dyn Directory>,
-        rooms: Rooms,
-        health: Arc<Health>,
+        live: Live,
         supervisor: &Supervisor,
     ) -> Arc<Self> {
         let (list, followers) = Default::default();
-        let lobby = Arc::new(Self { directory, rooms, health, list, followers });
+        let lobby = Arc::new(Self { directory, live, list, followers });
         supervisor.spawn("keeps the lobby current", Arc::clone(&lobby).keep_current());
         lobby
     }
@@ -112,15 +110,16 @@ impl Lobby {
 
     /// The directory chooses the rooms, and their states give the order.
     async fn public_rooms(&self) -> Result<Vec<Listing>, ErrorReply> {
-        let listed =
-            |is_waiting, most| self.health.ask_to_read(self.directory.listed(is_waiting, most));
+        let listed = |is_waiting, most| {
+            self.live.health.ask_to_read(self.directory.listed(is_waiting, most))
+        };
         let mut codes = listed(true, MOST_WAITING).await?;
         let started = listed(false, MOST_ROOMS - codes.len()).await?;
         // A room that has just started can be in both parts.
         codes.retain(|code| !started.contains(code));
         codes.extend(started);
 
-        let rooms = join_all(codes.into_iter().map(|code| self.rooms.open(code))).await;
+        let rooms = join_all(codes.into_iter().map(|code| self.live.rooms.open(code))).await;
         // One damaged room must not hide the others.
         let states = rooms.into_iter().flatten().map(|room| room.state());
         let mut listings: Vec<Listing> = states.map(Listing::from).collect();
