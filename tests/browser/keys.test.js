@@ -126,7 +126,7 @@ test('a replacement whose answer is lost is finished later, and a device that it
   });
   await button(laptop, 'Replace the private link').click();
   await button(laptop, 'Yes, replace it').click();
-  await expectText(laptop, 'The server cannot be reached');
+  await laptop.getByRole('dialog').getByText('The server cannot be reached').waitFor();
   await laptop.unrouteAll();
 
   await button(phone, 'Erase me').click();

@@ -1,5 +1,5 @@
 // The organiser's token or key, and the routes that they open. Neither is in a URL that reaches the server.
-import { playerKey } from '../player/key.js';
+import { playerKey, secureKey } from '../player/key.js';
 import { ask } from '../ui/api.js';
 import { notify, reportLimit } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
@@ -32,6 +32,7 @@ export class Office {
 
   /** Finds out whether the event is the player's, or makes it so if this browser has its token. */
   async recognise() {
+    await secureKey();
     if (this.token) {
       const checked = await ask(`/api/events/${this.code}/organiser`, { key: this.token });
       if (checked.ok || checked.code !== 'bad_token') return void (await giveHeldEvents());

@@ -92,11 +92,11 @@ async function recover() {
 
 async function renew() {
   const held = playerKey();
-  /** @type {Answer<{ replaced: boolean }>} */
-  const standing = await ask('/api/me/key', { key: held });
+  /** @type {Answer<{ replaced: boolean } | null>} */
+  const standing = load('keyIsNew', false) ? NOTHING_TO_DO : await ask('/api/me/key', { key: held });
   if (!standing.ok) return standing;
   // Whoever the old link has leaked to would see all that is played here. Another tab may have seen to it.
-  if (standing.body.replaced && held === playerKey() && !load('nextKey', '')) {
+  if (standing.body?.replaced && held === playerKey() && !load('nextKey', '')) {
     save('nextKey', newToken());
     save('linkWasReplaced', true);
   }

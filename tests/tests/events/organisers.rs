@@ -53,7 +53,7 @@ async fn an_event_follows_its_organisers_keys(rig: Rig) {
         assert!(opens(&event, key).await && opens(&keyless, key).await);
     }
     post(first, "key", KEY, NEW).await;
-    for (secret, is_open) in [(KEY, false), (OTHER, false), (NEW, true), (&event.token, true)] {
+    for (secret, is_open) in [(KEY, false), (OTHER, false), (NEW, true), (&event.token, false)] {
         assert_eq!(opens(&event, secret).await, is_open);
     }
     assert_eq!(second.call("POST", &event.path("/start"), NEW, Value::Null).await.status, 204);
