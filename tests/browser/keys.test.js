@@ -133,7 +133,9 @@ test('a replacement whose answer is lost is finished later, and a device that it
   await button(phone, 'Yes, erase everything').click();
   await expectHeadings(phone, ['Only this device has been erased']);
 
-  await laptop.goto(event);
+  await laptop.goto(event, { waitUntil: 'commit' });
+  // The page reloads with its new key, and drops the event's token, which has ended.
+  await laptop.waitForFunction(() => performance.getEntriesByType('navigation')[0].type === 'reload' && !localStorage['connect4.events'].includes('organiser'));
   await eventually(async () => assert.equal((await overviewOf(server, await keyOf(laptop))).record.won, 1));
   await expectCookie(laptop, await keyOf(laptop));
   await button(laptop, 'Start the event').click();

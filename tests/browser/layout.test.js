@@ -30,7 +30,8 @@ const LOOKS = {
 /** Sets the look, waits for the page to fit itself to it and to the window, and lists its faults. */
 async function faultsIn(style) {
   Object.assign(document.documentElement.style, style);
-  for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  // A change of size is seen at the end of one frame, and fitted in the next, after our own callback.
+  for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
   scrollTo(0, 0);
   return window.layoutFaults();
 }
