@@ -96,6 +96,8 @@ test('three devices stay one player, until one of them replaces the link', async
   await phone.goto(saved.replace(/#.*/, `#key=${third}`));
   await phone.getByRole('dialog').getByText('There are no games behind this link').waitFor();
 
+  await button(phone, 'Yes, these are my games').click();
+  await phone.getByRole('dialog').getByText('This link has been replaced').waitFor();
   await expectText(phone, 'Your private link was replaced on another device');
 
   await takePrivateLink(phone, await openPrivateLink(laptop));
@@ -128,6 +130,8 @@ test('a replacement whose answer is lost is finished later, and a device that it
   await button(laptop, 'Yes, replace it').click();
   await laptop.getByRole('dialog').getByText('The server cannot be reached').waitFor();
   await laptop.unrouteAll();
+  const [cookie] = await laptop.context().cookies();
+  assert.equal((await overviewOf(server, cookie.value)).record.won, 1);
 
   await button(phone, 'Erase me').click();
   await button(phone, 'Yes, erase everything').click();

@@ -1,19 +1,24 @@
 // The changes to the player as a whole, which only `/me` offers.
 import { giveHeldEvents } from '../event/organised.js';
 import { isKeyInUse } from '../online/memory.js';
-import { askUntilDone } from '../ui/api.js';
+import { ask, askUntilDone } from '../ui/api.js';
 import { save } from '../ui/storage.js';
-import { askCookie, playerKey, replaceKey, secureKey } from './key.js';
+import { askCookie, merge, playerKey, replaceKey, secureKey } from './key.js';
 import { giveKeylessSeats } from './migration.js';
 /** @import { Answer } from '../ui/api.js' */
 
 /**
  * Makes this browser's player one with another.
  * @param {string} heir That player's key.
+ * @returns {Promise<Answer<unknown>>}
  */
 export async function mergeInto(heir) {
+  /** @type {Answer<{ replaced: boolean }>} */
+  const standing = await ask('/api/me/key', { key: heir });
+  if (!standing.ok) return standing;
+  if (standing.body.replaced) return { ok: false, missing: true, message: 'This link has been replaced, and someone else may have it. Open the new one.' };
   let answer = await gather();
-  if (answer.ok && isKeyInUse()) answer = await askUntilDone('/api/me/merge', { method: 'POST', key: heir, json: { key: playerKey() } });
+  if (answer.ok && isKeyInUse()) answer = await merge(playerKey(), heir);
   if (answer.ok) save('linkWasReplaced', false);
   return answer;
 }

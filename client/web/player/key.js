@@ -59,9 +59,13 @@ export function secureKey({ afresh = false } = {}) {
 }
 
 /** Ends every key of the player, and gives this browser a new one. */
-export function replaceKey() {
-  // It is stored first, so that the next page makes up for an answer that is lost.
-  if (!load('nextKey', '')) save('nextKey', newToken());
+export async function replaceKey() {
+  // The new key is linked, put in the cookie and stored first, so that no lost answer can lose it.
+  const key = newToken();
+  const linked = await merge(key, playerKey());
+  const kept = linked.ok ? await askCookie('PUT', key) : linked;
+  if (!kept.ok && kept.code !== 'too_many_keys') return kept;
+  save('nextKey', key);
   return secureKey({ afresh: true });
 }
 
@@ -76,14 +80,22 @@ export async function askCookie(method, key) {
   return !answer.ok && answer.code === 'bad_origin' ? NOTHING_TO_DO : answer;
 }
 
+/**
+ * @param {string} other
+ * @param {string} heir
+ */
+export function merge(other, heir) {
+  return askUntilDone('/api/me/merge', { method: 'POST', key: heir, json: { key: other } });
+}
+
 async function recover() {
   const answer = await askCookie('POST');
   if (!answer.ok) return answer;
   const [key, kept] = [load('key', ''), answer.body?.key];
   if (kept && kept !== key) {
     // A game may have begun under a new key before the answer came.
-    const merged = key ? await askUntilDone('/api/me/merge', { method: 'POST', key: kept, json: { key } }) : NOTHING_TO_DO;
-    if (!merged.ok) return merged;
+    const merged = key ? await merge(key, kept) : NOTHING_TO_DO;
+    if (!merged.ok && merged.code !== 'too_many_keys') return merged;
     if (takeKey(kept)) reload();
   }
   inCookie = '';
