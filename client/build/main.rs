@@ -36,7 +36,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         if !immutable {
             body = String::from_utf8(body)?.replace(ASSETS, &assets).into();
         }
-        compress(&body, |extension| out.join(format!("{name}.{extension}")))?;
+        // An unoptimised Brotli takes seconds to do its best with the books.
+        let is_hurried = path.ends_with(".bin") && env::var("PROFILE")? == "debug";
+        let quality = if is_hurried { 4 } else { 11 };
+        compress(&body, quality, |extension| out.join(format!("{name}.{extension}")))?;
         let file = format!(
             r#"File {{ content_type: {content_type:?}, etag: "W/\"{}\"", immutable: {immutable},
                 body: include_bytes!("{name}.raw"), gzip: include_bytes!("{name}.gz"),
@@ -74,13 +77,13 @@ fn fingerprint<'a>(parts: impl IntoIterator<Item = &'a [u8]>) -> String {
 }
 
 /// Brotli takes seconds, so a file is left alone if the last build finished it with the same body.
-fn compress(body: &[u8], file: impl Fn(&str) -> PathBuf) -> io::Result<()> {
+fn compress(body: &[u8], quality: u32, file: impl Fn(&str) -> PathBuf) -> io::Result<()> {
     if fs::read(file("raw")).is_ok_and(|last| last == body) && !body.is_empty() {
         return Ok(());
     }
     fs::write(file("raw"), "")?;
     io::copy(&mut GzEncoder::new(body, Compression::best()), &mut fs::File::create(file("gz"))?)?;
-    let mut brotli = brotli::CompressorReader::new(body, 1 << 16, 11, 18);
+    let mut brotli = brotli::CompressorReader::new(body, 1 << 16, quality, 18);
     io::copy(&mut brotli, &mut fs::File::create(file("br"))?)?;
     fs::write(file("raw"), body)
 }
