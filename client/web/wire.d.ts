@@ -1,6 +1,7 @@
 // Generated from /api/schema by `npm --prefix tests run wire-types`. Do not edit.
 
 export type AnyDefinition =
+  | Apart
   | Cell
   | ChatLine
   | ChatLog
@@ -39,6 +40,7 @@ export type AnyDefinition =
   | Reason
   | Request
   | RoomCode
+  | RoomGames
   | Seat
   | ServerInfo
   | ServerMessage
@@ -430,8 +432,20 @@ export type ServerMessage =
     })
   | (EventLeft & {
       type: 'event_left';
+    })
+  | (Apart & {
+      type: 'apart';
     });
 
+/**
+ * A search that is kept from people elsewhere, since its address has walked out of too many matches.
+ */
+export interface Apart {
+  /**
+   * How long that lasts, unless there is another walk-out.
+   */
+  in_ms: number;
+}
 /**
  * One line of chat.
  */
@@ -1088,6 +1102,19 @@ export interface Tally {
    * Games won.
    */
   won: number;
+}
+/**
+ * One page of `/api/rooms/{room}/games`.
+ */
+export interface RoomGames {
+  /**
+   * Newest first.
+   */
+  games: FinishedGame[];
+  /**
+   * Pass it as `before` for the next page. `null` on the last one.
+   */
+  next?: string | null;
 }
 /**
  * The service as a whole, as `/api/server` gives it.

@@ -24,7 +24,8 @@ pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
 pub use wire::server::{
-    ChatLine, ChatLog, FinishedGame, Joined, Listing, ServerInfo, ServerMessage, WallRooms, Welcome,
+    Apart, ChatLine, ChatLog, FinishedGame, Joined, Listing, RoomGames, ServerInfo, ServerMessage,
+    WallRooms, Welcome,
 };
 pub use wire::state::{
     Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,

@@ -134,7 +134,7 @@ test('the other screens pass axe and fit a phone', async (t) => {
   await page.goto(`${server.url}/r/22222222`);
   await check(page);
   await link(page, 'Start a new game').tap();
-  await link(page, 'The knight board').tap();
+  await link(page, "The knight board: a chess knight's moves").tap();
   await page.locator('[data-square=D4]').tap();
   await page.locator('.target').first().waitFor();
   await check(page);

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { expectAccessible, expectInView, expectTouchable } from './support/access.js';
 import { PHONE, eventually, visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
+import { NARROW, picture } from './support/rough.js';
 import { startServer } from './support/server.js';
 
 async function openAnalysis(t, query, options) {
@@ -25,7 +26,7 @@ test('the empty board shows the known values of the seven first moves, and discs
   await expectText(page, 'Red wins in 21 with best play');
   await page.keyboard.press('3');
   await expectText(page, 'A draw with best play');
-  await expectTexts(page.locator('.mistakes li'), ['1. Red threw away a win Column 3 draws; column 4 wins in 21']);
+  await expectTexts(page.locator('.mistakes li'), ['1. Red threw away a win Column 3 draws']);
   assert.equal(new URL(page.url()).search, '?moves=3');
 });
 
@@ -35,10 +36,11 @@ test('a finished game has its graph and mistakes, and another move can be tried 
   await expectHeadings(page, ['Player 1 Wins']);
   await page.locator('.graph[aria-busy=false]').waitFor();
   const bars = await page.locator('.plot div').evaluateAll((bars) => bars.map((bar) => bar.className));
-  assert.deepEqual(bars, ['red', 'red', 'red', 'black slip', 'red slip', 'red', 'red', 'red current']);
+  assert.deepEqual(bars, ['red', 'red', 'red slip', 'black slip', 'red', 'red', 'red', 'red current']);
   await expectAccessible(page);
 
-  await page.getByRole('button', { name: /^4\. Black threw away a win Column 5 loses in 2; column [36] wins in 19$/ }).click();
+  await page.getByRole('button', { name: /^4\. Black threw away a win Column 5 loses in 2$/ }).click();
+  await expectText(page, /Column [36] wins in 19\./);
   await expectBoard(page, '445');
   await clickColumn(page, 3);
   await expectText(page, 'Black wins in 18 with best play');
@@ -103,7 +105,8 @@ const marked = (page, kind) =>
 test('a missed block and a much faster loss are named, and the threat is marked', async (t) => {
   const page = await openAnalysis(t, '?moves=4142434');
   await expectText(page, '6. Black missed a block');
-  await page.getByRole('button', { name: /Red threatened four in column 4, but column 3 was played/ }).click();
+  await page.getByRole('button', { name: /6\. Black missed a block/ }).click();
+  await expectText(page, 'Red threatened four in column 4, but column 3 was played');
   await expectBoard(page, '41424');
   assert.deepEqual(await marked(page, 'threat'), ['4,4']);
   assert.deepEqual(await marked(page, 'lined'), ['4,1', '4,2', '4,3', '4,4']);
@@ -123,14 +126,14 @@ test('a missed win is named even where the game stays won, and nobody is blamed 
   await expectText(page, 'Red threatens four in columns 3 and 7. Only one can be blocked.');
 });
 
-test('Try again sets the mistakes of my side as puzzles, hides their answers, and judges mine', async (t) => {
+test('the puzzles begin with the mistakes of my side, hide their answers, and judge mine', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, `${server.url}/computer?moves=445566137&seat=1`);
   await link(page, 'Analyse').click();
   await expectText(page, '7. Red (you) missed a win');
   await expectText(page, 'The game turned');
   await expectStatus(page, /^Red \(you\) won/);
-  await button(page, 'Try again').click();
+  await button(page, 'Solve as puzzles').click();
   await expectStatus(page, /Find a better move for Red/);
   await expectBoard(page, '44');
   assert.equal(await page.locator('.outcomes, .mistakes, .verdict, .marks .good').count(), 0);
@@ -193,4 +196,59 @@ test('on a phone, choosing a mistake brings the board and its lesson into view',
   await expectBoard(page, '445');
   assert.equal(await page.evaluate(() => scrollY), 0);
   await expectInView(page, '.board', '.lesson');
+});
+
+test('the puzzles come in any order, and outlast a reload, Back and Forward', async (t) => {
+  const page = await openAnalysis(t, '?moves=445566137&ply=3', NARROW);
+  await expectText(page, 'The game turned');
+  await expectTexts(page.locator('.mistakes .hint'), ['Column 5 loses in 19', 'Column 5 loses in 2', 'Column 1 wins in 2']);
+  await button(page, 'Solve as puzzles').tap();
+  await button(page, 'Move 7').press('Enter');
+  await expectBoard(page, '445566');
+  await picture(page, 'a puzzle');
+  // The focus is on the middle column.
+  for (const key of ['ArrowLeft', 'Enter']) await page.keyboard.press(key);
+  await expectStatus(page, /Correct/);
+  await button(page, 'Next mistake').press('Enter');
+  await expectBoard(page, '44');
+  for (const returnToIt of [() => page.reload(), () => page.goBack().then(() => expectText(page, 'Black threw away a win.')).then(() => page.goForward())]) {
+    await returnToIt();
+    await expectStatus(page, /Find a better move for Red/);
+    await page.getByRole('heading', { name: 'Puzzles: 1 of 3 done', exact: true }).waitFor();
+    await expectBoard(page, '44');
+  }
+});
+
+test('the best of seven losing columns looks best, and a tap on a dot of the graph shows its mistake', async (t) => {
+  const page = await openAnalysis(t, '?moves=441373256241&ply=8', NARROW);
+  await page.locator('.graph[aria-busy=false]').waitFor();
+  await expectAbsent(page.locator('.outcomes .unknown').first());
+  const [red, green, blue] = await page.locator('.outcomes .best.loses').first().evaluate((label) => getComputedStyle(label).backgroundColor.match(/\d+/g).map(Number));
+  assert.ok(blue > red && blue > green);
+  await picture(page, 'seven losing columns');
+  await page.setViewportSize({ width: 320, height: 400 });
+  await page.locator('.small-board').waitFor();
+  assert.equal(await page.locator('.outcomes .best').first().evaluate((label) => getComputedStyle(label, '::before').content), '"L"');
+  await picture(page, 'seven losing columns, on a small board');
+  await page.locator('.plot .slip').last().tap({ force: true });
+  await page.locator('.mistakes li:last-child [aria-current]').waitFor();
+  await eventually(async () => assert.equal(await page.evaluate(() => scrollY), 0));
+});
+
+test('Play from here keeps the level of the last game, and the position can be played again', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/computer?level=hard&moves=4142434&seat=2`);
+  await link(page, 'Analyse').click();
+  await button(page, 'Previous move').press('Enter');
+  await page.keyboard.press('ArrowLeft');
+  await link(page, 'Play from here').press('Enter');
+  await expectBoard(page, '41424');
+  const level = page.getByLabel('Level');
+  assert.equal(await level.inputValue(), 'hard');
+  await level.press('ArrowUp');
+  await page.keyboard.press('7');
+  await expectBoard(page, '4142474');
+  assert.equal(new URL(page.url()).search, '?level=medium&seat=2&moves=41424');
+  await button(page, 'Play this position again').press('Enter');
+  await expectBoard(page, '41424');
 });

@@ -5,6 +5,7 @@ import { PHONE, eventually, visit } from './support/browser.js';
 import { button, expectBoard, expectStatus, expectText } from './support/page.js';
 import { startRelay } from './support/relay.js';
 import { againstBot, host, playBot, roomOf } from './support/rooms.js';
+import { roughStage } from './support/rough.js';
 import { startServer } from './support/server.js';
 
 async function say(page, text) {
@@ -30,9 +31,10 @@ test("players and spectators do not hear each other, and a player can mute the c
   bot.send('draw');
   await button(page, 'Decline').click();
   await bot.until((state) => !state.offer);
+  await expectLines(page, ['Ada good luck']);
   await button(page, 'Unmute chat').click();
   bot.send('chat', { text: 'sorry' });
-  await expectLines(page, ['Ada good luck', 'Bo sorry']);
+  await expectLines(page, ['Ada good luck', 'Bo unwelcome', 'Bo sorry']);
   bot.send('resign');
   await expectStatus(watcher, /Ada.* won/);
   await expectLines(watcher, [advice]);
@@ -145,7 +147,7 @@ test('chat and a draft outlast a reload and a restart, and no line shows twice',
   assert.equal(await page.getByLabel('Message').inputValue(), 'half a thou');
 
   await server.stop('SIGTERM');
-  await expectText(page, 'You are offline');
+  await expectText(page, 'No connection');
   await say(page, 'written offline');
   await expectText(page, 'Not sent yet: written offline');
   await server.start();
@@ -198,4 +200,44 @@ test('nobody can be mistaken for the reader, or for the other player', async (t)
     await button(page, 'Yes, resign').press('Enter');
     await expectStatus(page, /^Player 2 won by resignation$/);
   }
+});
+
+test('a reload keeps the conversation as it was: what is read, what is muted, and what spectators said', async (t) => {
+  const { server, page, site } = await roughStage(t);
+  await page.goto(site);
+  await host(page, 'Ada');
+  const bot = await connectBot(t, server, { type: 'join', room: roomOf(page), name: 'Bo' });
+  await page.setViewportSize({ width: 320, height: 480 });
+  await expectStatus(page, /Your turn/);
+  const expectTitle = (name) => page.getByRole('heading', { name, exact: true }).waitFor();
+  async function reloadAtTheTop() {
+    await page.evaluate(() => scrollTo(0, 0));
+    await page.reload();
+  }
+  for (const text of ['hi', 'hi', 'there']) bot.send('chat', { text });
+  await expectTitle('Chat (3 new)');
+  await reloadAtTheTop();
+  await expectTitle('Chat (3 new)');
+  await page.getByLabel('Message').scrollIntoViewIfNeeded();
+  await expectTitle('Chat');
+  await reloadAtTheTop();
+  const lines = ['Bo hi', 'Bo hi', 'Bo there', 'Bo hi'];
+  await expectLines(page, lines.slice(0, 3));
+  bot.send('chat', { text: 'hi' });
+  await expectTitle('Chat (1 new)');
+
+  await button(page, 'Mute chat').press('Enter');
+  await page.reload();
+  await button(page, 'Unmute chat').press('Enter');
+  await expectLines(page, lines);
+
+  await page.goto(`${page.url()}?watch`);
+  await say(page, 'first');
+  await expectLines(page, ['Ada (watching) first']);
+  bot.send('rename', { name: 'Bob' });
+  await page.getByLabel('Your name').fill('Cy');
+  await say(page, 'second');
+  await expectLines(page, ['Ada (watching) first', 'Cy (watching) second']);
+  await page.reload();
+  await expectLines(page, ['Ada (watching) first', 'Cy (watching) second']);
 });

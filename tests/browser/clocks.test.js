@@ -81,7 +81,7 @@ test("the reader's clock leaves out only that part of the round trip which is ov
   }
 });
 
-test('while the server is away the clocks stand and say why, and then they are corrected', async (t) => {
+test('after an outage the clock is given back, and stands until its player returns', async (t) => {
   const server = await startServer(t, { durable: true, args: ['--return-s', '600'] });
   const { page, bot } = await againstStranger(t, { server });
   await playBot(page, bot, '44');
@@ -89,8 +89,7 @@ test('while the server is away the clocks stand and say why, and then they are c
   await bot.until((state) => state.moves === '445');
   await expectBoard(page, '445');
   await server.stop();
-  await expectText(page, 'You are offline. The clocks stand');
-  await expectStanding(page);
+  await expectText(page, 'No connection. The clock may be running');
   await server.start();
   await expectText(page, 'The clock is paused while Bo reconnects');
   await expectStanding(page);

@@ -137,3 +137,21 @@ test('the worker drops a long search when it is asked something else', async (t)
   });
   assert.deepEqual(reply, { id: 3, answer: 2 });
 });
+
+test('Undo stops at the empty board of a new game, and a hint says when nothing helps', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/computer?moves=41516`);
+  await button(page, 'Hint').click();
+  await expectText(page, 'The computer threatens four in columns 3 and 7. You cannot stop both.');
+  await page.keyboard.press('3');
+  await expectBoard(page, '4151637');
+  assert.equal(await page.locator('.drops :focus-visible').evaluate((drop) => getComputedStyle(drop).outlineStyle), 'none');
+  await button(page, 'Restart').press('Enter');
+  await page.waitForFunction(() => document.querySelectorAll('.player').length === 1);
+  await page.keyboard.press('4');
+  await page.waitForFunction(() => document.querySelectorAll('.player').length === 3);
+  for (let presses = 0; presses < 4; presses++) await button(page, 'Undo').press('Enter');
+  assert.equal(await page.locator('.player').count(), 1);
+  await button(page, 'Bring back the last game').press('Enter');
+  await expectBoard(page, '4151637');
+});

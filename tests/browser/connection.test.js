@@ -7,7 +7,7 @@ import { startRelay } from './support/relay.js';
 import { USUAL_CLOCK, againstBot, host, play, playBot, roomOf, twoPeople } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
-const offlineNotice = (page) => page.getByText('You are offline');
+const offlineNotice = (page) => page.getByText('No connection');
 
 /** A game through a relay, on a page whose time passes only when the test says so. */
 async function relayedGame(t) {

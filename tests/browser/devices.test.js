@@ -98,7 +98,7 @@ test('the other device asks first, keeps its key if that fails, and brings its o
   await button(laptop, 'No, leave this device as it is').click();
   assert.equal(await keyOf(laptop), oldKey);
   await laptop.goto(`${server.url}/me#key=${oldKey.slice(0, 9)}`);
-  await expectText(laptop, 'This private link is incomplete');
+  await laptop.getByRole('dialog').getByText('This private link is incomplete').waitFor();
 
   await laptop.route('**/api/me/merge', (route) => route.abort(), { times: 1 });
   await laptop.goto(url);

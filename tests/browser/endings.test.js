@@ -55,7 +55,7 @@ test('after the grace time the game can be claimed', async (t) => {
   bot.close();
   await button(page, 'Claim the win').click();
   await expectHeadings(page, ['Player 1 Wins']);
-  await expectStatus(page, /You won after the opponent left/);
+  await expectStatus(page, /You won after the opponent stopped playing/);
 });
 
 test("clocks wait for both first moves, and ignore the device's date", async (t) => {

@@ -146,7 +146,7 @@ test('a round robin goes on after a restart and on another device, and ends in a
   await expectText(bo, 'Round 1 of 2');
 
   await server.stop();
-  await expectText(bo, 'You are offline');
+  await expectText(bo, 'No connection');
   await server.start();
   await expectAbsent(bo.locator('.trouble'));
   await tablet.goto(url);
@@ -241,7 +241,7 @@ test('a phone that was cut off returns to its game, or is told that it has ended
   async function cutOffWhile(action) {
     isCutOff = true;
     await socket.close();
-    await expectText(page, 'You are offline');
+    await expectText(page, 'No connection');
     await action();
     isCutOff = false;
   }
@@ -258,7 +258,7 @@ test('a phone that was cut off returns to its game, or is told that it has ended
     bot.send('resign');
     await event.until((view) => !view.playing);
   });
-  await expectText(page, 'Your game ended while you were offline');
+  await expectText(page, 'Your game ended while you had no connection');
   await expectText(page, '2 points');
   await button(page, 'Show the games').press('Enter');
   await rows(page, 'Games').press('Enter');

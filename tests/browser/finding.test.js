@@ -136,9 +136,8 @@ test("the start page lists this browser's unfinished and recent games", async (t
 
 test('an unknown link gets a 404 that says so and offers a new game', async (t) => {
   const server = await startServer(t);
-  const { room } = await botGame(t, server, '44');
   const page = await visit(t, null);
-  for (const path of ['/r/22222222', '/r/nonsense', `/r/${room}/1`, `/r/${room}/x`, '/no/such/page']) {
+  for (const path of ['/r/22222222', '/r/nonsense', '/r/22222222/1', '/no/such/page']) {
     assert.equal((await page.goto(server.url + path)).status(), 404, path);
     await expectHeadings(page, ['This link is unknown or has expired']);
   }

@@ -94,9 +94,6 @@ test('three devices stay one player, until one of them replaces the link', async
   await expectText(phone, '1 watching');
   assert.equal((await overviewOf(server, third)).record.won, 0);
   await phone.goto(saved.replace(/#.*/, `#key=${third}`));
-  await phone.getByRole('dialog').getByText('There are no games behind this link').waitFor();
-
-  await button(phone, 'Yes, these are my games').click();
   await phone.getByRole('dialog').getByText('This link has been replaced').waitFor();
   await expectText(phone, 'Your private link was replaced on another device');
 

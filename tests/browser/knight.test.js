@@ -65,3 +65,18 @@ test('when the API cannot be reached the page says so, marks nothing, and recove
   await square(page, 'H8').click();
   await expectMarks(page, { knight: 'H8', target: 'F7 G6', path: 'F7 F8 G6 G8 H6 H7' });
 });
+
+test('typing begins a new square, and a late answer does not replace an error', async (t) => {
+  const { page } = await openKnight(t);
+  const field = page.getByLabel('Square');
+  await field.pressSequentially('a1h8');
+  await expectStatus(page, /From H8/);
+  const held = new Promise((resolve) => page.route('**/api/knight/D4', resolve));
+  await field.fill('d4');
+  await field.fill('z9');
+  const answered = page.waitForEvent('requestfinished');
+  await (await held).continue();
+  await answered;
+  await page.evaluate(() => fetch('/healthz'));
+  await expectStatus(page, /A square is a letter/);
+});

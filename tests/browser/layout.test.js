@@ -3,8 +3,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { visit } from './support/browser.js';
 import { layoutFaults } from './support/layout.js';
-import { expectBoard } from './support/page.js';
+import { button, expectBoard } from './support/page.js';
 import { PICTURED_MOVES, boardPoints, expectPainted } from './support/picture.js';
+import { picture } from './support/rough.js';
 import { SCENES } from './support/scenes.js';
 import { startServer } from './support/server.js';
 
@@ -49,7 +50,7 @@ for (const [name, stage] of Object.entries(SCENES)) {
         await page.setViewportSize({ width, height });
         const where = `${look} ${width}x${height}`;
         faults.push(...(await page.evaluate(faultsIn, style)).map((fault) => `${where}: ${fault}`));
-        if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}, ${where}.png` });
+        await picture(page, `${name}, ${where}`);
       }
     }
     assert.equal(faults.join('\n'), '');
@@ -80,4 +81,21 @@ test('with forced colours the board keeps its plate and holes, and the card of t
   expectPainted(await page.screenshot(), await page.evaluate(boardPoints));
   const edges = await page.locator('.seat').evaluateAll((cards) => cards.map((card) => getComputedStyle(card).borderStyle));
   assert.deepEqual(edges, ['dotted', 'solid']);
+});
+
+test('in the smallest windows the rules can be closed without scrolling, and a notice leaves the cards in view', async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, `${server.url}/local?moves=111111`, { viewport: { width: 568, height: 320 } });
+  await button(page, 'How to play').click();
+  const close = await button(page, 'Close').boundingBox();
+  const dialog = await page.getByRole('dialog').boundingBox();
+  assert.ok(close.y + close.height <= dialog.y + dialog.height);
+  await picture(page, 'the rules on a phone on its side');
+  await page.keyboard.press('Escape');
+  await page.setViewportSize({ width: 320, height: 320 });
+  await page.locator('[data-fit~=cramped]').waitFor();
+  await page.keyboard.press('1');
+  const [notice, cards] = [await page.locator('.passing').boundingBox(), await page.locator('.seats').boundingBox()];
+  assert.ok(notice.y >= cards.y + cards.height);
+  await picture(page, 'a notice in the smallest window');
 });

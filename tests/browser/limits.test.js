@@ -2,19 +2,19 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { botGame, connectBot } from './support/bot.js';
-import { PHONE, eventually, visit } from './support/browser.js';
+import { eventually, visit } from './support/browser.js';
 import { enter, enterBot, makeEvent } from './support/events.js';
 import { layoutFaults } from './support/layout.js';
 import { RED_WINS, expectAbsent, expectStatus, expectText } from './support/page.js';
 import { againstBot } from './support/rooms.js';
+import { NARROW, picture } from './support/rough.js';
 import { startServer } from './support/server.js';
 
-const NARROW = { ...PHONE, viewport: { width: 320, height: 568 } };
 const limited = (t, ...args) => startServer(t, { args: ['--limit-exempt', 'none', ...args] });
 
 async function expectShown(page, text, name) {
   await expectText(page, text);
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png` });
+  await picture(page, name);
 }
 
 test('a line that a limit holds back has the reason beside it, until all have gone through in order', async (t) => {
@@ -25,9 +25,9 @@ test('a line that a limit holds back has the reason beside it, until all have go
   await expectShown(page, /too quickly\. The wait is/, 'a line that waits');
   await eventually(() => assert.deepEqual(bot.lines, lines));
   await expectAbsent(page.locator('.unsent p').first());
-  await page.getByLabel('Message').fill('\u200b');
+  await page.getByLabel('Message').fill('\ufffc');
   await page.getByLabel('Message').press('Enter');
-  await eventually(async () => assert.equal(await page.getByLabel('Message').inputValue(), '\u200b'));
+  await eventually(async () => assert.equal(await page.getByLabel('Message').inputValue(), '\ufffc'));
 });
 
 test('an entrant whose address has had its games is told the limit, and the wait counts down', async (t) => {

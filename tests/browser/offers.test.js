@@ -27,9 +27,9 @@ async function breakableGame(t, options) {
   await playBot(page, bot, '44');
   async function reconnect() {
     await wire.cut();
-    await expectText(page, 'You are offline');
+    await expectText(page, 'No connection');
     await page.clock.runFor(400);
-    await expectAbsent(page.getByText('You are offline'));
+    await expectAbsent(page.getByText('No connection'));
   }
   const press = (name) => button(page, name).press('Enter');
   return { server, page, bot, wire, reconnect, press };

@@ -11,9 +11,9 @@ test('the power is cut twice in a game between two browsers, and the game goes o
     await play([ada, bo], RED_WINS.slice(0, plies), played);
     played = plies;
     await server.cutPower();
-    await expectText(ada, 'You are offline');
+    await expectText(ada, 'No connection');
     await server.start();
-    await ada.getByText('You are offline').waitFor({ state: 'hidden' });
+    await ada.getByText('No connection').waitFor({ state: 'hidden' });
     await expectStatus(ada, /Your turn/);
     await bo.reload();
     await expectBoard(bo, RED_WINS.slice(0, plies));

@@ -170,7 +170,7 @@ test('Start that is pressed again while offline uses the latest choices', async 
   await server.stop();
   await expectText(page, 'The server cannot be reached');
   await seek(page, 'Ada');
-  await expectText(page, 'The game opens once the server answers');
+  await expectText(page, 'The search starts once the server answers');
   await page.getByRole('radio', { name: 'A friend' }).check();
   await button(page, 'Start').click();
   await server.start();

@@ -56,7 +56,7 @@ test('someone who does not move is warned, and can then be claimed against', asy
   await expectText(ada, 'Bo can claim the win');
   await expectText(bo, 'Ada is taking very long to move');
   await button(bo, 'Claim the win').click();
-  await expectStatus(bo, /^You won after the opponent stopped moving$/);
+  await expectStatus(bo, /^You won after the opponent stopped playing$/);
   await expectStatus(ada, /^Bo won after you stopped playing$/);
 });
 

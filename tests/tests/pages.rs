@@ -95,3 +95,15 @@ async fn what_is_not_there_is_not_cached_and_only_get_is_served() {
     assert_eq!((head.status, head.body.len()), (200, 0));
     assert_eq!(server.request("POST", "/", &[]).await.status, 405);
 }
+
+#[tokio::test]
+async fn a_page_is_found_with_a_slash_or_a_sentence_after_it() {
+    let server = Server::start(&[]);
+    let near =
+        [("/tv/", "/tv"), ("/Local).", "/local"), ("/analysis/?moves=44", "/analysis?moves=44")];
+    for (typed, meant) in near {
+        let reply = server.get(typed).await;
+        assert_eq!((reply.status, reply.header("location")), (307, Some(meant)));
+    }
+    assert_eq!(server.get("//elsewhere.test/").await.status, 404);
+}

@@ -89,7 +89,9 @@ async fn a_preview_has_the_names_as_text_and_takes_no_seat() {
     guest.act(json!({"type": "resign"})).await;
     let unless_changed = [("if-none-match", invite.header("etag").unwrap())];
     for (page, picture) in [("?watch", "board.png"), ("/1", "games/1/board.png")] {
-        let page = server.request("GET", &format!("/r/{room}{page}"), &unless_changed).await;
+        let path = format!("/r/{room}{page}");
+        let page = server.request("GET", &path, &unless_changed).await;
+        assert_eq!(property(&page, "url"), format!("http://{}{path}", server.address));
         assert_eq!(property(&page, "title"), format!("{ESCAPED} vs 小明 · Connect Four"));
         assert!(property(&page, "image").ends_with(&format!("/api/rooms/{room}/{picture}")));
     }

@@ -1,6 +1,6 @@
 // What is wrong with a move, if anything.
 import { movesToWin } from '../engine/outlook.js';
-import { threatsAgainst, winningMoves } from './threats.js';
+import { threatsAgainst, winningMoves } from '../game/threats.js';
 
 /** @typedef {'missed win' | 'missed block' | 'opened four' | 'lost win' | 'lost draw' | 'faster loss'} Fault */
 

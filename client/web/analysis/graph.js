@@ -9,14 +9,16 @@ const LEAST_HEIGHT = 0.35;
  * A bar for each position of the game: up if Red wins it, down if Black does, longer for a quicker
  * win. An unseen slider lies over the bars, for the pointer, the keys and screen readers alike.
  * @param {(ply: number) => void} onStep
+ * @param {() => void} onChosen Called when a tap or a drag has ended.
  */
-export function createGraph(onStep) {
+export function createGraph(onStep, onChosen) {
   /** @type {HTMLElement[]} */
   const bars = [];
   const plot = h('div', { class: 'plot' });
   const slider = h('input', { type: 'range', min: 0, 'aria-label': 'Move' });
   // A click on the bar from which moves are being tried changes no value, but leads back to the game too.
   for (const event of ['input', 'click']) slider.addEventListener(event, () => onStep(slider.valueAsNumber));
+  slider.addEventListener('pointerup', () => setTimeout(onChosen));
   const progress = h('span', { class: 'hint' });
   const frame = h('div', { class: 'graph' }, plot, slider);
   const key = h(
@@ -37,7 +39,7 @@ export function createGraph(onStep) {
     scores.forEach((score, ply) => {
       bars[ply].className = score ? sideAt(score > 0 ? ply : ply + 1).toLowerCase() : score === 0 ? 'level' : 'unknown';
       bars[ply].classList.toggle('current', ply === current);
-      bars[ply].classList.toggle('slip', mistakes.some((mistake) => mistake.from.length + 1 === ply));
+      bars[ply].classList.toggle('slip', mistakes.some((mistake) => mistake.from.length === ply));
       bars[ply].style.setProperty('--size', String(LEAST_HEIGHT + ((1 - LEAST_HEIGHT) * Math.abs(score ?? 0)) / BEST_SCORE));
     });
     const known = scores.filter((score) => score !== undefined).length;

@@ -1,12 +1,11 @@
 // Mistakes and threats in plain words, with the cells that the words speak of.
 import { nextDisc } from '../board/discs.js';
 import { outlook, sideAt } from '../engine/outlook.js';
-import { doubleThreat, threatsAgainst, winningMoves } from './threats.js';
+import { columnsOf, doubleThreat, pointAt, threatsAgainst, winningMoves } from '../game/threats.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { Seat } from '../wire.js' */
 /** @import { Fault } from './faults.js' */
 /** @import { Mistake } from './findings.js' */
-/** @import { Threat } from './threats.js' */
 
 /** @typedef {{ text: string, pointers: Pointer[] }} Lesson */
 
@@ -39,13 +38,11 @@ export function headline({ from, fault }, you) {
 }
 
 /**
- * The move beside a better one, in a line.
+ * The move in a line. It names no better one, which would give a puzzle away.
  * @param {Mistake} mistake
  */
-export function comparison({ from, fault, column, before, after, better }) {
-  if (fault === 'missed win' && better) return `Column ${better} made four in a row, but column ${column} was played`;
-  if (fault === 'missed block' && better) return `${sideAt(from.length + 1)} threatened four in column ${better}, but column ${column} was played`;
-  return `Column ${column} ${outlook(after, from.length)}${better ? `; column ${better} ${outlook(before, from.length)}` : ''}`;
+export function movePlayed({ from, column, after }) {
+  return `Column ${column} ${outlook(after, from.length)}`;
 }
 
 /**
@@ -59,7 +56,8 @@ export function explain(mistake) {
   const played = { ...nextDisc(from, column), kind: 'bad' };
   if (fault === 'missed win' || fault === 'missed block') {
     const fours = fault === 'missed win' ? winningMoves(from) : threatsAgainst(from);
-    return { text: `${comparison(mistake)}.`, pointers: [played, ...pointAt(fours)] };
+    const missed = fault === 'missed win' ? `${sideAt(from.length)} could make` : `${sideAt(from.length + 1)} threatened`;
+    return { text: `${missed} four in ${columnsOf(fours)}, but column ${column} was played.`, pointers: [played, ...pointAt(fours)] };
   }
   const { text, pointers } = consequence(mistake);
   if (!better) return { text, pointers: [played, ...pointers] };
@@ -101,21 +99,4 @@ export function danger(moves) {
   if (!threats.length) return null;
   const hopeless = threats.length > 1 ? ' Only one can be blocked.' : '';
   return { text: `${sideAt(moves.length + 1)} threatens four in ${columnsOf(threats)}.${hopeless}`, pointers: pointAt(threats) };
-}
-
-/** @param {Threat[]} threats */
-function columnsOf(threats) {
-  const columns = new Intl.ListFormat('en-GB').format(threats.map(({ column }) => String(column)));
-  return `${threats.length > 1 ? 'columns' : 'column'} ${columns}`;
-}
-
-/**
- * @param {Threat[]} threats
- * @returns {Pointer[]}
- */
-function pointAt(threats) {
-  /** @type {(kind: Pointer['kind'], cell: { column: number, row: number }) => Pointer} */
-  const pointer = (kind, { column, row }) => ({ column, row, kind });
-  const lines = threats.flatMap(({ line }) => line.map(([column, row]) => pointer('lined', { column, row })));
-  return [...lines, ...threats.map((threat) => pointer('threat', threat))];
 }

@@ -1,6 +1,6 @@
 import { seatAt } from '../board/discs.js';
 import { h, setChildren, setText } from '../ui/dom.js';
-import { comparison, headline } from './lessons.js';
+import { headline, movePlayed } from './lessons.js';
 /** @import { Seat } from '../wire.js' */
 /** @import { Mistake } from './findings.js' */
 
@@ -42,7 +42,7 @@ export function createMistakeList(you, onStep) {
 
     return (/** @type {Mistake} */ mistake, /** @type {boolean} */ isCurrent) => {
       setText(title, `${ply + 1}. ${headline(mistake, you)}`);
-      setText(detail, comparison(mistake));
+      setText(detail, movePlayed(mistake));
       choice.ariaCurrent = isCurrent ? 'step' : null;
       return item;
     };

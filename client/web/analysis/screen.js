@@ -1,6 +1,6 @@
 // The analysis of a game: its values and mistakes, other moves to try, and the mistakes as puzzles.
 import { seatAt } from '../board/discs.js';
-import { USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
+import { computerAddress, lastLevel } from '../computer/pickers.js';
 import { createEngine } from '../engine/engine.js';
 import { verdict } from '../engine/outlook.js';
 import { rules } from '../game/rules.js';
@@ -16,7 +16,7 @@ import { createGraph } from './graph.js';
 import { danger, explain, headline, sideName } from './lessons.js';
 import { createMistakeList } from './mistakes.js';
 import { createPuzzles } from './puzzle.js';
-import { branchPly, shownMoves, toQuery, withMove } from './study.js';
+import { branchPly, linkedStudy, shownMoves, toQuery, withMove } from './study.js';
 import { createSummary } from './summary.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat } from '../wire.js' */
@@ -29,38 +29,55 @@ import { createSummary } from './summary.js';
  * @param {Seat | null} you The side that the reader played, if that is known.
  */
 export function showAnalysis(signal, study, you) {
-  const screen = createScreen(signal, { onDrop: drop, everyClickCounts: true, arrowsStep: true });
+  const screen = createScreen(signal, { onDrop: drop, everyClickCounts: true, arrowsStep: () => !isPuzzle() });
   const engine = createEngine(signal, update);
   const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
   const labels = createColumnLabels();
-  const graph = createGraph(lookAtGame);
+  const graph = createGraph(lookAtGame, screen.reveal);
   const summary = createSummary(you);
   const mistakeList = createMistakeList(you, (ply) => showBoard(() => lookAtGame(ply)));
   const value = h('p', { class: 'verdict' });
   const lessonWords = h('p');
-  const lessonCard = h('div', { class: 'card prompt lesson' });
-  const tryAgain = button('Try again', () => showBoard(startPuzzles), 'primary');
+  const lessonCard = h('div', { class: 'card prompt lesson' }, lessonWords);
+  const toPuzzles = button('Solve as puzzles', startPuzzles, 'primary');
   const back = button('Back to the game', () => lookAtGame(Math.min(study.ply, branchPly(study))), 'primary');
   const backToTries = button('Back to my moves', () => showBoard(resumeTries));
   const playOn = h('a', { class: 'button' }, 'Play from here');
   const share = button('Copy link', () => copy(location.href, 'Link'));
   const actions = h('div', { class: 'row even' });
-  /** @type {ReturnType<typeof createPuzzles> | null} */
-  let puzzles = null;
+  let puzzles = puzzlesOfGame();
   /** The position whose value was last spoken. @type {string | null} */
   let spoken = null;
+  addEventListener('popstate', followAddress, { signal });
+  puzzles.pose(study.puzzle ?? 0);
   update();
+
+  function followAddress() {
+    const linked = linkedStudy();
+    if ('problem' in linked) return location.reload();
+    study = linked;
+    puzzles = puzzlesOfGame();
+    puzzles.pose(study.puzzle ?? 0);
+    update();
+  }
+
+  function isPuzzle() {
+    return typeof study.puzzle === 'number';
+  }
+
+  function puzzlesOfGame() {
+    return createPuzzles(engine.answer, study.game, { you, onPose: pose, onChange: update, onLeave: lookAtGame });
+  }
 
   /** @param {number} column */
   function drop(column) {
-    if (puzzles) puzzles.drop(column);
+    if (isPuzzle()) puzzles.drop(column);
     else if (!rules.result(shownMoves(study))) change(withMove(study, column));
   }
 
   /** @param {number} ply */
   function lookAtGame(ply) {
-    puzzles = null;
-    change({ ...study, line: study.game, ply });
+    change({ ...study, line: study.game, ply, puzzle: null });
   }
 
   function resumeTries() {
@@ -77,14 +94,18 @@ export function showAnalysis(signal, study, you) {
     screen.reveal();
   }
 
-  /** The reader's own mistakes, from the one on the board. Without a side of their own, or at the other's mistake, all. */
+  /** The puzzles have a history entry of their own, so that Back leads to the analysis. */
   function startPuzzles() {
-    const all = mistakesOf(study.game, engine.answer);
-    const current = all.find(isShown);
-    const own = all.filter(({ from }) => seatAt(from.length) === you);
-    const chosen = own.length && (!current || own.includes(current)) ? own : all;
-    puzzles = createPuzzles(engine.answer, chosen, { first: current ? chosen.indexOf(current) : 0, onChange: update, onLeave: lookAtGame });
-    update();
+    history.pushState(null, '');
+    puzzles = puzzlesOfGame();
+    pose(puzzles.first(study.line === study.game ? study.ply : -1));
+  }
+
+  /** @param {number} ply */
+  function pose(ply) {
+    puzzles.pose(ply);
+    showBoard(() => change({ ...study, puzzle: ply }));
+    screen.focus();
   }
 
   /** @param {Mistake} mistake */
@@ -101,8 +122,10 @@ export function showAnalysis(signal, study, you) {
   }
 
   function update() {
-    engine.consider(puzzles?.needs() ?? questionsFor(study.game, shownMoves(study), engine.answer));
-    const view = puzzles?.view() ?? studyView();
+    const puzzle = isPuzzle() && puzzles.view();
+    if (puzzle === null) return lookAtGame(study.puzzle ?? study.ply);
+    engine.consider([...(puzzle ? puzzles.needs() : []), ...questionsFor(study.game, shownMoves(study), engine.answer)]);
+    const view = puzzle || studyView();
     screen.show({ ...view, playable: true, title: 'Analysis', questions: engine.failure() ? [engine.failure()] : view.questions });
   }
 
@@ -118,8 +141,7 @@ export function showAnalysis(signal, study, you) {
     const lesson = current ? explain(current) : danger(shown);
     const offersPuzzle = mistakes.length > 0 && !engine.failure();
     setText(lessonWords, current && h('b', {}, `${headline(current, you)}. `), lesson?.text);
-    setChildren(lessonCard, [lessonWords, current && tryAgain]);
-    playOn.href = `${computerAddress({ ...USUAL_CHOICE, seat: you ?? seatAt(ply) })}&moves=${shown}`;
+    playOn.href = computerAddress({ level: lastLevel(), seat: you ?? seatAt(ply) }, shown);
     setChildren(actions, [line !== game ? back : tried !== null && backToTries, turn && playOn, share]);
     showValue(shown, lesson ? lessonWords.textContent : null);
     return {
@@ -136,7 +158,7 @@ export function showAnalysis(signal, study, you) {
       panels: [
         actions,
         game !== '' && summary.show(moves, mistakes),
-        game !== '' && mistakeList.show(mistakes, !moves.includes(null), current, offersPuzzle && !current && tryAgain),
+        game !== '' && mistakeList.show(mistakes, !moves.includes(null), current, offersPuzzle && toPuzzles),
         game !== '' && graph.show(scoresOf(game, engine.answer), mistakes, Math.min(ply, branchPly(study))),
       ],
     };

@@ -8,6 +8,7 @@ import { rules } from '../game/rules.js';
  * @property {string} line The moves that stepping walks along: the game, or a beginning of it and tried moves.
  * @property {number} ply How many of them are on the board.
  * @property {string | null} tried The last line that left the game.
+ * @property {number | null} [puzzle] The ply of the mistake that is set as a puzzle, in place of all that.
  */
 
 /** @param {Study} study */
@@ -44,13 +45,14 @@ export function withMove(study, column) {
 
 /** @param {Study} study */
 export function toQuery(study) {
-  const { game, line, ply } = study;
+  const { game, line, ply, puzzle = null } = study;
   const query = new URLSearchParams({ moves: game });
   if (line !== game) {
     query.set('ply', String(branchPly(study)));
     query.set('try', line.slice(branchPly(study)));
     if (ply < line.length) query.set('at', String(ply));
   } else if (ply < game.length) query.set('ply', String(ply));
+  if (puzzle !== null) query.set('puzzle', String(puzzle + 1));
   return `?${query}`;
 }
 
@@ -67,7 +69,9 @@ export function linkedStudy() {
   if (problem) return { problem };
   const ply = count(query.get('at'), given.length);
   if (ply === null) return { problem: `at is not a number from 0 to ${given.length}` };
-  return game.startsWith(given) ? { game, line: game, ply, tried: null } : { game, line: given, ply, tried: given };
+  const move = query.has('puzzle') && count(query.get('puzzle'), game.length);
+  const puzzle = move ? move - 1 : null;
+  return game.startsWith(given) ? { game, line: game, ply, tried: null, puzzle } : { game, line: given, ply, tried: given, puzzle };
 }
 
 /**

@@ -12,7 +12,7 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
  * @typedef {object} ControlOptions
  * @property {(column: number) => void} [onDrop] Called for every choice of a column, in turn or not, unless it is full.
  * @property {boolean} [everyClickCounts] Whether a double click is two choices, as on one device.
- * @property {boolean} [arrowsStep] Whether the arrows belong to a stepper. Then only Tab brings the focus here.
+ * @property {() => boolean} [arrowsStep] Whether the arrows belong to a stepper now. Then only Tab brings the focus here.
  */
 
 /**
@@ -45,7 +45,7 @@ export function createControls(signal, surface, { onDrop, everyClickCounts, arro
     area.addEventListener('pointerdown', (event) => (touching = event.pointerType === 'touch'));
     area.addEventListener('pointerleave', () => aim(0));
   }
-  if (arrowsStep) toolbar.addEventListener('mousedown', (event) => event.preventDefault());
+  toolbar.addEventListener('mousedown', (event) => arrowsStep?.() && event.preventDefault());
   if (onDrop) document.addEventListener('keydown', press, { signal });
 
   /**
@@ -89,13 +89,13 @@ export function createControls(signal, surface, { onDrop, everyClickCounts, arro
     if (!toolbar.isConnected || !isShortcut(event)) return;
     const focused = toolbar.contains(document.activeElement);
     const step = ARROWS[event.key];
-    if (step && (focused || !arrowsStep)) {
+    if (step && (focused || !arrowsStep?.())) {
       event.preventDefault();
       buttons[focused ? (chosen - 1 + step + COLUMNS.length) % COLUMNS.length : chosen - 1].focus();
     } else if (event.repeat) {
       if (focused && event.key === 'Enter') event.preventDefault();
     } else if (/^[1-7]$/.test(event.key)) {
-      if (focused || !arrowsStep) buttons[Number(event.key) - 1].focus({ preventScroll: true });
+      if (focused || !arrowsStep?.()) buttons[Number(event.key) - 1].focus({ preventScroll: true });
       drop(Number(event.key));
     }
   }
@@ -122,5 +122,5 @@ export function createControls(signal, surface, { onDrop, everyClickCounts, arro
     return columns.slice(0, -1).filter((column) => column.getBoundingClientRect().right <= clientX).length + 1;
   }
 
-  return { element, show, focusTarget: () => (toolbar.isConnected && !arrowsStep ? buttons[chosen - 1] : null) };
+  return { element, show, focusTarget: () => (toolbar.isConnected && !arrowsStep?.() ? buttons[chosen - 1] : null) };
 }

@@ -27,6 +27,7 @@ import { createSettings } from './settings.js';
 /**
  * @typedef {object} Options
  * @property {Partial<Sitting>} [from]
+ * @property {string} [position] The moves that the game was set up with.
  * @property {(sitting: Sitting) => void} [onChange]
  * @property {{ banner: Element, title: string }} [host] For a page that must not be left: what it shows
  *   above the board, and its tab's title. The game then has no link to its analysis.
@@ -49,22 +50,25 @@ export async function loadComputerGame(signal, options) {
  * @param {AbortSignal} signal
  * @param {Options} options
  */
-export function showComputerGame(signal, { from = {}, onChange, host }) {
+export function showComputerGame(signal, { from = {}, position = '', onChange, host }) {
   const screen = createScreen(signal, { onDrop: drop });
   const engine = createEngine(signal, update);
   const hint = createHint(engine.answer);
-  const settings = createSettings(choose);
+  const settings = createSettings(choose, screen.focus);
   const startOrReset = createStartOrReset(() => begin(!started), { undoable: true });
   const restart = button('Restart', () => begin(true), 'primary');
   const undoButton = h('button', { 'data-harmless': true, onclick: undo }, 'Undo');
   const undoResult = button('Undo', undo);
   const hintButton = h('button', { 'data-harmless': true, onclick: askForHint }, 'Hint');
   const bringBackButton = button('Bring back the last game', bringBack);
+  const samePosition = button('Play this position again', () => begin(true, choice, position));
   const analyseLink = createAnalyseLink();
 
   let { choice = USUAL_CHOICE, moves = '', seed = newSeed(), cleared = null } = from;
   let started = true;
   let wantsHint = false;
+  /** Whether the last thing that the person did was to empty the board. */
+  let hasJustCleared = false;
   const pause = new Timer(signal);
   update();
 
@@ -74,7 +78,9 @@ export function showComputerGame(signal, { from = {}, onChange, host }) {
 
   /** @param {number} column */
   function drop(column) {
-    if (turn() === choice.seat) setMoves(moves + column);
+    if (turn() !== choice.seat) return;
+    hasJustCleared = false;
+    setMoves(moves + column);
   }
 
   /** How many discs there were before the person's last move: negative if they have made none. */
@@ -84,7 +90,7 @@ export function showComputerGame(signal, { from = {}, onChange, host }) {
 
   function undo() {
     if (plyToUndo() >= 0) setMoves(moves.slice(0, plyToUndo()));
-    else bringBack();
+    else if (hasJustCleared) bringBack();
   }
 
   function askForHint() {
@@ -100,22 +106,23 @@ export function showComputerGame(signal, { from = {}, onChange, host }) {
   }
 
   /**
-   * Empties the board. A game in which the person has moved is set aside.
+   * Empties the board, or sets it up. A game in which the person has moved is set aside.
    * @param {boolean} atOnce Whether the next game needs no Start.
    */
-  function begin(atOnce, nextChoice = choice) {
-    if (plyToUndo() >= 0) cleared = { moves, seat: choice.seat };
+  function begin(atOnce, nextChoice = choice, setUp = '') {
+    if (plyToUndo() >= 0) [cleared, hasJustCleared] = [{ moves, seat: choice.seat }, true];
     screen.spill();
     choice = nextChoice;
     seed = newSeed();
     started = atOnce;
-    setMoves('');
+    setMoves(setUp);
   }
 
   /** The two games change places, so that this cannot lose one either. */
   function bringBack() {
     if (!cleared) return;
     const earlier = cleared;
+    hasJustCleared = false;
     cleared = plyToUndo() >= 0 ? { moves, seat: choice.seat } : null;
     choice = { ...choice, seat: earlier.seat };
     started = true;
@@ -152,7 +159,7 @@ export function showComputerGame(signal, { from = {}, onChange, host }) {
     const card = (/** @type {Seat} */ seat) =>
       seat === you ? { name: 'You', note: `Player ${seat}` } : { name: 'Computer', note: LEVELS[choice.level] };
     const prompt = thinking ? "Computer's turn" : started ? 'Your turn' : 'Press Start to play';
-    undoButton.ariaDisabled = String(plyToUndo() < 0 && !cleared);
+    undoButton.ariaDisabled = String(plyToUndo() < 0 && !hasJustCleared);
     hintButton.ariaDisabled = String(turn() !== you);
     const offersAnalysis = result && !host;
     screen.show({
@@ -169,7 +176,7 @@ export function showComputerGame(signal, { from = {}, onChange, host }) {
       pointers: advice?.pointers,
       questions: [engine.failure(), advice?.element],
       toolbar: [offersAnalysis ? analyseLink(moves, you) : undoButton, startOrReset(started), result ? restart : hintButton],
-      panels: [offersAnalysis && undoResult, cleared && bringBackButton, settings(choice)],
+      panels: [offersAnalysis && undoResult, position !== '' && moves !== position && samePosition, cleared && bringBackButton, settings(choice)],
     });
   }
 }

@@ -1,5 +1,6 @@
 // The choice of a level and of a seat, wherever a game against the computer is set up.
 import { field, h } from '../ui/dom.js';
+import { load } from '../ui/storage.js';
 /** @import { Level } from '../engine/questions.js' */
 /** @import { Seat } from '../wire.js' */
 
@@ -10,6 +11,12 @@ export const LEVELS = { easy: 'Easy', medium: 'Medium', hard: 'Hard', perfect: '
 export const SEATS = { 1: 'First', 2: 'Second' };
 /** @type {Choice} */
 export const USUAL_CHOICE = { level: 'medium', seat: 1 };
+
+/** The level of the last game against the computer. */
+export function lastLevel() {
+  const level = load('level', USUAL_CHOICE.level);
+  return level in LEVELS ? level : USUAL_CHOICE.level;
+}
 
 /** @param {(choice: Choice) => void} [onChange] */
 export function createPickers(onChange) {
@@ -32,8 +39,8 @@ export function createPickers(onChange) {
 }
 
 /** @param {Choice} choice */
-export function computerAddress({ level, seat }) {
-  return `/computer?level=${level}&seat=${seat}`;
+export function computerAddress({ level, seat }, position = '') {
+  return `/computer?level=${level}&seat=${seat}${position && `&moves=${position}`}`;
 }
 
 /**

@@ -8,15 +8,21 @@ const MANNERS = {
   easy: 'Plays like a beginner, and overlooks diagonals.',
   medium: 'Looks two moves ahead.',
   hard: 'Makes no mistake after the opening.',
-  perfect: 'Never errs. Going first, it always wins.',
+  perfect: 'Never errs. Going first on an empty board, it always wins.',
 };
 
 /**
  * The card beside a game against the computer, with its level and who goes first.
  * @param {(choice: Choice) => void} onChange
+ * @param {() => void} returnFocus For after a choice with the pointer. The arrows change a list at each press, so they keep it.
  */
-export function createSettings(onChange) {
-  const pickers = createPickers(onChange);
+export function createSettings(onChange, returnFocus) {
+  let byKeys = false;
+  const pickers = createPickers((choice) => {
+    onChange(choice);
+    if (!byKeys) returnFocus();
+  });
+  for (const kind of ['keydown', 'pointerdown']) pickers.element.addEventListener(kind, () => (byKeys = kind === 'keydown'));
   const manner = h('p', { class: 'hint', id: 'manner' });
   const warning = h('span', { id: 'seat-warning', hidden: true }, 'Changing this starts a new game.');
   pickers.level.setAttribute('aria-describedby', manner.id);

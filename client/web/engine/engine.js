@@ -20,6 +20,7 @@ export function createEngine(signal, onChange) {
   let worker = start();
   let asked = { id: 0, key: keyOf(null) };
   signal.addEventListener('abort', () => worker?.terminate());
+  addEventListener('online', () => worker || retry(), { signal });
 
   /**
    * The answer, if it has come.

@@ -1,7 +1,6 @@
 import { Connection } from '../online/connection.js';
 import { isKeyInUse, newToken, noteKeyInUse, savedName } from '../online/memory.js';
 import { Reading } from '../online/reading.js';
-import { NOT_SENT } from '../online/receipts.js';
 import { sayHello } from '../player/key.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
@@ -23,6 +22,8 @@ export class Attendance {
   problem = null;
   /** Whether the event refuses the reader's key, since the organiser has removed them. */
   isBarred = false;
+  /** Whether a choice to pause or resume waits for the next socket. */
+  isPauseUnsent = false;
 
   #events;
   #onlyFollows;
@@ -37,7 +38,7 @@ export class Attendance {
   /**
    * @param {AbortSignal} signal The event's views share it.
    * @param {string} code
-   * @param {{ changed: () => void, deleted: () => void }} events
+   * @param {{ changed: () => void, gone: (how: string) => void }} events
    * @param {{ onlyFollows: boolean }} options A projector is never taken to a game, whoever's browser it is.
    */
   constructor(signal, code, events, { onlyFollows }) {
@@ -76,10 +77,12 @@ export class Attendance {
   /** @param {boolean} paused */
   async pause(paused) {
     this.#expectPause(paused);
-    const { done, refusal } = await this.connection.request({ type: 'pause', paused });
-    if (done) return;
-    notify(refusal?.message ?? NOT_SENT);
-    this.#expectPause(null);
+    const { lost, refusal } = await this.connection.request({ type: 'pause', paused });
+    this.isPauseUnsent = Boolean(lost);
+    if (refusal) notify(refusal.message);
+    if (refusal) this.#expectPause(null);
+    else if (lost) this.#events.changed();
+    else this.#pauseTimer.set(PAUSE_SHOWN_MS, () => this.#expectPause(null));
   }
 
   /** @param {ServerMessage} message */
@@ -92,11 +95,11 @@ export class Attendance {
       case 'event_left':
         if (message.reason === 'removed') return this.#removed();
         forgetEvent(this.code);
-        this.#events.deleted();
+        this.#events.gone('has been deleted');
     }
   }
 
-  #lost(trouble = 'You are offline. Reconnecting…') {
+  #lost(trouble = 'No connection. Reconnecting…') {
     this.reading?.lose();
     this.trouble = trouble;
     this.#events.changed();
@@ -135,13 +138,17 @@ export class Attendance {
     this.trouble = null;
     if (view.you) this.#wish = null;
     if (this.#pauseWish === Boolean(view.you?.paused)) this.#pauseWish = null;
+    if (this.isPauseUnsent) {
+      this.isPauseUnsent = false;
+      if (this.#pauseWish !== null && view.you) this.pause(this.#pauseWish);
+    }
     this.#events.changed();
   }
 
   /** @param {boolean | null} paused */
   #expectPause(paused) {
     this.#pauseWish = paused;
-    if (paused !== null) this.#pauseTimer.set(PAUSE_SHOWN_MS, () => this.#expectPause(null));
+    this.#pauseTimer.clear();
     this.#events.changed();
   }
 
@@ -165,7 +172,7 @@ export class Attendance {
   /** @param {ErrorReply} refusal */
   #refused(refusal) {
     // An event that is only not found keeps its tokens, since the server may have been started on the wrong store.
-    if (refusal.code === 'no_event') this.#events.deleted();
+    if (refusal.code === 'no_event') this.#events.gone('has been deleted, or has expired');
     else this.connection.replace(refusal);
   }
 }

@@ -37,7 +37,7 @@ export function createEntry(attendance) {
       setText(rankOf, `of ${view.entrants.toLocaleString('en')}`);
       setText(points, you.points.toLocaleString('en'));
       setText(unit, you.points === 1 ? 'point' : 'points');
-      setText(status, waitingText(view, you, attendance.isPaused));
+      setText(status, attendance.isPauseUnsent ? `You ${attendance.isPaused ? 'pause' : 'resume'} once the server answers.` : waitingText(view, you, attendance.isPaused));
       tick();
       const isOn = view.status !== 'over' && you.waiting !== 'end';
       setChildren(element, [name, view.status !== 'waiting' && figures, status, isOn && hint, pause.show()], status);

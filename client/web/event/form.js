@@ -1,3 +1,4 @@
+import { isBlank } from '../game/names.js';
 import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
 import { playerKey } from '../player/key.js';
@@ -39,7 +40,7 @@ export function createEventForm(made) {
 
   async function make() {
     const json = {
-      name: name.value.trim() || name.placeholder,
+      name: isBlank(name.value) ? name.placeholder : name.value.trim(),
       format: chosen.format,
       clock: CLOCKS[clock.selectedIndex],
       duration_s: chosen.format === 'arena' ? minutes.valueAsNumber * 60 : undefined,

@@ -98,7 +98,7 @@ export function createGames(attendance, redraw) {
     if (!view?.you) close();
     // The socket is back, and was not led to this room again.
     else if (!trouble && session.trouble && view.you.room !== session.room) {
-      if (!session.state?.result) notify('Your game ended while you were offline.');
+      if (!session.state?.result) notify('Your game ended while you had no connection.');
       close();
     }
     return Boolean(session);

@@ -1,7 +1,8 @@
 // The organiser's token or key, and the routes that they open. Neither is in a URL that reaches the server.
 import { playerKey, secureKey } from '../player/key.js';
 import { ask } from '../ui/api.js';
-import { notify, reportLimit } from '../ui/notices.js';
+import { askUntilAnswered } from '../ui/background.js';
+import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { knownOf, noteEvent } from './memory.js';
 import { fetchOrganised, giveHeldEvents } from './organised.js';
@@ -30,30 +31,34 @@ export class Office {
     return Boolean(this.token) || this.#isPlayers;
   }
 
-  /** Finds out whether the event is the player's, or makes it so if this browser has its token. */
+  /**
+   * Finds out whether the event is the player's, or makes it so if this browser has its token.
+   * @returns {Promise<import('../ui/api.js').Answer<unknown>>}
+   */
   async recognise() {
     await secureKey();
     if (this.token) {
       const checked = await ask(`/api/events/${this.code}/organiser`, { key: this.token });
-      if (checked.ok || checked.code !== 'bad_token') return void (await giveHeldEvents());
+      if (checked.ok || checked.code !== 'bad_token') return checked.ok ? giveHeldEvents() : checked;
       // It has ended with a private link that was replaced.
       this.#keep('');
     }
     const answer = await fetchOrganised();
-    reportLimit(answer);
     this.#isPlayers = answer.ok && answer.body.some(({ event }) => event === this.code);
+    return answer;
   }
 
   /**
    * A wrong link must not replace a token that works.
+   * @param {AbortSignal} signal
    * @param {string} written
    */
-  async accept(written) {
+  async accept(signal, written) {
     const token = written.match(TOKEN)?.[0];
     if (!token) return notify(WRONG_LINK);
     if (token !== this.token) {
-      const answer = await ask(`/api/events/${this.code}/organiser`, { key: token });
-      if (!answer.ok) return notify(answer.code === 'bad_token' ? WRONG_LINK : `${answer.message} Open the private link again.`);
+      const answer = await askUntilAnswered(signal, `/api/events/${this.code}/organiser`, { key: token });
+      if (!answer.ok) return notify(answer.code === 'bad_token' ? WRONG_LINK : answer.message);
     }
     this.#keep(token);
   }

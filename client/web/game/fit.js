@@ -19,10 +19,10 @@ const { body, documentElement: root } = document;
 /**
  * Fits the screen again whenever the window or one of its parts changes size.
  * @param {AbortSignal} signal
- * @param {Record<'lead' | 'stage' | 'toolbar' | 'questions', HTMLElement>} parts
+ * @param {Record<'lead' | 'status' | 'stage' | 'toolbar' | 'questions', HTMLElement>} parts
  * @returns {() => void} Fits it now.
  */
-export function keepFitted(signal, { lead, stage, toolbar, questions }) {
+export function keepFitted(signal, { lead, status, stage, toolbar, questions }) {
   onResize(signal, [lead, toolbar, questions, body], fit);
   return fit;
 
@@ -36,6 +36,7 @@ export function keepFitted(signal, { lead, stage, toolbar, questions }) {
       const fitted = Math.floor(ideal - Math.max(0, ...stacked().map(overhang)) / ROWS);
       const cell = Math.max(fitted, Math.min(ideal, leastCell));
       body.style.setProperty('--fitted', `${cell}px`);
+      body.style.setProperty('--status-top', `${status.offsetTop}px`);
       body.classList.toggle('small-board', cell < SMALL_CELL);
       if (cell === fitted && overhang(lead) <= 0 && overhang(questions) <= 0) return;
     }

@@ -20,7 +20,7 @@ export function isAmbiguous(name, other) {
  * @param {string} name
  */
 export function shownName(name) {
-  if (name === 'Guest' || !name.replace(INVISIBLE, '').trim()) return 'Guest';
+  if (name === 'Guest' || isBlank(name)) return 'Guest';
   return RESERVED.test(asRead(name)) || mixesScripts(name) ? `“${name}”` : name;
 }
 
@@ -30,7 +30,16 @@ export function shownName(name) {
  * @param {boolean} [isBot]
  */
 export function markedName(shown, isBot) {
-  return [...(isBot ? [h('span', { class: 'bot' }, 'Bot'), ' '] : []), isolated(shown)];
+  // The mark stands for that word in a name such as "Bot (hard)".
+  return isBot ? [h('span', { class: 'bot' }, 'Bot'), ' ', isolated(shown.replace(/^bot( +|$)/i, ''))] : [isolated(shown)];
+}
+
+/**
+ * Whether there is nothing to see in a text.
+ * @param {string} text
+ */
+export function isBlank(text) {
+  return !text.replace(INVISIBLE, '').replace(/[\p{Cc}\p{Mn}]/gu, '').trim();
 }
 
 /** @param {string} name */

@@ -10,7 +10,7 @@ const POSITION_NAMES = ['moves', 'pos', 'position'];
 /** Other programs' names for a position, in forms that are not ours. */
 const UNREAD_NAMES = ['board', 'fen', 'game', 'grid', 'move'];
 /** Parameters that hold digits and are no position. */
-const OTHER_NAMES = ['ply', 'try', 'at', 'seat', 'level'];
+const OTHER_NAMES = ['ply', 'try', 'at', 'puzzle', 'seat', 'level'];
 const BEST_SCORE = 21;
 
 /** The address's parameters, whatever a mail program or a sentence around the link did to them. */

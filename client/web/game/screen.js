@@ -55,7 +55,7 @@ export function createScreen(signal, options) {
   const questions = h('div', { class: 'questions' });
   showNavigation();
   mount(h('div', { class: 'game' }, lead, h('div', { class: 'table' }, stage, toolbar), questions, panels));
-  const fit = keepFitted(signal, { lead, stage, toolbar, questions });
+  const fit = keepFitted(signal, { lead, status, stage, toolbar, questions });
 
   /** @type {{ moves: string, over: boolean } | null} */
   let before = null;

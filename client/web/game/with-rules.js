@@ -14,5 +14,6 @@ export function withRules(start) {
 /** @param {Error} error Why the rules did not load. */
 export function showRulesProblem({ message }) {
   showNavigation();
+  addEventListener('online', () => location.reload());
   mount(h('div', { class: 'message' }, h('p', { role: 'status' }, message), button('Try again', () => location.reload())));
 }

@@ -15,7 +15,8 @@ const HOW_WON = {
   four: ' with four in a row',
   resign: ' by resignation',
   time: ' on time',
-  abandoned: ' after the opponent left',
+  // The server has one reason for leaving and for stalling.
+  abandoned: ' after the opponent stopped playing',
 };
 
 /** @type {Record<string, string | undefined>} */
@@ -63,6 +64,18 @@ export function resultText({ winner, reason }, people = {}) {
   if (!winner) return [WITHOUT_WINNER[reason] ?? 'The game is over'];
   const youLeft = reason === 'abandoned' && people.you === otherSeat(winner);
   return [subject(winner, people), ` won${youLeft ? ' after you stopped playing' : (HOW_WON[reason] ?? '')}`];
+}
+
+/**
+ * The same for a room's game, which may be an event's.
+ * @param {{ moves: string, event?: string | null }} game
+ * @param {GameResult} result
+ * @param {People} people
+ * @returns {Child[]}
+ */
+export function endingText({ moves, event }, result, people) {
+  const winner = event && moves.length < 2 && result.reason === 'abandoned' && result.winner;
+  return winner ? [subject(winner, people), ' won, as a first move was not made in time'] : resultText(result, people);
 }
 
 /**

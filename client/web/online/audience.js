@@ -11,7 +11,7 @@ import { createEmbedCode } from '../watching/embed-code.js';
 export function createAudience(room, joining) {
   const [eye, viewers] = [icon('eye'), h('span')];
   const watchLink = h('a', { class: 'button quiet', onclick: copyWatchLink, title: 'Copy the watch link' }, 'Watch link');
-  const embedCode = createEmbedCode(`/embed/${room}`);
+  const embedCode = createEmbedCode(`/embed/${room}`, joining);
   const element = h('div', { class: 'audience' });
 
   /** @param {MouseEvent} event */
@@ -23,7 +23,7 @@ export function createAudience(room, joining) {
 
   return (/** @type {import('../wire.js').State} */ { spectators, status }) => {
     watchLink.href = `${joining().url}?watch`;
-    embedCode.setOrigin(watchLink.origin);
+    if (status !== 'waiting') embedCode.draw();
     // Each link holds the room's code, with which anyone could take a seat that is still free.
     setChildren(element, [eye, viewers, ...(status === 'waiting' ? [] : [watchLink, embedCode.toggle, embedCode.panel])]);
     setText(viewers, `${spectators.toLocaleString('en')} watching`);

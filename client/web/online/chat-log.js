@@ -1,6 +1,8 @@
 import { isAmbiguous, markedName, shownName } from '../game/names.js';
 import { h, isolated, setChildren } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
+import { load, save } from '../ui/storage.js';
+import { linesRead, noteLinesRead } from './chat-memory.js';
 import { isChatMuted, muteChat } from './memory.js';
 /** @import { ChatLine } from '../wire.js' */
 /** @import { Session } from './session.js' */
@@ -16,8 +18,8 @@ export function createChatLog(session) {
   const element = h('div', { class: 'log', role: 'log', 'aria-label': 'Chat lines', tabindex: 0, onscroll });
   /** @type {{ line: ChatLine, own: boolean, element: Element }[]} */
   let entries = [];
-  /** The players' lines, also those that came while muted, to tell which of a `chat_log` are new. @type {ChatLine[]} */
-  let heard = [];
+  /** The server keeps no spectator's line, so the tab does. */
+  const spectatorsKey = `overheard.${session.room}`;
   /** Others' lines that have not been on screen, and whether the reader has been told so. @type {Map<Element, boolean>} */
   const unread = new Map();
   const watcher = new IntersectionObserver((changes) => changes.forEach(noteSight), { threshold: 0.5 });
@@ -28,19 +30,19 @@ export function createChatLog(session) {
   const sizes = new ResizeObserver(follow);
   sizes.observe(element);
   session.signal.addEventListener('abort', () => [watcher, sizes].forEach((observer) => observer.disconnect()));
+  for (const line of load(spectatorsKey, /** @type {ChatLine[]} */ ([]), 'sessionStorage')) add(line, false);
 
   /**
    * @param {ChatLine} line
-   * @param {boolean} [isNews] False for what was said before this page was opened.
+   * @param {boolean} [isNews] False for what has been read before.
    */
   function add(line, isNews = true) {
     const own = Boolean(line.seat) && line.seat === session.seat;
-    if (line.seat) heard = [...heard, line].slice(-LINES_KEPT);
-    if (muted && !own && session.seat) return;
     const label = h('b', {}, ...markedName(shownName(line.name), line.seat ? session.state?.bots?.[line.seat - 1] : false));
     const role = roleOf(line, own);
     const entry = { line, own, element: h('p', {}, label, role && h('small', {}, ` (${role})`), ' ', isolated(line.text)) };
     entries = [...entries, entry].slice(-LINES_KEPT);
+    if (!line.seat && isNews) save(spectatorsKey, entries.map((each) => each.line).filter(({ seat }) => !seat), 'sessionStorage');
     following ||= own;
     draw();
     if (own || muted || !isNews) return;
@@ -51,14 +53,15 @@ export function createChatLog(session) {
   /** @param {ChatLine[]} lines The players' last lines, of which the first may be here already. */
   function catchUp(lines) {
     const same = (/** @type {ChatLine} */ line, /** @type {number} */ at) => line.text === lines[at].text && line.name === lines[at].name;
+    const heard = playersLines(entries);
     let known = Math.min(heard.length, lines.length);
     while (known && !heard.slice(-known).every(same)) known--;
-    const isNews = heard.length > 0 || element.isConnected;
+    // Whoever has written a line, on whatever device, has read those before it.
+    const read = Math.max(linesRead(session.room, lines), lines.map(({ seat }) => seat).lastIndexOf(session.seat));
     // Lines that the server no longer has may be those of someone who has been erased.
     if (known < heard.length) known = 0;
-    const before = known ? [] : heard;
-    if (!known) [entries, heard] = [entries.filter((entry) => !entry.line.seat), []];
-    for (const line of lines.slice(known)) add(line, isNews && !before.some(({ text }) => text === line.text));
+    if (!known) entries = entries.filter((entry) => !entry.line.seat);
+    lines.forEach((line, index) => index >= known && add(line, index >= read));
     draw();
   }
 
@@ -77,6 +80,7 @@ export function createChatLog(session) {
   function toggleMute() {
     muted = !muted;
     muteChat(session.room, muted);
+    noteRead(entries.length);
     following = true;
     draw();
     session.redraw();
@@ -107,12 +111,18 @@ export function createChatLog(session) {
       // Whoever has come to this line has scrolled past the earlier ones.
       const lines = [...unread.keys()];
       lines.slice(0, lines.indexOf(target) + 1).forEach(forget);
+      noteRead(entries.findIndex((entry) => entry.element === target) + 1);
     } else if (!unread.get(target)) {
       unread.set(target, true);
       // A screen reader has had the line from the log.
       notify(h('span', { 'aria-hidden': 'true' }, 'Chat: ', ...target.cloneNode(true).childNodes));
     }
     session.redraw();
+  }
+
+  /** @param {number} count */
+  function noteRead(count) {
+    if (session.seat) noteLinesRead(session.room, playersLines(entries.slice(0, count)));
   }
 
   /** @param {Element} line */
@@ -122,4 +132,9 @@ export function createChatLog(session) {
   }
 
   return { element, add, catchUp, toggleMute, isMuted: () => muted, unread: () => [...unread.values()].filter(Boolean).length };
+}
+
+/** @param {{ line: ChatLine }[]} entries */
+function playersLines(entries) {
+  return entries.map(({ line }) => line).filter(({ seat }) => seat);
 }

@@ -1,5 +1,6 @@
+import { isBlank } from '../game/names.js';
 import { h, setChildren, setText } from '../ui/dom.js';
-import { createForm, limitLength } from '../ui/forms.js';
+import { createForm, errorLine } from '../ui/forms.js';
 import { load, save } from '../ui/storage.js';
 import { createChatLog } from './chat-log.js';
 import { createChatQueue } from './chat-queue.js';
@@ -21,31 +22,42 @@ export function createChat(session) {
   const title = h('h2');
   const head = h('div', { class: 'head' }, title, mute);
   const element = h('section', { class: 'card chat', tabindex: -1, onkeydown });
-  limitLength(input, LONGEST_LINE);
+  const tooLong = errorLine();
   input.value = load(draftKey, '', 'sessionStorage');
-  input.addEventListener('input', () => save(draftKey, input.value, 'sessionStorage'));
+  input.addEventListener('input', () => setDraft(input.value));
 
   /** @param {Element | false} nameField For a spectator, who has had no other chance to give a name. */
   function show(nameField) {
     input.placeholder = session.seat ? 'Say something nice' : 'To other spectators';
     setText(title, log.unread() ? `Chat (${log.unread()} new)` : 'Chat');
     setText(mute, log.isMuted() ? 'Unmute chat' : 'Mute chat');
-    setChildren(element, [head, log.element, queue.element, nameField, form]);
+    setChildren(element, [head, log.element, queue.element, nameField, tooLong.isConnected && tooLong, form]);
+    measure();
     queue.flush();
     return element;
   }
 
   /** @param {string} text */
   function setDraft(text) {
-    input.value = text;
+    if (input.value !== text) input.value = text;
     save(draftKey, text, 'sessionStorage');
+    measure();
+  }
+
+  function measure() {
+    // The server counts code points, as this does.
+    const excess = [...input.value.trim()].length - LONGEST_LINE;
+    setText(tooLong, excess > 0 && `A line has ${LONGEST_LINE} characters at most. Take out ${excess} to send this one.`);
+    if (excess > 0) form.before(tooLong);
+    else tooLong.remove();
   }
 
   function send() {
     const text = input.value.trim();
-    setDraft('');
-    if (text) queue.add(text);
     input.focus();
+    if (tooLong.textContent) return;
+    setDraft('');
+    if (!isBlank(text)) queue.add(text);
   }
 
   /**

@@ -47,7 +47,8 @@ export function describeClock(control) {
 
 /** @param {number} seconds */
 export function describeLength(seconds) {
-  return seconds % 60 ? `${seconds} s` : `${seconds / 60} min`;
+  const [minutes, rest] = [Math.floor(seconds / 60), seconds % 60];
+  return rest && minutes < 2 ? `${seconds} s` : `${minutes} min${rest ? ` ${rest} s` : ''}`;
 }
 
 /**

@@ -1,4 +1,4 @@
-import { sentence } from '../ui/api.js';
+import { forReader } from '../ui/api.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { Receipts } from './receipts.js';
@@ -132,7 +132,7 @@ export class Connection {
       this.#failures = 0;
       return this.#tell('received', message);
     }
-    const refusal = { ...message, message: sentence(message.message) };
+    const refusal = { ...message, message: forReader(message) };
     if (typeof refusal.id === 'number') this.#receipts.refuse(refusal);
     // A limit that answers no request has refused the socket itself.
     else if (refusal.retry_after_ms) this.replace(refusal);

@@ -68,7 +68,7 @@ export function createClaimPrompt(session, commands) {
     const opponent = () => subject(other, peopleOf(state, seat));
     if (state.claim.by === seat) {
       if (!seconds && !claim.isConnected) announce('You can claim the win now.');
-      setText(text, opponent(), state.players[other - 1]?.connected ? ' is taking very long to move.' : ' has left the game.');
+      setText(text, opponent(), state.players[other - 1]?.connected ? ' is taking very long to move.' : ' is no longer connected.');
       setText(timer, `You can claim the win in ${seconds} s.`);
       setChildren(element, [text, seconds ? timer : claim]);
     } else {
@@ -96,7 +96,7 @@ export function createPauseNote(session) {
 
   function show() {
     const { state, seat } = session;
-    if (!state?.paused) return null;
+    if (!state || !session.reading?.timeStands) return null;
     const { turn, players } = state;
     const stands = state.clock?.running ? 'The clock is paused' : 'The countdown is paused';
     const words = () =>

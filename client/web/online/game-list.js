@@ -2,8 +2,8 @@ import { h, setChildren, setText } from '../ui/dom.js';
 /** @import { Child } from '../ui/dom.js' */
 
 /**
- * `choose`, if given, acts in place of the link. `due` marks a game that waits for the reader.
- * @typedef {{ href: string, title: Child[], detail: string, action: string, due?: boolean, choose?: () => void }} Entry
+ * `choose`, if given, acts in place of the link, and `followed` beside it. `due` marks a game that waits for the reader.
+ * @typedef {{ href: string, title: Child[], detail: string, action: string, due?: boolean, choose?: () => void, followed?: () => void }} Entry
  */
 
 /**
@@ -43,7 +43,7 @@ function createRow(href) {
   return (/** @type {Entry} */ entry) => {
     link.onclick = (event) => {
       if (entry.choose) event.preventDefault();
-      entry.choose?.();
+      (entry.choose ?? entry.followed)?.();
     };
     element.classList.toggle('due', Boolean(entry.due));
     setText(title, ...entry.title);

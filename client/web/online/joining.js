@@ -23,7 +23,7 @@ const PATIENCE_MS = 3000;
  * @returns {() => Joining} The server is asked at the first call, so that a room full of phones draws no QR codes.
  */
 export function findJoining(signal, path, changed) {
-  const [what, purpose] = path.startsWith('/e/') ? ['the event', 'To let others enter'] : ['the invite', 'To invite others'];
+  const what = path.startsWith('/e/') ? 'the event' : 'the invite';
   /** @type {Joining} */
   const joining = { code: path.slice(3).replace(/..../, '$& '), url: location.origin + path };
   /** @type {Promise<void> | undefined} */
@@ -33,7 +33,7 @@ export function findJoining(signal, path, changed) {
     sleep(signal, PATIENCE_MS).then(() => joining.isSettled || settle({}));
     /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
     const answer = await askUntilAnswered(signal, '/qr', { method: 'POST', json: { origin: location.origin, path } });
-    settle(answer.ok ? { url: answer.body.url, qr: qrCode(answer.body.qr, what), warning: answer.body.local_only && localOnlyWarning(purpose) } : {});
+    settle(answer.ok ? { url: answer.body.url, qr: qrCode(answer.body.qr, what), warning: answer.body.local_only && localOnlyWarning() } : {});
   }
 
   /** @param {Partial<Joining>} facts */

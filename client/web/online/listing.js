@@ -1,7 +1,7 @@
 // A room of the lobby, as a row in a list of games.
 import { markedName, shownName } from '../game/names.js';
 import { describeClock } from './clocks.js';
-import { holdsSeat } from './memory.js';
+import { holdsSeat, noteSeenWaiting } from './memory.js';
 /** @import { Listing } from '../wire.js' */
 /** @import { Entry } from './game-list.js' */
 
@@ -19,6 +19,7 @@ export function publicGame(listing) {
     title: playerNames(listing),
     detail: facts.filter(Boolean).join(' · '),
     action: own ? 'Resume' : open ? 'Join' : 'Watch',
+    followed: () => open && noteSeenWaiting(room),
   };
 }
 

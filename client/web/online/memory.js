@@ -108,6 +108,16 @@ export function forgetRoom(room) {
   if (holdsSeat(room)) save('seats', heldSeats().filter((seat) => seat.room !== room));
 }
 
+/** @param {string} room One whose host the reader has seen waiting, which explains why it is gone if it is. */
+export function noteSeenWaiting(room) {
+  save('seenWaiting', room, 'sessionStorage');
+}
+
+/** @param {string} room */
+export function wasSeenWaiting(room) {
+  return load('seenWaiting', '', 'sessionStorage') === room;
+}
+
 /** @param {string} room */
 export function isChatMuted(room) {
   return mutedRooms().some((muted) => muted === room || muted === '*');

@@ -49,13 +49,16 @@ export function createOfferPrompt(commands) {
     if (asking) lastSeen.set(asking, performance.now());
     asking = '';
     if (seat && before && state.declined?.by === seat && (!before.declined || before.offer)) notify('Your offer was declined.');
-    if (!offer) return null;
+    if (!offer) {
+      if (seat && before?.offer && !state.declined && state.game === before.game && state.status === before.status) tellWhyGone(before, state, before.offer.by === seat);
+      return null;
+    }
 
     const mine = offer.by === seat;
     const known = { draw: 'a draw', restart: state.result ? 'a rematch' : 'to reset the game' }[offer.kind];
     const what = known ?? 'something that needs a newer page';
     if (!mine) asking = what;
-    const words = () => (mine ? [`You have offered ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` offers ${what}.`]);
+    const words = () => (mine ? [`You have offered ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` offers ${what}${state.players[offer.by - 1]?.connected ? '' : ', but is away now'}.`]);
     setText(text, ...words());
     setChildren(answers, mine ? [withdraw] : [known ? accept : null, decline]);
     setChildren(element, [text, seat && answers]);
@@ -67,4 +70,16 @@ export function createOfferPrompt(commands) {
   }
 
   return { show };
+}
+
+/**
+ * Nobody needs to be told of what they have done themselves.
+ * @param {State} before
+ * @param {State} state
+ * @param {boolean} wasOwn
+ */
+function tellWhyGone(before, state, wasOwn) {
+  const hasMoved = state.moves !== before.moves;
+  if (wasOwn && hasMoved) notify('Your opponent has played on, so your offer has ended.');
+  if (!wasOwn && !hasMoved) notify('Your opponent no longer offers that.');
 }

@@ -22,7 +22,7 @@ export function createPlayerView(session, commands) {
   const restart = button('Restart', () => commands.offer('restart'), 'primary');
   const offerDraw = button('Offer draw', () => commands.offer('draw'));
   const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which you change seats.');
-  const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left. A rematch has to wait for them.');
+  const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left, so there is no rematch unless they come back.');
   const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null })));
   const switchSeat = button('Switch to the other seat', () => session.resume(otherToken()));
 

@@ -3,29 +3,27 @@
  * @template {object} [Said=import('../wire.js').State]
  */
 export class Reading {
-  #at = performance.now();
-  #lostAt = Infinity;
+  #runsFrom;
+  isLost = false;
 
   /** @param {Said & { paused?: boolean }} state */
   constructor(state) {
     this.state = state;
+    this.#runsFrom = state.paused ? Infinity : performance.now();
   }
 
-  /** The socket that brought it has gone, so nothing is known of the time from now on. */
+  /** The socket that brought it has gone. The server's time goes on, and nothing would tell of the end of a pause. */
   lose() {
-    this.#lostAt = Math.min(this.#lostAt, performance.now());
-  }
-
-  get isLost() {
-    return this.#lostAt !== Infinity;
+    this.isLost = true;
+    this.#runsFrom = Math.min(this.#runsFrom, performance.now());
   }
 
   get timeStands() {
-    return this.isLost || Boolean(this.state.paused);
+    return this.#runsFrom === Infinity;
   }
 
   get elapsedMs() {
-    return this.state.paused ? 0 : Math.min(performance.now(), this.#lostAt) - this.#at;
+    return Math.max(0, performance.now() - this.#runsFrom);
   }
 
   /** @param {number | null | undefined} waitMs One of the state's waits. */

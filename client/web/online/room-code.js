@@ -1,5 +1,5 @@
-/** Eight letters and digits after `/r/` or `/e/`, which spaces and dashes may part, then what the link asks for. */
-const LINK = /\/([re])\/[^a-z\d/]*((?:[a-z\d][\s\p{Pd}]*){7}[a-z\d])(?![a-z\d])(?:\/(\d+))?(\S*)/u;
+/** Eight letters and digits after `/r/`, `/e/` or `/embed/`, which spaces and dashes may part, then what the link asks for. */
+const LINK = /\/([re]|embed)\/[^a-z\d/]*((?:[a-z\d][\s\p{Pd}]*){7}[a-z\d])(?![a-z\d])(?:\/(\d+))?(\S*)/u;
 
 /**
  * Reads a typed or pasted room code, or a link to a room or an event, which may stand in a sentence.
@@ -15,10 +15,10 @@ export function readRoomCode(typed) {
   const room = code.replace(/[^\p{L}\p{N}]/gu, '');
   if (!/^[a-z\d]{8}$/.test(room)) return null;
   const game = number ? Number(number) : null;
-  const watch = /[?&]watch(?![a-z\d])/.test(rest);
+  const watch = kind === 'embed' || /[?&]watch(?![a-z\d])/.test(rest);
   const projector = kind === 'e' && /[?&]projector/.test(rest);
   const ending = kind === 'e' ? projector && '?projector' : game !== null ? `/${game}` : watch && '?watch';
-  return { room, game, watch, projector, path: `/${kind}/${room}${ending || ''}` };
+  return { room, game, watch, projector, path: `/${kind === 'e' ? 'e' : 'r'}/${room}${ending || ''}` };
 }
 
 /** What this page's own address asks for. The address is tidied, as people copy it from there. */

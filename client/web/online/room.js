@@ -60,7 +60,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   const eventLink = h('a');
   const nameField = createNameField(signal);
   const startOrReset = createStartOrReset(() => (session.seat ? commands.offer('restart') : session.takeSeat()));
-  const justWatch = button('Just watch', () => session.watch(), 'quiet');
+  const justWatch = button('Just watch', watch, 'quiet');
   const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
@@ -85,7 +85,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     if (!reading) return;
     const { state } = reading;
     screen ??= createScreen(signal, { onDrop });
-    if (drawn && drawn.state.game !== state.game) screen.spill();
+    if (drawn && drawn.state.game !== state.game && !spectatorView.isLookingBack()) screen.spill();
     const names = state.players.map((player) => player?.name);
     if (drawn?.state.players.some((player) => player && !names.includes(player.name))) clearAnnouncements();
     const happened = drawn && news(drawn.state, state, seat);
@@ -144,6 +144,11 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
         seat && personal,
       ],
     };
+  }
+
+  function watch() {
+    history.replaceState(history.state, '', '?watch');
+    session.watch();
   }
 
   function mayMove() {

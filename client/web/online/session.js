@@ -3,9 +3,8 @@ import { ask } from '../ui/api.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { Connection } from './connection.js';
-import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, savedName, spectatorName, tokenFor } from './memory.js';
+import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteSeenWaiting, savedName, spectatorName, tokenFor } from './memory.js';
 import { Reading } from './reading.js';
-import { NOT_SENT } from './receipts.js';
 /** @import { ChatLine, ErrorReply, Request, Seat, ServerMessage, State } from '../wire.js' */
 /** @import { Receipt } from './receipts.js' */
 
@@ -37,10 +36,13 @@ export class Session {
   trouble = null;
   /** An event's page sets this to its own socket, gets that into the room, and calls `received` and `lost`. @type {Connection | null} */
   connection = null;
+  /** Where the page goes once the room has closed, if its host has asked for that. @type {string | null} */
+  afterClosing = null;
 
   #events;
   #entering = false;
-  #closing = false;
+  /** What waits for the socket to be in the room. @type {((value?: unknown) => void)[]} */
+  #waiting = [];
   #hasHeardChat = false;
   #lookTimer;
 
@@ -108,15 +110,29 @@ export class Session {
 
   /**
    * Closes the room, as its host may while it waits.
-   * @returns {Promise<boolean>} Whether it is closed. If not, the host has been told why.
+   * @param {string} next The address to go to then.
    */
-  async close() {
-    this.#closing = true;
-    const { done, refusal } = await this.request({ type: 'cancel' });
-    if (done) return true;
-    this.#closing = false;
-    notify(refusal?.code === 'too_late' ? 'An opponent has just arrived.' : (refusal?.message ?? NOT_SENT));
-    return false;
+  async close(next) {
+    this.afterClosing = next;
+    this.redraw();
+    const { refusal } = await this.insist({ type: 'cancel' });
+    if (!refusal) return;
+    this.afterClosing = null;
+    notify(refusal.code === 'too_late' ? 'An opponent has just arrived.' : refusal.message);
+    this.redraw();
+  }
+
+  /**
+   * Sends what is safe to repeat, on one socket after another until it is answered.
+   * @param {Request} message
+   * @param {AbortSignal} [signal] Ends the repeats.
+   * @returns {Promise<Receipt>}
+   */
+  async insist(message, signal) {
+    if (!this.isLive) await new Promise((resolve) => this.#waiting.push(resolve));
+    if (signal?.aborted) return { lost: true };
+    const receipt = await this.request(message);
+    return receipt.lost ? this.insist(message, signal) : receipt;
   }
 
   /**
@@ -166,8 +182,8 @@ export class Session {
     // What a visitor sees comes over HTTP.
     if (this.role.as === 'visitor') return void (refused && notify(refused));
     this.reading?.lose();
-    const clocks = this.state?.clock?.running ? ' The clocks stand as last seen.' : '';
-    this.trouble = refused ?? `You are offline.${clocks} Reconnecting…`;
+    const clock = this.state?.clock?.running ? ' The clock may be running.' : '';
+    this.trouble = refused ?? `No connection.${clock} Reconnecting…`;
     this.redraw();
   }
 
@@ -223,6 +239,7 @@ export class Session {
     this.#entering = false;
     this.trouble = null;
     if (this.seat) this.#events.seated(entered);
+    for (const resume of this.#waiting.splice(0)) resume();
     this.redraw();
   }
 
@@ -241,16 +258,17 @@ export class Session {
 
   /** An erased seat is sent its result first, and the room is then still there to watch. */
   #left() {
-    if (this.#closing) return forgetRoom(this.room);
     if (this.role.as !== 'player' || !this.state?.result) return this.#expired();
     dropToken(this.room, this.role.token);
     notify('This seat is no longer yours.');
     this.resume();
   }
 
-  /** The server has a page that says so. */
+  /** The server has a page that says so, and shows what is left. */
   #expired() {
     forgetRoom(this.room);
-    location.reload();
+    if (this.state?.status === 'waiting' && !this.seat) noteSeenWaiting(this.room);
+    if (this.afterClosing) location.replace(this.afterClosing);
+    else location.reload();
   }
 }

@@ -2,6 +2,7 @@ import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createStepper } from '../game/stepper.js';
 import { button, h } from '../ui/dom.js';
+import { recall, remember } from '../ui/storage.js';
 import { holdsSeat } from './memory.js';
 import { isCalledOff } from './summary.js';
 /** @import { ScreenView } from '../game/screen.js' */
@@ -9,39 +10,58 @@ import { isCalledOff } from './summary.js';
 /** @import { Session } from './session.js' */
 
 /**
- * What only a spectator has: a way to step back through the game while it goes on.
+ * What only a spectator has: a way to step back through the game while it goes on, and to a seat.
  * @param {Session} session
  */
 export function createSpectatorView(session) {
   const stepper = createStepper(session.signal, lookBack);
   const analyseLink = createAnalyseLink();
-  const backToLive = button('Back to live', () => lookBack(Infinity), 'primary');
+  const backToLive = button('Back to live', () => lookBack(null), 'primary');
+  const newGame = h('div', { class: 'card prompt' }, h('p', {}, 'A new game has begun.'), button('Back to live', () => lookBack(null), 'primary'));
   const ownSeat = h('a', { class: 'button primary', href: `/r/${session.room}` }, 'Back to your seat');
-  /** Where the reader has stepped back to; null while they follow the game. @type {{ game: number, ply: number } | null} */
+  const freeSeat = button('Take the free seat', takeSeat, 'primary');
+  const lastGame = h('a', { class: 'button' }, 'Replay the last game');
+  /** Where the reader has stepped back to; null while they follow the room. @type {{ state: State, ply: number } | null} */
   let past = null;
 
-  /** @param {number} ply */
+  function takeSeat() {
+    history.replaceState(history.state, '', location.pathname);
+    session.takeSeat();
+  }
+
+  /** @param {number | null} ply */
   function lookBack(ply) {
-    const { state } = session;
-    past = state && ply < state.moves.length ? { game: state.game, ply } : null;
+    const state = past?.state ?? session.state;
+    const isLive = ply === null || (state === session.state && ply === state?.moves.length);
+    past = state && !isLive ? { state, ply } : null;
     session.redraw();
   }
 
   /**
-   * @param {State} state
+   * @param {State} live
    * @returns {Partial<ScreenView>}
    */
-  function show(state) {
+  function show(live) {
+    if (past?.state.game === live.game) past.state = live;
+    const state = past?.state ?? live;
     const { moves, result } = state;
-    if (past?.game !== state.game) past = null;
+    const isEarlier = state !== live;
+    const own = holdsSeat(session.room) && ownSeat;
+    if (live.status === 'waiting') return { questions: [own || freeSeat] };
+    if (live.result && !isCalledOff(live)) remember('finished', String(live.game));
+    lastGame.href = `/r/${session.room}/${recall('finished')}`;
     const view = {
       toolbar: [stepper.show(past?.ply ?? moves.length, moves.length)],
-      panels: [past && backToLive, holdsSeat(session.room) && ownSeat, result && !isCalledOff(state) && analyseLink(moves)],
+      questions: [isEarlier && newGame],
+      panels: [past && !isEarlier && backToLive, own, result && !isCalledOff(state) && analyseLink(moves), recall('finished', `${live.game}`) !== `${live.game}` && lastGame],
     };
     if (!past) return view;
-    const status = [past.ply ? `Looking back at move ${past.ply}` : 'Looking back at the start'];
-    return { ...view, moves: moves.slice(0, past.ply), result: null, turn: seatAt(past.ply), status };
+    const isEnd = past.ply === moves.length;
+    const status = [`Looking back at ${past.ply ? `move ${past.ply}` : 'the start'}`, isEarlier && ` of game ${state.game}`];
+    // The cards are those of the new game, in which the players may have changed seats.
+    const cards = isEarlier && { seats: undefined };
+    return { ...view, ...cards, moves: moves.slice(0, past.ply), result: isEnd ? result : null, turn: isEnd ? null : seatAt(past.ply), status };
   }
 
-  return { show };
+  return { show, isLookingBack: () => Boolean(past) };
 }

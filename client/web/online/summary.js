@@ -1,6 +1,6 @@
 // What a room's state means to one reader, in words.
 import { shownName } from '../game/names.js';
-import { nameOf, otherSeat, resultText, subject, turnText } from '../game/wording.js';
+import { endingText, nameOf, otherSeat, subject, turnText } from '../game/wording.js';
 import { describeClock } from './clocks.js';
 /** @import { SeatView } from '../game/seats.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -31,16 +31,10 @@ export function seatView({ players, clock, bots }, you, seat, unread) {
  */
 export function statusText(state, you) {
   const people = peopleOf(state, you);
-  const winner = state.result?.reason === 'abandoned' && state.result.winner;
-  // The server has one reason for leaving and for stalling. Only an untimed quick match can be claimed
-  // against someone who is still there.
-  const stalled = winner && state.quick && !state.clock && state.players[2 - winner]?.connected;
-  if (stalled && you !== otherSeat(winner)) return [subject(winner, people), ' won after the opponent stopped moving'];
-  if (winner && state.event && state.moves.length < 2) return [subject(winner, people), ' won, as a first move was not made in time'];
-  if (state.result) return resultText(state.result, people);
+  if (state.result) return endingText(state, state.result, people);
   if (state.turn) return turnText(state.turn, people);
   if (state.status !== 'waiting') return ['The game is on hold'];
-  return you ? ['Waiting for an opponent…'] : [subject(1, people), ' is waiting to play'];
+  return you ? ['Waiting for an opponent…'] : [subject(1, people), state.players[0]?.connected ? ' is waiting to play' : ' has opened this game, but is away now'];
 }
 
 /**
@@ -69,7 +63,7 @@ export function news(before, state, you) {
   const other = otherSeat(you);
   const connected = state.players[other - 1]?.connected;
   if (connected === before.players[other - 1]?.connected) return null;
-  return [subject(other, peopleOf(state, you)), connected ? ' is back.' : ' has lost the connection.'];
+  return [subject(other, peopleOf(state, you)), connected ? ' is back.' : ' is no longer connected.'];
 }
 
 /**

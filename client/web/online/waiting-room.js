@@ -18,10 +18,10 @@ export function createWaitingRoom(session, joining) {
   const others = createOthersWaiting(session.signal, join);
   const { link, ways, show: showInvitation } = createInvitation({ label: 'Invite link', code: 'room code', isMain: true });
   const invite = h('div', { class: 'card invite' });
-  const keeps = h('p', { class: 'hint aside' }, 'With no clock, this game can take days. Close the tab whenever you like: the link brings you back.');
+  const keeps = h('p', { class: 'hint aside' }, 'With no clock, this game can take days. Close the tab whenever you like: in this browser, the link brings you back.');
   const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
   const secondSeatHint = h('p', { class: 'hint aside' }, 'To try the game alone, play both sides. That uses the invite up.');
-  const close = button('Close this room', async () => (await session.close()) && location.replace('/'), 'quiet');
+  const close = button('Close this room', () => session.close('/'), 'quiet');
   let listed = false;
   let isLooking = false;
   ways.classList.add('card');
@@ -35,6 +35,7 @@ export function createWaitingRoom(session, joining) {
    */
   function show(state, more) {
     if (!isLooking) keepLooking();
+    if (session.afterClosing) return { status: ['Closing the room…'] };
     if (!joining().isSettled) return {};
     showInvitation(joining());
     setChildren(invite, [link, joining().warning]);
@@ -54,9 +55,8 @@ export function createWaitingRoom(session, joining) {
   }
 
   /** @param {Listing} other */
-  async function join(other) {
-    const own = session.state;
-    if (own && (await session.close())) location.replace(searchLink(wishToJoin(own, other)));
+  function join(other) {
+    if (session.state) session.close(searchLink(wishToJoin(session.state, other)));
   }
 
   return { show };

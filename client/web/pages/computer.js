@@ -8,7 +8,7 @@ import { rules } from '../game/rules.js';
 import { withRules } from '../game/with-rules.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
-import { recall, remember } from '../ui/storage.js';
+import { recall, remember, save } from '../ui/storage.js';
 /** @import { Sitting } from '../computer/game.js' */
 /** @import { Choice } from '../computer/pickers.js' */
 
@@ -18,26 +18,29 @@ withRules(() => {
   const level = setting('level', LEVELS, USUAL_CHOICE.level);
   const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(linked.moves.length)))) });
   const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
+  const position = linked.moves;
   const cleared = legal(recall('cleared'));
-  let addressed = computerAddress(choice);
+  let addressed = computerAddress(choice, position);
   showComputerGame(PAGE_LIFE, {
     from: {
       choice,
-      moves: legal(recall('moves', linked.moves)),
+      moves: legal(recall('moves', position)),
       seed: Number(recall('seed')) || undefined,
       cleared: cleared ? { moves: cleared, seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
     },
+    position: rules.result(position) ? '' : position,
     onChange: keep,
   });
 
   /** @param {Sitting} sitting */
   function keep({ choice, moves, seed, cleared }) {
+    save('level', choice.level);
     remember('moves', moves);
     remember('seed', String(seed));
     remember('cleared', cleared?.moves ?? '');
     remember('clearedSeat', String(cleared?.seat ?? ''));
-    if (addressed === computerAddress(choice)) return;
-    addressed = computerAddress(choice);
+    if (addressed === computerAddress(choice, position)) return;
+    addressed = computerAddress(choice, position);
     history.replaceState(history.state, '', addressed);
   }
 });

@@ -1,11 +1,12 @@
 // An event: its hall, which gives way to each of an entrant's games, or with `?projector` the big screen.
 import { Attendance } from '../event/attendance.js';
-import { keepAwake } from '../event/awake.js';
 import { createGames } from '../event/games.js';
 import { createHall } from '../event/hall.js';
 import { Office, takeTokenFromAddress } from '../event/office.js';
 import { createProjector } from '../event/projector.js';
 import { readAddress } from '../online/room-code.js';
+import { keepAwake } from '../ui/awake.js';
+import { keepAsking } from '../ui/background.js';
 import { h, mount } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
@@ -16,7 +17,7 @@ const code = link?.room ?? '';
 const isProjector = Boolean(link?.projector);
 const office = new Office(code);
 const life = new AbortController();
-const attendance = new Attendance(life.signal, code, { changed: update, deleted }, { onlyFollows: isProjector });
+const attendance = new Attendance(life.signal, code, { changed: update, gone }, { onlyFollows: isProjector });
 const games = createGames(attendance, update);
 const page = isProjector ? createProjector(attendance, draw) : createHall(attendance, office, draw);
 
@@ -27,17 +28,18 @@ addEventListener('hashchange', () => acceptToken(takeTokenFromAddress()), { sign
 
 /** @param {string | null} written */
 async function acceptToken(written) {
-  if (written !== null) await office.accept(written);
+  if (written !== null) await office.accept(life.signal, written);
   draw();
-  if (!isProjector) await office.recognise();
+  if (!isProjector) await keepAsking(life.signal, () => office.recognise());
   draw();
 }
 
-function deleted() {
+/** @param {string} how */
+function gone(how) {
   life.abort();
   keepAwake(false);
   showTrouble(null);
-  const words = [h('h1', {}, 'This event has been deleted'), h('p', { role: 'status' }, 'Its page and its standings are gone.')];
+  const words = [h('h1', {}, `This event ${how}`), h('p', { role: 'status' }, 'Its page and its standings are gone.')];
   mount(h('div', { class: 'message' }, ...words, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
 }
 

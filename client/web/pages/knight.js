@@ -7,7 +7,7 @@ import '../ui/offline-copy.js';
 /** @import { Moves } from '../knight/chessboard.js' */
 
 const chessboard = createChessboard(choose);
-const input = h('input', { id: 'square', placeholder: 'A1', autocapitalize: 'characters', oninput: typed });
+const input = h('input', { id: 'square', placeholder: 'A1', autocapitalize: 'characters', oninput: typed, onfocus: (event) => event.target.select() });
 const status = h('p', { role: 'status' }, 'Choose a square, or type its name.');
 /** Counts the questions asked, so that a slow answer to an old one is dropped. */
 let asked = 0;
@@ -30,13 +30,17 @@ function choose(square) {
 }
 
 function typed() {
+  // A letter after a whole square begins the next one.
+  const [, next] = input.value.match(/^\s*[a-h][1-8]\s*([a-z].*)/i) ?? [];
+  if (next) input.value = next;
   if (input.value.trim().length >= 2) placeTyped();
 }
 
 function placeTyped() {
   const square = input.value.replace(/\s/g, '').toUpperCase();
-  if (/^[A-H][1-8]$/.test(square)) place(square);
-  else say('A square is a letter from A to H and a digit from 1 to 8, such as G1.', true);
+  if (/^[A-H][1-8]$/.test(square)) return void place(square);
+  asked++;
+  say('A square is a letter from A to H and a digit from 1 to 8, such as G1.', true);
 }
 
 /** @param {string} square */

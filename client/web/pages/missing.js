@@ -1,6 +1,84 @@
-// An unknown or expired link. The words are in missing.html.
+// A link whose room, game or event does not exist. It leads to the nearest thing that does.
+import { markedName, shownName } from '../game/names.js';
+import { endingText } from '../game/wording.js';
+import { createGameList } from '../online/game-list.js';
+import { wasSeenWaiting } from '../online/memory.js';
+import { readRoomCode } from '../online/room-code.js';
 import { createCodeForm } from '../start/code-form.js';
+import { askForPage } from '../ui/background.js';
+import { button, h, mount } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
+import { save } from '../ui/storage.js';
+/** @import { Entry } from '../online/game-list.js' */
+/** @import { Answer } from '../ui/api.js' */
+/** @import { FinishedGame, RoomGames } from '../wire.js' */
+
+const link = readRoomCode(location.pathname + location.search);
 
 showNavigation({ newGame: false });
-document.querySelector('.message .primary')?.before(createCodeForm());
+if (link) findNearest(link);
+else explain('This link is unknown or has expired', 'There is no such page. The link may be mistyped, or cut short.');
+
+/** @param {NonNullable<typeof link>} link */
+async function findNearest({ room, game, path }) {
+  mount(h('p', { class: 'message', role: 'status' }, 'Looking for what this link leads to…'));
+  if (game !== null && (await askForPage(`/api/rooms/${room}/games/${game}`)).ok) return location.replace(`/r/${room}/${game}`);
+  /** @type {Answer<{ kind: string }>} */
+  const code = await askForPage(`/api/codes/${room}`);
+  if (code.ok) {
+    if (game !== null) save('arrivalNote', `Game ${game} has no replay, or none yet. This is its room.`, 'sessionStorage');
+    return location.replace(`/${code.body.kind === 'event' ? 'e' : 'r'}/${room}${path.match(/\?.*/) ?? ''}`);
+  }
+  /** @type {Answer<RoomGames>} */
+  const played = await askForPage(`/api/rooms/${room}/games`);
+  if (played.ok) {
+    document.title = 'A closed room · Connect Four';
+    explain('This room has closed', `${game === null ? '' : `Game ${game} has no replay. `}Its finished games can still be replayed.`, listGames(room, played.body));
+  } else if (wasSeenWaiting(room)) {
+    explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: '/?seek=180-2' }, 'Find another opponent'));
+  } else explain('This link is unknown or has expired', 'Whoever sent it may have stopped waiting, or its game or event may have been deleted or have expired. It could also be mistyped.');
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ * @param {Element} content
+ */
+function explain(title, text, content = createCodeForm()) {
+  mount(h('div', { class: 'message' }, h('h1', {}, title), h('p', { role: 'status' }, text), content, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
+}
+
+/**
+ * @param {string} room
+ * @param {RoomGames} listed
+ */
+function listGames(room, listed) {
+  const list = createGameList('Its games');
+  const older = button('Show older games', showOlder);
+  draw();
+  return list.element;
+
+  async function showOlder() {
+    const { games, next } = listed;
+    /** @type {Answer<RoomGames>} */
+    const page = await askForPage(`/api/rooms/${room}/games?before=${next}`);
+    listed = page.ok ? { games: [...games, ...page.body.games], next: page.body.next } : { games };
+    draw();
+  }
+
+  function draw() {
+    list.show(listed.games.map(replayEntry));
+    if (listed.next) list.element.append(older);
+  }
+}
+
+/**
+ * @param {FinishedGame} finished
+ * @returns {Entry}
+ */
+function replayEntry(finished) {
+  const { room, game, players, bots, result } = finished;
+  const [first, second] = players.map((name, index) => markedName(shownName(name), bots?.[index]));
+  const ending = h('span', {}, ...endingText(finished, result, { names: players })).textContent;
+  return { href: `/r/${room}/${game}`, title: [...first, ' v ', ...second], detail: `Game ${game} · ${ending}`, action: 'Replay' };
+}

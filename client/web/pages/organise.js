@@ -3,8 +3,9 @@ import { createEventForm } from '../event/form.js';
 import { knownEvents, noteEvent } from '../event/memory.js';
 import { fetchOrganised, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
+import { keepAsking } from '../ui/background.js';
 import { h, mount, setChildren } from '../ui/dom.js';
-import { reportLimit } from '../ui/notices.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 import { showNavigation } from '../ui/site.js';
 
 const form = createEventForm((event, token, name) => {
@@ -18,7 +19,7 @@ const page = h('div', { class: 'organise' });
 showNavigation();
 show([]);
 mount(page);
-fetchOrganised().then((answer) => (answer.ok ? show(answer.body) : reportLimit(answer)));
+keepAsking(PAGE_LIFE, fetchOrganised).then((answer) => answer.ok && show(answer.body));
 
 /** @param {import('../wire.js').EventListing[]} organised Those that the server knows to be the player's. */
 function show(organised) {

@@ -4,24 +4,26 @@ import { shownName } from '../game/names.js';
 import { createScreen } from '../game/screen.js';
 import { nameOf } from '../game/wording.js';
 import { readAddress } from '../online/room-code.js';
-import { ask } from '../ui/api.js';
+import { askForPage } from '../ui/background.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
+import { load, recall, remember, save } from '../ui/storage.js';
 import { createPlayback } from '../watching/playback.js';
 import { createSharing } from '../watching/sharing.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
 /** @import { FinishedGame } from '../wire.js' */
 
 const link = readAddress();
-load();
+open();
 
-async function load() {
+async function open() {
   mount(h('p', { class: 'message', role: 'status' }, 'Loading the game…'));
   /** @type {import('../ui/api.js').Answer<FinishedGame>} */
-  const answer = await ask(`/api/rooms/${link?.room}/games/${link?.game}`);
-  if (answer.ok) return showReplay(answer.body);
-  mount(h('div', { class: 'message' }, h('p', { role: 'status' }, answer.message), button('Try again', load)));
+  const answer = await askForPage(`/api/rooms/${link?.room}/games/${link?.game}`);
+  if (answer.ok) showReplay(answer.body);
+  // The server has a page that leads on from a game that is not there.
+  else location.reload();
 }
 
 /** @param {FinishedGame} finished */
@@ -32,7 +34,7 @@ function showReplay(finished) {
   const playback = createPlayback(PAGE_LIFE, finished, show);
   const controls = h('div', { class: 'card' }, h('div', { class: 'row even' }, playback.toggle, field('Speed', playback.speedPicker)));
   const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
-  const sharing = createSharing(room, game);
+  const sharing = createSharing(PAGE_LIFE, room, game);
   const people = { names: players };
   const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], note: `Player ${seat}` });
   const notation = h('p', { class: 'moves' });
@@ -44,11 +46,15 @@ function showReplay(finished) {
     notation,
     h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(moves)),
   );
-  playback.stepTo(moves.length);
+  // Only a reload or Back returns to the move that was on show. A link opens on the result.
+  const isReturn = recall('opened') !== '';
+  remember('opened', 'yes');
+  playback.stepTo(Math.min(moves.length, isReturn ? load(`ply.${room}.${game}`, moves.length, 'sessionStorage') : Infinity));
 
   /** @param {import('../watching/playback.js').Position} position */
   function show(position) {
     const shown = position.moves;
+    save(`ply.${room}.${game}`, shown.length, 'sessionStorage');
     notation.replaceChildren(shown.slice(0, -1), shown && h('mark', {}, shown.slice(-1)), moves.slice(shown.length));
     screen.show({
       ...position,

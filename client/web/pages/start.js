@@ -21,6 +21,8 @@ import { playSound } from '../ui/sound.js';
 // Other solvers take a position at their root, so links are made that way.
 if (/[?&](moves|pos|position)=/i.test(location.search)) location.replace(`/analysis${location.search}`);
 
+const NO_SUCH_CLOCK = 'This link asks for a clock that the server does not offer. Choose one here.';
+
 /** It ends when a room takes the page. */
 const life = new AbortController();
 /** The life of what is on show until then: the home, or a search. */
@@ -49,6 +51,7 @@ function followAddress() {
   showNavigation({ newGame: false });
   const wish = readSearchLink();
   if (wish) return beginSearch(wish, false);
+  if (new URLSearchParams(location.search).has('seek')) notify(NO_SUCH_CLOCK);
   showHome(nextView(), playForm, connection);
   askForLobby();
 }
@@ -92,8 +95,8 @@ async function askForLobby() {
 /** @param {string} [refused] */
 function lost(refused) {
   offline = true;
-  const next = seeking ? 'The search goes on' : wanted && 'The game opens';
-  showTrouble(refused ?? (next && `You are offline. ${next} once the server answers.`));
+  const next = seeking ? 'The search goes on' : wanted && (wanted.opening.type === 'quick' ? 'The search starts' : 'The game opens');
+  showTrouble(refused ?? (next && `No connection. ${next} once the server answers.`));
 }
 
 /** @param {ServerMessage} message */
@@ -127,8 +130,8 @@ function beginSearch(wish, fromHome) {
       announce('An opponent has arrived.');
       playSound('notice');
     },
-    failed(reason) {
-      notify(reason);
+    failed() {
+      notify(NO_SUCH_CLOCK);
       cancelSearch();
     },
   });

@@ -2,6 +2,7 @@
 import { counted } from '../game/wording.js';
 import { Connection } from '../online/connection.js';
 import { readRoomCode } from '../online/room-code.js';
+import { keepAwake } from '../ui/awake.js';
 import { h, mount, setText } from '../ui/dom.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { showNavigation } from '../ui/site.js';
@@ -21,6 +22,7 @@ const showLobby = keepLineup(feed, MOST_ROOMS);
 
 connection.listen(PAGE_LIFE, { opened, received: (message) => message.type === 'lobby' && showLobby(message.rooms) });
 showNavigation();
+keepAwake(true);
 mount(status, wall.element);
 feed.follow(chosen.slice(0, MOST_ROOMS));
 

@@ -7,6 +7,9 @@ import { askCookie, merge, playerKey, replaceKey, secureKey } from './key.js';
 import { giveKeylessSeats } from './migration.js';
 /** @import { Answer } from '../ui/api.js' */
 
+/** @type {import('../ui/api.js').Failure} */
+export const REPLACED_LINK = { ok: false, missing: true, code: 'replaced', message: 'This link has been replaced, and someone else may have it. Open the new one.' };
+
 /**
  * Makes this browser's player one with another.
  * @param {string} heir That player's key.
@@ -16,7 +19,7 @@ export async function mergeInto(heir) {
   /** @type {Answer<{ replaced: boolean }>} */
   const standing = await ask('/api/me/key', { key: heir });
   if (!standing.ok) return standing;
-  if (standing.body.replaced) return { ok: false, missing: true, message: 'This link has been replaced, and someone else may have it. Open the new one.' };
+  if (standing.body.replaced) return REPLACED_LINK;
   let answer = await gather();
   if (answer.ok && isKeyInUse()) answer = await merge(playerKey(), heir);
   if (answer.ok) save('linkWasReplaced', false);

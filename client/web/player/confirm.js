@@ -21,6 +21,7 @@ export function askThenAct({ title, content, yes, no, destroys, act }) {
   const refuse = button(no, () => dialog.close());
   refuse.type = 'button';
   const dialog = openDialog(title, createSlowForm('steps', actAndClose, agree, ...content, agree, refuse));
+  return dialog;
 
   async function actAndClose() {
     const reason = await act();

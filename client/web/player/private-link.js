@@ -1,6 +1,7 @@
 // A link that carries a secret to another device. The secret is in the fragment, which a browser sends to no server.
 import { noteKeyInUse } from '../online/memory.js';
 import { ask } from '../ui/api.js';
+import { keepAsking } from '../ui/background.js';
 import { copy } from '../ui/clipboard.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, field, h, setChildren, setText } from '../ui/dom.js';
@@ -52,11 +53,14 @@ export async function showPrivateLink(path, { title, allows, recovers }) {
     ),
   );
 
+  const asking = new AbortController();
+  dialog.addEventListener('close', () => asking.abort());
+  const lacking = (/** @type {{ message: string }} */ { message }) => setChildren(picture, [errorLine(`There is no QR code. ${message}`)]);
   /** @type {import('../ui/api.js').Answer<import('../ui/qr-code.js').DrawnLink>} */
-  const answer = await ask('/qr', { method: 'POST', json: { origin: location.origin, path } });
-  if (!answer.ok) return setChildren(picture, [errorLine(`There is no QR code. ${answer.message}`)]);
+  const answer = await keepAsking(asking.signal, () => ask('/qr', { method: 'POST', json: { origin: location.origin, path } }), lacking);
+  if (!answer.ok) return lacking(answer);
   input.value = answer.body.url;
-  setChildren(picture, [qrCode(answer.body.qr, 'the private link'), answer.body.local_only && localOnlyWarning('To reach it from another')]);
+  setChildren(picture, [qrCode(answer.body.qr, 'the private link'), answer.body.local_only && localOnlyWarning()]);
 
   async function copyLink() {
     // The page's notices lie behind the dialog.

@@ -7,10 +7,13 @@ const LATER = '{{later}}'.split(' ');
 /** How long the network may take, where there is a copy to fall back on and where there is none. */
 const PATIENCE_MS = { withCopy: 3000, without: 10_000 };
 
+/** Any release's worker has these words in it. */
+const SIGNATURE = 'the service worker of connect4';
+
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 worker.addEventListener('install', (event) => event.waitUntil(install()));
-worker.addEventListener('activate', (event) => event.waitUntil(dropOldReleases().then(() => worker.clients.claim())));
+worker.addEventListener('activate', (event) => event.waitUntil(dropReleasesBut(RELEASE).then(() => worker.clients.claim())));
 // A page says when the rest would be in nobody's way. After a failure, the next page asks again.
 worker.addEventListener('message', (event) => event.waitUntil(keepAll(LATER).catch(() => {})));
 
@@ -19,7 +22,7 @@ worker.addEventListener('fetch', (event) => {
   const { pathname } = new URL(request.url);
   if (request.method !== 'GET') return;
   if (pathname.startsWith(`${RELEASE}/`)) event.respondWith(asset(request));
-  else if (request.mode === 'navigate') event.respondWith(page(request, pathname));
+  else if (request.mode === 'navigate') event.respondWith(page(event, pathname));
 });
 
 /** A new release replaces the old copy only once it holds as much. */
@@ -29,8 +32,9 @@ async function install() {
   await worker.skipWaiting();
 }
 
-async function dropOldReleases() {
-  const old = (await caches.keys()).filter((name) => name.startsWith('/assets/') && name !== RELEASE);
+/** @param {string} release */
+async function dropReleasesBut(release) {
+  const old = (await caches.keys()).filter((name) => name.startsWith('/assets/') && name !== release);
   await Promise.all(old.map((name) => caches.delete(name)));
 }
 
@@ -58,14 +62,31 @@ async function asset(request) {
 
 /**
  * The network comes first, so that a kept page never hides a new release.
- * @param {Request} request
+ * @param {FetchEvent} event
  * @param {string} path
  */
-async function page(request, path) {
-  const copy = await kept(path);
-  const response = await within(copy ? PATIENCE_MS.withCopy : PATIENCE_MS.without, fetch(request));
-  if (response.type === 'error') return copy ?? (await kept('/offline')) ?? response;
-  return response.status >= 500 && copy ? copy : response;
+async function page(event, path) {
+  const copy = await kept(path.replace(/\b\/$/, ''));
+  const response = await within(copy ? PATIENCE_MS.withCopy : PATIENCE_MS.without, fetch(event.request));
+  if (isAway(response)) return copy ?? (await kept('/offline')) ?? response;
+  if (!response.headers.get('content-security-policy')?.includes('wasm-unsafe-eval')) event.waitUntil(leaveIfForeign());
+  return response;
+}
+
+/**
+ * No answer, or a proxy's for a server that gives none. A proxy's page would never try again.
+ * @param {Response} response
+ */
+function isAway({ type, status }) {
+  return type === 'error' || status >= 502;
+}
+
+/** Another program may have taken the port. Its users must not be shown our pages whenever it is down. */
+async function leaveIfForeign() {
+  const script = await within(PATIENCE_MS.without, fetch(location.href, { cache: 'no-store' }));
+  if (isAway(script) || script.status === 429 || (await script.text()).includes(SIGNATURE)) return;
+  await worker.registration.unregister();
+  await dropReleasesBut('');
 }
 
 /** @param {string} url */

@@ -3,6 +3,11 @@ import { ask } from '../ui/api.js';
 import { field, h } from '../ui/dom.js';
 import { createForm, errorLine } from '../ui/forms.js';
 
+/** A link to one of the pages that have no code. A private link is one. */
+const OWN_PAGE = /(?:^|\/\/[^/\s]+|^[^/\s]+)(\/(?:(?:me|tv|local|computer|analysis|knight|organise)\/?(?:[?#]\S*|(?![\w.-]*\w))|\?(?:seek|moves)=\S+))/;
+/** Each place where a code could start, in one group or two. */
+const CODES = /\b(?=([2-9a-hjkmnp-z]{4}[\s\p{Pd}]?[2-9a-hjkmnp-z]{4})\b)/gu;
+
 /** The field for the code or link of a room or an event. A wrong one is explained here, where it can be mended. */
 export function createCodeForm() {
   const input = h('input', {
@@ -16,14 +21,19 @@ export function createCodeForm() {
   const row = h('div', { class: 'row' }, field('Room code', input), h('button', {}, 'Join'));
 
   async function join() {
-    const code = readRoomCode(input.value);
-    if (!code) return explain('A room code has 8 letters and digits. You can also paste the whole link.');
+    const typed = input.value;
+    const ownPage = typed.match(OWN_PAGE);
+    if (ownPage) return location.assign(ownPage[1]);
+    const code = readRoomCode(typed) ?? readRoomCode(likeliestCode(typed));
+    if (!code) return explain('There is no code in that. A room code has 8 letters and digits.');
     // A replay outlives its room.
     if (code.game !== null) return location.assign(code.path);
     /** @type {import('../ui/api.js').Answer<{ kind: string }>} */
     const answer = await ask(`/api/codes/${code.room}`);
-    if (answer.ok) location.assign(code.path.replace(/[re]/, answer.body.kind === 'event' ? 'e' : 'r'));
-    else explain(answer.missing ? 'No room has this code, and no event. It may be mistyped, or have expired.' : answer.message);
+    if (answer.ok) return location.assign(code.path.replace(/[re]/, answer.body.kind === 'event' ? 'e' : 'r') + (typed.match(/#organiser=\S*/) ?? ''));
+    const played = answer.missing ? await ask(`/api/rooms/${code.room}/games?limit=1`) : answer;
+    if (played.ok) location.assign(`/r/${code.room}`);
+    else explain(played.missing ? 'No room has this code, and no event. It may be mistyped, or have expired.' : played.message);
   }
 
   /** @param {string} text */
@@ -33,4 +43,14 @@ export function createCodeForm() {
   }
 
   return createForm('card', join, row);
+}
+
+/**
+ * Words can pass for a code too, so the one with the most digits counts, and of those the last.
+ * @param {string} sentence
+ */
+function likeliestCode(sentence) {
+  const digits = (/** @type {string} */ code) => code.replace(/\D/g, '').length;
+  const codes = [...sentence.toLowerCase().matchAll(CODES)].map(([, code]) => code);
+  return codes.reduce((best, code) => (digits(code) >= digits(best) ? code : best), '');
 }

@@ -1,6 +1,7 @@
 import { createGameList } from '../online/game-list.js';
 import { publicGame } from '../online/listing.js';
 import { h, mount } from '../ui/dom.js';
+import { isKept } from '../ui/offline-copy.js';
 import { createFeatured } from '../watching/featured.js';
 import { createCodeForm } from './code-form.js';
 import { showOwnGames } from './own-games.js';
@@ -18,7 +19,7 @@ export function showHome(signal, playForm, connection) {
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
   const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
-  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, 'The knight board'));
+  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, "The knight board: a chess knight's moves"));
   const element = h(
     'div',
     { class: 'start' },
@@ -49,12 +50,13 @@ export function showHome(signal, playForm, connection) {
     drawLobby();
   }
 
-  function lost(why = 'The server cannot be reached.') {
+  async function lost(why = 'The server cannot be reached.') {
     featured.showLobby((listed = null));
-    lobby.show([], `${why} You can still play the computer, or on one device.`);
+    const [computer, local] = await Promise.all(['/computer', '/local'].map(isKept));
+    if (!listed) lobby.show([], why + (local ? ` You can still play ${computer ? 'the computer, or ' : ''}on one device.` : ''));
   }
 
   function drawLobby() {
-    if (listed) lobby.show(listed.map(publicGame), 'None right now. Choose Anyone, and the next player to come will meet you.');
+    if (listed) lobby.show(listed.map(publicGame), 'None right now. Choose Anyone to wait for the next player.');
   }
 }

@@ -1,4 +1,4 @@
-import { describeClock } from '../online/clocks.js';
+import { describeClock, describeLength } from '../online/clocks.js';
 import { createOthersWaiting } from '../online/others-waiting.js';
 import { askAside } from '../ui/background.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
@@ -21,7 +21,7 @@ const NOT_LOADED = 'The computer could not be loaded. Check your connection, or 
 export function showSearchScreen(signal, search, cancel) {
   const others = createOthersWaiting(signal, (listing) => search.join(listing));
   const status = h('p', { class: 'status', role: 'status', tabindex: -1 }, TITLE);
-  const [terms, company, delay] = [h('p'), h('p', { class: 'hint' }), errorLine()];
+  const [terms, company, apart, delay] = [h('p'), h('p', { class: 'hint' }), h('p', { class: 'error' }), errorLine()];
   const problem = errorLine();
   const warmUp = button('', playComputer, 'primary');
   const discs = h('div', { class: 'seeking' }, ...[1, 2, 1].map((seat) => h('div', { class: `disc seat-${seat}` })));
@@ -43,11 +43,13 @@ export function showSearchScreen(signal, search, cancel) {
 
   function draw() {
     const { clock } = search.wish;
-    setText(terms, 'You will meet the next person who chooses ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
+    setText(terms, 'With someone who also chooses ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
+    const wait = search.apartMs > 0 && describeLength(Math.ceil(search.apartMs / 1000));
+    setText(apart, wait && `Too many matches were walked out of from your network. For the next ${wait}, you are paired only with people on it. You can still join anyone who is listed here.`);
     setText(delay, search.delay && `${search.delay} The search goes on by itself.`);
-    setText(bannerText, search.delay ?? TITLE);
+    setText(bannerText, search.delay ?? (wait ? `Looking only on your network, for the next ${wait}…` : TITLE));
     setText(warmUp, loading ? 'Loading the computer…' : 'Play the computer meanwhile');
-    const problems = [delay, problem].filter((line) => line.textContent);
+    const problems = [apart, delay, problem].filter((line) => line.textContent);
     setChildren(card, [heading, discs, status, terms, company, ...problems, warmUp, cancelButton]);
     setChildren(element, [card, others.show()]);
   }
@@ -55,7 +57,7 @@ export function showSearchScreen(signal, search, cancel) {
   async function look() {
     /** @type {[import('../ui/api.js').Answer<import('../wire.js').ServerInfo>, unknown]} */
     const [answer] = await Promise.all([askAside(signal, '/api/server'), search.state && others.refresh(() => search.state?.room)]);
-    if (answer.ok) setText(company, describeCompany(answer.body.online - 1));
+    setText(company, answer.ok && describeCompany(answer.body.online - 1));
     draw();
     // The list must leave out the reader's own room, so it waits for that, and not for long.
     if (!isPlaying) sleep(signal, search.state ? LOOK_EVERY_MS : LOOK_EVERY_MS / 3).then(look);

@@ -1,13 +1,13 @@
 import { newToken, savedName } from '../online/memory.js';
-import { NOT_SENT } from '../online/receipts.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
+import { withdraw, withdrawals } from '../online/withdrawals.js';
 import { sayHello } from '../player/key.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify, reportLimit } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Connection } from '../online/connection.js' */
 /** @import { Wish } from '../online/search-link.js' */
-/** @import { Listing, State } from '../wire.js' */
+/** @import { Listing, ServerMessage, State } from '../wire.js' */
 
 /** Asking again finds someone who began to wait while this page was away, or on another node. */
 const ASK_EVERY_MS = 4000;
@@ -16,7 +16,7 @@ const ASK_EVERY_MS = 4000;
  * @typedef {object} SearchEvents
  * @property {() => void} changed
  * @property {() => void} matched
- * @property {(reason: string) => void} failed
+ * @property {() => void} failed The server has no such clock.
  */
 
 /**
@@ -28,12 +28,18 @@ export class Search {
   delay = null;
   /** The room in which it waits, once the server has confirmed that. @type {State | null} */
   state = null;
+  /** For how long it can meet only people at its own address. */
+  apartMs = 0;
 
   #connection;
   #events;
-  #token = recall('search') || newToken();
+  #token = (!withdrawals().includes(recall('search')) && recall('search')) || newToken();
   /** The last state on this connection, which before a receipt may be another room's. @type {State | null} */
   #latest = null;
+  /** What the server has said of that since the last request. */
+  #heardApartMs = 0;
+  /** Whom the reader has chosen to join, until the server has answered. @type {Listing | null} */
+  #chosen = null;
   #timer;
   #round = 0;
 
@@ -48,8 +54,12 @@ export class Search {
     this.#events = events;
     this.#timer = new Timer(signal);
     this.wish = wish;
-    connection.listen(signal, { opened: () => this.#ask(), received: (message) => message.type === 'state' && this.#update(message), leaving: () => this.#withdraw() });
-    signal.addEventListener('abort', () => this.#isMatched || this.#withdraw());
+    connection.listen(signal, { opened: () => this.#ask(), received: (message) => this.#received(message), leaving: () => this.#leave() });
+    signal.addEventListener('abort', () => {
+      if (this.#isMatched) return;
+      this.#leave();
+      withdraw(this.#token);
+    });
     this.#ask();
   }
 
@@ -65,11 +75,12 @@ export class Search {
     history.replaceState(history.state, '', searchLink(this.wish));
     remember('search', this.#token);
     sayHello(this.#connection);
+    this.#heardApartMs = 0;
     const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', clock, ...entry });
     if (lost || round !== this.#round) return;
-    if (refusal?.code === 'bad_message') return this.#events.failed(refusal.message);
+    if (refusal?.code === 'bad_message') return this.#events.failed();
     if (join && (refusal?.code === 'no_room' || refusal?.code === 'room_full')) {
-      notify('That game has gone, so the search goes on.');
+      notify(`${refusal.code === 'no_room' ? 'They have stopped waiting' : 'Someone else has joined them'}, so the search goes on.`);
       return this.#restart({ clock });
     }
     if (join && !refusal && this.#latest?.status === 'waiting') {
@@ -79,31 +90,40 @@ export class Search {
     }
     this.#timer.set(refusal?.retry_after_ms ?? ASK_EVERY_MS, () => this.#ask());
     this.delay = refusal?.message ?? null;
-    if (refusal) this.#events.changed();
-    else this.#settle();
+    this.apartMs = this.#heardApartMs;
+    if (refusal) return this.#events.changed();
+    this.#settle();
+    if (this.#chosen && !this.#isMatched) this.join(this.#chosen);
   }
 
-  /** @param {State} state */
-  #update(state) {
-    this.#latest = state;
+  /** @param {ServerMessage} message */
+  #received(message) {
+    if (message.type === 'apart') this.#heardApartMs = message.in_ms;
+    if (message.type !== 'state') return;
+    this.#latest = message;
     if (this.state) this.#settle();
   }
 
   /** @param {Listing} other Someone else who waits, whatever their clock. */
   async join(other) {
     const own = this.state;
-    if (!own) return this.#restart({ ...this.wish, join: other.room });
+    if (!own) {
+      withdraw(this.#token);
+      return this.#restart({ ...this.wish, join: other.room });
+    }
     const round = this.#interrupt();
+    this.#chosen = other;
     const { done, lost, refusal } = await this.#connection.request({ type: 'cancel' });
-    if (round !== this.#round) return;
+    // The next socket asks again, and then comes back to this.
+    if (lost || round !== this.#round) return;
+    this.#chosen = null;
     reportLimit(refusal);
     if (done) this.#restart(wishToJoin(own, other));
-    else if (lost) notify(NOT_SENT);
     else this.#ask();
   }
 
   /** Closes the room. If someone has come at this very moment, the game is called off and they need not wait. */
-  #withdraw() {
+  #leave() {
     this.#interrupt();
     this.state = null;
     // A page that is going away cannot wait to hear which applies. The server refuses the others.

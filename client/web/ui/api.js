@@ -2,8 +2,12 @@ import { download } from './download.js';
 
 /**
  * `missing` is true when the server says that there is no such thing, as against not answering.
+ * @typedef {{ ok: false, missing: boolean, message: string, code?: string, retry_after_ms?: number }} Failure
+ */
+
+/**
  * @template T
- * @typedef {{ ok: true, body: T } | { ok: false, missing: boolean, message: string, code?: string, retry_after_ms?: number }} Answer
+ * @typedef {{ ok: true, body: T } | Failure} Answer
  */
 
 /**
@@ -13,6 +17,17 @@ import { download } from './download.js';
  * @property {unknown} [json] The request's body.
  * @property {(response: Response) => Promise<any>} [read] For an answer that is not JSON.
  */
+
+const NOT_ACCEPTED = 'The server could not accept that. Check what you have typed.';
+/** The refusals whose messages are written for programmers. @type {Record<string, string | undefined>} */
+const PLAIN_WORDS = {
+  bad_message: NOT_ACCEPTED,
+  bad_request: NOT_ACCEPTED,
+  bad_key: 'The server does not accept the key that this browser holds.',
+  bad_token: 'This browser can no longer do that. Its private link may have been replaced.',
+  not_in_room: 'You are no longer in this room.',
+  stale: 'The game has moved on.',
+};
 
 /** @type {Answer<null>} */
 export const NOTHING_TO_DO = { ok: true, body: null };
@@ -32,7 +47,7 @@ export async function ask(path, { method, key, json, read = async (response) => 
     const response = await download(path, { method, headers, body: JSON.stringify(json), cache: 'no-store' });
     if (response.ok) return { ok: true, body: await read(response) };
     const refusal = await response.json();
-    return { ...refusal, ok: false, missing: [400, 404].includes(response.status), message: sentence(refusal.message) };
+    return { ...refusal, ok: false, missing: [400, 404].includes(response.status), message: forReader(refusal) };
   } catch {
     return { ok: false, missing: false, message: 'The server cannot be reached.' };
   }
@@ -50,9 +65,9 @@ export async function askUntilDone(path, question) {
 }
 
 /**
- * One of the server's messages, written as a sentence.
- * @param {string} message
+ * One of the server's refusals, as a sentence.
+ * @param {{ code: string, message: string }} refusal
  */
-export function sentence(message) {
-  return message.charAt(0).toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? '' : '.');
+export function forReader({ code, message }) {
+  return PLAIN_WORDS[code] ?? message.charAt(0).toUpperCase() + message.slice(1) + (/[.!?]$/.test(message) ? '' : '.');
 }

@@ -1,8 +1,8 @@
 // What a view asks the server by itself. A limit's refusal is shown, and a view that has been destroyed gets no answer.
 import { ask } from './api.js';
-import { sleep } from './lifetime.js';
-import { reportLimit } from './notices.js';
-/** @import { Answer, Question } from './api.js' */
+import { PAGE_LIFE, sleep } from './lifetime.js';
+import { reportLimit, showTrouble } from './notices.js';
+/** @import { Answer, Failure, Question } from './api.js' */
 
 const ASK_AGAIN_MS = 3000;
 
@@ -21,12 +21,35 @@ export async function askAside(signal, path, question) {
 }
 
 /**
- * The same, until the answer comes or the server says that there is no such thing.
- * @type {typeof askAside}
+ * Tries again after each failure that may pass: no answer, a limit, or a store that is down.
+ * @template T
+ * @param {AbortSignal} signal
+ * @param {() => Promise<Answer<T>>} attempt
+ * @param {(failure: Failure) => void} [waiting] Hears of each such failure.
+ * @returns {Promise<Answer<T>>}
  */
-export async function askUntilAnswered(signal, path, question) {
-  const answer = await askAside(signal, path, question);
-  if (answer.ok || answer.missing) return answer;
+export async function keepAsking(signal, attempt, waiting = reportLimit) {
+  const answer = await attempt();
+  if (signal.aborted) return new Promise(() => {});
+  if (answer.ok || (answer.code && answer.code !== 'unavailable' && !answer.retry_after_ms)) return answer;
+  waiting(answer);
   await sleep(signal, answer.retry_after_ms ?? ASK_AGAIN_MS);
-  return askUntilAnswered(signal, path, question);
+  return keepAsking(signal, attempt, waiting);
+}
+
+/** @type {typeof askAside} */
+export function askUntilAnswered(signal, path, question) {
+  return keepAsking(signal, () => ask(path, question));
+}
+
+/**
+ * For a page that has nothing to show until it knows, and so says why it waits.
+ * @template T
+ * @param {string} path
+ * @returns {Promise<Answer<T>>}
+ */
+export async function askForPage(path) {
+  const answer = await keepAsking(PAGE_LIFE, () => ask(path), ({ message }) => showTrouble(`${message} Trying again…`));
+  showTrouble(null);
+  return answer;
 }

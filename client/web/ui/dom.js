@@ -99,7 +99,8 @@ export function mount(...content) {
  * @param {KeyboardEvent} event
  */
 export function isShortcut(event) {
-  const busy = event.target instanceof Element && event.target.closest('input:not([type=range]), select, textarea, dialog');
+  // No list of choices beside a board has a use for digits.
+  const busy = event.target instanceof Element && event.target.closest(`input:not([type=range]), textarea, dialog${/^\d$/.test(event.key) ? '' : ', select'}`);
   return !(busy || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey);
 }
 

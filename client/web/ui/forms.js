@@ -62,13 +62,16 @@ export function errorLine(...words) {
 }
 
 /**
- * Counts characters as the server does; `maxlength` would count an emoji twice.
- * @param {HTMLInputElement} input
+ * Cuts what is too long, and says so. It counts as the server does; `maxlength` would count an emoji twice.
+ * @param {HTMLInputElement} input Within a `field`.
  * @param {number} limit
  */
 export function limitLength(input, limit) {
+  const cut = errorLine(`Only the first ${limit} characters fit.`);
   input.addEventListener('input', () => {
     const characters = [...input.value.trimStart()];
-    if (characters.length > limit) input.value = characters.slice(0, limit).join('');
+    if (characters.length <= limit) return cut.remove();
+    input.value = characters.slice(0, limit).join('');
+    input.after(cut);
   });
 }

@@ -66,6 +66,7 @@ export async function sleep(signal, ms) {
  * @param {() => unknown} action
  */
 export function repeat(signal, ms, action) {
+  if (signal.aborted) return;
   const id = setInterval(action, ms);
   signal.addEventListener('abort', () => clearInterval(id));
 }
@@ -77,6 +78,7 @@ export function repeat(signal, ms, action) {
  * @param {() => void} action
  */
 export function onResize(signal, elements, action) {
+  if (signal.aborted) return;
   // An observer must not resize what it observes, so the work waits for the next frame.
   const observer = new ResizeObserver(() => requestAnimationFrame(() => signal.aborted || action()));
   for (const element of elements) observer.observe(element);

@@ -25,6 +25,14 @@ export function noteGameEnded() {
   gameHasEnded = true;
 }
 
+/**
+ * Whether a page would open with no server.
+ * @param {string} path
+ */
+export async function isKept(path) {
+  return Boolean(await window.caches?.match(path, { ignoreVary: true }).catch(() => null));
+}
+
 function awaitLull() {
   clearTimeout(timer);
   timer = setTimeout(() => (isInRoom() && !gameHasEnded ? awaitLull() : completeCopy()), LULL_MS);

@@ -14,7 +14,6 @@ export function qrCode({ size, path }, what) {
   return svg('svg', { class: 'qr', viewBox, role: 'img', 'aria-label': `QR code of ${what}` }, svg('path', { d: path }));
 }
 
-/** @param {string} purpose Such as "To invite others". */
-export function localOnlyWarning(purpose) {
-  return h('p', { class: 'error' }, `Only this machine can open the link. ${purpose}, run the server on a network address (--listen).`);
+export function localOnlyWarning() {
+  return h('p', { class: 'error' }, 'Only this machine can open the link. For others to reach it, run the server on a network address (--listen).');
 }

@@ -1,4 +1,5 @@
 // What every page has around its content.
+import '../online/withdrawals.js';
 import { button, h } from './dom.js';
 import { openRules } from './help.js';
 import './offline-copy.js';

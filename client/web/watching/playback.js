@@ -1,6 +1,6 @@
 import { seatAt } from '../board/discs.js';
 import { createStepper } from '../game/stepper.js';
-import { resultText, turnText } from '../game/wording.js';
+import { endingText, turnText } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
 
@@ -18,7 +18,7 @@ const RESULT_MS = 4000;
  * @param {(position: Position) => void} onStep
  * @param {{ speed?: number, loops?: boolean }} [options]
  */
-export function createPlayback(signal, { moves, result, players }, onStep, { speed = 1, loops = false } = {}) {
+export function createPlayback(signal, { moves, result, players, event }, onStep, { speed = 1, loops = false } = {}) {
   const { length } = moves;
   const people = { names: players };
   const stepper = createStepper(signal, stepTo);
@@ -59,7 +59,7 @@ export function createPlayback(signal, { moves, result, players }, onStep, { spe
     ply = target;
     stepper.show(ply, length);
     const turn = seatAt(ply);
-    onStep(ply < length ? { moves: moves.slice(0, ply), turn, status: turnText(turn, people) } : { moves, result, status: resultText(result, people) });
+    onStep(ply < length ? { moves: moves.slice(0, ply), turn, status: turnText(turn, people) } : { moves, result, status: endingText({ moves, event }, result, people) });
   }
 
   return { toggle, speedPicker, stepper: stepper.show(ply, length), play, stepTo };

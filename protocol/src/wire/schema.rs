@@ -5,17 +5,18 @@ use serde_json::{Value, json};
 
 use crate::event::{EventGames, EventView};
 use crate::request::Frame;
-use crate::{FinishedGame, History, Overview, ServerInfo, ServerMessage};
+use crate::{FinishedGame, History, Overview, RoomGames, ServerInfo, ServerMessage};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
-/// `ServerMessage` for the server's, and the routes' `FinishedGame`, `ServerInfo`, `Overview`,
-/// `History`, `EventView` and `EventGames`.
+/// `ServerMessage` for the server's, and the routes' `FinishedGame`, `RoomGames`, `ServerInfo`,
+/// `Overview`, `History`, `EventView` and `EventGames`.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
     let mut generator = settings.into_generator();
     let frames = [generator.subschema_for::<Frame>(), generator.subschema_for::<ServerMessage>()];
     generator.subschema_for::<FinishedGame>();
+    generator.subschema_for::<RoomGames>();
     generator.subschema_for::<ServerInfo>();
     generator.subschema_for::<Overview>();
     generator.subschema_for::<History>();

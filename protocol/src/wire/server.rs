@@ -44,10 +44,19 @@ pub enum ServerMessage {
     Event(Box<EventView>),
     /// The socket's entrant has been removed, or its event deleted.
     EventLeft(EventLeft),
+    /// The `quick` that has just been answered can meet only people at the socket's own address.
+    Apart(Apart),
     /// A message that this version of the crate does not know. Ignore it.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
+}
+
+/// A search that is kept from people elsewhere, since its address has walked out of too many matches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Apart {
+    /// How long that lasts, unless there is another walk-out.
+    pub in_ms: u64,
 }
 
 /// Whose socket this is.
@@ -142,6 +151,15 @@ pub struct FinishedGame {
     /// The event that it was part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<RoomCode>,
+}
+
+/// One page of `/api/rooms/{room}/games`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct RoomGames {
+    /// Newest first.
+    pub games: Vec<FinishedGame>,
+    /// Pass it as `before` for the next page. `null` on the last one.
+    pub next: Option<String>,
 }
 
 /// The service as a whole, as `/api/server` gives it.

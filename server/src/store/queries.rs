@@ -102,6 +102,19 @@ pub(crate) trait Queries: Send + Sync {
         each(&self.select(Shared(SQL), &page(Some((code, after)), most)).await?, GameRow::read)
     }
 
+    /// The last `most` of a room's games before the one of this number, newest first.
+    async fn games_before(
+        &self,
+        code: RoomCode,
+        before: u32,
+        most: u32,
+    ) -> Result<Vec<GameRow>, StoreError> {
+        const SQL: &str =
+            "SELECT room AS code, number, ended_at_us, record, player_1, player_2, host_seat
+            FROM connect4.games WHERE room = $1 AND number < $2 ORDER BY number DESC LIMIT $3";
+        each(&self.select(Shared(SQL), &page(Some((code, before)), most)).await?, GameRow::read)
+    }
+
     /// The rooms in which they have a seat: the active ones, newest first, and then the others.
     async fn rooms_of(
         &self,

@@ -38,7 +38,12 @@ export async function startRelay(t, server, { eachWayMs = 0 } = {}) {
     /** Every connection, open or new, is accepted and never answered. */
     hang() {
       isHanging = true;
-      for (const link of links) link.up = false;
+      for (const link of links) Object.assign(link, { up: false, down: false });
+    },
+    /** New connections work again. The WebSockets that have hung stay dead, and the server is not told. */
+    mend() {
+      isHanging = false;
+      for (const link of links) if (!link.up && !link.isSocket) link.near.destroy();
     },
     close() {
       listener.close();

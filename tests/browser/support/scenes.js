@@ -107,12 +107,13 @@ export const SCENES = {
   },
   async 'a puzzle'(stage) {
     await analysed(stage, `${MISSED_BLOCK}&ply=5`);
-    await button(stage.page, 'Try again').click();
+    await button(stage.page, 'Solve as puzzles').click();
+    await button(stage.page, 'Move 6').press('Enter');
     await clickColumn(stage.page, 7);
     await expectStatus(stage.page, /Not that one/);
   },
   'a link that is no game': open('/analysis?moves=3302', 'Count columns from 0'),
-  'an unknown link': open('/r/22222222', 'unknown'),
+  'an unknown link': open('/r/22222222', 'could also be mistyped'),
   async 'the knight board'(stage) {
     await open('/knight', 'Choose a square')(stage);
     await stage.page.getByLabel('Square').fill('d4');

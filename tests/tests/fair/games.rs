@@ -3,12 +3,13 @@
 use connect4_tests::{Server, Table, eventually};
 use serde_json::{Value, json};
 
-use super::{called_off, on_both_stores, strangers};
+use super::{called_off, on_both_stores, strangers, token};
 
 on_both_stores! {
     a_missed_first_move_calls_the_game_off: ["--first-move-s", "2"],
     either_player_can_call_off_until_both_have_moved: ["--first-move-s", "0"],
     the_host_can_close_a_waiting_room: [],
+    a_search_ends_by_its_token_and_a_game_does_not: [],
     a_staller_can_be_claimed_against: ["--grace-s", "1"],
     a_click_answers_only_the_offer_that_was_read: [],
     offers_cannot_pester: ["--limit-exempt", "none"],
@@ -24,10 +25,19 @@ async fn a_missed_first_move_calls_the_game_off(nodes: [&Server; 2]) {
     assert_eq!(ended["players"][0]["wins"], 0);
     assert_eq!(nodes[1].get(&format!("/api/rooms/{}/games/1", table.room)).await.status, 404);
 
-    // A rematch that is accepted after its maker has left ends too.
+    // A rematch is on offer only while its maker is there.
     table.guest.act(json!({"type": "restart"})).await;
+    table.host.until(|state| state["offer"]["by"] == 2).await;
+    let seat = table.guest.joined.clone();
     table.guest.act(json!({"type": "leave"})).await;
+    table.host.until(|state| state["offer"].is_null()).await;
+    assert_eq!(table.host.refusal(json!({"type": "accept", "kind": "restart"})).await, "no_offer");
+
+    // One that nobody plays ends too.
+    let back = nodes[1].resume(&seat).await;
+    table.host.until(|state| state["offer"]["by"] == 2).await;
     table.host.act(json!({"type": "accept", "kind": "restart"})).await;
+    drop(back);
     let ended = table.host.until(|state| state["game"] == 2 && state["status"] == "over").await;
     assert_eq!(ended["result"], called_off());
 }
@@ -120,4 +130,37 @@ async fn a_patient_game_has_no_clock_and_no_claim_and_is_kept_for_ninety_days() 
     assert_eq!(table.host.state["claim"], Value::Null);
     let days = "SELECT round((expires_at - unixepoch()) / 86400.0) FROM rooms";
     assert_eq!(server.open_store().query_row(days, [], |row| row.get(0)), Ok(90.0));
+}
+
+async fn a_search_ends_by_its_token_and_a_game_does_not(nodes: [&Server; 2]) {
+    let end =
+        async |name| nodes[1].call("DELETE", "/api/quick", &token(name), Value::Null).await.status;
+    let seek =
+        async |name| nodes[0].enter(json!({"type": "quick", "new_token": token(name)})).await;
+    let mut alone = seek("alone").await;
+    assert_eq!([end("unknown").await, end("alone").await, end("alone").await], [204; 3]);
+    alone.expect("left").await;
+    assert_eq!(nodes[1].request("DELETE", "/api/quick", &[]).await.status, 401);
+
+    let (mut host, _guest) = (seek("host").await, seek("guest").await);
+    assert_eq!(end("guest").await, 204);
+    assert_eq!(host.until(|state| state["status"] == "over").await["result"], called_off());
+
+    let (host, guest) = (seek("red").await, seek("black").await);
+    let mut table = Table { room: host.room(), host, guest };
+    table.play("44").await;
+    assert_eq!(end("red").await, 204);
+    table.host.act(json!({"type": "resign"})).await;
+
+    // The room lists that game and the next, newest first.
+    table.restart().await;
+    table.host.act(json!({"type": "resign"})).await;
+    let page = async |query| {
+        nodes[1].get(&format!("/api/rooms/{}/games?{query}", table.room)).await.json()
+    };
+    eventually("both games are listed", async || page("").await["games"][1]["moves"] == "44").await;
+    let (newest, rest) = (page("limit=1").await, page("limit=1&before=2").await);
+    assert_eq!((&newest["games"][0]["game"], &newest["next"]), (&json!(2), &json!("2")));
+    assert_eq!((&rest["games"][0]["game"], &rest["next"]), (&json!(1), &Value::Null));
+    assert_eq!(nodes[1].get("/api/rooms/22222222/games").await.status, 404);
 }

@@ -5,16 +5,18 @@ use std::sync::{Arc, LazyLock};
 use axum::Json;
 use axum::extract::State;
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
-use connect4_protocol::{FinishedGame, ServerInfo, ServerMessage};
+use connect4_protocol::{FinishedGame, RoomGames, ServerInfo, ServerMessage};
 use serde_json::{Value, json};
 
 use super::caller::Caller;
 use super::delivery::listed;
 use super::error::HttpError;
+use super::paging;
 use crate::api::app::App;
 use crate::cluster::SERVICE_TIME_HEADER;
+use crate::domain::room::TokenHash;
 use crate::domain::time::millis;
 use crate::live::in_time;
 
@@ -28,6 +30,22 @@ pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpErro
 
 pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
     caller.game().await.map(Json)
+}
+
+pub(super) async fn games(caller: Caller, uri: Uri) -> Result<Json<RoomGames>, HttpError> {
+    let (limit, before) = paging::read(&uri)?;
+    let (most, before) = (paging::most_games(limit), before.unwrap_or(u32::MAX));
+    let lookup =
+        in_time(async { caller.app.archive.games_before(caller.code()?, before, most).await });
+    Ok(Json(caller.guess().look_up(lookup).await?))
+}
+
+/// For a client whose socket may be dead, and which may never have learned its room.
+pub(super) async fn end_search(caller: Caller) -> Result<StatusCode, HttpError> {
+    let advice = "Send `Authorization: Bearer TOKEN`, with the `new_token` of a `quick`.";
+    let token = caller.bearer.as_ref().ok_or_else(|| caller.unauthorized("bad_token", advice))?;
+    in_time(caller.app.matchmaker.withdraw(TokenHash::of(token))).await?;
+    Ok(StatusCode::NO_CONTENT)
 }
 
 pub(super) async fn schema() -> impl IntoResponse {

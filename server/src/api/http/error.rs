@@ -1,7 +1,7 @@
 //! Errors as `{"code", "message"}` with a fitting status.
 
 use axum::Json;
-use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{REFRESH, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use connect4_protocol::{ErrorCode, ErrorReply};
@@ -26,9 +26,10 @@ impl HttpError {
         Self::new(StatusCode::BAD_REQUEST, "bad_request", message)
     }
 
-    /// The message alone, which a browser shows as it is.
+    /// The message alone, which a browser shows as it is, and asks again after the wait.
     pub(super) fn into_text(self) -> Response {
-        (self.status, self.retry_after(), self.message).into_response()
+        let refresh = self.retry_after().map(|[(_, seconds)]| [(REFRESH, seconds.max(1))]);
+        (self.status, self.retry_after(), refresh, self.message).into_response()
     }
 
     fn retry_after(&self) -> Option<[(HeaderName, u64); 1]> {

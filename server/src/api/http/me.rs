@@ -26,8 +26,6 @@ use crate::domain::player::{PlayerId, ShownKey};
 use crate::features::players::{Fate, Progress};
 use crate::store::Mark;
 
-const USUAL_PAGE: usize = 50;
-const LONGEST_PAGE: usize = 200;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
 const MOST_EVENTS: usize = 100;
@@ -102,9 +100,9 @@ async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
 
 async fn games(me: Me, uri: Uri) -> Result<Json<History>, HttpError> {
     let (limit, before) = paging::read(&uri)?;
-    let (most, before) = (limit.unwrap_or(USUAL_PAGE), before.unwrap_or_else(Mark::end));
+    let (most, before) = (paging::most_games(limit), before.unwrap_or_else(Mark::end));
     let (players, player) = (&me.caller.app.players, me.player().await?);
-    let (history, _) = players.history(player, before, most.min(LONGEST_PAGE) as u32).await?;
+    let (history, _) = players.history(player, before, most).await?;
     me.count_guess(player, history.games.is_empty())?;
     Ok(Json(history))
 }

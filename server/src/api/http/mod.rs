@@ -29,7 +29,7 @@ use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{delete, get, post};
 use axum::{Extension, Router};
 
 pub(crate) use self::port::Port;
@@ -39,6 +39,7 @@ fn router(app: Arc<App>) -> Router {
     let api = Router::new()
         .route("/rooms", get(api::rooms))
         .route("/rooms/{room}", get(api::room))
+        .route("/rooms/{room}/games", get(api::games))
         .route("/rooms/{room}/games/{game}", get(api::game))
         .route("/rooms/{room}/board.png", get(pictures::picture))
         .route("/rooms/{room}/board.svg", get(pictures::picture))
@@ -46,6 +47,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/rooms/{room}/games/{game}/board.svg", get(pictures::picture))
         .route("/knight/", get(knight::moves))
         .route("/knight/{*square}", get(knight::moves))
+        .route("/quick", delete(api::end_search).options(me::preflight))
         .route("/server", get(api::server))
         .route("/schema", get(api::schema))
         .merge(me::routes())

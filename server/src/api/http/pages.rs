@@ -7,9 +7,10 @@ use axum::Router;
 use axum::extract::State;
 use axum::http::header::ALLOW;
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use connect4_client::{File, template};
+use percent_encoding::percent_decode_str;
 
 use super::api::{no_route, wrong_method};
 use super::caller::Caller;
@@ -33,17 +34,19 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .fallback(fixed_file)
 }
 
-async fn room(caller: Caller, request: HeaderMap) -> Response {
+async fn room(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
     let page = if caller.game_segment().is_empty() { &template::ROOM } else { &template::REPLAY };
-    lookup_page(page, game_tags(&caller, &request).await, &caller.app, &request)
+    let is_invite = !uri.query().is_some_and(|query| query.contains("watch"));
+    lookup_page(page, game_tags(&caller, is_invite, &request).await, &caller.app, &request)
 }
 
 async fn embed(caller: Caller, request: HeaderMap) -> Response {
-    lookup_page(&template::EMBED, game_tags(&caller, &request).await, &caller.app, &request)
+    lookup_page(&template::EMBED, game_tags(&caller, false, &request).await, &caller.app, &request)
 }
 
 async fn event(caller: Caller, request: HeaderMap) -> Response {
-    let tags = caller.snapshot().await.map(|event| event_tags(&event.view));
+    let tags =
+        caller.snapshot().await.map(|event| event_tags(&event.view, &caller.app.site, &request));
     lookup_page(&template::EVENT, tags, &caller.app, &request)
 }
 
@@ -77,9 +80,20 @@ async fn fixed_file(
         (Some(_), false) => return ([(ALLOW, "GET,HEAD")], wrong_method().await).into_response(),
         (None, false) => return no_route().await.into_response(),
         (Some(file), true) => deliver(file, StatusCode::OK, &request),
-        (None, true) => deliver(&template::MISSING, StatusCode::NOT_FOUND, &request),
+        (None, true) => match page_meant_by(&uri) {
+            Some(address) => return Redirect::temporary(&address).into_response(),
+            None => deliver(&template::MISSING, StatusCode::NOT_FOUND, &request),
+        },
     };
     // A module or a stylesheet comes under its page's policy. A worker has its own.
     let is_part = file.is_some_and(|file| file.immutable) && !uri.path().ends_with("worker.js");
     if is_part { response } else { guard(response, Framing::Nobody, &app.site, &request) }
+}
+
+/// A page's own address, if this is that in capitals, or with a slash or the end of a sentence after it.
+fn page_meant_by(uri: &Uri) -> Option<String> {
+    let typed = percent_decode_str(uri.path()).decode_utf8_lossy().to_lowercase();
+    let path = format!("/{}", typed.trim_matches(|it: char| !it.is_alphanumeric()));
+    connect4_client::file(&path).filter(|file| file.content_type.starts_with("text/html"))?;
+    Some(uri.query().map_or(path.clone(), |query| format!("{path}?{query}")))
 }

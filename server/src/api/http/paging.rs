@@ -8,10 +8,18 @@ use serde::Deserialize;
 
 use super::error::HttpError;
 
+const USUAL_GAMES: usize = 50;
+const MOST_GAMES: usize = 200;
+
 #[derive(Deserialize)]
 struct Page {
     limit: Option<usize>,
     before: Option<String>,
+}
+
+/// The length of a page of whole games.
+pub(super) fn most_games(limit: Option<usize>) -> u32 {
+    limit.unwrap_or(USUAL_GAMES).min(MOST_GAMES) as u32
 }
 
 /// Gives the limit, which is never 0, and where the page before ended.

@@ -11,19 +11,27 @@ use crate::api::site::Site;
 use crate::features::pictures::{HEIGHT, Subject, WIDTH, escape};
 
 /// The tags of the finished game if the path names one, and otherwise of the room.
-pub(super) async fn game_tags(caller: &Caller, request: &HeaderMap) -> Result<String, HttpError> {
-    let (route, subject): (_, Subject) = if caller.game_segment().is_empty() {
+pub(super) async fn game_tags(
+    caller: &Caller,
+    is_invite: bool,
+    request: &HeaderMap,
+) -> Result<String, HttpError> {
+    let (page, route, subject): (_, _, Subject) = if caller.game_segment().is_empty() {
         let state = caller.room().await?;
-        (format!("/api/rooms/{}", state.room), state.into())
+        // A site that shares the link by this address must not turn a watch link into an invite.
+        let query = if is_invite { "" } else { "?watch" };
+        (format!("/r/{}{query}", state.room), format!("/api/rooms/{}", state.room), state.into())
     } else {
         let game = caller.game().await?;
-        (format!("/api/rooms/{}/games/{}", game.room, game.game), game.into())
+        let (room, number) = (game.room, game.game);
+        (format!("/r/{room}/{number}"), format!("/api/rooms/{room}/games/{number}"), game.into())
     };
-    let caption = subject.caption();
+    let (caption, origin) = (subject.caption(), origin(&caller.app.site, request));
     let properties = [
         ("title", subject.title()),
         ("description", format!("{caption}.")),
-        ("image", format!("{}{route}/board.png", origin(&caller.app.site, request))),
+        ("url", format!("{origin}{page}")),
+        ("image", format!("{origin}{route}/board.png")),
         ("image:width", WIDTH.to_string()),
         ("image:height", HEIGHT.to_string()),
         ("image:alt", format!("A Connect Four board. {caption}.")),
@@ -32,13 +40,18 @@ pub(super) async fn game_tags(caller: &Caller, request: &HeaderMap) -> Result<St
 }
 
 /// An event has no one board to picture, so its preview is words alone.
-pub(super) fn event_tags(event: &EventView) -> String {
+pub(super) fn event_tags(event: &EventView, site: &Site, request: &HeaderMap) -> String {
     let description = match event.status {
         EventStatus::Waiting => "A Connect Four event. Open the link to enter, with no account.",
         EventStatus::Running => "A Connect Four event is under way, with live games and standings.",
         EventStatus::Over => "The final standings and the games of a Connect Four event.",
     };
-    open_graph([("title", event.name.as_str().into()), ("description", description.into())])
+    let url = format!("{}/e/{}", origin(site, request), event.event);
+    open_graph([
+        ("title", event.name.as_str().into()),
+        ("description", description.into()),
+        ("url", url),
+    ])
 }
 
 fn open_graph(properties: impl IntoIterator<Item = (&'static str, String)>) -> String {

@@ -49,6 +49,9 @@ fn price_of(path: &str) -> price::Request {
     match path {
         "/ws" => price::Request::SOCKET,
         _ if path.starts_with("/api/me") => price::Request::PLAYERS_DATA,
+        _ if path.starts_with("/api/rooms/") && path.ends_with("/games") => {
+            price::Request::PLAYERS_DATA
+        }
         _ if connect4_client::file(path).is_some() => price::Request::FILE,
         _ => price::Request::OTHER,
     }
@@ -60,7 +63,7 @@ fn for_body(request: &Request) -> u32 {
     (bytes / price::Request::BODY_BYTES_PER_UNIT) as u32
 }
 
-/// Someone who asks for a page gets a sentence to read, and any other caller the usual JSON.
+/// Someone who asks for a page gets a sentence to read until the wait is over, and any other caller the usual JSON.
 fn refuse(refusal: HttpError, request: &Request) -> Response {
     let wants_a_page = request.method() == Method::GET
         && listed(request.headers(), ACCEPT).any(|kind| kind == "text/html");

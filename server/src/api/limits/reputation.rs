@@ -4,7 +4,7 @@
 //! since a whole school may be behind it: its people just meet only each other for a while.
 
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use connect4_protocol::ErrorReply;
 use parking_lot::Mutex;
@@ -34,6 +34,12 @@ impl Reputation {
         let allowed = self.walkouts.lock().check(self.limits.options.walkout_rate, Instant::now());
         allowed.map_err(|wait| rate_limited("You have walked out of too many matches.", wait))
     }
+
+    /// For how long the address's people meet only each other.
+    pub(crate) fn time_apart(&self) -> Option<Duration> {
+        let rate = self.limits.options.walkout_rate;
+        self.limits.with_usage(self.source, |it| it.walkouts.check(rate, Instant::now()))?.err()
+    }
 }
 
 impl Standing for Reputation {
@@ -54,12 +60,9 @@ impl Standing for Reputation {
 
     /// It is the same on every node, and too short to give the address away to the store.
     fn pool(&self) -> Option<u64> {
-        let (rate, Source::At(address)) = (self.limits.options.walkout_rate, self.source) else {
-            return None;
-        };
-        let check =
-            self.limits.with_usage(self.source, |it| it.walkouts.check(rate, Instant::now()));
-        check?.err().map(|_| u64::from(crc32fast::hash(address.to_string().as_bytes()) & 0xffff))
+        let Source::At(address) = self.source else { return None };
+        self.time_apart()
+            .map(|_| u64::from(crc32fast::hash(address.to_string().as_bytes()) & 0xffff))
     }
 
     /// Each match that is played makes up for one that was walked out of.

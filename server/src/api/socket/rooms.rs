@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use connect4_protocol::request::{Chat, Create, Join, Quick, Rename, Wall, Watch};
-use connect4_protocol::{ErrorCode, ErrorReply, ServerMessage};
+use connect4_protocol::{Apart, ErrorCode, ErrorReply, ServerMessage, Status};
 use futures_util::future::join_all;
 
 use super::session::Session;
@@ -12,6 +12,7 @@ use crate::api::limits::price::bytes;
 use crate::api::limits::rate_limited;
 use crate::cluster::Want;
 use crate::domain::room::{Access, Pace, Refusal, TokenHash};
+use crate::domain::time::millis;
 use crate::live::{Standing, Terms, parse_code};
 use crate::secret;
 
@@ -91,6 +92,13 @@ impl<'a> Session<'a> {
         let may_open = self.may_open();
         matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;
         self.charge_for_room();
+        let waits =
+            || self.visitor.playing_in().is_some_and(|it| it.state().status == Status::Waiting);
+        if let Some(time) =
+            self.reputation.as_ref().and_then(|it| it.time_apart()).filter(|_| waits())
+        {
+            self.answer(&ServerMessage::Apart(Apart { in_ms: millis(time) }));
+        }
         Ok(())
     }
 

@@ -99,8 +99,21 @@ impl Room {
             return Err(Refusal::Over);
         }
         contest.guard(command.game, command.ply)?;
-        let next = self.perform(contest.clone(), by, command, moment)?;
+        let mut next = contest.clone();
+        next.offers.open = self.open_offer(moment);
+        let next = self.perform(next, by, command, moment)?;
         Ok((next != *contest).then(|| self.followed_by(next)))
+    }
+
+    /// Among strangers, nobody comes back for a rematch, so that offer stands only while its maker is here.
+    pub(super) fn open_offer(&self, moment: &Moment) -> Option<Offer> {
+        let contest = self.contest()?;
+        let needs_its_maker = contest.outcome.is_some() && self.access.is_listed();
+        let is_here = |offer: &Offer| {
+            let is_maker = |&person: &Person| contest.seat_of(person) == offer.by;
+            Person::BOTH.into_iter().filter(is_maker).any(|it| moment.presence.is_connected(it))
+        };
+        contest.offers.open.filter(|offer| !needs_its_maker || is_here(offer))
     }
 
     pub(crate) fn closed(&self) -> Self {
@@ -152,6 +165,7 @@ impl Room {
             Action::Offer(kind) | Action::Accept(kind) if contest.offers.awaits(seat, kind) => {
                 return Ok(self.agree(contest, kind, moment));
             }
+            Action::Offer(_) if self.is_erased(by.other()) => return Err(Refusal::OpponentIsGone),
             Action::Offer(kind) => {
                 contest.offers.make(Offer { kind, by: seat }, moment.now, command.is_limited)?;
             }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::outcome::Outcome;
-use super::{Access, Contest, Moment, Person, Room};
+use super::{Access, Action, Command, Contest, Moment, Person, Room};
 
 /// Whoever has waited this long for the opponent's first move may leave without blame.
 const FAIR_WAIT: Duration = Duration::from_secs(10);
@@ -37,6 +37,13 @@ impl Room {
     pub(crate) fn would_walk_out(&self, person: Person, moment: &Moment) -> bool {
         let contest = self.first_quick_game().filter(|_| self.tries_conduct());
         contest.is_some_and(|contest| contest.would_walk_out(person, moment))
+    }
+
+    /// The room once `person` has stopped searching: closed if it waits, and called off if a
+    /// stranger has come. `None` if the match is being played, or is over.
+    pub(crate) fn withdraw(&self, person: Person, moment: &Moment) -> Option<Self> {
+        let action = if self.is_seeking() { Action::Cancel } else { Action::Abort };
+        self.tries_conduct().then(|| self.apply(person, Command::new(action), moment).ok())??
     }
 
     fn first_quick_game(&self) -> Option<&Contest> {

@@ -35,6 +35,8 @@ pub(crate) enum Refusal {
     GraceRemains(Duration),
     #[error("There is no such offer.")]
     NoOffer,
+    #[error("Your opponent has left for good, so there can be no rematch.")]
+    OpponentIsGone,
     #[error("You can make another offer in {} s.", whole_seconds(*.0))]
     OffersTooOften(Duration),
     #[error("Both players have moved, so the game can no longer be called off.")]
@@ -68,7 +70,7 @@ impl From<Refusal> for ErrorReply {
             Refusal::TooLateToAbort | Refusal::TooLateToCancel => ErrorCode::TooLate,
             Refusal::Closed => ErrorCode::NoRoom,
             Refusal::NoOffer => ErrorCode::NoOffer,
-            Refusal::NotInAnEvent => ErrorCode::NotAllowed,
+            Refusal::NotInAnEvent | Refusal::OpponentIsGone => ErrorCode::NotAllowed,
         };
         let mut reply = Self::new(code, refusal.to_string());
         reply.retry_after_ms = match refusal {

@@ -33,7 +33,7 @@ impl Room {
         state.game = contest.number;
         state.turn = contest.outcome.is_none().then(|| contest.to_move());
         state.clock = contest.clock.map(|clock| clock.read(running));
-        state.offer = contest.offers.open;
+        state.offer = self.open_offer(moment);
         state.declined = contest.offers.declined;
         state.result = contest.outcome.map(|outcome| outcome.result(game.board()));
         state.claim = self.shown_claim(moment);

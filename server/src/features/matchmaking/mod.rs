@@ -12,13 +12,14 @@ use self::rounds::{Order, Past, Request, Rounds};
 use super::queue;
 use crate::cluster::{Cluster, Want};
 use crate::domain::room::{Access, Pace, TokenHash};
-use crate::live::{Live, LiveRoom, Rooms, Terms, Visitor};
+use crate::live::{Live, LiveRoom, Terms, Visitor};
 use crate::secret;
 use crate::store::RoomStore;
 use crate::supervisor::Supervisor;
 
 pub(crate) struct Matchmaker {
-    rooms: Rooms,
+    store: Arc<dyn RoomStore>,
+    live: Live,
     requests: mpsc::Sender<Request>,
 }
 
@@ -29,10 +30,18 @@ impl Matchmaker {
         live: Live,
         supervisor: &Supervisor,
     ) -> Self {
-        let (rooms, (requests, waiting)) = (live.rooms.clone(), mpsc::channel(queue::LONGEST));
-        let rounds = Rounds { store, cluster, live };
+        let (requests, waiting) = mpsc::channel(queue::LONGEST);
+        let rounds = Rounds { store: Arc::clone(&store), cluster, live: live.clone() };
         supervisor.spawn("pairs quick matches", rounds.keep_pairing(waiting));
-        Self { rooms, requests }
+        Self { store, live, requests }
+    }
+
+    /// Ends the search that `token` stands for, if there is one.
+    pub(crate) async fn withdraw(&self, token: TokenHash) -> Result<(), ErrorReply> {
+        let code = self.live.health.ask(self.store.quick_room_of(token)).await?;
+        let Some(code) = code else { return Ok(()) };
+        let Some(room) = self.live.rooms.find(code).await? else { return Ok(()) };
+        room.withdraw(token).await
     }
 
     /// `may_open` is asked only if there is nobody to meet.
@@ -68,7 +77,7 @@ impl Matchmaker {
             };
             avoids.push(code);
             let suits = |room: &Arc<LiveRoom>| awaits_a_guest(room) && !visitor.has_seat_in(room);
-            let Some(room) = self.rooms.find(code).await?.filter(suits) else { continue };
+            let Some(room) = self.live.rooms.find(code).await?.filter(suits) else { continue };
             // The own room is closed first, so that nobody can end up in two games.
             if let Some(own_room) = &own_room {
                 match visitor.give_up(own_room).await {

@@ -38,7 +38,7 @@ pub(super) enum Shape {
 /// One line, which starts at `start` on its baseline and must fit in `width`.
 pub(super) struct Text {
     pub(super) words: String,
-    /// What is drawn instead if the font lacks the letters.
+    /// What is drawn instead if the fonts lack the letters.
     pub(super) stand_in: &'static str,
     pub(super) start: Point,
     pub(super) size: f32,
@@ -114,7 +114,7 @@ impl Canvas {
         let is_bot = subject.bots[seat.index()];
         let text = Text {
             words: name.unwrap_or("Free seat").into(),
-            stand_in: ["Player 1", "Player 2"][seat.index()],
+            stand_in: ["Red", "Black"][seat.index()],
             start: (PANEL_LEFT + 108.0, top + if is_bot { 58.0 } else { 72.0 }),
             size: 42.0,
             width: PANEL_WIDTH - 128.0,

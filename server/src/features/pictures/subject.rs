@@ -45,7 +45,7 @@ impl Subject {
                     Reason::Four => " with four in a row",
                     Reason::Resign => " by resignation",
                     Reason::Time => " on time",
-                    Reason::Abandoned => " as the opponent left",
+                    Reason::Abandoned => " after the opponent stopped",
                     _ => "",
                 };
                 format!("{} won{how}", colour(winner))

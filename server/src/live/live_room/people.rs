@@ -22,9 +22,10 @@ impl LiveRoom {
     /// The player's seat, if they have one here and the room is active.
     pub(crate) fn active_seat_of(&self, player: PlayerId) -> Option<HeldSeat> {
         self.read(|live| {
-            let room = Some(live.room()).filter(|room| room.is_active())?;
-            let seat = room.seat_of(room.person_of(player)?);
-            Some(HeldSeat { seat, state: live.state(self.context()) })
+            let seat = live.room().seat_of(live.room().person_of(player)?);
+            let state = live.room().is_active().then(|| live.state(self.context()))?;
+            // The offer that keeps it active may have lapsed.
+            (state.result.is_none() || state.offer.is_some()).then_some(HeldSeat { seat, state })
         })
     }
 
@@ -78,6 +79,11 @@ impl LiveRoom {
     pub(crate) async fn expel(self: &Arc<Self>, person: Person) -> Result<(), ErrorReply> {
         self.edit(|room, moment| room.expel(person, moment)).await?;
         self.catch_up().await?;
+        self.delete_lines_of_erased().await
+    }
+
+    pub(crate) async fn withdraw(self: &Arc<Self>, token: TokenHash) -> Result<(), ErrorReply> {
+        self.edit(|room, moment| room.withdraw(room.holder_of(token)?, moment)).await?;
         self.delete_lines_of_erased().await
     }
 

@@ -1,6 +1,7 @@
 // Fours that are one or two moves away. The rules judge every one: this only tries moves on them.
 import { COLUMNS, nextDisc } from '../board/discs.js';
-import { rules } from '../game/rules.js';
+import { rules } from './rules.js';
+/** @import { Pointer } from '../board/board.js' */
 /** @import { Cell } from '../wire.js' */
 
 /** @typedef {{ column: number, row: number, line: Cell[] }} Threat An empty cell, and the four that a disc there makes. */
@@ -36,4 +37,21 @@ export function threatsAgainst(moves) {
 export function doubleThreat(moves) {
   const forks = COLUMNS.map((column) => ({ column, threats: threatsAgainst(moves + column) }));
   return forks.find(({ column, threats }) => threats.length > 1 && !winningMoves(moves + column).length);
+}
+
+/** @param {Threat[]} threats */
+export function columnsOf(threats) {
+  const columns = new Intl.ListFormat('en-GB').format(threats.map(({ column }) => String(column)));
+  return `${threats.length > 1 ? 'columns' : 'column'} ${columns}`;
+}
+
+/**
+ * @param {Threat[]} threats
+ * @returns {Pointer[]}
+ */
+export function pointAt(threats) {
+  /** @type {(kind: Pointer['kind'], cell: { column: number, row: number }) => Pointer} */
+  const pointer = (kind, { column, row }) => ({ column, row, kind });
+  const lines = threats.flatMap(({ line }) => line.map(([column, row]) => pointer('lined', { column, row })));
+  return [...lines, ...threats.map((threat) => pointer('threat', threat))];
 }

@@ -1,4 +1,4 @@
-// A phone that locks between games would miss the next, and a projector would go dark.
+// A phone that locks between games would miss the next, and a projector or a wall of games would go dark.
 
 let isWanted = false;
 /** @type {Promise<WakeLockSentinel | null> | null} */
