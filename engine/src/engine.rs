@@ -56,7 +56,7 @@ impl Engine {
         mut stop: impl FnMut() -> bool,
     ) -> Result<i8, Cancelled> {
         if board.winner().is_some() {
-            return Ok(board.ply().div_ceil(2) as i8 - 22);
+            return Ok(board.disc_count().div_ceil(2) as i8 - 22);
         }
         match self.books.score(board) {
             Some(score) => Ok(score),
@@ -85,7 +85,7 @@ impl Engine {
             Level::Random => columns.first().copied(),
             Level::Easy => beginner::choose(&position, &columns, &mut rng),
             Level::Medium => lookahead::MEDIUM.choose(&position, &columns, &mut rng),
-            Level::Hard if board.ply() < HARD_SOLVES_FROM => {
+            Level::Hard if board.disc_count() < HARD_SOLVES_FROM => {
                 lookahead::HARD.choose(&position, &columns, &mut rng)
             }
             Level::Hard | Level::Perfect => self.first_best(board, &columns, &mut stop)?,

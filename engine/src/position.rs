@@ -73,17 +73,17 @@ impl Position {
 
 impl From<Board> for Position {
     fn from(board: Board) -> Self {
-        let mine = board.discs(board.turn());
-        let theirs = board.discs(board.turn().other());
+        let mine = board.discs(board.turn()) as u64;
+        let theirs = board.discs(board.turn().other()) as u64;
         let occupied = mine | theirs;
-        let key = occupied + board.discs(connect4_protocol::Seat::One);
+        let key = occupied + board.discs(connect4_protocol::Seat::One) as u64;
         Self {
             mine,
             occupied,
             my_threats: bits::threats(mine) & !occupied,
             their_threats: bits::threats(theirs) & !occupied,
             keys: [key, bits::mirror(key)],
-            ply: board.ply() as i32,
+            ply: board.disc_count() as i32,
         }
     }
 }

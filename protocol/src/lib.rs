@@ -14,9 +14,12 @@ mod rules;
 mod wire;
 
 pub use rules::board::{Board, IllegalMove};
-pub use rules::column::{Cell, Column};
-pub use rules::game::{Game, ParseGameError};
+pub use rules::column::{Cell, Column, Move};
+pub use rules::game::{Ending, Game, ParseGameError};
+pub use rules::grid::Grid;
 pub use rules::seat::Seat;
+pub use rules::size::{BadSize, Size};
+pub use rules::variant::{BadRules, Rules, Start};
 pub use wire::error::{ErrorCode, ErrorReply};
 pub use wire::event;
 pub use wire::player::{HeldSeat, History, Opponent, Overview, PlayedGame, Tally};
@@ -28,7 +31,8 @@ pub use wire::server::{
     WallRooms, Welcome,
 };
 pub use wire::state::{
-    Claim, ClockState, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State, Status,
+    Claim, ClockState, First, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State,
+    Status,
 };
 pub use wire::text::{BadText, ChatText, Name};
 pub use wire::time_control::{BadTimeControl, TimeControl};

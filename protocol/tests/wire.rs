@@ -26,7 +26,7 @@ fn a_refusal_names_the_field_and_repeats_the_id() {
         (json!({"type": "join", "room": "x", "new_token": "short"}), "`new_token` must have"),
         (json!({"type": "quick", "new_token": "short"}), "`new_token` must have"),
         (json!({"type": "accept"}), "`kind` is missing"),
-        (json!({"type": "accept", "kind": "truce"}), "`kind` must be draw or restart"),
+        (json!({"type": "accept", "kind": "truce"}), "`kind` must be draw, restart or takeback"),
         (json!({"type": "decline", "by": 3}), "`by` must be 1 or 2"),
         (json!({"type": "chat", "text": " \n "}), "`text` is empty"),
     ] {

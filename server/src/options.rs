@@ -10,7 +10,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::api::limits::LimitOptions;
 use crate::api::limits::origin::Origin;
-use crate::domain::room::Rules;
+use crate::domain::room::Policy;
 use crate::live::Settings;
 use crate::store::sqlite::SyncMode;
 
@@ -197,7 +197,7 @@ impl Options {
         let seconds = |count: u32| Duration::from_secs(count.into());
         let first_move = (play.first_move_s > 0).then(|| seconds(play.first_move_s));
         Settings {
-            rules: Rules {
+            policy: Policy {
                 grace: seconds(play.grace_s),
                 first_move,
                 has_chat: public.chat == Switch::On,

@@ -114,7 +114,7 @@ async fn assemble(
         crowds: cluster.clone(),
         live: live.clone(),
         metrics: metrics.clone(),
-        rules: settings.rules,
+        policy: settings.policy,
         most_entrants: options.limits.max_entrants,
         most_rooms: options.limits.max_rooms_for_events(),
         keep: options.keep_games(),
@@ -175,7 +175,7 @@ async fn open(
             let member = Member {
                 release: release(),
                 address: options.advertise.unwrap_or(listening_on),
-                remembers_absence_for: settings.rules.grace + settings.return_time + 2 * LEASE,
+                remembers_absence_for: settings.policy.grace + settings.return_time + 2 * LEASE,
                 return_time: settings.return_time,
                 poll_interval: Duration::from_secs(options.poll_s.into()),
             };

@@ -63,6 +63,16 @@ class Schema(ServerTest):
         self.call("DELETE", path + "/entrants/2", token)
         self.wait(bo, "event_left", lambda _: True)
 
+    def play_by_other_rules(self, ada, bo):
+        rules = {"columns": 9, "pop_out": True, "start": "swap"}
+        room = self.ask(bo, {"type": "create", "rules": rules, "first": "guest"}, "joined")["room"]
+        self.ask(ada, {"type": "join", "room": room}, "joined")
+        self.ask(ada, {"type": "move", "column": 9}, "state", lambda state: state["moves"] == "9")
+        self.ask(bo, {"type": "swap"}, "state", lambda state: "swapped" in state)
+        self.ask(ada, {"type": "move", "column": 1}, "state", lambda state: state["moves"] == "91")
+        self.ask(bo, {"type": "move", "column": 9, "pop": True}, "state", lambda s: "i" in s["moves"])
+        self.ask(bo, {"type": "takeback"}, "error")
+
     def test_every_message_of_a_match(self):
         Draft202012Validator.check_schema(self.schema)
         ada, bo, fan = self.socket(), self.socket(), self.socket()
@@ -98,9 +108,12 @@ class Schema(ServerTest):
         self.ask(ada, {"type": "quick"}, "state")
         self.ask(bo, {"type": "quick", "new_token": "q" * 22}, "state", lambda s: "first_move" in s)
         self.ask(ada, {"type": "ping"}, "pong")
+        self.play_by_other_rules(ada, bo)
         self.take_part_in_an_event(ada, bo, fan)
         self.assertEqual(self.sent, self.types("Request"))
-        self.assertEqual(self.received, self.types("ServerMessage"))
+        # Only an address that is under the limits is ever kept apart.
+        self.validator("ServerMessage").validate({"type": "apart", "in_ms": 1000})
+        self.assertEqual(self.received | {"apart"}, self.types("ServerMessage"))
 
         for game in (1, 2):
             self.validator("FinishedGame").validate(self.get(f"/api/rooms/{room}/games/{game}"))
@@ -113,7 +126,7 @@ class Schema(ServerTest):
 
     def test_wrong_frames_do_not_match(self):
         state = self.ask(self.socket(), {"type": "create"}, "state")
-        for wrong in ({"turn": 3}, {"moves": "48"}, {"board": []}, {"status": "paused"}):
+        for wrong in ({"turn": 3}, {"moves": "40"}, {"board": []}, {"status": "paused"}):
             self.assertFalse(self.validator("ServerMessage").is_valid(state | wrong), wrong)
         for wrong in ({"type": "move"}, {"type": "dance"}, {"type": "join", "room": 7}):
             self.assertFalse(self.validator("Request").is_valid(wrong), wrong)

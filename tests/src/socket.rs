@@ -198,7 +198,7 @@ impl Table {
         Self { room, host, guest }
     }
 
-    /// Plays the columns in turn, and gives the last state.
+    /// Plays the moves in turn, and gives the last state.
     pub async fn play(&mut self, columns: &str) -> Value {
         for column in columns.chars() {
             let state = self.sync().await;
@@ -208,7 +208,8 @@ impl Table {
             } else {
                 &mut self.guest
             };
-            mover.send(json!({"type": "move", "column": column.to_digit(10)})).await;
+            let (pop, number) = (column.is_alphabetic(), column as u8 & 15);
+            mover.send(json!({"type": "move", "column": number, "pop": pop.then_some(true)})).await;
             mover.until(|state| state["moves"] == expected).await;
         }
         self.sync().await

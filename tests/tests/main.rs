@@ -36,4 +36,5 @@ mod slips;
 mod spectators;
 mod standards;
 mod startup;
+mod variants;
 mod walls;

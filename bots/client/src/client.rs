@@ -98,7 +98,8 @@ impl Client {
         let play = Move {
             column: column.number().into(),
             game: Some(state.game.into()),
-            ply: Some(state.moves.board().ply() as i64),
+            ply: Some(state.moves.ply() as i64),
+            pop: None,
         };
         self.send(Frame { in_room: Some(state.room), ..play.into() }).await
     }

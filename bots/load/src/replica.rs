@@ -61,8 +61,11 @@ impl Replica {
             let mover = self.person(board.turn());
             self.game.play(column).ok()?;
             self.wins[mover] += u32::from(self.game.board().winner().is_some());
-            let ply = Some(board.ply() as i64);
-            return Some((mover, Move { column: column.number().into(), game, ply }.into()));
+            let ply = Some(board.disc_count() as i64);
+            return Some((
+                mover,
+                Move { column: column.number().into(), pop: None, game, ply }.into(),
+            ));
         }
         let sender = self.person(if self.offered { Seat::Two } else { Seat::One });
         if self.offered {
@@ -81,9 +84,12 @@ impl Replica {
             return None;
         }
         let script = self.script.checked_rem(self.scripts.len()).map(|index| &self.scripts[index]);
-        script.and_then(|script| script.moves().nth(board.ply())).or_else(|| {
-            let mut columns = std::iter::repeat_with(|| Column::ALL[usize::from(self.rng.u8(..7))]);
-            columns.find(|&column| board.play(column).is_ok())
-        })
+        script
+            .and_then(|script| script.moves().map(|it| it.column()).nth(board.disc_count()))
+            .or_else(|| {
+                let mut columns =
+                    std::iter::repeat_with(|| Column::ALL[usize::from(self.rng.u8(..7))]);
+                columns.find(|&column| board.play(column).is_ok())
+            })
     }
 }

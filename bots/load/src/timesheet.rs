@@ -75,7 +75,7 @@ impl Timesheet {
     /// `state` is the room after `step`, and has been found right in all else.
     pub(crate) fn check(&self, state: &State, step: u64, now: Instant) -> Result<(), String> {
         let Some(clock) = state.clock else { return Ok(()) };
-        let (shown, ply) = (clock.remaining_ms, state.moves.board().ply() as u64);
+        let (shown, ply) = (clock.remaining_ms, state.moves.ply() as u64);
         let full = u64::from(self.control.initial_s()) * 1000;
         if ply < 2 {
             return Seat::BOTH.into_iter().try_for_each(|seat| within(shown, seat, full, full));

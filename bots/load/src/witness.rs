@@ -60,8 +60,7 @@ impl Witness {
                 false => Fault::new(Cause::ReorderedState, what),
             });
         }
-        let place =
-            (*game, state.status != Status::Waiting, moves.board().ply(), state.offer.is_some());
+        let place = (*game, state.status != Status::Waiting, moves.ply(), state.offer.is_some());
         if place < self.place() {
             let Replica { number, game: before, .. } = &self.seen;
             let what = format!(
@@ -94,7 +93,7 @@ impl Witness {
 
     /// Grows with every step.
     fn place(&self) -> (u32, bool, usize, bool) {
-        (self.seen.number, self.seen.step > 0, self.seen.game.board().ply(), self.seen.offered)
+        (self.seen.number, self.seen.step > 0, self.seen.game.ply(), self.seen.offered)
     }
 
     fn compare(&self, state: &State) -> Result<(), String> {
@@ -109,13 +108,13 @@ impl Witness {
         same("game", state.game, *number)?;
         same("moves", state.moves.as_str(), game.as_str())?;
         same("status", state.status, status)?;
-        if state.board != board.rows() {
+        if state.board != board.grid() {
             return Err(format!("has a `board` that is not that of \"{game}\""));
         }
         same("turn", state.turn, (status == Status::Playing).then(|| board.turn()))?;
         let offer = offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One });
         same("offer", state.offer, offer)?;
-        let running = state.turn.filter(|_| board.ply() >= 2);
+        let running = state.turn.filter(|_| board.disc_count() >= 2);
         let clock = state.clock.map(|clock| (clock.control, clock.running));
         same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control, running)))?;
         for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {

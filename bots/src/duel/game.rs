@@ -52,7 +52,7 @@ impl<'a> Table<'a> {
             self.play(opening, Seat::Two, seed).await?,
         ];
         for played in pair.iter_mut().take(self.options.review.saturating_sub(2 * index)) {
-            let (game, from) = (played.moves, opening.board().ply());
+            let (game, from) = (played.moves, opening.ply());
             let review = self.reviewer.run(move |it, stop| review::mistakes(it, game, from, stop));
             played.mistakes = review.await.ok_or("the solver failed")?;
         }

@@ -36,7 +36,7 @@ fn successors(positions: &[Game]) -> Vec<Game> {
     let mut seen = HashSet::new();
     let mut next = Vec::new();
     for position in positions {
-        for column in Column::ALL {
+        for column in position.rules().size().each_column() {
             let mut game = *position;
             if game.play(column).is_ok() && !game.board().is_over() && seen.insert(game.board()) {
                 seen.insert(mirror(&game).board());
@@ -49,7 +49,7 @@ fn successors(positions: &[Game]) -> Vec<Game> {
 
 fn mirror(game: &Game) -> Game {
     let mut image = Game::default();
-    for column in game.moves() {
+    for column in game.moves().map(|it| it.column()) {
         image.play(Column::ALL[6 - column.index()]).expect("the rules are symmetric");
     }
     image

@@ -33,7 +33,9 @@ pub(super) fn mistakes(
         *board = before.play(column).ok()?;
         Some((before, column))
     };
-    let moves = Vec::from_iter(game.moves().scan(Board::default(), advance).skip(from));
+    let moves = Vec::from_iter(
+        game.moves().map(|it| it.column()).scan(Board::default(), advance).skip(from),
+    );
     let mut found = Vec::new();
     // From the end backwards, each search can use what the last one proved.
     let mut next_score = solver.try_score(game.board(), stop)?;
@@ -41,7 +43,7 @@ pub(super) fn mistakes(
         let score = solver.try_score(board, stop)?;
         if (-next_score).signum() < score.signum() {
             let scores = [score, -next_score];
-            found.push(Mistake { ply: board.ply(), seat: board.turn(), column, scores });
+            found.push(Mistake { ply: board.disc_count(), seat: board.turn(), column, scores });
         }
         next_score = score;
     }

@@ -70,10 +70,15 @@ impl Brain {
 
     async fn decide(&mut self, state: &State) -> Frame {
         let (board, game) = (state.moves.board(), Some(state.game.into()));
-        let ply = Some(board.ply() as i64);
-        let play = |column: Column| Move { column: column.number().into(), game, ply }.into();
-        if let Some(column) =
-            self.script.moves().nth(board.ply()).filter(|&it| board.play(it).is_ok())
+        let ply = Some(board.disc_count() as i64);
+        let play =
+            |column: Column| Move { column: column.number().into(), pop: None, game, ply }.into();
+        if let Some(column) = self
+            .script
+            .moves()
+            .map(|it| it.column())
+            .nth(board.disc_count())
+            .filter(|&it| board.play(it).is_ok())
         {
             return play(column);
         }
@@ -94,7 +99,7 @@ impl Brain {
 /// What the side to move can spend now, if it is to last until the board is full.
 fn share_of(clock: ClockState, game: Game) -> Duration {
     let board = game.board();
-    let moves_left = (43 - board.ply() as u32).div_euclid(2).max(1);
+    let moves_left = (43 - board.disc_count() as u32).div_euclid(2).max(1);
     let remaining = Duration::from_millis(clock.remaining_ms[board.turn().index()]);
     let increment = Duration::from_secs(clock.control.increment_s().into());
     (remaining / moves_left + increment)

@@ -29,24 +29,28 @@ impl Narrator {
         }
         let result = state.result.as_ref().filter(|_| !self.has_ended);
         if self.tells_moves {
-            for (ply, column) in state.moves.moves().enumerate().skip(self.moves) {
+            for (ply, column) in
+                state.moves.moves().map(|it| it.column()).enumerate().skip(self.moves)
+            {
                 say(&format!("{:2}. {} plays {column}", ply + 1, names[ply % 2]));
             }
-            for row in state.board.iter().filter(|_| result.is_some()) {
-                say(&row.map(|cell| format!(" {}", char::from(cell).escape_debug())).concat());
+            for row in state.board.rows().filter(|_| result.is_some()) {
+                say(&String::from_iter(
+                    row.chars().map(|cell| format!(" {}", cell.escape_debug())),
+                ));
             }
         }
         if let Some(result) = result {
             say(&format!("{place}{}. Moves: {}", ending(result, names), state.moves));
         }
-        (self.moves, self.has_ended) = (state.moves.board().ply(), state.result.is_some());
+        (self.moves, self.has_ended) = (state.moves.ply(), state.result.is_some());
     }
 }
 
 fn ending(result: &GameResult, names: [&str; 2]) -> String {
     let how = match result.reason {
         Reason::Four => " with four in a row",
-        Reason::Full => " on a full board",
+        Reason::Full | Reason::Repetition | Reason::Length => " on a full board",
         Reason::Resign => " by resignation",
         Reason::Agreed => " by agreement",
         Reason::Time => " on time",

@@ -81,7 +81,7 @@ impl Scorer {
         }
         let score = if board.is_over() || children().any(Board::is_over) {
             self.engine.score(board)
-        } else if board.ply() == source::PLY {
+        } else if board.disc_count() == source::PLY {
             self.look_up(board)
         } else {
             children().map(|child| -self.score(child)).fold(i8::MIN, i8::max)

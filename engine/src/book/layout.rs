@@ -42,7 +42,7 @@ pub(crate) fn orient(board: Board, columns: u8) -> u8 {
 }
 
 fn own_key(board: Board) -> u64 {
-    2 * board.discs(Seat::One) + board.discs(Seat::Two)
+    (2 * board.discs(Seat::One) + board.discs(Seat::Two)) as u64
 }
 
 /// `visit` answers with the columns to follow.

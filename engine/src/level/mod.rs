@@ -62,7 +62,7 @@ impl fmt::Display for Level {
 
 /// The legal moves in a random order, which settles ties between them.
 pub(crate) fn shuffled_moves(board: Board, rng: &mut Rng) -> Vec<Column> {
-    let mut columns: Vec<_> = board.legal_moves().collect();
+    let mut columns: Vec<_> = board.legal_moves().map(connect4_protocol::Move::column).collect();
     // `Rng::shuffle` draws `usize`s, which would differ between wasm32 and 64-bit machines.
     columns.sort_by_cached_key(|_| rng.u32(..));
     columns

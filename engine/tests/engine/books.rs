@@ -47,14 +47,14 @@ fn the_move_book_alone_covers_perfect_play_to_eleven_discs() {
     let mut judge = Engine::with_books(TABLE_BYTES);
     for (seed, seat) in (0..2000).zip(Seat::BOTH.into_iter().cycle()) {
         let mut board = Board::default();
-        while board.ply() <= 11 && !board.is_over() {
+        while board.disc_count() <= 11 && !board.is_over() {
             if board.turn() != seat {
                 board = rng.choice(children(board).collect::<Vec<_>>()).unwrap();
                 continue;
             }
             let column = player.try_choose(board, Level::Perfect, seed, || true);
             let next = board.play(column.expect("no search").unwrap()).unwrap();
-            if board.ply() < 8 || seed < 30 {
+            if board.disc_count() < 8 || seed < 30 {
                 assert_eq!(-judge.score(next), judge.score(board), "{board:?}");
             }
             board = next;

@@ -42,11 +42,11 @@ fn someone_who_only_takes_and_stops_fours_beats_easy_but_not_medium() {
     let against = |level| {
         let mut rng = Rng::with_seed(5);
         let (wins, losses) = duel(level, |_, board, _| {
-            let merit = |column: &Column| {
+            let merit = |column: &connect4_protocol::Move| {
                 let next = board.play(*column).unwrap();
                 (next.is_over(), !can_win_now(next), rng.u32(..))
             };
-            board.legal_moves().max_by_key(merit).unwrap()
+            board.legal_moves().max_by_key(merit).unwrap().column()
         });
         println!("a novice against {level}: {wins} won, {losses} lost of {GAMES}");
         wins > losses
@@ -102,7 +102,7 @@ fn perfect_against_itself_wins_on_move_41() {
     while let Some(column) = engine.choose(board, Level::Perfect, 1) {
         board = board.play(column).unwrap();
     }
-    assert_eq!((board.winner(), board.ply()), (Some(Seat::One), 41));
+    assert_eq!((board.winner(), board.disc_count()), (Some(Seat::One), 41));
 }
 
 #[test]

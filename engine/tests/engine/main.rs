@@ -24,7 +24,7 @@ fn can_win_now(board: Board) -> bool {
 /// A random position of `ply` discs, from a game in which nobody ever had a win on the next move.
 fn quiet_position(ply: usize, rng: &mut Rng) -> Board {
     let mut board = Board::default();
-    while board.ply() < ply {
+    while board.disc_count() < ply {
         let quiet: Vec<_> = children(board).filter(|&child| !can_win_now(child)).collect();
         board = rng.choice(quiet).unwrap_or_default();
     }

@@ -28,7 +28,7 @@ fn agrees_with_minimax_on_late_positions_and_all_that_follow_them() {
         let mut seen = HashMap::new();
         minimax(quiet_position(ply, &mut rng), &mut seen);
         let mut seen: Vec<_> = seen.into_iter().collect();
-        seen.sort_by_key(|(board, _)| board.rows());
+        seen.sort_by_key(|(board, _)| format!("{:?}", board.grid()));
         for (board, score) in seen {
             for engine in &mut engines {
                 assert_eq!(engine.score(board), score, "{board:?}");

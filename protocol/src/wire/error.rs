@@ -51,11 +51,13 @@ pub enum ErrorCode {
     Stale,
     /// The opponent is to move.
     NotYourTurn,
-    /// The column is not 1 to 7.
+    /// The board has no such column.
     BadColumn,
-    /// The column holds six discs.
+    /// The column has no free cell.
     ColumnFull,
-    /// The game cannot be claimed yet, or the event cannot start.
+    /// The rules have no pops, or the column's bottom disc is not the mover's.
+    BadPop,
+    /// It is too soon to claim, swap or take back, or the event cannot start.
     TooEarly,
     /// There is no such offer to accept or decline.
     NoOffer,
@@ -65,7 +67,7 @@ pub enum ErrorCode {
     ServerFull,
     /// The store did not answer. The command may have been applied.
     Unavailable,
-    /// The game can no longer be called off, the room closed, or the event entered.
+    /// The game can no longer be called off or swapped, the room closed, or the event entered.
     TooLate,
     /// It is turned off on this server, or in this room.
     NotAllowed,

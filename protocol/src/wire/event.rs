@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use super::text::EventName;
-use crate::{Game, GameResult, Name, RoomCode, TimeControl, Token};
+use crate::{Game, GameResult, Name, RoomCode, Rules, TimeControl, Token};
 
 /// An event at one moment, as `/api/events/{event}` and the `event` message give it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -21,6 +21,9 @@ pub struct EventView {
     pub status: EventStatus,
     /// The time control of its games.
     pub clock: TimeControl,
+    /// Absent under the ordinary rules.
+    #[serde(default, skip_serializing_if = "Rules::is_default")]
+    pub rules: Rules,
     /// For how long an arena pairs its entrants.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_s: Option<u32>,
@@ -218,9 +221,10 @@ pub struct EventGames {
 pub struct EventGame {
     /// Its room.
     pub room: RoomCode,
-    /// The entrants in seat 1 and seat 2.
+    /// The entrants in seat 1 and seat 2, after any swap.
     pub entrants: [u32; 2],
-    /// The columns played so far.
+    /// The moves so far, and the rules that they are played by.
+    #[serde(flatten)]
     pub moves: Game,
     /// `null` in play. `abandoned` with no winner is a game whose room was closed, worth nothing.
     pub result: Option<GameResult>,

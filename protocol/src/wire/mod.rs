@@ -4,7 +4,6 @@ mod lenient;
 pub(crate) mod player;
 pub mod request;
 pub(crate) mod room_code;
-mod rows;
 pub(crate) mod schema;
 pub(crate) mod server;
 pub(crate) mod state;

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::event::{Entered, EventLeft, EventView};
 use crate::{
-    ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Seat, State,
+    ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Rules, Seat, State,
     Status, Token,
 };
 
@@ -116,14 +116,17 @@ pub struct Listing {
     pub spectators: u32,
     /// The clocks of a timed game.
     pub clock: Option<ClockState>,
+    /// Absent under the ordinary rules.
+    #[serde(default, skip_serializing_if = "Rules::is_default")]
+    pub rules: Rules,
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
 }
 
 impl From<State> for Listing {
-    fn from(State { room, status, players, spectators, clock, bots, .. }: State) -> Self {
-        Self { room, status, players, spectators, clock, bots }
+    fn from(State { room, status, players, spectators, clock, moves, bots, .. }: State) -> Self {
+        Self { room, status, players, spectators, clock, rules: moves.rules(), bots }
     }
 }
 
@@ -136,7 +139,8 @@ pub struct FinishedGame {
     pub game: u32,
     /// The names in seat 1 and seat 2 of that game.
     pub players: [Name; 2],
-    /// The columns played.
+    /// The moves, and the rules that they were played by.
+    #[serde(flatten)]
     pub moves: Game,
     /// How it ended.
     pub result: GameResult,

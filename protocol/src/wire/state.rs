@@ -1,12 +1,12 @@
-//! A room as clients see it. The server stores `Offer`, `OfferKind` and `Reason` by position, so
-//! their order must not change.
+//! A room as clients see it. The server stores `Offer`, `OfferKind`, `First` and `Reason` by
+//! position, so their order must not change.
 
 use std::ops::Not;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Game, Name, RoomCode, Seat, TimeControl};
+use crate::{Cell, Ending, Game, Grid, Name, RoomCode, Seat, TimeControl};
 
 /// Everything about a room at one moment. No state depends on an earlier one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,12 +20,11 @@ pub struct State {
     /// Where the game stands.
     #[serde(deserialize_with = "super::lenient::status")]
     pub status: Status,
-    /// The columns played.
+    /// The moves, and the rules that they are played by.
+    #[serde(flatten)]
     pub moves: Game,
-    /// Six rows, top first: `.`, `1` or `2` for each column.
-    #[serde(with = "super::rows")]
-    #[schemars(with = "[String; 6]")]
-    pub board: [[u8; 7]; 6],
+    /// The rows, top first: `.`, `1` or `2` for each column.
+    pub board: Grid,
     /// The seat to move, during play.
     pub turn: Option<Seat>,
     /// Seat 1, then seat 2 once it is taken.
@@ -58,6 +57,12 @@ pub struct State {
     /// Whether a quick match made the room.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub quick: bool,
+    /// Whether its creator has listed it in the lobby.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub public: bool,
+    /// Who will have seat 1. Present while the room waits, unless that is the host.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first: Option<First>,
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
@@ -78,7 +83,7 @@ impl State {
             game: 1,
             status: Status::Waiting,
             moves,
-            board: moves.board().rows(),
+            board: moves.board().grid(),
             turn: None,
             players: [None, None],
             spectators: 0,
@@ -91,6 +96,8 @@ impl State {
             paused: false,
             patient: false,
             quick: false,
+            public: false,
+            first: None,
             bots: None,
             chat: None,
             event: None,
@@ -110,6 +117,19 @@ pub enum Status {
     Over,
 }
 
+/// Who has seat 1 in a room's first game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum First {
+    /// Whoever created the room.
+    #[default]
+    Host,
+    /// Whoever joins it.
+    Guest,
+    /// Either, by chance.
+    Random,
+}
+
 /// The person in a seat.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Player {
@@ -119,6 +139,9 @@ pub struct Player {
     pub connected: bool,
     /// Games won in this room, in either seat.
     pub wins: u32,
+    /// Whether they have been erased or removed, so that nobody will hold the seat again.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub gone: bool,
 }
 
 /// The clocks at the moment of sending.
@@ -150,6 +173,8 @@ pub enum OfferKind {
     Draw,
     /// Start a new game.
     Restart,
+    /// Take back the last move of whoever offers, with any reply to it.
+    Takeback,
 }
 
 /// How a game ended.
@@ -179,10 +204,25 @@ pub enum Reason {
     Time,
     /// The winner claimed the game or, with no winner, it was called off.
     Abandoned,
+    /// In PopOut, the same position for the third time.
+    Repetition,
+    /// In PopOut, 400 moves.
+    Length,
     /// A reason that this version of the crate does not know.
     #[serde(other)]
     #[schemars(skip)]
     Unknown,
+}
+
+impl From<Ending> for Reason {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Four(_) => Self::Four,
+            Ending::Full => Self::Full,
+            Ending::Repetition => Self::Repetition,
+            Ending::Length => Self::Length,
+        }
+    }
 }
 
 /// The countdown to a `claim`.

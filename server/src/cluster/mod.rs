@@ -8,7 +8,7 @@ use std::any::Any;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use connect4_protocol::{ChatLine, RoomCode, Status, TimeControl};
+use connect4_protocol::{ChatLine, RoomCode, Rules, Status, TimeControl};
 use jiff::Timestamp;
 use tokio::time::Instant;
 
@@ -151,6 +151,7 @@ pub(crate) struct Seek {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Want {
     pub(crate) clock: Option<TimeControl>,
+    pub(crate) rules: Rules,
     /// Present for people who for now meet only those from their own address.
     pub(crate) pool: Option<u64>,
 }

@@ -8,4 +8,5 @@ pub(crate) mod names;
 pub(crate) mod player;
 pub(crate) mod room;
 pub(crate) mod seal;
+pub(crate) mod setup;
 pub(crate) mod time;

@@ -10,7 +10,7 @@ use super::events::{Events, Parts};
 use super::matchmaking::Matchmaker;
 use super::queue::LONGEST;
 use crate::cluster::{Solo, Want};
-use crate::domain::room::Rules;
+use crate::domain::room::Policy;
 use crate::live::tests::Service;
 use crate::metrics::Metrics;
 use crate::supervisor::Supervisor;
@@ -26,7 +26,8 @@ async fn a_full_queue_for_quick_match_refuses_at_once_and_then_serves_again() {
     let (service, cluster) = (Service::start().await, Arc::new(Solo::default()));
     let (store, live) = (service.store.clone(), service.live.clone());
     let matchmaker = Matchmaker::start(store, cluster, live, &Supervisor::default());
-    let (mut client, want) = (service.client("seeker"), Want { clock: None, pool: None });
+    let (mut client, want) =
+        (service.client("seeker"), Want { clock: None, rules: Default::default(), pool: None });
     let mut ask = async || {
         matchmaker.quick(&mut client.visitor, Name::default(), want, None, || Ok(())).await
     };
@@ -49,7 +50,7 @@ async fn a_full_queue_for_an_event_refuses_at_once_and_holds_up_no_other() {
         crowds: Arc::new(Solo::default()),
         live: service.live.clone(),
         metrics: Arc::new(Metrics::new()),
-        rules: Rules { grace, first_move: None, has_chat: true, generates_names: false },
+        policy: Policy { grace, first_move: None, has_chat: true, generates_names: false },
         most_entrants: 2,
         most_rooms: 1,
         keep: None,

@@ -11,7 +11,7 @@ use super::departures::Departures;
 use super::{Health, History, ServiceClock};
 use crate::cluster::{Cluster, Elsewhere};
 use crate::domain::conversation::Conversation;
-use crate::domain::room::{Room, Rules, record};
+use crate::domain::room::{Policy, Room, record};
 use crate::domain::seal::Unreadable;
 use crate::metrics::Metrics;
 use crate::store::{Store, StoreError, StoredRoom};
@@ -30,7 +30,7 @@ pub(super) struct RoomContext {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Settings {
-    pub(crate) rules: Rules,
+    pub(crate) policy: Policy,
     /// The most of a move's round trip that is not charged.
     pub(crate) max_lag: Duration,
     /// How long a player whom the service dropped has to come back.

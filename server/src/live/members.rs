@@ -141,7 +141,7 @@ impl Members {
                 None => Duration::ZERO,
             }
         });
-        Moment { now, time_stands: !is_running, presence, lag, rules: settings.rules }
+        Moment { now, time_stands: !is_running, presence, lag, policy: settings.policy }
     }
 
     /// What the directory should hold of the room, which `spectators` watch on all nodes.
@@ -152,7 +152,7 @@ impl Members {
         let is_at_front = self.players.iter().any(|player| player.has_front_place);
         let pool = || self.players.iter().find_map(|player| player.standing.as_ref()?.pool());
         let seek = room.is_seeking().then(|| Seek {
-            want: Want { clock: room.time_control(), pool: pool() },
+            want: Want { clock: room.time_control(), rules: room.rules(), pool: pool() },
             since: room.opened_at(),
         });
         Entry { place: Some(Place::new(room.status(), spectators, is_at_front)), seek }

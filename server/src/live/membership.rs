@@ -31,7 +31,7 @@ impl Membership {
         if self.room.read(|live| live.room().hosting().is_some()) {
             return Err(Refusal::NotInAnEvent.into());
         }
-        let is_typed = !self.room.rules().generates_names;
+        let is_typed = !self.room.policy().generates_names;
         self.room.edit(|room, _| room.rename(person, name).filter(|_| is_typed)).await
     }
 
@@ -47,7 +47,7 @@ impl Membership {
 
     pub(crate) fn check_may_chat(&self) -> Result<(), ErrorReply> {
         let is_off = || ErrorReply::new(ErrorCode::NotAllowed, "Chat is off here.");
-        self.room.rules().has_chat.then_some(()).ok_or_else(is_off)
+        self.room.policy().has_chat.then_some(()).ok_or_else(is_off)
     }
 
     /// A player's line is stored first. A spectator's is only passed on.

@@ -13,7 +13,7 @@ use tokio_tungstenite::tungstenite::{Message, WebSocket};
 
 use super::*;
 use crate::cluster::Solo;
-use crate::domain::room::{Access, Action, Command, Pace, Rules};
+use crate::domain::room::{Access, Action, Command, Pace, Policy};
 
 use crate::store::sqlite::Sqlite;
 use crate::store::sqlite::faults::Fault;
@@ -40,7 +40,7 @@ impl Service {
 
     async fn on(store: Arc<Sqlite>) -> Self {
         let settings = Settings {
-            rules: Rules {
+            policy: Policy {
                 grace: Duration::from_secs(60),
                 first_move: Some(Duration::from_secs(30)),
                 has_chat: true,
@@ -81,7 +81,13 @@ impl Service {
     async fn game(&self, access: Access, initial_s: Option<u32>) -> (RoomCode, [Client; 2]) {
         let (mut host, mut guest) = (self.client("host"), self.client("guest"));
         let pace = Pace::of(initial_s.map(|initial| TimeControl::new(initial, 0).unwrap()));
-        let terms = Terms { host: Name::default(), access, pace };
+        let terms = Terms {
+            host: Name::default(),
+            access,
+            pace,
+            rules: Default::default(),
+            first: Default::default(),
+        };
         let code = host.visitor.create(&terms, host.token.clone()).await.unwrap();
         let room = self.live.rooms.open(code).await.unwrap();
         guest.visitor.join(&room, &Name::default(), guest.token.clone()).await.unwrap();
@@ -104,7 +110,10 @@ impl Service {
 
 impl Client {
     async fn play(&self, column: i64) -> Result<(), ErrorReply> {
-        in_time(self.visitor.membership()?.command(Command::new(Action::Move { column }))).await
+        in_time(
+            self.visitor.membership()?.command(Command::new(Action::Move { column, pop: false })),
+        )
+        .await
     }
 
     /// Leaves, and gives one field of every message of that type that the socket was ever sent.
@@ -196,7 +205,13 @@ async fn a_line_whose_answer_was_lost_is_said_once() {
 async fn a_create_whose_answer_was_lost_finds_its_room() {
     let service = Service::start().await;
     let mut host = service.client("host");
-    let terms = Terms { host: Name::default(), access: Access::Private, pace: Pace::Untimed };
+    let terms = Terms {
+        host: Name::default(),
+        access: Access::Private,
+        pace: Pace::Untimed,
+        rules: Default::default(),
+        first: Default::default(),
+    };
     service.store.faults.inject(Fault::AnswerLost);
     host.visitor.create_once(&terms, host.token.clone(), || Ok(())).await.unwrap_err();
     let opens_another = || panic!("the repeat opened a second room");

@@ -33,7 +33,7 @@ pub(super) async fn keep_mending(rooms: Rooms) {
             for room in rooms.all().filter(|room| room.read(LiveState::is_in_doubt)) {
                 tokio::spawn(async move { in_time(room.settle()).await });
             }
-            context.departures.forget_old(now, context.settings.rules.grace);
+            context.departures.forget_old(now, context.settings.policy.grace);
         }
         was_running = is_running;
     }

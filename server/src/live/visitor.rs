@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Status, Token};
+use connect4_protocol::{ErrorCode, ErrorReply, First, Name, RoomCode, Rules, Status, Token};
 
 use super::live_room::Committed;
 use super::membership::Membership;
@@ -42,6 +42,8 @@ pub(crate) struct Terms {
     pub(crate) host: Name,
     pub(crate) access: Access,
     pub(crate) pace: Pace,
+    pub(crate) rules: Rules,
+    pub(crate) first: First,
 }
 
 impl Visitor {
@@ -116,7 +118,7 @@ impl Visitor {
         Err(ErrorReply::new(ErrorCode::BadMessage, cause))
     }
 
-    /// Takes seat 2, or the seat that `token` or the player holds already.
+    /// Takes the free seat, or the seat that `token` or the player holds already.
     pub(crate) async fn join(
         &mut self,
         room: &Arc<LiveRoom>,
@@ -182,7 +184,7 @@ impl Visitor {
     }
 
     pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
-        let name = if room.rules().generates_names { self.generated_name(None) } else { name };
+        let name = if room.policy().generates_names { self.generated_name(None) } else { name };
         self.enter(room, Pass::Spectator, Some(name), None)
     }
 
@@ -248,6 +250,7 @@ impl Visitor {
     ) -> Result<bool, ErrorReply> {
         let host = self.occupant(&terms.host, None, TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
+        let room = room.under(terms.rules, terms.first);
         let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
     }
@@ -292,7 +295,7 @@ impl Visitor {
     }
 
     fn occupant(&self, typed: &Name, opponent: Option<&Name>, token: TokenHash) -> Occupant {
-        let generates_names = self.rooms.context().settings.rules.generates_names;
+        let generates_names = self.rooms.context().settings.policy.generates_names;
         let name = if generates_names { self.generated_name(opponent) } else { typed.clone() };
         Occupant::new(name, token).owned_by(self.identity.as_deref())
     }

@@ -10,6 +10,7 @@ use super::select::Row;
 use crate::domain::event::{Entrant, Head, Pairing, Rows, Verdict};
 use crate::domain::player::PlayerId;
 use crate::domain::seal::Unreadable;
+use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;
 
 /// An event's next version: its head, the rows that have changed, and the rooms of its new games.
@@ -110,7 +111,7 @@ impl EventNews {
     }
 
     /// The rows come in any order. Each has its table's name, its number (for the head, the event's
-    /// version), its record, and a result's moves, winner and reason.
+    /// version), its record, and a result's moves, winner, reason and setup.
     pub(super) fn gather(rows: &[Row]) -> rusqlite::Result<Self> {
         let mut news = Self::default();
         for row in rows {
@@ -132,9 +133,8 @@ impl EventNews {
 }
 
 fn verdict(row: &Row) -> Option<Verdict> {
-    Some(Verdict {
-        moves: row.text(3).ok()??.parse().ok()?,
-        winner: row.get(4).ok().and_then(seat_numbered),
-        reason: serde_json::from_value(row.text(5).ok()??.into()).ok()?,
-    })
+    let setup = row.text(6).ok()?.map_or(Ok(Setup::default()), |json| serde_json::from_str(&json));
+    let game = setup.ok()?.replay(&row.text(3).ok()??)?;
+    let reason = serde_json::from_value(row.text(5).ok()??.into()).ok()?;
+    Some(Verdict::new(&game, row.get(4).ok().and_then(seat_numbered), reason))
 }

@@ -11,6 +11,7 @@ use super::select::Row;
 use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, Room, record};
 use crate::domain::seal::Unreadable;
+use crate::domain::setup::Setup;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct GameRow {
@@ -31,6 +32,8 @@ pub(super) struct Columns {
     pub(super) moves: Option<String>,
     pub(super) winner: Option<i64>,
     pub(super) reason: Option<String>,
+    /// As JSON. An ordinary game has none.
+    pub(super) setup: Option<String>,
 }
 
 /// A game as it was read, and as it is to be.
@@ -90,6 +93,10 @@ impl GameRow {
         Mark { ended_at_us: self.ended_at.as_microsecond(), code: self.code, number: self.number }
     }
 
+    pub(crate) fn seat_of(&self, person: Person) -> Option<Seat> {
+        self.host_seat.map(|seat| if person == Person::Host { seat } else { seat.other() })
+    }
+
     pub(crate) fn seats_of(&self, player: PlayerId) -> impl Iterator<Item = Seat> {
         Seat::BOTH.into_iter().filter(move |seat| self.players[seat.index()] == Some(player))
     }
@@ -107,6 +114,7 @@ impl GameRow {
             moves: Some(moves.as_str().to_owned()),
             winner: result.winner.map(seat_number),
             reason: serde_json::json!(result.reason).as_str().map(String::from),
+            setup: Setup::of(&moves).unless_ordinary().map(|it| serde_json::json!(it).to_string()),
         }
     }
 }

@@ -204,11 +204,24 @@ async fn empty_postgres(database: &str) -> postgres::Postgres {
 
 async fn commits_an_event_whole_and_hands_it_each_result_once(store: &dyn Store) {
     let (system, clock) = (System::RoundRobin, TimeControl::new(60, 0).unwrap());
-    let terms = Terms { system, clock, rest_s: 0, has_chat: false, generates_names: false };
+    let terms = Terms {
+        system,
+        clock,
+        rest_s: 0,
+        has_chat: false,
+        generates_names: false,
+        rules: Default::default(),
+    };
     let head = Head::new(EventName::new("Cup").unwrap(), TokenHash::of(&Token::new("")), terms);
     // Writes the first pairing, for a room, and perhaps opens that room.
     let commit = async |(event, version), room, opens_it: bool| {
-        let pairing = Pairing { room: code(room), entrants: [0, 1], round: None, ending: None };
+        let pairing = Pairing {
+            room: code(room),
+            entrants: [0, 1],
+            earlier_meetings: 0,
+            round: None,
+            ending: None,
+        };
         let rows = Rows { head: head.clone(), entrants: Vec::new(), pairings: vec![(0, pairing)] };
         let rooms = Vec::from_iter(opens_it.then(|| write(room, 1, "paired")));
         store

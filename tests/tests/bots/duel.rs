@@ -220,7 +220,7 @@ async fn an_engine_may_start_slowly_chatter_on_standard_error_and_save_at_the_en
     let flags = "--games 2 --move-time 1ms --start-time 60s --review 0 --json";
     let report = duel(&script.command(), "random", flags).await.json();
     let last = &report["games"][1];
-    assert!(game(&last["moves"]).board().ply() >= 6, "its first answer counted: {last}");
+    assert!(game(&last["moves"]).ply() >= 6, "its first answer counted: {last}");
     let asked: Value = serde_json::from_str(&script.lines("asked")[0]).unwrap();
     assert_eq!(asked, json!({"moves": last["moves"].as_str().unwrap()[..5], "time_ms": 1}));
 

@@ -6,6 +6,7 @@ mod guards;
 mod organisers;
 mod people;
 mod round_robin;
+mod variants;
 
 use connect4_tests::{Server, Socket, eventually};
 use serde_json::{Value, json};

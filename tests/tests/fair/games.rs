@@ -25,7 +25,7 @@ async fn a_missed_first_move_calls_the_game_off(nodes: [&Server; 2]) {
     assert_eq!(ended["players"][0]["wins"], 0);
     assert_eq!(nodes[1].get(&format!("/api/rooms/{}/games/1", table.room)).await.status, 404);
 
-    // A rematch is on offer only while its maker is there.
+    // A rematch is no longer on offer once its maker has gone.
     table.guest.act(json!({"type": "restart"})).await;
     table.host.until(|state| state["offer"]["by"] == 2).await;
     let seat = table.guest.joined.clone();
@@ -34,7 +34,8 @@ async fn a_missed_first_move_calls_the_game_off(nodes: [&Server; 2]) {
     assert_eq!(table.host.refusal(json!({"type": "accept", "kind": "restart"})).await, "no_offer");
 
     // One that nobody plays ends too.
-    let back = nodes[1].resume(&seat).await;
+    let mut back = nodes[1].resume(&seat).await;
+    back.act(json!({"type": "restart"})).await;
     table.host.until(|state| state["offer"]["by"] == 2).await;
     table.host.act(json!({"type": "accept", "kind": "restart"})).await;
     drop(back);

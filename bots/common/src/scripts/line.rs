@@ -92,7 +92,10 @@ impl Numbering {
 
     /// The game as a file with this numbering has it.
     pub fn write(self, game: &Game) -> String {
-        game.moves().map(|column| char::from(b'0' + self.first() + column.number() - 1)).collect()
+        game.moves()
+            .map(|it| it.column())
+            .map(|column| char::from(b'0' + self.first() + column.number() - 1))
+            .collect()
     }
 
     fn first(self) -> u8 {

@@ -80,7 +80,7 @@ impl Seeker {
             return Ok(Search::Ended);
         }
         let name = Some(shared.run.names[self.name].clone());
-        let quick = Quick { name, clock: self.clock, new_token: Some(new_secret()) };
+        let quick = Quick { rules: None, name, clock: self.clock, new_token: Some(new_secret()) };
         let (mut link, mut state) = start_page.go_on(quick.into()).await?;
 
         // Another seeker with this clock is always on the way, but may linger or be on another node.

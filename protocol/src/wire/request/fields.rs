@@ -9,7 +9,10 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Number;
 use serde_json::value::RawValue;
 
-use crate::{BadTimeControl, ChatText, Name, OfferKind, RoomCode, Seat, TimeControl, Token};
+use crate::{
+    BadRules, BadTimeControl, ChatText, First, Name, OfferKind, RoomCode, Rules, Seat, Size, Start,
+    TimeControl, Token,
+};
 
 /// The fields of a JSON object, with their values still unread.
 pub(super) struct Fields<'a>(Vec<(Text<'a>, &'a RawValue)>);
@@ -73,6 +76,11 @@ fn expecting<'a, T: Deserialize<'a>>(what: &str, json: &'a str) -> Result<T, Str
     serde_json::from_str(json).map_err(|_| format!("must be {what}"))
 }
 
+fn one_of<'a, T: Deserialize<'a>>(words: &str, json: &'a str) -> Result<T, String> {
+    // Serde would also take an enum written as an object.
+    expecting(words, if json.starts_with('"') { json } else { "" })
+}
+
 impl<'a> Field<'a> for Text<'a> {
     fn read(json: &'a str) -> Result<Self, String> {
         expecting("a string of valid Unicode", json)
@@ -129,9 +137,19 @@ impl Field<'_> for Seat {
 
 impl Field<'_> for OfferKind {
     fn read(json: &str) -> Result<Self, String> {
-        // Serde would also take an enum written as an object.
-        Text::read(json)?;
-        expecting("draw or restart", json)
+        one_of("draw, restart or takeback", json)
+    }
+}
+
+impl Field<'_> for First {
+    fn read(json: &str) -> Result<Self, String> {
+        one_of("host, guest or random", json)
+    }
+}
+
+impl Field<'_> for Start {
+    fn read(json: &str) -> Result<Self, String> {
+        one_of("empty, swap or balanced", json)
     }
 }
 
@@ -154,5 +172,27 @@ impl Field<'_> for TimeControl {
         // Serde would also fill a struct from an array.
         let control = serde_json::from_str(json).ok().filter(|_| json.starts_with('{'));
         control.ok_or_else(|| format!("is wrong: {BadTimeControl}"))
+    }
+}
+
+/// An unknown key is refused, since a game under other rules than were asked for is worse than none.
+impl Field<'_> for Rules {
+    fn read(json: &str) -> Result<Self, String> {
+        const KEYS: [&str; 4] = ["columns", "rows", "pop_out", "start"];
+        let fields = Fields::parse(json).map_err(|_| "must be an object")?;
+        if fields.0.iter().any(|(key, _)| !KEYS.contains(&&*key.0)) {
+            return Err(format!("has an unknown key; the keys are {}", KEYS.join(", ")));
+        }
+        let read = || {
+            let columns = fields.optional("columns")?.unwrap_or(Size::CLASSIC.columns().into());
+            let rows = fields.optional("rows")?.unwrap_or(Size::CLASSIC.rows().into());
+            let (pop_out, start) = (fields.optional("pop_out")?, fields.optional("start")?);
+            let on = |size| Self::new(size, pop_out == Some(true), start.unwrap_or_default());
+            Size::new(columns, rows)
+                .map_err(BadRules::from)
+                .and_then(on)
+                .map_err(|it| it.to_string())
+        };
+        read().map_err(|why: String| format!("is wrong: {}", why.trim_end_matches('.')))
     }
 }

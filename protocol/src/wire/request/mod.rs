@@ -19,8 +19,11 @@ use serde::Serialize;
 use serde_json::Number;
 
 use self::define::messages;
-use self::fields::{Fields, Text};
-use crate::{ChatText, ErrorCode, ErrorReply, Name, OfferKind, RoomCode, Seat, TimeControl, Token};
+use self::fields::{Field, Fields, Text};
+use crate::{
+    ChatText, ErrorCode, ErrorReply, First, Name, OfferKind, RoomCode, Rules, Seat, TimeControl,
+    Token,
+};
 
 /// One frame from a client.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -61,6 +64,10 @@ messages! {
             public: bool,
             /// Whether it is a game for days or weeks, with no clock and no claims.
             patient: bool,
+            /// Absent for the ordinary rules.
+            rules: Rules,
+            /// Who has seat 1 once the guest has come. Absent for the host.
+            first: First,
             /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
             new_token: Token,
         }
@@ -93,29 +100,49 @@ messages! {
             name: Name,
         }
     }
-    /// Meets whoever has waited longest for the same clock, or starts waiting.
+    /// Meets whoever has waited longest for the same clock and rules, or starts waiting.
     "quick" => Quick {
         optional {
             /// The sender's name.
             name: Name,
             /// Absent for an untimed game.
             clock: TimeControl,
+            /// Absent for the ordinary rules.
+            rules: Rules,
             /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
             new_token: Token,
         }
     }
     /// Closes a room that still waits for its second player.
     "cancel" => Cancel {}
-    /// Drops a disc.
+    /// Drops a disc or, in PopOut, takes one out.
     "move" => Move {
         required {
-            /// 1 to 7.
+            /// From 1, on the left.
             column: i64,
         }
         optional {
+            /// Whether to take the mover's disc from the bottom of the column.
+            pop: bool,
             /// Refuses the move as `stale` unless this is the room's game number.
             game: i64,
-            /// Refuses the move as `stale` unless this many discs are on the board.
+            /// Refuses the move as `stale` unless this many have been made.
+            ply: i64,
+        }
+    }
+    /// Under the swap rule, changes seats instead of answering the first disc.
+    "swap" => Swap {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+        }
+    }
+    /// Offers to take back the sender's last move with any reply to it, or accepts such an offer.
+    "takeback" => Takeback {
+        optional {
+            /// Refuses this as `stale` unless it is the room's game number.
+            game: i64,
+            /// Refuses this as `stale` unless this many moves have been made.
             ply: i64,
         }
     }
@@ -133,7 +160,7 @@ messages! {
             game: i64,
         }
     }
-    /// Offers a draw, or accepts one.
+    /// Offers a draw, or accepts one. From the mover on a full PopOut board, it ends the game.
     "draw" => Draw {
         optional {
             /// Refuses this as `stale` unless it is the room's game number.
@@ -156,7 +183,7 @@ messages! {
         optional {
             /// Refuses this as `stale` unless it is the room's game number.
             game: i64,
-            /// Refuses this as `stale` unless this many discs are on the board.
+            /// Refuses this as `stale` unless this many moves have been made.
             ply: i64,
         }
     }
@@ -241,6 +268,11 @@ messages! {
     "leave" => Leave {}
     /// Asks for a `pong`.
     "ping" => Ping {}
+}
+
+/// Reads the value of a field `rules`, or gives the sentence that says what is wrong with it.
+pub fn read_rules(json: &str) -> Result<Rules, String> {
+    Rules::read(json).map_err(|why| format!("`rules` {why}."))
 }
 
 impl Wall {

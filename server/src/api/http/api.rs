@@ -59,8 +59,8 @@ pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
         online: census.sockets as u64,
         seeking: census.seeking as u64,
         max_lag_ms: millis(app.settings.max_lag),
-        chat: app.settings.rules.has_chat,
-        generated_names: app.settings.rules.generates_names,
+        chat: app.settings.policy.has_chat,
+        generated_names: app.settings.policy.generates_names,
     })
 }
 

@@ -40,6 +40,14 @@ pub(super) fn moves(game: &Game) -> String {
     Vec::from_iter(game.as_str().split_inclusive(|_| true)).join(" ")
 }
 
+/// The cells for `board`, `pop_out`, `start`, `opening` and `swapped`.
+pub(super) fn setup(game: &Game) -> [String; 5] {
+    let (rules, opening) = (game.rules(), game.opening());
+    let cells: [&dyn ToString; 5] =
+        [&rules.size(), &rules.pop_out(), &rules.start(), &opening, &game.is_swapped()];
+    cells.map(ToString::to_string)
+}
+
 /// A name or a code. One that a spreadsheet would turn into a number or a date gets an apostrophe
 /// in front, since quotes do not prevent that.
 pub(super) fn text(text: &str) -> String {

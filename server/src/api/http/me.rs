@@ -29,7 +29,7 @@ use crate::store::Mark;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
 const MOST_EVENTS: usize = 100;
-const CSV_COLUMNS: [&str; 10] = [
+const CSV_COLUMNS: [&str; 15] = [
     "ended_at",
     "room",
     "game",
@@ -40,6 +40,11 @@ const CSV_COLUMNS: [&str; 10] = [
     "reason",
     "moves",
     "opponent_is_bot",
+    "board",
+    "pop_out",
+    "start",
+    "opening",
+    "swapped",
 ];
 
 /// A caller who has shown a key.
@@ -132,6 +137,7 @@ async fn csv_part(
 fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
     let opponent_is_bot = game.bots.is_some_and(|bots| bots[seat.other().index()]);
     let FinishedGame { room, game, players, moves, result, ended_at, .. } = game;
+    let [board, pop_out, start, opening, swapped] = csv::setup(moves);
     csv::line(&[
         ended_at,
         &csv::text(room.as_str()),
@@ -143,6 +149,11 @@ fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
         json!(result.reason).as_str().unwrap_or_default(),
         &csv::moves(moves),
         &opponent_is_bot.to_string(),
+        &board,
+        &pop_out,
+        &start,
+        &opening,
+        &swapped,
     ])
 }
 

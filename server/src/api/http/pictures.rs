@@ -32,7 +32,7 @@ pub(super) async fn picture(
         None => caller.room().await?.into(),
     };
     let subject = at_asked_ply(subject, &uri).ok_or_else(|| {
-        HttpError::bad_request("`ply` must be a number from 0 to that of the discs played.")
+        HttpError::bad_request("`ply` must be a number from 0 to that of the moves made.")
     })?;
     let (format, content_type) = match uri.path().ends_with(".svg") {
         true => (Format::Svg, "image/svg+xml; charset=utf-8"),

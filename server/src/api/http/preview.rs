@@ -27,14 +27,15 @@ pub(super) async fn game_tags(
         (format!("/r/{room}/{number}"), format!("/api/rooms/{room}/games/{number}"), game.into())
     };
     let (caption, origin) = (subject.caption(), origin(&caller.app.site, request));
+    let variant = subject.variant().map_or(String::new(), |rules| format!("{rules}. "));
     let properties = [
         ("title", subject.title()),
-        ("description", format!("{caption}.")),
+        ("description", format!("{variant}{caption}.")),
         ("url", format!("{origin}{page}")),
         ("image", format!("{origin}{route}/board.png")),
         ("image:width", WIDTH.to_string()),
         ("image:height", HEIGHT.to_string()),
-        ("image:alt", format!("A Connect Four board. {caption}.")),
+        ("image:alt", format!("A Connect Four board. {variant}{caption}.")),
     ];
     Ok(open_graph(properties) + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n")
 }

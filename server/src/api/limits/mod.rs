@@ -85,6 +85,8 @@ struct Usage {
 /// The games of a round robin that an address has started, and how long they can be refunded.
 struct Prepaid {
     games: u32,
+    /// The price of one.
+    each: u32,
     until: Instant,
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use connect4_protocol::RoomCode;
+use connect4_protocol::{RoomCode, Rules};
 
 use super::{LimitOptions, Limits, Source};
 use crate::features::events::Allowance;
@@ -36,7 +36,7 @@ impl Allowance for Pairings {
         self.limits.with_usage(self.source, |usage| usage.pairings.overdraw(rate, Instant::now()));
     }
 
-    fn charge_for_room(&self, room: RoomCode) {
-        self.limits.charge_for_room(self.source, room);
+    fn charge_for_room(&self, room: RoomCode, rules: Rules) {
+        self.limits.charge_for_room(self.source, room, rules);
     }
 }

@@ -2,12 +2,28 @@
 
 /// For `--storage-rate`. Each is the most that it can add to the store, with its indexes.
 pub(crate) mod bytes {
+    use connect4_protocol::Rules;
+
     /// Most take far less, but a long one overflows onto a page of its own.
-    pub(crate) const GAME: u32 = 1400;
+    const GAME: u32 = 1400;
     /// Apart from its games. It includes the tallies of two players who have never met.
-    pub(crate) const ROOM: u32 = 1200;
+    const ROOM: u32 = 1200;
     /// An event, an entrant or a key.
     pub(crate) const RECORD: u32 = 800;
+
+    pub(crate) fn game(rules: Rules) -> u32 {
+        GAME * pages(rules)
+    }
+
+    /// With its first game.
+    pub(crate) fn room(rules: Rules) -> u32 {
+        (ROOM + GAME) * pages(rules)
+    }
+
+    /// The 400 moves of PopOut can fill one more page.
+    fn pages(rules: Rules) -> u32 {
+        1 + u32::from(rules.pop_out())
+    }
 
     /// A long conversation may leave half of its last page empty.
     pub(crate) fn line(length: usize) -> u32 {

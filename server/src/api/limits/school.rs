@@ -48,7 +48,7 @@ fn a_school_of_500_that_plays_all_day_meets_no_limit() {
 
     // Every game is in a new room. By quick match everyone says a line in each, and in an arena,
     // where there is no chat, every class enters anew in each lesson.
-    let (classes, games) = (PUPILS / 25, (TABLES * (bytes::ROOM + bytes::GAME), GAME_S));
+    let (classes, games) = (PUPILS / 25, (TABLES * bytes::room(Default::default()), GAME_S));
     assert!(fits(limits.storage_rate, &[games, (PUPILS * bytes::line(20), GAME_S)]));
     assert!(fits(limits.storage_rate, &[games, ((PUPILS + classes) * bytes::RECORD, LESSON_S)]));
     assert!(fits(limits.room_rate, &[(TABLES, GAME_S), (PUPILS, LESSON_S)]));
@@ -82,7 +82,7 @@ fn a_school_of_500_that_plays_all_day_meets_no_limit() {
 #[test]
 fn one_address_stores_under_200_mb_in_a_day() {
     let limits = defaults();
-    let room = bytes::ROOM + bytes::GAME;
+    let room = bytes::room(Default::default());
     // Seats that are taken in the same instant are charged afterwards, and so is a whole round robin.
     let overdraft = (limits.sockets_per_address as u32 + 32 * 31) * room;
     let (start, mut stored) = (Instant::now(), overdraft);

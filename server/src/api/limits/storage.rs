@@ -4,7 +4,7 @@
 use std::convert::Infallible;
 use std::time::{Duration, Instant};
 
-use connect4_protocol::{ErrorReply, RoomCode};
+use connect4_protocol::{ErrorReply, RoomCode, Rules};
 
 use super::price::bytes;
 use super::{Limits, Prepaid, Source, Usage, rate_limited};
@@ -29,21 +29,21 @@ impl Limits {
     pub(crate) fn admit_rematch(
         &self,
         source: Source,
-        room: RoomCode,
-        number: i64,
+        game: (RoomCode, i64),
+        rules: Rules,
     ) -> Result<(), ErrorReply> {
         let rate = self.options.storage_rate;
         let admitted = self.judge(source, |Usage { paid_games, storage, .. }, now| {
-            paid_games.once((room, number), || storage.spend(rate, bytes::GAME, now))
+            paid_games.once(game, || storage.spend(rate, bytes::game(rules), now))
         });
         admitted.map_err(refuse)
     }
 
     /// Charges a room with its first game, for a seat that has been taken already.
-    pub(crate) fn charge_for_room(&self, source: Source, room: RoomCode) {
+    pub(crate) fn charge_for_room(&self, source: Source, room: RoomCode, rules: Rules) {
         let Ok(()) = self.judge(source, |Usage { paid_games, storage, .. }, now| {
             paid_games.once((room, 1_i64), || {
-                storage.charge(self.options.storage_rate, bytes::ROOM + bytes::GAME, now);
+                storage.charge(self.options.storage_rate, bytes::room(rules), now);
                 Ok::<(), Infallible>(())
             })
         });
@@ -57,12 +57,15 @@ impl Limits {
         event: &Event,
     ) -> Result<(), ErrorReply> {
         let (games, rate) = (event.games_fixed_by_start(), self.options.storage_rate);
+        let each = bytes::room(event.head().terms.rules);
         let admitted = self.judge(source, |usage, now| {
             // A start that has lost a race with another node is decided a second time.
             let paid = usage.round_robins.get(&code).map_or(0, |it| it.games);
             if games > paid {
-                usage.storage.spend(rate, (games - paid) * (bytes::ROOM + bytes::GAME), now)?;
-                usage.round_robins.insert(code, Prepaid { games, until: now + REFUNDED_WITHIN });
+                usage.storage.spend(rate, (games - paid) * each, now)?;
+                usage
+                    .round_robins
+                    .insert(code, Prepaid { games, each, until: now + REFUNDED_WITHIN });
             }
             Ok(())
         });
@@ -72,8 +75,8 @@ impl Limits {
     /// Gives an address back what it paid for the games of a round robin that was ended early.
     pub(crate) fn refund_unpaired(&self, source: Source, code: RoomCode, paired: usize) {
         self.with_usage(source, |usage| {
-            let games = usage.round_robins.remove(&code).map_or(0, |it| it.games);
-            let unused = games.saturating_sub(paired as u32) * (bytes::ROOM + bytes::GAME);
+            let prepaid = usage.round_robins.remove(&code);
+            let unused = prepaid.map_or(0, |it| it.games.saturating_sub(paired as u32) * it.each);
             usage.storage.refund(self.options.storage_rate, unused, Instant::now());
         });
     }

@@ -59,6 +59,8 @@ impl Session<'_> {
         let for_seat = || self.visitor.playing_in().map_or(0, |_| self.price_of_telling());
         let price = match message {
             Message::Move(_)
+            | Message::Swap(_)
+            | Message::Takeback(_)
             | Message::Abort(_)
             | Message::Resign(_)
             | Message::Claim(_)
@@ -102,16 +104,20 @@ impl Session<'_> {
         let Some(room) = paying.flatten() else { return Ok(command) };
         let State { game, moves, .. } = room.state();
         if command.game.is_some_and(|meant| meant != i64::from(game)) {
-            return Err(Refusal::Stale { game, ply: moves.board().ply() }.into());
+            return Err(Refusal::Stale { game, ply: moves.ply() }.into());
         }
-        self.app.limits.admit_rematch(self.source, room.code(), i64::from(game) + 1)?;
+        self.app.limits.admit_rematch(
+            self.source,
+            (room.code(), i64::from(game) + 1),
+            moves.rules(),
+        )?;
         Ok(Command { game: Some(game.into()), ..command })
     }
 
     /// Pays for the room in which the socket has just taken a new seat.
     pub(super) fn charge_for_room(&self) {
         if let Some(room) = self.visitor.playing_in() {
-            self.app.limits.charge_for_room(self.source, room.code());
+            self.app.limits.charge_for_room(self.source, room.code(), room.rules());
         }
     }
 }

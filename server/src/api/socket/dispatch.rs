@@ -80,7 +80,11 @@ impl Session<'_> {
     /// that are not commands are boxed, so that a move does not pay for their size.
     async fn perform(&mut self, message: Message, now: Instant) -> Result<(), ErrorReply> {
         let (action, game, ply) = match message {
-            Message::Move(it) => (Action::Move { column: it.column }, it.game, it.ply),
+            Message::Move(it) => {
+                (Action::Move { column: it.column, pop: it.pop == Some(true) }, it.game, it.ply)
+            }
+            Message::Swap(it) => (Action::Swap, it.game, None),
+            Message::Takeback(it) => (Action::Offer(OfferKind::Takeback), it.game, it.ply),
             Message::Abort(it) => (Action::Abort, it.game, None),
             Message::Resign(it) => (Action::Resign, it.game, None),
             Message::Claim(it) => (Action::Claim, it.game, None),

@@ -22,6 +22,8 @@ impl<'a> Session<'a> {
             host: create.name.unwrap_or_default(),
             access: if create.public == Some(true) { Access::Public } else { Access::Private },
             pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
+            rules: create.rules.unwrap_or_default(),
+            first: create.first.unwrap_or_default(),
         };
         let may_open = self.may_open();
         match create.new_token {
@@ -87,7 +89,7 @@ impl<'a> Session<'a> {
             self.app.limits.check_may_store(self.source)?;
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
-        let want = Want { clock: quick.clock, pool };
+        let want = Want { clock: quick.clock, rules: quick.rules.unwrap_or_default(), pool };
         let (App { matchmaker, .. }, name) = (self.app, quick.name.unwrap_or_default());
         let may_open = self.may_open();
         matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;

@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use connect4_protocol::Seat;
-
 use super::{Crowd, Event};
+use crate::domain::room::Person;
 use crate::domain::time::ServiceTime;
 
 /// How long two who have just played wait for anyone else, before they play each other again.
@@ -64,7 +63,7 @@ impl Event {
     /// When an entrant's rest after their latest game ends. `None` while they play.
     pub(super) fn rested_at(&self, entrant: usize) -> Option<ServiceTime> {
         match self.pairings_of(entrant).next_back() {
-            Some(latest) => Some(latest.ending?.at + self.head.terms.rest()),
+            Some(latest) => Some(latest.ending.as_ref()?.at + self.head.terms.rest()),
             None => Some(ServiceTime::default()),
         }
     }
@@ -93,7 +92,7 @@ impl Event {
     fn by_seat(&self, mut pair: [usize; 2]) -> [usize; 2] {
         pair.sort_by_key(|&entrant| {
             let latest = self.pairings_of(entrant).next_back();
-            let started_last = latest.is_some_and(|it| it.seat_of(entrant) == Seat::One);
+            let started_last = latest.is_some_and(|it| it.person_of(entrant) == Person::Host);
             let score = &self.scores[entrant];
             (score.starts, Reverse(score.pairings.len()), started_last)
         });

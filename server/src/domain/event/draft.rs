@@ -18,7 +18,7 @@ impl Event {
         (self.draft != Draft::default()).then(|| Rows {
             head: self.head.clone(),
             entrants: entrants.keys().map(|&it| (it, self.entrants[it].clone())).collect(),
-            pairings: pairings.keys().map(|&it| (it, self.pairings[it])).collect(),
+            pairings: pairings.keys().map(|&it| (it, self.pairings[it].clone())).collect(),
         })
     }
 
@@ -87,7 +87,7 @@ impl Event {
     }
 
     pub(super) fn set_pairing(&mut self, index: usize, pairing: Pairing) {
-        self.draft.pairings.entry(index).or_insert_with(|| self.pairings.get(index).copied());
+        self.draft.pairings.entry(index).or_insert_with(|| self.pairings.get(index).cloned());
         self.put_pairing(index, pairing);
     }
 
@@ -105,11 +105,11 @@ impl Event {
             None => self.scores.add_pairing(index, &pairing),
         }
         self.scores.count(&pairing, 1);
-        self.pairings.put(index, pairing);
         match pairing.ending {
             None => self.open.insert(index),
             Some(_) => self.open.remove(&index),
         };
+        self.pairings.put(index, pairing);
     }
 
     fn pop_pairing(&mut self) {

@@ -9,6 +9,7 @@
 mod arena;
 mod draft;
 mod entry;
+mod openings;
 mod owners;
 mod pairings;
 mod progress;
@@ -24,7 +25,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use connect4_protocol::event::{EventName, EventStatus};
-use connect4_protocol::{Name, RoomCode, TimeControl};
+use connect4_protocol::{Name, RoomCode, Rules, TimeControl};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::draft::Rows;
@@ -72,6 +73,9 @@ pub(crate) struct Terms {
     pub(crate) rest_s: u32,
     pub(crate) has_chat: bool,
     pub(crate) generates_names: bool,
+    /// A record has them further on, since the first formats had none.
+    #[serde(skip)]
+    pub(crate) rules: Rules,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -36,14 +36,14 @@ impl Event {
 
     /// Gives a pairing its result, unless it has one. With no verdict, the game is void.
     pub(crate) fn settle(&mut self, index: usize, verdict: Option<Verdict>, now: ServiceTime) {
-        let Some(&pairing) = self.pairings.get(index).filter(|it| it.ending.is_none()) else {
+        let Some(pairing) = self.pairings.get(index).filter(|it| it.ending.is_none()).cloned()
+        else {
             return;
         };
+        let no_show = verdict.as_ref().and_then(Verdict::no_show);
         self.set_pairing(index, Pairing { ending: Some(Ending { at: now, verdict }), ..pairing });
-        if let (System::Arena { .. }, Some(seat)) =
-            (self.head.terms.system, verdict.and_then(|it| it.no_show()))
-        {
-            self.edit_entrant(pairing.entrants[seat.index()], |it| it.is_paused = true);
+        if let (System::Arena { .. }, Some(person)) = (self.head.terms.system, no_show) {
+            self.edit_entrant(pairing.entrants[person.index()], |it| it.is_paused = true);
         }
     }
 
@@ -68,8 +68,10 @@ impl Event {
             }
             System::RoundRobin => return,
         };
-        for (entrants, room) in pairs.into_iter().zip(codes) {
-            self.set_pairing(self.pairings.len(), Pairing { room, entrants, round, ending: None });
+        for (pair, room) in pairs.into_iter().zip(codes) {
+            let (entrants, earlier_meetings) = self.next_meeting(pair);
+            let pairing = Pairing { room, entrants, earlier_meetings, round, ending: None };
+            self.set_pairing(self.pairings.len(), pairing);
         }
     }
 

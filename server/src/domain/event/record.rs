@@ -3,33 +3,40 @@
 //! Postcard goes by position, so the types that are sealed here are the format. Never reorder or
 //! change a released one: a new layout takes a new format byte, and the old ones stay readable.
 
-use super::{Ending, Entrant, Head, Pairing, Standing};
-use crate::domain::seal::{Unreadable, parse, seal, unseal};
+use connect4_protocol::Rules;
 
-const FORMAT: u8 = 1;
-const HEAD_FORMAT: u8 = 2;
+use super::{Ending, Entrant, Head, Pairing, Standing, Verdict};
+use crate::domain::seal::{Unreadable, parse, seal, unseal};
+use crate::domain::setup::Setup;
+
+const HEAD_FORMAT: u8 = 3;
+const ENTRANT_FORMAT: u8 = 1;
+const PAIRING_FORMAT: u8 = 2;
 
 impl Head {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        seal(HEAD_FORMAT, self)
+        seal(HEAD_FORMAT, &(self, self.terms.rules))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        match unseal(record, HEAD_FORMAT)? {
+        let (mut head, rules): (Self, _) = match unseal(record, HEAD_FORMAT)? {
             // Format 1 ends before the organiser's player, and a zero is postcard's `None`.
-            (1, body) => parse(&[body, &[0]].concat()),
-            (_, body) => parse(body),
-        }
+            (1, body) => (parse(&[body, &[0]].concat())?, Rules::default()),
+            (2, body) => (parse(body)?, Rules::default()),
+            (_, body) => parse(body)?,
+        };
+        head.terms.rules = rules;
+        Ok(head)
     }
 }
 
 impl Entrant {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        seal(FORMAT, self)
+        seal(ENTRANT_FORMAT, self)
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let mut entrant: Self = parse(unseal(record, FORMAT)?.1)?;
+        let mut entrant: Self = parse(unseal(record, ENTRANT_FORMAT)?.1)?;
         // An earlier release left an erased entrant their first token.
         if entrant.standing == Standing::Erased {
             entrant.end_tokens();
@@ -40,13 +47,24 @@ impl Entrant {
 
 impl Pairing {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        let ended_at = self.ending.map(|ending| ending.at);
-        seal(FORMAT, &(self.room, self.entrants, self.round, ended_at, self.verdict()))
+        let ended_at = self.ending.as_ref().map(|ending| ending.at);
+        let of_format_1 = (self.room, self.entrants, self.round, ended_at, self.verdict());
+        let setup = self.verdict().and_then(|verdict| verdict.setup.unless_ordinary());
+        seal(PAIRING_FORMAT, &(of_format_1, self.earlier_meetings, setup))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let (room, entrants, round, ended_at, verdict): (_, _, _, Option<_>, _) =
-            parse(unseal(record, FORMAT)?.1)?;
-        Ok(Self { room, entrants, round, ending: ended_at.map(|at| Ending { at, verdict }) })
+        let (of_format_1, earlier_meetings, setup) = match unseal(record, PAIRING_FORMAT)? {
+            (1, body) => (parse(body)?, 0, None::<Setup>),
+            (_, body) => parse(body)?,
+        };
+        let (room, entrants, round, ended_at, mut verdict): (_, _, _, Option<_>, Option<Verdict>) =
+            of_format_1;
+        if let Some(verdict) = &mut verdict {
+            verdict.setup = setup.unwrap_or_default();
+            verdict.replay().ok_or(Unreadable::Damaged("its moves"))?;
+        }
+        let ending = ended_at.map(|at| Ending { at, verdict });
+        Ok(Self { room, entrants, earlier_meetings, round, ending })
     }
 }

@@ -23,7 +23,7 @@ impl Event {
         let latest = (0..self.pairings.len()).rev().map(|index| &self.pairings[index]);
         let mut this_round = latest.take_while(|it| it.round == Some(self.head.round));
         this_round.try_fold(ServiceTime::default(), |time, pairing| {
-            Some(time.max(pairing.ending?.at + self.head.terms.rest()))
+            Some(time.max(pairing.ending.as_ref()?.at + self.head.terms.rest()))
         })
     }
 

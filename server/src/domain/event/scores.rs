@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use connect4_protocol::Seat;
-
 use super::Pairing;
+use crate::domain::room::Person;
 
 /// By entrant.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,8 +52,8 @@ impl Scores {
     /// Adds a pairing's result or, with a `step` of -1, takes it out.
     pub(super) fn count(&mut self, pairing: &Pairing, step: i32) {
         let Some(verdict) = pairing.verdict() else { return };
-        for seat in Seat::BOTH {
-            let (entrant, points) = (pairing.entrants[seat.index()], verdict.points_for(seat));
+        for person in Person::BOTH {
+            let (entrant, points) = (pairing.entrants[person.index()], verdict.points_for(person));
             let games = &mut self.0[entrant].lost_tied_won[points as usize];
             *games = games.wrapping_add_signed(step);
             if points > 0 {

@@ -45,14 +45,20 @@ fn verdict(kind: usize) -> Option<Verdict> {
         3 => ("", Some(Seat::Two), Reason::Abandoned),
         _ => return None,
     };
-    Some(Verdict { moves: moves.parse().unwrap(), winner, reason })
+    Some(Verdict::new(&moves.parse().unwrap(), winner, reason))
 }
 
 impl Bench {
     fn new(system: System, entrants: usize) -> Self {
         let clock = TimeControl::new(60, 0).unwrap();
-        let terms =
-            Terms { system, clock, rest_s: REST_S, has_chat: false, generates_names: false };
+        let terms = Terms {
+            system,
+            clock,
+            rest_s: REST_S,
+            has_chat: false,
+            generates_names: false,
+            rules: Default::default(),
+        };
         let head = Head::new(EventName::new("Cup").unwrap(), applicant(usize::MAX).token, terms);
         let (event, crowd, now) = (Event::new(head), Crowd::default(), ServiceTime::default());
         let mut bench = Self { copy: event.clone(), event, crowd, now, codes: 0 };
@@ -118,7 +124,7 @@ impl Bench {
                     self.event.settle(index, verdict(kind), self.now);
                     // A result that comes twice counts once.
                     self.event.settle(index, verdict((kind + 1) % 3), self.now);
-                    assert_eq!(self.event.pairings[index].verdict(), verdict(kind));
+                    assert_eq!(self.event.pairings[index].verdict(), verdict(kind).as_ref());
                 }
             }
             Step::Wait(seconds) => self.now = self.now + Duration::from_secs(seconds),
@@ -126,7 +132,7 @@ impl Bench {
     }
 
     fn games(&self) -> Vec<Pairing> {
-        (0..self.event.pairings.len()).map(|index| self.event.pairings[index]).collect()
+        (0..self.event.pairings.len()).map(|index| self.event.pairings[index].clone()).collect()
     }
 
     fn assert_nobody_is_in_two_games(&self) {
@@ -173,7 +179,7 @@ impl Bench {
         let since = |who: usize| {
             let entrant = &self.event.entrants[who];
             let rested = match games.iter().rfind(|game| game.entrants.contains(&who)) {
-                Some(game) => game.ending?.at + Duration::from_secs(REST_S.into()),
+                Some(game) => game.ending.as_ref()?.at + Duration::from_secs(REST_S.into()),
                 None => ServiceTime::default(),
             };
             let is_free = rested <= self.now && self.crowd.has(who) && !entrant.is_paused;

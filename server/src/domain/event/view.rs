@@ -67,6 +67,7 @@ impl Event {
             format,
             status: head.status(),
             clock: terms.clock,
+            rules: terms.rules,
             duration_s,
             rest_s: terms.rest_s,
             chat: terms.has_chat,

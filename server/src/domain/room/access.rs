@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use connect4_protocol::RoomCode;
 
-use super::Rules;
+use super::Policy;
 
 /// An event cannot end while a game waits, so its first moves have a limit even where others have none.
 const LONGEST_FIRST_MOVE: Duration = Duration::from_secs(10 * 60);
@@ -32,7 +32,7 @@ impl Access {
         matches!(self, Self::Public | Self::Quick)
     }
 
-    pub(super) fn first_move_limit(self, rules: &Rules) -> Option<Duration> {
-        rules.first_move.or(matches!(self, Self::Event(_)).then_some(LONGEST_FIRST_MOVE))
+    pub(super) fn first_move_limit(self, policy: &Policy) -> Option<Duration> {
+        policy.first_move.or(matches!(self, Self::Event(_)).then_some(LONGEST_FIRST_MOVE))
     }
 }

@@ -40,7 +40,7 @@ impl Room {
         let contest = self.claimable()?;
         let claimant = Person::BOTH.into_iter().find(|&it| moment.presence.is_connected(it))?;
         let since = moment.presence.of(claimant.other()).unexcused_since()?;
-        Some((contest.seat_of(claimant), since + moment.rules.grace))
+        Some((contest.seat_of(claimant), since + moment.policy.grace))
     }
 
     /// The seat that waits for a move, and when it may claim.
@@ -54,7 +54,7 @@ impl Room {
     fn stalled_for(&self, graces: u32, moment: &Moment) -> Option<ServiceTime> {
         let can_stall = self.access == Access::Quick && self.pace == Pace::Untimed;
         let contest = self.claimable().filter(|_| can_stall)?;
-        Some(contest.turn?.reaches(moment.rules.grace * graces, contest.excused(moment)))
+        Some(contest.turn?.reaches(moment.policy.grace * graces, contest.excused(moment)))
     }
 
     fn claimable(&self) -> Option<&Contest> {

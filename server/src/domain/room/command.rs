@@ -3,7 +3,7 @@
 use connect4_protocol::{Offer, OfferKind, Seat};
 
 use super::outcome::Outcome;
-use super::{Contest, Moment, Occupant, Person, Refusal, Room, Stage};
+use super::{Access, Contest, Moment, Occupant, Person, Refusal, Room, Stage};
 
 /// What a player asks of their room.
 #[derive(Clone, Copy, Debug)]
@@ -11,7 +11,7 @@ pub(crate) struct Command {
     pub(crate) action: Action,
     /// The game it is meant for.
     pub(crate) game: Option<i64>,
-    /// How many discs it expects on the board.
+    /// How many moves it expects to have been made.
     pub(crate) ply: Option<i64>,
     /// Whether the limits on offers apply to its sender.
     pub(crate) is_limited: bool,
@@ -21,7 +21,9 @@ pub(crate) struct Command {
 pub(crate) enum Action {
     Move {
         column: i64,
+        pop: bool,
     },
+    Swap,
     Abort,
     Resign,
     Claim,
@@ -58,7 +60,7 @@ impl Action {
 }
 
 impl Room {
-    /// Gives seat 2 to `guest`, which starts the game.
+    /// Lets `guest` in, which deals the seats and starts the game.
     pub(crate) fn admit(&self, guest: Occupant, moment: &Moment) -> Result<Self, Refusal> {
         match self.stage {
             Stage::Closed => Err(Refusal::Closed),
@@ -67,7 +69,7 @@ impl Room {
                 Err(Refusal::RoomFull)
             }
             Stage::Waiting => {
-                let mut contest = Contest::new(guest, 1, Seat::One, self.time_control());
+                let mut contest = self.first_contest(guest);
                 contest.begin_turn(self.access, moment);
                 Ok(self.followed_by(contest))
             }
@@ -82,13 +84,23 @@ impl Room {
         moment: &Moment,
     ) -> Result<Option<Self>, Refusal> {
         self.check_seat(by)?;
+        match command.action {
+            Action::Swap => self.check_swap(command.game)?,
+            Action::Offer(OfferKind::Takeback) if !self.allows_takebacks() => {
+                return Err(Refusal::NoTakebacks);
+            }
+            _ => {}
+        }
         let contest = match (&self.stage, command.action) {
             (Stage::Started(contest), _) => contest,
             (_, Action::Cancel) => return Ok(Some(self.closed())),
             (_, action) if action.answers_an_offer() => return Err(Refusal::NoOffer),
             _ => return Err(Refusal::NotStarted),
         };
-        if self.hosting().is_some() && command.action.avoids_a_contest() {
+        if self.hosting().is_some()
+            && command.action.avoids_a_contest()
+            && !contest.calls_tie(by, command.action)
+        {
             return Err(Refusal::NotInAnEvent);
         }
         if command.action == Action::Abort && contest.both_have_moved() {
@@ -99,21 +111,24 @@ impl Room {
             return Err(Refusal::Over);
         }
         contest.guard(command.game, command.ply)?;
-        let mut next = contest.clone();
-        next.offers.open = self.open_offer(moment);
-        let next = self.perform(next, by, command, moment)?;
+        let next = self.perform(contest.clone(), by, command, moment)?;
         Ok((next != *contest).then(|| self.followed_by(next)))
     }
 
-    /// Among strangers, nobody comes back for a rematch, so that offer stands only while its maker is here.
-    pub(super) fn open_offer(&self, moment: &Moment) -> Option<Offer> {
-        let contest = self.contest()?;
-        let needs_its_maker = contest.outcome.is_some() && self.access.is_listed();
-        let is_here = |offer: &Offer| {
-            let is_maker = |&person: &Person| contest.seat_of(person) == offer.by;
-            Person::BOTH.into_iter().filter(is_maker).any(|it| moment.presence.is_connected(it))
-        };
-        contest.offers.open.filter(|offer| !needs_its_maker || is_here(offer))
+    /// Strangers could be pressed to agree, and a program cannot be asked.
+    fn allows_takebacks(&self) -> bool {
+        let is_between_people = |it: &Contest| !self.host.is_bot() && !it.guest.is_bot();
+        self.access == Access::Private && self.in_play().is_some_and(is_between_people)
+    }
+
+    /// The room without the rematch that `person` has offered a stranger, if they have walked away.
+    pub(crate) fn after_going_of(&self, person: Person, moment: &Moment) -> Option<Self> {
+        let contest =
+            self.contest().filter(|it| self.access == Access::Quick && it.outcome.is_some())?;
+        let attendance = moment.presence.of(person);
+        let has_walked_away = !attendance.is_connected() && attendance.excused.is_none();
+        let withdraw = Action::Decline { kind: None, by: Some(contest.seat_of(person)) };
+        has_walked_away.then(|| self.apply(person, Command::new(withdraw), moment).ok())??
     }
 
     pub(crate) fn closed(&self) -> Self {
@@ -152,7 +167,11 @@ impl Room {
     ) -> Result<Contest, Refusal> {
         let seat = contest.seat_of(by);
         match command.action {
-            Action::Move { column } => contest.play(seat, column, self.access, moment)?,
+            Action::Move { column, pop } => {
+                contest.play(seat, (column, pop), self.access, moment)?
+            }
+            Action::Swap => self.swap(&mut contest, seat, moment)?,
+            action if contest.calls_tie(by, action) => contest.finish(Outcome::TieCalled, moment),
             Action::Abort => {
                 let blame = contest.would_walk_out(by, moment).then_some(seat);
                 contest.finish(Outcome::CalledOff { blame }, moment);
@@ -163,9 +182,14 @@ impl Room {
                 contest.finish(Outcome::Abandoned(seat), moment);
             }
             Action::Offer(kind) | Action::Accept(kind) if contest.offers.awaits(seat, kind) => {
-                return Ok(self.agree(contest, kind, moment));
+                return self.agree(contest, Offer { kind, by: seat.other() }, moment);
             }
             Action::Offer(_) if self.is_erased(by.other()) => return Err(Refusal::OpponentIsGone),
+            Action::Offer(OfferKind::Takeback)
+                if contest.game.before_last_move_of(seat).is_none() =>
+            {
+                return Err(Refusal::NothingToTakeBack);
+            }
             Action::Offer(kind) => {
                 contest.offers.make(Offer { kind, by: seat }, moment.now, command.is_limited)?;
             }
@@ -182,14 +206,27 @@ impl Room {
         Ok(contest)
     }
 
-    fn agree(&self, mut contest: Contest, kind: OfferKind, moment: &Moment) -> Contest {
-        match kind {
+    fn agree(
+        &self,
+        mut contest: Contest,
+        offer: Offer,
+        moment: &Moment,
+    ) -> Result<Contest, Refusal> {
+        match offer.kind {
+            OfferKind::Takeback => contest.take_back(offer.by, self.access, moment)?,
             OfferKind::Draw => contest.finish(Outcome::Agreed, moment),
             OfferKind::Restart => {
-                contest = contest.next_game();
+                contest = self.next_contest(contest);
                 contest.begin_turn(self.access, moment);
             }
         }
-        contest
+        Ok(contest)
+    }
+}
+
+impl Contest {
+    /// On a full PopOut board, the mover's `draw` needs no answer.
+    fn calls_tie(&self, by: Person, action: Action) -> bool {
+        action == Action::Offer(OfferKind::Draw) && self.mover() == by && self.game.can_call_tie()
     }
 }

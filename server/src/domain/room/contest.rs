@@ -1,8 +1,9 @@
 //! The part of a room that exists once two people are in it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{Column, Game, Seat, TimeControl};
+use connect4_protocol::{Column, Game, IllegalMove, Move, Seat, TimeControl};
 
 use super::clock::Clock;
 use super::offers::Offers;
@@ -15,8 +16,11 @@ use crate::domain::time::Span;
 pub(super) struct Contest {
     pub(super) guest: Occupant,
     pub(super) number: u32,
+    /// How many of the earlier games had a result.
+    pub(super) rematches: u32,
     pub(super) host_seat: Seat,
-    pub(super) game: Game,
+    /// It has room for 400 moves, which each copy of a room would otherwise carry.
+    pub(super) game: Arc<Game>,
     pub(super) clock: Option<Clock>,
     /// Present while anything depends on how long the mover takes.
     pub(super) turn: Option<Turn>,
@@ -27,12 +31,22 @@ pub(super) struct Contest {
 impl Contest {
     pub(super) fn new(
         guest: Occupant,
-        number: u32,
         host_seat: Seat,
+        game: Game,
         control: Option<TimeControl>,
     ) -> Self {
-        let (game, clock, offers) = (Game::default(), control.map(Clock::full), Offers::default());
-        Self { guest, number, host_seat, game, clock, turn: None, offers, outcome: None }
+        let (game, clock, offers) = (Arc::new(game), control.map(Clock::full), Offers::default());
+        Self {
+            guest,
+            number: 1,
+            rematches: 0,
+            host_seat,
+            game,
+            clock,
+            turn: None,
+            offers,
+            outcome: None,
+        }
     }
 
     pub(super) fn seat_of(&self, person: Person) -> Seat {
@@ -52,7 +66,7 @@ impl Contest {
 
     /// Clocks and claims wait for this, so that an invite can stay open for as long as it takes.
     pub(super) fn both_have_moved(&self) -> bool {
-        self.game.board().ply() >= 2
+        self.game.both_have_moved()
     }
 
     /// The mover's excused time.
@@ -76,7 +90,7 @@ impl Contest {
 
     /// Refuses a command that was meant for another game, or for another point in this one.
     pub(super) fn guard(&self, game: Option<i64>, ply: Option<i64>) -> Result<(), Refusal> {
-        let played = self.game.board().ply();
+        let played = self.game.ply();
         let is_current = game.is_none_or(|game| game == i64::from(self.number))
             && ply.is_none_or(|ply| ply == played as i64);
         is_current.then_some(()).ok_or(Refusal::Stale { game: self.number, ply: played })
@@ -85,16 +99,24 @@ impl Contest {
     pub(super) fn play(
         &mut self,
         seat: Seat,
-        column: i64,
+        (column, pop): (i64, bool),
         access: Access,
         moment: &Moment,
     ) -> Result<(), Refusal> {
         if self.to_move() != seat {
             return Err(Refusal::NotYourTurn);
         }
-        let column = Column::new(column).ok_or(Refusal::BadColumn)?;
-        let mut game = self.game;
-        game.play(column).map_err(|_| Refusal::ColumnFull(column))?;
+        let bad_column = Refusal::BadColumn(self.game.rules().size().columns());
+        let column = Column::new(column).ok_or(bad_column)?;
+        let mut game = Arc::clone(&self.game);
+        let chosen = if pop { Move::Pop(column) } else { Move::Drop(column) };
+        Arc::make_mut(&mut game).play(chosen).map_err(|why| match why {
+            IllegalMove::GameOver => Refusal::Over,
+            IllegalMove::NoSuchColumn(..) => bad_column,
+            IllegalMove::ColumnFull(column) => Refusal::ColumnFull(column),
+            IllegalMove::NotPopOut => Refusal::NotPopOut,
+            IllegalMove::NotOwnDisc(column) => Refusal::NotOwnDisc(column),
+        })?;
 
         let was_timed = self.both_have_moved();
         self.end_turn(moment, moment.lag[self.mover().index()]);
@@ -103,10 +125,25 @@ impl Contest {
         }
         self.game = game;
         self.offers.after_move_by(seat);
-        match Outcome::on(game.board()) {
-            Some(outcome) => self.finish(outcome, moment),
+        match self.game.ending() {
+            Some(ending) => self.finish(Outcome::OnTheBoard(ending), moment),
             None => self.begin_turn(access, moment),
         }
+        Ok(())
+    }
+
+    /// Goes back to before the last move of `seat`. Time that has been spent stays spent.
+    pub(super) fn take_back(
+        &mut self,
+        seat: Seat,
+        access: Access,
+        moment: &Moment,
+    ) -> Result<(), Refusal> {
+        let earlier = self.game.before_last_move_of(seat).ok_or(Refusal::NothingToTakeBack)?;
+        self.end_turn(moment, Duration::ZERO);
+        self.game = Arc::new(earlier);
+        self.offers.open = None;
+        self.begin_turn(access, moment);
         Ok(())
     }
 
@@ -118,7 +155,7 @@ impl Contest {
             used: Duration::ZERO,
             counted_from: moment.now,
             began_in_outage: self.excused(moment).is_some_and(|span| moment.now < span.until),
-            first_move_limit: access.first_move_limit(&moment.rules).filter(|_| is_first_move),
+            first_move_limit: access.first_move_limit(&moment.policy).filter(|_| is_first_move),
         });
     }
 
@@ -126,13 +163,6 @@ impl Contest {
         self.end_turn(moment, Duration::ZERO);
         self.offers = Offers::default();
         self.outcome = Some(outcome);
-    }
-
-    /// A rematch swaps the seats; a reset in mid-game keeps them.
-    pub(super) fn next_game(self) -> Self {
-        let seat = if self.outcome.is_some() { self.host_seat.other() } else { self.host_seat };
-        let control = self.clock.map(|clock| clock.control);
-        Self::new(self.guest, self.number.saturating_add(1), seat, control)
     }
 
     /// Charges the mover's clock. The lag is at most the whole turn, so a clock never gains by it.

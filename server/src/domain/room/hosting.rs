@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use connect4_protocol::{Seat, TimeControl};
+use connect4_protocol::{First, Game, Seat, TimeControl};
 use jiff::Timestamp;
 
 use super::{
-    Access, Attendance, Contest, Hosting, Moment, Occupant, Pace, Presence, Room, Rules, Stage,
+    Access, Attendance, Contest, Hosting, Moment, Occupant, Pace, Policy, Presence, Room, Stage,
 };
 
 use crate::domain::time::ServiceTime;
@@ -16,17 +16,21 @@ impl Room {
     pub(crate) fn reserved(
         hosting: Hosting,
         [host, guest]: [Occupant; 2],
-        clock: TimeControl,
-        rules: Rules,
+        (game, clock): (Game, TimeControl),
+        policy: Policy,
         (now, opened_at): (ServiceTime, Timestamp),
     ) -> Self {
         let access = Access::Event(hosting);
         let presence = Presence { people: [Attendance::left_at(now); 2], spectators: 0 };
-        let moment = Moment { now, time_stands: false, presence, lag: [Duration::ZERO; 2], rules };
-        let mut contest = Contest::new(guest, 1, Seat::One, Some(clock));
+        let moment = Moment { now, time_stands: false, presence, lag: [Duration::ZERO; 2], policy };
+        let mut contest = Contest::new(guest, Seat::One, game, Some(clock));
         contest.begin_turn(access, &moment);
         let stage = Stage::Started(contest);
-        Self { stage, ..Self::open(host, access, Pace::Timed(clock), opened_at) }
+        Self {
+            stage,
+            ..Self::open(host, access, Pace::Timed(clock), opened_at)
+                .under(game.rules(), First::Host)
+        }
     }
 
     pub(crate) fn hosting(&self) -> Option<Hosting> {
@@ -36,13 +40,13 @@ impl Room {
         }
     }
 
-    /// The operator's rules, made stricter by the room's event.
-    pub(crate) fn rules(&self, mut rules: Rules) -> Rules {
+    /// The operator's policy, made stricter by the room's event.
+    pub(crate) fn policy(&self, mut policy: Policy) -> Policy {
         if let Some(hosting) = self.hosting() {
-            rules.has_chat &= hosting.has_chat;
-            rules.generates_names |= hosting.generates_names;
+            policy.has_chat &= hosting.has_chat;
+            policy.generates_names |= hosting.generates_names;
         }
-        rules
+        policy
     }
 
     /// When the first move that an event's game waits for became due.

@@ -16,6 +16,7 @@ mod outcome;
 mod owners;
 pub(crate) mod record;
 mod refusal;
+mod start;
 #[cfg(test)]
 pub(crate) mod tests;
 mod token;
@@ -24,7 +25,7 @@ mod view;
 
 use std::time::Duration;
 
-use connect4_protocol::{Name, Seat, Status, TimeControl};
+use connect4_protocol::{First, Name, Rules, Seat, Status, TimeControl};
 use jiff::Timestamp;
 
 pub(crate) use self::access::{Access, Hosting};
@@ -32,7 +33,7 @@ pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
 
-pub(crate) use self::moment::{Attendance, Moment, Presence, Rules};
+pub(crate) use self::moment::{Attendance, Moment, Policy, Presence};
 pub(super) use self::occupant::Owner;
 pub(crate) use self::occupant::{Occupant, Person};
 pub(crate) use self::refusal::Refusal;
@@ -46,6 +47,8 @@ pub(crate) struct Room {
     version: u64,
     access: Access,
     pace: Pace,
+    rules: Rules,
+    first: First,
     opened_at: Timestamp,
     host: Occupant,
     stage: Stage,
@@ -75,7 +78,17 @@ impl Room {
     pub(crate) const LONGEST_LIFETIME: Duration = DAY.saturating_mul(90);
 
     pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {
-        Self { version: 1, access, pace, opened_at, host, stage: Stage::Waiting }
+        let (rules, first) = Default::default();
+        Self { version: 1, access, pace, rules, first, opened_at, host, stage: Stage::Waiting }
+    }
+
+    /// A new room, with other than the ordinary rules.
+    pub(crate) fn under(self, rules: Rules, first: First) -> Self {
+        Self { rules, first, ..self }
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules
     }
 
     pub(crate) fn version(&self) -> u64 {

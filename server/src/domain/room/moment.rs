@@ -16,12 +16,12 @@ pub(crate) struct Moment {
     pub(crate) presence: Presence,
     /// By person: how much of a turn is spent on the way, and so is not charged.
     pub(crate) lag: [Duration; 2],
-    pub(crate) rules: Rules,
+    pub(crate) policy: Policy,
 }
 
 /// The operator's settings.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Rules {
+pub(crate) struct Policy {
     /// How long a player may be away before the game can be claimed.
     pub(crate) grace: Duration,
     /// How long each first move of a quick game may take.

@@ -7,7 +7,7 @@ use super::TokenHash;
 use crate::domain::player::{Identity, PlayerId};
 
 /// One of a room's two people. Seats swap with each rematch, and people do not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Person {
     Host,
     Guest,

@@ -1,4 +1,4 @@
-//! Offers of a draw or a new game, and the limits that keep them from being a way to pester.
+//! Offers of a draw, a new game or a takeback, and the limits that keep them from being a way to pester.
 
 use std::time::Duration;
 
@@ -68,9 +68,9 @@ impl Offers {
         }
     }
 
-    /// An offer outlasts only its maker's move.
+    /// An offer outlasts only its maker's move. A takeback outlasts none, since it would mean another move.
     pub(super) fn after_move_by(&mut self, seat: Seat) {
-        self.open.take_if(|offer| offer.by != seat);
+        self.open.take_if(|offer| offer.by != seat || offer.kind == OfferKind::Takeback);
         self.declined = None;
         for history in &mut self.history {
             (history.since_last_move, history.offered_at) = (0, None);

@@ -1,4 +1,4 @@
-use connect4_protocol::{Board, GameResult, Reason, Seat};
+use connect4_protocol::{Board, Ending, GameResult, Reason, Seat};
 use serde::{Deserialize, Serialize};
 
 /// How a game ended. A seat here is the winner's.
@@ -13,24 +13,19 @@ pub(super) enum Outcome {
     CalledOff {
         blame: Option<Seat>,
     },
-    // The moves show these two, so no record has them.
+    /// The mover would rather not pop from a full board.
+    TieCalled,
+    /// The moves show it, so no record has it.
     #[serde(skip)]
-    Four(Seat),
-    #[serde(skip)]
-    Full,
+    OnTheBoard(Ending),
 }
 
 impl Outcome {
-    /// The outcome that the discs alone decide.
-    pub(super) fn on(board: Board) -> Option<Self> {
-        board.is_over().then(|| board.winner().map_or(Self::Full, Self::Four))
-    }
-
     pub(super) fn winner(self) -> Option<Seat> {
         match self {
-            Self::Four(seat) | Self::Resignation(seat) => Some(seat),
+            Self::OnTheBoard(Ending::Four(seat)) | Self::Resignation(seat) => Some(seat),
             Self::Time(seat) | Self::Abandoned(seat) => Some(seat),
-            Self::Full | Self::Agreed | Self::CalledOff { .. } => None,
+            Self::OnTheBoard(_) | Self::TieCalled | Self::Agreed | Self::CalledOff { .. } => None,
         }
     }
 
@@ -41,8 +36,8 @@ impl Outcome {
 
     pub(super) fn result(self, board: Board) -> GameResult {
         let reason = match self {
-            Self::Four(_) => Reason::Four,
-            Self::Full => Reason::Full,
+            Self::OnTheBoard(ending) => ending.into(),
+            Self::TieCalled => Reason::Full,
             Self::Resignation(_) => Reason::Resign,
             Self::Agreed => Reason::Agreed,
             Self::Time(_) => Reason::Time,

@@ -19,14 +19,28 @@ pub(crate) enum Refusal {
     NotStarted,
     #[error("The game is over.")]
     Over,
-    #[error("That was meant for another moment: this is game {game}, with {ply} discs played.")]
+    #[error("That was meant for another moment: this is game {game}, with {ply} moves made.")]
     Stale { game: u32, ply: usize },
     #[error("It is your opponent's turn.")]
     NotYourTurn,
-    #[error("Columns are numbered 1 to 7.")]
-    BadColumn,
+    #[error("Columns are numbered 1 to {0}.")]
+    BadColumn(u8),
     #[error("Column {0} is full.")]
     ColumnFull(Column),
+    #[error("A disc can be popped only in PopOut.")]
+    NotPopOut,
+    #[error("You have no disc at the bottom of column {0}.")]
+    NotOwnDisc(Column),
+    #[error("This game is not played with the swap rule.")]
+    NoSwapRule,
+    #[error("Seat 2 can swap once the first disc has been played.")]
+    NothingToSwap,
+    #[error("Seats can be swapped only once, in answer to the first disc.")]
+    TooLateToSwap,
+    #[error("Moves can be taken back only during a private game between two people.")]
+    NoTakebacks,
+    #[error("You have no move to take back.")]
+    NothingToTakeBack,
     #[error("A game can be claimed once both players have moved and the opponent has gone.")]
     NothingToClaim,
     #[error("A patient game cannot be claimed.")]
@@ -61,13 +75,18 @@ impl From<Refusal> for ErrorReply {
             Refusal::NotStarted | Refusal::Over => ErrorCode::NotPlaying,
             Refusal::Stale { .. } => ErrorCode::Stale,
             Refusal::NotYourTurn => ErrorCode::NotYourTurn,
-            Refusal::BadColumn => ErrorCode::BadColumn,
+            Refusal::BadColumn(_) => ErrorCode::BadColumn,
+            Refusal::NotPopOut | Refusal::NotOwnDisc(_) => ErrorCode::BadPop,
+            Refusal::NothingToSwap | Refusal::NothingToTakeBack => ErrorCode::TooEarly,
+            Refusal::NoSwapRule | Refusal::NoTakebacks => ErrorCode::NotAllowed,
             Refusal::ColumnFull(_) => ErrorCode::ColumnFull,
             Refusal::NothingToClaim | Refusal::Patient | Refusal::GraceRemains(_) => {
                 ErrorCode::TooEarly
             }
             Refusal::OffersTooOften(_) | Refusal::SeatIsCrowded => ErrorCode::RateLimited,
-            Refusal::TooLateToAbort | Refusal::TooLateToCancel => ErrorCode::TooLate,
+            Refusal::TooLateToAbort | Refusal::TooLateToCancel | Refusal::TooLateToSwap => {
+                ErrorCode::TooLate
+            }
             Refusal::Closed => ErrorCode::NoRoom,
             Refusal::NoOffer => ErrorCode::NoOffer,
             Refusal::NotInAnEvent | Refusal::OpponentIsGone => ErrorCode::NotAllowed,

@@ -1,6 +1,6 @@
 //! A room as clients see it.
 
-use connect4_protocol::{FirstMove, Game, Player, RoomCode, State};
+use connect4_protocol::{First, FirstMove, Game, Player, RoomCode, State};
 
 use super::clock::Clock;
 use super::{Access, Contest, Moment, Occupant, Pace, Person, Room};
@@ -8,14 +8,15 @@ use crate::domain::time::millis;
 
 impl Room {
     pub(crate) fn state(&self, code: RoomCode, moment: &Moment) -> State {
-        let game = self.contest().map_or_else(Game::default, |contest| contest.game);
+        let game = self.contest().map_or_else(|| Game::new(self.rules), |contest| *contest.game);
         let mut state = State::new(code, game);
         state.version = self.version;
         state.status = self.status();
         state.spectators = moment.presence.spectators;
         state.patient = self.pace == Pace::Patient;
         state.quick = self.access == Access::Quick;
-        state.chat = (!self.rules(moment.rules).has_chat).then_some(false);
+        state.public = self.access == Access::Public;
+        state.chat = (!self.policy(moment.policy).has_chat).then_some(false);
         state.event = self.hosting().map(|hosting| hosting.event);
         for person in Person::BOTH {
             let seat = self.seat_of(person).index();
@@ -26,6 +27,7 @@ impl Room {
         }
         let Some(contest) = self.contest() else {
             state.clock = self.time_control().map(|control| Clock::full(control).read(None));
+            state.first = Some(self.first).filter(|&first| first != First::Host);
             return state;
         };
         let elapsed = contest.elapsed(moment);
@@ -33,7 +35,7 @@ impl Room {
         state.game = contest.number;
         state.turn = contest.outcome.is_none().then(|| contest.to_move());
         state.clock = contest.clock.map(|clock| clock.read(running));
-        state.offer = self.open_offer(moment);
+        state.offer = contest.offers.open;
         state.declined = contest.offers.declined;
         state.result = contest.outcome.map(|outcome| outcome.result(game.board()));
         state.claim = self.shown_claim(moment);
@@ -54,7 +56,12 @@ impl Room {
     fn player(&self, person: Person, moment: &Moment) -> Option<Player> {
         let occupant = self.occupant(person)?;
         let connected = moment.presence.is_connected(person);
-        Some(Player { name: occupant.name.clone(), connected, wins: occupant.wins })
+        Some(Player {
+            name: occupant.name.clone(),
+            connected,
+            wins: occupant.wins,
+            gone: self.is_erased(person),
+        })
     }
 }
 

@@ -17,14 +17,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use connect4_protocol::event::{EventGame, EventListing, EventName};
-use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+use connect4_protocol::{ErrorCode, ErrorReply, Game, Name, RoomCode, Rules, Token};
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 pub(crate) use self::parts::Parts;
 use self::parts::ROOMS_AT_ONCE;
 use self::runners::Runners;
 pub(crate) use self::subscribers::{Allowance, Snapshot, Ticket};
-use crate::domain::event::{Applicant, Event, Head, Pairings, Proof, Refusal, Rows, Terms};
+use crate::domain::event::{
+    Applicant, Event, Head, Pairings, Proof, Refusal, Rows, Terms, Verdict,
+};
 use crate::domain::names;
 use crate::domain::player::{Identity, PlayerId};
 use crate::domain::room::TokenHash;
@@ -92,12 +94,12 @@ impl Events {
         mut terms: Terms,
         player: Option<PlayerId>,
     ) -> Result<(RoomCode, Token), ErrorReply> {
-        let (Parts { store, live, rules, metrics, .. }, token) =
+        let (Parts { store, live, policy, metrics, .. }, token) =
             (&*self.parts, secret::new_token()?);
         let organiser = TokenHash::of(&token);
-        terms.has_chat &= rules.has_chat;
-        terms.generates_names |= rules.generates_names;
-        if rules.generates_names {
+        terms.has_chat &= policy.has_chat;
+        terms.generates_names |= policy.generates_names;
+        if policy.generates_names {
             name =
                 names::generate_for_event(RandomState::new().hash_one(()) as u16).unwrap_or(name);
         }
@@ -122,20 +124,23 @@ impl Events {
     /// Some of a snapshot's games. Those in play have the moves that their rooms have now.
     pub(crate) async fn games(
         &self,
-        pairings: &Pairings,
+        (pairings, rules): (&Pairings, Rules),
         indexes: std::ops::Range<usize>,
     ) -> Result<Vec<EventGame>, ErrorReply> {
         let game = |index| async move {
             let pairing = &pairings[index];
             let (room, verdict) = (pairing.room, pairing.verdict());
             let moves = match pairing.ending {
-                Some(_) => verdict.map(|it| it.moves),
+                Some(_) => verdict.map(Verdict::game),
                 None => self.parts.room(room).await?.map(|it| it.state().moves),
             };
+            let moves = moves.unwrap_or(Game::new(rules));
+            let mut entrants = pairing.entrants.map(|index| index as u32 + 1);
+            entrants.rotate_left(moves.is_swapped().into());
             Ok(EventGame {
                 room,
-                entrants: pairing.entrants.map(|index| index as u32 + 1),
-                moves: moves.unwrap_or_default(),
+                entrants,
+                moves,
                 result: pairing.result(),
                 round: pairing.round,
                 replay: verdict.map(|_| format!("/r/{room}/1")),
@@ -159,10 +164,10 @@ impl Events {
             is_bot: entry.identity.is_some_and(|identity| identity.is_bot),
         };
         let is_identified = entry.identity.is_some();
-        let Parts { most_entrants, rules, .. } = *self.parts;
+        let Parts { most_entrants, policy, .. } = *self.parts;
         let enter = move |event: &mut Event, now| {
             let Some(names) = &names else { return event.welcome_back(&applicant) };
-            let is_generated = rules.generates_names || event.head().terms.generates_names;
+            let is_generated = policy.generates_names || event.head().terms.generates_names;
             let name = if is_generated { &names.generated } else { &names.typed };
             event.enter(&applicant, name, most_entrants, now)
         };

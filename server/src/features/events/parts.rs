@@ -3,10 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorReply, RoomCode, Seat};
+use connect4_protocol::{ErrorReply, RoomCode};
 
 use crate::cluster::Crowds;
-use crate::domain::room::{Person, Rules};
+use crate::domain::room::{Person, Policy};
 use crate::live::{Live, LiveRoom, in_time};
 use crate::metrics::Metrics;
 use crate::store::{Store, StoreError};
@@ -18,7 +18,7 @@ pub(crate) struct Parts {
     pub(crate) crowds: Arc<dyn Crowds>,
     pub(crate) live: Live,
     pub(crate) metrics: Arc<Metrics>,
-    pub(crate) rules: Rules,
+    pub(crate) policy: Policy,
     pub(crate) most_entrants: usize,
     /// Nobody is paired while the store has this many rooms.
     pub(crate) most_rooms: u64,
@@ -38,9 +38,8 @@ impl Parts {
         in_time(self.live.rooms.find_sound(code)).await
     }
 
-    /// In an event's room the host has seat 1, since there are no rematches.
-    pub(super) async fn expel(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {
+    pub(super) async fn expel(&self, code: RoomCode, person: Person) -> Result<(), ErrorReply> {
         let Some(room) = self.room(code).await? else { return Ok(()) };
-        in_time(room.expel(Person::BOTH[seat.index()])).await
+        in_time(room.expel(person)).await
     }
 }

@@ -4,12 +4,12 @@
 
 use std::collections::HashSet;
 
-use connect4_protocol::{ErrorReply, RoomCode, Seat};
+use connect4_protocol::{ErrorReply, RoomCode};
 
 use super::{Authority, Events, MOST_LISTED};
 use crate::domain::event::{Entrant, Event, Refusal};
 use crate::domain::player::PlayerId;
-use crate::domain::room::record;
+use crate::domain::room::{Person, record};
 use crate::live::unavailable;
 use crate::store::{GameRow, Rewrite};
 
@@ -80,10 +80,10 @@ impl Events {
         self.take_out_of(&(&all - &finished)).await.map(|()| outcome)
     }
 
-    async fn take_out_of(&self, seats: &HashSet<(RoomCode, Seat)>) -> Result<(), ErrorReply> {
-        for &(room, seat) in seats {
-            self.parts.expel(room, seat).await?;
-            self.erase_name(room, seat).await?;
+    async fn take_out_of(&self, seats: &HashSet<(RoomCode, Person)>) -> Result<(), ErrorReply> {
+        for &(room, person) in seats {
+            self.parts.expel(room, person).await?;
+            self.erase_name(room, person).await?;
         }
         Ok(())
     }
@@ -94,9 +94,10 @@ impl Events {
         Ok(())
     }
 
-    async fn erase_name(&self, code: RoomCode, seat: Seat) -> Result<(), ErrorReply> {
+    async fn erase_name(&self, code: RoomCode, person: Person) -> Result<(), ErrorReply> {
         let games = &self.parts.store;
         while let Some(old) = self.parts.ask(games.games_in(code, 0, 1)).await?.pop() {
+            let Some(seat) = old.seat_of(person) else { break };
             let erased = record::erase_name(&old.record, seat).ok();
             let Some(record) = erased.filter(|record| *record != old.record) else { break };
             let new = GameRow { record, ..old.clone() };
@@ -106,17 +107,17 @@ impl Events {
     }
 }
 
-/// The rooms of some entrants' games, each with their seat.
+/// The rooms of some entrants' games, each with who they are there.
 fn seats_of(
     event: &Event,
     is_meant: impl Fn(usize, &Entrant) -> bool,
     only_finished: bool,
-) -> HashSet<(RoomCode, Seat)> {
+) -> HashSet<(RoomCode, Person)> {
     let mut seats = HashSet::new();
     for (index, _) in event.entrants().iter().enumerate().filter(|&(index, it)| is_meant(index, it))
     {
         let games = event.pairings_of(index).filter(|it| it.ending.is_some() || !only_finished);
-        seats.extend(games.map(|it| (it.room, it.seat_of(index))));
+        seats.extend(games.map(|it| (it.room, it.person_of(index))));
     }
     seats
 }

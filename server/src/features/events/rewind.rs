@@ -16,7 +16,7 @@ pub(super) fn goes_on(held: (&Event, u64), stored: (&Event, u64)) -> bool {
         new.has_gone() || (!old.has_gone() && new.token == old.token)
     };
     let is_kept = |index| {
-        let old = held.pairings()[index];
+        let old = &held.pairings()[index];
         stored.pairings().get(index).is_some_and(|new| {
             new.room == old.room && (old.ending.is_none() || new.result() == old.result())
         })

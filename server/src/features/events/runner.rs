@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::event::{EventStatus, LeftBecause};
-use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 use tokio::task::{JoinSet, spawn_blocking};
@@ -14,7 +14,7 @@ use super::parts::{Parts, ROOMS_AT_ONCE};
 use super::rewind;
 use super::subscribers::{Publisher, Subscribers};
 use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
-use crate::domain::room::{Room, TokenHash};
+use crate::domain::room::{Person, Room, TokenHash};
 use crate::domain::time::ServiceTime;
 use crate::live::{in_time, unavailable};
 use crate::secret;
@@ -252,12 +252,12 @@ impl Runner {
         let is_due = self.audit.is_empty() && self.next_audit <= Instant::now();
         let Some(event) = self.event.as_ref().filter(|_| is_due) else { return };
         let checks = event.open_pairings().map(|(index, pairing)| {
-            let has_gone = |it: &Seat| event.entrants()[pairing.entrants[it.index()]].has_gone();
-            let (absent, room) = (Seat::BOTH.into_iter().find(has_gone), pairing.room);
+            let has_gone = |it: &Person| event.entrants()[pairing.entrants[it.index()]].has_gone();
+            let (absent, room) = (Person::BOTH.into_iter().find(has_gone), pairing.room);
             let parts = Arc::clone(&self.parts);
             async move {
-                if let Some(seat) = absent {
-                    parts.expel(room, seat).await.ok()?;
+                if let Some(person) = absent {
+                    parts.expel(room, person).await.ok()?;
                 }
                 parts.room(room).await.ok()?.is_none().then_some((index, room))
             }
@@ -274,8 +274,13 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
     let new = rows.pairings.iter().map(|(_, it)| it).filter(|pairing| pairing.ending.is_none());
     new.map(|pairing| {
         let seats = pairing.entrants.map(|index| event.entrants()[index].occupant());
-        let room =
-            Room::reserved(terms.hosting(code), seats, terms.clock, parts.rules, (now, date));
+        let room = Room::reserved(
+            terms.hosting(code),
+            seats,
+            (event.game_of(pairing), terms.clock),
+            parts.policy,
+            (now, date),
+        );
         Write::new(pairing.room, None, &room, date)
     })
     .collect()

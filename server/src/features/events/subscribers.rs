@@ -8,7 +8,7 @@ use std::time::Duration;
 use connect4_protocol::event::{
     Entered, EventLeft, EventStatus, EventView, LeftBecause, Row, Waiting,
 };
-use connect4_protocol::{RoomCode, ServerMessage, Token};
+use connect4_protocol::{RoomCode, Rules, ServerMessage, Token};
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
@@ -35,7 +35,7 @@ pub(crate) trait Allowance: Send + Sync {
     fn charge_for_game(&self);
 
     /// Only an arena's rooms are charged to its entrants. A round robin's were paid for at its start.
-    fn charge_for_room(&self, room: RoomCode);
+    fn charge_for_room(&self, room: RoomCode, rules: Rules);
 }
 
 /// An event at one moment, in parts that cost nothing to hand out.
@@ -220,7 +220,7 @@ impl Publisher<'_> {
         {
             allowance.charge_for_game();
             if let (Some(room), System::Arena { .. }) = (room, self.event.head().terms.system) {
-                allowance.charge_for_room(room);
+                allowance.charge_for_room(room, self.event.head().terms.rules);
             }
         }
         if is_due && !socket.room.is_closed() {

@@ -1,11 +1,11 @@
-//! Quick match: meeting whoever has waited longest for the same clock.
+//! Quick match: meeting whoever has waited longest for the same clock and rules.
 
 mod pairing;
 mod rounds;
 
 use std::sync::Arc;
 
-use connect4_protocol::{ErrorCode, ErrorReply, Name, Token};
+use connect4_protocol::{ErrorCode, ErrorReply, First, Name, Token};
 use tokio::sync::{mpsc, oneshot};
 
 use self::rounds::{Order, Past, Request, Rounds};
@@ -55,7 +55,13 @@ impl Matchmaker {
     ) -> Result<(), ErrorReply> {
         let repeatable = new_token.as_ref().map(TokenHash::of);
         let token = new_token.map_or_else(secret::new_token, Ok)?;
-        let terms = Terms { host: name, access: Access::Quick, pace: Pace::of(want.clock) };
+        let terms = Terms {
+            host: name,
+            access: Access::Quick,
+            pace: Pace::of(want.clock),
+            rules: want.rules,
+            first: First::Host,
+        };
         let mut avoids = Vec::from_iter(visitor.playing_in().map(|room| room.code()));
         // Whoever has closed their own room for a match that fell through may always open another.
         let mut may_open = Some(may_open);

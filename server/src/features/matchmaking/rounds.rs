@@ -112,10 +112,11 @@ impl Rounds {
 }
 
 impl Past {
-    /// A repeat only returns to a room that has started, or that has another clock than it wants.
+    /// A repeat only returns to a room that has started, or that is for another game than it wants.
     fn is_final(&self, want: Want) -> bool {
         self.own_room.as_ref().map(|room| room.state()).is_some_and(|state| {
-            state.status != Status::Waiting || state.clock.map(|it| it.control) != want.clock
+            let game = (state.clock.map(|it| it.control), state.moves.rules());
+            state.status != Status::Waiting || game != (want.clock, want.rules)
         })
     }
 }

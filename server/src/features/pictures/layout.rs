@@ -1,13 +1,13 @@
 //! Where everything goes in a picture, as shapes that both formats can draw.
 
-use connect4_protocol::{Cell, Seat};
+use connect4_protocol::{Cell, Move, Seat, Size};
 
 use super::{Subject, lettering};
 
 pub(crate) const WIDTH: u32 = 1200;
 pub(crate) const HEIGHT: u32 = 630;
 
-/// The distance between two holes.
+/// The distance between two holes of the ordinary board. Any other is scaled to fit its place.
 const CELL: f32 = 82.0;
 const RIM: f32 = 16.0;
 const DISC: f32 = 33.0;
@@ -52,10 +52,13 @@ pub(super) fn arrange(subject: &Subject) -> Vec<(Shape, Colour)> {
     let mut canvas = Canvas::default();
     canvas.board(subject);
     canvas.line("Connect Four", 108.0, 52.0, TEXT);
+    if let Some(rules) = subject.variant() {
+        canvas.line(&rules, 156.0, 28.0, MUTED);
+    }
     canvas.player(subject, Seat::One, 190.0);
     canvas.player(subject, Seat::Two, 324.0);
     canvas.line(&subject.caption(), 524.0, 32.0, ACCENT);
-    match subject.moves.board().ply() {
+    match subject.moves.ply() {
         0 => {}
         1 => canvas.line("1 move", 570.0, 26.0, MUTED),
         count => canvas.line(&format!("{count} moves"), 570.0, 26.0, MUTED),
@@ -73,30 +76,39 @@ impl Text {
 
 impl Canvas {
     fn board(&mut self, subject: &Subject) {
-        let size = (7.0 * CELL + 2.0 * RIM, 6.0 * CELL + 2.0 * RIM);
-        self.rounded((BOARD.0, BOARD.1 + 9.0), size, 24.0, 0xc88d08);
-        self.rounded(BOARD, size, 24.0, 0xf7c52e);
-
         let board = subject.moves.board();
+        let span = |size: Size| (f32::from(size.columns()) * CELL, f32::from(size.rows()) * CELL);
+        let (place, holes) = (span(Size::CLASSIC), span(board.size()));
+        let scale = f32::min(place.0 / holes.0, place.1 / holes.1);
+        let left = BOARD.0 + (place.0 - holes.0 * scale) / 2.0;
+        let top = BOARD.1 + (place.1 - holes.1 * scale) / 2.0;
+        let size = (holes.0 * scale + 2.0 * RIM, holes.1 * scale + 2.0 * RIM);
+        self.rounded((left, top + 9.0), size, 24.0, 0xc88d08);
+        self.rounded((left, top), size, 24.0, 0xf7c52e);
+
         let winning = board.winning_cells();
-        let last = subject.moves.moves().last().map(|it| Cell(it.number(), board.height(it)));
-        for (row, holes) in (1..=6).rev().zip(board.rows()) {
-            for (column, hole) in (1..=7).zip(holes) {
-                let x = BOARD.0 + RIM + (f32::from(column) - 0.5) * CELL;
-                let y = BOARD.1 + RIM + (6.5 - f32::from(row)) * CELL;
+        let last = subject.moves.moves().last().map(|last| match last {
+            Move::Drop(column) => Cell(column.number(), board.height(column)),
+            Move::Pop(column) => Cell(column.number(), 1),
+        });
+        let rows = board.size().rows();
+        for (row, holes) in (1..=rows).rev().zip(board.grid().rows()) {
+            for (column, hole) in (1..).zip(holes.bytes()) {
+                let x = left + RIM + (f32::from(column) - 0.5) * CELL * scale;
+                let y = top + RIM + (f32::from(rows - row) + 0.5) * CELL * scale;
                 if winning.contains(&Cell(column, row)) {
-                    self.circle((x, y), DISC + 7.5, ACCENT);
-                    self.circle((x, y), DISC + 3.5, SURFACE);
+                    self.circle((x, y), (DISC + 7.5) * scale, ACCENT);
+                    self.circle((x, y), (DISC + 3.5) * scale, SURFACE);
                 } else if last == Some(Cell(column, row)) {
-                    self.circle((x, y), DISC + 5.5, ACCENT);
-                    self.circle((x, y), DISC + 1.5, SURFACE);
+                    self.circle((x, y), (DISC + 5.5) * scale, ACCENT);
+                    self.circle((x, y), (DISC + 1.5) * scale, SURFACE);
                 } else {
-                    self.circle((x, y - 1.0), DISC + 2.5, 0xd69f12);
+                    self.circle((x, y - 1.0), (DISC + 2.5) * scale, 0xd69f12);
                 }
                 match hole {
-                    b'1' => self.disc((x, y), Seat::One),
-                    b'2' => self.disc((x, y), Seat::Two),
-                    _ => self.circle((x, y), DISC, 0xfffaf0),
+                    b'1' => self.disc((x, y), scale, Seat::One),
+                    b'2' => self.disc((x, y), scale, Seat::Two),
+                    _ => self.circle((x, y), DISC * scale, 0xfffaf0),
                 }
             }
         }
@@ -108,7 +120,7 @@ impl Canvas {
         self.rounded((PANEL_LEFT, top), (PANEL_WIDTH, 114.0), 22.0, colour);
         let inside = (PANEL_WIDTH - 2.0 * edge, 114.0 - 2.0 * edge);
         self.rounded((PANEL_LEFT + edge, top + edge), inside, 22.0 - edge, SURFACE);
-        self.disc((PANEL_LEFT + 56.0, top + 57.0), seat);
+        self.disc((PANEL_LEFT + 56.0, top + 57.0), 1.0, seat);
 
         let name = subject.names[seat.index()].as_deref();
         let is_bot = subject.bots[seat.index()];
@@ -128,16 +140,16 @@ impl Canvas {
     }
 
     /// As on the pages, red has a ring and black a star, so that they differ by more than colour.
-    fn disc(&mut self, (x, y): Point, seat: Seat) {
+    fn disc(&mut self, (x, y): Point, scale: f32, seat: Seat) {
         match seat {
             Seat::One => {
-                self.circle((x, y), DISC, 0xd41f2c);
-                self.circle((x, y), 17.5, 0xf28b8c);
-                self.circle((x, y), 12.0, 0xd41f2c);
+                self.circle((x, y), DISC * scale, 0xd41f2c);
+                self.circle((x, y), 17.5 * scale, 0xf28b8c);
+                self.circle((x, y), 12.0 * scale, 0xd41f2c);
             }
             Seat::Two => {
-                self.circle((x, y), DISC, 0x16181e);
-                let (tip, notch) = (18.0, 4.7);
+                self.circle((x, y), DISC * scale, 0x16181e);
+                let (tip, notch) = (18.0 * scale, 4.7 * scale);
                 let quarters = [(0.0, -1.0), (1.0, 0.0), (0.0, 1.0), (-1.0, 0.0)];
                 let corners = quarters.into_iter().flat_map(|(dx, dy)| {
                     [(x + tip * dx, y + tip * dy), (x + notch * (dx - dy), y + notch * (dx + dy))]

@@ -63,7 +63,7 @@ mod tests {
     fn hosted_by(name: &str) -> Subject {
         let mut state = State::new(RoomCode::from_random(0), Game::default());
         state.players[0] =
-            Some(Player { name: Name::new(name).unwrap(), connected: true, wins: 0 });
+            Some(Player { name: Name::new(name).unwrap(), connected: true, wins: 0, gone: false });
         state.into()
     }
 

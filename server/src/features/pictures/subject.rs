@@ -1,10 +1,8 @@
 //! All that a picture shows, and the words for it.
 
-use std::hash::{Hash, Hasher};
-
 use connect4_protocol::{FinishedGame, Game, GameResult, Reason, Seat, State};
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Subject {
     /// By seat. The second is absent while the room waits.
     pub(super) names: [Option<String>; 2],
@@ -16,9 +14,9 @@ pub(crate) struct Subject {
 }
 
 impl Subject {
-    /// The same game when it had `ply` discs. `None` if it has never had so many.
+    /// The same game after `ply` moves. `None` if it has never had so many.
     pub(crate) fn at(self, ply: usize) -> Option<Self> {
-        let moves: Game = self.moves.as_str().get(..ply)?.parse().ok()?;
+        let moves = self.moves.at(ply)?;
         Some(if moves == self.moves { self } else { Self { moves, ending: None, ..self } })
     }
 
@@ -52,8 +50,15 @@ impl Subject {
             }
             Some((None, Reason::Abandoned)) => "The game was called off".into(),
             Some((None, Reason::Agreed)) => "A tie, by agreement".into(),
+            Some((None, Reason::Repetition)) => "A tie, by repetition".into(),
+            Some((None, Reason::Length)) => format!("A tie, after {} moves", Game::LONGEST),
             Some((None, _)) => "A tie: the board is full".into(),
         }
+    }
+
+    /// The rules, unless they are the ordinary ones.
+    pub(crate) fn variant(&self) -> Option<String> {
+        Some(self.moves.rules()).filter(|rules| !rules.is_default()).map(|rules| rules.to_string())
     }
 
     /// The winner or, during play, whoever is to move.
@@ -66,12 +71,6 @@ impl Subject {
 
     fn is_waiting(&self) -> bool {
         self.names.contains(&None)
-    }
-}
-
-impl Hash for Subject {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.names, self.bots, self.moves.as_str(), self.ending).hash(hasher);
     }
 }
 

@@ -9,7 +9,8 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use connect4_protocol::{ErrorReply, RoomCode, State};
+use connect4_protocol::{ErrorReply, RoomCode, Rules, State};
+use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::MutexGuard;
 
@@ -172,7 +173,15 @@ impl LiveRoom {
         if new_tasks.send_count_later {
             tokio::spawn(Self::send_count_later(Arc::downgrade(self)));
         }
+        if let Some(person) = new_tasks.withdraw_offer_of {
+            tokio::spawn(Arc::clone(self).withdraw_offer_of(person));
+        }
         outcome
+    }
+
+    /// If the store fails, the offer stays, and a game that nobody plays is called off.
+    fn withdraw_offer_of(self: Arc<Self>, person: Person) -> BoxFuture<'static, ()> {
+        Box::pin(async move { _ = self.edit(|room, now| room.after_going_of(person, now)).await })
     }
 
     /// The wait does not keep the room in memory.
@@ -268,6 +277,10 @@ impl LiveRoom {
 
     pub(crate) fn state(&self) -> State {
         self.read(|live| live.state(self.context()))
+    }
+
+    pub(crate) fn rules(&self) -> Rules {
+        self.read(|live| live.room().rules())
     }
 
     pub(crate) fn holder_of(&self, token: TokenHash) -> Option<Person> {

@@ -6,13 +6,13 @@ use connect4_protocol::{ErrorReply, HeldSeat};
 
 use super::LiveRoom;
 use crate::domain::player::{Identity, PlayerId};
-use crate::domain::room::{Moment, Person, Room, Rules, TokenHash};
+use crate::domain::room::{Moment, Person, Policy, Room, TokenHash};
 use crate::live::state::LiveState;
 use crate::store::{GAMES_PER_WRITE, Rewrite};
 
 impl LiveRoom {
-    pub(in crate::live) fn rules(&self) -> Rules {
-        self.read(|live| live.room().rules(self.context().settings.rules))
+    pub(in crate::live) fn policy(&self) -> Policy {
+        self.read(|live| live.room().policy(self.context().settings.policy))
     }
 
     pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
@@ -24,8 +24,7 @@ impl LiveRoom {
         self.read(|live| {
             let seat = live.room().seat_of(live.room().person_of(player)?);
             let state = live.room().is_active().then(|| live.state(self.context()))?;
-            // The offer that keeps it active may have lapsed.
-            (state.result.is_none() || state.offer.is_some()).then_some(HeldSeat { seat, state })
+            Some(HeldSeat { seat, state })
         })
     }
 
@@ -126,8 +125,7 @@ impl LiveRoom {
             let Some(last) = games.last() else { break };
             after = last.number;
             let rewrites = Vec::from_iter(games.into_iter().filter_map(|old| {
-                let host_seat = old.host_seat?;
-                let seat = if person == Person::Host { host_seat } else { host_seat.other() };
+                let seat = old.seat_of(person)?;
                 let mut new = old.clone();
                 new.players[seat.index()].get_or_insert(player);
                 (new != old).then_some(Rewrite { old, new })

@@ -64,7 +64,11 @@ fn room_goes_on(live: &LiveState, stored: &Room, context: &RoomContext) -> bool 
     // Another node has been writing, on top of this version or of an earlier one.
     let old = live.state(context);
     let new = stored.state(old.room, &live.members.moment(context, None));
+    // A takeback elsewhere looks like a loss, which costs only a new connection.
     let game_goes_on = new.moves.as_str().starts_with(old.moves.as_str())
+        && (new.moves.is_swapped() == old.moves.is_swapped()
+            || old.moves.ply() == 0
+            || old.moves.can_swap())
         && (old.result.is_none() || new.result == old.result)
         && (old.status == Status::Waiting || new.status != Status::Waiting);
     let seats_stay = live.members.players.iter().all(|player| player.has_seat_in(stored));

@@ -71,6 +71,8 @@ struct Announced {
 pub(super) struct NewTasks {
     pub(super) serve_spectators: bool,
     pub(super) send_count_later: bool,
+    /// Someone who has gone, and left an offer behind.
+    pub(super) withdraw_offer_of: Option<Person>,
 }
 
 impl LiveState {
@@ -111,12 +113,19 @@ impl LiveState {
     /// the alarms. Says whether a state went out.
     pub(super) fn publish(&mut self, context: &RoomContext) -> bool {
         self.dismiss(context);
+        let before = self.members.here();
         let came_or_went = self.members.take_attendance(context);
         if came_or_went && self.members.players.is_empty() && self.room.status() == Status::Playing
         {
             context.departures.note(self.code, self.members.here().people);
         }
         let moment = self.members.moment(context, None);
+        for person in Person::BOTH.into_iter().filter(|&it| came_or_went && before.is_connected(it))
+        {
+            if self.room.after_going_of(person, &moment).is_some() {
+                self.new_tasks.withdraw_offer_of = Some(person);
+            }
+        }
         let shown = Some(Shown::of(&self.room, &moment));
         let is_new = std::mem::replace(&mut self.shown, shown) != shown && !self.room.is_closed();
         if is_new {

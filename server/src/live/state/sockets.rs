@@ -55,7 +55,8 @@ impl LiveState {
         }
         self.flush_feed(role);
         let lines = self.conversation.lines_after(0, &self.room);
-        if matches!(role, Role::Player(_)) && !lines.is_empty() && context.settings.rules.has_chat {
+        if matches!(role, Role::Player(_)) && !lines.is_empty() && context.settings.policy.has_chat
+        {
             outbox.reply(&ServerMessage::ChatLog(ChatLog { lines }));
         }
         role

@@ -43,7 +43,7 @@ impl LiveState {
     ) {
         let heard = std::mem::replace(&mut self.conversation, conversation).said();
         self.in_doubt = false;
-        if !context.settings.rules.has_chat {
+        if !context.settings.policy.has_chat {
             return;
         }
         if self.conversation.has_lost_lines_since(heard) {

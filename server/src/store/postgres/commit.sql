@@ -30,12 +30,14 @@ WITH incoming AS (
     INSERT INTO connect4.games
     SELECT * FROM unnest(
         $8::text[], $9::bigint[], $10::bigint[], $11::bytea[], $12::bigint[], $13::bytea[], $14::bytea[],
-        $15::bytea[], $16::bytea[], $17::bigint[], $18::text[], $19::bigint[], $20::text[]
+        $15::bytea[], $16::bytea[], $17::bigint[], $18::text[], $19::bigint[], $20::text[],
+        $27::text[]
     ) AS game (room) WHERE room IN (SELECT code FROM stored)
     RETURNING games AS game
 ), pending AS (
     INSERT INTO connect4.pending_results
-    SELECT pairing.event, pairing.number, (game).moves, (game).winner, (game).reason FROM archived,
+    SELECT pairing.event, pairing.number, (game).moves, (game).winner, (game).reason, (game).setup
+    FROM archived,
         LATERAL (SELECT event, number FROM connect4.pairings WHERE room = (game).room OFFSET 0) AS pairing
     ON CONFLICT DO NOTHING
 ), indexed AS (

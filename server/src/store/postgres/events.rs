@@ -14,13 +14,13 @@ use crate::store::{Commit, EventNews, EventStore, EventWrite, StoreError};
 
 /// Ordering by version keeps the plan on that index, however small the tables were when it was made.
 const NEWS: &str = "
-    SELECT 'events', version, record, NULL::text, NULL::bigint, NULL::text FROM connect4.events
-        WHERE code = $1 AND status <> 'deleted'
-    UNION ALL (SELECT 'entrants', number, record, NULL, NULL, NULL FROM connect4.entrants
+    SELECT 'events', version, record, NULL::text, NULL::bigint, NULL::text, NULL::text
+        FROM connect4.events WHERE code = $1 AND status <> 'deleted'
+    UNION ALL (SELECT 'entrants', number, record, NULL, NULL, NULL, NULL FROM connect4.entrants
         WHERE event = $1 AND version > $2 ORDER BY version)
-    UNION ALL (SELECT 'pairings', number, record, NULL, NULL, NULL FROM connect4.pairings
+    UNION ALL (SELECT 'pairings', number, record, NULL, NULL, NULL, NULL FROM connect4.pairings
         WHERE event = $1 AND version > $2 ORDER BY version)
-    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
+    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason, setup
         FROM connect4.pending_results WHERE event = $1";
 
 /// The head goes last, so that whatever a crash leaves is found again.

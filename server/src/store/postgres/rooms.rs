@@ -183,6 +183,7 @@ async fn commit_with_all_else(
         &column(&seats, |(_, seat)| seat.is_active),
         &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
         &column(writes, |it| Some(it.last_seat.as_ref()?.0.as_ref().map_or("", RoomCode::as_str))),
+        &column(&columns, |it| &it.setup),
     ];
     connection.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }

@@ -9,8 +9,12 @@ use super::backfill;
 use crate::store::StoreError;
 
 /// Step `n` takes the schema from version `n` to `n + 1`. Released steps never change.
-const MIGRATIONS: &[&str] =
-    &[include_str!("schema_1.sql"), include_str!("schema_2.sql"), include_str!("schema_3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("schema_1.sql"),
+    include_str!("schema_2.sql"),
+    include_str!("schema_3.sql"),
+    include_str!("schema_4.sql"),
+];
 
 /// Long enough for a node that has just been killed to be known for dead.
 const WAIT_FOR_OTHER_RELEASE: Duration = Duration::from_secs(4);

@@ -199,7 +199,7 @@ impl Indexed {
 }
 
 fn insert_game(connection: &Connection, game: &GameRow) -> Result<()> {
-    let Columns { names: [name_1, name_2], moves, winner, reason } = game.columns();
+    let Columns { names: [name_1, name_2], moves, winner, reason, setup } = game.columns();
     let [player_1, player_2] = game.players.map(|player| player.map(|id| id.0));
     let row = params![
         key(game.code),
@@ -215,8 +215,9 @@ fn insert_game(connection: &Connection, game: &GameRow) -> Result<()> {
         moves,
         winner,
         reason,
+        setup,
     ];
-    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
     connection.prepare_cached(sql)?.execute(row).map(drop)
 }
 

@@ -13,13 +13,13 @@ use crate::domain::time::ServiceTime;
 use crate::store::{Commit, EventNews, EventStore, EventWrite, StoreError};
 
 const NEWS: &str = "
-    SELECT 'events', version, record, NULL, NULL, NULL FROM events
+    SELECT 'events', version, record, NULL, NULL, NULL, NULL FROM events
         WHERE code = ?1 AND status <> 'deleted'
-    UNION ALL SELECT 'entrants', number, record, NULL, NULL, NULL
+    UNION ALL SELECT 'entrants', number, record, NULL, NULL, NULL, NULL
         FROM entrants INDEXED BY entrants_by_version WHERE event = ?1 AND version > ?2
-    UNION ALL SELECT 'pairings', number, record, NULL, NULL, NULL
+    UNION ALL SELECT 'pairings', number, record, NULL, NULL, NULL, NULL
         FROM pairings INDEXED BY pairings_by_version WHERE event = ?1 AND version > ?2
-    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason
+    UNION ALL SELECT 'pending_results', number, NULL, moves, winner, reason, setup
         FROM pending_results WHERE event = ?1";
 
 const ROWS_PER_DELETION: u32 = 200;

@@ -170,14 +170,21 @@ async fn visit(world: &World, quick: &Quick, rng: &mut Rng) -> Result<(), Error>
     let (mut heard_at, mut answered) = (Instant::now(), None);
     while !observe(world, &state, client.seat(), quick) {
         let (game, board) = (Some(state.game.into()), state.moves.board());
-        if state.turn.is_some() && state.turn == client.seat() && answered != Some(board.ply()) {
-            answered = Some(board.ply());
+        if state.turn.is_some()
+            && state.turn == client.seat()
+            && answered != Some(board.disc_count())
+        {
+            answered = Some(board.disc_count());
             sleep(Duration::from_millis(rng.u64(..50))).await;
-            if board.ply() < LONGEST_GAME {
+            if board.disc_count() < LONGEST_GAME {
                 let mut play = Move::new(
-                    rng.choice(Vec::from_iter(board.legal_moves())).unwrap().number().into(),
+                    rng.choice(Vec::from_iter(board.legal_moves()))
+                        .unwrap()
+                        .column()
+                        .number()
+                        .into(),
                 );
-                (play.game, play.ply) = (game, Some(board.ply() as i64));
+                (play.game, play.ply) = (game, Some(board.disc_count() as i64));
                 client.send(play).await?;
             } else {
                 client.send(Resign::new()).await?;

@@ -16,7 +16,7 @@ use crate::features::events::Snapshot;
 const GAMES_PER_PART: usize = 5000;
 const STANDINGS: [&str; 9] =
     ["rank", "entrant", "name", "points", "won", "tied", "lost", "sonneborn_berger", "bot"];
-const GAMES: [&str; 12] = [
+const GAMES: [&str; 17] = [
     "room",
     "round",
     "entrant_1",
@@ -29,6 +29,11 @@ const GAMES: [&str; 12] = [
     "moves",
     "bot_1",
     "bot_2",
+    "board",
+    "pop_out",
+    "start",
+    "opening",
+    "swapped",
 ];
 
 pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
@@ -61,7 +66,7 @@ pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
             let (Caller { app, source: address, .. }, pairings, rows) = &*source;
             let _turn = app.limits.take_turn(*address).await?;
             let to = count.min(from + GAMES_PER_PART);
-            let games = app.events.games(pairings, from..to).await?;
+            let games = app.events.games((pairings, view.rules), from..to).await?;
             let lines = games.iter().map(|game| game_line(game, rows)).collect();
             Ok::<_, ErrorReply>((lines, (to < count).then_some(to)))
         }
@@ -80,6 +85,7 @@ fn game_line(game: &EventGame, rows: &HashMap<u32, Row>) -> String {
         Some((Some(_), _) | (None, Reason::Abandoned)) => "0",
         Some((None, _)) => "1",
     };
+    let [board, pop_out, start, opening, swapped] = csv::setup(&game.moves);
     csv::line(&[
         &csv::text(game.room.as_str()),
         &game.round.map(|round| round.to_string()).unwrap_or_default(),
@@ -93,5 +99,10 @@ fn game_line(game: &EventGame, rows: &HashMap<u32, Row>) -> String {
         &csv::moves(&game.moves),
         &is_bot(0),
         &is_bot(1),
+        &board,
+        &pop_out,
+        &start,
+        &opening,
+        &swapped,
     ])
 }

@@ -76,10 +76,10 @@ async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
 async fn games(caller: Caller, uri: Uri) -> Result<Json<EventGames>, HttpError> {
     let (limit, before) = paging::read(&uri)?;
     let (most, from) = (limit.unwrap_or(LONGEST_PAGE), before.unwrap_or(0_usize));
-    let Snapshot { pairings, .. } = caller.snapshot().await?;
+    let Snapshot { pairings, view, .. } = caller.snapshot().await?;
     let _turn = caller.app.limits.take_turn(caller.source).await?;
     let to = from.saturating_add(most.min(LONGEST_PAGE)).min(pairings.len());
-    let games = caller.app.events.games(&pairings, from..to).await?;
+    let games = caller.app.events.games((&pairings, view.rules), from..to).await?;
     Ok(Json(EventGames { games, next: (to < pairings.len()).then(|| to.to_string()) }))
 }
 

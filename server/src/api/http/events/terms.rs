@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use connect4_protocol::event::{EventName, Format, Naming};
+use connect4_protocol::request::read_rules;
 use connect4_protocol::{BadTimeControl, TimeControl};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -32,7 +33,10 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
         _ => return Err(must_be("format", formats)),
     };
     let clock: TimeControl = fields.required("clock", &format!("a clock: {BadTimeControl}"))?;
+    let rules = fields.optional::<Value>("rules", "an object")?;
+    let rules = rules.map(|it| read_rules(&it.to_string())).transpose();
     let terms = Terms {
+        rules: rules.map_err(HttpError::bad_request)?.unwrap_or_default(),
         system,
         clock,
         rest_s: fields.seconds("rest_s", 0..=60)?.unwrap_or(USUAL_REST_S),

@@ -6,7 +6,7 @@ use connect4_protocol::RoomCode;
 
 use super::{ROOM_FORMAT, decode_game, decode_room, encode_room};
 use crate::domain::conversation::Conversation;
-use crate::domain::room::{Action, Attendance, Command, Moment, Person, Presence, Rules};
+use crate::domain::room::{Action, Attendance, Command, Moment, Person, Policy, Presence};
 use crate::domain::seal::with_checksum;
 use crate::domain::time::ServiceTime;
 
@@ -21,7 +21,7 @@ pub fn fuzz_records(bytes: &[u8]) {
         time_stands: false,
         presence: Presence { people, spectators: 0 },
         lag: [minute; 2],
-        rules: Rules {
+        policy: Policy {
             grace: minute,
             first_move: Some(minute),
             has_chat: true,
@@ -33,7 +33,7 @@ pub fn fuzz_records(bytes: &[u8]) {
     for record in sealed.chain([bytes.to_vec()]) {
         let _ = (decode_game(code, 1, &record), Conversation::decode(&record));
         let Ok(room) = decode_room(&record) else { continue };
-        let play = Command::new(Action::Move { column: 4 });
+        let play = Command::new(Action::Move { column: 4, pop: false });
         let after_moves = Person::BOTH.map(|by| room.apply(by, play, &moment).ok().flatten());
         for room in after_moves.into_iter().chain([room.time_out(&moment), Some(room)]).flatten() {
             let reread = decode_room(&encode_room(&room)).expect("what was written is readable");

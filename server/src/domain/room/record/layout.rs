@@ -5,15 +5,16 @@
 
 use std::borrow::Cow;
 
-use connect4_protocol::{Offer, Seat, TimeControl};
+use connect4_protocol::{First, Offer, Seat, TimeControl};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::room::offers::History;
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::{Occupant, Owner};
+use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;
 
-/// A room of format 1. In format 2, [`Additions`] follow it.
+/// A room of format 1. From format 2, [`Additions`] follow it, and from format 3 a [`Variant`] too.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRoom<'a> {
     pub(super) version: u64,
@@ -76,6 +77,13 @@ pub(super) struct Additions {
     pub(super) owners: [Owner; 2],
 }
 
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Variant {
+    pub(super) setup: Option<Setup>,
+    pub(super) first: First,
+    pub(super) rematches: u32,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredTurn {
     pub(super) used_us: i64,
@@ -84,7 +92,8 @@ pub(super) struct StoredTurn {
     pub(super) first_move_limit_us: Option<i64>,
 }
 
-/// A finished game of format 1. In format 2, [`GameAdditions`] follow it.
+/// A finished game of format 1. From format 2, [`GameAdditions`] follow it, and from format 3 an
+/// optional [`Setup`] too.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
     #[serde(borrow)]

@@ -9,5 +9,5 @@ mod write;
 pub(crate) use self::read::{decode_game, decode_room, had_bot_in};
 pub(crate) use self::write::{encode_game, encode_room, erase_name};
 
-const ROOM_FORMAT: u8 = 2;
-const GAME_FORMAT: u8 = 2;
+const ROOM_FORMAT: u8 = 3;
+const GAME_FORMAT: u8 = 3;

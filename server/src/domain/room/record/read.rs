@@ -1,11 +1,13 @@
 //! Reading records of every format that was ever released.
 
+use std::sync::Arc;
+
 use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Seat, TimeControl};
 use jiff::Timestamp;
 
 use super::layout::{
     Additions, GameAdditions, StoredAccess, StoredContest, StoredGame, StoredPlay, StoredRoom,
-    StoredTurn,
+    StoredTurn, Variant,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::clock::Clock;
@@ -15,11 +17,13 @@ use crate::domain::room::turn::Turn;
 use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage};
 use crate::domain::seal::Unreadable::{self, Damaged};
 use crate::domain::seal::{parse, unseal};
+use crate::domain::setup::Setup;
 use crate::domain::time::from_micros;
 
 pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
-    let (stored, additions) = match unseal(record, ROOM_FORMAT)? {
-        (1, body) => parse(body).map(with_implied_additions)?,
+    let ((stored, additions), variant) = match unseal(record, ROOM_FORMAT)? {
+        (1, body) => (parse(body).map(with_implied_additions)?, Variant::default()),
+        (2, body) => (parse(body)?, Variant::default()),
         (_, body) => parse(body)?,
     };
     let control = stored.time_control;
@@ -38,11 +42,13 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
         } else {
             Pace::of(control)
         },
+        rules: variant.setup.unwrap_or_default().rules,
+        first: variant.first,
         opened_at: Timestamp::from_microsecond(stored.opened_at_us)
             .map_err(|_| Damaged("its date"))?,
         host: occupant(&stored.host, additions.owners[0]),
         stage: match stored.contest {
-            Some(stored) => Stage::Started(contest(stored, control, additions)?),
+            Some(stored) => Stage::Started(contest(stored, control, additions, &variant)?),
             None if additions.is_closed => Stage::Closed,
             None => Stage::Waiting,
         },
@@ -54,8 +60,8 @@ pub(crate) fn decode_game(
     game: u32,
     record: &[u8],
 ) -> Result<FinishedGame, Unreadable> {
-    let (stored, GameAdditions { bots, clock, event }) = stored_game(record)?;
-    let (moves, outcome) = play(stored.play)?;
+    let (stored, GameAdditions { bots, clock, event }, setup) = stored_game(record)?;
+    let (moves, outcome) = play(stored.play, setup)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
     Ok(FinishedGame {
         room,
@@ -80,12 +86,15 @@ fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {
 
 /// Whether a finished game's record is sound, and has a bot in `seat`.
 pub(crate) fn had_bot_in(record: &[u8], seat: Seat) -> bool {
-    stored_game(record).is_ok_and(|(_, additions)| additions.bots[seat.index()])
+    stored_game(record).is_ok_and(|(_, additions, _)| additions.bots[seat.index()])
 }
 
-pub(super) fn stored_game(record: &[u8]) -> Result<(StoredGame<'_>, GameAdditions), Unreadable> {
+pub(super) fn stored_game(
+    record: &[u8],
+) -> Result<(StoredGame<'_>, GameAdditions, Option<Setup>), Unreadable> {
     match unseal(record, GAME_FORMAT)? {
-        (1, body) => Ok((parse(body)?, GameAdditions::default())),
+        (1, body) => Ok((parse(body)?, GameAdditions::default(), None)),
+        (2, body) => parse(body).map(|(game, additions)| (game, additions, None)),
         (_, body) => parse(body),
     }
 }
@@ -111,8 +120,9 @@ fn contest(
     stored: StoredContest<'_>,
     control: Option<TimeControl>,
     additions: Additions,
+    variant: &Variant,
 ) -> Result<Contest, Unreadable> {
-    let (game, outcome) = play(stored.play)?;
+    let (game, outcome) = play(stored.play, variant.setup)?;
     let clock = match (control, stored.clock) {
         (None, None) => None,
         (Some(control), Some(it)) => Some(Clock { control, banked: it.banked_us.map(from_micros) }),
@@ -131,12 +141,16 @@ fn contest(
     });
     let guest = occupant(&stored.guest, additions.owners[1]);
     let (number, host_seat) = (stored.number, stored.host_seat);
-    Ok(Contest { guest, number, host_seat, game, clock, turn, offers, outcome })
+    let (game, rematches) = (Arc::new(game), variant.rematches);
+    Ok(Contest { guest, number, rematches, host_seat, game, clock, turn, offers, outcome })
 }
 
-fn play(stored: StoredPlay<'_>) -> Result<(Game, Option<Outcome>), Unreadable> {
-    let game: Game = stored.moves.parse().map_err(|_| Damaged("its moves"))?;
-    match (Outcome::on(game.board()), stored.ending) {
+fn play(
+    stored: StoredPlay<'_>,
+    setup: Option<Setup>,
+) -> Result<(Game, Option<Outcome>), Unreadable> {
+    let game = setup.unwrap_or_default().replay(stored.moves).ok_or(Damaged("its moves"))?;
+    match (game.ending().map(Outcome::OnTheBoard), stored.ending) {
         (Some(_), Some(_)) => Err(Damaged("it has two results")),
         (on_the_board, ending) => Ok((game, on_the_board.or(ending))),
     }

@@ -7,13 +7,14 @@ use jiff::Timestamp;
 
 use super::layout::{
     Additions, GameAdditions, StoredAccess, StoredClock, StoredContest, StoredGame, StoredPlay,
-    StoredRoom, StoredTurn,
+    StoredRoom, StoredTurn, Variant,
 };
 use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::outcome::Outcome;
 use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Person, Room};
 use crate::domain::seal::{Unreadable, seal};
+use crate::domain::setup::Setup;
 use crate::domain::time::{micros, millis};
 
 pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
@@ -32,7 +33,7 @@ pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
         host: Cow::Borrowed(&room.host),
         contest: room.contest().map(contest),
     };
-    seal(ROOM_FORMAT, &(stored, additions(room)))
+    seal(ROOM_FORMAT, &(stored, additions(room), variant(room)))
 }
 
 /// The number and the lasting record of the room's game, if it has a result.
@@ -45,16 +46,17 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     let clock = contest.clock.map(|clock| (clock.control, clock.banked.map(millis)));
     let event = room.hosting().map(|hosting| event_code(hosting.event));
     let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
-    Some((contest.number, seal(GAME_FORMAT, &(game, additions))))
+    let setup = Setup::of(&contest.game).unless_ordinary();
+    Some((contest.number, seal(GAME_FORMAT, &(game, additions, setup))))
 }
 
 /// A finished game's record, with `Guest` for the name in `seat`.
 pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadable> {
     let guest = Name::default();
-    let (mut game, mut additions) = stored_game(record)?;
+    let (mut game, mut additions, setup) = stored_game(record)?;
     game.players[seat.index()] = guest.as_str();
     additions.bots[seat.index()] = false;
-    Ok(seal(GAME_FORMAT, &(game, additions)))
+    Ok(seal(GAME_FORMAT, &(game, additions, setup)))
 }
 
 fn event_code(code: RoomCode) -> [u8; 8] {
@@ -75,7 +77,7 @@ fn contest(contest: &Contest) -> StoredContest<'_> {
 }
 
 fn play(contest: &Contest) -> StoredPlay<'_> {
-    let ending = contest.outcome.filter(|it| !matches!(it, Outcome::Four(_) | Outcome::Full));
+    let ending = contest.outcome.filter(|it| !matches!(it, Outcome::OnTheBoard(_)));
     StoredPlay { moves: contest.game.as_str(), ending }
 }
 
@@ -93,5 +95,14 @@ fn additions(room: &Room) -> Additions {
         offer_is_declined: offers.declined.is_some(),
         offer_history: offers.history,
         owners: Person::BOTH.map(|it| room.occupant(it).map_or(Owner::Nobody, |it| it.owner)),
+    }
+}
+
+fn variant(room: &Room) -> Variant {
+    let waiting = Setup { rules: room.rules, ..Setup::default() };
+    Variant {
+        setup: room.contest().map_or(waiting, |it| Setup::of(&it.game)).unless_ordinary(),
+        first: room.first,
+        rematches: room.contest().map_or(0, |contest| contest.rematches),
     }
 }

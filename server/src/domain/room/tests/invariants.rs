@@ -1,5 +1,6 @@
 //! Random commands at random times.
 
+use connect4_protocol::Start;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -32,7 +33,7 @@ fn steps() -> impl Strategy<Value = Vec<Step>> {
         DECLINE,
     ];
     let action = prop_oneof![
-        240 => (0..9_i64).prop_map(|column| Action::Move { column }),
+        240 => (0..9_i64).prop_map(|column| Action::Move { column, pop: false }),
         60 => prop::sample::select(others),
         40 => Just(RESTART),
         1 => Just(Action::Cancel),
@@ -110,16 +111,16 @@ fn check_state(state: &State, has_lag: bool) {
     let reason = state.result.as_ref().map(|result| result.reason);
     assert_eq!(board.is_over(), matches!(reason, Some(Reason::Four | Reason::Full)));
     if let Some(clock) = state.clock {
-        assert_eq!(clock.running, state.turn.filter(|_| board.ply() >= 2));
+        assert_eq!(clock.running, state.turn.filter(|_| state.moves.ply() >= 2));
         // A clock shows zero while the flag waits for a move that may be on its way.
         let (is_out, is_flagged) = (clock.remaining_ms.contains(&0), reason == Some(Reason::Time));
         assert!(is_out == is_flagged || (is_out && has_lag));
     }
-    let awaits_first_move = state.quick && board.ply() < 2;
+    let awaits_first_move = state.quick && state.moves.ply() < 2;
     assert_eq!(state.first_move.map(|it| it.seat), state.turn.filter(|_| awaits_first_move));
     let is_called_off =
         state.result.as_ref().is_some_and(|it| (it.winner, it.reason) == (None, Reason::Abandoned));
-    assert!(!is_called_off || board.ply() < 2);
+    assert!(!is_called_off || state.moves.ply() < 2);
     assert!(state.offer.is_none() || state.declined.is_none());
 }
 
@@ -179,6 +180,32 @@ proptest! {
                 prop_assert_eq!(&record::decode_room(&record::encode_room(&bench.room)).unwrap(), &bench.room);
             }
             check_state(&bench.state(), has_lag);
+            check_deadline(&bench);
+        }
+    }
+
+    #[test]
+    fn every_room_of_other_rules_is_stored_whole_and_keeps_its_countdowns(
+        (size, pop_out, start) in prop::sample::select(vec![
+            ("4x4", true, Start::Swap), ("9x5", false, Start::Swap), ("7x6", false, Start::Balanced),
+        ]),
+        access in prop::sample::select(vec![Access::Quick, Access::Private]),
+        steps in steps(),
+    ) {
+        let mut bench = Bench::waiting(access, Some((100, 2)));
+        let rules = Rules::new(size.parse().unwrap(), pop_out, start).unwrap();
+        bench.room = bench.room.under(rules, First::Random);
+        for (count, mut step) in steps.into_iter().enumerate() {
+            if let Step::Command(_, Command { action: action @ Action::Move { .. }, .. }) = &mut step {
+                let pop = Action::Move { column: count as i64 % 5, pop: true };
+                let others = [Action::Swap, TAKEBACK, TAKEBACK, pop];
+                *action = others.get(count % 9).copied().unwrap_or(*action);
+            }
+            bench.room = take(&mut bench, step).unwrap_or(bench.room);
+            prop_assert_eq!(&record::decode_room(&record::encode_room(&bench.room)).unwrap(), &bench.room);
+            let state = bench.state();
+            prop_assert_eq!(state.clock.unwrap().running, state.turn.filter(|_| state.moves.both_have_moved()));
+            prop_assert_eq!(state.moves.rules(), rules);
             check_deadline(&bench);
         }
     }

@@ -14,6 +14,7 @@ const FIRST_MOVE: Duration = Duration::from_secs(30);
 const RETURN_TIME: Duration = Duration::from_secs(15);
 const DRAW: Action = Action::Offer(OfferKind::Draw);
 const RESTART: Action = Action::Offer(OfferKind::Restart);
+const TAKEBACK: Action = Action::Offer(OfferKind::Takeback);
 const DECLINE: Action = Action::Decline { kind: None, by: None };
 
 pub(crate) fn occupant(name: &str) -> Occupant {
@@ -34,7 +35,7 @@ impl Bench {
             time_stands: false,
             presence: Presence { people: [Attendance::HERE; 2], spectators: 0 },
             lag: [Duration::ZERO; 2],
-            rules: Rules {
+            policy: Policy {
                 grace: GRACE,
                 first_move: Some(FIRST_MOVE),
                 has_chat: true,
@@ -69,7 +70,7 @@ impl Bench {
         for column in columns.chars() {
             let mover = self.room.in_play().unwrap().mover();
             let column = column.to_digit(10).unwrap().into();
-            self.act(mover, Action::Move { column }).unwrap();
+            self.act(mover, Action::Move { column, pop: false }).unwrap();
         }
     }
 

@@ -31,7 +31,7 @@ fn a_clock_ends_the_game_exactly_at_zero() {
     bench.wait_ms(9999);
     assert_eq!(bench.room.time_out(&bench.moment), None);
     bench.wait_ms(1);
-    assert_eq!(bench.act(Host, Action::Move { column: 1 }), Err(Refusal::Over));
+    assert_eq!(bench.act(Host, Action::Move { column: 1, pop: false }), Err(Refusal::Over));
     bench.room = bench.room.time_out(&bench.moment).unwrap();
     assert_eq!(result(&bench), Some((Some(Seat::Two), Reason::Time)));
     assert_eq!(clocks(&bench), ([0, 10_000], None));

@@ -28,7 +28,7 @@ pub(super) fn fill_games(connection: &Connection) -> Result<()> {
         for (key, number, record, room) in page {
             let Some(code) = code_of(key) else { continue };
             let game = backfill.complete((code, number), record, room.as_deref());
-            let Columns { names: [name_1, name_2], moves, winner, reason } = game.columns();
+            let Columns { names: [name_1, name_2], moves, winner, reason, .. } = game.columns();
             let seat = game.host_seat.map(seat_number);
             write.execute(params![name_1, name_2, seat, moves, winner, reason, key, number])?;
         }

@@ -1,0 +1,27 @@
+//! The balanced openings of an event. Two entrants play each from both sides.
+
+use connect4_protocol::{Game, Start};
+
+use super::{Event, Pairing};
+
+impl Event {
+    /// The game with which a pairing's room begins.
+    pub(crate) fn game_of(&self, pairing: &Pairing) -> Game {
+        // Each pair begins at a place of its own in the list, so the next table shows nothing of use.
+        let [a, b] = pairing.entrants.map(|entrant| entrant as u64);
+        let first = self.head.began_at.as_micros().unsigned_abs() + 7919 * a.min(b) + 97 * a.max(b);
+        Game::begin(self.head.terms.rules, first + u64::from(pairing.earlier_meetings / 2))
+    }
+
+    /// The seats of two who are about to play, and their [`Pairing::earlier_meetings`].
+    pub(super) fn next_meeting(&self, [first, second]: [usize; 2]) -> ([usize; 2], u32) {
+        let last = || self.pairings_of(first).rfind(|it| it.opponent_of(first) == second);
+        let last = (self.head.terms.rules.start() == Start::Balanced).then(last).flatten();
+        match last.map(|it| (it.entrants, it.earlier_meetings + 1)) {
+            Some(([began, answered], meetings)) if meetings % 2 == 1 => {
+                ([answered, began], meetings)
+            }
+            last => ([first, second], last.map_or(0, |(_, meetings)| meetings)),
+        }
+    }
+}
