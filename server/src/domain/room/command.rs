@@ -125,10 +125,9 @@ impl Room {
     pub(crate) fn after_going_of(&self, person: Person, moment: &Moment) -> Option<Self> {
         let contest =
             self.contest().filter(|it| self.access == Access::Quick && it.outcome.is_some())?;
-        let attendance = moment.presence.of(person);
-        let has_walked_away = !attendance.is_connected() && attendance.excused.is_none();
         let withdraw = Action::Decline { kind: None, by: Some(contest.seat_of(person)) };
-        has_walked_away.then(|| self.apply(person, Command::new(withdraw), moment).ok())??
+        (!moment.presence.is_connected(person))
+            .then(|| self.apply(person, Command::new(withdraw), moment).ok())??
     }
 
     pub(crate) fn closed(&self) -> Self {

@@ -120,8 +120,10 @@ impl LiveState {
             context.departures.note(self.code, self.members.here().people);
         }
         let moment = self.members.moment(context, None);
-        for person in Person::BOTH.into_iter().filter(|&it| came_or_went && before.is_connected(it))
-        {
+        let has_walked_away = |&it: &Person| {
+            came_or_went && before.is_connected(it) && self.members.here().of(it).excused.is_none()
+        };
+        for person in Person::BOTH.into_iter().filter(has_walked_away) {
             if self.room.after_going_of(person, &moment).is_some() {
                 self.new_tasks.withdraw_offer_of = Some(person);
             }

@@ -215,10 +215,18 @@ fn insert_game(connection: &Connection, game: &GameRow) -> Result<()> {
         moves,
         winner,
         reason,
-        setup,
     ];
-    let sql = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
-    connection.prepare_cached(sql)?.execute(row).map(drop)
+    // An earlier release's journal is folded in before the upgrade, when there is no `setup` yet.
+    const GAME: &str = "INSERT INTO games (room, number, ended_at, record, ended_at_us, name_1, name_2,
+        player_1, player_2, host_seat, moves, winner, reason) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    const WITH_SETUP: &str = "INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)";
+    match &setup {
+        None => connection.prepare_cached(GAME)?.execute(row),
+        Some(setup) => {
+            connection.prepare_cached(WITH_SETUP)?.execute(&*[row, params![setup]].concat())
+        }
+    }
+    .map(drop)
 }
 
 impl From<Write> for Change {
