@@ -20,6 +20,7 @@ export type AnyDefinition =
   | EventStatus
   | EventView
   | FinishedGame
+  | First
   | FirstMove
   | Format
   | GameResult
@@ -28,7 +29,6 @@ export type AnyDefinition =
   | Joined
   | LeftBecause
   | Listing
-  | Moves
   | Name
   | Naming
   | Offer
@@ -41,9 +41,11 @@ export type AnyDefinition =
   | Request
   | RoomCode
   | RoomGames
+  | Rules
   | Seat
   | ServerInfo
   | ServerMessage
+  | Start
   | State
   | Status
   | Tally
@@ -54,7 +56,7 @@ export type AnyDefinition =
   | Welcome
   | You;
 /**
- * A place on the board: its column (1 to 7, from the left) and row (1 to 6, from the bottom).
+ * A place on the board: its column, from 1 on the left, and its row, from 1 at the bottom.
  *
  * @minItems 2
  * @maxItems 2
@@ -92,6 +94,7 @@ export type ErrorCode =
   | 'not_your_turn'
   | 'bad_column'
   | 'column_full'
+  | 'bad_pop'
   | 'too_early'
   | 'no_offer'
   | 'rate_limited'
@@ -103,13 +106,13 @@ export type ErrorCode =
   | 'not_entered'
   | 'event_full';
 /**
- * The columns played, as digits.
- */
-export type Moves = string;
-/**
  * What ended a game.
  */
-export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned';
+export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned' | 'repetition' | 'length';
+/**
+ * How a game begins.
+ */
+export type Start = 'empty' | 'swap' | 'balanced';
 /**
  * Why a socket is no longer in an event.
  */
@@ -135,9 +138,13 @@ export type Naming = 'typed' | 'generated';
  */
 export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end' | 'rate_limit';
 /**
+ * Who has seat 1 in a room's first game.
+ */
+export type First = 'host' | 'guest' | 'random';
+/**
  * What an offer proposes.
  */
-export type OfferKind = 'draw' | 'restart';
+export type OfferKind = 'draw' | 'restart' | 'takeback';
 /**
  * Where a room's game stands.
  */
@@ -170,6 +177,10 @@ export type Request1 =
        */
       clock?: TimeControl | null;
       /**
+       * Who has seat 1 once the guest has come. Absent for the host.
+       */
+      first?: First | null;
+      /**
        * The creator's name.
        */
       name?: Name | null;
@@ -185,6 +196,10 @@ export type Request1 =
        * Whether the lobby lists the room.
        */
       public?: boolean | null;
+      /**
+       * Absent for the ordinary rules.
+       */
+      rules?: Rules | null;
       type: 'create';
     }
   | {
@@ -234,6 +249,10 @@ export type Request1 =
        * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
        */
       new_token?: Token | null;
+      /**
+       * Absent for the ordinary rules.
+       */
+      rules?: Rules | null;
       type: 'quick';
     }
   | {
@@ -241,7 +260,7 @@ export type Request1 =
     }
   | {
       /**
-       * 1 to 7.
+       * From 1, on the left.
        */
       column: number;
       /**
@@ -249,10 +268,32 @@ export type Request1 =
        */
       game?: number | null;
       /**
-       * Refuses the move as `stale` unless this many discs are on the board.
+       * Refuses the move as `stale` unless this many have been made.
        */
       ply?: number | null;
+      /**
+       * Whether to take the mover's disc from the bottom of the column.
+       */
+      pop?: boolean | null;
       type: 'move';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      type: 'swap';
+    }
+  | {
+      /**
+       * Refuses this as `stale` unless it is the room's game number.
+       */
+      game?: number | null;
+      /**
+       * Refuses this as `stale` unless this many moves have been made.
+       */
+      ply?: number | null;
+      type: 'takeback';
     }
   | {
       /**
@@ -289,7 +330,7 @@ export type Request1 =
       game?: number | null;
       kind: OfferKind;
       /**
-       * Refuses this as `stale` unless this many discs are on the board.
+       * Refuses this as `stale` unless this many moves have been made.
        */
       ply?: number | null;
       type: 'accept';
@@ -528,13 +569,20 @@ export interface ErrorReply {
  */
 export interface EventGame {
   /**
-   * The entrants in seat 1 and seat 2.
+   * The entrants in seat 1 and seat 2, after any swap.
    *
    * @minItems 2
    * @maxItems 2
    */
   entrants: [number, number];
-  moves: Moves;
+  /**
+   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
+   */
+  moves: string;
+  /**
+   * After a balanced start, how many of the moves were there from the beginning.
+   */
+  opening?: number | null;
   /**
    * The path of its replay, once it has a result that counts.
    */
@@ -548,6 +596,11 @@ export interface EventGame {
    * Its round, in a round robin.
    */
   round?: number | null;
+  rules?: Rules;
+  /**
+   * Whether the players changed seats after the first disc.
+   */
+  swapped?: boolean;
 }
 /**
  * How a game ended.
@@ -562,6 +615,24 @@ export interface GameResult {
    * Absent for a draw, and for a game that was called off.
    */
   winner?: Seat | null;
+}
+/**
+ * What a game is played by. Four in a row wins under all rules.
+ */
+export interface Rules {
+  /**
+   * How wide the board is.
+   */
+  columns?: number;
+  /**
+   * Whether a player may take one of their own discs from the bottom of a column.
+   */
+  pop_out?: boolean;
+  /**
+   * How high it is.
+   */
+  rows?: number;
+  start?: Start;
 }
 /**
  * One page of `/api/events/{event}/games`.
@@ -694,6 +765,7 @@ export interface EventView {
    * How many rounds that round robin has.
    */
   rounds?: number | null;
+  rules?: Rules;
   /**
    * By rank. A message has the first 100, and then the entrant's own row if it is further down.
    */
@@ -800,7 +872,14 @@ export interface FinishedGame {
    * Its number in that room.
    */
   game: number;
-  moves: Moves;
+  /**
+   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
+   */
+  moves: string;
+  /**
+   * After a balanced start, how many of the moves were there from the beginning.
+   */
+  opening?: number | null;
   /**
    * The names in seat 1 and seat 2 of that game.
    *
@@ -810,6 +889,11 @@ export interface FinishedGame {
   players: [Name, Name];
   result: GameResult;
   room: RoomCode;
+  rules?: Rules;
+  /**
+   * Whether the players changed seats after the first disc.
+   */
+  swapped?: boolean;
 }
 /**
  * The countdown to a player's first move. When it ends, a quick game is called off, and an
@@ -834,12 +918,18 @@ export interface HeldSeat {
  */
 export interface State {
   /**
-   * Six rows, top first: `.`, `1` or `2` for each column.
+   * The rows, top first: `.`, `1` or `2` for each column.
    *
-   * @minItems 6
-   * @maxItems 6
+   * @minItems 4
+   * @maxItems 9
    */
-  board: [string, string, string, string, string, string];
+  board:
+    | [string, string, string, string]
+    | [string, string, string, string, string]
+    | [string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string];
   /**
    * By seat, whether its player said that it is a bot. Absent if neither did.
    *
@@ -868,6 +958,10 @@ export interface State {
    */
   event?: RoomCode | null;
   /**
+   * Who will have seat 1. Present while the room waits, unless that is the host.
+   */
+  first?: First | null;
+  /**
    * Present in a quick room or an event until both players have moved.
    */
   first_move?: FirstMove | null;
@@ -875,11 +969,18 @@ export interface State {
    * 1 for the room's first game, and one more after each restart.
    */
   game: number;
-  moves: Moves;
+  /**
+   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
+   */
+  moves: string;
   /**
    * An offer that awaits an answer.
    */
   offer?: Offer | null;
+  /**
+   * After a balanced start, how many of the moves were there from the beginning.
+   */
+  opening?: number | null;
   /**
    * Whether this is a game for days or weeks, which cannot be claimed.
    */
@@ -896,6 +997,10 @@ export interface State {
    */
   players: [Player | null, Player | null];
   /**
+   * Whether its creator has listed it in the lobby.
+   */
+  public?: boolean;
+  /**
    * Whether a quick match made the room.
    */
   quick?: boolean;
@@ -904,11 +1009,16 @@ export interface State {
    */
   result?: GameResult | null;
   room: RoomCode;
+  rules?: Rules;
   /**
    * How many sockets are watching.
    */
   spectators: number;
   status: Status;
+  /**
+   * Whether the players changed seats after the first disc.
+   */
+  swapped?: boolean;
   /**
    * The seat to move, during play.
    */
@@ -933,6 +1043,10 @@ export interface Player {
    * Whether any socket holds the seat.
    */
   connected: boolean;
+  /**
+   * Whether they have been erased or removed, so that nobody will hold the seat again.
+   */
+  gone?: boolean;
   name: Name;
   /**
    * Games won in this room, in either seat.
@@ -979,7 +1093,14 @@ export interface PlayedGame {
    * Its number in that room.
    */
   game: number;
-  moves: Moves;
+  /**
+   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
+   */
+  moves: string;
+  /**
+   * After a balanced start, how many of the moves were there from the beginning.
+   */
+  opening?: number | null;
   /**
    * The names in seat 1 and seat 2 of that game.
    *
@@ -989,7 +1110,12 @@ export interface PlayedGame {
   players: [Name, Name];
   result: GameResult;
   room: RoomCode;
+  rules?: Rules;
   seat: Seat;
+  /**
+   * Whether the players changed seats after the first disc.
+   */
+  swapped?: boolean;
 }
 /**
  * A socket's place in a room.
@@ -1028,6 +1154,7 @@ export interface Listing {
    */
   players: [Player | null, Player | null];
   room: RoomCode;
+  rules?: Rules;
   /**
    * How many sockets are watching.
    */

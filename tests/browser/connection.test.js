@@ -179,15 +179,14 @@ test("where the server's answers hang, every wait ends in a message or in someth
     });
   }
   const unreachable = page.getByText('The server cannot be reached');
-  for (const path of [`/r/${room}`, `/r/${room}/1`]) {
+  for (const path of [`/r/${room}`, `/r/${room}/1`, '/r/22222222']) {
     await page.goto(server.url + path);
     await expectInTime(unreachable);
   }
-  await page.goto(`${server.url}/r/22222222`);
+  await page.goto(server.url);
   await page.getByLabel('Room code').fill(room);
   await page.keyboard.press('Enter');
-  await expectInTime(unreachable);
-  await page.goto(server.url);
+  await expectInTime(page.getByRole('alert').getByText('The server cannot be reached'));
   await button(page, 'Start').click();
   await expectStatus(page, /Waiting for an opponent/);
   await expectInTime(page.getByLabel('Invite link'));

@@ -82,12 +82,14 @@ for (const [name, start] of Object.entries(ENGINES)) {
     await t.test('the analysis names a mistake and judges a better move, in a narrow window', async () => {
       await browser.resize(500, 700);
       await open('/analysis?moves=4142434');
-      await expectText(browser, /could force a win throughout.*threatened four/s);
+      await expectText(browser, /could force a win throughout.*missed a block/s);
       await click(browser, '.mistakes button', 'missed a block');
       await expectBoard(browser, '41424');
+      await expectText(browser, /threatened four/);
       await expectFit();
       await picture('analysis');
-      await click(browser, 'button', 'Try again');
+      await click(browser, 'button', 'Solve as puzzles');
+      await expectText(browser, /Find a better move/);
       await press(browser, '4');
       await expectText(browser, /Correct/);
     });

@@ -222,7 +222,7 @@ test('a resignation and a line that are held up do not reach the next game', asy
   await expectText(page, 'You are Player 2');
   for (const text of held.splice(0)) upstream.send(text);
   held = null;
-  await expectText(page, 'That was meant for another room');
+  await expectText(page, 'The game has moved on, so your line was not sent.');
   await bot.until(({ room }) => room !== firstRoom);
   bot.follow('4');
   await expectBoard(page, '4');

@@ -87,3 +87,29 @@ test("an entrant's pause gets through, and until then the page does not claim th
   await soon(page, () => page.getByText('You are paused').isVisible());
   await event.until((view) => view.standings[0].paused);
 });
+
+test('a search that is left for another page on a dead link ends, and Forward begins a new one', async (t) => {
+  const { server, relay, page, site } = await roughStage(t);
+  await page.goto(site);
+  await seek(page, 'Ada');
+  await waitingRooms(server, 1);
+  await button(page, 'Cancel').press('Enter');
+  await waitingRooms(server, 0);
+  await page.goForward();
+  const [{ room }] = await waitingRooms(server, 1);
+  relay.swallow();
+  await page.goto(`${site}/local`);
+  await soon(page, () => isClosed(server, room));
+});
+
+test('Close this room outlasts a dead link and a reload', async (t) => {
+  const { server, relay, page, site } = await roughStage(t);
+  await page.goto(site);
+  await host(page, 'Ada');
+  const room = roomOf(page);
+  relay.swallow();
+  await button(page, 'Close this room').press('Enter');
+  await page.reload();
+  await page.waitForURL(`${site}/`);
+  assert.ok(await isClosed(server, room));
+});

@@ -60,7 +60,7 @@ test('an invite can be copied on plain http, takes no seat until Start, and outl
   assert.equal(await ada.getByLabel('Room code').inputValue(), invite);
 
   const bo = await visit(t, invite);
-  await expectStatus(bo, /Ada is waiting/);
+  await expectStatus(bo, /Ada has opened this game, but is away now/);
   const state = await (await fetch(`${server.loopbackUrl}/api/rooms/${roomOf(bo)}`)).json();
   assert.deepEqual([state.status, state.spectators], ['waiting', 0]);
   const place = await button(bo, 'Start').boundingBox();

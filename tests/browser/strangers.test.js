@@ -35,8 +35,12 @@ test('Call off ends a game until both have moved, also a rematch with someone wh
     await playBot(page, bot, RED_WINS);
     bot.send('restart');
     await button(page, 'Accept').waitFor();
-    bot.close();
+    // A stranger's offer goes with them, so they leave just after it is accepted.
+    if (meet === againstBot) bot.close();
     await button(page, 'Accept').click();
+    await expectText(page, 'You are Player 2');
+    bot.close();
+    await expectText(page, 'Player 1, offline');
     await button(page, 'Call off').press('Enter');
     await expectStatus(page, /called off/);
     assert.deepEqual(await page.locator('.score').allTextContents(), ['Score: 0', 'Score: 1']);

@@ -93,7 +93,7 @@ test('the start page shows the most watched game, adds no spectator to it, and d
 
 test('a wall keeps its screen on', async (t) => {
   const server = await startServer(t);
-  const init = () => (navigator.wakeLock.request = async (kind) => void (window.locked = kind));
+  const init = () => navigator.wakeLock && (navigator.wakeLock.request = async (kind) => void (window.locked = kind));
   const page = await visit(t, `${server.loopbackUrl}/tv`, { init });
   await page.waitForFunction(() => window.locked === 'screen');
 });

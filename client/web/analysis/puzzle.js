@@ -47,6 +47,7 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
    */
   function first(seen) {
     if (mistakesOf(game, answer).every(({ from }) => done.has(from.length))) done.clear();
+    keep();
     return following(-1, seen) ?? seen;
   }
 
@@ -80,6 +81,10 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
     if (!mistake || (attempt && judge(mistake).isSettled)) return;
     attempt = column;
     onChange();
+  }
+
+  function keep() {
+    save('puzzles', { game, done: [...done] }, 'sessionStorage');
   }
 
   function posed() {
@@ -120,7 +125,8 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
     const [mistake, from] = [posed(), game.slice(0, ply)];
     if (!mistake) return movesOf(game, answer)[ply] ? null : { moves: from, status: ['Setting up the puzzle…'], panels: [leave] };
     const { status, text, pointers, isSettled } = judge(mistake);
-    if (isSettled) save('puzzles', { game, done: [...done.add(ply)] }, 'sessionStorage');
+    if (isSettled) done.add(ply);
+    keep();
     const moves = from + (attempt ?? '');
     setText(words, text);
     setChildren(buttons, isSettled ? [following(ply) === undefined ? leave : next] : [attempt !== null && again, reveal]);

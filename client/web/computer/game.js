@@ -20,8 +20,9 @@ import { createSettings } from './settings.js';
  * @typedef {object} Sitting
  * @property {Choice} choice
  * @property {string} moves
+ * @property {number} given How many of the moves were set up, and are nobody's.
  * @property {number} seed
- * @property {{ moves: string, seat: Seat } | null} cleared The game before, while it can be brought back.
+ * @property {{ moves: string, given: number, seat: Seat } | null} cleared The game before, while it can be brought back.
  */
 
 /**
@@ -64,7 +65,7 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
   const samePosition = button('Play this position again', () => begin(true, choice, position));
   const analyseLink = createAnalyseLink();
 
-  let { choice = USUAL_CHOICE, moves = '', seed = newSeed(), cleared = null } = from;
+  let { choice = USUAL_CHOICE, moves = '', given = 0, seed = newSeed(), cleared = null } = from;
   let started = true;
   let wantsHint = false;
   /** Whether the last thing that the person did was to empty the board. */
@@ -83,9 +84,10 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
     setMoves(moves + column);
   }
 
-  /** How many discs there were before the person's last move: negative if they have made none. */
+  /** How many discs there were before the person's last move, or -1 if they have made none. */
   function plyToUndo() {
-    return moves.length - (seatAt(moves.length) === choice.seat ? 2 : 1);
+    const ply = moves.length - (seatAt(moves.length) === choice.seat ? 2 : 1);
+    return ply < given ? -1 : ply;
   }
 
   function undo() {
@@ -110,11 +112,12 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
    * @param {boolean} atOnce Whether the next game needs no Start.
    */
   function begin(atOnce, nextChoice = choice, setUp = '') {
-    if (plyToUndo() >= 0) [cleared, hasJustCleared] = [{ moves, seat: choice.seat }, true];
+    if (plyToUndo() >= 0) [cleared, hasJustCleared] = [{ moves, given, seat: choice.seat }, true];
     screen.spill();
     choice = nextChoice;
     seed = newSeed();
     started = atOnce;
+    given = setUp.length;
     setMoves(setUp);
   }
 
@@ -123,9 +126,10 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
     if (!cleared) return;
     const earlier = cleared;
     hasJustCleared = false;
-    cleared = plyToUndo() >= 0 ? { moves, seat: choice.seat } : null;
+    cleared = plyToUndo() >= 0 ? { moves, given, seat: choice.seat } : null;
     choice = { ...choice, seat: earlier.seat };
     started = true;
+    given = earlier.given;
     setMoves(earlier.moves);
   }
 
@@ -146,7 +150,7 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
     const advice = wantsHint && !engine.failure() ? hint(moves) : null;
     engine.consider(thinking ? [question] : (advice?.needs ?? []));
     render(thinking, advice);
-    onChange?.({ choice, moves, seed, cleared });
+    onChange?.({ choice, moves, given, seed, cleared });
   }
 
   /**

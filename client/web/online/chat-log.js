@@ -7,6 +7,8 @@ import { isChatMuted, muteChat } from './memory.js';
 /** @import { ChatLine } from '../wire.js' */
 /** @import { Session } from './session.js' */
 
+/** @typedef {ChatLine & { own?: boolean }} Line A spectator has no seat by which to know their own. */
+
 const LINES_KEPT = 200;
 
 /**
@@ -30,14 +32,14 @@ export function createChatLog(session) {
   const sizes = new ResizeObserver(follow);
   sizes.observe(element);
   session.signal.addEventListener('abort', () => [watcher, sizes].forEach((observer) => observer.disconnect()));
-  for (const line of load(spectatorsKey, /** @type {ChatLine[]} */ ([]), 'sessionStorage')) add(line, false);
+  for (const line of load(spectatorsKey, /** @type {Line[]} */ ([]), 'sessionStorage')) add(line, false);
 
   /**
-   * @param {ChatLine} line
+   * @param {Line} line
    * @param {boolean} [isNews] False for what has been read before.
    */
   function add(line, isNews = true) {
-    const own = Boolean(line.seat) && line.seat === session.seat;
+    const own = line.seat ? line.seat === session.seat : Boolean(line.own);
     const label = h('b', {}, ...markedName(shownName(line.name), line.seat ? session.state?.bots?.[line.seat - 1] : false));
     const role = roleOf(line, own);
     const entry = { line, own, element: h('p', {}, label, role && h('small', {}, ` (${role})`), ' ', isolated(line.text)) };

@@ -46,6 +46,7 @@ export function createChatQueue(session, returned) {
     const { done, refusal } = await session.request({ type: 'chat', text: line.text, line_id: line.id, in_room: session.room });
     setText(delay);
     if (!refusal) return keep(done ? lines.slice(1) : lines);
+    if (refusal.code === 'stale') return giveBack(line, 'The game has moved on, so your line was not sent.');
     if (refusal.code !== 'rate_limited' && refusal.code !== 'unavailable') return giveBack(line, refusal.message);
     line.tried = refusal.code === 'unavailable';
     setText(delay, refusal.message);
@@ -75,5 +76,10 @@ export function createChatQueue(session, returned) {
     setChildren(element, [first, Boolean(delay.textContent) && delay, ...later]);
   }
 
-  return { element, add, flush };
+  /** @param {string} text Of a line that has come, perhaps with its spaces tidied. */
+  function isBeingSent(text) {
+    return busy && lines[0]?.text.replace(/\s/g, '') === text.replace(/\s/g, '');
+  }
+
+  return { element, add, flush, isBeingSent };
 }

@@ -70,5 +70,10 @@ export function createChat(session) {
     if (writes && !(event.target instanceof HTMLInputElement)) input.focus();
   }
 
-  return { show, log };
+  /** @param {import('../wire.js').ChatLine} line */
+  function hear(line) {
+    log.add({ ...line, own: queue.isBeingSent(line.text) });
+  }
+
+  return { show, hear, log };
 }

@@ -103,8 +103,9 @@ export class Commands {
   #close(entry, problem) {
     if (!this.#unconfirmed.includes(entry)) return;
     this.#keep(this.#unconfirmed.filter((other) => other !== entry));
-    if (problem) notify(problem);
+    // The drawing may give a notice of its own, which says less.
     this.#session.redraw();
+    if (problem) notify(problem);
   }
 
   /** @param {Unconfirmed} entry */

@@ -23,6 +23,7 @@ export function createPlayerView(session, commands) {
   const offerDraw = button('Offer draw', () => commands.offer('draw'));
   const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which you change seats.');
   const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left, so there is no rematch unless they come back.');
+  const goneHint = h('p', { class: 'hint aside' }, 'Your opponent has left for good, so there is no rematch.');
   const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null })));
   const switchSeat = button('Switch to the other seat', () => session.resume(otherToken()));
 
@@ -44,14 +45,15 @@ export function createPlayerView(session, commands) {
     if (!state.result) return { toolbar: [offerDraw, reset, resignation.button], questions, panels: [bothSeats] };
 
     const calledOff = isCalledOff(state);
-    const hasLeft = !state.players[2 - seat]?.connected;
+    const opponent = state.players[2 - seat];
+    const hasLeft = !opponent?.connected;
     const movesOn = state.quick && (calledOff || hasLeft);
     another.className = movesOn ? 'primary' : '';
     restart.className = movesOn ? '' : 'primary';
     return {
-      toolbar: [!calledOff && analyseLink(state.moves, seat), reset, restart],
+      toolbar: [!calledOff && analyseLink(state.moves, seat), reset, !opponent?.gone && restart],
       questions: [state.quick && !state.offer && another],
-      panels: [state.quick && state.offer && another, bothSeats, hasLeft ? awayHint : !state.offer && rematchHint],
+      panels: [state.quick && state.offer && another, bothSeats, opponent?.gone ? goneHint : !state.offer && (hasLeft ? awayHint : rematchHint)],
     };
   }
 

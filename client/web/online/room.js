@@ -17,7 +17,7 @@ import { renameButton } from './rename.js';
 import { chargedMs, hearServerRules, namesAreTyped } from './server-rules.js';
 import { Session } from './session.js';
 import { createSpectatorView } from './spectator-view.js';
-import { isCalledOff, news, seatView, statusText, titleText } from './summary.js';
+import { isCalledOff, news, notice, seatView, statusText, titleText } from './summary.js';
 import { createWaitingRoom } from './waiting-room.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat, State } from '../wire.js' */
@@ -42,7 +42,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   const session = new Session(signal, room, {
     redraw: render,
     seated: (isEntry) => commands.review(isEntry),
-    chat: (line) => chat.log.add(line),
+    chat: (line) => chat.hear(line),
     chatLog: (lines) => chat.log.catchUp(lines),
   });
   const commands = new Commands(session);
@@ -109,6 +109,8 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     });
     // Start has just gone, or has turned into Reset under the reader's finger.
     if (seat && !drawn?.seat) screen.focus();
+    const words = drawn && notice(drawn.state, state, seat);
+    if (words) notify(words);
     drawn = { state, seat };
   }
 

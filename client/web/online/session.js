@@ -2,6 +2,7 @@ import { sayHello } from '../player/key.js';
 import { ask } from '../ui/api.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
+import { remember } from '../ui/storage.js';
 import { Connection } from './connection.js';
 import { dropToken, forgetRoom, isKeyInUse, keepToken, newToken, noteSeenWaiting, savedName, spectatorName, tokenFor } from './memory.js';
 import { Reading } from './reading.js';
@@ -109,15 +110,17 @@ export class Session {
   }
 
   /**
-   * Closes the room, as its host may while it waits.
+   * Closes the room, as its host may while it waits. After a reload, the room's page asks again.
    * @param {string} next The address to go to then.
    */
   async close(next) {
     this.afterClosing = next;
+    remember('closing', next);
     this.redraw();
     const { refusal } = await this.insist({ type: 'cancel' });
     if (!refusal) return;
     this.afterClosing = null;
+    remember('closing', '');
     notify(refusal.code === 'too_late' ? 'An opponent has just arrived.' : refusal.message);
     this.redraw();
   }

@@ -2,12 +2,17 @@ import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createStepper } from '../game/stepper.js';
 import { button, h } from '../ui/dom.js';
-import { recall, remember } from '../ui/storage.js';
+import { load, recall, remember, save } from '../ui/storage.js';
 import { holdsSeat } from './memory.js';
 import { isCalledOff } from './summary.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { State } from '../wire.js' */
 /** @import { Session } from './session.js' */
+
+/**
+ * Where the reader has stepped back to. It holds no name, since one may be erased.
+ * @typedef {{ state: Omit<State, 'players'>, ply: number }} Past
+ */
 
 /**
  * What only a spectator has: a way to step back through the game while it goes on, and to a seat.
@@ -21,8 +26,11 @@ export function createSpectatorView(session) {
   const ownSeat = h('a', { class: 'button primary', href: `/r/${session.room}` }, 'Back to your seat');
   const freeSeat = button('Take the free seat', takeSeat, 'primary');
   const lastGame = h('a', { class: 'button' }, 'Replay the last game');
-  /** Where the reader has stepped back to; null while they follow the room. @type {{ state: State, ply: number } | null} */
-  let past = null;
+  const pastKey = `past.${session.room}`;
+  /** @type {Past[]} */
+  const kept = recall('hasStepped') ? load(pastKey, [], 'sessionStorage') : [];
+  /** Null while the reader follows the room. Only a reload or Back returns to it. */
+  let past = kept.at(0) ?? null;
 
   function takeSeat() {
     history.replaceState(history.state, '', location.pathname);
@@ -34,6 +42,7 @@ export function createSpectatorView(session) {
     const state = past?.state ?? session.state;
     const isLive = ply === null || (state === session.state && ply === state?.moves.length);
     past = state && !isLive ? { state, ply } : null;
+    remember('hasStepped', 'yes');
     session.redraw();
   }
 
@@ -43,6 +52,7 @@ export function createSpectatorView(session) {
    */
   function show(live) {
     if (past?.state.game === live.game) past.state = live;
+    if (recall('hasStepped')) save(pastKey, past ? [{ ...past, state: { ...past.state, players: undefined } }] : [], 'sessionStorage');
     const state = past?.state ?? live;
     const { moves, result } = state;
     const isEarlier = state !== live;

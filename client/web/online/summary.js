@@ -18,7 +18,7 @@ export function seatView({ players, clock, bots }, you, seat, unread) {
   if (!player) return { name: 'Free seat', note: describeClock(clock) };
   const away = !player.connected && seat !== you;
   const wrote = unread && Boolean(you) && seat !== you;
-  const ofOther = away ? `Player ${seat}, offline` : wrote ? 'New in the chat' : `Player ${seat}`;
+  const ofOther = away ? `Player ${seat}, ${player.gone ? 'gone' : 'offline'}` : wrote ? 'New in the chat' : `Player ${seat}`;
   const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
   return { name: shownName(player.name), isBot: bots?.[seat - 1], note, away: away || wrote, wins: scored ? player.wins : undefined };
@@ -62,13 +62,24 @@ export function news(before, state, you) {
   if (!you) return null;
   const other = otherSeat(you);
   const connected = state.players[other - 1]?.connected;
-  if (connected === before.players[other - 1]?.connected) return null;
+  if (connected === before.players[other - 1]?.connected || state.players[other - 1]?.gone) return null;
   return [subject(other, peopleOf(state, you)), connected ? ' is back.' : ' is no longer connected.'];
 }
 
 /**
- * Whether the game ended before it had begun. It then counts for nothing, and has no replay.
+ * What has happened between two states that everyone should see in words.
+ * @param {State} before
  * @param {State} state
+ * @param {Seat | null} you
+ */
+export function notice(before, state, you) {
+  const isGone = (/** @type {State} */ { players }) => you && players[2 - you]?.gone;
+  return isGone(state) && !isGone(before) ? 'Your opponent has left for good.' : null;
+}
+
+/**
+ * Whether the game ended before it had begun. It then counts for nothing, and has no replay.
+ * @param {Pick<State, 'result'>} state
  */
 export function isCalledOff({ result }) {
   return result?.reason === 'abandoned' && !result.winner;

@@ -19,23 +19,27 @@ withRules(() => {
   const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(linked.moves.length)))) });
   const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
   const position = linked.moves;
+  const setUp = rules.result(position) ? '' : position;
   const cleared = legal(recall('cleared'));
   let addressed = computerAddress(choice, position);
   showComputerGame(PAGE_LIFE, {
     from: {
       choice,
       moves: legal(recall('moves', position)),
+      given: Number(recall('given', String(setUp.length))),
       seed: Number(recall('seed')) || undefined,
-      cleared: cleared ? { moves: cleared, seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
+      cleared: cleared ? { moves: cleared, given: Number(recall('clearedGiven')), seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
     },
-    position: rules.result(position) ? '' : position,
+    position: setUp,
     onChange: keep,
   });
 
   /** @param {Sitting} sitting */
-  function keep({ choice, moves, seed, cleared }) {
+  function keep({ choice, moves, given, seed, cleared }) {
     save('level', choice.level);
     remember('moves', moves);
+    remember('given', String(given));
+    remember('clearedGiven', String(cleared?.given ?? 0));
     remember('seed', String(seed));
     remember('cleared', cleared?.moves ?? '');
     remember('clearedSeat', String(cleared?.seat ?? ''));

@@ -15,8 +15,9 @@ repeat(waiting.signal, TRY_EVERY_MS, look);
 
 async function look() {
   const answer = await download(location.href, { method: 'HEAD', cache: 'no-store' }).catch(() => null);
-  // The higher codes are a proxy's, whose server is away.
-  if (answer && answer.status < 502 && !waiting.signal.aborted) open();
+  // The higher codes are a proxy's, whose server is away, unless they come with one of our pages.
+  const isBack = answer && (answer.status < 502 || answer.headers.get('content-security-policy')?.includes('wasm-unsafe-eval'));
+  if (isBack && !waiting.signal.aborted) open();
 }
 
 function open() {

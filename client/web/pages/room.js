@@ -3,12 +3,13 @@ import { readAddress } from '../online/room-code.js';
 import { openRoom } from '../online/room.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
-import { load, save } from '../ui/storage.js';
+import { load, recall, save } from '../ui/storage.js';
 
 const link = readAddress();
 const session = openRoom(PAGE_LIFE, link?.room ?? '');
 if (link?.watch) session.watch();
 else session.resume();
+if (recall('closing')) session.close(recall('closing'));
 
 // The page for unknown links says here why it has led to this one.
 const note = load('arrivalNote', '', 'sessionStorage');

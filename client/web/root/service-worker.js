@@ -68,8 +68,10 @@ async function asset(request) {
 async function page(event, path) {
   const copy = await kept(path.replace(/\b\/$/, ''));
   const response = await within(copy ? PATIENCE_MS.withCopy : PATIENCE_MS.without, fetch(event.request));
+  // The server's own page says what is wrong, whatever its status.
+  if (response.headers.get('content-security-policy')?.includes('wasm-unsafe-eval')) return response;
   if (isAway(response)) return copy ?? (await kept('/offline')) ?? response;
-  if (!response.headers.get('content-security-policy')?.includes('wasm-unsafe-eval')) event.waitUntil(leaveIfForeign());
+  event.waitUntil(leaveIfForeign());
   return response;
 }
 

@@ -4,6 +4,7 @@ import { askAside } from '../ui/background.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
 import { sleep } from '../ui/lifetime.js';
+import { recall, remember } from '../ui/storage.js';
 /** @import { Search } from './search.js' */
 
 const TITLE = 'Looking for an opponent…';
@@ -39,6 +40,7 @@ export function showSearchScreen(signal, search, cancel) {
   document.title = `${TITLE} · Connect Four`;
   status.focus({ preventScroll: true });
   look();
+  if (recall('warmUp')) playComputer();
   return draw;
 
   function draw() {
@@ -71,7 +73,11 @@ export function showSearchScreen(signal, search, cancel) {
     try {
       const module = await Promise.race([import('../computer/game.js').catch(() => null), sleep(signal, LOADING_MS)]);
       if (!module) throw new Error(NOT_LOADED);
-      await module.loadComputerGame(signal, { host: { banner, title: TITLE } });
+      await module.loadComputerGame(signal, {
+        from: JSON.parse(recall('warmUp', '{}')),
+        onChange: (sitting) => remember('warmUp', JSON.stringify(sitting)),
+        host: { banner, title: TITLE },
+      });
       isPlaying = true;
     } catch (error) {
       setText(problem, error instanceof Error && error.message);

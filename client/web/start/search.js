@@ -1,10 +1,9 @@
 import { newToken, savedName } from '../online/memory.js';
 import { searchLink, wishToJoin } from '../online/search-link.js';
-import { withdraw, withdrawals } from '../online/withdrawals.js';
+import { withdraw } from '../online/withdrawals.js';
 import { sayHello } from '../player/key.js';
 import { Timer } from '../ui/lifetime.js';
 import { notify, reportLimit } from '../ui/notices.js';
-import { recall, remember } from '../ui/storage.js';
 /** @import { Connection } from '../online/connection.js' */
 /** @import { Wish } from '../online/search-link.js' */
 /** @import { Listing, ServerMessage, State } from '../wire.js' */
@@ -20,8 +19,8 @@ const ASK_EVERY_MS = 4000;
  */
 
 /**
- * A search for a stranger. Its token makes every repeat find the same seat, on any socket, and is
- * kept with the history entry alone: a search that finds nobody leaves nothing behind. It draws nothing.
+ * A search for a stranger. Its token makes every repeat find the same seat, on any socket, and
+ * ends with it: a reload or Forward begins another search. It draws nothing.
  */
 export class Search {
   /** Why the server has put the search off. @type {string | null} */
@@ -33,7 +32,7 @@ export class Search {
 
   #connection;
   #events;
-  #token = (!withdrawals().includes(recall('search')) && recall('search')) || newToken();
+  #token = newToken();
   /** The last state on this connection, which before a receipt may be another room's. @type {State | null} */
   #latest = null;
   /** What the server has said of that since the last request. */
@@ -55,11 +54,7 @@ export class Search {
     this.#timer = new Timer(signal);
     this.wish = wish;
     connection.listen(signal, { opened: () => this.#ask(), received: (message) => this.#received(message), leaving: () => this.#leave() });
-    signal.addEventListener('abort', () => {
-      if (this.#isMatched) return;
-      this.#leave();
-      withdraw(this.#token);
-    });
+    signal.addEventListener('abort', () => this.#isMatched || this.#leave());
     this.#ask();
   }
 
@@ -73,7 +68,6 @@ export class Search {
     const { clock, join } = this.wish;
     const entry = { name: savedName(), new_token: this.#token };
     history.replaceState(history.state, '', searchLink(this.wish));
-    remember('search', this.#token);
     sayHello(this.#connection);
     this.#heardApartMs = 0;
     const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', clock, ...entry });
@@ -128,6 +122,9 @@ export class Search {
     this.state = null;
     // A page that is going away cannot wait to hear which applies. The server refuses the others.
     for (const type of /** @type {const} */ (['cancel', 'abort', 'leave'])) this.#connection.request({ type });
+    withdraw(this.#token);
+    // Back may bring this very page to life again.
+    this.#token = newToken();
   }
 
   /** @param {Wish} wish */

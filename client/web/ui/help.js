@@ -17,8 +17,12 @@ const KEYS = [
 export function openRules() {
   const dialog = openDialog(
     'How to play',
-    h('ol', {}, ...RULES.map((rule) => h('li', {}, rule))),
-    h('dl', {}, ...KEYS.flatMap(([key, use]) => [h('dt', {}, h('kbd', {}, key)), h('dd', {}, use)])),
+    h(
+      'div',
+      { class: 'manual', role: 'group', 'aria-label': 'The rules', tabindex: 0 },
+      h('ol', {}, ...RULES.map((rule) => h('li', {}, rule))),
+      h('dl', {}, ...KEYS.flatMap(([key, use]) => [h('dt', {}, h('kbd', {}, key)), h('dd', {}, use)])),
+    ),
     button('Close', () => dialog.close(), 'primary'),
   );
 }
