@@ -10,12 +10,12 @@ pub(super) struct Mistake {
     pub(super) seat: Seat,
     pub(super) column: Column,
     /// The mover's score before the move and after it.
-    pub(super) scores: [i8; 2],
+    pub(super) scores: [i16; 2],
 }
 
 impl Mistake {
     /// A win turned into a loss is the worst, and the more so the nearer either was.
-    pub(super) fn gravity(&self) -> (i8, i8) {
+    pub(super) fn gravity(&self) -> (i16, i16) {
         let [before, after] = self.scores;
         (before.signum() - after.signum(), before - after)
     }
@@ -55,7 +55,7 @@ pub(super) fn mistakes(
 mod tests {
     use super::*;
 
-    fn review(moves: &str, from: usize) -> Vec<(usize, Seat, [i8; 2])> {
+    fn review(moves: &str, from: usize) -> Vec<(usize, Seat, [i16; 2])> {
         let mut solver = Engine::with_books(1 << 20);
         let found = mistakes(&mut solver, moves.parse().unwrap(), from, &|| false).unwrap();
         found.iter().map(|it| (it.ply, it.seat, it.scores)).collect()

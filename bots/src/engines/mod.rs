@@ -45,10 +45,9 @@ impl Engine {
         match self {
             Self::Level(level, solver) => {
                 let level = *level;
-                let choice =
-                    solver.run(move |it, stop| it.try_choose(game.board(), level, seed, stop));
+                let choice = solver.run(move |it, stop| it.try_choose(&game, level, seed, stop));
                 let no_move = || Failure::new(Lapse::Crash, "found no move".into());
-                choice.await.flatten().ok_or_else(no_move)
+                choice.await.flatten().map(|it| it.column()).ok_or_else(no_move)
             }
             Self::Program(program) => program.choose(game, time, seed).await,
         }

@@ -2,18 +2,46 @@
 /* eslint-disable */
 
 /**
- * A solver that starts with no books.
+ * What is known of a position, for the side to move. Copy its fields, then `free()` it.
+ */
+export class Assessment {
+    private constructor();
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Whether `value` is proved. If not, more work may prove it or improve it.
+     */
+    readonly exact: boolean;
+    /**
+     * The score if it is exact, and else an estimate from -100 to 100.
+     */
+    readonly value: number;
+}
+
+/**
+ * An engine that starts with no books. They help only on 7x6 without PopOut.
  */
 export class Engine {
     private constructor();
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * The column that `level` plays.
+     * The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
+     * again until the answer is `exact` or the page's time is up.
      */
-    choose(moves: string, level: string, seed: number, work: number): number | undefined;
+    assess(board: string, popOut: boolean, moves: string, work: number): Assessment;
     /**
-     * Allocates the table.
+     * What `level` plays: a move's character (`"4"`, or `"d"` for a pop), or `"tie"` if it calls
+     * the tie that a full PopOut board offers. `undefined` means that it wants more work. It
+     * throws if the game is over.
+     *
+     * A level that `isTimed` wants more until it has solved the position. Pass `timeIsUp` to get
+     * its best move after this slice. Other levels ignore that, and always finish in the end.
+     * With `swapRule`, the first disc of a game is chosen to be near even.
+     */
+    choose(board: string, popOut: boolean, moves: string, level: string, seed: number, work: number, timeIsUp?: boolean | null, swapRule?: boolean | null): string | undefined;
+    /**
+     * Its tables are allocated when they are first needed.
      */
     static create(): Engine;
     /**
@@ -21,20 +49,50 @@ export class Engine {
      */
     loadBook(bytes: Uint8Array | number[]): void;
     /**
-     * The exact score for the side to move.
+     * The exact score for the side to move, or `undefined` if `work` was too little. Where
+     * `isTimed`, no amount may be enough: use `assess` there.
+     *
+     * It is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
+     * finished game has the score of its result. A move scores minus the score of the position
+     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
+     * winner's moves.
      */
-    score(moves: string, work: number): number | undefined;
+    score(board: string, popOut: boolean, moves: string, work: number): number | undefined;
+    /**
+     * Whether `level`, in seat 2 under the swap rule, changes seats after the one disc in `moves`.
+     * `undefined` and `timeIsUp` are as for `choose`. On 7x6 the top level needs the score book.
+     */
+    wantsSwap(board: string, popOut: boolean, moves: string, level: string, seed: number, work: number, timeIsUp?: boolean | null): boolean | undefined;
 }
+
+/**
+ * Whether `level` thinks for as long as the page lets it on this board, and may then be wrong.
+ * Only the top level ever is, and its name is then "strongest". Either name is accepted as a level.
+ */
+export function isTimed(board: string, popOut: boolean, level: string): boolean;
+
+/**
+ * How many moves of their own the winner still needs, if `score` is the exact score of this
+ * position: 0 once the game is won, and `undefined` for a draw.
+ */
+export function movesToWin(board: string, popOut: boolean, moves: string, score: number): number | undefined;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly __wbg_assessment_free: (a: number, b: number) => void;
     readonly __wbg_engine_free: (a: number, b: number) => void;
-    readonly engine_choose: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly __wbg_get_assessment_exact: (a: number) => number;
+    readonly __wbg_get_assessment_value: (a: number) => number;
+    readonly engine_assess: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly engine_choose: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number, k: number, l: number) => [number, number, number, number];
     readonly engine_create: () => number;
     readonly engine_loadBook: (a: number, b: number, c: number) => [number, number];
-    readonly engine_score: (a: number, b: number, c: number, d: number) => [number, number, number];
+    readonly engine_score: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
+    readonly engine_wantsSwap: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number, k: number) => [number, number, number];
+    readonly isTimed: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
+    readonly movesToWin: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;

@@ -1,7 +1,46 @@
 /* @ts-self-types="./engine.d.ts" */
 
 /**
- * A solver that starts with no books.
+ * What is known of a position, for the side to move. Copy its fields, then `free()` it.
+ */
+export class Assessment {
+    static __wrap(ptr) {
+        const obj = Object.create(Assessment.prototype);
+        obj.__wbg_ptr = ptr;
+        AssessmentFinalization.register(obj, obj.__wbg_ptr, obj);
+        return obj;
+    }
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        AssessmentFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_assessment_free(ptr, 0);
+    }
+    /**
+     * Whether `value` is proved. If not, more work may prove it or improve it.
+     * @returns {boolean}
+     */
+    get exact() {
+        const ret = wasm.__wbg_get_assessment_exact(this.__wbg_ptr);
+        return ret !== 0;
+    }
+    /**
+     * The score if it is exact, and else an estimate from -100 to 100.
+     * @returns {number}
+     */
+    get value() {
+        const ret = wasm.__wbg_get_assessment_value(this.__wbg_ptr);
+        return ret;
+    }
+}
+if (Symbol.dispose) Assessment.prototype[Symbol.dispose] = Assessment.prototype.free;
+
+/**
+ * An engine that starts with no books. They help only on 7x6 without PopOut.
  */
 export class Engine {
     static __wrap(ptr) {
@@ -21,35 +60,83 @@ export class Engine {
         wasm.__wbg_engine_free(ptr, 0);
     }
     /**
-     * The column that `level` plays.
+     * The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
+     * again until the answer is `exact` or the page's time is up.
+     * @param {string} board
+     * @param {boolean} popOut
      * @param {string} moves
-     * @param {string} level
-     * @param {number} seed
      * @param {number} work
-     * @returns {number | undefined}
+     * @returns {Assessment}
      */
-    choose(moves, level, seed, work) {
-        const val3 = +seed;
+    assess(board, popOut, moves, work) {
+        const val3 = +popOut;
         const val4 = +work;
         let ptr0, len0, ptr1, len1;
         try {
-            ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(level, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
             len1 = WASM_VECTOR_LEN;
         } catch (e) {
             if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
             if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
             throw e;
         }
-        const ret = wasm.engine_choose(this.__wbg_ptr, ptr0, len0, ptr1, len1, val3, val4);
+        const ret = wasm.engine_assess(this.__wbg_ptr, ptr0, len0, val3, ptr1, len1, val4);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
-        return ret[0] === 0xFFFFFF ? undefined : ret[0];
+        return Assessment.__wrap(ret[0]);
     }
     /**
-     * Allocates the table.
+     * What `level` plays: a move's character (`"4"`, or `"d"` for a pop), or `"tie"` if it calls
+     * the tie that a full PopOut board offers. `undefined` means that it wants more work. It
+     * throws if the game is over.
+     *
+     * A level that `isTimed` wants more until it has solved the position. Pass `timeIsUp` to get
+     * its best move after this slice. Other levels ignore that, and always finish in the end.
+     * With `swapRule`, the first disc of a game is chosen to be near even.
+     * @param {string} board
+     * @param {boolean} popOut
+     * @param {string} moves
+     * @param {string} level
+     * @param {number} seed
+     * @param {number} work
+     * @param {boolean | null} [timeIsUp]
+     * @param {boolean | null} [swapRule]
+     * @returns {string | undefined}
+     */
+    choose(board, popOut, moves, level, seed, work, timeIsUp, swapRule) {
+        const val4 = +popOut;
+        const val5 = +seed;
+        const val6 = +work;
+        let ptr0, len0, ptr1, len1, ptr2, len2;
+        try {
+            ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+            ptr2 = passStringToWasm0(level, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_choose(this.__wbg_ptr, ptr0, len0, val4, ptr1, len1, ptr2, len2, val5, val6, isLikeNone(timeIsUp) ? 0xFFFFFF : timeIsUp ? 1 : 0, isLikeNone(swapRule) ? 0xFFFFFF : swapRule ? 1 : 0);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v7;
+        if (ret[0] !== 0) {
+            v7 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v7;
+    }
+    /**
+     * Its tables are allocated when they are first needed.
      * @returns {Engine}
      */
     static create() {
@@ -69,23 +156,135 @@ export class Engine {
         }
     }
     /**
-     * The exact score for the side to move.
+     * The exact score for the side to move, or `undefined` if `work` was too little. Where
+     * `isTimed`, no amount may be enough: use `assess` there.
+     *
+     * It is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
+     * finished game has the score of its result. A move scores minus the score of the position
+     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
+     * winner's moves.
+     * @param {string} board
+     * @param {boolean} popOut
      * @param {string} moves
      * @param {number} work
      * @returns {number | undefined}
      */
-    score(moves, work) {
-        const val2 = +work;
-        const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        const len0 = WASM_VECTOR_LEN;
-        const ret = wasm.engine_score(this.__wbg_ptr, ptr0, len0, val2);
+    score(board, popOut, moves, work) {
+        const val3 = +popOut;
+        const val4 = +work;
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_score(this.__wbg_ptr, ptr0, len0, val3, ptr1, len1, val4);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         return ret[0] === 0xFFFFFF ? undefined : ret[0];
     }
+    /**
+     * Whether `level`, in seat 2 under the swap rule, changes seats after the one disc in `moves`.
+     * `undefined` and `timeIsUp` are as for `choose`. On 7x6 the top level needs the score book.
+     * @param {string} board
+     * @param {boolean} popOut
+     * @param {string} moves
+     * @param {string} level
+     * @param {number} seed
+     * @param {number} work
+     * @param {boolean | null} [timeIsUp]
+     * @returns {boolean | undefined}
+     */
+    wantsSwap(board, popOut, moves, level, seed, work, timeIsUp) {
+        const val4 = +popOut;
+        const val5 = +seed;
+        const val6 = +work;
+        let ptr0, len0, ptr1, len1, ptr2, len2;
+        try {
+            ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+            ptr2 = passStringToWasm0(level, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len2 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr2) { wasm.__wbindgen_free(ptr2, len2 * 1, 1); }
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.engine_wantsSwap(this.__wbg_ptr, ptr0, len0, val4, ptr1, len1, ptr2, len2, val5, val6, isLikeNone(timeIsUp) ? 0xFFFFFF : timeIsUp ? 1 : 0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] === 0xFFFFFF ? undefined : ret[0] !== 0;
+    }
 }
 if (Symbol.dispose) Engine.prototype[Symbol.dispose] = Engine.prototype.free;
+
+/**
+ * Whether `level` thinks for as long as the page lets it on this board, and may then be wrong.
+ * Only the top level ever is, and its name is then "strongest". Either name is accepted as a level.
+ * @param {string} board
+ * @param {boolean} popOut
+ * @param {string} level
+ * @returns {boolean}
+ */
+export function isTimed(board, popOut, level) {
+    const val3 = +popOut;
+    let ptr0, len0, ptr1, len1;
+    try {
+        ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(level, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len1 = WASM_VECTOR_LEN;
+    } catch (e) {
+        if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+        if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+        throw e;
+    }
+    const ret = wasm.isTimed(ptr0, len0, val3, ptr1, len1);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return ret[0] !== 0;
+}
+
+/**
+ * How many moves of their own the winner still needs, if `score` is the exact score of this
+ * position: 0 once the game is won, and `undefined` for a draw.
+ * @param {string} board
+ * @param {boolean} popOut
+ * @param {string} moves
+ * @param {number} score
+ * @returns {number | undefined}
+ */
+export function movesToWin(board, popOut, moves, score) {
+    const val3 = +popOut;
+    const val4 = +score;
+    let ptr0, len0, ptr1, len1;
+    try {
+        ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len0 = WASM_VECTOR_LEN;
+        ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        len1 = WASM_VECTOR_LEN;
+    } catch (e) {
+        if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+        if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+        throw e;
+    }
+    const ret = wasm.movesToWin(ptr0, len0, val3, ptr1, len1, val4);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return ret[0] === 0xFFFFFF ? undefined : ret[0];
+}
 function __wbg_get_imports() {
     const import0 = {
         __proto__: null,
@@ -111,6 +310,9 @@ function __wbg_get_imports() {
     };
 }
 
+const AssessmentFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_assessment_free(ptr, 1));
 const EngineFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_engine_free(ptr, 1));
@@ -126,6 +328,10 @@ function getUint8ArrayMemory0() {
         cachedUint8ArrayMemory0 = new Uint8Array(wasm.memory.buffer);
     }
     return cachedUint8ArrayMemory0;
+}
+
+function isLikeNone(x) {
+    return x === undefined || x === null;
 }
 
 function passArray8ToWasm0(arg, malloc) {

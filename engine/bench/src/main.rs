@@ -45,7 +45,7 @@ fn measure(path: &str, with_peer: bool) -> Outcome<()> {
             if let Some(peer) = &mut peer {
                 let position = connect_four_ai::Position::from_moves(moves)?;
                 peer.reset();
-                theirs += timed("connect-four-ai", score, || peer.solve(&position))?;
+                theirs += timed("connect-four-ai", score, || peer.solve(&position).into())?;
             }
             Ok(())
         };
@@ -63,7 +63,7 @@ fn measure(path: &str, with_peer: bool) -> Outcome<()> {
     Ok(())
 }
 
-fn timed(solver: &str, expected: i8, solve: impl FnOnce() -> i8) -> Outcome<Duration> {
+fn timed(solver: &str, expected: i16, solve: impl FnOnce() -> i16) -> Outcome<Duration> {
     let start = Instant::now();
     match solve() {
         score if score == expected => Ok(start.elapsed()),

@@ -80,7 +80,7 @@ impl Scorer {
             return score;
         }
         let score = if board.is_over() || children().any(Board::is_over) {
-            self.engine.score(board)
+            self.solve(board)
         } else if board.disc_count() == source::PLY {
             self.look_up(board)
         } else {
@@ -90,10 +90,15 @@ impl Scorer {
         score
     }
 
+    /// A score on 7 × 6 fits a byte.
+    fn solve(&mut self, board: Board) -> i8 {
+        self.engine.score(board) as i8
+    }
+
     fn look_up(&mut self, board: Board) -> i8 {
-        let Some(score) = self.source.score(board) else { return self.engine.score(board) };
+        let Some(score) = self.source.score(board) else { return self.solve(board) };
         self.read += 1;
-        if self.read.is_multiple_of(CHECK_EVERY) && self.engine.score(board) != score {
+        if self.read.is_multiple_of(CHECK_EVERY) && self.solve(board) != score {
             self.disagreements += 1;
         }
         score

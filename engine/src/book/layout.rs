@@ -5,7 +5,7 @@
 
 use connect4_protocol::{Board, Column, Seat};
 
-use crate::bits;
+use crate::bits::Word;
 
 pub(crate) const SCORES_HEADER: &[u8] = b"c4scores1\n";
 pub(crate) const MOVES_HEADER: &[u8] = b"c4moves1\n";
@@ -33,7 +33,7 @@ pub(crate) fn walk_moves(mut best_moves: impl FnMut(Board) -> u8) {
 /// A number that the board shares with its mirror image and with no other board.
 pub(crate) fn key(board: Board) -> u64 {
     let own = own_key(board);
-    own.min(bits::mirror(own))
+    own.min(own.mirror())
 }
 
 /// Turns a set of columns from the board's view to the book's, or back.

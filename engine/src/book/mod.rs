@@ -1,10 +1,12 @@
-//! Answers for the opening, where searching is slow.
+//! Answers for the opening of the ordinary game, where searching is slow.
 
 mod layout;
 
 use std::sync::LazyLock;
 
-use connect4_protocol::Board;
+use connect4_protocol::{Board, Size};
+
+pub(crate) use layout::key;
 
 /// The exact score of every position of up to eight discs.
 pub const SCORE_BOOK: &[u8] = include_bytes!("../../books/scores.bin");
@@ -66,6 +68,9 @@ impl Books {
 
 impl Book {
     fn get(&self, board: Board) -> Option<u8> {
+        if board.size() != Size::CLASSIC || board.pop_out() {
+            return None;
+        }
         let entries = match self {
             Self::Loaded(entries) => entries,
             Self::Embedded(entries) => &***entries,

@@ -1,19 +1,23 @@
 //! The medium and hard levels: a search to a fixed depth, and a guess at what it finds there.
 
-use connect4_protocol::Column;
+use connect4_protocol::{Board, Move};
 use fastrand::Rng;
 
-use crate::bits::{self, EVEN_ROWS, ODD_ROWS};
+use crate::bits::Word;
+use crate::order::Ranked;
 use crate::position::Position;
+use crate::root::Root;
+use crate::shape::{Shape, Wide};
 
-/// One point of an exact score, in the units of a guess, which never comes near it.
+/// A win that is one ply sooner, in the units of a guess, which never comes near it.
 const CERTAIN: i32 = 10_000;
 const UNBOUNDED: i32 = 100 * CERTAIN;
-const CENTRE_FIRST: [usize; 7] = [3, 2, 4, 1, 5, 0, 6];
+/// What a disc is worth, by its column's distance from the edge.
+const CENTRALITY: [u32; 5] = [0, 1, 3, 5, 6];
 
 pub(crate) struct Lookahead {
-    /// How many discs are tried. The checks for a win and for a safe move see two further.
-    depth: u32,
+    /// How many moves are tried. The checks for a win and for a safe move see two further.
+    depth: i32,
     /// Up to this much is added to each move's value at random.
     whim: i32,
 }
@@ -22,55 +26,98 @@ pub(crate) const MEDIUM: Lookahead = Lookahead { depth: 2, whim: 12 };
 pub(crate) const HARD: Lookahead = Lookahead { depth: 6, whim: 3 };
 
 impl Lookahead {
-    pub(crate) fn choose(
-        &self,
-        position: &Position,
-        columns: &[Column],
-        rng: &mut Rng,
-    ) -> Option<Column> {
-        columns.iter().copied().max_by_key(|column| {
-            let cell = position.playable() & bits::column(column.index());
-            if cell & position.my_threats != 0 {
-                return UNBOUNDED;
-            }
-            let next = position.play(cell, column.index());
-            rng.i32(0..=self.whim) - value(&next, self.depth - 1, -UNBOUNDED, UNBOUNDED)
+    /// On a full PopOut board it calls the tie, unless some pop looks better.
+    pub(crate) fn choose(&self, root: &Root, moves: &[Move], rng: &mut Rng) -> Option<Move> {
+        let judge = Judge::new(root.board);
+        let valued = moves.iter().map(|&chosen| (chosen, judge.of_move(root, chosen, self.depth)));
+        let (best, value) = valued.max_by_key(|&(_, value)| value + rng.i32(0..=self.whim))?;
+        Some(best).filter(|_| value > 0 || !root.board.is_full())
+    }
+
+    /// The first disc that leaves the least to choose between the two sides.
+    pub(crate) fn choose_even(&self, board: Board, moves: &[Move], rng: &mut Rng) -> Option<Move> {
+        moves.iter().copied().min_by_key(|&chosen| {
+            board.play(chosen).map_or(UNBOUNDED, |next| self.outlook(next).abs())
+                + rng.i32(0..=self.whim)
         })
     }
+
+    /// How the side to move stands. Whoever moves last in a search looks better than they are, so
+    /// each side does so once.
+    pub(crate) fn outlook(&self, board: Board) -> i32 {
+        let judge = Judge::new(board);
+        let position = Position::of(&judge.shape, board);
+        let value = |depth| judge.value(&position, depth, -UNBOUNDED, UNBOUNDED);
+        value(self.depth) + value(self.depth - 1)
+    }
 }
 
-/// Alpha-beta, for the side to move.
-fn value(position: &Position, depth: u32, mut alpha: i32, beta: i32) -> i32 {
-    if position.winning_moves() != 0 {
-        return position.win_now() * CERTAIN;
+struct Judge {
+    shape: Wide,
+    /// The cells whose [`CENTRALITY`] has each of its three bits.
+    central: [u128; 3],
+}
+
+impl Judge {
+    fn new(board: Board) -> Self {
+        let shape = Wide::of(board);
+        let central = [0, 1, 2].map(|bit| {
+            let has_bit = |&index: &u32| CENTRALITY[shape.inset(index) as usize] >> bit & 1 == 1;
+            (0..shape.columns()).filter(has_bit).map(|index| shape.column(index)).sum()
+        });
+        Self { shape, central }
     }
-    let moves = position.safe_moves();
-    if moves == 0 {
-        return position.loss_next() * CERTAIN;
-    }
-    if depth == 0 {
-        return guess(position);
-    }
-    for index in CENTRE_FIRST {
-        let cell = moves & bits::column(index);
-        if cell != 0 && alpha < beta {
-            alpha = alpha.max(-value(&position.play(cell, index), depth - 1, -beta, -alpha));
+
+    fn of_move(&self, root: &Root, chosen: Move, depth: i32) -> i32 {
+        let Ok(next) = root.board.play(chosen) else { return -UNBOUNDED };
+        match next.winner() {
+            Some(winner) if winner == next.turn() => -UNBOUNDED,
+            Some(_) => UNBOUNDED,
+            None if root.moves_left == 1 || root.repeated.contains(&next) => 0,
+            None => -self.value(&Position::of(&self.shape, next), depth - 1, -UNBOUNDED, UNBOUNDED),
         }
     }
-    alpha
-}
 
-/// Central discs are good, and so are threats: most of all on the rows that fall to their owner
-/// when the board fills up.
-fn guess(position: &Position) -> i32 {
-    let worth = |discs: u64, threats: u64, rows: u64| {
-        let central = |index: usize| (discs & bits::column(index)).count_ones();
-        let centrality = 5 * central(3) + 3 * (central(2) + central(4)) + central(1) + central(5);
-        let lasting = threats & !position.playable();
-        (centrality + 6 * lasting.count_ones() + 12 * (lasting & rows).count_ones()) as i32
-    };
-    let (my_rows, their_rows) =
-        if position.ply % 2 == 0 { (ODD_ROWS, EVEN_ROWS) } else { (EVEN_ROWS, ODD_ROWS) };
-    worth(position.mine, position.my_threats, my_rows)
-        - worth(position.theirs(), position.their_threats, their_rows)
+    /// Alpha-beta, for the side to move.
+    fn value(&self, position: &Position<u128>, depth: i32, mut alpha: i32, beta: i32) -> i32 {
+        let shape = &self.shape;
+        if position.winning_moves(shape) != 0 {
+            return (depth + 2) * CERTAIN;
+        }
+        let moves = position.candidates(shape);
+        let at_worst = if position.is_full(shape) { 0 } else { -(depth + 1) * CERTAIN };
+        if moves == 0 {
+            return at_worst;
+        }
+        if depth == 0 {
+            return self.guess(position).max(at_worst);
+        }
+        alpha = alpha.max(at_worst);
+        let mut ranked = Ranked::default();
+        for cell in moves.each() {
+            ranked.add(cell, if cell & position.mine == 0 { shape.worth(cell) } else { 0 });
+        }
+        while alpha < beta
+            && let Some(cell) = ranked.take()
+        {
+            alpha = alpha.max(-self.value(&position.play(shape, cell), depth - 1, -beta, -alpha));
+        }
+        alpha
+    }
+
+    /// Central discs are good, and so are threats: most of all on the rows that fall to their owner
+    /// when the board fills up.
+    fn guess(&self, position: &Position<u128>) -> i32 {
+        let shape = &self.shape;
+        let out_of_reach = !(position.occupied() | position.playable(shape));
+        let worth = |discs: u128, threats: u128, rows: u128| {
+            let [ones, twos, fours] = self.central.map(|cells| (discs & cells).count());
+            let lasting = threats & out_of_reach;
+            ones + 2 * twos + 4 * fours + 6 * lasting.count() + 12 * (lasting & rows).count()
+        };
+        let my_rows =
+            if position.has_lower_rows(shape) { shape.lower_rows() } else { shape.upper_rows() };
+        worth(position.mine, position.my_threats, my_rows)
+            - worth(position.theirs, position.their_threats, !my_rows)
+    }
 }
