@@ -11,7 +11,7 @@ use crate::shape::Shape;
 pub(crate) struct Position<W> {
     pub(crate) mine: W,
     pub(crate) theirs: W,
-    /// The cells that would give the side to move a four. Taken ones count, as a pop can refill them.
+    /// The cells that would give the side to move a four. Some may be taken.
     pub(crate) my_threats: W,
     pub(crate) their_threats: W,
 }
@@ -22,7 +22,8 @@ impl<W: Word> Position<W> {
     }
 
     pub(crate) fn new(shape: &impl Shape<Word = W>, mine: W, theirs: W) -> Self {
-        Self { mine, theirs, my_threats: shape.threats(mine), their_threats: shape.threats(theirs) }
+        let threats = |discs| shape.threats(discs, mine | theirs);
+        Self { mine, theirs, my_threats: threats(mine), their_threats: threats(theirs) }
     }
 
     pub(crate) fn occupied(&self) -> W {
@@ -83,7 +84,7 @@ impl<W: Word> Position<W> {
             return Self::new(shape, fall(self.theirs), fall(self.mine));
         }
         let theirs = self.mine | cell;
-        let their_threats = shape.threats(theirs);
+        let their_threats = shape.threats(theirs, theirs | self.theirs);
         Self { mine: self.theirs, theirs, my_threats: self.their_threats, their_threats }
     }
 

@@ -99,11 +99,12 @@ pub(crate) trait Shape: Send + Sync + 'static {
         cells.mirror() >> (Self::Word::STRIDE * (Self::Word::WIDEST - self.columns()))
     }
 
-    /// The cells, free or not, that would complete a four with these discs.
+    /// The cells that would complete a four with these discs. Taken ones count, as a pop can refill
+    /// them, but not on top of a stack, which would fall too.
     #[inline]
-    fn threats(&self, discs: Self::Word) -> Self::Word {
+    fn threats(&self, discs: Self::Word, occupied: Self::Word) -> Self::Word {
         let across = discs.completing(Self::Word::STRIDE);
-        (discs.completing_stacks() | across | discs.completing_diagonals()) & self.all()
+        (discs.completing_stacks() & !occupied | across | discs.completing_diagonals()) & self.all()
     }
 
     /// The seat's discs, moved from the board's layout to the word's.

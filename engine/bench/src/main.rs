@@ -1,4 +1,7 @@
-//! Checks and times the solver, with no book, on files of `MOVES SCORE` lines.
+//! Checks and times the solver, with no book, on files of `MOVES SCORE` lines or on empty boards.
+
+mod boards;
+mod player;
 
 use std::error::Error;
 use std::process::ExitCode;
@@ -8,24 +11,43 @@ use std::{env, fs};
 use connect4_engine::Engine;
 use connect4_protocol::Game;
 
-const USAGE: &str = "usage: connect4-engine-bench [--alone] FILE...";
+const USAGE: &str = "usage: connect4-engine-bench [--alone] FILE...
+       connect4-engine-bench --empty [--pop-out] BOARD...
+       connect4-engine-bench --play BOARD MILLISECONDS";
 const TABLE_BYTES: usize = 16 << 20;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
 fn main() -> ExitCode {
-    let (flags, paths): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|a| a.starts_with('-'));
-    if paths.is_empty() || flags.iter().any(|flag| flag != "--alone") {
-        eprintln!("{USAGE}");
-        return ExitCode::from(2);
-    }
-    for path in paths {
-        if let Err(error) = measure(&path, flags.is_empty()) {
-            eprintln!("{path}: {error}");
-            return ExitCode::FAILURE;
+    let arguments: Vec<_> = env::args().skip(1).collect();
+    let (flags, rest): (Vec<_>, Vec<_>) =
+        arguments.iter().map(String::as_str).partition(|it| it.starts_with('-'));
+    let outcome = match (&flags[..], &rest[..]) {
+        ([] | ["--alone"], [_, ..]) => each(&rest, |path| measure(path, flags.is_empty())),
+        (["--empty"] | ["--empty", "--pop-out"], [_, ..]) => each(&rest, |size| {
+            boards::solve(size.parse()?, flags.len() == 2, TABLE_BYTES);
+            Ok(())
+        }),
+        (["--play"], [size, time]) => play(size, time),
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
         }
+    };
+    if let Err(error) = outcome {
+        eprintln!("{error}");
+        return ExitCode::FAILURE;
     }
     ExitCode::SUCCESS
+}
+
+fn each(arguments: &[&str], run: impl Fn(&str) -> Outcome<()>) -> Outcome<()> {
+    arguments.iter().try_for_each(|it| run(it).map_err(|error| format!("{it}: {error}").into()))
+}
+
+fn play(size: &str, milliseconds: &str) -> Outcome<()> {
+    let time = milliseconds.parse().map_err(|_| format!("{milliseconds} is not a whole number"))?;
+    player::play(size.parse()?, Duration::from_millis(time), TABLE_BYTES)
 }
 
 /// The solvers take turns line by line, so a noisy machine slows both. Each starts every line

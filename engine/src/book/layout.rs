@@ -3,7 +3,7 @@
 //! A book stores no positions. After its header come single bytes, one for each position in the
 //! order in which a walk from the empty board meets them: ply by ply, then by key.
 
-use connect4_protocol::{Board, Column, Seat};
+use connect4_protocol::{Board, Seat};
 
 use crate::bits::Word;
 
@@ -56,7 +56,7 @@ fn walk(last_ply: usize, mut visit: impl FnMut(Board) -> u8) {
                 continue;
             }
             let columns =
-                Column::ALL.into_iter().filter(|column| follow >> column.index() & 1 == 1);
+                board.size().each_column().filter(|column| follow >> column.index() & 1 == 1);
             let children = columns.filter_map(|column| board.play(column).ok());
             next.extend(children.filter(|child| !child.is_over()).map(|child| (key(child), child)));
         }

@@ -25,11 +25,11 @@ pub(crate) fn choose(board: Board, moves: &[Move], rng: &mut Rng) -> Option<Move
     let position = Position::of(shape, board);
     let Position { mine, theirs, .. } = position;
     let playable = position.playable(shape);
-    let my_lines = OWN_LINES.notice(mine, rng) & shape.all();
-    let their_lines = THEIR_LINES.notice(theirs, rng) & shape.all();
+    let my_lines = OWN_LINES.notice(mine, playable, rng) & shape.all();
+    let their_lines = THEIR_LINES.notice(theirs, playable, rng) & shape.all();
     let wins = playable & my_lines | position.pops_onto(shape, mine, my_lines);
     let blocks = playable & their_lines;
-    let blunders = playable & (LINES_ABOVE.notice(theirs, rng) & shape.all()) >> 1
+    let blunders = playable & (LINES_ABOVE.notice(theirs, playable, rng) & shape.all()) >> 1
         | position.pops_onto(shape, theirs, their_lines);
     let best = moves.iter().copied().max_by_key(|&chosen| {
         let cell = shape.cell(position.occupied(), chosen);
@@ -47,9 +47,9 @@ pub(crate) fn wants_swap(board: Board) -> bool {
 }
 
 impl Eye {
-    fn notice(&self, discs: u128, rng: &mut Rng) -> u128 {
+    fn notice(&self, discs: u128, playable: u128, rng: &mut Rng) -> u128 {
         let lines = [
-            (self.upright, discs.completing_stacks()),
+            (self.upright, discs.completing_stacks() & playable),
             (self.across, discs.completing(u128::STRIDE)),
             (self.diagonal, discs.completing_diagonals()),
         ];

@@ -34,8 +34,8 @@ impl<W: Word> Node<W> {
         Self {
             mine,
             occupied,
-            my_threats: shape.threats(mine) & !occupied,
-            their_threats: shape.threats(theirs) & !occupied,
+            my_threats: shape.threats(mine, occupied) & !occupied,
+            their_threats: shape.threats(theirs, occupied) & !occupied,
             keys: [key, shape.mirror(key)],
             free,
         }
@@ -73,7 +73,7 @@ impl<W: Word> Node<W> {
             mine: self.theirs(),
             occupied,
             my_threats: self.their_threats & !cell,
-            their_threats: shape.threats(self.mine | cell) & !occupied,
+            their_threats: shape.threats(self.mine | cell, occupied) & !occupied,
             keys: [self.keys[0] + (cell << doubled), self.keys[1] + (mirrored << doubled)],
             free: self.free - 1,
         }

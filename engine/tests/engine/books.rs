@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use connect4_engine::{BadBook, Engine, Level, MOVE_BOOK, SCORE_BOOK};
-use connect4_protocol::{Board, Seat};
+use connect4_protocol::{Board, Game, Seat};
 use fastrand::Rng;
 
 use crate::{TABLE_BYTES, children, quiet_position};
@@ -46,18 +46,18 @@ fn the_move_book_alone_covers_perfect_play_to_eleven_discs() {
     player.load_book(MOVE_BOOK).unwrap();
     let mut judge = Engine::with_books(TABLE_BYTES);
     for (seed, seat) in (0..2000).zip(Seat::BOTH.into_iter().cycle()) {
-        let mut board = Board::default();
-        while board.disc_count() <= 11 && !board.is_over() {
+        let mut game = Game::default();
+        while game.ply() <= 11 && !game.is_over() {
+            let board = game.board();
             if board.turn() != seat {
-                board = rng.choice(children(board).collect::<Vec<_>>()).unwrap();
+                game.play(rng.choice(board.legal_moves().collect::<Vec<_>>()).unwrap()).unwrap();
                 continue;
             }
-            let column = player.try_choose(board, Level::Perfect, seed, || true);
-            let next = board.play(column.expect("no search").unwrap()).unwrap();
+            let chosen = player.try_choose(&game, Level::Perfect, seed, || true);
+            game.play(chosen.expect("no search").unwrap()).unwrap();
             if board.disc_count() < 8 || seed < 30 {
-                assert_eq!(-judge.score(next), judge.score(board), "{board:?}");
+                assert_eq!(-judge.score(game.board()), judge.score(board), "{board:?}");
             }
-            board = next;
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
 use connect4_engine::{Engine, Level, UnknownLevel};
-use connect4_protocol::{Board, Column, Game, Seat};
+use connect4_protocol::{Board, Column, Game, Move, Seat};
 use fastrand::Rng;
 
 use crate::{TABLE_BYTES, board, can_win_now, children, quiet_position};
@@ -9,7 +9,7 @@ use crate::{TABLE_BYTES, board, can_win_now, children, quiet_position};
 const GAMES: u64 = 100;
 
 /// Plays `GAMES` games, changing seats, and counts one side's wins and its losses to `level`.
-fn duel(level: Level, mut player: impl FnMut(&mut Engine, Board, u64) -> Column) -> (u64, u64) {
+fn duel(level: Level, mut player: impl FnMut(&mut Engine, Board, u64) -> Move) -> (u64, u64) {
     let mut engine = Engine::with_books(TABLE_BYTES);
     let (mut wins, mut losses) = (0, 0);
     for (seed, seat) in (0..GAMES).zip(Seat::BOTH.into_iter().cycle()) {
@@ -42,11 +42,11 @@ fn someone_who_only_takes_and_stops_fours_beats_easy_but_not_medium() {
     let against = |level| {
         let mut rng = Rng::with_seed(5);
         let (wins, losses) = duel(level, |_, board, _| {
-            let merit = |column: &connect4_protocol::Move| {
+            let merit = |column: &Move| {
                 let next = board.play(*column).unwrap();
                 (next.is_over(), !can_win_now(next), rng.u32(..))
             };
-            board.legal_moves().max_by_key(merit).unwrap().column()
+            board.legal_moves().max_by_key(merit).unwrap()
         });
         println!("a novice against {level}: {wins} won, {losses} lost of {GAMES}");
         wins > losses
@@ -59,7 +59,7 @@ fn easy_overlooks_diagonals_more_than_stacks() {
     let mut engine = Engine::new(0);
     let mut blocks = |moves, column| {
         let choices = (0..200).map(|seed| engine.choose(board(moves), Level::Easy, seed));
-        choices.filter(|&choice| choice == Column::new(column)).count()
+        choices.filter(|&choice| choice == Column::new(column).map(Move::Drop)).count()
     };
     let (stack, diagonal) = (blocks("12121", 1), blocks("43327221711", 1));
     assert!(stack > 150 && (20..100).contains(&diagonal), "{stack} and {diagonal} of 200");

@@ -1,23 +1,10 @@
 use std::collections::HashMap;
 
 use connect4_engine::{Cancelled, Engine, Level};
-use connect4_protocol::Board;
+use connect4_protocol::{Board, Game, Seat};
 use fastrand::Rng;
 
-use crate::{TABLE_BYTES, board, children, quiet_position};
-
-/// The definition of a score, with no pruning, on the rules alone.
-fn minimax(board: Board, seen: &mut HashMap<Board, i8>) -> i8 {
-    if let Some(winner) = board.winner() {
-        return board.discs(winner).count_ones() as i8 - 22;
-    }
-    if let Some(&score) = seen.get(&board) {
-        return score;
-    }
-    let score = children(board).map(|child| -minimax(child, seen)).max().unwrap_or(0);
-    seen.insert(board, score);
-    score
-}
+use crate::{TABLE_BYTES, board, children, minimax, quiet_position};
 
 #[test]
 fn agrees_with_minimax_on_late_positions_and_all_that_follow_them() {
@@ -28,7 +15,7 @@ fn agrees_with_minimax_on_late_positions_and_all_that_follow_them() {
         let mut seen = HashMap::new();
         minimax(quiet_position(ply, &mut rng), &mut seen);
         let mut seen: Vec<_> = seen.into_iter().collect();
-        seen.sort_by_key(|(board, _)| format!("{:?}", board.grid()));
+        seen.sort_by_key(|(board, _)| Seat::BOTH.map(|seat| board.discs(seat)));
         for (board, score) in seen {
             for engine in &mut engines {
                 assert_eq!(engine.score(board), score, "{board:?}");
@@ -84,7 +71,7 @@ fn stops_at_once_when_cancelled() {
         asked == 3
     });
     assert_eq!((result, asked), (Err(Cancelled), 3));
-    assert_eq!(engine.try_choose(Board::default(), Level::Perfect, 0, || true), Err(Cancelled));
+    assert_eq!(engine.try_choose(&Game::default(), Level::Perfect, 0, || true), Err(Cancelled));
 }
 
 #[test]
