@@ -1,4 +1,5 @@
-// Plays one game at random. Needs no package on Node 22 or later, Deno or Bun.
+// Plays one game at random, by whatever rules its room has.
+// Needs no package on Node 22 or later, Deno or Bun.
 //
 //   node bot.mjs ws://localhost:8080/ws [ROOM]
 
@@ -54,7 +55,7 @@ function retry(cause) {
  * Agrees to start again, refuses a draw, moves on its turn, and claims a game that was left.
  * @param {import('../../client/web/wire.js').State} state
  */
-function answer({ version, game, moves, board, turn, offer, claim, result }) {
+function answer({ version, game, rules, moves, board, turn, offer, claim, result }) {
   clearTimeout(claiming);
   if (result) {
     console.log(`Winner: ${result.winner ?? 'nobody'}. Moves: ${moves}`);
@@ -68,8 +69,11 @@ function answer({ version, game, moves, board, turn, offer, claim, result }) {
   if (offer && offer.by !== seat) {
     send({ type: offer.kind === 'restart' ? 'restart' : 'decline', game });
   } else if (turn === seat) {
-    const open = [1, 2, 3, 4, 5, 6, 7].filter((column) => board[0][column - 1] === '.');
-    send({ type: 'move', column: open[Math.floor(Math.random() * open.length)], game, ply: moves.length });
+    const drops = [...board[0]].flatMap((cell, x) => (cell === '.' ? [{ column: x + 1 }] : []));
+    const bottom = rules?.pop_out ? [...board[board.length - 1]] : [];
+    const pops = bottom.flatMap((cell, x) => (cell === `${seat}` ? [{ column: x + 1, pop: true }] : []));
+    const legal = [...drops, ...pops];
+    send({ type: 'move', ...legal[Math.floor(Math.random() * legal.length)], game, ply: moves.length });
   }
 }
 

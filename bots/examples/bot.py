@@ -1,4 +1,5 @@
 """Plays one game: wins if it can, blocks if it must, and otherwise keeps near the middle.
+It plays by whatever rules its room has, but never pops or swaps.
 
 pip install websockets
 python bot.py ws://localhost:8080/ws [ROOM]
@@ -13,7 +14,6 @@ from typing import Any
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-MIDDLE_FIRST = (4, 3, 5, 2, 6, 1, 7)
 # These say only that the room moved on while a message was on its way.
 OUTDATED = ("stale", "not_playing", "no_offer", "too_early")
 TEMPORARY = ("unavailable", "rate_limited", "server_full")
@@ -24,12 +24,13 @@ Message = dict[str, Any]
 
 def makes_four(board: list[str], column: int, disc: str) -> bool:
     """Whether dropping `disc` in an open column completes a line. Rows run from the top."""
+    cells = {(x, y): cell for y, row in enumerate(board) for x, cell in enumerate(row)}
     x = column - 1
-    y = max(row for row in range(6) if board[row][x] == ".")
+    y = max(y for y, row in enumerate(board) if row[x] == ".")
 
     def run(dx: int, dy: int) -> int:
         n = 1
-        while 0 <= x + n * dx < 7 and 0 <= y + n * dy < 6 and board[y + n * dy][x + n * dx] == disc:
+        while cells.get((x + n * dx, y + n * dy)) == disc:
             n += 1
         return n - 1
 
@@ -37,7 +38,8 @@ def makes_four(board: list[str], column: int, disc: str) -> bool:
 
 
 def choose(board: list[str], seat: int) -> int:
-    columns = [column for column in MIDDLE_FIRST if board[0][column - 1] == "."]
+    columns = [column for column, cell in enumerate(board[0], 1) if cell == "."]
+    columns.sort(key=lambda column: abs(2 * column - 1 - len(board[0])))
     urgent = [c for disc in (seat, 3 - seat) for c in columns if makes_four(board, c, str(disc))]
     return (urgent or columns)[0]
 
@@ -47,6 +49,9 @@ def answer(state: Message, seat: int) -> Message | None:
     if (offer := state["offer"]) and offer["by"] != seat:
         reply = "restart" if offer["kind"] == "restart" else "decline"
         return {"type": reply, "game": state["game"]}
+    if state["turn"] == seat and "." not in state["board"][0]:
+        # Only PopOut goes on when the board is full, and there this ends the game as a tie.
+        return {"type": "draw", "game": state["game"]}
     if state["turn"] == seat:
         column = choose(state["board"], seat)
         return {"type": "move", "column": column, "game": state["game"], "ply": len(state["moves"])}

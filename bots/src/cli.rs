@@ -1,7 +1,6 @@
 use std::process::ExitCode;
 
 use clap::Parser;
-use connect4_bots_common::scripts::Numbering;
 use connect4_bots_common::terminal::warn;
 use connect4_bots_load as load;
 
@@ -18,14 +17,17 @@ enum Command {
     /// An engine is a level (random, easy, medium, hard or perfect), kaggle:FILE.py for a Kaggle
     /// ConnectX agent, or a command. A command stays running, reads one line such as
     /// {"moves": "4453", "time_ms": 2000} for each move, and prints a column from 1 to 7.
+    /// Under other rules the line has "rules" too, and a pop is answered with its letter.
     Match(Box<duel::Options>),
     /// Put a bot online: for one game, for an event, or to stay
     Play(Box<play::Options>),
     /// Read one move string a line, and print each with its exact score
     ///
     /// The score is for the side to move: 0 for a draw, else ±(22 − the discs that the winner has
-    /// played at the end).
-    Solve(Numbering),
+    /// played at the end). On any board a win is (the cells + 1 − the discs before the winning
+    /// move) / 2, and in PopOut it is 201 − the winner's moves from here. A line with only - is the
+    /// empty board.
+    Solve(solve::Options),
 }
 
 /// Runs the command line.
@@ -34,7 +36,7 @@ pub fn main() -> ExitCode {
         Command::Load(options) => load::run(*options),
         Command::Match(options) => duel::run(*options),
         Command::Play(options) => play::run(*options),
-        Command::Solve(numbering) => solve::run(numbering),
+        Command::Solve(options) => solve::run(&options),
     };
     outcome.unwrap_or_else(|cause| {
         warn(&format!("connect4-bots: {cause}"));

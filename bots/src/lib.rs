@@ -23,6 +23,9 @@
 //! # Ok(())
 //! # }
 //! ```
+//!
+//! It plays other rules too. [`Client::quick_with`] and [`Client::create_with`] ask for them, and
+//! `state.moves.rules()` are those in force.
 
 mod cli;
 mod duel;

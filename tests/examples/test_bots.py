@@ -40,6 +40,20 @@ class ExampleBots(ServerTest):
         self.assertIn("Winner: 1.", self.output(self.start(*JAVASCRIPT, self.url, room)))
         self.output(host)
 
+    def test_they_play_by_the_rules_of_their_room(self):
+        for rules in (
+            ("--board=9x8", "--start=swap", "--first=guest", "--level=hard"),
+            ("--board=4x4", "--pop-out"),
+            ("--start=balanced",),
+        ):
+            for bot in (PYTHON, JAVASCRIPT):
+                host, room = self.host(*rules)
+                output = self.output(self.start(*bot, self.url, room))
+                game = self.get(f"/api/rooms/{room}/games/1")
+                self.assertIn(game["result"]["reason"], ("four", "full", "repetition"))
+                self.assertIn(f"Moves: {game['moves']}\n", output)
+                self.output(host)
+
     def test_a_wrong_room_is_an_error(self):
         for bot in (PYTHON, JAVASCRIPT):
             self.assertIn("room", self.output(self.start(*bot, self.url, "22222222"), status=1))

@@ -16,9 +16,9 @@ PYTHON_ENGINE = f"'{sys.executable}' '{EXAMPLES / 'engine.py'}'"
 LEFTMOST = "def agent(observation, configuration):\n    return observation.board.index(0)\n"
 
 
-def match(a, b, games=4, cwd=None, env=None):
+def match(a, b, games=4, cwd=None, env=None, rules=()):
     flags = ("--games", str(games), "--move-time", "60s", "--concurrency", "1", "--review", "0")
-    command = (BOTS, "match", a, b, "--json", *flags)
+    command = (BOTS, "match", a, b, "--json", *flags, *rules)
     return subprocess.run(
         command, capture_output=True, text=True, timeout=PATIENCE_S, cwd=cwd, env=env
     )
@@ -33,8 +33,8 @@ class Engines(unittest.TestCase):
         file.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())
         return f"kaggle:{file}"
 
-    def sound(self, a, b, games=4, env=None):
-        played = match(a, b, games, env=env)
+    def sound(self, a, b, games=4, env=None, rules=()):
+        played = match(a, b, games, env=env, rules=rules)
         self.assertEqual(played.returncode, 0, played.stderr)
         report = json.loads(played.stdout)
         self.assertEqual([report[side]["forfeits"] for side in "ab"], [0, 0], played.stderr)
@@ -43,6 +43,42 @@ class Engines(unittest.TestCase):
     def test_the_examples_play_whole_games(self):
         report = self.sound(PYTHON_ENGINE, f"node '{EXAMPLES / 'engine.mjs'}'", games=20)
         self.assertEqual(len(report["games"]), 20)
+
+    def test_the_examples_play_all_rules(self):
+        agent = f"kaggle:{EXAMPLES / 'kaggle_agent.py'}"
+        for engine in (PYTHON_ENGINE, f"node '{EXAMPLES / 'engine.mjs'}'", agent):
+            self.sound(engine, "random", rules=("--board", "9x8"))
+            games = self.sound(engine, "medium", 20, rules=("--board=4x4", "--pop-out"))["games"]
+            self.assertTrue(any(not game["moves"].isdigit() for game in games), "none had a pop")
+            games = self.sound(engine, agent, 20, rules=("--board=4x4", "--pop-out"))["games"]
+            self.assertIn("full", [game["reason"] for game in games])
+
+    def test_an_agent_sees_a_board_of_the_size_in_play_and_is_said_not_to_pop(self):
+        agent = self.agent("""
+            import json, os
+            def agent(obs, config):
+                assert (config.columns, config.rows, config.inarow) == (5, 4, 4)
+                with open(os.path.dirname(__file__) + "/seen", "a") as seen:
+                    print(json.dumps(obs.board), file=seen)
+                return obs.board.index(0)
+        """)
+        played = match(agent, "random", 10, rules=("--board", "5x4", "--pop-out"))
+        self.assertIn("A is a Kaggle agent, so it never pops", played.stderr)
+        expected, pops = [], 0
+        for game in json.loads(played.stdout)["games"]:
+            board = [0] * 20
+            for ply, symbol in enumerate(game["moves"]):
+                if ply >= len(game["opening"]) and ply % 2 + 1 == game["a_seat"]:
+                    expected.append(board.copy())
+                if symbol.isdigit():
+                    cells = range(int(symbol) - 1, 20, 5)
+                    board[max(cell for cell in cells if not board[cell])] = ply % 2 + 1
+                else:
+                    column, pops = "abcde".index(symbol), pops + 1
+                    board[column::5] = [0, *board[column:15:5]]
+        seen = (self.folder / "seen").read_text().splitlines()
+        self.assertEqual([json.loads(line) for line in seen], expected)
+        self.assertGreater(pops, 0)
 
     def test_the_manual_shows_the_example_as_it_is(self):
         self.assertIn((EXAMPLES / "engine.py").read_text(), (ROOT / "docs/bots.md").read_text())

@@ -15,10 +15,10 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     ("bots/src", "engines solve duel play cli"),
     ("bots/client/src", "error wire tls endpoint http liveness client"),
-    ("bots/common/src", "arguments fault format runtime secret terminal scripts"),
+    ("bots/common/src", "arguments fault format rules runtime secret terminal scripts"),
     (
         "bots/load/src",
-        "options page alarms times tally lobbies replica timesheet probe run witness talk habits shared socket link seating pair crowd room steady people table threads timeline cleanup report trial search",
+        "options page alarms times tally lobbies openings replica timesheet probe run witness talk habits shared socket link seating pair crowd room steady people table threads timeline cleanup report trial search",
     ),
 ];
 

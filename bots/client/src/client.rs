@@ -1,8 +1,8 @@
 use std::time::Duration;
 use std::{fmt, io};
 
-use connect4_protocol::request::{Create, Frame, Hello, Join, Move, Quick, Watch};
-use connect4_protocol::{Column, Joined, Name, RoomCode, Seat, ServerMessage, State, Token};
+use connect4_protocol::request::{Create, Draw, Frame, Hello, Join, Quick, Swap, Watch};
+use connect4_protocol::{Joined, Move, Name, RoomCode, Rules, Seat, ServerMessage, State, Token};
 use futures_timer::Delay;
 use futures_util::SinkExt;
 
@@ -49,7 +49,12 @@ impl Client {
 
     /// Opens a private room with no clock, and takes seat 1.
     pub async fn create(&mut self, name: &str) -> Result<State, Error> {
-        self.enter(Create { name: named(name)?, ..Create::new() }).await
+        self.create_with(name, Rules::default()).await
+    }
+
+    /// As [`create`](Self::create), for a game by these rules.
+    pub async fn create_with(&mut self, name: &str, rules: Rules) -> Result<State, Error> {
+        self.enter(Create { name: named(name)?, rules: wire::rules(rules), ..Create::new() }).await
     }
 
     /// Takes the free seat of a room.
@@ -69,7 +74,12 @@ impl Client {
 
     /// Meets whoever waits for a quick match with no clock, or starts waiting.
     pub async fn quick(&mut self, name: &str) -> Result<State, Error> {
-        self.enter(Quick { name: named(name)?, ..Quick::new() }).await
+        self.quick_with(name, Rules::default()).await
+    }
+
+    /// As [`quick`](Self::quick), among those who seek a game by these rules.
+    pub async fn quick_with(&mut self, name: &str, rules: Rules) -> Result<State, Error> {
+        self.enter(Quick { name: named(name)?, rules: wire::rules(rules), ..Quick::new() }).await
     }
 
     /// Sends a `create`, `join`, `watch` or `quick`, and returns the new room's first state.
@@ -94,14 +104,19 @@ impl Client {
 
     /// Sends a move that counts only if the socket is still in the room of `state`, and the game
     /// still stands as it does there.
-    pub async fn play(&mut self, state: &State, column: Column) -> Result<(), Error> {
-        let play = Move {
-            column: column.number().into(),
-            game: Some(state.game.into()),
-            ply: Some(state.moves.ply() as i64),
-            pop: None,
-        };
-        self.send(Frame { in_room: Some(state.room), ..play.into() }).await
+    pub async fn play(&mut self, state: &State, chosen: impl Into<Move>) -> Result<(), Error> {
+        self.send_in(state.room, wire::guarded_move(state.game, &state.moves, chosen.into())).await
+    }
+
+    /// Changes seats instead of moving, where [`Game::can_swap`](connect4_protocol::Game::can_swap).
+    pub async fn swap(&mut self, state: &State) -> Result<(), Error> {
+        self.send_in(state.room, Swap { game: Some(state.game.into()) }).await
+    }
+
+    /// Offers a draw, or accepts one. On the mover's turn it ends a game at once, where
+    /// [`Game::can_call_tie`](connect4_protocol::Game::can_call_tie).
+    pub async fn draw(&mut self, state: &State) -> Result<(), Error> {
+        self.send_in(state.room, Draw { game: Some(state.game.into()) }).await
     }
 
     /// Sends any message of [`request`](connect4_protocol::request), and does not wait for an answer.
@@ -139,7 +154,7 @@ impl Client {
         self.joined.as_ref()
     }
 
-    /// This socket's seat, which changes with each rematch.
+    /// This socket's seat, which changes with a rematch or a swap, and may when the guest joins.
     pub fn seat(&self) -> Option<Seat> {
         self.joined.as_ref()?.seat
     }
@@ -147,6 +162,10 @@ impl Client {
     /// Says goodbye with a close frame. Dropping the client also disconnects it.
     pub async fn close(mut self) -> Result<(), Error> {
         self.socket.close(None).await.map_err(Error::from_socket)
+    }
+
+    async fn send_in(&mut self, room: RoomCode, frame: impl Into<Frame>) -> Result<(), Error> {
+        self.send(Frame { in_room: Some(room), ..frame.into() }).await
     }
 
     async fn answer(&mut self) -> Result<ServerMessage, Error> {

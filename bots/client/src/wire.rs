@@ -1,10 +1,25 @@
 //! The protocol's messages as WebSocket frames.
 
-use connect4_protocol::ServerMessage;
-use connect4_protocol::request::Frame;
+use connect4_protocol::request::{self, Frame};
+use connect4_protocol::{Game, Move, Rules, ServerMessage};
 use tokio_tungstenite::tungstenite::{self, Message, Utf8Bytes};
 
 use crate::Error;
+
+/// A move that counts only while the room's game `number` stands as `game` does.
+pub fn guarded_move(number: u32, game: &Game, chosen: Move) -> request::Move {
+    request::Move {
+        column: chosen.column().number().into(),
+        pop: chosen.is_pop().then_some(true),
+        game: Some(number.into()),
+        ply: Some(game.ply() as i64),
+    }
+}
+
+/// The field `rules`, which is left out for the ordinary ones.
+pub fn rules(rules: Rules) -> Option<Rules> {
+    (!rules.is_default()).then_some(rules)
+}
 
 /// What to write to a socket.
 pub fn encode(frame: &Frame) -> Result<Message, Error> {

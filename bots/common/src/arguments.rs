@@ -1,10 +1,19 @@
 //! What the commands' flags have in common.
 
+use std::process::ExitCode;
 use std::time::Duration;
 
+use clap::error::ErrorKind;
 use connect4_protocol::TimeControl;
 
 pub const DEFAULT_URL: &str = "ws://127.0.0.1:8080/ws";
+
+/// Refuses flags that are each right, and do not go together, as clap refuses a wrong one.
+pub fn refuse(cause: &str) -> ExitCode {
+    let error = clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n"));
+    let _ = error.print();
+    ExitCode::from(error.exit_code() as u8)
+}
 
 /// A time with its unit, such as `250ms` or `1m30s`. The limit keeps sums of times from overflowing.
 pub fn duration(text: &str) -> Result<Duration, String> {

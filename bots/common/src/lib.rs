@@ -4,6 +4,7 @@
 pub mod arguments;
 pub mod fault;
 pub mod format;
+pub mod rules;
 pub mod runtime;
 pub mod scripts;
 pub mod secret;

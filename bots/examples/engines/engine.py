@@ -4,7 +4,11 @@ import json
 import sys
 
 for line in sys.stdin:
-    moves: str = json.loads(line)["moves"]  # The columns played so far, such as "4453".
-    wishes = moves[-1:] + "4352617"
-    free = [column for column in wishes if moves.count(column) < 6]
-    print(free[0], flush=True)
+    question = json.loads(line)
+    moves: str = question["moves"]  # Such as "4453". In PopOut, "d" is a pop from column 4.
+    rules = question.get("rules", {"columns": 7, "rows": 6})
+    columns = range(1, rules["columns"] + 1)
+    height = {c: moves.count(str(c)) - moves.count("abcdefghi"[c - 1]) for c in columns}
+    free = [c for c in columns if height[c] < rules["rows"]]
+    free.sort(key=lambda c: (str(c) != moves[-1:], abs(2 * c - 1 - len(columns))))
+    print(free[0] if free else "draw", flush=True)  # Only PopOut goes on when the board is full.

@@ -6,6 +6,7 @@ mod crowd;
 mod habits;
 mod link;
 mod lobbies;
+mod openings;
 mod options;
 mod page;
 mod pair;
@@ -36,9 +37,10 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use connect4_bots_common::arguments::refuse;
 use connect4_bots_common::runtime::{self, cannot_start};
-use connect4_bots_common::scripts;
-use connect4_protocol::Game;
+use connect4_bots_common::scripts::{self, Notation};
+use connect4_protocol::{Game, Start};
 
 use self::cleanup::Cleaner;
 pub use self::options::Options;
@@ -48,9 +50,14 @@ use self::run::Run;
 
 /// Runs the command.
 pub fn run(options: Options) -> Result<ExitCode, String> {
-    let read = |path| scripts::read(path, options.numbering);
+    let rules = options.rules();
+    if options.scripts.is_some() && rules.start() == Start::Balanced {
+        return Ok(refuse("--scripts begin on an empty board, and --start balanced does not"));
+    }
+    let read = |path| scripts::read(path, Notation { numbering: options.numbering, rules });
     let scripts = options.scripts.as_deref().map(read).transpose()?.unwrap_or_default();
-    let baseline = options.baseline.as_deref().map(Baseline::read).transpose()?;
+    let baseline =
+        options.baseline.as_deref().map(|path| Baseline::read(path, rules)).transpose()?;
     let unwritable = |path: &Path, error| format!("cannot write {}: {error}", path.display());
     if let Some(path) = &options.report {
         // Found out now, and not after an hour's run.

@@ -4,8 +4,9 @@ use std::time::Duration;
 use clap::{Args, ValueEnum, value_parser};
 use connect4_bots_client::Endpoint;
 use connect4_bots_common::arguments::{DEFAULT_URL, clock, duration};
+use connect4_bots_common::rules::RuleFlags;
 use connect4_bots_common::scripts::Numbering;
-use connect4_protocol::TimeControl;
+use connect4_protocol::{Rules, TimeControl};
 use serde::Serialize;
 
 /// With people, one game in this many has [`ONLOOKERS`] places for spectators.
@@ -82,6 +83,8 @@ pub struct Options {
     /// Afterwards, delete the run's rooms and games. It needs the server's CONNECT4_ADMIN_TOKEN
     #[arg(long)]
     pub(crate) clean_up: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 
     /// Print the report as one JSON object
     #[arg(long, help_heading = "Output")]
@@ -134,6 +137,10 @@ pub(crate) enum Pings {
 }
 
 impl Options {
+    pub(crate) fn rules(&self) -> Rules {
+        self.rules.rules()
+    }
+
     pub(crate) fn has_people(&self) -> bool {
         self.mix.is_some()
     }

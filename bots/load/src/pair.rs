@@ -221,6 +221,7 @@ impl Pair {
             *arrival = Instant::now();
         }
         witness.check(&state, sent, is_return)?;
+        self.replica.learn(&state).map_err(|what| Fault::new(Cause::WrongState, what))?;
         if link.joined().and_then(|it| it.seat) != Some(witness.seen.seat(person)) {
             let (name, game) = (NAMES[person], state.game);
             let what = format!("`joined` did not give {name} its seat in game {game}");

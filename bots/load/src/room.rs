@@ -34,11 +34,20 @@ impl Room {
     }
 
     pub(crate) fn has_result(&self) -> bool {
-        self.pair.replica.game.board().is_over()
+        self.pair.replica.is_over()
     }
 
     /// Plays a move, or half of a rematch. Gives the time at which the opponent had it.
+    /// A swap or the call of a tie follows at once, since only moves are paced and timed.
     pub(crate) async fn step(&mut self) -> Result<Instant, Fault> {
+        let arrival = self.advance().await?;
+        if self.pair.replica.passes {
+            Box::pin(self.advance()).await?;
+        }
+        Ok(arrival)
+    }
+
+    async fn advance(&mut self) -> Result<Instant, Fault> {
         let Some((sender, message)) = self.pair.replica.advance() else {
             return Ok(Instant::now());
         };

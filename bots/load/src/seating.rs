@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use connect4_bots_client::wire;
 use connect4_bots_common::fault::Fault;
 use connect4_bots_common::secret::new_secret;
 use connect4_protocol::request::{Create, Join};
@@ -33,7 +34,8 @@ pub(crate) async fn invite(
     start_page: Option<Link>,
 ) -> Result<Seating, Fault> {
     let [host, guest] = shared.run.names.clone().map(Some);
-    let create = Create { name: host, clock, new_token: Some(new_secret()), ..Create::new() };
+    let (rules, new_token) = (wire::rules(shared.options.rules()), Some(new_secret()));
+    let create = Create { name: host, clock, rules, new_token, ..Create::new() };
     let (link, state) = match start_page {
         Some(link) => link.go_on(create.into()).await?,
         None => Link::open_in_room(shared, table, create.into()).await?,

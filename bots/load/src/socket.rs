@@ -18,7 +18,8 @@ use crate::options::{Options, Pings};
 use crate::page::{ANSWER_TIME, OPENING_TIME, SILENCE};
 use crate::shared::Shared;
 
-/// The `id` of a command that may have been carried out already. Its guards may refuse it.
+/// The `id` of a command that may have been carried out already. Its guards may refuse it, and a
+/// swap may come too late.
 pub(crate) const REPEAT_ID: u64 = 0;
 const MANY_SOCKETS: u64 = 10_000;
 
@@ -200,7 +201,7 @@ impl Drop for Socket {
 
 fn answers_a_repeat(refusal: &ErrorReply) -> bool {
     refusal.id == Some(REPEAT_ID.into())
-        && matches!(refusal.code, ErrorCode::Stale | ErrorCode::NotPlaying)
+        && matches!(refusal.code, ErrorCode::Stale | ErrorCode::NotPlaying | ErrorCode::TooLate)
 }
 
 /// Linux gives `connect` its 14,000 even ports first, and once they are taken it spends milliseconds

@@ -26,7 +26,7 @@ pub(crate) async fn keep_playing(
     shared.alarms.until(shared.epoch + options.ramp_up * table / options.games).await;
     while !shared.is_over() {
         let opening = Box::pin(async {
-            let replica = Replica::new(rng.fork(), scripts.clone(), script);
+            let replica = Replica::new(options.rules(), rng.fork(), scripts.clone(), script);
             let seating = match &mut couple {
                 Some(couple) => couple.meet(first).await?,
                 None => Some(seating::invite(&shared, table, options.clock, None).await?),

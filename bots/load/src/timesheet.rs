@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::time::{Duration, Instant};
 
-use connect4_protocol::{Seat, State, TimeControl};
+use connect4_protocol::{Reason, Seat, State, TimeControl};
 use parking_lot::Mutex;
 
 /// A spectator who is further behind than this has only the clocks' upper bounds checked.
@@ -75,7 +75,7 @@ impl Timesheet {
     /// `state` is the room after `step`, and has been found right in all else.
     pub(crate) fn check(&self, state: &State, step: u64, now: Instant) -> Result<(), String> {
         let Some(clock) = state.clock else { return Ok(()) };
-        let (shown, ply) = (clock.remaining_ms, state.moves.ply() as u64);
+        let (shown, ply) = (clock.remaining_ms, (state.moves.ply() - state.moves.opening()) as u64);
         let full = u64::from(self.control.initial_s()) * 1000;
         if ply < 2 {
             return Seat::BOTH.into_iter().try_for_each(|seat| within(shown, seat, full, full));
@@ -90,8 +90,12 @@ impl Timesheet {
             (Some(banked), _) => banked,
             (None, Some(mut banked)) if ply > 2 => {
                 if state.offer.is_none() {
-                    let mover = if ply % 2 == 1 { Seat::One } else { Seat::Two };
-                    let uncharged = banked[mover.index()] + self.increment_ms();
+                    let next = state.moves.board().turn();
+                    let (mover, gain) = match is_tie_called(state) {
+                        true => (next, 0),
+                        false => (next.other(), self.increment_ms()),
+                    };
+                    let uncharged = banked[mover.index()] + gain;
                     within(shown, mover, least(uncharged, before.sent, now), uncharged)?;
                     banked[mover.index()] = shown[mover.index()];
                     let charged = uncharged.saturating_sub(shown[mover.index()]);
@@ -153,6 +157,11 @@ impl Charges {
              and too little for {MOST_UNCHARGED_TURNS} turns{whose} in a row"
         ))
     }
+}
+
+/// Whether the side to move has ended a PopOut game on a full board, with no move.
+pub(crate) fn is_tie_called(state: &State) -> bool {
+    state.moves.can_call_tie() && state.result.as_ref().is_some_and(|it| it.reason == Reason::Full)
 }
 
 /// What is left of `banked` at the worst, in a turn that cannot have begun before `began`.

@@ -11,7 +11,11 @@ use connect4_protocol::{
 
 use crate::replica::Replica;
 use crate::run::Run;
-use crate::timesheet::Timesheet;
+use crate::timesheet::{Timesheet, is_tie_called};
+
+/// Grows with every step: the game's number, whether it has begun, its moves, and whether there has
+/// been a swap, the call of a tie, and an offer.
+type Place = (u32, bool, usize, [bool; 3]);
 
 /// What all the sockets of a room must agree on, apart from its moves.
 pub(crate) struct Terms {
@@ -60,7 +64,10 @@ impl Witness {
                 false => Fault::new(Cause::ReorderedState, what),
             });
         }
-        let place = (*game, state.status != Status::Waiting, moves.ply(), state.offer.is_some());
+        if let Err(difference) = self.seen.learn(state) {
+            return fault(Cause::WrongState, difference);
+        }
+        let place = place_of(state);
         if place < self.place() {
             let Replica { number, game: before, .. } = &self.seen;
             let what = format!(
@@ -91,9 +98,9 @@ impl Witness {
         Ok(())
     }
 
-    /// Grows with every step.
-    fn place(&self) -> (u32, bool, usize, bool) {
-        (self.seen.number, self.seen.step > 0, self.seen.game.ply(), self.seen.offered)
+    fn place(&self) -> Place {
+        let Replica { number, step, game, is_tie_called, offered, .. } = &self.seen;
+        (*number, *step > 0, game.ply(), [game.is_swapped(), *is_tie_called, *offered])
     }
 
     fn compare(&self, state: &State) -> Result<(), String> {
@@ -101,12 +108,15 @@ impl Witness {
         let board = game.board();
         let status = match step {
             0 => Status::Waiting,
-            _ if board.is_over() => Status::Over,
+            _ if self.seen.is_over() => Status::Over,
             _ => Status::Playing,
         };
         same("room", state.room, self.terms.room)?;
         same("game", state.game, *number)?;
+        same("rules", state.moves.rules(), game.rules())?;
         same("moves", state.moves.as_str(), game.as_str())?;
+        same("opening", state.moves.opening(), game.opening())?;
+        same("swapped", state.moves.is_swapped(), game.is_swapped())?;
         same("status", state.status, status)?;
         if state.board != board.grid() {
             return Err(format!("has a `board` that is not that of \"{game}\""));
@@ -114,7 +124,7 @@ impl Witness {
         same("turn", state.turn, (status == Status::Playing).then(|| board.turn()))?;
         let offer = offered.then_some(Offer { kind: OfferKind::Restart, by: Seat::One });
         same("offer", state.offer, offer)?;
-        let running = state.turn.filter(|_| board.disc_count() >= 2);
+        let running = state.turn.filter(|_| game.both_have_moved());
         let clock = state.clock.map(|clock| (clock.control, clock.running));
         same("clock", clock, self.terms.clocks.as_ref().map(|it| (it.control, running)))?;
         for (seat, player) in Seat::BOTH.into_iter().zip(&state.players) {
@@ -126,15 +136,15 @@ impl Witness {
                 found.map(|Player { name, wins, .. }| (given.and(Some(name.as_str())), *wins));
             same("players", found, seated)?;
         }
-        let result = board.is_over().then(|| GameResult {
-            winner: board.winner(),
-            reason: if board.winner().is_some() { Reason::Four } else { Reason::Full },
-            line: board.winning_cells(),
-        });
         let mut found = state.result.clone();
         found.iter_mut().for_each(|result| result.line.sort_unstable());
-        same("result", found, result)
+        same("result", found, self.seen.result())
     }
+}
+
+fn place_of(state: &State) -> Place {
+    let flags = [state.moves.is_swapped(), is_tie_called(state), state.offer.is_some()];
+    (state.game, state.status != Status::Waiting, state.moves.ply(), flags)
 }
 
 /// The tool plays every game out, so such an ending is always a fault.

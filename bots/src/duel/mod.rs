@@ -15,17 +15,23 @@ use std::io::{self, Write};
 use std::num::NonZero;
 use std::process::ExitCode;
 
+use connect4_bots_common::terminal::warn;
 use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use tokio::sync::mpsc;
 
-use self::game::Table;
+use self::game::{Side, Table};
 pub(crate) use self::options::Options;
 use self::progress::Standing;
 use self::report::Report;
-use crate::engines;
+use crate::engines::{self, Solver};
 
 pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
+    for side in Side::BOTH {
+        if let Some(handicap) = side.spec(&options).handicap(options.rules()) {
+            warn(&format!("{side:?} {handicap}"));
+        }
+    }
     let report = engines::host(async |interrupts| play(&options, interrupts).await)?;
     let printed = match options.json {
         true => serde_json::to_string(&report).map_err(|error| error.to_string())? + "\n",
@@ -38,7 +44,13 @@ pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
 }
 
 async fn play(options: &Options, mut interrupts: mpsc::Receiver<()>) -> Result<Report, String> {
-    let openings = openings::choose(options.games / 2, options.seed);
+    let (rules, pairs, seed) = (options.rules(), options.games / 2, options.seed);
+    let search =
+        Solver::new().start(move |it, stop| openings::choose(it, rules, (pairs, seed), stop));
+    let openings = tokio::select! {
+        openings = search => openings.map_err(|_| "the solver failed")??,
+        _ = interrupts.recv() => return Ok(Report::new(Standing::new(options), true)),
+    };
     let concurrency = options.concurrency.or(std::thread::available_parallelism().ok());
     let concurrency = concurrency.map_or(1, NonZero::get).min(openings.len());
     let mut tables = Vec::from_iter((0..concurrency).map(|_| Table::new(options)));

@@ -5,6 +5,8 @@ use std::num::NonZero;
 use clap::Args;
 use connect4_bots_client::Endpoint;
 use connect4_bots_common::arguments::DEFAULT_URL;
+use connect4_bots_common::rules::BoardFlags;
+use connect4_protocol::Rules;
 
 use super::openings;
 use super::statistics::Hypotheses;
@@ -39,6 +41,14 @@ pub(crate) struct Options {
     /// Print one JSON object instead of text
     #[arg(long)]
     pub(super) json: bool,
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl Options {
+    pub(super) fn rules(&self) -> Rules {
+        self.board.rules()
+    }
 }
 
 fn games(text: &str) -> Result<usize, String> {

@@ -3,7 +3,7 @@
 use connect4_bots_common::format::plural;
 
 use super::game::Side;
-use super::report::{Blunder, Conduct, Report};
+use super::report::{Blunder, Conduct, Coverage, Openings, Report};
 use super::statistics::{Hypotheses, Hypothesis, Sprt, Tally};
 
 /// With fewer pairs than this, their spread says too little for the error to be trusted.
@@ -12,16 +12,18 @@ const FEWEST_PAIRS: usize = 10;
 pub(super) fn render(report: &Report) -> String {
     let Tally { won, tied, lost, pairs } = report.tally;
     let cut_short = if report.interrupted { ", until it was interrupted" } else { "" };
-    let mut lines = vec![
-        format!("A        {}", report.a.engine),
-        format!("B        {}", report.b.engine),
+    let mut lines =
+        vec![format!("A        {}", report.a.engine), format!("B        {}", report.b.engine)];
+    lines.extend(report.rules.map(|rules| format!("Rules    {rules}")));
+    lines.extend(report.openings.as_ref().filter(|it| it.discs > 0).map(openings));
+    lines.extend([
         format!(
             "Games    {}{cut_short}: A won {won}, tied {tied} and lost {lost}",
             report.games.len()
         ),
         format!("Pairs    {pairs:?} with 0, ½, 1, 1½ and 2 points for A"),
         format!("Elo      {}", report.tally.elo_text()),
-    ];
+    ]);
     if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, llr, bound, .. }) = report.sprt {
         let ratio = format!("the log-likelihood ratio is {llr:.2}, of ±{bound:.2}");
         lines.push(format!("SPRT     {elo0} against {elo1} Elo: {ratio}"));
@@ -31,6 +33,16 @@ pub(super) fn render(report: &Report) -> String {
         lines.extend(conduct(side, played));
     }
     lines.join("\n") + "\n"
+}
+
+fn openings(&Openings { discs, drawn, estimated, decided }: &Openings) -> String {
+    let kinds = [
+        (drawn, "drawn with best play"),
+        (estimated, "chosen by an estimate, and not solved"),
+        (decided, "won for one side with best play"),
+    ];
+    let kinds = kinds.iter().filter(|kind| kind.0 > 0).map(|(count, is)| format!("{count} {is}"));
+    format!("Openings {discs} discs each: {}", Vec::from_iter(kinds).join("; "))
 }
 
 fn verdict(report: &Report) -> String {
@@ -68,15 +80,24 @@ fn conduct(side: Side, conduct: &Conduct) -> Vec<String> {
         let (wins, draws) =
             (plural(review.thrown_wins as u64, "win"), plural(review.thrown_draws as u64, "draw"));
         let heading = if review.worst.is_empty() { "" } else { " The worst:" };
+        let covered = review.coverage.as_ref().map(|Coverage { moves, moves_judged }| {
+            format!(
+                " The solver could judge {moves_judged} of its {moves} moves, from the end back."
+            )
+        });
+        let covered = covered.unwrap_or_default();
         lines.push(format!(
-            "{side:?} threw away {wins} and {draws} in the first {}.{heading}",
+            "{side:?} threw away {wins} and {draws} in the first {}.{covered}{heading}",
             plural(review.games as u64, "game")
         ));
-        for Blunder { game, ply, column, from, to, link } in &review.worst {
+        for Blunder { game, ply, column, pop, from, to, link } in &review.worst {
             let number = ply + 1;
-            lines.push(format!(
-                "  Game {game}, move {number}: column {column} turned a {from} into a {to}"
-            ));
+            let deed = match column {
+                Some(column) if *pop => format!("popping column {column}"),
+                Some(column) => format!("column {column}"),
+                None => "calling the tie".into(),
+            };
+            lines.push(format!("  Game {game}, move {number}: {deed} turned a {from} into a {to}"));
             lines.push(format!("    {link}"));
         }
     }

@@ -18,7 +18,7 @@ import traceback
 import types
 from typing import Any, NoReturn, TextIO
 
-ROWS, COLUMNS = 6, 7
+ORDINARY_RULES = {"rows": 6, "columns": 7}
 # As a shell says that it cannot execute a command.
 CANNOT_LOAD = 126
 
@@ -80,17 +80,22 @@ def load(path: str) -> Any:
     return callables[-1]
 
 
-def observe(moves: str) -> Struct:
-    board = [0] * (ROWS * COLUMNS)
-    for ply, digit in enumerate(moves):
-        row = ROWS - 1 - moves.count(digit, 0, ply)
-        board[row * COLUMNS + int(digit) - 1] = ply % 2 + 1
+def observe(moves: str, configuration: Struct) -> Struct:
+    stacks: list[list[int]] = [[] for _ in range(configuration.columns)]
+    for ply, symbol in enumerate(moves):
+        if symbol.isdigit():
+            stacks[int(symbol) - 1].append(ply % 2 + 1)
+        else:
+            del stacks[ord(symbol) - ord("a")][0]
+    rows = reversed(range(configuration.rows))
+    board = [stack[row] if row < len(stack) else 0 for row in rows for stack in stacks]
     return Struct(board=board, mark=len(moves) % 2 + 1, step=len(moves), remainingOverageTime=0)
 
 
-def configure(path: str, time_ms: int) -> Struct:
+def configure(path: str, time_ms: int, rules: dict[str, Any]) -> Struct:
     seconds = time_ms / 1000 if time_ms % 1000 else time_ms // 1000
-    shape = Struct(rows=ROWS, columns=COLUMNS, inarow=4, episodeSteps=1000, __raw_path__=path)
+    size = Struct(rows=rules["rows"], columns=rules["columns"])
+    shape = Struct(size, inarow=4, episodeSteps=1000, __raw_path__=path)
     return Struct(shape, actTimeout=seconds, timeout=seconds, agentTimeout=60, runTimeout=1200)
 
 
@@ -99,7 +104,7 @@ def ask(agent: Any, moves: str, configuration: Struct) -> Any:
     parameters = inspect.signature(agent, follow_wrapped=False).parameters.values()
     takes_any = any(it.kind == it.VAR_POSITIONAL for it in parameters)
     count = 2 if takes_any else sum(it.kind < it.VAR_POSITIONAL for it in parameters)
-    return agent(*[observe(moves), configuration][:count])
+    return agent(*[observe(moves, configuration), Struct(configuration)][:count])
 
 
 def ask_first(agent: Any, moves: str, configuration: Struct) -> Any:
@@ -112,12 +117,16 @@ def ask_first(agent: Any, moves: str, configuration: Struct) -> Any:
     return ask(agent, moves, configuration)
 
 
-def column_of(choice: Any, moves: str) -> int:
-    """Counted from 1."""
-    free = [column for column in range(COLUMNS) if moves.count(str(column + 1)) < ROWS]
+def answer(agent: Any, moves: str, configuration: Struct, is_new_game: bool) -> str:
+    """A column, counted from 1. Kaggle has no pops, so a full PopOut board is called a tie."""
+    top_row = observe(moves, configuration).board[: configuration.columns]
+    free = [column for column, cell in enumerate(top_row) if cell == 0]
+    if not free:
+        return "draw"
+    choice = (ask_first if is_new_game else ask)(agent, moves, configuration)
     if isinstance(choice, bool) or choice not in free:
         raise ValueError(f"the agent returned {choice!r}, and the free columns are {free}")
-    return int(choice) + 1
+    return str(int(choice) + 1)
 
 
 def main(path: str) -> None:
@@ -138,13 +147,13 @@ def main(path: str) -> None:
             except BaseException as error:
                 fail(error, CANNOT_LOAD)
         try:
-            configuration = configure(path, question["time_ms"])
-            choice = (ask_first if is_new_game else ask)(agent, moves, configuration)
-            column = column_of(choice, moves)
+            rules = question.get("rules", ORDINARY_RULES)
+            configuration = configure(path, question["time_ms"], rules)
+            reply = answer(agent, moves, configuration, is_new_game)
         except BaseException as error:
             fail(error, 1)
-        print(column, file=answers, flush=True)
-        reached = f"{moves}{column}"
+        print(reply, file=answers, flush=True)
+        reached = f"{moves}{reply}"
 
 
 main(*sys.argv[1:])

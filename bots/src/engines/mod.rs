@@ -1,7 +1,9 @@
-//! Engines: whatever answers a position with a column.
+//! Engines: whatever answers a position with a move.
 
+mod answer;
 mod failure;
 mod family;
+mod level;
 mod process;
 mod program;
 mod solver;
@@ -10,47 +12,48 @@ mod spec;
 use std::time::Duration;
 
 use connect4_bots_common::runtime::{self, cannot_start};
-use connect4_engine::Level;
-use connect4_protocol::{Column, Game};
+use connect4_protocol::{Game, Rules};
 use tokio::sync::mpsc;
 
+pub(crate) use self::answer::Answer;
 pub(crate) use self::failure::{Failure, Lapse};
+use self::level::Computer;
 use self::program::Program;
-pub(crate) use self::solver::Solver;
+pub(crate) use self::solver::{Solver, within};
 pub(crate) use self::spec::{Spec, Timing};
 
 /// It thinks about one position at a time. Dropping it ends its processes.
 pub(crate) enum Engine {
-    Level(Level, Solver),
+    Level(Box<Computer>),
     Program(Box<Program>),
 }
 
 impl Engine {
     pub(crate) fn new(spec: &Spec, timing: Timing) -> Self {
         match spec {
-            Spec::Level(level) => Self::Level(*level, Solver::new()),
+            Spec::Level(level) => Self::Level(Box::new(Computer::new(*level))),
             Spec::Program(source) => Self::Program(Box::new(Program::new(source.clone(), timing))),
         }
     }
 
-    /// A legal move in a game that is not over. A program is told that it has `time`, and a level
-    /// or a Kaggle agent chooses by `seed`. After a cancelled call, one for the same position goes
-    /// on from there.
+    /// A legal answer in a game that is not over. A program is told that it has `time`, and a timed
+    /// level takes it. A level or a Kaggle agent chooses by `seed`. After a cancelled call, one for
+    /// the same position goes on from there.
     pub(crate) async fn choose(
         &mut self,
         game: Game,
         time: Duration,
         seed: u64,
-    ) -> Result<Column, Failure> {
+    ) -> Result<Answer, Failure> {
         match self {
-            Self::Level(level, solver) => {
-                let level = *level;
-                let choice = solver.run(move |it, stop| it.try_choose(&game, level, seed, stop));
-                let no_move = || Failure::new(Lapse::Crash, "found no move".into());
-                choice.await.flatten().map(|it| it.column()).ok_or_else(no_move)
-            }
+            Self::Level(computer) => computer.choose(game, time, seed).await,
             Self::Program(program) => program.choose(game, time, seed).await,
         }
+    }
+
+    /// Whether it is a level that searches for as long as it may.
+    pub(crate) fn is_timed(&self, rules: Rules) -> bool {
+        matches!(self, Self::Level(computer) if computer.level.is_timed(rules))
     }
 
     /// Starts a program before it is needed, so that this costs no time on a clock.

@@ -3,12 +3,14 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use connect4_protocol::{Column, Game};
+use connect4_bots_client::wire;
+use connect4_protocol::Game;
+use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
 use super::process::{Heard, Process};
 use super::spec::Source;
-use super::{Failure, Lapse, Timing};
+use super::{Answer, Failure, Lapse, Timing};
 
 /// What a shell exits with when it cannot execute a command, or cannot find it.
 const CANNOT_RUN: [i32; 2] = [126, 127];
@@ -43,7 +45,7 @@ impl Program {
         game: Game,
         time: Duration,
         seed: u64,
-    ) -> Result<Column, Failure> {
+    ) -> Result<Answer, Failure> {
         // An answer names no position, so one that is no longer wanted must never arrive.
         self.running.take_if(|it| it.question.is_some_and(|(asked, ..)| asked != game));
         let mut answer = self.ask(game, time, seed).await;
@@ -80,7 +82,7 @@ impl Program {
         Ok(self.running.insert(Running { process, question: None, reached: None }))
     }
 
-    async fn ask(&mut self, game: Game, time: Duration, seed: u64) -> Result<Column, Failure> {
+    async fn ask(&mut self, game: Game, time: Duration, seed: u64) -> Result<Answer, Failure> {
         let timing = self.timing;
         let agent_seed = matches!(self.source, Source::Kaggle(_)).then_some(seed);
         let running = self.start()?;
@@ -100,9 +102,9 @@ impl Program {
                 Err(_) => return Err(overrun(limit, running.reached.is_none())),
             }
         };
-        let (column, reached) = play(game, &line)?;
+        let (answer, reached) = Answer::read(&line, game).map_err(|why| illegal(&line, &why))?;
         (running.question, running.reached) = (None, Some(reached));
-        Ok(column)
+        Ok(answer)
     }
 
     fn ending(&self, status: Option<ExitStatus>) -> Failure {
@@ -150,22 +152,18 @@ impl Running {
         let is_ready = self.reached.is_some_and(|reached| agent_seed.is_none() || goes_on(reached));
         let start_time = if is_ready { Duration::ZERO } else { timing.start_time };
         let limit = timing.move_time + MARGIN + start_time;
-        let seed = agent_seed.map(|seed| format!(", \"seed\": {seed}")).unwrap_or_default();
-        self.process
-            .say(format!("{{\"moves\": \"{game}\", \"time_ms\": {}{seed}}}\n", time.as_millis()));
+        self.process.say(question(&game, time, agent_seed));
         Ok(*self.question.insert((game, Instant::now(), limit)))
     }
 }
 
-/// The column that `answer` names, and the position that it leads to.
-fn play(mut game: Game, answer: &str) -> Result<(Column, Game), Failure> {
-    let Ok(number) = answer.parse() else {
-        return Err(illegal(answer, "in place of a column. Print all else to standard error"));
-    };
-    let column =
-        Column::new(number).ok_or_else(|| illegal(answer, "but the columns are 1 to 7"))?;
-    game.play(column).map_err(|reason| illegal(answer, &format!("but {reason}")))?;
-    Ok((column, game))
+/// A field that does not apply is left out, so an ordinary game has only the first two.
+fn question(game: &Game, time: Duration, agent_seed: Option<u64>) -> String {
+    let mut line = format!(r#"{{"moves": "{game}", "time_ms": {}"#, time.as_millis());
+    line.extend(wire::rules(game.rules()).map(|rules| format!(r#", "rules": {}"#, json!(rules))));
+    line.extend(game.is_swapped().then_some(r#", "swapped": true"#));
+    line.extend(agent_seed.map(|seed| format!(r#", "seed": {seed}"#)));
+    line + "}\n"
 }
 
 fn illegal(line: &str, why: &str) -> Failure {

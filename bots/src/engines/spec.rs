@@ -1,6 +1,5 @@
 //! An engine and its times, as the command line gives them.
 
-use std::fmt;
 use std::path::PathBuf;
 use std::process::Command;
 use std::str::FromStr;
@@ -9,6 +8,7 @@ use std::time::Duration;
 use clap::Args;
 use connect4_bots_common::arguments::duration;
 use connect4_engine::Level;
+use connect4_protocol::Rules;
 
 const KAGGLE_ADAPTER: &str = include_str!("kaggle.py");
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
@@ -27,7 +27,7 @@ pub(crate) enum Source {
     Shell(String),
 }
 
-/// How long an engine may take. Levels are not timed.
+/// How long an engine may take. Of the levels, only `strongest` is timed.
 #[derive(Args, Clone, Copy)]
 pub(crate) struct Timing {
     /// The most that an engine may take for a move
@@ -36,6 +36,23 @@ pub(crate) struct Timing {
     /// Extra time for the first answer of an engine that has just started
     #[arg(long, value_name = "TIME", default_value = "5s", value_parser = duration)]
     pub(super) start_time: Duration,
+}
+
+impl Spec {
+    /// As it was given, except that a level is not called perfect where it is not.
+    pub(crate) fn name_under(&self, rules: Rules) -> String {
+        match self {
+            Self::Level(level) => level.name_under(rules).into(),
+            Self::Program(Source::Kaggle(file)) => format!("kaggle:{}", file.display()),
+            Self::Program(Source::Shell(line)) => line.clone(),
+        }
+    }
+
+    /// What it cannot do under these rules, as the rest of a sentence that begins with the engine.
+    pub(crate) fn handicap(&self, rules: Rules) -> Option<&'static str> {
+        (matches!(self, Self::Program(Source::Kaggle(_))) && rules.pop_out())
+            .then_some("is a Kaggle agent, so it never pops, and calls the tie on a full board.")
+    }
 }
 
 impl Source {
@@ -86,16 +103,6 @@ impl FromStr for Spec {
                 Err("give a level, kaggle:FILE.py or a command".into())
             }
             None => Ok(Self::Program(Source::Shell(text.into()))),
-        }
-    }
-}
-
-impl fmt::Display for Spec {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Level(level) => level.fmt(f),
-            Self::Program(Source::Kaggle(file)) => write!(f, "kaggle:{}", file.display()),
-            Self::Program(Source::Shell(line)) => line.fmt(f),
         }
     }
 }

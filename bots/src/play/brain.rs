@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
+use connect4_bots_client::wire;
 use connect4_bots_common::terminal::warn;
-use connect4_protocol::request::{Frame, Move, Resign};
-use connect4_protocol::{ClockState, Column, Game, RoomCode, State};
+use connect4_protocol::request::{Draw, Frame, Resign, Swap};
+use connect4_protocol::{ClockState, Game, RoomCode, State};
 use tokio::time::{Instant, sleep_until};
 
 use super::Options;
-use crate::engines::Engine;
+use crate::engines::{Answer, Engine, Spec};
 
 /// Of each move's share of the clock, this much is left for the way to the server and back.
 const TRAVEL_TIME: Duration = Duration::from_millis(50);
@@ -16,6 +17,8 @@ const LEAST_TIME: Duration = Duration::from_millis(10);
 
 pub(super) struct Brain {
     pub(super) engine: Engine,
+    /// Until its handicap has been told.
+    spec: Option<Spec>,
     script: Game,
     seed: u64,
     think: Duration,
@@ -39,7 +42,8 @@ impl Brain {
         engine.warm_up();
         Self {
             engine,
-            script: options.script.unwrap_or_default(),
+            script: options.script().unwrap_or_default(),
+            spec: Some(options.engine()),
             seed: seed.unwrap_or_else(|| fastrand::u64(..)),
             think: options.think,
             move_time: options.timing.move_time,
@@ -48,7 +52,7 @@ impl Brain {
         }
     }
 
-    /// A move, or a resignation. After a cancelled call, one for the same position goes on from there.
+    /// A move, a swap, a tie or a resignation. After a cancelled call, one for the same position goes on from there.
     pub(super) async fn choose(&mut self, state: &State) -> Frame {
         let position = (state.room, state.game, state.moves);
         if let Some(earlier) = self.turn.take_if(|turn| turn.position != position)
@@ -69,37 +73,44 @@ impl Brain {
     }
 
     async fn decide(&mut self, state: &State) -> Frame {
-        let (board, game) = (state.moves.board(), Some(state.game.into()));
-        let ply = Some(board.disc_count() as i64);
-        let play =
-            |column: Column| Move { column: column.number().into(), pop: None, game, ply }.into();
-        if let Some(column) = self
-            .script
-            .moves()
-            .map(|it| it.column())
-            .nth(board.disc_count())
-            .filter(|&it| board.play(it).is_ok())
-        {
-            return play(column);
+        let State { room, moves, .. } = state;
+        if let Some(handicap) = self.spec.as_ref().and_then(|it| it.handicap(moves.rules())) {
+            warn(&format!("{room}: The engine {handicap}"));
+            self.spec = None;
         }
-        let share = state.clock.map(|clock| share_of(clock, state.moves));
-        let time = share.map_or(self.move_time, |share| share.min(self.move_time));
-        match self.engine.choose(state.moves, time, self.seed).await {
-            Ok(column) => play(column),
+        let scripted = self.script.moves().nth(moves.ply());
+        let answer = match scripted.filter(|&it| moves.board().play(it).is_ok()) {
+            Some(chosen) => Ok(Answer::Play(chosen)),
+            None => self.engine.choose(*moves, self.time_for(state), self.seed).await,
+        };
+        let game = Some(state.game.into());
+        match answer {
+            Ok(Answer::Play(chosen)) => wire::guarded_move(state.game, moves, chosen).into(),
+            Ok(Answer::Swap) => Swap { game }.into(),
+            Ok(Answer::Tie) => Draw { game }.into(),
             Err(failure) => {
-                let (room, moves) = (state.room, state.moves);
                 warn(&format!("{room}: The bot resigns. Given \"{moves}\", its engine {failure}"));
                 self.has_failed = true;
                 Resign { game }.into()
             }
         }
     }
+
+    fn time_for(&self, state: &State) -> Duration {
+        let share = state.clock.map(|clock| share_of(clock, state.moves));
+        // A timed level takes all that it is given, and a late first move ends the game.
+        let first_move = state.first_move.filter(|_| self.engine.is_timed(state.moves.rules()));
+        let first_move = first_move.map(|it| Duration::from_millis(it.in_ms / 2));
+        share.into_iter().chain(first_move).fold(self.move_time, Duration::min)
+    }
 }
 
 /// What the side to move can spend now, if it is to last until the board is full.
 fn share_of(clock: ClockState, game: Game) -> Duration {
     let board = game.board();
-    let moves_left = (43 - board.disc_count() as u32).div_euclid(2).max(1);
+    // A full board does not end PopOut, so there the game is always taken to be just beginning.
+    let filled = if board.pop_out() { 0 } else { board.disc_count() };
+    let moves_left = (board.size().cells() - filled).div_ceil(2).max(1) as u32;
     let remaining = Duration::from_millis(clock.remaining_ms[board.turn().index()]);
     let increment = Duration::from_secs(clock.control.increment_s().into());
     (remaining / moves_left + increment)
@@ -110,7 +121,7 @@ fn share_of(clock: ClockState, game: Game) -> Duration {
 
 #[cfg(test)]
 mod tests {
-    use connect4_protocol::TimeControl;
+    use connect4_protocol::{Rules, TimeControl};
 
     use super::*;
 
@@ -125,5 +136,18 @@ mod tests {
         assert_eq!(share(2, [0, 21_000], "4"), 2950);
         assert_eq!(share(2, [1000, 60_000], "44"), 450, "the increment comes only after the move");
         assert_eq!(share(0, [0, 0], "44"), 10);
+    }
+
+    #[test]
+    fn the_share_fits_the_board_and_pop_out_keeps_time_for_a_long_game() {
+        let share = |board: &str, pop_out, moves| {
+            let control = TimeControl::new(60, 0).unwrap();
+            let clock = ClockState { control, remaining_ms: [41_000; 2], running: None };
+            let rules = Rules::on(board.parse().unwrap(), pop_out);
+            share_of(clock, Game::parse(rules, moves).unwrap()).as_millis()
+        };
+        assert_eq!(share("9x9", false, ""), 950);
+        assert_eq!(share("4x4", false, "12123434"), 10_200);
+        assert_eq!(share("4x4", true, "1212343421214343"), 5075);
     }
 }

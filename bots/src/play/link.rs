@@ -7,7 +7,8 @@ use connect4_bots_common::fault::{Cause, Fault};
 use connect4_bots_common::secret::new_secret;
 use connect4_bots_common::terminal::warn;
 use connect4_protocol::request::{Frame, Join};
-use connect4_protocol::{ErrorCode, HeldSeat, Joined, Overview, State, Token};
+use connect4_protocol::{ErrorCode, HeldSeat, Joined, Overview, Rules, State, Token};
+use serde::Deserialize;
 use tokio::time::{Instant, sleep, timeout};
 
 use super::Options;
@@ -63,6 +64,19 @@ impl Link {
             Ok(serde_json::from_str::<Overview>(&body).map_err(unread)?.rooms)
         })
         .await
+    }
+
+    /// The rules of the room or the event at `path`. If there is no telling, entering it will say why.
+    pub(super) async fn rules_at(&self, path: &str) -> Option<Rules> {
+        #[derive(Deserialize)]
+        struct Place {
+            #[serde(default)]
+            rules: Rules,
+        }
+        let request = self.server.request(Method::GET, path, None);
+        let (status, body) = timeout(CONNECT_TIME, request).await.ok()?.ok()?;
+        let place = serde_json::from_str::<Place>(&body).ok().filter(|_| status.is_success())?;
+        Some(place.rules)
     }
 
     async fn in_time<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {

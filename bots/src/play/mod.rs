@@ -11,14 +11,22 @@ mod stay;
 
 use std::process::ExitCode;
 
+use connect4_bots_common::arguments::refuse;
+use connect4_bots_common::runtime;
 use connect4_protocol::Game;
 
 use self::link::Link;
 pub(crate) use self::options::Options;
 use crate::engines::{self, Engine, Spec};
 
-pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
+pub(crate) fn run(mut options: Options) -> Result<ExitCode, String> {
     let link = Link::new(&options)?;
+    if let Some(path) = options.rules_path() {
+        options.found_rules = runtime::block_on(async { Ok(link.rules_at(&path).await) })?;
+    }
+    if let Err(cause) = options.script() {
+        return Ok(refuse(&format!("--script: {cause}")));
+    }
     engines::host(async |mut interrupts| {
         let interrupted = || Err("interrupted".into());
         tokio::select! {
@@ -47,6 +55,7 @@ pub(crate) fn run(options: Options) -> Result<ExitCode, String> {
 async fn try_engine(options: &Options) -> Result<(), String> {
     let spec @ Spec::Program(_) = options.engine() else { return Ok(()) };
     let mut engine = Engine::new(&spec, options.timing);
-    let answer = engine.choose(Game::default(), options.timing.move_time, 0).await;
-    answer.map(drop).map_err(|failure| format!("the engine ({spec}) {failure}"))
+    let rules = options.rules();
+    let answer = engine.choose(Game::begin(rules, 0), options.timing.move_time, 0).await;
+    answer.map(drop).map_err(|failure| format!("the engine ({}) {failure}", spec.name_under(rules)))
 }

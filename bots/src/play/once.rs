@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use connect4_bots_client::Error;
+use connect4_bots_client::{Error, wire};
 use connect4_bots_common::fault::Fault;
 use connect4_bots_common::terminal::say;
-use connect4_protocol::request::{Create, Frame, Join, Quick};
+use connect4_protocol::request::{Frame, Join, Quick};
 use connect4_protocol::{ServerMessage, Status};
 
 use super::Options;
@@ -44,7 +44,7 @@ fn entry(options: &Options) -> Frame {
     let (name, clock) = (options.name(), options.clock);
     match &options.room {
         Some(invitation) => Join { name, ..Join::new(invitation.code.to_string()) }.into(),
-        None if options.create => Create { name, clock, ..Create::new() }.into(),
-        None => Quick { name, clock, ..Quick::new() }.into(),
+        None if options.create => options.room_request().into(),
+        None => Quick { name, clock, rules: wire::rules(options.rules()), ..Quick::new() }.into(),
     }
 }

@@ -4,12 +4,14 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use clap::Args;
-use connect4_bots_client::Endpoint;
-use connect4_bots_client::Error;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use connect4_bots_client::{Endpoint, Error, wire};
 use connect4_bots_common::arguments::{DEFAULT_URL, clock, duration};
-use connect4_bots_common::scripts;
+use connect4_bots_common::rules::RuleFlags;
+use connect4_bots_common::scripts::{self, Entry};
 use connect4_engine::Level;
-use connect4_protocol::{BadRoomCode, Game, Name, RoomCode, TimeControl, Token};
+use connect4_protocol::request::Create;
+use connect4_protocol::{BadRoomCode, First, Name, RoomCode, Rules, TimeControl, Token};
 
 use crate::engines::{Spec, Timing};
 
@@ -30,7 +32,7 @@ pub(crate) struct Options {
     /// Play through an event, given as a code or a link
     #[arg(long, value_name = "CODE", group = "place", value_parser = invitation)]
     pub(super) event: Option<Invitation>,
-    /// random, easy, medium, hard or perfect
+    /// random, easy, medium, hard or perfect, which is strongest where it cannot solve the game
     #[arg(long, default_value_t)]
     level: Level,
     /// A level, kaggle:FILE.py, or a command in quotes
@@ -39,14 +41,17 @@ pub(crate) struct Options {
     #[command(flatten)]
     pub(super) timing: Timing,
     /// A whole game's moves, of which the bot plays its seat's. The engine plays where it has none
-    #[arg(long, value_name = "MOVES", value_parser = scripts::parse)]
-    pub(super) script: Option<Game>,
+    #[arg(long, value_name = "MOVES")]
+    script: Option<String>,
     /// The name that the opponent sees [default: Bot (LEVEL), or Bot]
     #[arg(long, value_parser = Name::new)]
     name: Option<Name>,
     /// The clock of a room that the bot opens or looks for, such as 180+2
     #[arg(long, value_name = "S+S", conflicts_with_all = ["room", "event"], value_parser = clock)]
     pub(super) clock: Option<TimeControl>,
+    /// Who has seat 1 in a room that the bot opens [default: host]
+    #[arg(long, value_name = "WHO", requires = "place", conflicts_with_all = ["room", "event"], value_parser = first())]
+    first: Option<First>,
     /// The least time that a move takes
     #[arg(long, value_name = "TIME", default_value = "0ms", value_parser = duration)]
     pub(super) think: Duration,
@@ -62,6 +67,11 @@ pub(crate) struct Options {
     /// With --stay, how long it waits for a move or a rematch before it leaves the room
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     pub(super) patience: Duration,
+    #[command(flatten)]
+    flags: RuleFlags,
+    /// Those of the room or the event to be entered, if the bot has had to look them up.
+    #[arg(skip)]
+    pub(super) found_rules: Option<Rules>,
 }
 
 #[derive(Clone)]
@@ -76,6 +86,32 @@ impl Options {
         self.url.clone().or(linked).map_or_else(|| DEFAULT_URL.parse(), Ok)
     }
 
+    /// Those that the bot asks for, or expects. It plays whatever its room has.
+    pub(super) fn rules(&self) -> Rules {
+        self.found_rules.unwrap_or(self.flags.rules())
+    }
+
+    /// Where to read the rules of the room or the event, if the bot must know them before it enters:
+    /// to read a script that does not fit the flags, or so as not to call itself perfect in vain.
+    pub(super) fn rules_path(&self) -> Option<String> {
+        let is_named_perfect =
+            self.name.is_none() && matches!(self.engine(), Spec::Level(Level::Perfect));
+        let room = self.room.as_ref().map(|room| format!("/api/rooms/{}", room.code));
+        let event = self.event.as_ref().map(|event| format!("/api/events/{}", event.code));
+        room.or(event).filter(|_| is_named_perfect || self.script().is_err())
+    }
+
+    /// With no script, a game of no moves.
+    pub(super) fn script(&self) -> Entry {
+        scripts::parse(self.script.as_deref().unwrap_or_default(), self.rules())
+    }
+
+    /// A private room on the bot's terms.
+    pub(super) fn room_request(&self) -> Create {
+        let (name, rules) = (self.name(), wire::rules(self.rules()));
+        Create { name, rules, clock: self.clock, first: self.first, ..Create::new() }
+    }
+
     pub(super) fn engine(&self) -> Spec {
         self.engine.clone().unwrap_or(Spec::Level(self.level))
     }
@@ -83,7 +119,7 @@ impl Options {
     /// A command is not shown to strangers, since it may hold a path or a secret.
     pub(super) fn name(&self) -> Option<Name> {
         let by_engine = match self.engine() {
-            Spec::Level(level) => format!("Bot ({level})"),
+            Spec::Level(level) => format!("Bot ({})", level.name_under(self.rules())),
             Spec::Program(_) => "Bot".into(),
         };
         self.name.clone().or_else(|| Name::new(&by_engine).ok())
@@ -92,6 +128,14 @@ impl Options {
 
 fn invitation(text: &str) -> Result<Invitation, BadRoomCode> {
     Ok(Invitation { code: text.parse()?, server: text.parse().ok() })
+}
+
+fn first() -> impl TypedValueParser<Value = First> {
+    PossibleValuesParser::new(["host", "guest", "random"]).map(|who| match who.as_str() {
+        "guest" => First::Guest,
+        "random" => First::Random,
+        _ => First::Host,
+    })
 }
 
 /// It is checked later, since a refusal here would quote it.

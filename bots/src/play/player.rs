@@ -121,11 +121,7 @@ impl Player {
 
 /// Whether the room has moved on or has been closed meanwhile, or the server asks for patience.
 fn is_passing(code: ErrorCode) -> bool {
-    use ErrorCode::{
-        NoOffer, NoRoom, NotInRoom, NotPlaying, RateLimited, Stale, TooEarly, Unavailable,
-    };
-    matches!(
-        code,
-        NoOffer | NoRoom | NotInRoom | NotPlaying | RateLimited | Stale | TooEarly | Unavailable
-    )
+    use ErrorCode::{NoOffer, NoRoom, NotInRoom, NotPlaying, Stale, TooEarly, TooLate};
+    matches!(code, NoOffer | NoRoom | NotInRoom | NotPlaying | Stale | TooEarly | TooLate)
+        || matches!(code, ErrorCode::RateLimited | ErrorCode::Unavailable)
 }

@@ -81,8 +81,8 @@ async fn keep_a_room_open(bot: &Arc<Bot>, tables: &mut JoinSet<()>) {
             tables.join_next().await;
         }
         is_full.send_replace(false);
-        let (name, clock, new_token) = (options.name(), options.clock, Some(new_secret()));
-        let create = Create { name, clock, public: Some(true), new_token, ..Create::new() };
+        let new_token = Some(new_secret());
+        let create = Create { public: Some(true), new_token, ..options.room_request() };
         let (taken, is_taken) = oneshot::channel();
         if let Some(table) = take_seat(create.into()).await {
             say(&format!("Waiting in room {}/r/{}", link.server.site(), table.state.room));

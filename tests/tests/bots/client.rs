@@ -9,7 +9,7 @@ async fn connect(server: &Server) -> Client {
     Client::connect(&server.ws_url()).await.unwrap()
 }
 
-async fn until(client: &mut Client, wanted: impl Fn(&State) -> bool) -> State {
+pub(super) async fn until(client: &mut Client, wanted: impl Fn(&State) -> bool) -> State {
     loop {
         let state = tokio::time::timeout(PATIENCE, client.next_state()).await.unwrap().unwrap();
         if wanted(&state) {

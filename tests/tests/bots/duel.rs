@@ -13,17 +13,17 @@ use super::engines::{SOUND, Script};
 use super::tool::{BINARY, Outcome, Tool};
 use crate::endings::stay_down;
 
-fn start(a: &str, b: &str, flags: &str) -> Tool {
+pub(super) fn start(a: &str, b: &str, flags: &str) -> Tool {
     Tool::spawn(Command::new(BINARY).args(["match", a, b]).args(flags.split_whitespace()))
 }
 
-async fn duel(a: &str, b: &str, flags: &str) -> Outcome {
+pub(super) async fn duel(a: &str, b: &str, flags: &str) -> Outcome {
     let outcome = start(a, b, flags).finish().await;
     assert_eq!(outcome.status, Some(0), "{outcome:?}");
     outcome
 }
 
-fn games(report: &Value) -> &[Value] {
+pub(super) fn games(report: &Value) -> &[Value] {
     report["games"].as_array().unwrap()
 }
 

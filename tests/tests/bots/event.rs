@@ -70,7 +70,7 @@ async fn bots_play_a_round_robin_through_a_crash_and_say_how_they_did() {
         assert_eq!(outcome.out.matches("Strong wins with four in a row").count(), 2, "{outcome:?}");
     }
     assert_eq!(event.view(&server).await["standings"][0]["bot"], true);
-    for (file, ending) in [("standings", ",true\r\n"), ("games", ",true,true\r\n")] {
+    for (file, ending) in [("standings", ",true\r\n"), ("games", ",true,true,7x6,")] {
         let csv = server.get(&format!("/api/events/{}/{file}.csv", event.code)).await;
         assert_eq!(csv.text().matches(ending).count(), 2, "{file}");
     }

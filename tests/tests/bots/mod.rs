@@ -17,3 +17,4 @@ mod resume;
 mod solve;
 mod stay;
 pub(crate) mod tool;
+mod variants;

@@ -45,12 +45,12 @@ impl Doorway {
     }
 }
 
-fn bot(server: &Server, flags: &str) -> Tool {
+pub(super) fn bot(server: &Server, flags: &str) -> Tool {
     Tool::start(&format!("play --url {} {flags}", server.ws_url()))
 }
 
 /// The last line of a bot that must have ended well.
-async fn ending(bot: Tool) -> String {
+pub(super) async fn ending(bot: Tool) -> String {
     let outcome = bot.finish().await;
     assert_eq!(outcome.status, Some(0), "{outcome:?}");
     outcome.out.lines().last().unwrap().to_owned()

@@ -13,7 +13,7 @@ async fn solve(input: &str) -> Outcome {
     solve_with(&[], input).await
 }
 
-async fn solve_with(flags: &[&str], input: &str) -> Outcome {
+pub(super) async fn solve_with(flags: &[&str], input: &str) -> Outcome {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::write(&file, input).unwrap();
     Tool::spawn(Command::new(BINARY).arg("solve").args(flags).stdin(File::open(&file).unwrap()))
@@ -55,7 +55,7 @@ async fn a_bad_line_is_named_and_the_rest_are_solved() {
     let outcome = solve(&format!("48\n445566\n{WIN}\n1111111\n44556\n")).await;
     assert_eq!((outcome.status, &*outcome.out), (Some(1), "445566 18\n44556 -18\n"));
     let messages = [
-        "line 1: move 2 is '8', not a column from 1 to 7",
+        "line 1: move 2 is '8', not a column from 1 to 7; for a wider board, give --board",
         "line 3: the game is already won, by seat 1",
         "line 4: move 7 is illegal: column 1 is full",
     ];

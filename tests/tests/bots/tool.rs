@@ -59,6 +59,10 @@ impl Tool {
         find().unwrap()
     }
 
+    pub(crate) fn has_reported(&self) -> bool {
+        !self.read("out").is_empty()
+    }
+
     pub(crate) async fn finish(mut self) -> Outcome {
         eventually("the tool ends", async || self.child.try_wait().unwrap().is_some()).await;
         let status = self.child.wait().unwrap().code();

@@ -1,73 +1,77 @@
 //! Reads files of move strings, as people type them and as editors and spreadsheets save them.
 
 mod line;
+mod notation;
+mod table;
 mod text;
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use connect4_protocol::Game;
+use connect4_protocol::{Game, Rules};
 
-pub use self::line::{Entry, Numbering};
 use self::line::{Line, Reading};
+pub use self::notation::{Entry, Notation, Numbering};
+use self::table::Table;
 use crate::terminal::warn;
 
 const ZERO_HINT: &str = "If the columns count from 0, add --zero-based";
 
 /// Every script in a file. The error names the file, the line and the move.
-pub fn read(path: &Path, numbering: Numbering) -> Result<Vec<Game>, String> {
+pub fn read(path: &Path, notation: Notation) -> Result<Vec<Game>, String> {
     let note = |note| warn(&format!("{}: {note}", path.display()));
-    let scripts = File::open(path).and_then(|file| read_all(file, numbering, note));
+    let scripts = File::open(path).and_then(|file| read_all(file, notation, note));
     scripts.map_err(|cause| format!("{}: {cause}", path.display()))
 }
 
 /// Moves that were given on the command line, where no score follows them.
-pub fn parse(moves: &str) -> Entry {
-    Numbering::default().parse(&line::fields(moves).concat())
+pub fn parse(moves: &str, rules: Rules) -> Entry {
+    Notation { rules, ..Notation::default() }.parse(&line::fields(moves).concat())
 }
 
 /// Calls `visit` with the number of each line that has moves, as soon as it has arrived.
 /// `note` is told how a line was read that could be read in two ways, once for each way,
-/// and of each line that a spreadsheet's error cuts short.
+/// of each line that a spreadsheet's error cuts short, and of a header that lacks a column.
 pub fn each_entry(
     input: impl Read,
-    numbering: Numbering,
+    notation: Notation,
     mut note: impl FnMut(String),
     mut visit: impl FnMut(usize, Entry) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut noted: Vec<Reading> = Vec::new();
-    let mut has_visited = false;
+    let (mut has_visited, mut table) = (false, None);
     text::each_batch(input, |batch| {
-        for (number, text) in &batch {
-            if let Some(error) = line::cell_error_before_digits(text) {
-                note(format!(
-                    "line {number}: took {error} for a comment, and passed over the digits after it"
-                ));
-            }
-        }
-        let read = |(number, text): &(usize, &str)| Some((*number, Line::read(text, numbering)?));
-        let batch: Vec<(usize, Line)> = batch.iter().filter_map(read).collect();
+        let read = |(number, text)| {
+            let note = |words| note(format!("line {number}: {words}"));
+            Some((number, read_line(text, notation, &mut table, note)?))
+        };
+        let batch: Vec<(usize, Result<Line, String>)> =
+            batch.into_iter().filter_map(read).collect();
 
         // A file is looked over first, so that none of it is answered one column off.
         // Once answers have begun, a slip costs only its own line.
+        let last = notation.last_digit();
+        let mut lines =
+            batch.iter().filter_map(|(at, line)| Some((at, &line.as_ref().ok()?.moves)));
         if !has_visited
-            && !batch.iter().any(|(_, line)| line.moves.contains('7'))
-            && let Some((number, _)) = batch.iter().find(|it| it.1.needs_zero(numbering))
+            && !lines.clone().any(|(_, moves)| moves.contains(last))
+            && let Some((number, _)) = lines.find(|(_, moves)| notation.needs_zero(moves))
         {
-            let cause = format!("line {number} has a column 0, and no line has a 7. {ZERO_HINT}.");
-            return Err(io::Error::other(cause));
+            let cause = format!("line {number} has a column 0, and no line has a {last}.");
+            return Err(io::Error::other(format!("{cause} {ZERO_HINT}.")));
         }
         for (number, line) in batch {
-            let entry =
-                numbering.parse(&line.moves).map_err(|cause| match line.needs_zero(numbering) {
+            let entry = line.and_then(|Line { moves, doubt }| {
+                if let Some((reading, explanation)) = doubt.filter(|it| !noted.contains(&it.0)) {
+                    noted.push(reading);
+                    note(format!("line {number}: {explanation}"));
+                }
+                notation.parse(&moves).map_err(|cause| match notation.needs_zero(&moves) {
                     true => format!("{cause}. {ZERO_HINT}, or the other lines are one column off."),
                     false => cause,
-                });
-            if let Some((reading, explanation)) = line.doubt.filter(|it| !noted.contains(&it.0)) {
-                noted.push(reading);
-                note(format!("line {number}: {explanation}"));
-            }
+                })
+            });
             visit(number, entry)?;
             has_visited = true;
         }
@@ -75,13 +79,35 @@ pub fn each_entry(
     })
 }
 
+/// `None` if it holds no game. From a header on, each line is a row of that `table`.
+fn read_line(
+    text: &str,
+    notation: Notation,
+    table: &mut Option<Table>,
+    note: impl FnOnce(String),
+) -> Option<Result<Line, String>> {
+    if let Some(header) = Table::under(text) {
+        if let Some(assumption) = table.insert(header).assumption(notation.rules) {
+            note(assumption);
+        }
+        return None;
+    }
+    if let Some(table) = table {
+        return Some(table.moves(text, notation.rules)?.map(|moves| Line { moves, doubt: None }));
+    }
+    if let Some(error) = line::cell_error_before_digits(text) {
+        note(format!("took {error} for a comment, and passed over the digits after it"));
+    }
+    Line::read(text, notation).map(Ok)
+}
+
 fn read_all(
     input: impl Read,
-    numbering: Numbering,
+    notation: Notation,
     note: impl FnMut(String),
 ) -> io::Result<Vec<Game>> {
     let mut scripts = Vec::new();
-    each_entry(input, numbering, note, |number, entry| {
+    each_entry(input, notation, note, |number, entry| {
         scripts.push(entry.map_err(|cause| io::Error::other(format!("line {number}: {cause}")))?);
         Ok(())
     })?;
@@ -102,7 +128,8 @@ mod tests {
     /// The scripts, and then the notes.
     fn read_with(input: impl Read, numbering: Numbering) -> Result<Vec<String>, String> {
         let mut notes = Vec::new();
-        let scripts = read_all(input, numbering, |note| notes.push(note));
+        let scripts =
+            read_all(input, Notation { numbering, ..Notation::default() }, |note| notes.push(note));
         let scripts = scripts.map_err(|error| error.to_string())?;
         Ok(scripts.iter().map(Game::to_string).chain(notes).collect())
     }
@@ -158,7 +185,10 @@ mod tests {
         let hint = format!("is '0', not a column from 1 to 7. {ZERO_HINT}, or the other lines");
         assert!(read(b"7\n4,0,1").unwrap_err().starts_with(&format!("line 2: move 2 {hint}")));
         for (file, refusal) in [
-            ("37", "line 1: move 2 is '7', not a column from 0 to 6"),
+            (
+                "37",
+                "line 1: move 2 is '7', not a column from 0 to 6; for a wider board, give --board",
+            ),
             ("0000000", "line 1: move 7 is illegal: column 0 is full"),
         ] {
             assert_eq!(read_with(file.as_bytes(), FROM_0).unwrap_err(), refusal);

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use connect4_bots_client::wire;
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_bots_common::secret::new_secret;
 use connect4_protocol::request::{Abort, Cancel, Frame, Leave, Quick};
@@ -80,7 +81,8 @@ impl Seeker {
             return Ok(Search::Ended);
         }
         let name = Some(shared.run.names[self.name].clone());
-        let quick = Quick { rules: None, name, clock: self.clock, new_token: Some(new_secret()) };
+        let rules = wire::rules(shared.options.rules());
+        let quick = Quick { name, clock: self.clock, rules, new_token: Some(new_secret()) };
         let (mut link, mut state) = start_page.go_on(quick.into()).await?;
 
         // Another seeker with this clock is always on the way, but may linger or be on another node.
@@ -109,7 +111,8 @@ impl Seeker {
         while state.status == Status::Waiting {
             self.shared.run.note_room(state.room, true);
             let terms = Terms::new(&self.shared.run, state.room, [self.name; 2], self.clock);
-            let empty = Replica::new(self.habits.rng.clone(), Arc::default(), 0);
+            let rules = self.shared.options.rules();
+            let empty = Replica::new(rules, self.habits.rng.clone(), Arc::default(), 0);
             Witness::new(terms.into(), empty).check(state, 0, false)?;
             *state = loop {
                 match timeout(ASK_EVERY, link.next_state()).await {

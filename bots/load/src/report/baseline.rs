@@ -4,7 +4,9 @@ use std::fs;
 use std::path::Path;
 
 use connect4_bots_common::format::{count, millis, number, plural, round};
-use serde::Serialize;
+use connect4_bots_common::rules::flags_for;
+use connect4_protocol::Rules;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::sheet::Sheet;
@@ -13,7 +15,7 @@ use super::sheet::Sheet;
 const REQUIRED: [&str; 4] =
     ["/moves_per_s", "/latency_ms/p50", "/latency_ms/p99", "/settings/games"];
 /// The settings that are not compared as they stand.
-const NOT_THE_LOAD: [&str; 3] = ["urls", "seed", "sockets"];
+const NOT_THE_LOAD: [&str; 4] = ["urls", "seed", "sockets", "rules"];
 
 /// A figure's name, its label, its place in a report's JSON, which way is better, and its wording.
 type Figure = (&'static str, &'static str, &'static str, Better, fn(f64) -> String);
@@ -71,12 +73,23 @@ enum Better {
 }
 
 impl Baseline {
-    pub(crate) fn read(path: &Path) -> Result<Self, String> {
+    /// Games by other rules have other lengths and states, so their figures say nothing of these.
+    pub(crate) fn read(path: &Path, rules: Rules) -> Result<Self, String> {
         let file = path.display().to_string();
         let bytes = fs::read(path).map_err(|error| format!("{file}: {error}"))?;
         let report = parse(&encoding_rs::UTF_8.decode(&bytes).0);
         let refuse = |cause| format!("{file}: this is not what `load --json` prints: {cause}");
-        Ok(Self { report: report.map_err(refuse)?, file })
+        let report = report.map_err(refuse)?;
+        let old = Option::<Rules>::deserialize(&report["settings"]["rules"]);
+        let old =
+            old.map_err(|why| refuse(format!("`settings.rules`: {why}")))?.unwrap_or_default();
+        if old != rules {
+            let flags = flags_for(old);
+            return Err(format!(
+                "{file}: its games are {old}, not {rules}. To compare, give {flags}"
+            ));
+        }
+        Ok(Self { report, file })
     }
 
     /// `new` is this run's report.

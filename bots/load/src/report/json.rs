@@ -56,7 +56,7 @@ pub(crate) fn json(report: &Report) -> Value {
 }
 
 fn settings(Report { options, run, .. }: &Report) -> Value {
-    json!({
+    let mut settings = json!({
         "urls": Vec::from_iter(options.urls.iter().map(ToString::to_string)),
         "games": options.games,
         "spectators": options.spectators.unwrap_or(0),
@@ -71,7 +71,11 @@ fn settings(Report { options, run, .. }: &Report) -> Value {
         "mix": options.mix,
         "pings": options.mix.map(|_| options.pings()),
         "resume": options.resume,
-    })
+    });
+    if !options.rules().is_default() {
+        settings["rules"] = json!(options.rules());
+    }
+    settings
 }
 
 fn server(report: &Report) -> Option<Value> {

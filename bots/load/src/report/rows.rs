@@ -20,6 +20,9 @@ impl Report {
             ("Versions", format!("tool {}, server {server}", env!("CARGO_PKG_VERSION"))),
             ("Load", self.load()),
         ];
+        if !options.rules().is_default() {
+            rows.push(("Rules", options.rules().to_string()));
+        }
         match self.setup_s {
             Some(setup_s) => self.add_figures(setup_s, &mut rows),
             None => rows.push(("Time", "stopped before every game was set up".into())),

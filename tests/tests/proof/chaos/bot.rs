@@ -95,9 +95,9 @@ impl Bot {
             (_, 1) if offered_by.is_none() => Some(Draw { game }.into()),
             (_, 100..) if offered_by == Some(seat.other()) => Some(Draw { game }.into()),
             _ if state.turn == Some(seat) => {
-                let column =
-                    self.rng.choice(Vec::from_iter(board.legal_moves()))?.column().number().into();
-                Some(Move { column, pop: None, game, ply: Some(board.disc_count() as i64) }.into())
+                let column = self.rng.choice(Vec::from_iter(board.legal_moves()))?.column();
+                let ply = Some(state.moves.ply() as i64);
+                Some(Move { game, ply, ..Move::new(column.number().into()) }.into())
             }
             _ => None,
         }

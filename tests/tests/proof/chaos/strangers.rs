@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use connect4_bots::protocol::request::{Claim, Move, Ping, Quick, Resign};
+use connect4_bots::protocol::request::{Claim, Ping, Quick, Resign};
 use connect4_bots::protocol::{
     ErrorCode, Reason, RoomCode, Seat, ServerMessage, State, Status, TimeControl, Token,
 };
@@ -169,23 +169,13 @@ async fn visit(world: &World, quick: &Quick, rng: &mut Rng) -> Result<(), Error>
         timeout(SLOW_TO_NOTICE, client.enter(quick.clone())).await.map_err(silent)??;
     let (mut heard_at, mut answered) = (Instant::now(), None);
     while !observe(world, &state, client.seat(), quick) {
-        let (game, board) = (Some(state.game.into()), state.moves.board());
-        if state.turn.is_some()
-            && state.turn == client.seat()
-            && answered != Some(board.disc_count())
-        {
-            answered = Some(board.disc_count());
+        let (ply, board) = (state.moves.ply(), state.moves.board());
+        if state.turn.is_some() && state.turn == client.seat() && answered != Some(ply) {
+            answered = Some(ply);
             sleep(Duration::from_millis(rng.u64(..50))).await;
-            if board.disc_count() < LONGEST_GAME {
-                let mut play = Move::new(
-                    rng.choice(Vec::from_iter(board.legal_moves()))
-                        .unwrap()
-                        .column()
-                        .number()
-                        .into(),
-                );
-                (play.game, play.ply) = (game, Some(board.disc_count() as i64));
-                client.send(play).await?;
+            if ply < LONGEST_GAME {
+                let chosen = rng.choice(Vec::from_iter(board.legal_moves())).unwrap();
+                client.play(&state, chosen).await?;
             } else {
                 client.send(Resign::new()).await?;
             }
