@@ -4,6 +4,7 @@ use connect4_protocol::{Rules, Size};
 use csv_core::{Reader, ReaderBuilder};
 
 use super::line::is_filler;
+use crate::format::plural;
 use crate::rules::flags_for;
 
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
@@ -55,7 +56,8 @@ impl Table {
     fn read(&self, cells: &[String], rules: Rules) -> Result<String, String> {
         let needed = self.board.max(self.pop_out).unwrap_or(0).max(self.moves);
         if cells.len() <= needed || cells.iter().skip(self.width).any(|it| !it.is_empty()) {
-            return Err(format!("it has {} cells, and the header {}", cells.len(), self.width));
+            let found = plural(cells.len() as u64, "cell");
+            return Err(format!("it has {found}, and the header {}", self.width));
         }
         let board = self.board.map_or(Ok(rules.size()), |at| size(&cells[at]))?;
         let pop_out = self.pop_out.map_or(Ok(rules.pop_out()), |at| truth(&cells[at]))?;

@@ -58,13 +58,15 @@ async fn pop_out_games_end_in_each_of_their_ways() {
 
 #[tokio::test]
 async fn the_top_level_is_timed_under_its_honest_name_and_the_review_says_what_it_covered() {
-    let flags = "--games 2 --review 1 --board 9x9 --move-time 10ms --json";
+    let flags = "--games 2 --review 0 --board 9x9 --move-time 10ms --json";
     let report = duel("perfect", "random", flags).await.json();
     assert_eq!((&report["a"]["engine"], &report["won"]), (&json!("strongest"), &json!(2)));
+
+    let report = duel("perfect", "random", "--games 2 --review 1 --board 5x4 --json").await.json();
+    assert_eq!(report["a"]["engine"], "perfect");
     let review = &report["a"]["review"];
     let played = (game(&report, &report["games"][0]["moves"]).ply() - 4).div_ceil(2);
-    assert_eq!(review["moves"], played);
-    assert!((1..=played as u64).contains(&review["moves_judged"].as_u64().unwrap()));
+    assert_eq!(json!([review["moves"], review["moves_judged"]]), json!([played, played]));
 
     let flags = "--games 4 --review 1 --board 4x4 --pop-out --url https://example.org";
     let text = duel("random", "easy", flags).await.out;

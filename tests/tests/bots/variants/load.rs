@@ -5,7 +5,7 @@ use connect4_tests::{Server, eventually};
 use serde_json::{Value, json};
 use tempfile::NamedTempFile;
 
-use super::{FULL, whole};
+use super::{FULL, longest_game, whole};
 use crate::bots::front::{Edit, Mock};
 use crate::bots::tool::{Tool, load};
 
@@ -62,6 +62,13 @@ async fn scripts_tie_in_pop_outs_ways_and_lose_by_a_pop() {
         Value::from_iter(results),
         json!([["full", null], ["repetition", null], ["four", 2]])
     );
+}
+
+#[tokio::test]
+async fn the_longest_game_is_followed_to_its_tie() {
+    let scripts = file(longest_game().as_str());
+    let flags = format!("--pop-out --scripts {}", scripts.path().display());
+    assert_eq!(first_games(1, &flags).await.1[0]["result"]["reason"], "length");
 }
 
 #[tokio::test]

@@ -5,6 +5,7 @@ mod load;
 mod play;
 mod solve;
 
+use connect4_protocol::{Ending, Game, Rules, Size};
 use connect4_tests::Server;
 use serde_json::{Value, json};
 
@@ -12,6 +13,21 @@ use super::tool::Tool;
 
 /// These fill a 4 × 4 board. Seat 1 is then to move, and its only pop loses.
 const FULL: &str = "1334434113421222";
+
+/// A PopOut game on 7 × 6 that is a tie by its length.
+fn longest_game() -> Game {
+    let (start, mut rng) = (Game::new(Rules::on(Size::CLASSIC, true)), fastrand::Rng::with_seed(1));
+    let mut game = start;
+    while !game.is_over() {
+        let next = game.board().legal_moves().filter_map(|chosen| {
+            let mut next = game;
+            next.play(chosen).unwrap();
+            matches!(next.ending(), None | Some(Ending::Length)).then_some(next)
+        });
+        game = rng.choice(Vec::from_iter(next)).unwrap_or(start);
+    }
+    game
+}
 
 fn whole(columns: u8, rows: u8, pop_out: bool, start: &str) -> Value {
     json!({"columns": columns, "rows": rows, "pop_out": pop_out, "start": start})

@@ -5,7 +5,7 @@ use connect4_bots::protocol::{Column, Move, Reason, Rules, Seat, Start};
 use connect4_tests::{Server, eventually};
 use serde_json::{Value, json};
 
-use super::{FULL, whole};
+use super::{FULL, longest_game, whole};
 use crate::bots::client::until;
 use crate::bots::engines::Script;
 use crate::bots::front::Mock;
@@ -31,6 +31,7 @@ async fn bots_meet_by_their_rules_and_word_each_ending() {
             "Bo wins with four in a row",
         ),
         ("--pop-out --script 12ab12ab", "(7 × 6 PopOut)\n", "A draw by repetition"),
+        (&*format!("--pop-out --script {}", longest_game()), "400. Bo ", "A draw after 400 moves"),
         (
             &*format!("--board 4x4 --pop-out --script {FULL}"),
             "16. Bo plays 2\n",
