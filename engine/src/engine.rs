@@ -8,8 +8,6 @@ use crate::root::Root;
 use crate::score::Assessment;
 use crate::timed::{Aim, Timed};
 
-/// With no more free cells than this, the hard level plays perfectly: solving takes milliseconds.
-const HARD_SOLVES: usize = 26;
 /// How long a timed level thinks when nobody stops it, in calls of `stop`: about half a second.
 const DEFAULT_POLLS: u32 = 500;
 
@@ -222,8 +220,10 @@ fn rules_of(board: Board) -> Rules {
     Rules::on(board.size(), board.pop_out())
 }
 
+/// Whether so little is left that solving takes milliseconds. More columns make more of each cell.
 fn hard_solves(board: Board) -> bool {
-    !board.pop_out() && board.size().cells() - board.disc_count() <= HARD_SOLVES
+    let most_free = if board.size().columns() <= 7 { 26 } else { 22 };
+    !board.pop_out() && board.size().cells() - board.disc_count() <= most_free
 }
 
 /// The one move that does not lose at once, which needs no thought.

@@ -17,6 +17,7 @@ pub(crate) struct Position<W> {
 }
 
 impl<W: Word> Position<W> {
+    #[inline(never)]
     pub(crate) fn of(shape: &impl Shape<Word = W>, board: Board) -> Self {
         Self::new(shape, shape.discs(board, board.turn()), shape.discs(board, board.turn().other()))
     }

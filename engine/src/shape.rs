@@ -108,6 +108,7 @@ pub(crate) trait Shape: Send + Sync + 'static {
     }
 
     /// The seat's discs, moved from the board's layout to the word's.
+    #[inline(never)]
     fn discs(&self, board: Board, seat: Seat) -> Self::Word {
         let stride = u32::from(self.plan().size.rows()) + 1;
         Word::narrow((0..self.columns()).fold(0, |discs, index| {
@@ -136,6 +137,7 @@ impl<W: Word> Fitted<W> {
         u32::from(size.columns()) <= W::WIDEST && u32::from(size.rows()) < W::STRIDE
     }
 
+    #[inline(never)]
     pub(crate) fn of(board: Board) -> Self {
         Self(Plan::new(board.size(), board.pop_out(), W::STRIDE), PhantomData)
     }

@@ -12,7 +12,7 @@ use fastrand::Rng;
 use crate::bits::Word;
 use crate::book;
 
-/// With no more cells than this, the first move of a game is solved in about a second at most.
+/// With no more cells than this, the first move of a game is solved in a second or so at most.
 const MOST_SOLVED_CELLS: usize = 30;
 const MOST_SOLVED_POP_OUT_CELLS: usize = 16;
 const STRONGEST: &str = "strongest";
@@ -27,8 +27,7 @@ pub enum Level {
     /// Looks two moves ahead for each side.
     #[default]
     Medium,
-    /// Looks four moves ahead for each side, and without PopOut makes no mistake in the last 26
-    /// cells.
+    /// Looks four moves ahead for each side, and without PopOut makes no mistake near the end.
     Hard,
     /// Wins as fast as possible, else draws, else loses as slowly as possible. Where that is out of
     /// reach it is [timed](Self::is_timed).

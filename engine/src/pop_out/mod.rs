@@ -35,13 +35,14 @@ impl<S: Shape> Solver<S> {
         Self { search: Search::new(shape, table_bytes), refuge, refuge_nodes: 0 }
     }
 
-    /// What was proved with other repetitions no longer holds.
+    /// What was proved with other repetitions no longer holds, except that more ties spoil no refuge.
     fn enter(&mut self, root: &Root) -> Position<S::Word> {
         let shape = &self.search.shape;
         let position = Position::of(shape, root.board);
         let keys: Vec<_> = root.repeated.iter().map(|&it| Position::of(shape, it).key()).collect();
         if keys != self.search.repeated {
-            self.clear();
+            self.search.table.clear();
+            self.refuge.forget(keys.starts_with(&self.search.repeated));
             self.search.repeated = keys;
         }
         position
@@ -138,6 +139,6 @@ impl<S: Shape> Exact for Solver<S> {
 
     fn clear(&mut self) {
         self.search.table.clear();
-        self.refuge.clear();
+        self.refuge.forget(false);
     }
 }

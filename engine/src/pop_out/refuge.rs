@@ -51,8 +51,9 @@ impl<W: Word> Refuge<W> {
         }
     }
 
-    pub(super) fn clear(&mut self) {
-        *self = Self::new(self.most_marks);
+    pub(super) fn forget(&mut self, keeps_refuges: bool) {
+        self.marks.retain(|_, mark| keeps_refuges && *mark == NEVER_WINS);
+        (self.start, self.pass) = (None, 0);
     }
 
     /// Whether the side to move can force a win of any length. `None` if that is still open when
@@ -72,7 +73,7 @@ impl<W: Word> Refuge<W> {
                 _ if search.nodes >= until => return Ok(None),
                 _ if self.start != Some(key) => {
                     if self.marks.len() >= self.most_marks {
-                        self.clear();
+                        self.forget(false);
                     }
                     self.start = Some(key);
                     self.begin_pass(key, position);

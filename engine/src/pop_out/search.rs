@@ -29,11 +29,12 @@ impl<S: Shape> Search<S> {
         Self { shape, repeated: Vec::new(), table: Table::new(table_bytes), nodes: 0, last_poll: 0 }
     }
 
-    pub(super) fn is_repeated(&self, position: &Position<S::Word>) -> bool {
+    fn is_repeated(&self, position: &Position<S::Word>) -> bool {
         self.repeated.contains(&position.key())
     }
 
     /// A mirror image has the same key, unless a repetition may have set the two apart.
+    #[inline(never)]
     pub(super) fn key(&self, position: &Position<S::Word>) -> S::Word {
         let key = position.key();
         if self.repeated.is_empty() { key.min(self.shape.mirror(key)) } else { key }

@@ -4,13 +4,20 @@ use crate::bits::Word;
 use crate::position::Position;
 use crate::shape::{Shape, Wide};
 
-/// How many things are counted for each side.
+/// What is counted for each side, in order:
+/// - lines that are begun;
+/// - lines that are half made: across its own rows, across the others, diagonal, upright;
+/// - threats: on its own rows, on the others, above the opponent's, right above its own;
+/// - discs on its own rows, a won zugzwang, and having the move.
 const COUNTS: usize = 12;
 type Counts = [i32; COUNTS];
 
 /// What each count is worth to the side with the lower rows, and to the side with the upper.
-const WEIGHTS: [Counts; 2] =
-    [[4, 14, 8, 10, 4, 70, 30, 15, 80, 2, 120, 20], [4, 12, 10, 10, 4, 50, 40, 15, 80, 2, 120, 20]];
+/// They are rounded from a logistic fit to the results of the search against itself.
+const WEIGHTS: [Counts; 2] = [
+    [9, 22, 10, 13, 12, 55, 40, 0, 20, 6, 190, 40],
+    [9, 30, 32, 14, 10, 35, 50, 0, 20, 0, 130, 40],
+];
 /// A pop is a move to spare, so in PopOut no row belongs to either side.
 const POP_OUT_WEIGHTS: [Counts; 2] = [[4, 10, 10, 10, 4, 50, 50, 30, 80, 0, 0, 20]; 2];
 

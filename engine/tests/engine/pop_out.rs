@@ -183,3 +183,9 @@ fn a_pop_that_makes_four_for_both_wins() {
         assert!(has_fours(game.board().play(chosen).unwrap()), "{level}");
     }
 }
+
+#[test]
+fn a_disc_on_top_of_a_blocked_stack_does_not_fall_into_it() {
+    let board = game("5x5 PopOut", "213121113").board();
+    assert_ne!(Engine::new(0).try_score(board, after(1)), Ok(WON - 1));
+}

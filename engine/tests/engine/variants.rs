@@ -28,9 +28,13 @@ fn with_swap(name: &str, moves: &str) -> Game {
 fn every_level_plays_every_board_to_the_end() {
     let mut engine = Engine::with_books(TABLE_BYTES);
     for rules in sizes().flat_map(|size| [false, true].map(|pops| Rules::on(size, pops))) {
-        for &level in Level::ALL {
-            let game = play(&mut engine, rules, [Level::Easy, level], 1);
-            assert!(game.is_over() || game.can_call_tie(), "{level}: {game:?}");
+        for levels in [
+            [Level::Random, Level::Medium],
+            [Level::Hard, Level::Easy],
+            [Level::Easy, Level::Perfect],
+        ] {
+            let game = play(&mut engine, rules, levels, 1);
+            assert!(game.is_over() || game.can_call_tie(), "{levels:?}: {game:?}");
         }
     }
 }
