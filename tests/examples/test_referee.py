@@ -34,9 +34,13 @@ class Referee(ServerTest):
             index = chance.choice(free)
             moves = state["moves"] + str(index + 1)
             move = {"type": "move", "column": index + 1}
-            state = self.ask(seats[state["turn"] - 1], move, lambda it, moves=moves: it["moves"] == moves)
+            state = self.ask(
+                seats[state["turn"] - 1], move, lambda it, moves=moves: it["moves"] == moves
+            )
             referee.apply_action(index)
-            self.assertEqual(state["board"], str(referee).translate(str.maketrans("xo", "12")).split())
+            self.assertEqual(
+                state["board"], str(referee).translate(str.maketrans("xo", "12")).split()
+            )
         winner = {1: 1, -1: 2, 0: None}[referee.returns()[0]]
         self.assertEqual(state["result"]["winner"], winner)
         return winner

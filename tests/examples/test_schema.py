@@ -70,7 +70,9 @@ class Schema(ServerTest):
         self.ask(ada, {"type": "move", "column": 9}, "state", lambda state: state["moves"] == "9")
         self.ask(bo, {"type": "swap"}, "state", lambda state: "swapped" in state)
         self.ask(ada, {"type": "move", "column": 1}, "state", lambda state: state["moves"] == "91")
-        self.ask(bo, {"type": "move", "column": 9, "pop": True}, "state", lambda s: "i" in s["moves"])
+        self.ask(
+            bo, {"type": "move", "column": 9, "pop": True}, "state", lambda s: "i" in s["moves"]
+        )
         self.ask(bo, {"type": "takeback"}, "error")
 
     def test_every_message_of_a_match(self):

@@ -83,7 +83,9 @@ async fn an_arena_runs_from_entry_to_standings(mut rig: Rig) {
     let csv = first.get(&event.path("/games.csv")).await;
     assert_eq!(
         csv.text().lines().nth(1).unwrap(),
-        format!("{room},,1,Zoë,2,\"'=1+1\",2,0,four,4 4 5 5 6 6 7,false,false")
+        format!(
+            "{room},,1,Zoë,2,\"'=1+1\",2,0,four,4 4 5 5 6 6 7,false,false,7x6,false,empty,0,false"
+        )
     );
     assert_eq!(rig.query(&["count(*)"], "pending_results"), ["0"]);
 }

@@ -40,7 +40,7 @@ async fn a_bot_is_marked_wherever_its_name_shows(rig: Rig) {
     assert_eq!(each(&games["games"], "/bots"), json!([[false, true], [true, false]]));
     assert_eq!(me(far, ADA, "").await["opponents"][0]["bot"], true);
     let csv = far.call("GET", "/api/me/games.csv", ADA, json!(null)).await;
-    assert_eq!(csv.text().matches(",true\r\n").count(), 2);
+    assert_eq!(csv.text().matches(",true,7x6,").count(), 2);
     assert_eq!(me(far, BO, "").await["opponents"][0].get("bot"), None);
 
     assert_eq!(far.call("DELETE", "/api/me", BO, Value::Null).await.status, 204);

@@ -80,10 +80,10 @@ async fn every_result_is_in_the_history_and_the_record(mut rig: Rig) {
     let undated = Vec::from_iter(csv.text().lines().map(|line| line.split_once(',').unwrap().1));
     let [win, tie] = [WIN, TIE].map(|it| Vec::from_iter(it.split_inclusive(|_| true)).join(" "));
     let lines = [
-        "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot".into(),
-        format!("{},1,2,Ada,مريم,lost,four,{win},false", other.room),
-        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{tie},false"#, match_.room),
-        format!(r#"{},1,1,"'=1+1",Bo,won,four,{win},false"#, match_.room),
+        "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot,board,pop_out,start,opening,swapped".into(),
+        format!("{},1,2,Ada,مريم,lost,four,{win},false,7x6,false,empty,0,false", other.room),
+        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{tie},false,7x6,false,empty,0,false"#, match_.room),
+        format!(r#"{},1,1,"'=1+1",Bo,won,four,{win},false,7x6,false,empty,0,false"#, match_.room),
     ];
     assert_eq!(undated, lines);
 
@@ -108,7 +108,7 @@ async fn a_long_history_is_sent_whole_and_erased_whole() {
     let copy =
         "WITH RECURSIVE numbers (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers LIMIT 1200)
         INSERT INTO games SELECT room, n, ended_at, record, ended_at_us, name_1, name_2,
-            player_1, player_2, host_seat, moves, winner, reason FROM games, numbers";
+            player_1, player_2, host_seat, moves, winner, reason, setup FROM games, numbers";
     server.open_store().execute_batch(copy).unwrap();
     assert_eq!(me(server, ADA, "/games?limit=9999").await["games"].as_array().unwrap().len(), 200);
     let csv = server.call("GET", "/api/me/games.csv", ADA, Value::Null).await;

@@ -15,7 +15,8 @@ async fn fill_a_room(rig: &Rig, is_old: &str) {
     rig.run(&format!(
         "WITH RECURSIVE numbers (n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM numbers WHERE n < 2500)
         INSERT INTO games SELECT room, n, ended_at - CASE WHEN {is_old} THEN 2 * 86400 ELSE 0 END,
-            record, ended_at_us, name_1, name_2, player_1, player_2, host_seat, moves, winner, reason
+            record, ended_at_us, name_1, name_2, player_1, player_2, host_seat, moves, winner, reason,
+            setup
         FROM games, numbers;
         UPDATE tallies SET won = 2500 * sign(won), lost = 2500 * sign(lost)"
     ));
@@ -62,7 +63,7 @@ async fn an_erasure_a_merge_or_a_closing_is_answered_while_it_goes_on() {
             "CREATE TRIGGER endless_{change} AFTER {change} ON games BEGIN
                 INSERT INTO games VALUES (old.room, old.number + 1, old.ended_at, old.record,
                     old.ended_at_us - 1, old.name_1, old.name_2, old.player_1, old.player_2,
-                    old.host_seat, old.moves, old.winner, old.reason);
+                    old.host_seat, old.moves, old.winner, old.reason, old.setup);
             END"
         ));
     }
