@@ -1,6 +1,7 @@
 //! Turns `web/` into a table of compressed files, so that serving one costs no work.
 
 mod module;
+mod names;
 mod packs;
 mod pages;
 mod site;

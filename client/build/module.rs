@@ -80,6 +80,8 @@ impl<'a> Module<'a> {
                 Some(";".into())
             }
             "export" => Some(String::new()),
+            // One word for both compresses better, and ESLint keeps constants from being assigned to.
+            "const" => Some("let".into()),
             "call_expression" if is("function", "import") => {
                 let [path] = arguments()[..] else { return None };
                 self.on_demand.push(link(source, path).filter(|it| it.path.ends_with(".js"))?);

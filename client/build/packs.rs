@@ -3,11 +3,12 @@
 //!
 //! One pack holds the modules that most pages share. Each entry, which is a page, a worker or a
 //! module that is loaded on demand, has a pack with the rest of what it needs. A module is a
-//! function that returns its exports. It runs once, when first imported, however many packs hold it.
+//! function that returns a list of its exports. It runs once, when first imported, however many packs hold it.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::module::{LOADER, Link, Module, Renamed, served};
+use crate::names::shorten;
 use crate::syntax::Fault;
 
 /// Contents by their paths below `web/`.
@@ -34,7 +35,7 @@ impl<'a> Packer<'a> {
         }
         let mut packer = Self { modules, shared: BTreeSet::new(), packs: Files::new() };
         packer.shared = packer.imported_by(common)?;
-        packer.packs.insert(SHARED.into(), packer.join(packer.shared.iter()).into());
+        packer.packs.insert(SHARED.into(), packer.join(packer.shared.iter())?.into());
         Ok(packer)
     }
 
@@ -45,11 +46,15 @@ impl<'a> Packer<'a> {
         let mut needs = BTreeSet::from([served(entry)]);
         let code = if shares {
             needs.insert(SHARED.into());
-            format!("import'../{SHARED}';{}", self.join(modules.difference(&self.shared)))
+            format!("import'../{SHARED}';{}", self.join(modules.difference(&self.shared))?)
         } else {
-            self.join(modules.iter())
+            self.join(modules.iter())?
         };
-        let code = format!("{code}export default {LOADER}({});\n", self.number(entry));
+        let exports = self.modules[entry].exports.iter().enumerate();
+        let exports: String =
+            exports.map(|(place, (_, name))| format!("{name}:all[{place}],")).collect();
+        let number = self.number(entry);
+        let code = format!("{code}const all={LOADER}({number});export default{{{exports}}};\n");
         self.packs.insert(served(entry), code.into());
 
         let linked = |links: for<'m> fn(&'m Module) -> &'m [Link]| {
@@ -97,22 +102,28 @@ impl<'a> Packer<'a> {
         Ok(())
     }
 
-    fn join<'p>(&self, paths: impl Iterator<Item = &'p String>) -> String {
+    fn join<'p>(&self, paths: impl Iterator<Item = &'p String>) -> Result<String, Fault> {
         let mut code = format!(
             "const {LOADER}=(self.{LOADER}??=n=>{LOADER}[n]=\
             typeof {LOADER}[n]=='function'?{LOADER}[n]():{LOADER}[n]);\n"
         );
         for path in paths {
             let Module { imports, exports, body, .. } = &self.modules[path.as_str()];
-            code += &format!("{LOADER}[{}]??=()=>{{", self.number(path));
+            let mut function = format!("{LOADER}[{}]??=()=>{{", self.number(path));
             for (from, names) in imports {
-                let names = fields(names.iter().copied());
-                code += &format!("const{names}={LOADER}({});", self.number(&from.path));
+                let offered = &self.modules[from.path.as_str()].exports;
+                let field = |(public, name): &Renamed| {
+                    let place = offered.iter().take_while(|it| it.1 != *public).count();
+                    format!("{place}:{name}")
+                };
+                let fields = Vec::from_iter(names.iter().map(field)).join(",");
+                function += &format!("let{{{fields}}}={LOADER}({});", self.number(&from.path));
             }
-            let exports = fields(exports.iter().map(|&(name, public)| (public, name)));
-            code += &format!("{}\nreturn{exports}}};\n", body.trim_start_matches(';'));
+            let exports = Vec::from_iter(exports.iter().map(|(name, _)| *name)).join(",");
+            function += &format!("{}\nreturn[{exports}]}};\n", body.trim_start_matches(';'));
+            code += &shorten(path, &function)?;
         }
-        code
+        Ok(code)
     }
 
     /// What packs call a module.
@@ -123,11 +134,4 @@ impl<'a> Packer<'a> {
 
 pub(crate) fn text<'a>(path: &str, bytes: &'a [u8]) -> Result<&'a str, Fault> {
     str::from_utf8(bytes).map_err(|error| format!("client/web/{path}: {error}"))
-}
-
-/// An object's literal or pattern.
-fn fields<'a>(pairs: impl Iterator<Item = Renamed<'a>>) -> String {
-    let field =
-        |(key, name)| if key == name { format!("{key},") } else { format!("{key}:{name},") };
-    format!("{{{}}}", pairs.map(field).collect::<String>().trim_end_matches(','))
 }

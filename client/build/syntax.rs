@@ -1,6 +1,6 @@
 //! Reads a script or a stylesheet, and writes it again without its comments and spare spaces.
 //!
-//! `oxc` and `swc` would shorten names too, but they are whole compilers that every `cargo run`
+//! `oxc` and `swc` would save a little more, but they are whole compilers that every `cargo run`
 //! would have to build, and `oxc` needs a newer Rust than ours.
 
 use std::iter;

@@ -2,6 +2,8 @@
 
 #[path = "../build/module.rs"]
 mod module;
+#[path = "../build/names.rs"]
+mod names;
 #[path = "../build/packs.rs"]
 mod packs;
 #[path = "../build/syntax.rs"]
@@ -102,6 +104,29 @@ fn only_comments_and_spare_spaces_go() {
         assert_eq!(Module::parse("a.js", source).unwrap().body, tight);
         assert_eq!(minify("a.js", source).unwrap(), tight);
     }
+}
+
+#[test]
+fn only_names_that_a_script_declares_are_shortened() {
+    for (source, short) in [
+        (
+            "{const one=1,two={one,k:one.one};f(`one${one}`)}",
+            "{const e=1,t={one:e,k:e.one};f(`one${e}`)}",
+        ),
+        ("({one=e,k:[two],...all},...rest)=>two", "({one:t=e,k:[n],...r},...i)=>n"),
+        ("{f(name=>name,other=>other);name}", "{f(name=>name,e=>e);name}"),
+        ("(one=top)=>{const top=one}", "(e=top)=>{const top=e}"),
+        ("for(const one of all)one;for(two of all)two", "for(const e of all)e;for(two of all)two"),
+        ("{one();function one(){}try{}catch(two){two}}", "{e();function e(){}try{}catch(t){t}}"),
+        ("{class One{#own=1;get(two){this.#own}}}", "{class e{#t=1;get(n){this.#t}}}"),
+        ("({[key](key){}})", "({[key](key){}})"),
+        ("{{let one}one}", "{{let one}one}"),
+    ] {
+        assert_eq!(names::shorten("a.js", source).unwrap(), short);
+    }
+    let many = Vec::from_iter((0..2000).map(|number| format!("name{number}"))).join(",");
+    let short = names::shorten("a.js", &format!("({many})=>1")).unwrap();
+    assert!(!short.contains("name") && !short.contains(",in,") && !short.contains(",do,"));
 }
 
 #[test]

@@ -30,7 +30,9 @@ fn every_module_is_as_new_as_its_sources() {
     let modules: Vec<Vec<&str>> = modules.map(|line| line.split_whitespace().collect()).collect();
     assert!(!modules.is_empty());
     for module in modules {
-        let [name, _crate, sources @ ..] = module.as_slice() else { panic!("bad line {module:?}") };
+        let [name, _crate, _level, sources @ ..] = module.as_slice() else {
+            panic!("bad line {module:?}")
+        };
         let stem = format!("client/web/wasm/{name}");
         let outputs = [format!("{stem}.js"), format!("{stem}_bg.wasm")];
         let mut now = BTreeSet::new();

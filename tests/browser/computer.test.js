@@ -126,7 +126,8 @@ test('the worker drops a long search when it is asked something else', async (t)
   const { page } = await openComputer(t, 'level=easy');
   const reply = await page.evaluate(async () => {
     const worker = new Worker(new URL('engine-worker.js', document.querySelector('script').src), { type: 'module' });
-    const ask = (id, moves) => worker.postMessage({ id, question: { want: 'score', moves } });
+    const rules = { columns: 7, rows: 6, pop_out: false, start: 'empty' };
+    const ask = (id, moves) => worker.postMessage({ id, rules, question: { want: 'value', moves } });
     const next = () => new Promise((resolve, onerror) => Object.assign(worker, { onmessage: ({ data }) => resolve(data), onerror }));
     ask(1, '4455667');
     await next();
@@ -135,7 +136,7 @@ test('the worker drops a long search when it is asked something else', async (t)
     ask(3, '311113447');
     return next();
   });
-  assert.deepEqual(reply, { id: 3, answer: 2 });
+  assert.deepEqual(reply, { id: 3, answer: { score: 1000 - 16, isEstimate: false } });
 });
 
 test('Undo stops at the empty board of a new game, and a hint says when nothing helps', async (t) => {

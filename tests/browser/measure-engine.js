@@ -37,7 +37,7 @@ async function play(page, level, seed) {
   for (;;) {
     const { moves, isOver } = await page.evaluate(() => window.myTurn());
     if (isOver) return moves;
-    await page.keyboard.press(String(opponent.choose(moves, level, seed, ENOUGH_WORK)));
+    await page.keyboard.press(opponent.choose('7x6', false, moves, level, seed, ENOUGH_WORK));
   }
 }
 

@@ -38,9 +38,9 @@ function takeMotions(page) {
   });
 }
 
-async function openLocal(t, reducedMotion) {
+async function openLocal(t, reducedMotion, query = '') {
   const server = await startServer(t);
-  return visit(t, `${server.url}/local`, { reducedMotion, painted: true, init: instrument });
+  return visit(t, `${server.url}/local${query}`, { reducedMotion, painted: true, init: instrument });
 }
 
 const centre = ({ x, y, width, height }) => [Math.round(x + width / 2), Math.round(y + height / 2)];
@@ -63,6 +63,18 @@ test('discs fall in, the winning line is celebrated, and on Restart copies fall 
   await expectBoard(page, '');
   assert.deepEqual(await takeMotions(page), [1, 2, 1, 2, 1, 2, 1].map((seat) => `disc seat-${seat} spilled: on to below`));
   await expectAbsent(page.locator('.spilled').first());
+});
+
+test('a popped disc falls out, and those above it drop', async (t) => {
+  const page = await openLocal(t, 'no-preference', '?pop_out&moves=44');
+  await expectBoard(page, '44');
+  await takeMotions(page);
+  const before = await page.locator('.player-2').boundingBox();
+  await button(page, 'Pop column 4').click();
+  await expectBoard(page, '44d');
+  assert.deepEqual(centre(await page.locator('.player-2').boundingBox()), centre(before));
+  assert.deepEqual(await takeMotions(page), ['disc seat-1 spilled: on to below', 'player player-2: on to on']);
+  await expectAbsent(page.locator('.spilled'));
 });
 
 test('an online Reset spills the discs too', async (t) => {

@@ -38,6 +38,10 @@ test('after one visit to the start page, the computer and the analysis work with
   await playAlone(page, RED_WINS);
   await link(page, 'Analyse').click();
   await expectText(page, 'The game turned at move 4');
+  await page.goto(`${server.loopbackUrl}/computer?board=9x9&pop_out&seat=2`);
+  await page.locator('.player').waitFor();
+  await button(page, 'How to play').click();
+  await page.getByText('pop one of your own').waitFor();
 });
 
 test('the engine is not fetched ahead until an online game has ended', async (t) => {

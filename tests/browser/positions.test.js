@@ -35,6 +35,13 @@ test('a position that is not read is refused with the cause, on every page that 
     ['/analysis?line=4453', /"line" is not read/],
     ['/analysis?moves=44&moves=45', /there are 2 positions/],
     ['/computer?moves=1111111', /column 1 is full/],
+    ['/local?board=10x7', /4 to 9 columns, not 10/],
+    ['/computer?board=7x3', /4 to 9 rows, not 3/],
+    ['/local?moves=44d', /move 3 is illegal: a disc can be popped only in PopOut/],
+    ['/analysis?pop_out&moves=45e', /move 3 is illegal: the mover has no disc at the bottom of column 5/],
+    ['/analysis?board=5x4&moves=46', /move 2 is '6', not a column from 1 to 5/],
+    ['/local?board=9x9&start=balanced', /needs the 7x6 board/],
+    ['/local?start=pie', /the start is none of/],
     ['/local?moves=3302', /move 3 is '0'.*count columns from 0/],
   ]) {
     await page.goto(server.url + path);

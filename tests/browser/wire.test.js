@@ -35,7 +35,7 @@ test('the pages survive messages and values from a later release', async (t) => 
 
   toPage({ type: 'error', code: 'out_of_tea', message: 'the pot is empty' });
   await expectText(page, 'The pot is empty.');
-  toPage({ ...bot.state, offer: { kind: 'takeback', by: 2 } });
+  toPage({ ...bot.state, offer: { kind: 'adjournment', by: 2 } });
   await expectText(page, 'Bo offers something that needs a newer page');
   assert.deepEqual([await button(page, 'Accept').count(), await button(page, 'Decline').count()], [0, 1]);
   toPage({ ...bot.state, status: 'adjourned', turn: null });

@@ -1,33 +1,48 @@
-//! The rules, for pages that have no server to judge their game. Positions are move strings.
+//! The rules, for pages that have no server to judge their game. A game is its board and its moves.
 
-use connect4_protocol::{Board, Cell, Game};
+use connect4_protocol::{Cell, Ending, Game, ParseGameError, Rules, Size, Start};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-/// Why `moves` is not a legal game, or nothing if it is one.
+/// Why this is not a legal game, or nothing if it is one.
 #[wasm_bindgen]
-pub fn problem(moves: &str) -> Option<String> {
-    moves.parse::<Game>().err().map(|error| error.to_string())
+pub fn problem(columns: u8, rows: u8, pop_out: bool, moves: &str) -> Option<String> {
+    game(columns, rows, pop_out, moves).err()
 }
 
-/// Whether `moves` is a legal game that has ended.
-#[wasm_bindgen(js_name = isOver)]
-pub fn is_over(moves: &str) -> bool {
-    board(moves).is_some_and(Board::is_over)
-}
-
-/// The seat that has four in a row.
+/// Empty unless this is a legal game that has ended. Then first comes how: 1 or 2 for the seat with
+/// four in a row, 3 for a full board, 4 for repetition and 5 for length. The column and row of each
+/// winning cell follow.
 #[wasm_bindgen]
-pub fn winner(moves: &str) -> Option<u8> {
-    board(moves)?.winner().map(u8::from)
+pub fn ending(columns: u8, rows: u8, pop_out: bool, moves: &str) -> Vec<u8> {
+    let Ok(game) = game(columns, rows, pop_out, moves) else { return Vec::new() };
+    let how = game.ending().map(|ending| match ending {
+        Ending::Four(seat) => seat.into(),
+        Ending::Full => 3,
+        Ending::Repetition => 4,
+        Ending::Length => 5,
+    });
+    let mut ending = Vec::from_iter(how);
+    for Cell(column, row) in game.board().winning_cells() {
+        ending.extend([column, row]);
+    }
+    ending
 }
 
-/// The cells of the winning lines, flattened: column, row, column, row and so on.
-#[wasm_bindgen(js_name = winningCells)]
-pub fn winning_cells(moves: &str) -> Vec<u8> {
-    let cells = board(moves).map(Board::winning_cells).unwrap_or_default();
-    cells.into_iter().flat_map(|Cell(column, row)| [column, row]).collect()
+/// The moves of the balanced opening that any `number` picks.
+#[wasm_bindgen]
+pub fn opening(number: u32) -> String {
+    let rules = Rules::new(Size::CLASSIC, false, Start::Balanced).unwrap_or_default();
+    Game::begin(rules, number.into()).as_str().into()
 }
 
-fn board(moves: &str) -> Option<Board> {
-    moves.parse::<Game>().ok().map(|game| game.board())
+fn game(columns: u8, rows: u8, pop_out: bool, moves: &str) -> Result<Game, String> {
+    let size = Size::new(columns.into(), rows.into()).map_err(|_| "there is no such board")?;
+    // The error's own words escape a character, and the tables for that would add a fifth to the module.
+    Game::parse(Rules::on(size, pop_out), moves).map_err(|error| match error {
+        ParseGameError::NotAColumn { number, found, columns } => {
+            format!("move {number} is '{found}', not a column from 1 to {columns}")
+        }
+        ParseGameError::Illegal { number, reason } => format!("move {number} is illegal: {reason}"),
+        ParseGameError::Start => "the start does not fit the rules".into(),
+    })
 }

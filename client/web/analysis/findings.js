@@ -1,87 +1,121 @@
 // What the engine's answers say about a game, and what is left to ask.
-import { COLUMNS, isFull } from '../board/discs.js';
-import { rules } from '../game/rules.js';
+import { columnOf, isPop, seatAt } from '../board/discs.js';
+import { WON, valueOfMove } from '../engine/outlook.js';
+import { legalMoves, resultOf } from '../game/rules.js';
+import { isClassicBoard } from '../game/variants.js';
 import { faultOf } from './faults.js';
-/** @import { Question } from '../engine/questions.js' */
+/** @import { Answer, Question, Value } from '../engine/questions.js' */
 /** @import { Fault, Move } from './faults.js' */
 
-/** @typedef {(question: Question) => number | undefined} Answer */
-/** @typedef {Move & { fault: Fault, better: number | undefined }} Mistake `better` is a best column, once it is known. */
+/** @typedef {Move & { fault: Fault, better: string | undefined }} Mistake `better` is a best move, once it is known. */
+/** @typedef {ReturnType<typeof createFindings>} Findings */
 
-/** Between the opening book and the middle game, searches are at their longest. */
+/** On the classic board, searches are at their longest between the opening book and the middle game. */
 const SLOW_PLIES = { from: 9, to: 13 };
 
 /**
- * The score after each number of discs, from none.
- * @param {string} game
+ * @param {Pick<import('./study.js').Study, 'rules' | 'opening'>} study
  * @param {Answer} answer
  */
-export function scoresOf(game, answer) {
-  return beginnings(game).map((moves) => answer(scoreOf(moves)));
-}
+export function createFindings({ rules, opening }, answer) {
+  /** An opening's discs are nobody's moves, and under the swap rule the first is not meant to be the best. */
+  const firstJudged = Math.max(opening, rules.start === 'swap' ? 1 : 0);
+  const endValue = remembered(endValueOf);
+  const faultOfMove = remembered((key) => faultOf(JSON.parse(key)));
 
-/**
- * The mover's score after each column: null if it is full, undefined until it is known.
- * @param {string} moves An unfinished game.
- * @param {Answer} answer
- */
-export function columnScores(moves, answer) {
-  return COLUMNS.map((column) => {
-    if (isFull(moves, column)) return null;
-    const score = answer(scoreOf(moves + column));
-    return score && -score;
-  });
-}
+  /**
+   * Undefined until it is known. A longer search counts only if it has proved something, so that estimates stay comparable.
+   * @param {string} moves
+   */
+  function valueOf(moves) {
+    const deeper = answer({ want: 'value', moves, patient: true });
+    return endValue(moves) ?? (deeper?.isEstimate === false ? deeper : answer({ want: 'value', moves }));
+  }
 
-/**
- * @param {string} from
- * @param {number} column
- * @param {Answer} answer
- * @returns {Move | null} Null until its values are known.
- */
-export function moveOf(from, column, answer) {
-  const [before, reply] = [from, from + column].map((moves) => answer(scoreOf(moves)));
-  return before === undefined || reply === undefined ? null : { from, column, before, after: reply && -reply };
-}
+  /**
+   * @param {string} moves
+   * @returns {Value | null}
+   */
+  function endValueOf(moves) {
+    const result = resultOf(rules, moves);
+    return result && { score: result.winner ? (result.winner === seatAt(moves.length) ? WON : -WON) : 0, isEstimate: false };
+  }
 
-/**
- * @param {string} game
- * @param {Answer} answer
- */
-export function movesOf(game, answer) {
-  return [...game].map((digit, ply) => moveOf(game.slice(0, ply), Number(digit), answer));
-}
+  /**
+   * The mover's value after each legal move.
+   * @param {string} moves
+   */
+  function options(moves) {
+    return new Map(legalMoves(rules, moves).map((move) => [move, valueAfter(moves, move)]));
+  }
 
-/**
- * @param {string} game
- * @param {Answer} answer
- * @returns {Mistake[]}
- */
-export function mistakesOf(game, answer) {
-  return movesOf(game, answer).flatMap((move) => {
-    const fault = move && faultOf(move);
-    return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
-  });
-}
+  /**
+   * @param {string} from
+   * @param {string} played
+   */
+  function valueAfter(from, played) {
+    const reply = valueOf(from + played);
+    return reply && valueOfMove(reply);
+  }
 
-/**
- * All that the page shows, the most urgent first. The game is solved from its end, since later
- * positions are quick and what they prove shortens the earlier searches.
- * @param {string} game
- * @param {string} shown The moves on the board.
- * @param {Answer} answer
- * @returns {Question[]}
- */
-export function questionsFor(game, shown, answer) {
-  const columns = rules.result(shown) ? [] : [4, 3, 5, 2, 6, 1, 7].filter((column) => !isFull(shown, column));
-  const isSlow = (/** @type {string} */ { length }) => length >= SLOW_PLIES.from && length <= SLOW_PLIES.to;
-  const graph = beginnings(game).reverse();
-  const urgent = [shown, ...columns.map((column) => shown + column), ...graph];
-  const mistakes = mistakesOf(game, answer);
-  return [
-    ...[...urgent.filter((moves) => !isSlow(moves)), ...urgent.filter(isSlow)].map(scoreOf),
-    ...mistakes.map(({ from }) => /** @type {Question} */ ({ want: 'best', moves: from })),
-  ];
+  /**
+   * @param {string} from
+   * @param {string} played
+   * @returns {Move | null} Null until its values are known.
+   */
+  function moveOf(from, played) {
+    const [before, after] = [valueOf(from), valueAfter(from, played)];
+    return before && after ? { rules, from, played, before, after } : null;
+  }
+
+  /** @param {string} game */
+  function movesOf(game) {
+    return [...game].map((played, ply) => moveOf(game.slice(0, ply), played)).slice(firstJudged);
+  }
+
+  /**
+   * The mistakes, and the moves in doubt.
+   * @param {string} game
+   * @returns {Mistake[]}
+   */
+  function faultsOf(game) {
+    return movesOf(game).flatMap((move) => {
+      const fault = move && faultOfMove(JSON.stringify(move));
+      return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
+    });
+  }
+
+  /**
+   * The questions that give these positions their values.
+   * @param {string[]} positions
+   * @returns {Question[]}
+   */
+  function valuesFor(positions) {
+    return positions.filter((moves) => !endValue(moves)).map((moves) => ({ want: 'value', moves }));
+  }
+
+  /**
+   * All that the page shows, the most urgent first. The game is solved from its end, since later
+   * positions are quick and what they prove shortens the earlier searches.
+   * @param {string} game
+   * @param {string} shown The moves on the board.
+   * @returns {Question[]}
+   */
+  function questionsFor(game, shown) {
+    const remoteness = (/** @type {string} */ move) => Math.abs(columnOf(move) - (rules.columns + 1) / 2) + (isPop(move) ? rules.columns : 0);
+    const near = [shown, ...legalMoves(rules, shown).sort((one, other) => remoteness(one) - remoteness(other)).map((move) => shown + move)];
+    const urgent = [...near, ...beginnings(game).reverse()];
+    const isSlow = (/** @type {string} */ { length }) => isClassicBoard(rules) && length >= SLOW_PLIES.from && length <= SLOW_PLIES.to;
+    return [
+      ...valuesFor([...urgent.filter((moves) => !isSlow(moves)), ...urgent.filter(isSlow)]),
+      ...faultsOf(game).map(({ from }) => /** @type {Question} */ ({ want: 'best', moves: from })),
+      ...near.filter((moves) => valueOf(moves)?.isEstimate).map((moves) => /** @type {Question} */ ({ want: 'value', moves, patient: true })),
+    ];
+  }
+
+  /** @param {string} game The value after each number of its moves, from none. */
+  const valuesOf = (game) => beginnings(game).map(valueOf);
+  return { firstJudged, valueOf, valuesOf, options, moveOf, movesOf, faultsOf, valuesFor, questionsFor };
 }
 
 /** @param {string} game */
@@ -90,9 +124,12 @@ function beginnings(game) {
 }
 
 /**
- * @param {string} moves
- * @returns {Question}
+ * The page is drawn again after each answer, and a game may have 400 moves.
+ * @template T
+ * @param {(key: string) => T} workOut
+ * @returns {(key: string) => T}
  */
-export function scoreOf(moves) {
-  return { want: 'score', moves };
+function remembered(workOut) {
+  const known = new Map();
+  return (key) => (known.has(key) ? known : known.set(key, workOut(key))).get(key);
 }

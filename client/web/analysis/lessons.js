@@ -1,7 +1,6 @@
 // Mistakes and threats in plain words, with the cells that the words speak of.
-import { nextDisc } from '../board/discs.js';
-import { outlook, sideAt } from '../engine/outlook.js';
-import { columnsOf, doubleThreat, pointAt, threatsAgainst, winningMoves } from '../game/threats.js';
+import { moveName, moveTitle, outlook, sideAt } from '../engine/outlook.js';
+import { doubleThreat, howMade, pointAt, pointAtMove, threatsAgainst, winningMoves } from '../game/threats.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { Seat } from '../wire.js' */
 /** @import { Fault } from './faults.js' */
@@ -14,13 +13,15 @@ const DEEDS = {
   'missed win': 'missed a win',
   'missed block': 'missed a block',
   'opened four': 'opened the way to four',
+  'gave four': 'made four for the opponent',
   'lost win': 'threw away a win',
   'lost draw': 'threw away a draw',
   'faster loss': 'made the loss much faster',
+  doubt: 'may have gone wrong',
 };
 
 /**
- * The colour of the side that moves after `ply` discs, and whether it is the reader's.
+ * The colour of the side that moves after `ply` moves, and whether it is the reader's.
  * @param {number} ply
  * @param {Seat | null} you
  */
@@ -41,8 +42,8 @@ export function headline({ from, fault }, you) {
  * The move in a line. It names no better one, which would give a puzzle away.
  * @param {Mistake} mistake
  */
-export function movePlayed({ from, column, after }) {
-  return `Column ${column} ${outlook(after, from.length)}`;
+export function movePlayed({ played, after, fault }) {
+  return `${moveTitle(played)} ${outlook(after)}${fault === 'doubt' ? '. Not proved to be a mistake' : ''}`;
 }
 
 /**
@@ -51,25 +52,24 @@ export function movePlayed({ from, column, after }) {
  * @returns {Lesson}
  */
 export function explain(mistake) {
-  const { from, fault, column, better } = mistake;
-  /** @type {Pointer} */
-  const played = { ...nextDisc(from, column), kind: 'bad' };
+  const { rules, from, fault, played, better } = mistake;
+  const cross = pointAtMove(from, played, 'bad');
   if (fault === 'missed win' || fault === 'missed block') {
-    const fours = fault === 'missed win' ? winningMoves(from) : threatsAgainst(from);
+    const fours = fault === 'missed win' ? winningMoves(rules, from) : threatsAgainst(rules, from);
     const missed = fault === 'missed win' ? `${sideAt(from.length)} could make` : `${sideAt(from.length + 1)} threatened`;
-    return { text: `${missed} four in ${columnsOf(fours)}, but column ${column} was played.`, pointers: [played, ...pointAt(fours)] };
+    return { text: `${missed} four ${howMade(fours)}, but ${moveName(played)} was played.`, pointers: [...cross, ...pointAt(fours)] };
   }
-  const { text, pointers } = consequence(mistake);
-  if (!better) return { text, pointers: [played, ...pointers] };
-  return { text: `${text} ${advice(mistake, better)}`, pointers: [played, ...pointers, { ...nextDisc(from, better), kind: 'good' }] };
+  const { text, pointers } = fault === 'doubt' ? { text: `${movePlayed(mistake)}.`, pointers: [] } : consequence(mistake);
+  if (!better || better === played) return { text, pointers: [...cross, ...pointers] };
+  return { text: `${text} ${advice(mistake, better)}`, pointers: [...cross, ...pointers, ...pointAtMove(from, better, 'good')] };
 }
 
 /**
  * @param {Mistake} mistake
- * @param {number} better
+ * @param {string} better
  */
-export function advice({ from, before }, better) {
-  return `Column ${better} ${before < 0 ? 'holds out longest' : outlook(before, from.length)}.`;
+export function advice({ before }, better) {
+  return `${moveTitle(better)} ${before.isEstimate ? 'is estimated to be best' : before.score < 0 ? 'holds out longest' : outlook(before)}.`;
 }
 
 /**
@@ -77,26 +77,28 @@ export function advice({ from, before }, better) {
  * @param {import('./faults.js').Move} move
  * @returns {Lesson}
  */
-export function consequence({ from, column, after }) {
+export function consequence({ rules, from, played, after }) {
   const opponent = sideAt(from.length + 1);
-  const fours = winningMoves(from + column);
-  if (fours.length) return { text: `After column ${column}, ${opponent} makes four in ${columnsOf(fours)}.`, pointers: pointAt(fours) };
-  const fork = doubleThreat(from + column);
-  if (!fork) return { text: `Column ${column} ${after ? '' : 'only '}${outlook(after, from.length)}.`, pointers: [] };
-  const text = `After column ${column}, ${opponent} plays column ${fork.column} and threatens four in both ${columnsOf(fork.threats)}.`;
+  const fours = winningMoves(rules, from + played);
+  if (fours.length) return { text: `After ${moveName(played)}, ${opponent} makes four ${howMade(fours)}.`, pointers: pointAt(fours) };
+  const fork = doubleThreat(rules, from + played);
+  if (!fork) return { text: `${moveTitle(played)} ${after.score ? '' : 'only '}${outlook(after)}.`, pointers: [] };
+  const text = `After ${moveName(played)}, ${opponent} ${moveName(fork.move).replace(/^(popping )?/, (pop) => (pop ? 'pops ' : 'plays '))} and threatens four ${howMade(fork.threats, 'both ')}.`;
   return { text, pointers: pointAt(fork.threats) };
 }
 
 /**
  * A four that either side is about to make, if there is one.
+ * @param {import('../game/variants.js').Rules} rules
  * @param {string} moves
  * @returns {Lesson | null}
  */
-export function danger(moves) {
-  const wins = winningMoves(moves);
-  if (wins.length) return { text: `${sideAt(moves.length)} can make four in ${columnsOf(wins)}.`, pointers: pointAt(wins) };
-  const threats = threatsAgainst(moves);
+export function danger(rules, moves) {
+  const wins = winningMoves(rules, moves);
+  if (wins.length) return { text: `${sideAt(moves.length)} can make four ${howMade(wins)}.`, pointers: pointAt(wins) };
+  const threats = threatsAgainst(rules, moves);
   if (!threats.length) return null;
-  const hopeless = threats.length > 1 ? ' Only one can be blocked.' : '';
-  return { text: `${sideAt(moves.length + 1)} threatens four in ${columnsOf(threats)}.${hopeless}`, pointers: pointAt(threats) };
+  // One pop can spoil two lines.
+  const hopeless = threats.length > 1 && !rules.pop_out ? ' Only one can be blocked.' : '';
+  return { text: `${sideAt(moves.length + 1)} threatens four ${howMade(threats)}.${hopeless}`, pointers: pointAt(threats) };
 }

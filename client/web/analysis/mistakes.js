@@ -1,5 +1,6 @@
 import { seatAt } from '../board/discs.js';
 import { h, setChildren, setText } from '../ui/dom.js';
+import { isProved } from './faults.js';
 import { headline, movePlayed } from './lessons.js';
 /** @import { Seat } from '../wire.js' */
 /** @import { Mistake } from './findings.js' */
@@ -20,14 +21,15 @@ export function createMistakeList(you, onStep) {
 
   /**
    * @param {Mistake[]} mistakes
-   * @param {boolean} complete Whether every move has been judged.
+   * @param {(import('./faults.js').Move | null)[]} moves All that are judged; null until a move's values are known.
    * @param {Mistake | undefined} current
    * @param {Element | false} action It stands beside the heading.
    */
-  function show(mistakes, complete, current, action) {
+  function show(mistakes, moves, current, action) {
     const items = mistakes.map((mistake) => (entries[mistake.from.length] ??= createEntry(mistake.from.length))(mistake, mistake === current));
     setChildren(list, items);
-    setText(none, complete ? 'Neither side made a mistake.' : 'None found so far.');
+    const verdict = moves.every((move) => move && isProved(move)) ? 'Neither side made a mistake.' : 'None was proved. Some moves are only estimated.';
+    setText(none, moves.includes(null) ? 'None found so far.' : verdict);
     setChildren(head, [heading, action]);
     setChildren(element, [head, items.length ? list : none]);
     return element;

@@ -1,26 +1,27 @@
 // A game's mistakes set up again, for the reader to find better moves in any order.
-import { nextDisc, seatAt } from '../board/discs.js';
-import { sideAt } from '../engine/outlook.js';
-import { rules } from '../game/rules.js';
+import { seatAt } from '../board/discs.js';
+import { WON, moveName, moveTitle, sideAt } from '../engine/outlook.js';
+import { problemOf, resultOf } from '../game/rules.js';
+import { pointAtMove } from '../game/threats.js';
+import { rulesQuery } from '../game/variants.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { load, save } from '../ui/storage.js';
-import { faultOf } from './faults.js';
-import { mistakesOf, moveOf, movesOf, scoreOf } from './findings.js';
+import { faultOf, isProved } from './faults.js';
 import { advice, consequence } from './lessons.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat } from '../wire.js' */
-/** @import { Answer, Mistake } from './findings.js' */
+/** @import { Findings, Mistake } from './findings.js' */
 
 /** @typedef {{ status: string, text: string, pointers?: Pointer[], isSettled?: boolean }} Judgement */
 
 /**
- * A puzzle goes by its ply: the number of discs before the mistake.
- * @param {Answer} answer
+ * A puzzle goes by its ply: the number of moves before the mistake. A move in doubt is no puzzle.
+ * @param {Findings} findings
  * @param {string} game
- * @param {{ you: Seat | null, onPose: (ply: number) => void, onChange: () => void, onLeave: (ply: number) => void }} options
+ * @param {{ rules: import('../game/variants.js').Rules, you: Seat | null, onPose: (ply: number) => void, onChange: () => void, onLeave: (ply: number) => void }} options
  */
-export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) {
+export function createPuzzles(findings, game, { rules, you, onPose, onChange, onLeave }) {
   const words = h('p', { 'aria-live': 'polite' });
   const buttons = h('div', { class: 'row even' });
   const element = h('div', { class: 'card prompt lesson' }, words, buttons);
@@ -33,20 +34,21 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
   /** By ply. @type {HTMLElement[]} */
   const choices = [];
 
-  const kept = load('puzzles', { game, done: /** @type {number[]} */ ([]) }, 'sessionStorage');
-  const done = new Set(kept.game === game ? kept.done : []);
+  const id = game + rulesQuery({ rules });
+  const kept = load('puzzles', { game: id, done: /** @type {number[]} */ ([]) }, 'sessionStorage');
+  const done = new Set(kept.game === id ? kept.done : []);
   let ply = 0;
-  /** The column that the reader has chosen. @type {number | null} */
+  /** The move that the reader has chosen. @type {string | null} */
   let attempt = null;
   let revealed = false;
-  return { first, pose, drop, needs, view };
+  return { first, pose, attemptMove, needs, view };
 
   /**
    * The puzzle to begin with. Once all are done, they begin again.
    * @param {number} seen The ply on the board, whose answer the reader may have before them.
    */
   function first(seen) {
-    if (mistakesOf(game, answer).every(({ from }) => done.has(from.length))) done.clear();
+    if (mistakes().every(({ from }) => done.has(from.length))) done.clear();
     keep();
     return following(-1, seen) ?? seen;
   }
@@ -56,7 +58,7 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
    * @param {number} after
    */
   function following(after, except = after) {
-    const open = mistakesOf(game, answer).map(({ from }) => from.length).filter((each) => each !== except && !done.has(each));
+    const open = mistakes().map(({ from }) => from.length).filter((each) => each !== except && !done.has(each));
     const own = open.filter((each) => seatAt(each) === you);
     const candidates = own.length ? own : open;
     return candidates.find((each) => each > after) ?? candidates.at(0);
@@ -73,28 +75,32 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
   }
 
   /**
-   * A new disc takes the place of a wrong one.
-   * @param {number} column
+   * A new move takes the place of a wrong one.
+   * @param {string} move
    */
-  function drop(column) {
+  function attemptMove(move) {
     const mistake = posed();
-    if (!mistake || (attempt && judge(mistake).isSettled)) return;
-    attempt = column;
+    if (!mistake || (attempt && judge(mistake).isSettled) || problemOf(rules, mistake.from + move)) return;
+    attempt = move;
     onChange();
   }
 
+  function mistakes() {
+    return findings.faultsOf(game).filter(({ fault }) => fault !== 'doubt');
+  }
+
   function keep() {
-    save('puzzles', { game, done: [...done] }, 'sessionStorage');
+    save('puzzles', { game: id, done: [...done] }, 'sessionStorage');
   }
 
   function posed() {
-    return mistakesOf(game, answer).find(({ from }) => from.length === ply);
+    return mistakes().find(({ from }) => from.length === ply);
   }
 
   /** @returns {import('../engine/questions.js').Question[]} */
   function needs() {
     const from = game.slice(0, ply);
-    return [scoreOf(game.slice(0, ply + 1)), scoreOf(from), scoreOf(from + (attempt ?? '')), { want: 'best', moves: from }];
+    return [...findings.valuesFor([game.slice(0, ply + 1), from, from + (attempt ?? '')]), { want: 'best', moves: from }];
   }
 
   /**
@@ -102,19 +108,24 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
    * @returns {Judgement}
    */
   function judge(mistake) {
-    const { from, column, before, better } = mistake;
+    const { from, played, before, better } = mistake;
     const bestOutlook = better ? advice(mistake, better) : '';
     if (!attempt && revealed && better) {
-      return { status: 'The answer', text: bestOutlook, pointers: [{ ...nextDisc(from, better), kind: 'good' }], isSettled: true };
+      return { status: 'The answer', text: bestOutlook, pointers: pointAtMove(from, better, 'good'), isSettled: true };
     }
-    if (!attempt) return { status: `Find a better move for ${sideAt(ply)}`, text: `In the game, move ${ply + 1} was column ${column}.` };
-    const move = moveOf(from, attempt, answer);
-    if (!move) return { status: 'Checking…', text: `You chose column ${attempt}.` };
+    if (!attempt) return { status: `Find a better move for ${sideAt(ply)}`, text: `In the game, move ${ply + 1} was ${moveName(played)}.` };
+    const move = findings.moveOf(from, attempt);
+    if (!move) return { status: 'Checking…', text: `You chose ${moveName(attempt)}.` };
     const fault = faultOf(move);
     if (fault === 'missed win') return { status: 'Not that one', text: `${sideAt(ply)} can make four in a row at once.` };
-    if (fault) return { status: 'Not that one', ...consequence(move) };
-    if (move.after === before) return { status: 'Correct!', text: `Column ${attempt} is a best move.`, isSettled: true };
-    return { status: 'Correct!', text: `Column ${attempt} is good enough. ${bestOutlook}`, isSettled: true };
+    if (fault && fault !== 'doubt') return { status: 'Not that one', ...consequence(move) };
+    if (!isProved(move)) {
+      // Where the mistake was to allow four at once, any move that does not is proved to be better.
+      if (mistake.after.score <= 1 - WON) return { status: 'Correct!', text: `${moveTitle(attempt)} does not lose at once. What follows is only estimated.`, isSettled: true };
+      return { status: 'Not proved', text: `The search could not prove ${moveName(attempt)} good or bad.` };
+    }
+    if (move.after.score === before.score) return { status: 'Correct!', text: `${moveTitle(attempt)} is a best move.`, isSettled: true };
+    return { status: 'Correct!', text: `${moveTitle(attempt)} is good enough. ${bestOutlook}`, isSettled: true };
   }
 
   /**
@@ -123,7 +134,7 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
    */
   function view() {
     const [mistake, from] = [posed(), game.slice(0, ply)];
-    if (!mistake) return movesOf(game, answer)[ply] ? null : { moves: from, status: ['Setting up the puzzle…'], panels: [leave] };
+    if (!mistake) return findings.moveOf(from, game[ply]) ? null : { moves: from, status: ['Setting up the puzzle…'], panels: [leave] };
     const { status, text, pointers, isSettled } = judge(mistake);
     if (isSettled) done.add(ply);
     keep();
@@ -132,7 +143,8 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
     setChildren(buttons, isSettled ? [following(ply) === undefined ? leave : next] : [attempt !== null && again, reveal]);
     return {
       moves,
-      result: rules.result(moves),
+      movesFrom: from,
+      result: resultOf(rules, moves),
       mover: attempt && isSettled ? null : seatAt(ply),
       pointers,
       status: [status],
@@ -142,8 +154,8 @@ export function createPuzzles(answer, game, { you, onPose, onChange, onLeave }) 
   }
 
   function showList() {
-    const plies = mistakesOf(game, answer).map(({ from }) => from.length);
-    const more = movesOf(game, answer).includes(null) ? ', and still looking' : '';
+    const plies = mistakes().map(({ from }) => from.length);
+    const more = findings.movesOf(game).includes(null) ? ', and still looking' : '';
     setText(title, `Puzzles: ${plies.filter((each) => done.has(each)).length} of ${plies.length} done${more}`);
     setChildren(row, plies.map((each) => {
       const choice = (choices[each] ??= button('', () => onPose(each)));

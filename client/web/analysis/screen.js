@@ -3,7 +3,8 @@ import { seatAt } from '../board/discs.js';
 import { computerAddress, lastLevel } from '../computer/pickers.js';
 import { createEngine } from '../engine/engine.js';
 import { verdict } from '../engine/outlook.js';
-import { rules } from '../game/rules.js';
+import { gameQuery } from '../game/links.js';
+import { resultOf } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { createStepper } from '../game/stepper.js';
 import { resultText } from '../game/wording.js';
@@ -11,7 +12,7 @@ import { copy } from '../ui/clipboard.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
 import { createColumnLabels } from './columns.js';
-import { columnScores, mistakesOf, movesOf, questionsFor, scoresOf } from './findings.js';
+import { createFindings } from './findings.js';
 import { createGraph } from './graph.js';
 import { danger, explain, headline, sideName } from './lessons.js';
 import { createMistakeList } from './mistakes.js';
@@ -29,10 +30,12 @@ import { createSummary } from './summary.js';
  * @param {Seat | null} you The side that the reader played, if that is known.
  */
 export function showAnalysis(signal, study, you) {
-  const screen = createScreen(signal, { onDrop: drop, everyClickCounts: true, arrowsStep: () => !isPuzzle() });
-  const engine = createEngine(signal, update);
+  const { rules } = study;
+  const screen = createScreen(signal, { onMove, everyClickCounts: true, arrowsStep: () => !isPuzzle() });
+  const engine = createEngine(signal, rules, update);
+  const findings = createFindings(study, engine.answer);
   const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
-  const labels = createColumnLabels();
+  const labels = createColumnLabels(rules);
   const graph = createGraph(lookAtGame, screen.reveal);
   const summary = createSummary(you);
   const mistakeList = createMistakeList(you, (ply) => showBoard(() => lookAtGame(ply)));
@@ -46,7 +49,7 @@ export function showAnalysis(signal, study, you) {
   const share = button('Copy link', () => copy(location.href, 'Link'));
   const actions = h('div', { class: 'row even' });
   let puzzles = puzzlesOfGame();
-  /** The position whose value was last spoken. @type {string | null} */
+  /** The position whose value was last spoken, with that value. @type {string | null} */
   let spoken = null;
   addEventListener('popstate', followAddress, { signal });
   puzzles.pose(study.puzzle ?? 0);
@@ -54,7 +57,7 @@ export function showAnalysis(signal, study, you) {
 
   function followAddress() {
     const linked = linkedStudy();
-    if ('problem' in linked) return location.reload();
+    if ('problem' in linked || gameQuery({ ...linked, moves: '' }) !== gameQuery({ ...study, moves: '' })) return location.reload();
     study = linked;
     puzzles = puzzlesOfGame();
     puzzles.pose(study.puzzle ?? 0);
@@ -66,13 +69,13 @@ export function showAnalysis(signal, study, you) {
   }
 
   function puzzlesOfGame() {
-    return createPuzzles(engine.answer, study.game, { you, onPose: pose, onChange: update, onLeave: lookAtGame });
+    return createPuzzles(findings, study.game, { rules, you, onPose: pose, onChange: update, onLeave: lookAtGame });
   }
 
-  /** @param {number} column */
-  function drop(column) {
-    if (isPuzzle()) puzzles.drop(column);
-    else if (!rules.result(shownMoves(study))) change(withMove(study, column));
+  /** @param {string} move */
+  function onMove(move) {
+    if (isPuzzle()) puzzles.attemptMove(move);
+    else if (!resultOf(rules, shownMoves(study))) change(withMove(study, move));
   }
 
   /** @param {number} ply */
@@ -124,24 +127,25 @@ export function showAnalysis(signal, study, you) {
   function update() {
     const puzzle = isPuzzle() && puzzles.view();
     if (puzzle === null) return lookAtGame(study.puzzle ?? study.ply);
-    engine.consider([...(puzzle ? puzzles.needs() : []), ...questionsFor(study.game, shownMoves(study), engine.answer)]);
+    engine.consider([...(puzzle ? puzzles.needs() : []), ...findings.questionsFor(study.game, shownMoves(study))]);
     const view = puzzle || studyView();
-    screen.show({ ...view, playable: true, title: 'Analysis', questions: engine.failure() ? [engine.failure()] : view.questions });
+    screen.show({ ...view, rules, opening: study.opening, playable: true, title: 'Analysis', questions: engine.failure() ? [engine.failure()] : view.questions });
   }
 
   /** @returns {Omit<ScreenView, 'title'>} */
   function studyView() {
     const { game, line, ply, tried } = study;
     const shown = shownMoves(study);
-    const result = rules.result(shown);
+    const result = resultOf(rules, shown);
     const turn = result ? null : seatAt(ply);
-    const moves = movesOf(game, engine.answer);
-    const mistakes = mistakesOf(game, engine.answer);
-    const current = mistakes.find(isShown);
-    const lesson = current ? explain(current) : danger(shown);
+    const moves = findings.movesOf(game);
+    const faults = findings.faultsOf(game);
+    const mistakes = faults.filter(({ fault }) => fault !== 'doubt');
+    const current = faults.find(isShown);
+    const lesson = current ? explain(current) : danger(rules, shown);
     const offersPuzzle = mistakes.length > 0 && !engine.failure();
     setText(lessonWords, current && h('b', {}, `${headline(current, you)}. `), lesson?.text);
-    playOn.href = computerAddress({ level: lastLevel(), seat: you ?? seatAt(ply) }, shown);
+    playOn.href = computerAddress({ level: lastLevel(), seat: you ?? seatAt(ply) }, rules, shown);
     setChildren(actions, [line !== game ? back : tried !== null && backToTries, turn && playOn, share]);
     showValue(shown, lesson ? lessonWords.textContent : null);
     return {
@@ -152,14 +156,14 @@ export function showAnalysis(signal, study, you) {
       pointers: lesson?.pointers,
       status: result?.winner ? [`${sideName(result.winner - 1, you)} won with four in a row`] : result ? resultText(result) : [`${sideName(ply, you)} to move`],
       lead: [value],
-      overlay: turn && labels.show(columnScores(shown, engine.answer), ply),
+      overlays: turn ? labels.show(findings.options(shown)) : [],
       toolbar: [stepper.show(ply, line.length)],
       questions: [lesson && lessonCard],
       panels: [
         actions,
-        game !== '' && summary.show(moves, mistakes),
-        game !== '' && mistakeList.show(mistakes, !moves.includes(null), current, offersPuzzle && toPuzzles),
-        game !== '' && graph.show(scoresOf(game, engine.answer), mistakes, Math.min(ply, branchPly(study))),
+        moves.length > 0 && summary.show(moves, mistakes),
+        moves.length > 0 && mistakeList.show(faults, moves, current, offersPuzzle && toPuzzles),
+        game !== '' && graph.show(findings.valuesOf(game), faults, Math.min(ply, branchPly(study))),
       ],
     };
   }
@@ -169,12 +173,12 @@ export function showAnalysis(signal, study, you) {
    * @param {string | null} lesson It is spoken with the value.
    */
   function showValue(shown, lesson) {
-    const score = engine.answer({ want: 'score', moves: shown });
-    if (rules.result(shown)) return setText(value, 'Step back to try other moves');
-    if (score === undefined) return setText(value, engine.failure() ? 'Not solved' : 'Solving…');
-    const words = `${verdict(score, shown.length)} with best play`;
+    const worth = findings.valueOf(shown);
+    if (resultOf(rules, shown)) return setText(value, 'Step back to try other moves');
+    if (!worth) return setText(value, engine.failure() ? 'Not solved' : 'Solving…');
+    const words = verdict(worth, shown.length) + (worth.isEstimate ? '' : ' with best play');
     setText(value, words);
-    if (spoken !== shown) announce(`${words}. `, lesson);
-    spoken = shown;
+    if (spoken !== shown + words) announce(`${words}. `, lesson);
+    spoken = shown + words;
   }
 }

@@ -1,9 +1,12 @@
 // What is being studied, and its form in the page's address.
+import { gameQuery } from '../game/links.js';
 import { linkParameters, linkedPosition } from '../game/position-link.js';
-import { rules } from '../game/rules.js';
+import { problemOf } from '../game/rules.js';
 
 /**
  * @typedef {object} Study
+ * @property {import('../game/variants.js').Rules} rules
+ * @property {number} opening How many of the game's moves are nobody's.
  * @property {string} game
  * @property {string} line The moves that stepping walks along: the game, or a beginning of it and tried moves.
  * @property {number} ply How many of them are on the board.
@@ -27,55 +30,56 @@ export function branchPly({ game, line }) {
 }
 
 /**
- * The study after a disc is dropped. A move that is already known keeps those that followed it, and
+ * The study after a move. A move that is already known keeps those that followed it, and
  * one at the end of an unfinished game continues that game.
  * @param {Study} study
- * @param {number} column
+ * @param {string} move
  * @returns {Study}
  */
-export function withMove(study, column) {
+export function withMove(study, move) {
   const { game, line, tried } = study;
-  const moves = shownMoves(study) + column;
+  const moves = shownMoves(study) + move;
   const ply = moves.length;
   const known = [line, game, tried].find((each) => each?.startsWith(moves));
   if (known) return { ...study, line: known, ply };
-  if (moves === game + column) return { game: moves, line: moves, ply, tried };
-  return { game, line: moves, ply, tried: moves };
+  if (moves === game + move) return { ...study, game: moves, line: moves, ply };
+  return { ...study, line: moves, ply, tried: moves };
 }
 
 /** @param {Study} study */
 export function toQuery(study) {
   const { game, line, ply, puzzle = null } = study;
-  const query = new URLSearchParams({ moves: game });
+  const query = new URLSearchParams();
   if (line !== game) {
     query.set('ply', String(branchPly(study)));
     query.set('try', line.slice(branchPly(study)));
     if (ply < line.length) query.set('at', String(ply));
   } else if (ply < game.length) query.set('ply', String(ply));
   if (puzzle !== null) query.set('puzzle', String(puzzle + 1));
-  return `?${query}`;
+  return `?${gameQuery({ ...study, moves: game })}${String(query) && `&${query}`}`;
 }
 
 /** @returns {Study | import('../game/position-link.js').Refusal} */
 export function linkedStudy() {
   const position = linkedPosition();
   if ('problem' in position) return position;
-  const game = position.moves;
+  const { rules, opening, moves: game } = position;
   const query = linkParameters();
   const branch = count(query.get('ply'), game.length);
-  if (branch === null) return { problem: `ply is not a number from 0 to ${game.length}` };
+  if (branch === null) return { rules, problem: `ply is not a number from 0 to ${game.length}` };
   const given = game.slice(0, branch) + (query.get('try') ?? '');
-  const problem = rules.problem(given);
-  if (problem) return { problem };
+  const problem = problemOf(rules, given);
+  if (problem) return { rules, problem };
   const ply = count(query.get('at'), given.length);
-  if (ply === null) return { problem: `at is not a number from 0 to ${given.length}` };
+  if (ply === null) return { rules, problem: `at is not a number from 0 to ${given.length}` };
   const move = query.has('puzzle') && count(query.get('puzzle'), game.length);
   const puzzle = move ? move - 1 : null;
-  return game.startsWith(given) ? { game, line: game, ply, tried: null, puzzle } : { game, line: given, ply, tried: given, puzzle };
+  const tried = game.startsWith(given) ? null : given;
+  return { rules, opening, game, line: tried ?? game, ply, tried, puzzle };
 }
 
 /**
- * A number of discs, which is all of them if it is not given. Null if it is out of range.
+ * A number of moves, which is all of them if it is not given. Null if it is out of range.
  * @param {string | null} text
  * @param {number} all
  */

@@ -1,6 +1,7 @@
 import { sideAt } from '../engine/outlook.js';
 import { counted } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
+import { isProved } from './faults.js';
 import { headline, sideName } from './lessons.js';
 /** @import { Seat } from '../wire.js' */
 /** @import { Move } from './faults.js' */
@@ -18,7 +19,7 @@ export function createSummary(you) {
 
   /**
    * @param {(Move | null)[]} moves Null until a move's values are known.
-   * @param {Mistake[]} mistakes
+   * @param {Mistake[]} mistakes Those that are proved.
    */
   function show(moves, mistakes) {
     const known = moves.filter((move) => move !== null);
@@ -26,11 +27,14 @@ export function createSummary(you) {
     records.forEach((record, side) => {
       const isOwn = (/** @type {Move} */ { from }) => from.length % 2 === side;
       const own = known.filter(isOwn);
-      const best = own.filter((move) => move.after === move.before).length;
+      const proved = own.filter(isProved);
+      const best = proved.filter((move) => move.after.score === move.before.score).length;
       const slips = counted(mistakes.filter(isOwn).length, 'mistake');
-      setText(record, isComplete ? `${best} of ${counted(own.length, 'move')} best, ${slips}` : 'Solving…');
+      const estimated = own.length - proved.length;
+      const tally = estimated ? [proved.length && `${best} of ${counted(proved.length, 'solved move')} best`, `${slips} proved`, `${counted(estimated, 'move')} only estimated`] : [`${best} of ${counted(own.length, 'move')} best`, slips];
+      setText(record, isComplete ? tally.filter(Boolean).join(', ') : 'Solving…');
     });
-    setText(turning, isComplete && turningPoint(mistakes, you));
+    setText(turning, isComplete && known.length > 0 && turningPoint(known, mistakes, you));
     return element;
   }
 
@@ -38,14 +42,20 @@ export function createSummary(you) {
 }
 
 /**
- * The last move that changed the result of best play. With none, the first player's win from the empty board stood.
+ * The last move that is proved to have changed the result of best play. With none, the result from the start stood.
+ * @param {Move[]} moves
  * @param {Mistake[]} mistakes
  * @param {Seat | null} you
  */
-function turningPoint(mistakes, you) {
-  const last = mistakes.filter(({ before, after }) => Math.sign(before) !== Math.sign(after)).at(-1);
-  if (last) return `The game turned at move ${last.from.length + 1}, when ${headline(last, you)}.`;
-  const worst = mistakes.find(({ from }) => from.length % 2 === 1);
+function turningPoint(moves, mistakes, you) {
+  const last = mistakes.filter((move) => isProved(move) && Math.sign(move.before.score) !== Math.sign(move.after.score)).at(-1);
+  const isSureSince = (/** @type {number} */ ply) => moves.every((move) => move.from.length < ply || isProved(move));
+  if (last && isSureSince(last.from.length)) return `The game turned at move ${last.from.length + 1}, when ${headline(last, you)}.`;
+  if (!isSureSince(0)) return 'Where the game turned is not proved, since some of it is only estimated.';
+  const [{ from, before }] = moves;
+  if (!before.score) return 'With best play it was a draw throughout.';
+  const winnersPly = from.length + (before.score > 0 ? 0 : 1);
+  const worst = mistakes.find((mistake) => mistake.from.length % 2 !== winnersPly % 2);
   const hastened = worst ? ` It turned for the worse at move ${worst.from.length + 1}, when ${headline(worst, you)}.` : '';
-  return `${sideAt(0)} could force a win throughout.${hastened}`;
+  return `${sideAt(winnersPly)} could force a win throughout.${hastened}`;
 }

@@ -4,14 +4,13 @@ import { prefersStillness } from '../ui/dom.js';
 const ACCELERATE = 'cubic-bezier(0.45, 0, 0.9, 0.55)';
 
 /**
- * A disc falls from above the board to `row`, and bounces once.
+ * A disc falls into its place, and bounces once.
  * @param {Element} disc
- * @param {number} row
+ * @param {number} height In cells.
  * @param {CSSNumberish} [elapsedMs] How far the fall has already come.
  */
-export function fall(disc, row, elapsedMs = 0) {
+export function fall(disc, height, elapsedMs = 0) {
   if (prefersStillness()) return;
-  const height = 7 - row;
   const keyframes = [
     { translate: down(-height), easing: ACCELERATE },
     { translate: down(0), offset: 0.64, easing: 'ease-out' },
@@ -35,20 +34,20 @@ export function celebrate(disc, place) {
 /**
  * A copy of a disc falls out through the bottom, and is removed.
  * @param {Element} copy
- * @param {number} column
+ * @param {number} rows How many may have to be passed.
  */
-export function fallOut(copy, column) {
-  const keyframes = [{ translate: down(0), easing: ACCELERATE }, { translate: down(7.5) }];
-  leave(copy, keyframes, { duration: 560, delay: 30 * column });
+export function fallOut(copy, rows, delayMs = 0) {
+  const keyframes = [{ translate: down(0), easing: ACCELERATE }, { translate: down(rows + 1.5) }];
+  leave(copy, keyframes, { duration: 205 * Math.sqrt(rows + 1.5), delay: delayMs });
 }
 
 /**
  * A disc that was not confirmed rises out again, and is removed.
  * @param {Element} disc
- * @param {number} row
+ * @param {number} height
  */
-export function withdraw(disc, row) {
-  leave(disc, [{ translate: down(row - 7), opacity: 0 }], { duration: 450, easing: 'ease-in' });
+export function withdraw(disc, height) {
+  leave(disc, [{ translate: down(-height), opacity: 0 }], { duration: 450, easing: 'ease-in' });
 }
 
 /**

@@ -1,32 +1,36 @@
 // A game against the computer. Another page may load this module on demand, to fill a wait.
-import { seatAt } from '../board/discs.js';
+import { plyBeforeLastOf, seatAt } from '../board/discs.js';
 import { createEngine } from '../engine/engine.js';
+import { canSwap, createChoices } from '../game/choices.js';
 import { createAnalyseLink } from '../game/links.js';
-import { loadRules, rules } from '../game/rules.js';
+import { resultOfGame, setUpGame } from '../game/own-game.js';
+import { loadRules, openingOf } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
-import { resultText } from '../game/wording.js';
+import { firstOwnPly } from '../game/variants.js';
+import { otherSeat, resultText } from '../game/wording.js';
 import { button, h, prefersStillness } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
+import { notify } from '../ui/notices.js';
 import { createHint } from './hint.js';
-import { LEVELS, USUAL_CHOICE } from './pickers.js';
+import { USUAL_CHOICE, levelName } from './pickers.js';
 import { createSettings } from './settings.js';
-/** @import { Question } from '../engine/questions.js' */
+/** @import { OwnGame } from '../game/own-game.js' */
 /** @import { Seat } from '../wire.js' */
 /** @import { Choice } from './pickers.js' */
 
 /**
- * All that is needed to carry a game on.
+ * All that is needed to carry a game on. Its seats are the person's at the start, before any swap.
  * @typedef {object} Sitting
  * @property {Choice} choice
- * @property {string} moves
- * @property {number} given How many of the moves were set up, and are nobody's.
- * @property {number} seed
- * @property {{ moves: string, given: number, seat: Seat } | null} cleared The game before, while it can be brought back.
+ * @property {OwnGame} game
+ * @property {number} seed It also picks a balanced opening.
+ * @property {{ game: OwnGame, seat: Seat } | null} cleared The game before, while it can be brought back.
  */
 
 /**
  * @typedef {object} Options
+ * @property {import('../game/variants.js').Rules} rules
  * @property {Partial<Sitting>} [from]
  * @property {string} [position] The moves that the game was set up with.
  * @property {(sitting: Sitting) => void} [onChange]
@@ -34,7 +38,7 @@ import { createSettings } from './settings.js';
  *   above the board, and its tab's title. The game then has no link to its analysis.
  */
 
-/** The computer lets a disc fall this long before it drops its own. */
+/** The computer lets a disc fall this long before it moves. */
 const PAUSE_MS = 250;
 
 /**
@@ -51,11 +55,12 @@ export async function loadComputerGame(signal, options) {
  * @param {AbortSignal} signal
  * @param {Options} options
  */
-export function showComputerGame(signal, { from = {}, position = '', onChange, host }) {
-  const screen = createScreen(signal, { onDrop: drop });
-  const engine = createEngine(signal, update);
-  const hint = createHint(engine.answer);
-  const settings = createSettings(choose, screen.focus);
+export function showComputerGame(signal, { rules, from = {}, position = '', onChange, host }) {
+  const screen = createScreen(signal, { onMove: (move) => turn() === you() && make(move) });
+  const engine = createEngine(signal, rules, update);
+  const hint = createHint(rules, engine.answer);
+  const settings = createSettings(rules, choose, screen.focus);
+  const choices = createChoices({ swap, callTie: () => make('tie') });
   const startOrReset = createStartOrReset(() => begin(!started), { undoable: true });
   const restart = button('Restart', () => begin(true), 'primary');
   const undoButton = h('button', { 'data-harmless': true, onclick: undo }, 'Undo');
@@ -65,7 +70,7 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
   const samePosition = button('Play this position again', () => begin(true, choice, position));
   const analyseLink = createAnalyseLink();
 
-  let { choice = USUAL_CHOICE, moves = '', given = 0, seed = newSeed(), cleared = null } = from;
+  let { choice = USUAL_CHOICE, seed = newSeed(), game = setUpGame(rules, openingOf(rules, seed)), cleared = null } = from;
   let started = true;
   let wantsHint = false;
   /** Whether the last thing that the person did was to empty the board. */
@@ -73,36 +78,46 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
   const pause = new Timer(signal);
   update();
 
+  function you() {
+    return game.swapped ? otherSeat(choice.seat) : choice.seat;
+  }
+
   function turn() {
-    return started && !rules.result(moves) ? seatAt(moves.length) : null;
+    return started && !resultOfGame(game) ? seatAt(game.moves.length) : null;
   }
 
-  /** @param {number} column */
-  function drop(column) {
-    if (turn() !== choice.seat) return;
-    hasJustCleared = false;
-    setMoves(moves + column);
+  /** @param {string} move A move of the side to move, or `tie`. */
+  function make(move) {
+    if (turn() === you()) hasJustCleared = false;
+    setGame(move === 'tie' ? { ...game, tied: true } : { ...game, moves: game.moves + move });
   }
 
-  /** How many discs there were before the person's last move, or -1 if they have made none. */
-  function plyToUndo() {
-    const ply = moves.length - (seatAt(moves.length) === choice.seat ? 2 : 1);
-    return ply < given ? -1 : ply;
+  function swap() {
+    notify(turn() === you() ? 'You have swapped: you are now Player 1, with red.' : 'The computer has swapped: you are now Player 2, with black.');
+    setGame({ ...game, swapped: true });
+  }
+
+  /** The game before the person's last move, if they have made one. */
+  function undone() {
+    if (game.tied && seatAt(game.moves.length) === you()) return { ...game, tied: false };
+    const ply = plyBeforeLastOf(game.moves, you());
+    return ply < firstOwnPly(game) ? null : { ...game, moves: game.moves.slice(0, ply), tied: false };
   }
 
   function undo() {
-    if (plyToUndo() >= 0) setMoves(moves.slice(0, plyToUndo()));
+    const earlier = undone();
+    if (earlier) setGame(earlier);
     else if (hasJustCleared) bringBack();
   }
 
   function askForHint() {
-    wantsHint = turn() === choice.seat;
+    wantsHint = turn() === you();
     update();
   }
 
-  /** @param {Choice} next */
+  /** @param {Choice} next A balanced opening stays, to be played from its other side. */
   function choose(next) {
-    if (next.seat !== choice.seat) return begin(true, next);
+    if (next.seat !== choice.seat) return begin(true, next, rules.start === 'balanced' ? game.moves.slice(0, game.opening) : '');
     choice = next;
     update();
   }
@@ -112,13 +127,12 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
    * @param {boolean} atOnce Whether the next game needs no Start.
    */
   function begin(atOnce, nextChoice = choice, setUp = '') {
-    if (plyToUndo() >= 0) [cleared, hasJustCleared] = [{ moves, given, seat: choice.seat }, true];
+    if (undone()) [cleared, hasJustCleared] = [{ game, seat: choice.seat }, true];
     screen.spill();
     choice = nextChoice;
     seed = newSeed();
     started = atOnce;
-    given = setUp.length;
-    setMoves(setUp);
+    setGame(setUpGame(rules, atOnce ? setUp || openingOf(rules, seed) : ''));
   }
 
   /** The two games change places, so that this cannot lose one either. */
@@ -126,31 +140,31 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
     if (!cleared) return;
     const earlier = cleared;
     hasJustCleared = false;
-    cleared = plyToUndo() >= 0 ? { moves, given, seat: choice.seat } : null;
+    cleared = undone() && { game, seat: choice.seat };
     choice = { ...choice, seat: earlier.seat };
     started = true;
-    given = earlier.given;
-    setMoves(earlier.moves);
+    setGame(earlier.game);
   }
 
-  /** @param {string} next */
-  function setMoves(next) {
-    moves = next;
+  /** @param {OwnGame} next */
+  function setGame(next) {
+    game = next;
     wantsHint = false;
     if (!prefersStillness()) pause.set(PAUSE_MS, update);
     update();
   }
 
   function update() {
-    /** @type {Question} */
-    const question = { want: 'move', moves, level: choice.level, seed };
-    const thinking = turn() !== null && turn() !== choice.seat;
-    const reply = thinking && !pause.isSet && engine.answer(question);
-    if (reply) return setMoves(moves + reply);
-    const advice = wantsHint && !engine.failure() ? hint(moves) : null;
-    engine.consider(thinking ? [question] : (advice?.needs ?? []));
+    const about = { moves: game.moves, level: choice.level, seed };
+    const thinking = turn() === otherSeat(you());
+    const swaps = canSwap(game) && engine.answer({ want: 'swap', ...about });
+    const reply = engine.answer({ want: 'move', ...about });
+    if (thinking && !pause.isSet && swaps) return swap();
+    if (thinking && !pause.isSet && swaps === false && reply) return make(reply);
+    const advice = wantsHint && !engine.failure() ? hint(game) : null;
+    engine.consider(thinking ? [{ want: swaps === false ? 'move' : 'swap', ...about }] : (advice?.needs ?? []));
     render(thinking, advice);
-    onChange?.({ choice, moves, given, seed, cleared });
+    onChange?.({ choice, game, seed, cleared });
   }
 
   /**
@@ -158,29 +172,29 @@ export function showComputerGame(signal, { from = {}, position = '', onChange, h
    * @param {ReturnType<typeof hint> | null} advice
    */
   function render(thinking, advice) {
-    const result = rules.result(moves);
-    const you = choice.seat;
+    const result = resultOfGame(game);
+    const isYourTurn = turn() === you();
     const card = (/** @type {Seat} */ seat) =>
-      seat === you ? { name: 'You', note: `Player ${seat}` } : { name: 'Computer', note: LEVELS[choice.level] };
+      seat === you() ? { name: 'You', note: `Player ${seat}` } : { name: 'Computer', note: levelName(choice.level, rules) };
     const prompt = thinking ? "Computer's turn" : started ? 'Your turn' : 'Press Start to play';
-    undoButton.ariaDisabled = String(plyToUndo() < 0 && !hasJustCleared);
-    hintButton.ariaDisabled = String(turn() !== you);
+    undoButton.ariaDisabled = String(!undone() && !hasJustCleared);
+    hintButton.ariaDisabled = String(!isYourTurn);
     const offersAnalysis = result && !host;
     screen.show({
-      moves,
+      ...game,
       result,
       turn: turn(),
-      you,
-      mover: turn() === you ? you : null,
+      you: you(),
+      mover: isYourTurn ? you() : null,
       playable: true,
       seats: [card(1), card(2)],
-      status: result ? resultText(result, { you, names: [card(1).name, card(2).name] }) : [prompt],
-      title: host?.title ?? (turn() === you ? 'Your turn' : 'Against the computer'),
+      status: result ? resultText(result, { you: you(), names: [card(1).name, card(2).name] }) : [prompt],
+      title: host?.title ?? (isYourTurn ? 'Your turn' : 'Against the computer'),
       lead: [host?.banner],
       pointers: advice?.pointers,
-      questions: [engine.failure(), advice?.element],
-      toolbar: [offersAnalysis ? analyseLink(moves, you) : undoButton, startOrReset(started), result ? restart : hintButton],
-      panels: [offersAnalysis && undoResult, position !== '' && moves !== position && samePosition, cleared && bringBackButton, settings(choice)],
+      questions: [engine.failure(), isYourTurn && choices(game), advice?.element],
+      toolbar: [offersAnalysis ? analyseLink(game, you()) : undoButton, startOrReset(started), result ? restart : hintButton],
+      panels: [offersAnalysis && undoResult, position !== '' && game.moves !== position && samePosition, cleared && bringBackButton, settings(choice)],
     });
   }
 }

@@ -1,7 +1,9 @@
 // The choice of a level and of a seat, wherever a game against the computer is set up.
-import { field, h } from '../ui/dom.js';
+import { isClassicBoard, rulesQuery } from '../game/variants.js';
+import { field, h, setText } from '../ui/dom.js';
 import { load } from '../ui/storage.js';
 /** @import { Level } from '../engine/questions.js' */
+/** @import { Rules } from '../game/variants.js' */
 /** @import { Seat } from '../wire.js' */
 
 /** @typedef {{ level: Level, seat: Seat }} Choice */
@@ -18,11 +20,18 @@ export function lastLevel() {
   return level in LEVELS ? level : USUAL_CHOICE.level;
 }
 
-/** @param {(choice: Choice) => void} [onChange] */
-export function createPickers(onChange) {
+/**
+ * Only on the classic board is the top level always right.
+ * @param {Level} level
+ * @param {Rules} rules
+ */
+export function levelName(level, rules) {
+  return level === 'perfect' && !isClassicBoard(rules) ? 'Strongest' : LEVELS[level];
+}
+
+export function createPickers() {
   const level = select('level', LEVELS);
   const seat = select('seat', SEATS);
-  const element = h('div', { class: 'row', onchange: () => onChange?.(value()) }, field('Level', level), field('You go', seat));
   show(USUAL_CHOICE);
 
   function value() {
@@ -35,12 +44,20 @@ export function createPickers(onChange) {
     seat.value = String(choice.seat);
   }
 
-  return { element, level, seat, value, show };
+  /** @param {Rules} rules */
+  function nameLevels(rules) {
+    for (const option of level.options) setText(option, levelName(/** @type {Level} */ (option.value), rules));
+  }
+
+  return { fields: [field('Level', level), field('You go', seat)], level, seat, value, show, nameLevels };
 }
 
-/** @param {Choice} choice */
-export function computerAddress({ level, seat }, position = '') {
-  return `/computer?level=${level}&seat=${seat}${position && `&moves=${position}`}`;
+/**
+ * @param {Choice} choice
+ * @param {Rules} rules
+ */
+export function computerAddress({ level, seat }, rules, position = '') {
+  return `/computer?level=${level}&seat=${seat}${position && `&moves=${position}`}${rulesQuery({ rules })}`;
 }
 
 /**

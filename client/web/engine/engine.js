@@ -8,10 +8,11 @@ const START_MS = 10_000;
 /**
  * The page's end of the solver's worker. It thinks about one question at a time.
  * @param {AbortSignal} signal
+ * @param {import('../game/variants.js').Rules} rules
  * @param {() => void} onChange Called when it has answered, has failed, or is to try again.
  */
-export function createEngine(signal, onChange) {
-  /** @type {Map<string, number>} */
+export function createEngine(signal, rules, onChange) {
+  /** @type {Map<string, any>} */
   const answers = new Map();
   const reason = h('p', { role: 'alert' });
   const failure = h('div', { class: 'card prompt' }, reason, button('Try again', retry));
@@ -22,10 +23,7 @@ export function createEngine(signal, onChange) {
   signal.addEventListener('abort', () => worker?.terminate());
   addEventListener('online', () => worker || retry(), { signal });
 
-  /**
-   * The answer, if it has come.
-   * @param {Question} question
-   */
+  /** @type {import('./questions.js').Answer} */
   function answer(question) {
     return answers.get(keyOf(question));
   }
@@ -38,13 +36,13 @@ export function createEngine(signal, onChange) {
     const question = questions.find((each) => answer(each) === undefined) ?? null;
     if (!worker || keyOf(question) === asked.key) return;
     asked = { id: asked.id + 1, key: keyOf(question) };
-    worker.postMessage({ id: asked.id, question });
+    worker.postMessage({ id: asked.id, rules, question });
   }
 
   function start() {
     const started = new Worker(new URL('worker.js', import.meta.url), { type: 'module' });
     watchdog.set(START_MS, () => fail('its script did not arrive in time'));
-    started.postMessage({ id: 0, question: null });
+    started.postMessage({ id: 0, rules, question: null });
     started.onerror = () => fail('its script did not load');
     started.onmessage = (/** @type {MessageEvent<Reply | null>} */ { data }) => {
       watchdog.clear();
@@ -77,5 +75,5 @@ export function createEngine(signal, onChange) {
 
 /** @param {Question | null} question */
 function keyOf(question) {
-  return question ? JSON.stringify(question, ['want', 'moves', 'level', 'seed']) : '';
+  return question ? JSON.stringify(question, ['want', 'moves', 'patient', 'level', 'seed']) : '';
 }

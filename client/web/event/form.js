@@ -2,6 +2,7 @@ import { isBlank } from '../game/names.js';
 import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
 import { playerKey } from '../player/key.js';
+import { createRulesPicker } from '../start/rules-picker.js';
 import { ask } from '../ui/api.js';
 import { field, h, setChildren } from '../ui/dom.js';
 import { createSlowForm, createWays, limitLength } from '../ui/forms.js';
@@ -25,6 +26,7 @@ export function createEventForm(made) {
   const rest = h('input', { id: 'rest', type: 'number', value: 5, min: 0, max: 60, required: true });
   const [chat, generated] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
   const [clockField, lengthField, restField] = [field('Clock', clock), field('Length in minutes', minutes), field('Rest in seconds', rest)];
+  const rules = createRulesPicker();
   const times = h('div', { class: 'row' });
   const create = h('button', { class: 'primary' }, 'Create the event');
   let chosen = FORMATS[0];
@@ -43,6 +45,7 @@ export function createEventForm(made) {
       name: isBlank(name.value) ? name.placeholder : name.value.trim(),
       format: chosen.format,
       clock: CLOCKS[clock.selectedIndex],
+      rules: rules.value(),
       duration_s: chosen.format === 'arena' ? minutes.valueAsNumber * 60 : undefined,
       rest_s: rest.valueAsNumber,
       chat: chat.checked,
@@ -65,6 +68,8 @@ export function createEventForm(made) {
     createWays('Format', FORMATS, choose),
     times,
     h('p', { class: 'hint' }, 'The clock is for each player in each game. The rest is the break after a game.'),
+    rules.preset,
+    rules.details,
     h('label', { class: 'check' }, generated, 'Give everyone a generated name'),
     h('label', { class: 'check' }, chat, 'Let players chat'),
     create,

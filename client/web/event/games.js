@@ -1,3 +1,4 @@
+import { bothHaveMoved } from '../game/variants.js';
 import { counted } from '../game/wording.js';
 import { openRoom } from '../online/room.js';
 import { privateLinkButton } from '../player/private-link.js';
@@ -71,7 +72,7 @@ export function createGames(attendance, redraw) {
     session.received(entry);
     session.received(state);
     scrollTo(0, 0);
-    if (state.moves.length >= 2 || state.result) return;
+    if (bothHaveMoved(state) || state.result) return;
     announce(`Your game has started. You play seat ${session.seat}.`);
     playSound('notice');
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(BUZZ_MS);

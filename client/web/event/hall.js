@@ -1,6 +1,7 @@
+import { extraRules } from '../game/variants.js';
 import { createInvitation } from '../online/invite.js';
 import { findJoining } from '../online/joining.js';
-import { h, mount, setChildren } from '../ui/dom.js';
+import { h, mount, setChildren, setText } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 import { createBoards } from './boards.js';
 import { createControls } from './controls.js';
@@ -38,6 +39,7 @@ export function createHall(attendance, office, redraw) {
   const live = h('section', { class: 'live', 'aria-label': 'The top games' }, boards.element);
   const projector = h('a', { class: 'button', href: `/e/${code}?projector`, target: '_blank' }, 'Open the projector view');
   const rules = h('p', { class: 'hint aside' }, 'A win is 2 points and a tie is 1. With equal points, results against stronger opponents rank higher.');
+  const variant = h('p', { class: 'hint aside' });
   const [side, centre, foot] = ['side', 'centre', 'foot'].map((name) => h('div', { class: `stack hall-${name}` }));
   const head = h('div', { class: 'hall-head' }, heading.title, heading.terms, heading.progress);
   const element = h('div', { class: 'hall' });
@@ -54,7 +56,8 @@ export function createHall(attendance, office, redraw) {
     const own = entry.show(view, isOrganiser);
     const invite = invites && showInvite();
     heading.show(view);
-    setChildren(side, isOrganiser ? [view.you && own, controls.show(view), invite, projector, !view.you && own] : [own, invite]);
+    setText(variant, !isOver && extraRules(view).join(' '));
+    setChildren(side, isOrganiser ? [view.you && own, controls.show(view), invite, projector, !view.you && own] : [own, Boolean(variant.textContent) && variant, invite]);
     setChildren(centre, [podium.show(view), standings.show(view, isOrganiser ? controls.askToRemove : null)]);
     setChildren(foot, [results.show(view, isOver || isOrganiser), rules, view.you && !isOver && entry.otherDevice, !isOrganiser && !view.you && projector]);
     setChildren(element, [head, side, centre, !isOver && boards.count() > 0 && live, foot]);

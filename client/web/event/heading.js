@@ -1,4 +1,6 @@
+import { rulesOf } from '../game/variants.js';
 import { h, isolated, setText } from '../ui/dom.js';
+import { setRulesInForce } from '../ui/help.js';
 import { repeat } from '../ui/lifetime.js';
 import { progressText, termsText } from './wording.js';
 
@@ -21,6 +23,7 @@ export function createHeading(attendance) {
   function show(view, beforeTerms = '') {
     setText(title, isolated(view.name));
     setText(terms, beforeTerms, termsText(view));
+    setRulesInForce(rulesOf(view));
     document.title = `${view.name} · Connect Four`;
     tick();
   }

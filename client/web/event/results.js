@@ -15,7 +15,7 @@ const GAMES_AT_A_TIME = 20;
 /** A longer list is fetched only when the reader asks for it. A round robin's is never longer. */
 const MOST_UNASKED = 1000;
 /** @type {Record<string, string | undefined>} */
-const HOW_ENDED = { resign: 'resigned', time: 'on time', abandoned: 'forfeited' };
+const HOW_ENDED = { resign: 'resigned', time: 'on time', abandoned: 'forfeited', repetition: 'by repetition' };
 
 /**
  * Every game with its replay, a round robin's cross table, and the downloads. While the event runs they
@@ -140,10 +140,10 @@ async function fetchGames(code) {
  * @param {Map<number, EventRow>} rows
  * @returns {Entry}
  */
-function gameEntry({ room, entrants, moves, result, round, replay }, rows) {
+function gameEntry({ room, entrants, moves, opening, result, round, replay }, rows) {
   const score = !result ? 'v' : isVoid(result) ? '–' : `${pointsOf(result, 1)}–${pointsOf(result, 2)}`;
   const [first, second] = entrants.map((entrant) => h('span', { class: 'name' }, ...entrantName(rows.get(entrant))));
-  const how = !result ? ['In play'] : isVoid(result) ? ['Does not count'] : [counted(moves.length, 'move'), HOW_ENDED[result.reason]];
+  const how = !result ? ['In play'] : isVoid(result) ? ['Does not count'] : [counted(moves.length - (opening ?? 0), 'move'), HOW_ENDED[result.reason]];
   return {
     href: replay ?? `/r/${room}?watch`,
     title: [first, h('span', { class: 'score' }, ` ${score} `), second],

@@ -1,5 +1,6 @@
 // What an event's view means, in words.
 import { markedName, shownName } from '../game/names.js';
+import { describeRules } from '../game/variants.js';
 import { describeClock, describeLength, formatSeconds } from '../online/clocks.js';
 /** @import { Reading } from '../online/reading.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -35,11 +36,13 @@ export function entrantName(row) {
 }
 
 /**
- * "Arena of 20 min · Clock 1 min + 2 s".
+ * "Arena of 20 min · Clock 1 min + 2 s", after any rules that are not the ordinary ones.
  * @param {EventView} view
  */
-export function termsText({ format, duration_s: length, clock }) {
-  return `${format === 'arena' ? `Arena of ${describeLength(length ?? 0)}` : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
+export function termsText(view) {
+  const { format, duration_s: length, clock } = view;
+  const rules = describeRules(view);
+  return `${rules && `${rules} · `}${format === 'arena' ? `Arena of ${describeLength(length ?? 0)}` : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
 }
 
 /**

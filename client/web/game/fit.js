@@ -9,8 +9,8 @@ const ARRANGEMENTS = [
   { name: 'tight cramped', leastCell: 22 },
   { name: 'tight cramped bare', leastCell: 10 },
 ];
-/** The six rows of holes, and the drop buttons. */
-const ROWS = 7;
+/** The ordinary board's rows of holes, and its drop buttons. The sizes above are for this height. */
+const USUAL_ROWS = 7;
 /** Under this, a cell has no room for a word. */
 const SMALL_CELL = 40;
 
@@ -28,13 +28,14 @@ export function keepFitted(signal, { lead, status, stage, toolbar, questions }) 
 
   function fit() {
     body.style.setProperty('--scrollbar', `${innerWidth - root.clientWidth}px`);
+    const rows = Number(body.style.getPropertyValue('--tall')) || USUAL_ROWS;
     for (const { name, leastCell } of ARRANGEMENTS) {
       body.dataset.fit = name;
       body.style.removeProperty('--fitted');
       const ideal = Math.floor(stage.querySelector('.tile')?.getBoundingClientRect().width ?? 0);
       body.style.setProperty('--fitted', `${ideal}px`);
-      const fitted = Math.floor(ideal - Math.max(0, ...stacked().map(overhang)) / ROWS);
-      const cell = Math.max(fitted, Math.min(ideal, leastCell));
+      const fitted = Math.floor(ideal - Math.max(0, ...stacked().map(overhang)) / rows);
+      const cell = Math.max(fitted, Math.min(ideal, leastCell, Math.floor((leastCell * USUAL_ROWS) / rows)));
       body.style.setProperty('--fitted', `${cell}px`);
       body.style.setProperty('--status-top', `${status.offsetTop}px`);
       body.classList.toggle('small-board', cell < SMALL_CELL);

@@ -1,13 +1,24 @@
 import { h } from '../ui/dom.js';
 import { load, save } from '../ui/storage.js';
+import { rulesQuery } from './variants.js';
 /** @import { Seat } from '../wire.js' */
+/** @import { Game } from './variants.js' */
+
+/**
+ * A game in a link, such as `moves=4453&board=9x7`.
+ * @param {Game} game
+ */
+export function gameQuery(game) {
+  const opening = game.rules?.start === 'balanced' && game.opening;
+  return `moves=${game.moves}${rulesQuery(game)}${opening ? `&opening=${opening}` : ''}`;
+}
 
 /** The link from a finished game to its analysis. Given the reader's seat, the analysis calls that side "You". */
 export function createAnalyseLink() {
   const link = h('a', { class: 'button' }, 'Analyse');
-  return (/** @type {string} */ moves, /** @type {Seat | null} */ you = null) => {
-    link.href = `/analysis?moves=${moves}`;
-    link.onclick = link.onauxclick = link.oncontextmenu = () => you && save('analysed', { moves, you });
+  return (/** @type {Game} */ game, /** @type {Seat | null} */ you = null) => {
+    link.href = `/analysis?${gameQuery(game)}`;
+    link.onclick = link.onauxclick = link.oncontextmenu = () => you && save('analysed', { moves: game.moves, you });
     return link;
   };
 }

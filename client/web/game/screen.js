@@ -1,12 +1,14 @@
 import { createBoard } from '../board/board.js';
-import { colourOf, discsOf } from '../board/discs.js';
+import { colourOf, isPop, placeOf, seatAt } from '../board/discs.js';
 import { h, mount, setChildren, setText } from '../ui/dom.js';
+import { setRulesInForce } from '../ui/help.js';
 import { announce } from '../ui/notices.js';
 import { noteGameEnded } from '../ui/offline-copy.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
 import { keepFitted } from './fit.js';
 import { createSeatCard } from './seats.js';
+import { describeRules, firstOwnPly, rulesOf } from './variants.js';
 import { subject } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { GameResult, Seat } from '../wire.js' */
@@ -16,23 +18,20 @@ import { subject } from './wording.js';
 
 /**
  * Make each part once and pass it again while it applies: then it keeps its focus and its input.
- * @typedef {object} ScreenView
- * @property {string} moves
+ * @typedef {object} Surroundings
  * @property {GameResult | null} [result] The result of the position shown.
  * @property {Seat | null} [turn] The seat to move.
  * @property {Seat | null} [you] The reader's seat, if they have just one.
- * @property {boolean} [playable] Whether the reader plays, and so has the drop buttons.
- * @property {Seat | null} [mover] Whose disc a click would drop now.
- * @property {number | null} [pending] The column of a move that awaits confirmation.
- * @property {import('../board/board.js').Pointer[]} [pointers]
  * @property {[SeatView, SeatView]} [seats] Without them there are no cards, and the sides go by their colours.
  * @property {Child[]} status
  * @property {string} title For the tab.
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
- * @property {Part} [overlay] Laid over the board by its own styles.
+ * @property {Part[]} [overlays] Laid over the board by its own styles.
  * @property {Part[]} [toolbar] Left, middle and right under the board. Start and Reset take the middle.
  * @property {Part[]} [questions] What awaits an answer. It is kept in view, at the board's expense.
  * @property {Part[]} [panels] Beside the board; on a phone, below it.
+ *
+ * @typedef {Omit<import('../board/board.js').BoardView, 'line'> & Surroundings} ScreenView
  */
 
 /**
@@ -47,6 +46,7 @@ export function createScreen(signal, options) {
   const seats = h('div', { class: 'seats' }, ...cards.map((card) => card.element));
   const status = h('p', { class: 'status', role: 'status', tabindex: -1 });
   const heading = h('h1');
+  const terms = h('p', { class: 'terms' });
   const slots = [h('div'), h('div'), h('div')];
   const toolbar = h('div', { class: 'toolbar' }, ...slots);
   const lead = h('div', { class: 'lead' });
@@ -64,11 +64,16 @@ export function createScreen(signal, options) {
   function show(view) {
     const focused = document.activeElement;
     const winner = view.result?.winner;
+    const rules = rulesOf(view);
+    setRulesInForce(rules);
+    setText(terms, describeRules(view));
+    document.body.style.setProperty('--across', String(rules.columns));
+    document.body.style.setProperty('--tall', String(rules.rows + (rules.pop_out && view.playable ? 2 : 1)));
     board.show({ ...view, line: view.result?.line });
     cards.forEach((card, index) => view.seats && card.show(view.seats[index], view.turn === index + 1));
     if (winner) setText(heading, `Player ${winner} Wins`);
-    setChildren(lead, [view.seats && seats, status, ...(view.lead ?? [])]);
-    setChildren(stage, [winner && heading, board.element, view.overlay]);
+    setChildren(lead, [Boolean(terms.textContent) && terms, view.seats && seats, status, ...(view.lead ?? [])]);
+    setChildren(stage, [winner && heading, board.element, ...(view.overlays ?? [])]);
     slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
     setChildren(questions, view.questions ?? []);
     setChildren(panels, view.panels ?? []);
@@ -101,11 +106,15 @@ export function createScreen(signal, options) {
    * Results are left to the status line, which is a live region of its own.
    * @param {ScreenView} view
    */
-  function narrate({ moves, result, you, seats }) {
+  function narrate(view) {
+    const { moves, result, you, seats } = view;
     if (before && moves !== before.moves && moves.startsWith(before.moves)) {
       const people = { you, names: seats?.map((seat) => seat.name) ?? ['Red', 'Black'] };
-      for (const { seat, column, row } of discsOf(moves).slice(before.moves.length).slice(-2)) {
-        announce(subject(seat, people), ` dropped ${colourOf(seat)} in column ${column}, row ${row}.`);
+      for (let ply = Math.max(before.moves.length, moves.length - 2); ply < moves.length; ply++) {
+        const [seat, { column, row }] = [seatAt(ply), placeOf(moves.slice(0, ply), moves[ply])];
+        const where = `${colourOf(seat)} in column ${column}, row ${row}.`;
+        if (ply < firstOwnPly(view)) announce(`The game begins with ${where}`);
+        else announce(subject(seat, people), isPop(moves[ply]) ? ` popped ${colourOf(seat)} out of column ${column}.` : ` dropped ${where}`);
       }
       playSound('drop');
     } else if (before && moves !== before.moves && before.moves.startsWith(moves)) {

@@ -4,7 +4,7 @@ import { iconButton } from '../ui/icons.js';
 /**
  * Buttons, and the arrow, Home and End keys, that step through a game.
  * @param {AbortSignal} signal
- * @param {(ply: number) => void} onStep Gets the number of discs to show.
+ * @param {(ply: number) => void} onStep Gets the number of moves to show.
  */
 export function createStepper(signal, onStep) {
   let ply = 0;
@@ -40,7 +40,7 @@ export function createStepper(signal, onStep) {
   }
 
   /**
-   * @param {number} shown How many discs are on the board.
+   * @param {number} shown How many moves have been made on the board.
    * @param {number} total How many the game has.
    */
   function show(shown, total) {

@@ -1,6 +1,7 @@
 // The sentences of the status line, and words that pages share.
 import { isolated } from '../ui/dom.js';
 import { isAmbiguous } from './names.js';
+import { bothHaveMoved } from './variants.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { GameResult, Seat } from '../wire.js' */
 
@@ -22,6 +23,8 @@ const HOW_WON = {
 /** @type {Record<string, string | undefined>} */
 const WITHOUT_WINNER = {
   full: "It's a tie: the board is full",
+  repetition: "It's a tie: the same position came up three times",
+  length: "It's a tie: 400 moves have been made",
   agreed: "It's a tie, by agreement",
   abandoned: 'The game was called off',
 };
@@ -68,13 +71,13 @@ export function resultText({ winner, reason }, people = {}) {
 
 /**
  * The same for a room's game, which may be an event's.
- * @param {{ moves: string, event?: string | null }} game
+ * @param {import('./variants.js').Game & { event?: string | null }} game
  * @param {GameResult} result
  * @param {People} people
  * @returns {Child[]}
  */
-export function endingText({ moves, event }, result, people) {
-  const winner = event && moves.length < 2 && result.reason === 'abandoned' && result.winner;
+export function endingText(game, result, people) {
+  const winner = game.event && !bothHaveMoved(game) && result.reason === 'abandoned' && result.winner;
   return winner ? [subject(winner, people), ' won, as a first move was not made in time'] : resultText(result, people);
 }
 

@@ -1,7 +1,7 @@
 import { sleep } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { load, save } from '../ui/storage.js';
-import { progress } from './progress.js';
+import { moveOf, progress } from './progress.js';
 import { NOT_SENT } from './receipts.js';
 /** @import { OfferKind, State } from '../wire.js' */
 /** @import { Command } from './progress.js' */
@@ -16,6 +16,8 @@ const TOO_LATE = ['stale', 'no_offer', 'not_playing'];
 /** @type {Record<Command['type'], string>} */
 const NOUNS = {
   move: 'move',
+  swap: 'swap',
+  takeback: 'request to take a move back',
   resign: 'resignation',
   claim: 'claim',
   abort: 'request to call the game off',
@@ -42,10 +44,14 @@ export class Commands {
     this.#unconfirmed = load(this.#key, /** @type {Unconfirmed[]} */ ([]), 'sessionStorage').filter((entry) => entry?.seen);
   }
 
-  /** The column of a move that is on its way. */
-  get pendingColumn() {
-    const move = this.#unconfirmed.find((entry) => entry.command.type === 'move' && this.#progress(entry) === 'open');
-    return move?.command.type === 'move' ? move.command.column : null;
+  /** The move or the swap that is on its way. */
+  get pendingTurn() {
+    return this.#unconfirmed.find((entry) => ['move', 'swap'].includes(entry.command.type) && this.#progress(entry) === 'open')?.command;
+  }
+
+  get pendingMove() {
+    const command = this.pendingTurn;
+    return command?.type === 'move' ? moveOf(command) : null;
   }
 
   /**

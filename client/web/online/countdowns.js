@@ -1,4 +1,5 @@
 // The waits that the server times, apart from the clocks: a first move, a claim, and its own outages.
+import { bothHaveMoved } from '../game/variants.js';
 import { otherSeat, subject } from '../game/wording.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
@@ -19,8 +20,8 @@ export function createFirstMove(session, commands) {
   const callOff = button('Call off', () => commands.send({ type: 'abort' }));
   const element = h('div', { class: 'card prompt' });
   const countdown = createCountdown(session, show);
-  /** The game for which a screen reader has been told. @type {number | undefined} */
-  let told;
+  /** The game and the seat for which a screen reader has been told. */
+  let told = '';
 
   function show() {
     const { state, seat } = session;
@@ -29,8 +30,8 @@ export function createFirstMove(session, commands) {
     // The reader's move must also travel, and has only what is left after that.
     const seconds = countdown(firstMove && firstMove.in_ms - (mine ? session.roundTripMs : 0));
     if (!state || !firstMove) return null;
-    if (mine && told !== state.game) announce(`Make your first move within ${seconds} seconds.`);
-    if (mine) told = state.game;
+    if (mine && told !== `${state.game} ${seat}`) announce(`Make your first move within ${seconds} seconds.`);
+    if (mine) told = `${state.game} ${seat}`;
     const who = mine ? ['Make your first move'] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
     setText(text, ...who, ` within ${seconds}\u00a0s, or ${state.event ? 'lose the game' : 'the game is called off'}.`);
     setChildren(element, [text, seat && !state.event && callOff]);
@@ -40,7 +41,7 @@ export function createFirstMove(session, commands) {
   /** Where nothing counts down, as between friends, the button stands by itself. */
   function plainButton() {
     const { state } = session;
-    return state?.status === 'playing' && state.moves.length < 2 && !state.first_move && !state.event && callOff;
+    return state?.status === 'playing' && !bothHaveMoved(state) && !state.first_move && !state.event && callOff;
   }
 
   return { show, plainButton };
@@ -63,6 +64,8 @@ export function createClaimPrompt(session, commands) {
   function show() {
     const { state, seat } = session;
     const seconds = countdown(state?.claim?.in_ms);
+    // After a takeback the same position can come again.
+    if (!state?.claim) told = '';
     if (!state?.claim || !seat || session.trouble) return null;
     const other = otherSeat(seat);
     const opponent = () => subject(other, peopleOf(state, seat));

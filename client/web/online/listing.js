@@ -1,5 +1,6 @@
 // A room of the lobby, as a row in a list of games.
 import { markedName, shownName } from '../game/names.js';
+import { describeRules } from '../game/variants.js';
 import { describeClock } from './clocks.js';
 import { holdsSeat, noteSeenWaiting } from './memory.js';
 /** @import { Listing } from '../wire.js' */
@@ -13,13 +14,13 @@ export function publicGame(listing) {
   const { room, status, spectators, clock } = listing;
   const open = status === 'waiting';
   const own = holdsSeat(room);
-  const facts = [describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
+  const facts = [describeRules(listing), describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
   return {
     href: open || own ? `/r/${room}` : `/r/${room}?watch`,
     title: playerNames(listing),
     detail: facts.filter(Boolean).join(' · '),
     action: own ? 'Resume' : open ? 'Join' : 'Watch',
-    followed: () => open && noteSeenWaiting(room),
+    followed: () => open && noteSeenWaiting(listing),
   };
 }
 

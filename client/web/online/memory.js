@@ -108,14 +108,15 @@ export function forgetRoom(room) {
   if (holdsSeat(room)) save('seats', heldSeats().filter((seat) => seat.room !== room));
 }
 
-/** @param {string} room One whose host the reader has seen waiting, which explains why it is gone if it is. */
-export function noteSeenWaiting(room) {
-  save('seenWaiting', room, 'sessionStorage');
+/** @typedef {Pick<import('../wire.js').Listing, 'room' | 'rules'>} SeenRoom */
+
+/** @param {SeenRoom} seen A room whose host the reader has seen waiting, which explains why it is gone if it is. */
+export function noteSeenWaiting({ room, rules }) {
+  save('seenWaiting', { room, rules }, 'sessionStorage');
 }
 
-/** @param {string} room */
-export function wasSeenWaiting(room) {
-  return load('seenWaiting', '', 'sessionStorage') === room;
+export function seenWaiting() {
+  return load('seenWaiting', /** @type {SeenRoom} */ ({ room: '' }), 'sessionStorage');
 }
 
 /** @param {string} room */

@@ -17,7 +17,7 @@ export function createOfferPrompt(commands) {
   const text = h('p');
   const answers = h('div', { class: 'row even' });
   const element = h('div', { class: 'card prompt' });
-  const accept = button('Accept', () => isRead() && shown?.offer && commands.offer(shown.offer.kind), 'primary');
+  const accept = button('Accept', agree, 'primary');
   const decline = button('Decline', () => isRead() && end());
   const withdraw = button('Withdraw', end);
   /** @type {State | null} */
@@ -26,6 +26,14 @@ export function createOfferPrompt(commands) {
   const lastSeen = new Map();
   /** The words of the offer that the buttons answer now, or ''. */
   let asking = '';
+  /** If an answer comes to nothing, the commands say why. */
+  let hasAccepted = false;
+
+  function agree() {
+    if (!isRead() || !shown?.offer) return;
+    hasAccepted = true;
+    commands.offer(shown.offer.kind);
+  }
 
   function end() {
     if (shown?.offer) commands.send({ type: 'decline', ...shown.offer });
@@ -50,19 +58,22 @@ export function createOfferPrompt(commands) {
     asking = '';
     if (seat && before && state.declined?.by === seat && (!before.declined || before.offer)) notify('Your offer was declined.');
     if (!offer) {
-      if (seat && before?.offer && !state.declined && state.game === before.game && state.status === before.status) tellWhyGone(before, state, before.offer.by === seat);
+      if (seat && before?.offer && !hasAccepted && !state.declined && state.game === before.game && state.status === before.status) tellWhyGone(before, state, before.offer.by === seat);
       return null;
     }
 
     const mine = offer.by === seat;
-    const known = { draw: 'a draw', restart: state.result ? 'a rematch' : 'to reset the game' }[offer.kind];
+    const takeback = `to take back ${mine ? 'your' : 'their'} last move${offer.by === state.turn ? ' and the reply to it' : ''}`;
+    const known = { draw: 'a draw', restart: state.result ? 'a rematch' : 'to reset the game', takeback }[offer.kind];
+    const [haveDone, does] = offer.kind === 'takeback' ? ['asked', 'asks'] : ['offered', 'offers'];
     const what = known ?? 'something that needs a newer page';
     if (!mine) asking = what;
-    const words = () => (mine ? [`You have offered ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` offers ${what}${state.players[offer.by - 1]?.connected ? '' : ', but is away now'}.`]);
+    const words = () => (mine ? [`You have ${haveDone} ${what}.`] : [subject(offer.by, peopleOf(state, seat)), ` ${does} ${what}${state.players[offer.by - 1]?.connected ? '' : ', but is away now'}.`]);
     setText(text, ...words());
     setChildren(answers, mine ? [withdraw] : [known ? accept : null, decline]);
     setChildren(element, [text, seat && answers]);
     if (before?.game !== state.game || before.offer?.kind !== offer.kind || before.offer.by !== offer.by) {
+      hasAccepted = false;
       announce(...words());
       if (seat && !mine) playSound('notice');
     }
@@ -79,7 +90,10 @@ export function createOfferPrompt(commands) {
  * @param {boolean} wasOwn
  */
 function tellWhyGone(before, state, wasOwn) {
+  // A takeback and a swap have notices of their own.
+  if (!state.moves.startsWith(before.moves) || state.swapped !== before.swapped) return;
   const hasMoved = state.moves !== before.moves;
-  if (wasOwn && hasMoved) notify('Your opponent has played on, so your offer has ended.');
+  const hasOpponentMoved = hasMoved && (before.turn !== before.offer?.by || state.moves.length > before.moves.length + 1);
+  if (wasOwn && hasOpponentMoved) notify('Your opponent has played on, so your offer has ended.');
   if (!wasOwn && !hasMoved) notify('Your opponent no longer offers that.');
 }

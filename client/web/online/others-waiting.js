@@ -9,7 +9,7 @@ const ONLY_YOU = 'Only you, in another tab or on another device. You are never p
 
 /**
  * The other public rooms that lack an opponent, for someone who waits in one. Without it, two
- * people who chose different clocks would each wait for a third.
+ * people who chose different clocks or rules would each wait for a third.
  * @param {AbortSignal} signal
  * @param {(listing: Listing) => void} join
  */

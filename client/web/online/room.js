@@ -1,5 +1,7 @@
+import { columnOf, isPop } from '../board/discs.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
+import { extraRules, gameOf } from '../game/variants.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce, clearAnnouncements, notify, showTrouble } from '../ui/notices.js';
@@ -62,6 +64,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   const startOrReset = createStartOrReset(() => (session.seat ? commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', watch, 'quiet');
   const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
+  const explanation = h('p', { class: 'hint aside' });
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
   nameField.addEventListener('keydown', (event) => {
@@ -84,7 +87,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     showTrouble(session.trouble);
     if (!reading) return;
     const { state } = reading;
-    screen ??= createScreen(signal, { onDrop });
+    screen ??= createScreen(signal, { onMove });
     if (drawn && drawn.state.game !== state.game && !spectatorView.isLookingBack()) screen.spill();
     const names = state.players.map((player) => player?.name);
     if (drawn?.state.players.some((player) => player && !names.includes(player.name))) clearAnnouncements();
@@ -95,13 +98,14 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     const faces = clocks.show(reading);
     const card = (/** @type {Seat} */ at) => ({ ...seatView(state, seat, at, chat.log.unread() > 0), clock: faces[at - 1] });
     screen.show({
-      moves: state.moves,
+      ...gameOf(state),
+      board: state.board,
       result: state.result,
       turn: state.turn,
       you: seat,
       playable: Boolean(seat),
       mover: mayMove() ? seat : null,
-      pending: seat && commands.pendingColumn,
+      pending: seat && commands.pendingMove,
       seats: [card(1), card(2)],
       status: statusText(state, seat),
       title: titleText(state, seat),
@@ -121,7 +125,8 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
    */
   function parts(state, seat) {
     const name = namesAreTyped() && nameField;
-    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch] };
+    setText(explanation, extraRules(state).join(' '));
+    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
     setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
     if (seat && state.status === 'waiting') return waitingRoom.show(state, [audience(state), personal]);
     /** @type {Partial<ScreenView>} */
@@ -154,14 +159,14 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   }
 
   function mayMove() {
-    return session.state?.turn === session.seat && !commands.pendingColumn;
+    return session.state?.turn === session.seat && !commands.pendingTurn;
   }
 
-  /** @param {number} column */
-  function onDrop(column) {
+  /** @param {string} move */
+  function onMove(move) {
     if (session.state?.status !== 'playing') return;
     if (!mayMove()) announce('Wait for your opponent to move.');
     else if (performance.now() < takesMovesFrom) notify('An opponent has arrived, and this is a new game. Choose again.');
-    else commands.send({ type: 'move', column, ply: session.state.moves.length });
+    else commands.send({ type: 'move', column: columnOf(move), pop: isPop(move) || undefined, ply: session.state.moves.length });
   }
 }

@@ -1,36 +1,39 @@
-// The address of a search for a stranger: `/?seek=180-2`, or `/?seek=untimed`.
-/** @import { Listing, TimeControl } from '../wire.js' */
+// The address of a search for a stranger: `/?seek=180-2`, or `/?seek=untimed&board=9x9`.
+import { readRules, rulesQuery } from '../game/variants.js';
+/** @import { Listing, Rules, TimeControl } from '../wire.js' */
 
 /**
  * @typedef {object} Wish
  * @property {TimeControl | null} clock
+ * @property {Rules} [rules]
  * @property {string | null} [join] A waiting room to try first.
  */
 
 /** @param {Wish} wish */
-export function searchLink({ clock, join }) {
-  return `/?seek=${clock ? `${clock.initial_s}-${clock.increment_s}` : 'untimed'}${join ? `&join=${join}` : ''}`;
+export function searchLink({ clock, rules, join }) {
+  return `/?seek=${clock ? `${clock.initial_s}-${clock.increment_s}` : 'untimed'}${rulesQuery({ rules })}${join ? `&join=${join}` : ''}`;
 }
 
 /**
  * The search that this page's address asks for, if any.
- * @returns {Wish | null}
+ * @returns {Wish | { problem: string } | null}
  */
 export function readSearchLink() {
   const query = new URLSearchParams(location.search);
   const [seek, initial, increment] = query.get('seek')?.match(/^(?:(\d+)-(\d+)|untimed)/) ?? [];
   if (!seek) return null;
-  return { clock: initial ? { initial_s: Number(initial), increment_s: Number(increment) } : null, join: query.get('join') };
+  const linked = readRules(query);
+  return { ...linked, clock: initial ? { initial_s: Number(initial), increment_s: Number(increment) } : null, join: query.get('join') };
 }
 
 /**
  * Someone who waits closes their own room to join another's. If the other does the same at that
- * moment, both rooms are gone. Both then work out the same clock to search with, and so they meet.
- * @param {Pick<Listing, 'room' | 'clock'>} own
+ * moment, both rooms are gone. Both then work out the same clock and rules to search with, and so they meet.
+ * @param {Pick<Listing, 'room' | 'clock' | 'rules'>} own
  * @param {Listing} other
  * @returns {Wish}
  */
 export function wishToJoin(own, other) {
-  const { clock } = own.room < other.room ? own : other;
-  return { clock: clock ? { initial_s: clock.initial_s, increment_s: clock.increment_s } : null, join: other.room };
+  const { clock, rules } = own.room < other.room ? own : other;
+  return { clock: clock ? { initial_s: clock.initial_s, increment_s: clock.increment_s } : null, rules, join: other.room };
 }

@@ -270,7 +270,7 @@ export class Session {
   /** The server has a page that says so, and shows what is left. */
   #expired() {
     forgetRoom(this.room);
-    if (this.state?.status === 'waiting' && !this.seat) noteSeenWaiting(this.room);
+    if (this.state?.status === 'waiting' && !this.seat) noteSeenWaiting(this.state);
     if (this.afterClosing) location.replace(this.afterClosing);
     else location.reload();
   }

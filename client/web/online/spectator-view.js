@@ -1,6 +1,7 @@
 import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createStepper } from '../game/stepper.js';
+import { gameOf } from '../game/variants.js';
 import { button, h } from '../ui/dom.js';
 import { load, recall, remember, save } from '../ui/storage.js';
 import { holdsSeat } from './memory.js';
@@ -51,7 +52,11 @@ export function createSpectatorView(session) {
    * @returns {Partial<ScreenView>}
    */
   function show(live) {
-    if (past?.state.game === live.game) past.state = live;
+    if (past?.state.game === live.game) {
+      // The position on show may have been taken back, or have become the latest again.
+      const isStillPast = past.ply < live.moves.length && live.moves.startsWith(past.state.moves.slice(0, past.ply));
+      past = isStillPast ? { ...past, state: live } : null;
+    }
     if (recall('hasStepped')) save(pastKey, past ? [{ ...past, state: { ...past.state, players: undefined } }] : [], 'sessionStorage');
     const state = past?.state ?? live;
     const { moves, result } = state;
@@ -63,14 +68,14 @@ export function createSpectatorView(session) {
     const view = {
       toolbar: [stepper.show(past?.ply ?? moves.length, moves.length)],
       questions: [isEarlier && newGame],
-      panels: [past && !isEarlier && backToLive, own, result && !isCalledOff(state) && analyseLink(moves), recall('finished', `${live.game}`) !== `${live.game}` && lastGame],
+      panels: [past && !isEarlier && backToLive, own, result && !isCalledOff(state) && analyseLink(state), recall('finished', `${live.game}`) !== `${live.game}` && lastGame],
     };
     if (!past) return view;
     const isEnd = past.ply === moves.length;
     const status = [`Looking back at ${past.ply ? `move ${past.ply}` : 'the start'}`, isEarlier && ` of game ${state.game}`];
     // The cards are those of the new game, in which the players may have changed seats.
     const cards = isEarlier && { seats: undefined };
-    return { ...view, ...cards, moves: moves.slice(0, past.ply), result: isEnd ? result : null, turn: isEnd ? null : seatAt(past.ply), status };
+    return { ...view, ...cards, ...gameOf(state), moves: moves.slice(0, past.ply), board: undefined, result: isEnd ? result : null, turn: isEnd ? null : seatAt(past.ply), status };
   }
 
   return { show, isLookingBack: () => Boolean(past) };

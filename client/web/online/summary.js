@@ -13,15 +13,27 @@ import { describeClock } from './clocks.js';
  * @param {boolean} unread Whether the chat has lines that the reader has not seen.
  * @returns {SeatView}
  */
-export function seatView({ players, clock, bots }, you, seat, unread) {
+export function seatView(state, you, seat, unread) {
+  const { players, clock, bots, first } = asDealt(state);
   const player = players[seat - 1];
   if (!player) return { name: 'Free seat', note: describeClock(clock) };
+  if (first) return { name: shownName(player.name), isBot: bots?.[seat - 1], note: first === 'guest' ? `${you ? 'You will' : 'Will'} be Player 2` : 'Seats are drawn by lot' };
   const away = !player.connected && seat !== you;
   const wrote = unread && Boolean(you) && seat !== you;
   const ofOther = away ? `Player ${seat}, ${player.gone ? 'gone' : 'offline'}` : wrote ? 'New in the chat' : `Player ${seat}`;
   const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
   return { name: shownName(player.name), isBot: bots?.[seat - 1], note, away: away || wrote, wins: scored ? player.wins : undefined };
+}
+
+/**
+ * A host waits in seat 1, but is shown in the seat that they have chosen.
+ * @param {State} state
+ * @returns {State}
+ */
+export function asDealt(state) {
+  const { first, players, bots } = state;
+  return first === 'guest' ? { ...state, players: [players[1], players[0]], bots: bots && [bots[1], bots[0]] } : state;
 }
 
 /**
@@ -34,7 +46,8 @@ export function statusText(state, you) {
   if (state.result) return endingText(state, state.result, people);
   if (state.turn) return turnText(state.turn, people);
   if (state.status !== 'waiting') return ['The game is on hold'];
-  return you ? ['Waiting for an opponent…'] : [subject(1, people), state.players[0]?.connected ? ' is waiting to play' : ' has opened this game, but is away now'];
+  const host = state.first && nameOf(1, people) === 'Player 1' ? 'The host' : subject(1, people);
+  return you ? ['Waiting for an opponent…'] : [host, state.players[0]?.connected ? ' is waiting to play' : ' has opened this game, but is away now'];
 }
 
 /**
@@ -74,7 +87,15 @@ export function news(before, state, you) {
  */
 export function notice(before, state, you) {
   const isGone = (/** @type {State} */ { players }) => you && players[2 - you]?.gone;
-  return isGone(state) && !isGone(before) ? 'Your opponent has left for good.' : null;
+  if (isGone(state) && !isGone(before)) return 'Your opponent has left for good.';
+  if (state.game !== before.game) return null;
+  if (state.swapped && !before.swapped) {
+    if (!you) return 'The players have swapped seats.';
+    return you === 1 ? 'You have swapped: you are now Player 1, with red.' : 'Your opponent has swapped: you are now Player 2, with black.';
+  }
+  if (before.first && you && !state.first) return `The seats are dealt: you are Player ${you}.`;
+  if (state.moves.startsWith(before.moves)) return null;
+  return before.moves.length - state.moves.length === 2 ? 'The last two moves were taken back.' : 'A move was taken back.';
 }
 
 /**

@@ -3,8 +3,9 @@
 import { seatAt } from '../board/discs.js';
 import { showComputerGame } from '../computer/game.js';
 import { LEVELS, SEATS, USUAL_CHOICE, computerAddress } from '../computer/pickers.js';
+import { recallGame, rememberGame } from '../game/own-game.js';
 import { linkParameters, linkedPosition, showRefusal } from '../game/position-link.js';
-import { rules } from '../game/rules.js';
+import { resultOf } from '../game/rules.js';
 import { withRules } from '../game/with-rules.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
@@ -15,36 +16,35 @@ import { recall, remember, save } from '../ui/storage.js';
 withRules(() => {
   const linked = linkedPosition();
   if ('problem' in linked) return showRefusal(linked, 'Play from an empty board');
-  const level = setting('level', LEVELS, USUAL_CHOICE.level);
-  const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(linked.moves.length)))) });
-  const legal = (/** @type {string} */ moves) => (rules.problem(moves) ? '' : moves);
-  const position = linked.moves;
-  const setUp = rules.result(position) ? '' : position;
-  const cleared = legal(recall('cleared'));
-  let addressed = computerAddress(choice, position);
+  const { rules, moves: position } = linked;
+  const level = linkParameters().get('level')?.toLowerCase() === 'strongest' ? 'perfect' : setting('level', LEVELS, USUAL_CHOICE.level);
+  const choice = /** @type {Choice} */ ({ level, seat: Number(setting('seat', SEATS, String(seatAt(position.length)))) });
+  // A finished game is no position to play from, so its moves can be undone.
+  const setUp = resultOf(rules, position) ? '' : position;
+  const [kept, cleared] = [recallGame('moves', rules), recallGame('cleared', rules)];
+  const game = kept ?? { rules, moves: position, opening: setUp.length };
+  let addressed = computerAddress(choice, rules, position);
   showComputerGame(PAGE_LIFE, {
+    rules,
     from: {
       choice,
-      moves: legal(recall('moves', position)),
-      given: Number(recall('given', String(setUp.length))),
+      game: game.moves ? game : undefined,
       seed: Number(recall('seed')) || undefined,
-      cleared: cleared ? { moves: cleared, given: Number(recall('clearedGiven')), seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
+      cleared: cleared?.moves ? { game: cleared, seat: recall('clearedSeat') === '2' ? 2 : 1 } : null,
     },
     position: setUp,
     onChange: keep,
   });
 
   /** @param {Sitting} sitting */
-  function keep({ choice, moves, given, seed, cleared }) {
+  function keep({ choice, game, seed, cleared }) {
     save('level', choice.level);
-    remember('moves', moves);
-    remember('given', String(given));
-    remember('clearedGiven', String(cleared?.given ?? 0));
+    rememberGame('moves', game);
     remember('seed', String(seed));
-    remember('cleared', cleared?.moves ?? '');
+    rememberGame('cleared', cleared && cleared.game);
     remember('clearedSeat', String(cleared?.seat ?? ''));
-    if (addressed === computerAddress(choice, position)) return;
-    addressed = computerAddress(choice, position);
+    if (addressed === computerAddress(choice, rules, position)) return;
+    addressed = computerAddress(choice, rules, position);
     history.replaceState(history.state, '', addressed);
   }
 });

@@ -1,25 +1,35 @@
 // Two players on one device.
 import { seatAt } from '../board/discs.js';
+import { createChoices } from '../game/choices.js';
 import { createAnalyseLink } from '../game/links.js';
-import { linkedPosition, showRefusal } from '../game/position-link.js';
-import { loadRules, rules } from '../game/rules.js';
+import { recallGame, rememberGame, resultOfGame, setUpGame } from '../game/own-game.js';
+import { linkParameters, linkedPosition, showRefusal } from '../game/position-link.js';
+import { loadRules, openingOf, problemOf } from '../game/rules.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
+import { ORDINARY, readRules } from '../game/variants.js';
 import { showRulesProblem } from '../game/with-rules.js';
 import { resultText, turnText } from '../game/wording.js';
 import { button } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
+/** @import { OwnGame } from '../game/own-game.js' */
 
 const life = new AbortController();
-const screen = createScreen(life.signal, { onDrop: (column) => act(() => drop(column)), everyClickCounts: true });
+const screen = createScreen(life.signal, { onMove: (move) => act(() => make(move)), everyClickCounts: true });
 const startOrReset = createStartOrReset(() => act(() => begin(!started)), { undoable: true });
 const restart = button('Restart', () => act(() => begin(true)), 'primary');
 const bringBackButton = button('Bring back the last game', () => act(bringBack));
+const choices = createChoices({ swap: () => act(swap), callTie: () => act(() => (game = { ...game, tied: true })) });
 const analyseLink = createAnalyseLink();
+// Rules that cannot be read are refused below, with all else that is wrong with a link.
+const { rules } = { rules: ORDINARY, ...readRules(linkParameters()) };
 
-let moves = '';
-/** The game before, while it can be brought back. */
-let cleared = '';
+let game = setUpGame(rules);
+/** The game before, while it can be brought back. @type {OwnGame | null} */
+let cleared = null;
+/** One more after each finished game. Each two share a balanced opening. */
+let round = Number(recall('round')) || 2 * Math.ceil(Math.random() * 2 ** 20);
 let started = true;
 let hasRules = false;
 /** What was asked for before the rules arrived. @type {(() => void)[]} */
@@ -34,8 +44,10 @@ loadRules().then(
       return showRefusal(linked, 'Play from an empty board');
     }
     hasRules = true;
-    [moves, cleared] = [recall('moves', linked.moves), recall('cleared')].map((kept) => (rules.problem(kept) ? '' : kept));
-    render();
+    const kept = recallGame('moves', rules) ?? linked;
+    game = kept.moves ? kept : freshGame();
+    cleared = recallGame('cleared', rules);
+    act(() => {});
     waiting.forEach(act);
   },
   (error) => {
@@ -48,14 +60,29 @@ loadRules().then(
 function act(action) {
   if (!hasRules) return void waiting.push(action);
   action();
-  remember('moves', moves);
-  remember('cleared', cleared);
+  rememberGame('moves', game);
+  rememberGame('cleared', cleared);
+  remember('round', String(round));
   render();
 }
 
-/** @param {number} column */
-function drop(column) {
-  if (started && !rules.problem(moves + column)) moves += column;
+/** @param {string} move */
+function make(move) {
+  if (started && !game.tied && !problemOf(rules, game.moves + move)) game = { ...game, moves: game.moves + move };
+}
+
+function swap() {
+  game = { ...game, swapped: true };
+  notify('You have changed seats. Whoever dropped the red disc is now Player 2, and moves.');
+}
+
+function freshGame() {
+  return setUpGame(rules, openingOf(rules, Math.floor(round / 2)));
+}
+
+/** @param {OwnGame | null} which */
+function hasMoves(which) {
+  return which !== null && which.moves.length > (which.opening ?? 0);
 }
 
 /**
@@ -64,22 +91,23 @@ function drop(column) {
  */
 function begin(atOnce) {
   screen.spill();
-  cleared = moves || cleared;
-  moves = '';
+  if (hasMoves(game)) cleared = game;
+  if (resultOfGame(game) && ++round % 2 && rules.start === 'balanced') notify('The same opening again: change colours to play it from the other side.');
+  game = atOnce ? freshGame() : setUpGame(rules);
   started = atOnce;
 }
 
 /** The two games change places, so that this cannot lose one either. */
 function bringBack() {
-  [moves, cleared] = [cleared, moves];
+  [game, cleared] = [cleared ?? game, game];
   started = true;
 }
 
 function render() {
-  const result = hasRules ? rules.result(moves) : null;
-  const turn = started && !result ? seatAt(moves.length) : null;
+  const result = hasRules ? resultOfGame(game) : null;
+  const turn = started && !result ? seatAt(game.moves.length) : null;
   screen.show({
-    moves,
+    ...game,
     result,
     turn,
     mover: turn,
@@ -87,7 +115,8 @@ function render() {
     seats: [{ name: 'Player 1', note: 'Red' }, { name: 'Player 2', note: 'Black' }],
     status: result ? resultText(result) : turn ? turnText(turn) : ['Press Start to play'],
     title: 'One device',
-    toolbar: [result && analyseLink(moves), startOrReset(started), result && restart],
-    panels: [cleared !== '' && bringBackButton],
+    questions: [turn && choices(game)],
+    toolbar: [result && analyseLink(game), startOrReset(started), result && restart],
+    panels: [hasMoves(cleared) && bringBackButton],
   });
 }

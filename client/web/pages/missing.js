@@ -1,8 +1,9 @@
 // A link whose room, game or event does not exist. It leads to the nearest thing that does.
 import { markedName, shownName } from '../game/names.js';
+import { describeRules, rulesQuery } from '../game/variants.js';
 import { endingText } from '../game/wording.js';
 import { createGameList } from '../online/game-list.js';
-import { wasSeenWaiting } from '../online/memory.js';
+import { seenWaiting } from '../online/memory.js';
 import { readRoomCode } from '../online/room-code.js';
 import { createCodeForm } from '../start/code-form.js';
 import { askForPage } from '../ui/background.js';
@@ -34,8 +35,8 @@ async function findNearest({ room, game, path }) {
   if (played.ok) {
     document.title = 'A closed room · Connect Four';
     explain('This room has closed', `${game === null ? '' : `Game ${game} has no replay. `}Its finished games can still be replayed.`, listGames(room, played.body));
-  } else if (wasSeenWaiting(room)) {
-    explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: '/?seek=180-2' }, 'Find another opponent'));
+  } else if (seenWaiting().room === room) {
+    explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: `/?seek=180-2${rulesQuery(seenWaiting())}` }, 'Find another opponent'));
   } else explain('This link is unknown or has expired', 'Whoever sent it may have stopped waiting, or its game or event may have been deleted or have expired. It could also be mistyped.');
 }
 
@@ -80,5 +81,5 @@ function replayEntry(finished) {
   const { room, game, players, bots, result } = finished;
   const [first, second] = players.map((name, index) => markedName(shownName(name), bots?.[index]));
   const ending = h('span', {}, ...endingText(finished, result, { names: players })).textContent;
-  return { href: `/r/${room}/${game}`, title: [...first, ' v ', ...second], detail: `Game ${game} · ${ending}`, action: 'Replay' };
+  return { href: `/r/${room}/${game}`, title: [...first, ' v ', ...second], detail: [`Game ${game}`, describeRules(finished), ending].filter(Boolean).join(' · '), action: 'Replay' };
 }

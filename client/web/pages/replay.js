@@ -44,7 +44,7 @@ function showReplay(finished) {
     { class: 'card' },
     h('div', {}, h('h2', {}, 'Moves'), h('p', { class: 'hint' }, 'Played ', h('time', { datetime: endedAt }, ended))),
     notation,
-    h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(moves)),
+    h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(finished)),
   );
   // Only a reload or Back returns to the move that was on show. A link opens on the result.
   const isReturn = recall('opened') !== '';

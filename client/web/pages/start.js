@@ -42,7 +42,7 @@ followAddress();
 giveHeldEvents();
 addEventListener('popstate', () => (life.signal.aborted ? location.reload() : followAddress()));
 // Choices that were changed after Start are not to be sent behind the reader's back.
-playForm.addEventListener('input', () => offline && dropWanted());
+playForm.element.addEventListener('input', () => offline && dropWanted());
 
 function followAddress() {
   if (location.pathname !== '/') return location.reload();
@@ -50,9 +50,9 @@ function followAddress() {
   dropWanted();
   showNavigation({ newGame: false });
   const wish = readSearchLink();
-  if (wish) return beginSearch(wish, false);
-  if (new URLSearchParams(location.search).has('seek')) notify(NO_SUCH_CLOCK);
-  showHome(nextView(), playForm, connection);
+  if (wish && !('problem' in wish)) return beginSearch(wish, false);
+  if (new URLSearchParams(location.search).has('seek')) notify(wish ? `In this link, ${wish.problem}. Choose a game here.` : NO_SUCH_CLOCK);
+  showHome(nextView(), playForm.show(), connection);
   askForLobby();
 }
 
@@ -81,7 +81,7 @@ function opened() {
   if (seeking) return;
   if (wanted?.opening.type === 'create') create(wanted);
   else if (wanted) {
-    const wish = { clock: wanted.opening.clock ?? null };
+    const wish = { clock: wanted.opening.clock ?? null, rules: wanted.opening.rules ?? undefined };
     history.pushState(null, '', searchLink(wish));
     beginSearch(wish, true);
   } else askForLobby();

@@ -1,4 +1,5 @@
 import { createAnalyseLink } from '../game/links.js';
+import { describeRules } from '../game/variants.js';
 import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
@@ -61,13 +62,14 @@ export function createHistory() {
 
 /** @param {PlayedGame} played */
 function resultRow(played) {
-  const { room, game, moves, seat, ended_at: endedAt } = played;
+  const { room, game, seat, ended_at: endedAt } = played;
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const outcome = outcomeOf(played);
+  const rules = describeRules(played);
   const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', ...opponentOf(played));
-  const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(moves, seat)];
+  const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(played, seat)];
   for (const link of links) link.setAttribute('aria-describedby', summary.id);
-  return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended)), h('div', { class: 'row' }, ...links));
+  return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended), rules && h('p', { class: 'hint' }, rules)), h('div', { class: 'row' }, ...links));
 }
 
 /** A plain link could not send the key, other than in its address. */

@@ -1,4 +1,5 @@
 // One of the player's rooms, as a row in a list of games.
+import { describeRules } from '../game/variants.js';
 import { playerNames } from '../online/listing.js';
 import { isolated } from '../ui/dom.js';
 /** @import { Entry } from '../online/game-list.js' */
@@ -28,9 +29,9 @@ function roomEntry({ seat, state }) {
   const { room, status, turn, offer, moves } = state;
   const isAsked = Boolean(offer && offer.by !== seat);
   const entry = { href: `/r/${room}`, title: playerNames(state), detail: 'Unfinished', action: 'Resume', due: isAsked || turn === seat };
-  if (status === 'waiting') return { ...entry, detail: 'Waiting for an opponent' };
+  if (status === 'waiting') return { ...entry, detail: ['Waiting for an opponent', describeRules(state)].filter(Boolean).join(' · ') };
   if (status === 'over') return { ...entry, detail: isAsked ? 'A rematch is offered to you' : 'A rematch is offered', action: 'Open' };
   if (status !== 'playing') return entry;
-  const facts = [turn === seat && 'Your turn', isAsked && 'You have an offer', `At move ${moves.length + 1}`];
+  const facts = [turn === seat && 'Your turn', isAsked && 'You have an offer', `At move ${moves.length + 1}`, describeRules(state)];
   return { ...entry, detail: facts.filter(Boolean).join(' · ') };
 }

@@ -21,12 +21,12 @@ export function createClockPicker() {
   const increment = h('input', { id: 'increment', type: 'number', value: 3, min: 0, max: 60, required: true });
   const preset = field('Clock', select);
   const custom = h('div', { class: 'row' }, field('Minutes each', minutes), field('Extra seconds per move', increment));
-  const element = h('div', { class: 'options' }, preset);
+  const details = h('div', { class: 'options' });
   let chosen = false;
 
   function onchange() {
     chosen = true;
-    setChildren(element, [preset, isCustom() && custom]);
+    setChildren(details, [isCustom() && custom]);
   }
 
   /** @param {boolean} forStranger */
@@ -44,5 +44,5 @@ export function createClockPicker() {
     return { initial_s: Math.round(minutes.valueAsNumber * 60), increment_s: increment.valueAsNumber };
   }
 
-  return { element, value, suggest };
+  return { preset, details, value, suggest };
 }

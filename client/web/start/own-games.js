@@ -1,4 +1,5 @@
 // The start page's list of the player's games.
+import { describeRules } from '../game/variants.js';
 import { createGameList } from '../online/game-list.js';
 import { fetchHistory } from '../player/api.js';
 import { withNotedGames } from '../player/migration.js';
@@ -53,5 +54,6 @@ export function showOwnGames(signal, next, changed) {
  * @returns {Entry}
  */
 function resultEntry(played) {
-  return { href: `/r/${played.room}/${played.game}`, title: ['Against ', ...opponentOf(played)], detail: outcomeOf(played), action: 'Replay' };
+  const detail = [outcomeOf(played), describeRules(played)].filter(Boolean).join(' · ');
+  return { href: `/r/${played.room}/${played.game}`, title: ['Against ', ...opponentOf(played)], detail, action: 'Replay' };
 }

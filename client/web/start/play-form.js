@@ -1,13 +1,18 @@
 import { computerAddress, createPickers } from '../computer/pickers.js';
+import { rulesQuery } from '../game/variants.js';
 import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
 import { hearServerRules, namesAreTyped } from '../online/server-rules.js';
-import { h, setChildren } from '../ui/dom.js';
+import { field, h, setChildren } from '../ui/dom.js';
 import { createForm, createWays } from '../ui/forms.js';
+import { setRulesInForce } from '../ui/help.js';
 import { createClockPicker } from './clock-picker.js';
-/** @import { Request } from '../wire.js' */
+import { createRulesPicker } from './rules-picker.js';
+/** @import { First, Request } from '../wire.js' */
 
 /** @typedef {Extract<Request, { type: 'create' | 'quick' }>} Opening */
+
+const FIRST = { host: 'You', guest: 'Your friend', random: 'Drawn by lot' };
 
 /**
  * The ways to play, each with its options, and Start.
@@ -16,51 +21,54 @@ import { createClockPicker } from './clock-picker.js';
  */
 export function createPlayForm(signal, enter) {
   const clock = createClockPicker();
+  const rules = createRulesPicker(draw);
   const listed = h('input', { type: 'checkbox' });
+  const first = h('select', { id: 'first' }, ...Object.entries(FIRST).map(([value, label]) => h('option', { value }, label)));
+  const [firstField, listedField] = [field('Who goes first', first), h('label', { class: 'check' }, listed, 'List it with the public games')];
   const pickers = createPickers();
   const ways = [
-    {
-      label: 'A friend',
-      hint: 'Send them a link',
-      options: [clock.element, h('label', { class: 'check' }, listed, 'List it with the public games')],
-      start: invite,
-    },
-    {
-      label: 'Anyone',
-      hint: 'Quick match',
-      withStranger: true,
-      options: [clock.element],
-      start: () => enter({ type: 'quick', name: savedName(), clock: clock.value() }),
-    },
-    {
-      label: 'The computer',
-      hint: 'Easy to perfect',
-      options: [pickers.element],
-      start: () => location.assign(computerAddress(pickers.value())),
-    },
-    { label: 'One device', hint: 'Take turns here', options: [], start: () => location.assign('/local') },
+    { label: 'A friend', hint: 'Send them a link', fields: [clock.preset], start: invite },
+    { label: 'Anyone', hint: 'Quick match', withStranger: true, fields: [clock.preset], start: () => enter({ type: 'quick', ...terms() }) },
+    { label: 'The computer', hint: 'Easy to perfect', fields: pickers.fields, start: () => location.assign(computerAddress(pickers.value(), rules.value())) },
+    { label: 'One device', hint: 'Take turns here', fields: [], start: () => location.assign(`/local${rulesQuery({ rules: rules.value() }).replace('&', '?')}`) },
   ];
   let chosen = ways[0];
-  const options = h('div', { class: 'options' }, ...chosen.options);
+  const [options, row] = [h('div', { class: 'options' }), h('div', { class: 'row' })];
+  const element = createForm('card play', () => chosen.start());
+  const fieldset = createWays('Ways to play', ways, choose);
+  const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
+  draw();
+  hearServerRules().then(draw);
 
   /** @param {(typeof ways)[number]} way */
   function choose(way) {
     chosen = way;
     clock.suggest(Boolean(way.withStranger));
-    setChildren(options, way.options);
+    draw();
+  }
+
+  function draw() {
+    const isInvite = chosen.start === invite;
+    pickers.nameLevels(rules.value());
+    setChildren(row, [...chosen.fields, rules.preset]);
+    setChildren(options, [row, row.contains(clock.preset) && clock.details, rules.details, isInvite && rules.isCustom() && firstField, isInvite && listedField]);
+    setChildren(element, [fieldset, namesAreTyped() && nameField, options, start]);
+  }
+
+  function terms() {
+    return { name: savedName(), clock: clock.value(), rules: rules.value() };
   }
 
   /** Friends with no clock may take days, so closing the tab must not lose their game. */
   function invite() {
     const patient = !listed.checked && !clock.value();
-    enter({ type: 'create', name: savedName(), clock: clock.value(), public: listed.checked, patient });
+    enter({ type: 'create', ...terms(), first: rules.isCustom() ? /** @type {First} */ (first.value) : undefined, public: listed.checked, patient });
   }
 
-  const form = createForm('card play', () => chosen.start());
-  const fieldset = createWays('Ways to play', ways, choose);
-  const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
-  const draw = () => setChildren(form, [fieldset, namesAreTyped() && nameField, options, start]);
-  draw();
-  hearServerRules().then(draw);
-  return form;
+  function show() {
+    setRulesInForce(rules.value());
+    return element;
+  }
+
+  return { element, show };
 }

@@ -1,8 +1,10 @@
+import { describeRules, rulesOf } from '../game/variants.js';
 import { describeClock, describeLength } from '../online/clocks.js';
 import { createOthersWaiting } from '../online/others-waiting.js';
 import { askAside } from '../ui/background.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
+import { setRulesInForce } from '../ui/help.js';
 import { sleep } from '../ui/lifetime.js';
 import { recall, remember } from '../ui/storage.js';
 /** @import { Search } from './search.js' */
@@ -45,7 +47,9 @@ export function showSearchScreen(signal, search, cancel) {
 
   function draw() {
     const { clock } = search.wish;
-    setText(terms, 'With someone who also chooses ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
+    const rules = describeRules(search.wish);
+    if (!isPlaying) setRulesInForce(rulesOf(search.wish));
+    setText(terms, 'With someone who also chooses ', rules && h('b', {}, rules), rules && ' and ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
     const wait = search.apartMs > 0 && describeLength(Math.ceil(search.apartMs / 1000));
     setText(apart, wait && `Too many matches were walked out of from your network. For the next ${wait}, you are paired only with people on it. You can still join anyone who is listed here.`);
     setText(delay, search.delay && `${search.delay} The search goes on by itself.`);
@@ -74,6 +78,7 @@ export function showSearchScreen(signal, search, cancel) {
       const module = await Promise.race([import('../computer/game.js').catch(() => null), sleep(signal, LOADING_MS)]);
       if (!module) throw new Error(NOT_LOADED);
       await module.loadComputerGame(signal, {
+        rules: rulesOf(search.wish),
         from: JSON.parse(recall('warmUp', '{}')),
         onChange: (sitting) => remember('warmUp', JSON.stringify(sitting)),
         host: { banner, title: TITLE },

@@ -2,33 +2,29 @@
 /* eslint-disable */
 
 /**
- * Whether `moves` is a legal game that has ended.
+ * Empty unless this is a legal game that has ended. Then first comes how: 1 or 2 for the seat with
+ * four in a row, 3 for a full board, 4 for repetition and 5 for length. The column and row of each
+ * winning cell follow.
  */
-export function isOver(moves: string): boolean;
+export function ending(columns: number, rows: number, pop_out: boolean, moves: string): Uint8Array;
 
 /**
- * Why `moves` is not a legal game, or nothing if it is one.
+ * The moves of the balanced opening that any `number` picks.
  */
-export function problem(moves: string): string | undefined;
+export function opening(number: number): string;
 
 /**
- * The seat that has four in a row.
+ * Why this is not a legal game, or nothing if it is one.
  */
-export function winner(moves: string): number | undefined;
-
-/**
- * The cells of the winning lines, flattened: column, row, column, row and so on.
- */
-export function winningCells(moves: string): Uint8Array;
+export function problem(columns: number, rows: number, pop_out: boolean, moves: string): string | undefined;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
-    readonly isOver: (a: number, b: number) => number;
-    readonly problem: (a: number, b: number) => [number, number];
-    readonly winner: (a: number, b: number) => number;
-    readonly winningCells: (a: number, b: number) => [number, number];
+    readonly ending: (a: number, b: number, c: number, d: number, e: number) => [number, number];
+    readonly opening: (a: number) => [number, number];
+    readonly problem: (a: number, b: number, c: number, d: number, e: number) => [number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;

@@ -1,58 +1,66 @@
 /* @ts-self-types="./rules.d.ts" */
 
 /**
- * Whether `moves` is a legal game that has ended.
- * @param {string} moves
- * @returns {boolean}
- */
-export function isOver(moves) {
-    const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-    const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.isOver(ptr0, len0);
-    return ret !== 0;
-}
-
-/**
- * Why `moves` is not a legal game, or nothing if it is one.
- * @param {string} moves
- * @returns {string | undefined}
- */
-export function problem(moves) {
-    const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-    const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.problem(ptr0, len0);
-    let v2;
-    if (ret[0] !== 0) {
-        v2 = getStringFromWasm0(ret[0], ret[1]);
-        wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-    }
-    return v2;
-}
-
-/**
- * The seat that has four in a row.
- * @param {string} moves
- * @returns {number | undefined}
- */
-export function winner(moves) {
-    const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-    const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.winner(ptr0, len0);
-    return ret === 0xFFFFFF ? undefined : ret;
-}
-
-/**
- * The cells of the winning lines, flattened: column, row, column, row and so on.
+ * Empty unless this is a legal game that has ended. Then first comes how: 1 or 2 for the seat with
+ * four in a row, 3 for a full board, 4 for repetition and 5 for length. The column and row of each
+ * winning cell follow.
+ * @param {number} columns
+ * @param {number} rows
+ * @param {boolean} pop_out
  * @param {string} moves
  * @returns {Uint8Array}
  */
-export function winningCells(moves) {
+export function ending(columns, rows, pop_out, moves) {
+    const val2 = +columns;
+    const val3 = +rows;
+    const val4 = +pop_out;
     const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
     const len0 = WASM_VECTOR_LEN;
-    const ret = wasm.winningCells(ptr0, len0);
-    var v2 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
+    const ret = wasm.ending(val2, val3, val4, ptr0, len0);
+    var v5 = getArrayU8FromWasm0(ret[0], ret[1]).slice();
     wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
-    return v2;
+    return v5;
+}
+
+/**
+ * The moves of the balanced opening that any `number` picks.
+ * @param {number} number
+ * @returns {string}
+ */
+export function opening(number) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.opening(number);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
+ * Why this is not a legal game, or nothing if it is one.
+ * @param {number} columns
+ * @param {number} rows
+ * @param {boolean} pop_out
+ * @param {string} moves
+ * @returns {string | undefined}
+ */
+export function problem(columns, rows, pop_out, moves) {
+    const val2 = +columns;
+    const val3 = +rows;
+    const val4 = +pop_out;
+    const ptr0 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+    const len0 = WASM_VECTOR_LEN;
+    const ret = wasm.problem(val2, val3, val4, ptr0, len0);
+    let v5;
+    if (ret[0] !== 0) {
+        v5 = getStringFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+    }
+    return v5;
 }
 function __wbg_get_imports() {
     const import0 = {

@@ -1,8 +1,9 @@
 import { createBoard } from '../board/board.js';
 import { colourOf } from '../board/discs.js';
 import { markedName, shownName } from '../game/names.js';
+import { gameOf } from '../game/variants.js';
 import { createClocks } from '../online/clocks.js';
-import { statusText } from '../online/summary.js';
+import { asDealt, statusText } from '../online/summary.js';
 import { h, setChildren, setText } from '../ui/dom.js';
 /** @import { SeatView } from '../game/seats.js' */
 /** @import { Reading } from '../online/reading.js' */
@@ -27,20 +28,20 @@ export function createGameCard(signal) {
   let drawnGame = null;
 
   /** @param {Position & { game: string, sides: SeatView[] }} view When `game` changes, the old discs fall out. */
-  function show({ game, moves, result, turn, ...view }) {
+  function show({ game, result, turn, ...view }) {
     if (drawnGame !== null && drawnGame !== game) board.spill();
     drawnGame = game;
-    board.show({ moves, line: result?.line });
+    board.show({ ...view, line: result?.line });
     sides.forEach((side, index) => side.show(view.sides[index], turn === index + 1, result?.winner === index + 1));
     element.classList.toggle('over', Boolean(result));
-    setText(caption, ...shortened(view.status));
+    setText(caption, ...shortened([...view.status, view.rules?.pop_out && ' · PopOut']));
   }
 
   /** @param {Reading} reading */
   function showRoom(reading) {
     if (reading === drawn && !reading.isLost) return;
     drawn = reading;
-    const { room, game, moves, result, turn, players, bots } = reading.state;
+    const { room, game, board: rows, result, turn, players, bots } = asDealt(reading.state);
     const faces = clocks.show(reading);
     // Each follows its player's name, and within a link a label would hide the time.
     for (const face of faces) face.removeAttribute('aria-label');
@@ -52,7 +53,7 @@ export function createGameCard(signal) {
       clock: faces[index],
     }));
     const status = reading.isLost ? ['Reconnecting…'] : statusText(reading.state, null);
-    show({ game: `${room}/${game}`, moves, result, turn, sides, status });
+    show({ ...gameOf(reading.state), board: rows, game: `${room}/${game}`, result, turn, sides, status });
   }
 
   return { element, caption, show, showRoom };

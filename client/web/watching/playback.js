@@ -1,10 +1,11 @@
 import { seatAt } from '../board/discs.js';
 import { createStepper } from '../game/stepper.js';
-import { endingText, turnText } from '../game/wording.js';
+import { gameOf } from '../game/variants.js';
+import { endingText, subject, turnText } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
 
-/** @typedef {Pick<import('../game/screen.js').ScreenView, 'moves' | 'result' | 'turn' | 'status'>} Position */
+/** @typedef {Pick<import('../game/screen.js').ScreenView, keyof import('../game/variants.js').Game | 'board' | 'result' | 'turn' | 'status'>} Position */
 
 /** In moves a second. */
 export const SPEEDS = [0.5, 1, 2, 4];
@@ -18,7 +19,8 @@ const RESULT_MS = 4000;
  * @param {(position: Position) => void} onStep
  * @param {{ speed?: number, loops?: boolean }} [options]
  */
-export function createPlayback(signal, { moves, result, players, event }, onStep, { speed = 1, loops = false } = {}) {
+export function createPlayback(signal, game, onStep, { speed = 1, loops = false } = {}) {
+  const { moves, result, players, opening, swapped } = game;
   const { length } = moves;
   const people = { names: players };
   const stepper = createStepper(signal, stepTo);
@@ -58,8 +60,16 @@ export function createPlayback(signal, { moves, result, players, event }, onStep
   function show(target) {
     ply = target;
     stepper.show(ply, length);
+    onStep({ ...gameOf(game), moves: moves.slice(0, ply), ...standing() });
+  }
+
+  /** The names are those of the seats at the end, and so after any swap. */
+  function standing() {
+    if (ply === length) return { result, status: endingText(game, result, people) };
+    if (ply < (opening ?? 0)) return { status: ['The opening is being set up'] };
+    if (swapped && ply === 0) return { status: [subject(2, people), ' drops the first disc'] };
     const turn = seatAt(ply);
-    onStep(ply < length ? { moves: moves.slice(0, ply), turn, status: turnText(turn, people) } : { moves, result, status: endingText({ moves, event }, result, people) });
+    return { turn, status: swapped && ply === 1 ? [subject(1, people), ' swapped, and took over red'] : turnText(turn, people) };
   }
 
   return { toggle, speedPicker, stepper: stepper.show(ply, length), play, stepTo };

@@ -21,7 +21,9 @@ export async function connectBot(t, server, { hello, ...entry }) {
     /** Plays its seat's part of `moves`, each the moment that its turn comes. */
     follow(moves) {
       bot.onState = ({ turn, moves: { length: ply } }) => {
-        if (turn === bot.seat && moves[ply]) bot.send('move', { column: Number(moves[ply]), ply });
+        if (turn !== bot.seat || !moves[ply]) return;
+        const pop = 'abcdefghi'.indexOf(moves[ply]) + 1;
+        bot.send('move', pop ? { column: pop, pop: true, ply } : { column: Number(moves[ply]), ply });
       };
       if (bot.state) bot.onState(bot.state);
     },

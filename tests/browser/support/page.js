@@ -10,18 +10,20 @@ export const link = (page, name) => page.getByRole('link', { name, exact: true }
 export const column = (page, number) => page.locator('.column').nth(number - 1);
 
 /** The exact `.board` subtree after these moves, worked out apart from the client's code. */
-export function boardMarkup(moves) {
-  const columns = [...'1234567'].map((digit) => {
-    const seats = [...moves].flatMap((move, ply) => (move === digit ? [(ply % 2) + 1] : []));
-    const discs = [5, 4, 3, 2, 1, 0].map((row) => (seats[row] ? `<div class="player player-${seats[row]}"></div>` : ''));
+export function boardMarkup(moves, size = '7x6') {
+  const [across, down] = size.split('x').map(Number);
+  const columns = [...'123456789'.slice(0, across)].map((digit, index) => {
+    const pops = [...moves].filter((move) => move === 'abcdefghi'[index]).length;
+    const seats = [...moves].flatMap((move, ply) => (move === digit ? [(ply % 2) + 1] : [])).slice(pops);
+    const discs = Array.from({ length: down }, (_, row) => (seats[row] ? `<div class="player player-${seats[row]}"></div>` : '')).reverse();
     return `<div class="column">${discs.map((disc) => `<div class="tile">${disc}</div>`).join('')}</div>`;
   });
   return `<div class="board">${columns.join('')}</div>`;
 }
 
 /** Waits for the exact board, and checks what must hold around it at all times. */
-export async function expectBoard(page, moves) {
-  const expected = boardMarkup(moves);
+export async function expectBoard(page, moves, size) {
+  const expected = boardMarkup(moves, size);
   const around = await eventually(async () => {
     const { markup, ...rest } = await page.evaluate(() => ({
       markup: [...document.querySelectorAll('.board')].map((board) => board.outerHTML).join(),

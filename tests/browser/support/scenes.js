@@ -12,13 +12,14 @@ const LONG_CLOCK = { initial_s: 10_800, increment_s: 60 };
 const MISSED_BLOCK = '4142434';
 
 /** The page in seat 2 of a timed game against a bot, both with the longest names. */
-async function seated({ t, server, page }) {
-  const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
+async function seated({ t, server, page }, rules) {
+  const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'create', name: LONG_NAME, clock: LONG_CLOCK, rules });
   await page.goto(`${server.url}/r/${bot.room}`);
   await page.getByLabel('Your name').fill(OTHER_LONG_NAME);
   await button(page, 'Start').press('Enter');
   bot.follow('4');
-  await expectBoard(page, '4');
+  await page.locator('.player').waitFor();
+  if (rules?.start === 'swap') return bot;
   await clickColumn(page, 4);
   await bot.until((state) => state.moves === '44');
   return bot;
@@ -80,6 +81,8 @@ export const SCENES = {
     await botGame(t, server, '4', { public: true, name: LONG_NAME, clock: LONG_CLOCK });
     await open('/', 'Live now')({ server, page });
     await page.getByLabel('Clock').selectOption('Custom');
+    await page.getByLabel('Rules').selectOption('PopOut');
+    await page.getByLabel('Rules').selectOption('Custom');
   },
   async 'the start page, with the computer chosen'(stage) {
     await open('/', 'The computer')(stage);
@@ -90,6 +93,8 @@ export const SCENES = {
     await button(stage.page, 'How to play').click();
   },
   'a win on one device': open(`/local?moves=${RED_WINS}`, 'Player 1 Wins'),
+  'a win on the narrowest board': open('/local?board=4x9&moves=1212121', 'Player 1 Wins'),
+  'an analysis of PopOut on the lowest board': open('/analysis?board=9x4&pop_out&moves=5516', /Estimate:|with best play/),
   'a tie against the computer': open(`/computer?moves=${TIE}`, 'tie'),
   async 'a hint'(stage) {
     await open('/computer?moves=41424', 'Your turn')(stage);
@@ -142,6 +147,10 @@ export const SCENES = {
     await expectText(stage.page, /claim the win/i);
     await button(stage.page, 'Resign').press('Enter');
   },
+  async 'a swap and an offer, in PopOut on the largest board'(stage) {
+    (await seated(stage, { columns: 9, rows: 9, pop_out: true, start: 'swap' })).send('draw');
+    await button(stage.page, 'Accept').waitFor();
+  },
   async 'a search for a stranger'({ t, server, page }) {
     await connectBot(t, server, { type: 'quick', name: LONG_NAME, clock: LONG_CLOCK });
     await open('/?seek=180-2', 'Also looking for a game')({ server, page });
@@ -191,7 +200,8 @@ export const SCENES = {
     await open(`/embed/${room}/1`, 'tie')({ server, page });
   },
   async 'a wall'({ t, server, page }) {
-    const games = await Promise.all(['', '4', RED_WINS, TIE, '44'].map((moves) => botGame(t, server, moves, { name: LONG_NAME, clock: LONG_CLOCK })));
+    const rules = [{ columns: 9, rows: 4, pop_out: true }, { columns: 4, rows: 9 }, { columns: 9, rows: 9 }];
+    const games = await Promise.all(['', '4', RED_WINS, TIE, '44'].map((moves, index) => botGame(t, server, moves, { name: LONG_NAME, clock: LONG_CLOCK, rules: rules[index] })));
     await open(`/tv?rooms=22222222,${games.map((game) => game.room)}`, 'Unknown')({ server, page });
   },
   'an empty wall': open('/tv', 'No public game'),
