@@ -16,7 +16,7 @@ ENTRYPOINT ["connect4-bots"]
 FROM debian:bookworm-slim
 COPY --from=build /source/target/release/connect4 /usr/local/bin/
 COPY deploy/connect4-health /usr/local/bin/
-# For sslmode=verify-full.
+# For push services, and for sslmode=verify-full.
 COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 RUN useradd --uid 10004 connect4 && install -d -o connect4 /data
 USER 10004

@@ -20,9 +20,13 @@ pub use rules::grid::Grid;
 pub use rules::seat::Seat;
 pub use rules::size::{BadSize, Size};
 pub use rules::variant::{BadRules, Rules, Start};
+pub use wire::days::Days;
 pub use wire::error::{ErrorCode, ErrorReply};
 pub use wire::event;
-pub use wire::player::{HeldSeat, History, Opponent, Overview, PlayedGame, Tally};
+pub use wire::notice::{Device, Devices, Notice, NoticeKind};
+pub use wire::player::{
+    Challenge, Challenger, HeldSeat, History, Opponent, Overview, PlayedGame, Settings, Tally,
+};
 pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
@@ -31,8 +35,8 @@ pub use wire::server::{
     WallRooms, Welcome,
 };
 pub use wire::state::{
-    Claim, ClockState, First, FirstMove, GameResult, Offer, OfferKind, Player, Reason, State,
-    Status,
+    Claim, ClockState, First, FirstMove, GameResult, MoveBy, Offer, OfferKind, Player, Reason,
+    State, Status,
 };
 pub use wire::text::{BadText, ChatText, Name};
 pub use wire::time_control::{BadTimeControl, TimeControl};

@@ -29,6 +29,7 @@ pub(crate) struct Metrics {
     pub(crate) move_seconds: Histogram,
     pub(crate) commits: CommitMetrics,
     refusals: Family<[(&'static str, String); 1], Counter>,
+    notices: Family<[(&'static str, &'static str); 1], Counter>,
 }
 
 #[derive(Clone)]
@@ -54,6 +55,10 @@ impl Metrics {
         let mut registry = Registry::default();
         registry.register_collector(Box::new(Process { started_at: SystemTime::now() }));
         let all = registry.sub_registry_with_prefix("connect4");
+        let notices = Family::<_, Counter>::default();
+        for outcome in ["sent", "gone", "failed", "refused"] {
+            notices.get_or_create(&[("outcome", outcome)]).inc_by(0);
+        }
         let builds = Family::<_, Gauge>::default();
         builds.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
         all.register("build_info", "The version that runs", builds);
@@ -72,6 +77,7 @@ impl Metrics {
             event_games: add(all, "event_games", "Games that events paired", Counter::default()),
             move_seconds: add(all, "move_latency_seconds", "From read to sent", seconds()),
             refusals: add(all, "refusals", "Errors sent, by code", Family::default()),
+            notices: add(all, "notices", "Tries to send a notice, by outcome", notices),
             commits: CommitMetrics {
                 batch_size: add(all, "commit_batch_size", "Writes in a transaction", sizes),
                 seconds: add(all, "commit_seconds", "Time a transaction takes", seconds()),
@@ -82,6 +88,10 @@ impl Metrics {
 
     pub(crate) fn count_refusal(&self, code: impl Display) {
         self.refusals.get_or_create(&[("code", code.to_string())]).inc();
+    }
+
+    pub(crate) fn count_notice(&self, outcome: &'static str) {
+        self.notices.get_or_create(&[("outcome", outcome)]).inc();
     }
 
     /// In the OpenMetrics format.

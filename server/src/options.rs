@@ -11,6 +11,7 @@ use tracing::level_filters::LevelFilter;
 use crate::api::limits::LimitOptions;
 use crate::api::limits::origin::Origin;
 use crate::domain::room::Policy;
+use crate::features::notices::Services;
 use crate::live::Settings;
 use crate::store::sqlite::SyncMode;
 
@@ -42,6 +43,11 @@ pub(crate) struct Options {
     #[arg(long, env = "CONNECT4_ALLOW_ORIGIN", value_name = "ORIGIN,…", value_delimiter = ',')]
     #[arg(value_parser = unless_blank)]
     pub(crate) allow_origin: Vec<MaybeOrigin>,
+
+    /// The push services that notices may go to, or `none` [default: those of Chrome, Firefox, Safari and Edge]
+    #[arg(long, env = "CONNECT4_PUSH_ORIGINS", value_name = "ORIGIN,…")]
+    #[arg(default_value = "", hide_default_value = true)]
+    pub(crate) push_origins: Services,
 
     /// Days to keep finished games and events; 0 keeps them for ever
     #[arg(long, env = "CONNECT4_KEEP_GAMES_DAYS", value_name = "N", default_value_t = 0)]

@@ -17,11 +17,13 @@ use crate::cluster::{Cluster, LEASE, Solo};
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::challenges::Challenges;
 use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
+use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
 use crate::features::walls::Walls;
@@ -120,6 +122,9 @@ async fn assemble(
         keep: options.keep_games(),
     };
     let events = Events::start(events, supervisor);
+    let challenges = Challenges::new(store.clone(), live.clone());
+    let sending = (options.push_origins.clone(), metrics.clone());
+    let notices = Notices::start(store.clone(), live.clone(), sending, supervisor).await?;
     let admin = Admin { store: store.clone(), live: live.clone() };
     let archive = Archive { games: store.clone(), live: live.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
@@ -142,6 +147,8 @@ async fn assemble(
         matchmaker,
         players,
         events,
+        challenges,
+        notices,
         admin,
         pictures,
         walls,

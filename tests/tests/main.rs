@@ -33,6 +33,7 @@ mod seats;
 mod send_errors;
 mod silent_link;
 mod slips;
+mod slow;
 mod spectators;
 mod standards;
 mod startup;

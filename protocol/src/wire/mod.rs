@@ -1,6 +1,8 @@
+pub(crate) mod days;
 pub(crate) mod error;
 pub mod event;
 mod lenient;
+pub(crate) mod notice;
 pub(crate) mod player;
 pub mod request;
 pub(crate) mod room_code;

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::EventListing;
-use crate::{FinishedGame, Name, Seat, ServerMessage, State};
+use crate::{Days, FinishedGame, Name, Rules, Seat, ServerMessage, State, TimeControl};
 
 /// A player's rooms and record, as `/api/me` gives them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -15,6 +15,12 @@ pub struct Overview {
     pub player: String,
     /// Those that wait, are in play or have an open offer. Those on the player's turn come first.
     pub rooms: Vec<HeldSeat>,
+    /// The challenges that wait for the player's answer, newest first.
+    #[serde(default)]
+    pub challenges: Vec<Challenge>,
+    /// The ids of the players whom they have blocked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<String>,
     /// Over all of the player's finished games.
     pub record: Tally,
     /// The opponents who have a key, the most played first.
@@ -35,6 +41,47 @@ pub struct HeldSeat {
     /// The room as it is now.
     #[serde(serialize_with = "as_on_a_socket")]
     pub state: State,
+    /// When it was opened or last had a move, an offer or a result, in RFC 3339.
+    pub changed_at: String,
+    /// The id of the player in the other seat, or of the one who is challenged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+}
+
+/// A room that waits for the player alone. `join` accepts it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Challenge {
+    /// Whose it is.
+    pub from: Challenger,
+    /// The room as it is now.
+    #[serde(serialize_with = "as_on_a_socket")]
+    pub state: State,
+}
+
+/// Whoever has made a challenge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Challenger {
+    /// Their public id.
+    pub player: String,
+    /// Their name in that room.
+    pub name: Name,
+}
+
+/// The fields of a `create` that makes the same kind of game again.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Settings {
+    /// Absent for an untimed game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub clock: Option<TimeControl>,
+    /// Whether it is a game for days or weeks.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub patient: bool,
+    /// The days for each move, if there is a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<Days>,
+    /// Absent under the ordinary rules.
+    #[serde(default, skip_serializing_if = "Rules::is_default")]
+    pub rules: Rules,
 }
 
 /// Finished games by their result, from one player's side.
@@ -58,6 +105,9 @@ pub struct Opponent {
     /// Whether they have played the player as a bot.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub bot: bool,
+    /// Those of the latest game between the two. Absent if it was an ordinary one with no clock.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub settings: Option<Settings>,
     /// How the player has done against them.
     #[serde(flatten)]
     pub record: Tally,
@@ -80,6 +130,9 @@ pub struct PlayedGame {
     pub game: FinishedGame,
     /// The seat that the player had in it.
     pub seat: Seat,
+    /// The id of the other player, if they have a key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
 }
 
 /// With its `type`, so that whatever handles a socket's states can take this one too.

@@ -5,11 +5,13 @@ use serde_json::{Value, json};
 
 use crate::event::{EventGames, EventView};
 use crate::request::Frame;
-use crate::{FinishedGame, History, Overview, RoomGames, ServerInfo, ServerMessage};
+use crate::{
+    Devices, FinishedGame, History, Notice, Overview, RoomGames, ServerInfo, ServerMessage,
+};
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and the routes' `FinishedGame`, `RoomGames`, `ServerInfo`,
-/// `Overview`, `History`, `EventView` and `EventGames`.
+/// `Overview`, `History`, `Devices`, `EventView` and `EventGames`, and `Notice` for a push message.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -20,6 +22,8 @@ pub fn schema() -> Value {
     generator.subschema_for::<ServerInfo>();
     generator.subschema_for::<Overview>();
     generator.subschema_for::<History>();
+    generator.subschema_for::<Devices>();
+    generator.subschema_for::<Notice>();
     generator.subschema_for::<EventGames>();
     generator.subschema_for::<EventView>();
     json!({

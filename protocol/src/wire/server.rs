@@ -1,10 +1,12 @@
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::event::{Entered, EventLeft, EventView};
 use crate::{
-    ChatText, ClockState, ErrorReply, Game, GameResult, Name, Player, RoomCode, Rules, Seat, State,
-    Status, Token,
+    ChatText, ClockState, Days, ErrorReply, Game, GameResult, Name, Player, RoomCode, Rules, Seat,
+    State, Status, Token,
 };
 
 /// One frame from the server.
@@ -116,6 +118,9 @@ pub struct Listing {
     pub spectators: u32,
     /// The clocks of a timed game.
     pub clock: Option<ClockState>,
+    /// In a patient room, the days for each move, if there is a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<Days>,
     /// Absent under the ordinary rules.
     #[serde(default, skip_serializing_if = "Rules::is_default")]
     pub rules: Rules,
@@ -125,8 +130,10 @@ pub struct Listing {
 }
 
 impl From<State> for Listing {
-    fn from(State { room, status, players, spectators, clock, moves, bots, .. }: State) -> Self {
-        Self { room, status, players, spectators, clock, rules: moves.rules(), bots }
+    fn from(
+        State { room, status, players, spectators, clock, days, moves, bots, .. }: State,
+    ) -> Self {
+        Self { room, status, players, spectators, clock, days, rules: moves.rules(), bots }
     }
 }
 
@@ -152,6 +159,12 @@ pub struct FinishedGame {
     /// The clocks as the game ended. Absent if it was untimed, or was stored without them.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clock: Option<ClockState>,
+    /// Whether its room was patient. Older games do not say.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub patient: bool,
+    /// The days for each move, if it had them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<Days>,
     /// The event that it was part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<RoomCode>,
@@ -179,4 +192,7 @@ pub struct ServerInfo {
     pub chat: bool,
     /// Whether everyone is given a name, whatever they type.
     pub generated_names: bool,
+    /// The public VAPID key, in base64url. Absent if notices are turned off.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub push_key: Option<String>,
 }

@@ -6,7 +6,7 @@ use std::ops::Not;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Ending, Game, Grid, Name, RoomCode, Seat, TimeControl};
+use crate::{Cell, Days, Ending, Game, Grid, Name, RoomCode, Seat, TimeControl};
 
 /// Everything about a room at one moment. No state depends on an earlier one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +54,15 @@ pub struct State {
     /// Whether this is a game for days or weeks, which cannot be claimed.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub patient: bool,
+    /// In a patient room, the days for each move, if there is a limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<Days>,
+    /// Present while those days run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_by: Option<MoveBy>,
+    /// Whether the room waits for one player, and takes no other.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub challenge: bool,
     /// Whether a quick match made the room.
     #[serde(default, skip_serializing_if = "Not::not")]
     pub quick: bool,
@@ -95,6 +104,9 @@ impl State {
             declined: None,
             paused: false,
             patient: false,
+            days: None,
+            move_by: None,
+            challenge: false,
             quick: false,
             public: false,
             first: None,
@@ -238,6 +250,15 @@ pub struct Claim {
 /// event's game is lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct FirstMove {
+    /// The seat that must move.
+    pub seat: Seat,
+    /// Time left at the moment of sending.
+    pub in_ms: u64,
+}
+
+/// The countdown to a move in a game of days a move. When it ends, the game is lost on time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct MoveBy {
     /// The seat that must move.
     pub seat: Seat,
     /// Time left at the moment of sending.

@@ -6,9 +6,11 @@ use crate::cluster::Nodes;
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::challenges::Challenges;
 use crate::features::events::Events;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
+use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
 use crate::features::walls::Walls;
@@ -24,6 +26,8 @@ pub(crate) struct App {
     pub(crate) matchmaker: Matchmaker,
     pub(crate) players: Players,
     pub(crate) events: Arc<Events>,
+    pub(crate) challenges: Challenges,
+    pub(crate) notices: Arc<Notices>,
     pub(crate) admin: Admin,
     pub(crate) pictures: Pictures,
     pub(crate) walls: Arc<Walls>,

@@ -1,4 +1,4 @@
-//! The changes that reach all that is a player's: their keys, events, rooms and games.
+//! The changes that reach all that is a player's: their keys, devices, blocks, events, rooms and games.
 //!
 //! Each goes in steps that are safe to repeat. Events come before rooms, since they may go on to
 //! seat the player in new ones.
@@ -80,18 +80,22 @@ impl App {
         Err(unavailable())
     }
 
-    /// Counts the events, rooms and games that the player had.
+    /// Counts all that the player had.
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
+        let devices = self.notices.pass_on(player, heir).await;
         let organised = self.events.pass_on(player, heir).await;
         let entered = self.events.dissolve(player, heir).await;
         let played = self.players.dissolve(player, fate).await;
-        Ok(organised? + entered? + played?)
+        let blocks = self.challenges.pass_on(player, heir).await;
+        Ok(devices? + organised? + entered? + played? + blocks?)
     }
 
     async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {
+        // Whoever had the old key may have subscribed with it.
+        let devices = self.notices.pass_on(player, None).await;
         let events = self.events.end_tokens(player).await;
-        Ok(self.players.end_tokens(player).await? + events?)
+        Ok(self.players.end_tokens(player).await? + events? + devices?)
     }
 
     /// Unlike an erasure, a merge and a replacement can be made over and over.

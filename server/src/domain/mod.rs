@@ -9,4 +9,5 @@ pub(crate) mod player;
 pub(crate) mod room;
 pub(crate) mod seal;
 pub(crate) mod setup;
+pub(crate) mod subscription;
 pub(crate) mod time;

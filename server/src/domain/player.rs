@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::ops::BitXor;
+use std::str::FromStr;
 
 use connect4_protocol::{RoomCode, Token};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 /// A player's public name for programs. The key cannot be found from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct PlayerId(pub(crate) [u8; 16]);
 
 /// What a player's tokens are made from, or a mask that turns one such into another.
@@ -89,6 +90,15 @@ impl PlayerId {
 impl fmt::Display for PlayerId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
+impl FromStr for PlayerId {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32);
+        number.map(|it| Self(it.to_be_bytes())).ok_or("A player's id has 32 hexadecimal digits.")
     }
 }
 

@@ -3,11 +3,13 @@
 
 pub(crate) mod admin;
 pub(crate) mod archive;
+pub(crate) mod challenges;
 pub(crate) mod events;
 pub(crate) mod expiry;
 pub(crate) mod failover;
 pub(crate) mod lobby;
 pub(crate) mod matchmaking;
+pub(crate) mod notices;
 pub(crate) mod pictures;
 pub(crate) mod players;
 mod queue;

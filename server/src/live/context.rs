@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use connect4_protocol::{ErrorReply, RoomCode};
 use jiff::Timestamp;
+use tokio::sync::Notify;
 
 use super::alarms::Alarms;
 use super::departures::Departures;
@@ -23,6 +24,8 @@ pub(super) struct RoomContext {
     pub(super) clock: Arc<ServiceClock>,
     pub(super) history: History,
     pub(super) alarms: Alarms,
+    /// Rung after a commit that has left notices to send.
+    pub(super) new_notices: Notify,
     pub(super) departures: Departures,
     pub(super) settings: Settings,
     pub(super) metrics: Arc<Metrics>,

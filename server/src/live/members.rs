@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use connect4_protocol::Status;
 use tokio::time::Instant;
 
 use super::context::RoomContext;
@@ -74,6 +75,14 @@ impl Members {
 
     pub(super) fn here(&self) -> Presence {
         Presence { people: self.attendance, spectators: self.spectators.count() }
+    }
+
+    /// What is known of other nodes can be a moment old. Only in a fast game is that good enough,
+    /// where a notice that turns out needless would cost each move a row.
+    pub(super) fn may_be_away(&self, person: Person, room: &Room) -> bool {
+        let is_fast = room.status() == Status::Playing && !room.is_patient();
+        let is_there = is_fast && self.there().is_some_and(|there| there.is_connected(person));
+        !self.attendance[person.index()].is_connected() && !is_there
     }
 
     pub(super) fn player(&mut self, outbox: &Arc<Outbox>) -> Option<&mut PlayerSocket> {

@@ -29,7 +29,7 @@ use self::context::RoomContext;
 pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
 pub(crate) use self::history::{History, start_over};
-pub(crate) use self::live_room::LiveRoom;
+pub(crate) use self::live_room::{LiveRoom, Tidings};
 pub(crate) use self::observer::{Observer, Update};
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};
@@ -53,6 +53,11 @@ impl Live {
         &self.rooms.context().history
     }
 
+    /// Waits until a commit of this node may have left a notice to send.
+    pub(crate) async fn new_notices(&self) {
+        self.rooms.context().new_notices.notified().await;
+    }
+
     /// Service time stands until [`ServiceClock::begin_serving`].
     pub(crate) async fn start(
         store: Arc<dyn Store>,
@@ -71,6 +76,7 @@ impl Live {
             clock: Arc::clone(&clock),
             history: History::new(cluster, clock.clone(), health.clone()),
             alarms: alarms::Alarms::default(),
+            new_notices: Default::default(),
             departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,
             metrics,

@@ -86,7 +86,8 @@ impl Rooms {
         let (context, slot) = (self.context(), self.0.slot(code));
         let _lock = slot.change_lock.lock().await;
         let era = context.history.present().await?;
-        let write = Write::new(code, None, &room, context.clock.date());
+        let causes = room.causes_since(None, |_| true);
+        let write = Write { causes, ..Write::new(code, None, &room, context.clock.date()) };
         let expires_at = write.room.expires_at;
         if self.get(code).is_some()
             || context.health.ask(context.store.commit(write)).await? == Commit::Conflict
@@ -95,6 +96,9 @@ impl Rooms {
         }
         tracing::debug!(room = %code, "opened");
         self.count_new(1);
+        if room.invitee().is_some() {
+            context.new_notices.notify_one();
+        }
         Ok(Some(LiveRoom::fill(&slot, Loaded { room, expires_at, conversation: None }, None, era)))
     }
 

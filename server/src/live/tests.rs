@@ -87,6 +87,7 @@ impl Service {
             pace,
             rules: Default::default(),
             first: Default::default(),
+            invitee: None,
         };
         let code = host.visitor.create(&terms, host.token.clone()).await.unwrap();
         let room = self.live.rooms.open(code).await.unwrap();
@@ -211,6 +212,7 @@ async fn a_create_whose_answer_was_lost_finds_its_room() {
         pace: Pace::Untimed,
         rules: Default::default(),
         first: Default::default(),
+        invitee: None,
     };
     service.store.faults.inject(Fault::AnswerLost);
     host.visitor.create_once(&terms, host.token.clone(), || Ok(())).await.unwrap_err();

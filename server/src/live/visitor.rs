@@ -14,7 +14,7 @@ use super::{LiveRoom, Rooms, Standing};
 use crate::domain::names;
 use crate::domain::player::Identity;
 use crate::domain::room::{
-    Access, Action, Command, Moment, Occupant, Pace, Person, Refusal, Room, TokenHash,
+    Access, Action, Command, Invitee, Moment, Occupant, Pace, Person, Refusal, Room, TokenHash,
 };
 use crate::secret;
 
@@ -44,6 +44,7 @@ pub(crate) struct Terms {
     pub(crate) pace: Pace,
     pub(crate) rules: Rules,
     pub(crate) first: First,
+    pub(crate) invitee: Option<Invitee>,
 }
 
 impl Visitor {
@@ -250,7 +251,7 @@ impl Visitor {
     ) -> Result<bool, ErrorReply> {
         let host = self.occupant(&terms.host, None, TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
-        let room = room.under(terms.rules, terms.first);
+        let room = room.under(terms.rules, terms.first).kept_for(terms.invitee);
         let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
     }

@@ -9,6 +9,7 @@ use super::game_rows::seat_numbered;
 use super::select::Row;
 use crate::domain::event::{Entrant, Head, Pairing, Rows, Verdict};
 use crate::domain::player::PlayerId;
+use crate::domain::room::Cause;
 use crate::domain::seal::Unreadable;
 use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;
@@ -25,6 +26,7 @@ pub(crate) struct EventWrite {
     pub(super) entrants: Vec<EntrantRow>,
     pub(super) pairings: Vec<PairingRow>,
     pub(super) rooms: Vec<Write>,
+    pub(super) causes: Vec<Cause>,
 }
 
 pub(super) struct EntrantRow {
@@ -91,7 +93,12 @@ impl EventWrite {
             entrants: entrants.iter().map(entrant).collect(),
             pairings: pairings.iter().map(pairing).collect(),
             rooms,
+            causes: Vec::new(),
         }
+    }
+
+    pub(crate) fn telling(self, causes: Vec<Cause>) -> Self {
+        Self { causes, ..self }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use connect4_protocol::{FinishedGame, Name, Opponent, RoomCode, Seat, Tally};
+use connect4_protocol::{FinishedGame, Name, Opponent, RoomCode, Seat, Settings, Tally};
 use jiff::Timestamp;
 
 use super::from_unix_micros;
@@ -159,10 +159,12 @@ impl Standings {
             };
             let name = row.text(4)?.and_then(|name| Name::new(&name).ok()).unwrap_or_default();
             let latest: [Option<Vec<u8>>; 2] = [row.get(5)?, row.get(6)?];
-            let mut latest = Seat::BOTH.into_iter().zip(latest);
-            let bot =
-                latest.any(|(seat, game)| game.is_some_and(|it| record::had_bot_in(&it, seat)));
-            standings.opponents.push(Opponent { player: player.to_string(), name, bot, record });
+            let latest = latest.map(|game| record::glance_at(&game?));
+            let bot = (0..2).any(|seat| latest[seat].is_some_and(|(_, _, bots)| bots[seat]));
+            let settings = latest.into_iter().flatten().max_by_key(|&(ended_at, ..)| ended_at);
+            let settings = settings.map(|(_, it, _)| it).filter(|it| *it != Settings::default());
+            let player = player.to_string();
+            standings.opponents.push(Opponent { player, name, bot, settings, record });
         }
         Ok(standings)
     }

@@ -4,12 +4,14 @@
 
 mod backfill;
 pub(crate) mod batch;
+mod blocks;
 mod dates;
 mod era;
 mod error;
 mod event_rows;
 mod game_rows;
 mod location;
+mod notices;
 pub(crate) mod postgres;
 mod queries;
 mod rows;
@@ -24,6 +26,7 @@ use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use jiff::Timestamp;
 
+pub(crate) use self::blocks::Blocks;
 pub(crate) use self::dates::{DateStore, EARLIEST_DATE, LONGEST_STOP, Redating};
 use self::dates::{from_unix, from_unix_micros};
 pub(crate) use self::era::Era;
@@ -31,6 +34,7 @@ pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
 pub(crate) use self::location::Location;
+pub(crate) use self::notices::{Claimed, Mailbox, SubscriptionRow};
 use self::queries::Queries;
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 use crate::domain::keyring::{KeyRow, Keyring};
@@ -118,7 +122,7 @@ pub(crate) trait KeyStore: Send + Sync {
         new: Keyring,
     ) -> Result<Commit, StoreError>;
 
-    /// Those of the players who have a seat, a game, an entrant or an event.
+    /// Those of the players who have a seat, a game, an entrant, an event, a device or a block.
     async fn with_anything(&self, players: Vec<PlayerId>) -> Result<Vec<PlayerId>, StoreError>;
 }
 

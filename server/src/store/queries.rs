@@ -8,6 +8,7 @@ use super::select::Parameter::{Code, Flag, Number, Player};
 use super::select::Sql::{Apart, Shared};
 use super::select::{Parameter, Row, Sql};
 use super::{EventRecord, StoreError};
+use crate::domain::event::Head;
 use crate::domain::player::PlayerId;
 
 /// The record in all comes first, since no opponent has more games.
@@ -80,6 +81,12 @@ pub(crate) trait Queries: Send + Sync {
     /// It sees every commit but the latest moves.
     async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
 
+    /// A short read that play may wait for, of a table that no room's commit writes.
+    async fn look_up(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
+
+    /// Runs one statement that writes, but not to rooms, and gives the rows that it returns.
+    async fn write(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
+
     /// Lets [`select`](Self::select) see the moves so far too, unless the store takes no writes.
     async fn catch_up(&self) {}
 
@@ -129,6 +136,26 @@ pub(crate) trait Queries: Send + Sync {
         each(&self.select(Shared(SQL), &values).await?, Row::code)
     }
 
+    /// Whether two players have finished a game together.
+    async fn have_played(&self, one: PlayerId, other: PlayerId) -> Result<bool, StoreError> {
+        const SQL: &str = "SELECT won FROM connect4.tallies WHERE player = $1 AND opponent = $2";
+        Ok(!self.select(Shared(SQL), &[Player(one), Player(other)]).await?.is_empty())
+    }
+
+    /// The latest active rooms of a host in which `guest` sits or is awaited.
+    async fn rooms_between(
+        &self,
+        (host, guest): (PlayerId, PlayerId),
+        most: u32,
+    ) -> Result<Vec<RoomCode>, StoreError> {
+        const SQL: &str = "SELECT room AS code FROM connect4.seats AS hosts
+            WHERE player = $1 AND is_active = true AND is_host AND $2 =
+                (SELECT player FROM connect4.seats WHERE room = hosts.room AND NOT is_host)
+            ORDER BY changed_at DESC LIMIT $3";
+        let values = [Player(host), Player(guest), Number(most.into())];
+        each(&self.select(Shared(SQL), &values).await?, Row::code)
+    }
+
     /// Their record in all, and against the `most` opponents whom they have played most.
     async fn standings(&self, player: PlayerId, most: u32) -> Result<Standings, StoreError> {
         let values = [Player(player), Number(i64::from(most) + 1)];
@@ -145,6 +172,15 @@ pub(crate) trait Queries: Send + Sync {
         let [code, number, most] = page(Some((before.code, before.number)), most);
         let values = [Player(player), Number(before.ended_at_us), code, number, most];
         each(&self.select(Shared(HISTORY), &values).await?, GameRow::read)
+    }
+
+    /// `None` for an event that is unknown or damaged.
+    async fn event_head(&self, code: RoomCode) -> Result<Option<Head>, StoreError> {
+        const SQL: &str =
+            "SELECT record FROM connect4.events WHERE code = $1 AND status <> 'deleted'";
+        let records =
+            each(&self.select(Shared(SQL), &[Code(Some(code))]).await?, |row| row.get(0))?;
+        Ok(records.first().and_then(|record: &Vec<u8>| Head::decode(record).ok()))
     }
 
     /// The heads of the events that a player has entered, the latest to change first.
@@ -226,7 +262,10 @@ fn page(from: Option<(RoomCode, u32)>, most: u32) -> [Parameter; 3] {
     [Code(code), Number(number.unwrap_or(0).into()), Number(most.into())]
 }
 
-fn each<T>(rows: &[Row], read: fn(&Row) -> rusqlite::Result<T>) -> Result<Vec<T>, StoreError> {
+pub(super) fn each<T>(
+    rows: &[Row],
+    read: fn(&Row) -> rusqlite::Result<T>,
+) -> Result<Vec<T>, StoreError> {
     rows.iter().map(|row| Ok(read(row)?)).collect()
 }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 
 use super::GameRow;
 use crate::domain::player::PlayerId;
-use crate::domain::room::{Person, Room, TokenHash, record};
+use crate::domain::room::{Cause, Person, Room, TokenHash, record};
 use crate::domain::time::ServiceTime;
 
 /// A room's next version, with all else that must be stored in the same transaction.
@@ -20,6 +20,8 @@ pub(crate) struct Write {
     pub(crate) last_seat: Option<LastSeat>,
     /// What this version changes in the index of players' rooms. A move changes nothing in it.
     pub(crate) seats: Vec<SeatRow>,
+    /// Each becomes a pending notice for each of its player's devices, in place of the room's others of its kind.
+    pub(crate) causes: Vec<Cause>,
 }
 
 /// The quick room in which a token had last taken a seat when quick match looked, if any.
@@ -76,12 +78,13 @@ impl Write {
             quick_token: room.quick_token_since(before),
             last_seat: LAST_SEAT.try_with(|seat| *seat).ok(),
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
+            causes: Vec::new(),
         }
     }
 
     pub(super) fn only_changes_its_room(&self) -> bool {
         let has_more = self.game.is_some() || self.quick_token.is_some() || !self.seats.is_empty();
-        self.room.version > 1 && !has_more
+        self.room.version > 1 && !has_more && self.causes.is_empty()
     }
 }
 
@@ -92,8 +95,12 @@ impl SeatRow {
         room: &Room,
         changed_at: Timestamp,
     ) -> Option<Self> {
-        let entry = |room: &Room| Some((room.player_of(person)?, room.is_active()));
-        let (player, is_active) = (room.player_of(person), room.is_active());
+        // A challenge is listed under its invitee too, so that their erasure or merge finds it.
+        let is_shown =
+            |it: &Room| person == Person::Host || it.invitee().is_none_or(|it| it.is_told);
+        let entry = |it: &Room| Some((it.player_meant_as(person)?, it.is_active() && is_shown(it)));
+        let (player, is_active) =
+            (room.player_meant_as(person), room.is_active() && is_shown(room));
         let row = Self { is_host: person == Person::Host, player, is_active, changed_at };
         (before.and_then(entry) != entry(room)).then_some(row)
     }

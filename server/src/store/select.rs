@@ -9,7 +9,8 @@ use crate::domain::player::{PlayerId, Seed};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Sql {
-    /// Written for PostgreSQL. SQLite reads it without the schema's name and the casts to `bigint`.
+    /// Written for PostgreSQL. SQLite reads it without the schema's name and the casts to `bigint`,
+    /// and takes `= ANY ($1)` as it is meant.
     Shared(&'static str),
     Apart {
         sqlite: &'static str,
@@ -17,9 +18,12 @@ pub(crate) enum Sql {
     },
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Parameter {
     Number(i64),
+    /// An array for PostgreSQL, and JSON for SQLite.
+    Numbers(Vec<i64>),
+    Bytes(Vec<u8>),
     Flag(bool),
     /// `None` comes before every code.
     Code(Option<RoomCode>),

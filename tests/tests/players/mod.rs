@@ -64,7 +64,7 @@ async fn game(host: (&Server, &str, &str), guest: (&Server, &str, &str)) -> Tabl
 }
 
 /// The answer of `/api/me`, or of a route below it.
-async fn me(server: &Server, key: &str, below: &str) -> Value {
+pub(crate) async fn me(server: &Server, key: &str, below: &str) -> Value {
     let reply = server.call("GET", &format!("/api/me{below}"), key, Value::Null).await;
     assert_eq!(reply.status, 200, "{}", reply.text());
     reply.json()

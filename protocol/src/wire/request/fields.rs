@@ -10,8 +10,8 @@ use serde_json::Number;
 use serde_json::value::RawValue;
 
 use crate::{
-    BadRules, BadTimeControl, ChatText, First, Name, OfferKind, RoomCode, Rules, Seat, Size, Start,
-    TimeControl, Token,
+    BadRules, BadTimeControl, ChatText, Days, First, Name, OfferKind, RoomCode, Rules, Seat, Size,
+    Start, TimeControl, Token,
 };
 
 /// The fields of a JSON object, with their values still unread.
@@ -126,6 +126,12 @@ impl Field<'_> for ChatText {
 impl Field<'_> for bool {
     fn read(json: &str) -> Result<Self, String> {
         expecting("true or false", json)
+    }
+}
+
+impl Field<'_> for Days {
+    fn read(json: &str) -> Result<Self, String> {
+        expecting("a whole number from 1 to 14", json)
     }
 }
 

@@ -21,8 +21,8 @@ use serde_json::Number;
 use self::define::messages;
 use self::fields::{Field, Fields, Text};
 use crate::{
-    ChatText, ErrorCode, ErrorReply, First, Name, OfferKind, RoomCode, Rules, Seat, TimeControl,
-    Token,
+    ChatText, Days, ErrorCode, ErrorReply, First, Name, OfferKind, RoomCode, Rules, Seat,
+    TimeControl, Token,
 };
 
 /// One frame from a client.
@@ -64,6 +64,10 @@ messages! {
             public: bool,
             /// Whether it is a game for days or weeks, with no clock and no claims.
             patient: bool,
+            /// In a patient room, the days for each move.
+            days: Days,
+            /// The id of a player to challenge, who alone can take the free seat.
+            opponent: String,
             /// Absent for the ordinary rules.
             rules: Rules,
             /// Who has seat 1 once the guest has come. Absent for the host.
@@ -300,6 +304,12 @@ impl Message {
         match &self {
             Self::Create(Create { patient: Some(true), clock: Some(_), .. }) => {
                 Err("A `patient` room has no `clock`.".into())
+            }
+            Self::Create(Create { days: Some(_), patient: None | Some(false), .. }) => {
+                Err("Only a `patient` room has `days`.".into())
+            }
+            Self::Create(Create { opponent: Some(_), public: Some(true), .. }) => {
+                Err("A room with an `opponent` cannot be `public`.".into())
             }
             Self::Create(Create { new_token: Some(secret), .. })
             | Self::Join(Join { new_token: Some(secret), .. })

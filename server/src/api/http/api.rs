@@ -61,6 +61,7 @@ pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
         max_lag_ms: millis(app.settings.max_lag),
         chat: app.settings.policy.has_chat,
         generated_names: app.settings.policy.generates_names,
+        push_key: app.notices.public_key(),
     })
 }
 

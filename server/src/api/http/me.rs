@@ -48,8 +48,8 @@ const CSV_COLUMNS: [&str; 15] = [
 ];
 
 /// A caller who has shown a key.
-struct Me {
-    caller: Caller,
+pub(super) struct Me {
+    pub(super) caller: Caller,
     key: ShownKey,
     turn: Arc<Turn>,
 }
@@ -85,6 +85,7 @@ pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/me", get(overview).delete(erase).options(preflight))
         .route("/me/games", get(games).options(preflight))
+        .route("/me/games/{room}/{game}", get(game).options(preflight))
         .route("/me/games.csv", get(games_csv).options(preflight))
         .route("/me/seats", post(take_seats).options(preflight))
         .route("/me/events", post(take_events).options(preflight))
@@ -93,8 +94,9 @@ pub(super) fn routes() -> Router<Arc<App>> {
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
-    let (App { players, events, .. }, player) = (&*me.caller.app, me.player().await?);
-    let overview = players.overview(player).await?;
+    let (App { players, events, challenges, .. }, player) = (&*me.caller.app, me.player().await?);
+    let mut overview = players.overview(player).await?;
+    challenges.apply_blocks(player, &mut overview).await?;
     let organised = events.organised_by(player).await?;
     let overview = Overview { events: events.of_player(player).await?, organised, ..overview };
     let Overview { rooms, record, events, organised, .. } = &overview;
@@ -110,6 +112,16 @@ async fn games(me: Me, uri: Uri) -> Result<Json<History>, HttpError> {
     let (history, _) = players.history(player, before, most).await?;
     me.count_guess(player, history.games.is_empty())?;
     Ok(Json(history))
+}
+
+/// Someone else's game gets the answer of an unknown one, so this is no way to find rooms.
+async fn game(me: Me) -> Result<Json<PlayedGame>, HttpError> {
+    let (caller, player) = (&me.caller, me.player().await?);
+    let game =
+        caller.app.players.game(player, caller.code()?, caller.game_segment().parse().unwrap_or(0));
+    let unknown =
+        || HttpError::new(StatusCode::NOT_FOUND, "no_game", "You have played no such game.");
+    game.await?.map(Json).ok_or_else(unknown)
 }
 
 async fn games_csv(me: Me) -> Result<Response, HttpError> {
@@ -134,7 +146,7 @@ async fn csv_part(
     Ok((history.games.iter().map(csv_line).collect(), next))
 }
 
-fn csv_line(PlayedGame { game, seat }: &PlayedGame) -> String {
+fn csv_line(PlayedGame { game, seat, .. }: &PlayedGame) -> String {
     let opponent_is_bot = game.bots.is_some_and(|bots| bots[seat.other().index()]);
     let FinishedGame { room, game, players, moves, result, ended_at, .. } = game;
     let [board, pop_out, start, opening, swapped] = csv::setup(moves);
@@ -253,7 +265,7 @@ async fn read_key(body: Body) -> Result<ShownKey, HttpError> {
 /// Lets a page of any site send a key that it has. A browser never adds one by itself.
 pub(super) async fn preflight() -> impl IntoResponse {
     let allowed = [
-        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, DELETE"),
+        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, DELETE"),
         (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
     ];
     (StatusCode::NO_CONTENT, allowed)
@@ -261,7 +273,7 @@ pub(super) async fn preflight() -> impl IntoResponse {
 
 impl Me {
     /// Ask only once the body has been read, or a slow one would let a key outlive its replacement.
-    async fn player(&self) -> Result<PlayerId, ErrorReply> {
+    pub(super) async fn player(&self) -> Result<PlayerId, ErrorReply> {
         Ok(self.caller.app.players.resolve(self.key).await?.player())
     }
 

@@ -4,6 +4,7 @@ mod admin;
 mod api;
 mod body;
 mod caller;
+mod challenges;
 mod costly;
 mod csv;
 mod delivery;
@@ -15,6 +16,7 @@ mod key_cookie;
 mod knight;
 pub(crate) mod listener;
 mod me;
+mod notices;
 mod pages;
 mod paging;
 mod pictures;
@@ -51,6 +53,8 @@ fn router(app: Arc<App>) -> Router {
         .route("/server", get(api::server))
         .route("/schema", get(api::schema))
         .merge(me::routes())
+        .merge(challenges::routes())
+        .merge(notices::routes())
         .merge(events::routes())
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)

@@ -65,7 +65,7 @@ fn open_graph(properties: impl IntoIterator<Item = (&'static str, String)>) -> S
 
 /// Where the sender reaches this server. Its headers need no trust, since they shape only its own
 /// answer, which no cache serves to another without asking.
-fn origin(site: &Site, request: &HeaderMap) -> String {
+pub(super) fn origin(site: &Site, request: &HeaderMap) -> String {
     let as_asked = || {
         let is_secure = request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
         let scheme = if is_secure { "https" } else { "http" };

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use connect4_protocol::request::Message;
+use connect4_protocol::request::{Create, Message};
 use connect4_protocol::{ErrorReply, OfferKind, State};
 
 use super::session::Session;
@@ -73,6 +73,7 @@ impl Session<'_> {
             Message::Hello(_) => return (work::ROOM, Unpaid::GoesOn),
             Message::Ping(_) => return (work::LEAST, Unpaid::GoesOn),
             Message::Rename(_) => work::ROOM + for_seat(),
+            Message::Create(Create { opponent: Some(_), .. }) => work::LIST + for_seat(),
             Message::Create(_) | Message::Join(_) | Message::Watch(_) | Message::Quick(_) => {
                 work::ENTRY + for_seat()
             }

@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use connect4_protocol::request::{Chat, Create, Join, Quick, Rename, Wall, Watch};
 use connect4_protocol::{Apart, ErrorCode, ErrorReply, ServerMessage, Status};
-use futures_util::future::join_all;
+use futures_util::future::{OptionFuture, join_all};
 
 use super::session::Session;
 use crate::api::app::App;
@@ -13,19 +13,29 @@ use crate::api::limits::rate_limited;
 use crate::cluster::Want;
 use crate::domain::room::{Access, Pace, Refusal, TokenHash};
 use crate::domain::time::millis;
+use crate::features::challenges::Permit;
 use crate::live::{Standing, Terms, parse_code};
 use crate::secret;
 
 impl<'a> Session<'a> {
     pub(super) async fn create(&mut self, create: Create) -> Result<(), ErrorReply> {
+        let host = self.visitor.identity().map(|identity| identity.key.player());
+        let permit = create.opponent.as_deref().map(|it| self.app.challenges.permit(host, it));
+        let permit = OptionFuture::from(permit).await.transpose()?;
         let terms = Terms {
+            invitee: permit.as_ref().map(|permit| permit.invitee),
             host: create.name.unwrap_or_default(),
             access: if create.public == Some(true) { Access::Public } else { Access::Private },
-            pace: if create.patient == Some(true) { Pace::Patient } else { Pace::of(create.clock) },
+            pace: if create.patient == Some(true) {
+                Pace::Patient(create.days)
+            } else {
+                Pace::of(create.clock)
+            },
             rules: create.rules.unwrap_or_default(),
             first: create.first.unwrap_or_default(),
         };
-        let may_open = self.may_open();
+        let has_a_place = self.may_open();
+        let may_open = || has_a_place().and_then(|()| permit.as_ref().map_or(Ok(()), Permit::take));
         match create.new_token {
             Some(token) => self.visitor.create_once(&terms, token, &may_open).await?,
             None => {

@@ -9,6 +9,7 @@
 mod arena;
 mod draft;
 mod entry;
+mod notices;
 mod openings;
 mod owners;
 mod pairings;

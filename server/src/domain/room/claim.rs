@@ -19,7 +19,7 @@ impl Room {
     }
 
     pub(super) fn check_claim(&self, seat: Seat, moment: &Moment) -> Result<(), Refusal> {
-        if self.pace == Pace::Patient {
+        if self.pace.is_patient() {
             return Err(Refusal::Patient);
         }
         let claims = self.against_absentee(moment).into_iter().chain(self.against_staller(moment));
@@ -58,6 +58,6 @@ impl Room {
     }
 
     fn claimable(&self) -> Option<&Contest> {
-        self.in_play().filter(|contest| contest.both_have_moved() && self.pace != Pace::Patient)
+        self.in_play().filter(|contest| contest.both_have_moved() && !self.pace.is_patient())
     }
 }

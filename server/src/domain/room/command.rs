@@ -68,6 +68,9 @@ impl Room {
             Stage::Waiting if guest.player().is_some_and(|it| self.person_of(it).is_some()) => {
                 Err(Refusal::RoomFull)
             }
+            Stage::Waiting if self.invitee.is_some_and(|it| guest.player() != Some(it.player)) => {
+                Err(Refusal::Reserved)
+            }
             Stage::Waiting => {
                 let mut contest = self.first_contest(guest);
                 contest.begin_turn(self.access, moment);
@@ -150,7 +153,8 @@ impl Room {
     }
 
     fn at_stage(&self, stage: Stage) -> Self {
-        Self { version: self.version.saturating_add(1), host: self.host.clone(), stage, ..*self }
+        let (version, host) = (self.version.saturating_add(1), self.host.clone());
+        Self { version, host, stage, invitee: None, ..*self }
     }
 
     fn outcome(&self) -> Option<Outcome> {

@@ -3,13 +3,13 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{Column, Game, IllegalMove, Move, Seat, TimeControl};
+use connect4_protocol::{Column, Days, Game, IllegalMove, Move, Seat};
 
 use super::clock::Clock;
 use super::offers::Offers;
 use super::outcome::Outcome;
 use super::turn::Turn;
-use super::{Access, Moment, Occupant, Person, Refusal};
+use super::{Access, Moment, Occupant, Pace, Person, Refusal};
 use crate::domain::time::Span;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,6 +22,7 @@ pub(super) struct Contest {
     /// It has room for 400 moves, which each copy of a room would otherwise carry.
     pub(super) game: Arc<Game>,
     pub(super) clock: Option<Clock>,
+    pub(super) days: Option<Days>,
     /// Present while anything depends on how long the mover takes.
     pub(super) turn: Option<Turn>,
     pub(super) offers: Offers,
@@ -29,13 +30,9 @@ pub(super) struct Contest {
 }
 
 impl Contest {
-    pub(super) fn new(
-        guest: Occupant,
-        host_seat: Seat,
-        game: Game,
-        control: Option<TimeControl>,
-    ) -> Self {
-        let (game, clock, offers) = (Arc::new(game), control.map(Clock::full), Offers::default());
+    pub(super) fn new(guest: Occupant, host_seat: Seat, game: Game, pace: Pace) -> Self {
+        let clock = if let Pace::Timed(control) = pace { Some(Clock::full(control)) } else { None };
+        let (game, days, offers) = (Arc::new(game), pace.days(), Offers::default());
         Self {
             guest,
             number: 1,
@@ -43,6 +40,7 @@ impl Contest {
             host_seat,
             game,
             clock,
+            days,
             turn: None,
             offers,
             outcome: None,
@@ -54,6 +52,11 @@ impl Contest {
             Person::Host => self.host_seat,
             Person::Guest => self.host_seat.other(),
         }
+    }
+
+    /// It changes whenever a turn begins.
+    pub(super) fn position(&self) -> (u32, usize, Seat) {
+        (self.number, self.game.ply(), self.host_seat)
     }
 
     pub(super) fn to_move(&self) -> Seat {
@@ -82,7 +85,8 @@ impl Contest {
     /// How long the turn may last before the game ends by itself.
     pub(super) fn turn_limit(&self) -> Option<Duration> {
         if self.both_have_moved() {
-            self.turn.and(self.clock).map(|clock| clock.banked[self.to_move().index()])
+            let banked = self.clock.map(|clock| clock.banked[self.to_move().index()]);
+            self.turn.and(banked.or(self.days.map(Days::duration)))
         } else {
             self.turn?.first_move_limit
         }
@@ -150,7 +154,8 @@ impl Contest {
     pub(super) fn begin_turn(&mut self, access: Access, moment: &Moment) {
         let is_first_move = !self.both_have_moved();
         let is_among_strangers = matches!(access, Access::Quick | Access::Event(_));
-        let is_measured = is_among_strangers || (self.clock.is_some() && !is_first_move);
+        let has_limit = self.clock.is_some() || self.days.is_some();
+        let is_measured = is_among_strangers || (has_limit && !is_first_move);
         self.turn = is_measured.then(|| Turn {
             used: Duration::ZERO,
             counted_from: moment.now,

@@ -83,9 +83,9 @@ impl Room {
 
     /// The mover and the start of their turn, if it is being timed and `before` was at another.
     pub(crate) fn turn_begun_since(&self, before: &Self) -> Option<(Person, ServiceTime)> {
-        let position = |it: &Contest| (it.number, it.game.ply(), it.host_seat);
-        let contest =
-            self.in_play().filter(|it| before.contest().map(position) != Some(position(it)))?;
+        let contest = self
+            .in_play()
+            .filter(|it| before.contest().map(Contest::position) != Some(it.position()))?;
         Some((contest.mover(), contest.turn?.counted_from))
     }
 

@@ -23,7 +23,7 @@ impl Room {
         let access = Access::Event(hosting);
         let presence = Presence { people: [Attendance::left_at(now); 2], spectators: 0 };
         let moment = Moment { now, time_stands: false, presence, lag: [Duration::ZERO; 2], policy };
-        let mut contest = Contest::new(guest, Seat::One, game, Some(clock));
+        let mut contest = Contest::new(guest, Seat::One, game, Pace::Timed(clock));
         contest.begin_turn(access, &moment);
         let stage = Stage::Started(contest);
         Self {

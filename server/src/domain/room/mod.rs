@@ -2,6 +2,7 @@
 //! comes out.
 
 mod access;
+mod challenge;
 mod claim;
 mod clock;
 mod command;
@@ -10,6 +11,7 @@ mod contest;
 mod deadline;
 mod hosting;
 mod moment;
+mod notices;
 mod occupant;
 mod offers;
 mod outcome;
@@ -25,13 +27,15 @@ mod view;
 
 use std::time::Duration;
 
-use connect4_protocol::{First, Name, Rules, Seat, Status, TimeControl};
+use connect4_protocol::{Days, First, Name, Rules, Seat, Status, TimeControl};
 use jiff::Timestamp;
 
 pub(crate) use self::access::{Access, Hosting};
+pub(crate) use self::challenge::Invitee;
 pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
+pub(crate) use self::notices::Cause;
 
 pub(crate) use self::moment::{Attendance, Moment, Policy, Presence};
 pub(super) use self::occupant::Owner;
@@ -49,7 +53,11 @@ pub(crate) struct Room {
     pace: Pace,
     rules: Rules,
     first: First,
+    /// Present while the room waits for one player alone.
+    invitee: Option<Invitee>,
     opened_at: Timestamp,
+    /// Of the last move, offer or result, to the second. Absent before the first that was dated.
+    changed_at_s: Option<i64>,
     host: Occupant,
     stage: Stage,
 }
@@ -60,7 +68,7 @@ pub(crate) enum Pace {
     Timed(TimeControl),
     Untimed,
     /// For days or weeks: nobody can claim the game.
-    Patient,
+    Patient(Option<Days>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -78,8 +86,19 @@ impl Room {
     pub(crate) const LONGEST_LIFETIME: Duration = DAY.saturating_mul(90);
 
     pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {
-        let (rules, first) = Default::default();
-        Self { version: 1, access, pace, rules, first, opened_at, host, stage: Stage::Waiting }
+        let (rules, first, invitee, changed_at_s) = Default::default();
+        Self {
+            version: 1,
+            access,
+            pace,
+            rules,
+            first,
+            invitee,
+            opened_at,
+            changed_at_s,
+            host,
+            stage: Stage::Waiting,
+        }
     }
 
     /// A new room, with other than the ordinary rules.
@@ -102,12 +121,29 @@ impl Room {
     pub(crate) fn time_control(&self) -> Option<TimeControl> {
         match self.pace {
             Pace::Timed(control) => Some(control),
-            Pace::Untimed | Pace::Patient => None,
+            Pace::Untimed | Pace::Patient(_) => None,
         }
+    }
+
+    pub(crate) fn is_patient(&self) -> bool {
+        self.pace.is_patient()
     }
 
     pub(crate) fn opened_at(&self) -> Timestamp {
         self.opened_at
+    }
+
+    pub(crate) fn changed_at(&self) -> Timestamp {
+        let second = self.changed_at_s.unwrap_or(self.opened_at.as_second());
+        Timestamp::from_second(second).unwrap_or(self.opened_at)
+    }
+
+    /// Notes the date, if play has gone on since `before`. A new name or a refund of time is no news.
+    pub(crate) fn date_change(&mut self, before: &Self, date: Timestamp) {
+        let play = |it: &Contest| (it.position(), it.outcome, it.offers.open);
+        if self.contest().map(play) != before.contest().map(play) {
+            self.changed_at_s = Some(date.as_second());
+        }
     }
 
     pub(crate) fn status(&self) -> Status {
@@ -151,7 +187,7 @@ impl Room {
             (Stage::Closed, _) => DAY / 24,
             // Events open rooms by the thousand, and the replay is all that is wanted afterwards.
             _ if self.hosting().is_some() && self.in_play().is_none() => DAY / 24,
-            (_, Pace::Patient) => Self::LONGEST_LIFETIME,
+            (_, Pace::Patient(_)) => Self::LONGEST_LIFETIME,
             (Stage::Waiting, _) => DAY,
             (Stage::Started(_), _) => 7 * DAY,
         }
@@ -190,5 +226,13 @@ impl Room {
 impl Pace {
     pub(crate) fn of(clock: Option<TimeControl>) -> Self {
         clock.map_or(Self::Untimed, Self::Timed)
+    }
+
+    fn is_patient(self) -> bool {
+        matches!(self, Self::Patient(_))
+    }
+
+    fn days(self) -> Option<Days> {
+        if let Self::Patient(days) = self { days } else { None }
     }
 }

@@ -101,6 +101,9 @@ impl Room {
 
     /// The room with the seats of one player given to another.
     pub(crate) fn hand_over(&self, from: PlayerId, to: PlayerId) -> Option<Self> {
+        if let challenge @ Some(_) = self.after_merge(from, to) {
+            return challenge;
+        }
         self.with_occupants(|_, occupant| {
             if let Owner::Player { id, .. } = &mut occupant.owner
                 && *id == from
@@ -112,7 +115,8 @@ impl Room {
 
     /// The room with nothing left of `player`, or `None` if it has nothing.
     pub(crate) fn erase(&self, player: PlayerId, moment: &Moment) -> Option<Self> {
-        let mut next = self.without(self.person_of(player)?, moment);
+        let Some(person) = self.person_of(player) else { return self.without_invitee(player) };
+        let mut next = self.without(person, moment);
         if let Some(other) = next.person_of(player) {
             next = Self { version: next.version, ..next.without(other, moment) };
         }

@@ -9,6 +9,8 @@ use crate::domain::time::{TRY_AGAIN, millis};
 pub(crate) enum Refusal {
     #[error("Both seats are taken. You can watch instead.")]
     RoomFull,
+    #[error("The free seat is kept for the player who was challenged. You can watch instead.")]
+    Reserved,
     #[error("That token does not belong to a seat in this room.")]
     BadToken,
     #[error("You have no seat in this room.")]
@@ -68,7 +70,7 @@ pub(crate) enum Refusal {
 impl From<Refusal> for ErrorReply {
     fn from(refusal: Refusal) -> Self {
         let code = match refusal {
-            Refusal::RoomFull => ErrorCode::RoomFull,
+            Refusal::RoomFull | Refusal::Reserved => ErrorCode::RoomFull,
             Refusal::BadToken => ErrorCode::BadToken,
             Refusal::NoSeat => ErrorCode::NotAPlayer,
             Refusal::Erased => ErrorCode::NotInRoom,

@@ -16,7 +16,7 @@ impl Room {
             First::Guest => Seat::Two,
             First::Random => Seat::BOTH[usize::from(toss)],
         };
-        Contest::new(guest, host_seat, self.game_after(0), self.time_control())
+        Contest::new(guest, host_seat, self.game_after(0), self.pace)
     }
 
     /// In a rematch the other player begins, whoever has swapped. A reset in mid-game begins the
@@ -26,8 +26,7 @@ impl Room {
         let changes_seat = is_rematch != last.game.is_swapped();
         let host_seat = if changes_seat { last.host_seat.other() } else { last.host_seat };
         let rematches = last.rematches.saturating_add(is_rematch.into());
-        let fresh =
-            Contest::new(last.guest, host_seat, self.game_after(rematches), self.time_control());
+        let fresh = Contest::new(last.guest, host_seat, self.game_after(rematches), self.pace);
         Contest { number: last.number.saturating_add(1), rematches, ..fresh }
     }
 

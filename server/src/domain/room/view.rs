@@ -1,9 +1,9 @@
 //! A room as clients see it.
 
-use connect4_protocol::{First, FirstMove, Game, Player, RoomCode, State};
+use connect4_protocol::{First, FirstMove, Game, MoveBy, Player, RoomCode, State};
 
 use super::clock::Clock;
-use super::{Access, Contest, Moment, Occupant, Pace, Person, Room};
+use super::{Access, Contest, Moment, Occupant, Person, Room};
 use crate::domain::time::millis;
 
 impl Room {
@@ -13,7 +13,9 @@ impl Room {
         state.version = self.version;
         state.status = self.status();
         state.spectators = moment.presence.spectators;
-        state.patient = self.pace == Pace::Patient;
+        state.patient = self.pace.is_patient();
+        state.days = self.pace.days();
+        state.challenge = self.invitee.is_some();
         state.quick = self.access == Access::Quick;
         state.public = self.access == Access::Public;
         state.chat = (!self.policy(moment.policy).has_chat).then_some(false);
@@ -40,6 +42,7 @@ impl Room {
         state.result = contest.outcome.map(|outcome| outcome.result(game.board()));
         state.claim = self.shown_claim(moment);
         state.first_move = contest.first_move(moment);
+        state.move_by = contest.move_by(moment);
         state.paused = self.is_paused(moment);
         state
     }
@@ -66,6 +69,11 @@ impl Room {
 }
 
 impl Contest {
+    pub(super) fn move_by(&self, moment: &Moment) -> Option<MoveBy> {
+        let left = self.days?.duration().saturating_sub(self.elapsed(moment)?);
+        Some(MoveBy { seat: self.to_move(), in_ms: millis(left) })
+    }
+
     fn first_move(&self, moment: &Moment) -> Option<FirstMove> {
         let left = self.turn?.first_move_limit?.saturating_sub(self.elapsed(moment)?);
         Some(FirstMove { seat: self.to_move(), in_ms: millis(left) })

@@ -151,10 +151,11 @@ impl Runner {
             }
             requests.retain(|request| !request.is_abandoned());
             requests.iter_mut().for_each(|request| request.decide(event, now));
+            let connected = here.with(&self.elsewhere);
             if live.clock.is_in_step() && event.head().status() == EventStatus::Running {
                 let mut codes = TokenHash::of(&secret::new_token()?).room_codes();
                 let codes = (live.rooms.stored() < *most_rooms).then_some(&mut codes as _);
-                event.advance(now, &here.with(&self.elsewhere), codes);
+                event.advance(now, &connected, codes);
             }
             if live.health.is_up() {
                 event.forget_removed_if_over();
@@ -164,6 +165,7 @@ impl Runner {
             let rooms = new_rooms(self.code, event, &rows, &parts);
             let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
             let write = EventWrite::new(next, &rows, rooms, live.clock.date());
+            let write = write.telling(event.causes(&connected));
             if live.health.ask(self.era.fence(store.commit_event(write))).await? == Commit::Conflict
             {
                 event.undo_changes();

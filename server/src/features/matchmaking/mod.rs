@@ -14,24 +14,24 @@ use crate::cluster::{Cluster, Want};
 use crate::domain::room::{Access, Pace, TokenHash};
 use crate::live::{Live, LiveRoom, Terms, Visitor};
 use crate::secret;
-use crate::store::RoomStore;
+use crate::store::{Blocks, Store};
 use crate::supervisor::Supervisor;
 
 pub(crate) struct Matchmaker {
-    store: Arc<dyn RoomStore>,
+    store: Arc<dyn Store>,
     live: Live,
     requests: mpsc::Sender<Request>,
 }
 
 impl Matchmaker {
     pub(crate) fn start(
-        store: Arc<dyn RoomStore>,
+        store: Arc<dyn Store>,
         cluster: Arc<dyn Cluster>,
         live: Live,
         supervisor: &Supervisor,
     ) -> Self {
         let (requests, waiting) = mpsc::channel(queue::LONGEST);
-        let rounds = Rounds { store: Arc::clone(&store), cluster, live: live.clone() };
+        let rounds = Rounds { store: store.clone(), cluster, live: live.clone() };
         supervisor.spawn("pairs quick matches", rounds.keep_pairing(waiting));
         Self { store, live, requests }
     }
@@ -42,6 +42,19 @@ impl Matchmaker {
         let Some(code) = code else { return Ok(()) };
         let Some(room) = self.live.rooms.find(code).await? else { return Ok(()) };
         room.withdraw(token).await
+    }
+
+    /// Whether the visitor or the room's host has blocked the other.
+    async fn are_kept_apart(&self, visitor: &Visitor, room: &LiveRoom) -> Result<bool, ErrorReply> {
+        let Some((guest, host)) = visitor.identity().zip(room.host_player()) else {
+            return Ok(false);
+        };
+        Ok(!self
+            .live
+            .health
+            .ask(self.store.blockers_among([guest.key.player(), host]))
+            .await?
+            .is_empty())
     }
 
     /// `may_open` is asked only if there is nobody to meet.
@@ -61,6 +74,7 @@ impl Matchmaker {
             pace: Pace::of(want.clock),
             rules: want.rules,
             first: First::Host,
+            invitee: None,
         };
         let mut avoids = Vec::from_iter(visitor.playing_in().map(|room| room.code()));
         // Whoever has closed their own room for a match that fell through may always open another.
@@ -84,6 +98,9 @@ impl Matchmaker {
             avoids.push(code);
             let suits = |room: &Arc<LiveRoom>| awaits_a_guest(room) && !visitor.has_seat_in(room);
             let Some(room) = self.live.rooms.find(code).await?.filter(suits) else { continue };
+            if self.are_kept_apart(visitor, &room).await? {
+                continue;
+            }
             // The own room is closed first, so that nobody can end up in two games.
             if let Some(own_room) = &own_room {
                 match visitor.give_up(own_room).await {

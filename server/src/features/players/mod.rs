@@ -15,7 +15,7 @@ use self::under_way::UnderWay;
 pub(crate) use self::under_way::{Fate, Progress};
 use crate::domain::player::{Identity, Key, PlayerId};
 use crate::domain::room::TokenHash;
-use crate::live::{Live, in_time};
+use crate::live::{Live, LiveRoom, in_time};
 use crate::store::{GameRow, Mark, Standings, Store, StoreError};
 
 const MOST_ROOMS: u32 = 200;
@@ -45,12 +45,14 @@ impl Players {
         let Standings { record, opponents } =
             self.ask(self.store.standings(player, MOST_OPPONENTS)).await?;
         let codes = self.ask(self.store.rooms_of(player, true, MOST_ROOMS)).await?;
-        let mut rooms = self.in_turn(self.seats_in(codes, player)).await?;
-        rooms.sort_by_key(|HeldSeat { seat, state }| {
+        let found = self.in_turn(self.find_all(codes)).await?;
+        let challenges = found.iter().filter_map(|room| room.challenge_to(player)).collect();
+        let mut rooms = Vec::from_iter(found.iter().filter_map(|room| room.active_seat_of(player)));
+        rooms.sort_by_key(|HeldSeat { seat, state, .. }| {
             (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
         });
-        let (events, organised) = Default::default();
-        Ok(Overview { player: player.to_string(), rooms, record, opponents, events, organised })
+        let (player, (blocked, events, organised)) = (player.to_string(), Default::default());
+        Ok(Overview { player, rooms, challenges, blocked, record, opponents, events, organised })
     }
 
     pub(crate) async fn history(
@@ -64,11 +66,19 @@ impl Players {
         rows.truncate(most as usize);
         let next = rows.last().filter(|_| has_more).map(GameRow::mark);
         // One damaged game must not hide the others.
-        let played = |row: &GameRow| {
-            Some(PlayedGame { game: row.decode().ok()?, seat: row.seats_of(player).next()? })
-        };
-        let games = rows.iter().filter_map(played).collect();
+        let games = rows.iter().filter_map(|row| played_by(player, row)).collect();
         Ok((History { games, next: next.map(|mark| mark.to_string()) }, next))
+    }
+
+    /// One finished game, if it is the player's.
+    pub(crate) async fn game(
+        &self,
+        player: PlayerId,
+        code: RoomCode,
+        number: u32,
+    ) -> Result<Option<PlayedGame>, ErrorReply> {
+        let rows = self.ask(self.store.games_in(code, number.saturating_sub(1), 1)).await?;
+        Ok(rows.iter().find(|row| row.number == number).and_then(|row| played_by(player, row)))
     }
 
     /// Gives a player the seat that a token holds, if it is nobody's. Says whether it is theirs now.
@@ -85,22 +95,18 @@ impl Players {
         .await
     }
 
-    async fn seats_in(
-        &self,
-        mut codes: Vec<RoomCode>,
-        player: PlayerId,
-    ) -> Result<Vec<HeldSeat>, ErrorReply> {
+    async fn find_all(&self, mut codes: Vec<RoomCode>) -> Result<Vec<Arc<LiveRoom>>, ErrorReply> {
         // Someone who holds both seats of a room has it in the index twice.
         let mut listed = HashSet::new();
         codes.retain(|&code| listed.insert(code));
         let mut rooms = stream::iter(codes)
             .map(|code| self.live.rooms.find_sound(code))
             .buffered(ROOMS_AT_ONCE);
-        let mut seats = Vec::new();
+        let mut found = Vec::new();
         while let Some(room) = rooms.next().await {
-            seats.extend(room?.and_then(|room| room.active_seat_of(player)));
+            found.extend(room?);
         }
-        Ok(seats)
+        Ok(found)
     }
 
     async fn ask<T>(
@@ -120,4 +126,10 @@ impl Players {
         })
         .await
     }
+}
+
+fn played_by(player: PlayerId, row: &GameRow) -> Option<PlayedGame> {
+    let seat = row.seats_of(player).next()?;
+    let opponent = row.players[seat.other().index()].filter(|&it| it != player);
+    Some(PlayedGame { game: row.decode().ok()?, seat, opponent: opponent.map(|it| it.to_string()) })
 }

@@ -3,6 +3,7 @@
 mod people;
 mod reread;
 mod rewind;
+mod telling;
 mod time;
 
 use std::sync::atomic::{AtomicU8, AtomicU32};
@@ -14,6 +15,7 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::MutexGuard;
 
+pub(crate) use self::telling::Tidings;
 use super::context::{Loaded, RoomContext};
 use super::slots::Slot;
 use super::state::LiveState;
@@ -145,17 +147,28 @@ impl LiveRoom {
     }
 
     /// `None` if another version got there first. Until `next` is adopted, the room is in doubt.
-    async fn commit(&self, _: &ChangeLock<'_>, next: Room) -> Result<Option<Loaded>, ErrorReply> {
+    async fn commit(
+        &self,
+        _: &ChangeLock<'_>,
+        mut next: Room,
+    ) -> Result<Option<Loaded>, ErrorReply> {
         let context = self.context();
         let write = {
             let mut live = self.state.lock();
             live.doubt(Some(Change::Version(next.version())));
-            Write::new(self.code(), Some(live.room()), &next, context.clock.date())
+            let (before, date) = (live.room(), context.clock.date());
+            next.date_change(before, date);
+            let causes = next.causes_since(Some(before), |it| live.members.may_be_away(it, before));
+            Write { causes, ..Write::new(self.code(), Some(before), &next, date) }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
+        let is_news = !write.causes.is_empty();
         let commit = self.era().fence(context.store.commit(write));
         if context.health.ask(commit).await? == Commit::Conflict {
             return Ok(None);
+        }
+        if is_news {
+            context.new_notices.notify_one();
         }
         context.metrics.games_finished.inc_by(concludes.into());
         Ok(Some(Loaded { room: next, expires_at, conversation: None }))

@@ -22,9 +22,11 @@ impl LiveRoom {
     /// The player's seat, if they have one here and the room is active.
     pub(crate) fn active_seat_of(&self, player: PlayerId) -> Option<HeldSeat> {
         self.read(|live| {
-            let seat = live.room().seat_of(live.room().person_of(player)?);
-            let state = live.room().is_active().then(|| live.state(self.context()))?;
-            Some(HeldSeat { seat, state })
+            let (room, person) = (live.room(), live.room().person_of(player)?);
+            let state = room.is_active().then(|| live.state(self.context()))?;
+            let opponent = room.player_meant_as(person.other()).map(|it| it.to_string());
+            let (seat, changed_at) = (room.seat_of(person), room.changed_at().to_string());
+            Some(HeldSeat { seat, state, changed_at, opponent })
         })
     }
 

@@ -46,6 +46,18 @@ WITH incoming AS (
         AS seat (room) WHERE room IN (SELECT code FROM stored)
     ON CONFLICT (room, is_host) DO UPDATE
     SET player = excluded.player, is_active = excluded.is_active, changed_at = excluded.changed_at
+), causes AS (
+    SELECT * FROM unnest($28::text[], $29::bigint[], $30::bytea[], $31::bigint[]) AS cause (code, kind, player, due)
+    WHERE code IN (SELECT code FROM stored)
+), outdated AS (
+    -- One that its sender is changing just now is left, so that no move waits for a notice.
+    DELETE FROM connect4.notices WHERE id = ANY (ARRAY(
+        SELECT id FROM connect4.notices WHERE code = ANY ($28) AND (code, kind) IN (SELECT code, kind FROM causes)
+        FOR UPDATE SKIP LOCKED))
+), noticed AS (
+    INSERT INTO connect4.notices
+    SELECT nextval('connect4.notice_ids'), code, kind, device, due, 0 FROM causes,
+        LATERAL (SELECT device FROM connect4.subscriptions WHERE player = causes.player OFFSET 0) AS devices
 ), reseated AS (
     UPDATE connect4.quick_seats SET room = code FROM stored
     WHERE token = ANY ($7) AND token = quick_token AND (last_seat IS NULL OR last_seat = room)

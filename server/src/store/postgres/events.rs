@@ -74,6 +74,8 @@ impl EventStore for Postgres {
             &column(&seats, |(_, seat)| seat.player.as_ref().map(PlayerId::as_bytes)),
             &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
             &write.organiser.as_ref().map(PlayerId::as_bytes),
+            &column(&write.causes, |it| it.kind as i64),
+            &column(&write.causes, |it| it.player.as_bytes()),
         ];
         let stored = connection.query(include_str!("commit_event.sql"), parameters).await;
         Ok(Commit::stored_if(!stored.map_err(StoreError::of_one_request)?.is_empty()))

@@ -29,6 +29,8 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
             "the target holds rooms or games already; copy into an empty database".into(),
         ));
     }
+    // A node that has been started on it has made a key, for which no browser has subscribed.
+    transaction.batch_execute("DELETE FROM connect4.secrets").await?;
     let mut copied = HashMap::new();
     for name in export::TABLES {
         copied.insert(name, copy(from.select_all(name)?, name, &transaction).await?);

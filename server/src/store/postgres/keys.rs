@@ -25,7 +25,9 @@ const WITH_ANYTHING: &str = "SELECT id FROM unnest($1::bytea[]) AS id WHERE coal
     (SELECT true FROM connect4.games WHERE player_2 = id LIMIT 1),
     (SELECT true FROM connect4.entrants JOIN connect4.events ON code = event
         WHERE player = id AND status <> 'deleted' LIMIT 1),
-    (SELECT true FROM connect4.events WHERE organiser = id AND status <> 'deleted' LIMIT 1))";
+    (SELECT true FROM connect4.events WHERE organiser = id AND status <> 'deleted' LIMIT 1),
+    (SELECT true FROM connect4.subscriptions WHERE player = id LIMIT 1),
+    (SELECT true FROM connect4.blocks WHERE player = id LIMIT 1))";
 
 #[async_trait]
 impl KeyStore for Postgres {

@@ -162,6 +162,9 @@ async fn commit_with_all_else(
     let columns = column(&games, |game| game.columns());
     let seats = writes.iter().flat_map(|write| write.seats.iter().map(|it| (&write.room.code, it)));
     let seats = Vec::from_iter(seats);
+    let causes =
+        writes.iter().flat_map(|write| write.causes.iter().map(|it| (&write.room.code, it)));
+    let causes = Vec::from_iter(causes);
     let all_else: Parameters<'_> = &[
         &column(writes, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
         &column(&games, |it| it.code.as_str()),
@@ -184,6 +187,10 @@ async fn commit_with_all_else(
         &column(&seats, |(_, seat)| seat.changed_at.as_microsecond()),
         &column(writes, |it| Some(it.last_seat.as_ref()?.0.as_ref().map_or("", RoomCode::as_str))),
         &column(&columns, |it| &it.setup),
+        &column(&causes, |(code, _)| code.as_str()),
+        &column(&causes, |(_, cause)| cause.kind as i64),
+        &column(&causes, |(_, cause)| cause.player.as_bytes()),
+        &column(&causes, |(_, cause)| cause.due.as_micros()),
     ];
     connection.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }

@@ -57,16 +57,34 @@ impl Postgres {
 #[async_trait]
 impl Queries for Postgres {
     async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<select::Row>, StoreError> {
-        let (Sql::Shared(sql) | Sql::Apart { postgres: sql, .. }) = sql;
-        let values = column(values, |value| -> Box<dyn ToSql + Send + Sync> {
-            match value {
-                Parameter::Number(number) => Box::new(number),
-                Parameter::Flag(flag) => Box::new(flag),
-                Parameter::Code(code) => Box::new(code.as_ref().map_or("", RoomCode::as_str)),
-                Parameter::Player(player) => Box::new(player.as_bytes()),
-            }
-        });
-        let values = column(&values, |value| &**value as &(dyn ToSql + Sync));
-        self.ask_archive(sql, &values).await?.iter().map(fields).collect()
+        run(&self.archive, sql, values).await
     }
+
+    async fn look_up(
+        &self,
+        sql: Sql,
+        values: &[Parameter],
+    ) -> Result<Vec<select::Row>, StoreError> {
+        run(&self.reader, sql, values).await
+    }
+
+    async fn write(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<select::Row>, StoreError> {
+        run(&self.archive, sql, values).await
+    }
+}
+
+async fn run(link: &Link, sql: Sql, values: &[Parameter]) -> Result<Vec<select::Row>, StoreError> {
+    let (Sql::Shared(sql) | Sql::Apart { postgres: sql, .. }) = sql;
+    let values = column(values, |value| -> Box<dyn ToSql + Send + Sync> {
+        match value {
+            Parameter::Number(number) => Box::new(number),
+            Parameter::Numbers(numbers) => Box::new(numbers),
+            Parameter::Bytes(bytes) => Box::new(bytes),
+            Parameter::Flag(flag) => Box::new(flag),
+            Parameter::Code(code) => Box::new(code.as_ref().map_or("", RoomCode::as_str)),
+            Parameter::Player(player) => Box::new(player.as_bytes()),
+        }
+    });
+    let values = column(&values, |value| &**value as &(dyn ToSql + Sync));
+    link.query(sql, &values).await.map_err(StoreError::of_one_request)?.iter().map(fields).collect()
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::codes::{code_of, key};
 use crate::domain::player::PlayerId;
+use crate::domain::room::Cause;
 use crate::domain::time::ServiceTime;
 use crate::store::game_rows::{Columns, seat_number, seat_numbered};
 use crate::store::{Commit, GameRow, RoomRow, Write, from_unix_micros};
@@ -18,6 +19,15 @@ pub(crate) enum Change {
     /// Any other version.
     Room(Row, Box<Indexed>),
     Chat(Chat),
+    /// A version that players are to be told of.
+    Noticed(Row, Box<Indexed>, Vec<Notice>),
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Notice {
+    player: [u8; 16],
+    kind: i64,
+    due: i64,
 }
 
 /// A row of `rooms`.
@@ -90,12 +100,15 @@ impl Standing {
     /// `None` if the change does not follow on what there is.
     pub(super) fn after(self, change: &Change) -> Option<Self> {
         match (self, change) {
-            (Self::Free, Change::Room(Row { version: 1, .. }, _)) => {
-                Some(Self::Room { version: 1, said: None })
-            }
-            (Self::Room { version, said }, Change::Move(row) | Change::Room(row, _)) => {
-                (row.version - 1 == version).then_some(Self::Room { version: row.version, said })
-            }
+            (
+                Self::Free,
+                Change::Room(Row { version: 1, .. }, _)
+                | Change::Noticed(Row { version: 1, .. }, ..),
+            ) => Some(Self::Room { version: 1, said: None }),
+            (
+                Self::Room { version, said },
+                Change::Move(row) | Change::Room(row, _) | Change::Noticed(row, ..),
+            ) => (row.version - 1 == version).then_some(Self::Room { version: row.version, said }),
             (Self::Room { version, said }, Change::Chat(chat)) => said
                 .is_none_or(|said| said == chat.said - 1)
                 .then_some(Self::Room { version, said: Some(chat.said) }),
@@ -107,14 +120,14 @@ impl Standing {
 impl Change {
     pub(super) fn code(&self) -> i64 {
         match self {
-            Self::Move(row) | Self::Room(row, _) => row.code,
+            Self::Move(row) | Self::Room(row, _) | Self::Noticed(row, ..) => row.code,
             Self::Chat(chat) => chat.room,
         }
     }
 
     pub(super) fn row(&self) -> Option<&Row> {
         match self {
-            Self::Move(row) | Self::Room(row, _) => Some(row),
+            Self::Move(row) | Self::Room(row, _) | Self::Noticed(row, ..) => Some(row),
             Self::Chat(_) => None,
         }
     }
@@ -133,10 +146,8 @@ impl Change {
         const CHAT: &str = "REPLACE INTO chats SELECT code, ?2, ?3 FROM rooms WHERE code = ?1";
         match self {
             Self::Move(row) => row.update(connection).map(drop),
-            Self::Room(row, indexed) => {
-                let put = if row.version == 1 { Row::insert } else { Row::update };
-                if put(row, connection)? { indexed.store(connection, row.code) } else { Ok(()) }
-            }
+            Self::Room(row, indexed) => indexed.store_with(connection, row, &[]),
+            Self::Noticed(row, indexed, notices) => indexed.store_with(connection, row, notices),
             Self::Chat(Chat { room, said, record }) => {
                 connection.prepare_cached(CHAT)?.execute(params![room, said, record]).map(drop)
             }
@@ -145,7 +156,7 @@ impl Change {
 
     /// The game that it concludes.
     pub(super) fn game(&self) -> Option<GameRow> {
-        let Self::Room(row, indexed) = self else { return None };
+        let (Self::Room(row, indexed) | Self::Noticed(row, indexed, _)) = self else { return None };
         indexed.game_in(row.code)
     }
 }
@@ -170,7 +181,16 @@ impl Row {
 }
 
 impl Indexed {
-    fn store(&self, connection: &Connection, code: i64) -> Result<()> {
+    fn store_with(&self, connection: &Connection, row: &Row, notices: &[Notice]) -> Result<()> {
+        let (put, code) = (if row.version == 1 { Row::insert } else { Row::update }, row.code);
+        if !put(row, connection)? {
+            return Ok(());
+        }
+        for notice in notices {
+            const OUTDATED: &str = "DELETE FROM notices WHERE code = ? AND kind = ?";
+            connection.prepare_cached(OUTDATED)?.execute([code, notice.kind])?;
+            notice.store(connection, code)?;
+        }
         if let Some(game) = self.game_in(code) {
             insert_game(connection, &game)?;
         }
@@ -195,6 +215,24 @@ impl Indexed {
             players: game.players.map(|player| player.map(PlayerId)),
             host_seat: game.host_seat.and_then(seat_numbered),
         })
+    }
+}
+
+impl Notice {
+    pub(super) fn store(&self, connection: &Connection, code: i64) -> Result<()> {
+        // SQLite would give a deleted row's id out again, while its sender may still hold it.
+        const SQL: &str = "INSERT OR IGNORE INTO notices
+            SELECT random(), ?, ?, device, ?, 0 FROM subscriptions WHERE player = ?";
+        connection
+            .prepare_cached(SQL)?
+            .execute(params![code, self.kind, self.due, self.player])
+            .map(drop)
+    }
+}
+
+impl From<&Cause> for Notice {
+    fn from(cause: &Cause) -> Self {
+        Self { player: cause.player.0, kind: cause.kind as i64, due: cause.due.as_micros() }
     }
 }
 
@@ -252,6 +290,10 @@ impl From<Write> for Change {
             changed_at_us: seat.changed_at.as_microsecond(),
         });
         let quick_token = write.quick_token.map(|token| token.as_bytes().to_vec());
-        Self::Room(row, Box::new(Indexed { game, quick_token, seats: seats.collect() }))
+        let indexed = Box::new(Indexed { game, quick_token, seats: seats.collect() });
+        match &*write.causes {
+            [] => Self::Room(row, indexed),
+            causes => Self::Noticed(row, indexed, causes.iter().map(Notice::from).collect()),
+        }
     }
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 
 use super::Sqlite;
-use super::change::{Change, Standing};
+use super::change::{Change, Notice, Standing};
 use super::codes::{code_in, key};
 use super::select::fields;
 use crate::domain::time::ServiceTime;
@@ -107,6 +107,9 @@ fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit
     }
     for room in &write.rooms {
         Change::from(room.clone()).store(connection)?;
+    }
+    for cause in &write.causes {
+        Notice::from(cause).store(connection, event)?;
     }
     Ok(Commit::Stored)
 }

@@ -9,7 +9,7 @@ use super::upkeep::Migrated;
 use crate::store::Beat;
 
 /// The tables that are copied row for row.
-pub(crate) const TABLES: [&str; 11] = [
+pub(crate) const TABLES: [&str; 15] = [
     "rooms",
     "games",
     "chats",
@@ -21,6 +21,10 @@ pub(crate) const TABLES: [&str; 11] = [
     "entrants",
     "pairings",
     "pending_results",
+    "secrets",
+    "blocks",
+    "subscriptions",
+    "notices",
 ];
 /// In every table, the columns of these names hold codes.
 const CODES: [&str; 3] = ["code", "room", "event"];

@@ -12,26 +12,44 @@ use crate::store::{Queries, StoreError};
 #[async_trait]
 impl Queries for Sqlite {
     async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
-        let sql = match sql {
-            Sql::Shared(sql) => {
-                sql.replace("connect4.", "").replace("::bigint", "").replace('$', "?")
-            }
-            Sql::Apart { sqlite, .. } => sqlite.into(),
-        };
-        let values = Vec::from_iter(values.iter().map(|&value| match value {
-            Parameter::Number(number) => Value::from(number),
-            Parameter::Flag(flag) => flag.into(),
-            Parameter::Code(code) => code.map_or(0, key).into(),
-            Parameter::Player(player) => player.0.to_vec().into(),
-        }));
-        let read = move |connection: &Connection| {
-            connection.prepare_cached(&sql)?.query_map(params_from_iter(values), fields)?.collect()
-        };
-        self.caught_up().await?.query(read).await
+        self.caught_up().await?.query(job(sql, values)).await
+    }
+
+    async fn look_up(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
+        self.reader.query(job(sql, values)).await
+    }
+
+    async fn write(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
+        self.writer.run(job(sql, values)).await
     }
 
     async fn catch_up(&self) {
         let _ = self.writer.fold().await;
+    }
+}
+
+fn job(
+    sql: Sql,
+    values: &[Parameter],
+) -> impl FnOnce(&Connection) -> rusqlite::Result<Vec<Row>> + use<> {
+    let sql = match sql {
+        Sql::Shared(sql) => sql
+            .replace("connect4.", "")
+            .replace("::bigint", "")
+            .replace("= ANY ($1)", "IN (SELECT value FROM json_each($1))")
+            .replace('$', "?"),
+        Sql::Apart { sqlite, .. } => sqlite.into(),
+    };
+    let values = Vec::from_iter(values.iter().cloned().map(|value| match value {
+        Parameter::Number(number) => Value::from(number),
+        Parameter::Numbers(numbers) => serde_json::json!(numbers).to_string().into(),
+        Parameter::Bytes(bytes) => bytes.into(),
+        Parameter::Flag(flag) => flag.into(),
+        Parameter::Code(code) => code.map_or(0, key).into(),
+        Parameter::Player(player) => player.0.to_vec().into(),
+    }));
+    move |connection| {
+        connection.prepare_cached(&sql)?.query_map(params_from_iter(values), fields)?.collect()
     }
 }
 

@@ -5,12 +5,12 @@
 
 use std::borrow::Cow;
 
-use connect4_protocol::{First, Offer, Seat, TimeControl};
+use connect4_protocol::{Days, First, Offer, Seat, TimeControl};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::room::offers::History;
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::{Occupant, Owner};
+use crate::domain::room::{Invitee, Occupant, Owner};
 use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;
 
@@ -82,6 +82,16 @@ pub(super) struct Variant {
     pub(super) setup: Option<Setup>,
     pub(super) first: First,
     pub(super) rematches: u32,
+    pub(super) days: Option<Days>,
+    pub(super) invitee: Option<Invitee>,
+    pub(super) changed_at_s: Option<i64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct GameVariant {
+    pub(super) setup: Option<Setup>,
+    pub(super) is_patient: bool,
+    pub(super) days: Option<Days>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -92,8 +102,8 @@ pub(super) struct StoredTurn {
     pub(super) first_move_limit_us: Option<i64>,
 }
 
-/// A finished game of format 1. From format 2, [`GameAdditions`] follow it, and from format 3 an
-/// optional [`Setup`] too.
+/// A finished game of format 1. From format 2, [`GameAdditions`] follow it, and from format 3 a
+/// [`GameVariant`] too.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
     #[serde(borrow)]

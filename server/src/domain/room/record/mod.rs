@@ -6,7 +6,7 @@ mod layout;
 mod read;
 mod write;
 
-pub(crate) use self::read::{decode_game, decode_room, had_bot_in};
+pub(crate) use self::read::{decode_game, decode_room, glance_at};
 pub(crate) use self::write::{encode_game, encode_room, erase_name};
 
 const ROOM_FORMAT: u8 = 3;

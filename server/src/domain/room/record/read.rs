@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Seat, TimeControl};
+use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Settings, TimeControl};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, GameAdditions, StoredAccess, StoredContest, StoredGame, StoredPlay, StoredRoom,
-    StoredTurn, Variant,
+    Additions, GameAdditions, GameVariant, StoredAccess, StoredContest, StoredGame, StoredPlay,
+    StoredRoom, StoredTurn, Variant,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::clock::Clock;
@@ -38,12 +38,14 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
             }
         },
         pace: if additions.is_patient && control.is_none() {
-            Pace::Patient
+            Pace::Patient(variant.days)
         } else {
             Pace::of(control)
         },
         rules: variant.setup.unwrap_or_default().rules,
         first: variant.first,
+        invitee: variant.invitee,
+        changed_at_s: variant.changed_at_s,
         opened_at: Timestamp::from_microsecond(stored.opened_at_us)
             .map_err(|_| Damaged("its date"))?,
         host: occupant(&stored.host, additions.owners[0]),
@@ -60,7 +62,8 @@ pub(crate) fn decode_game(
     game: u32,
     record: &[u8],
 ) -> Result<FinishedGame, Unreadable> {
-    let (stored, GameAdditions { bots, clock, event }, setup) = stored_game(record)?;
+    let (stored, GameAdditions { bots, clock, event }, GameVariant { setup, is_patient, days }) =
+        stored_game(record)?;
     let (moves, outcome) = play(stored.play, setup)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
     Ok(FinishedGame {
@@ -76,6 +79,8 @@ pub(crate) fn decode_game(
             remaining_ms,
             running: None,
         }),
+        patient: is_patient,
+        days,
         event: event.map(event_code).transpose()?,
     })
 }
@@ -84,17 +89,19 @@ fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {
     String::from_utf8_lossy(&stored).parse().map_err(|_| Damaged("its event"))
 }
 
-/// Whether a finished game's record is sound, and has a bot in `seat`.
-pub(crate) fn had_bot_in(record: &[u8], seat: Seat) -> bool {
-    stored_game(record).is_ok_and(|(_, additions, _)| additions.bots[seat.index()])
+/// A sound record's second of ending, its settings and which seats had a bot. No move is replayed.
+pub(crate) fn glance_at(record: &[u8]) -> Option<(i64, Settings, [bool; 2])> {
+    let (game, additions, GameVariant { setup, is_patient, days }) = stored_game(record).ok()?;
+    let (clock, rules) = (additions.clock.map(|it| it.0), setup.unwrap_or_default().rules);
+    Some((game.ended_at_s, Settings { clock, patient: is_patient, days, rules }, additions.bots))
 }
 
 pub(super) fn stored_game(
     record: &[u8],
-) -> Result<(StoredGame<'_>, GameAdditions, Option<Setup>), Unreadable> {
+) -> Result<(StoredGame<'_>, GameAdditions, GameVariant), Unreadable> {
     match unseal(record, GAME_FORMAT)? {
-        (1, body) => Ok((parse(body)?, GameAdditions::default(), None)),
-        (2, body) => parse(body).map(|(game, additions)| (game, additions, None)),
+        (1, body) => Ok((parse(body)?, GameAdditions::default(), GameVariant::default())),
+        (2, body) => parse(body).map(|(game, additions)| (game, additions, GameVariant::default())),
         (_, body) => parse(body),
     }
 }
@@ -141,8 +148,8 @@ fn contest(
     });
     let guest = occupant(&stored.guest, additions.owners[1]);
     let (number, host_seat) = (stored.number, stored.host_seat);
-    let (game, rematches) = (Arc::new(game), variant.rematches);
-    Ok(Contest { guest, number, rematches, host_seat, game, clock, turn, offers, outcome })
+    let (game, rematches, days) = (Arc::new(game), variant.rematches, variant.days);
+    Ok(Contest { guest, number, rematches, host_seat, game, clock, days, turn, offers, outcome })
 }
 
 fn play(

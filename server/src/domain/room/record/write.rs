@@ -6,13 +6,13 @@ use connect4_protocol::{Name, RoomCode, Seat};
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, GameAdditions, StoredAccess, StoredClock, StoredContest, StoredGame, StoredPlay,
-    StoredRoom, StoredTurn, Variant,
+    Additions, GameAdditions, GameVariant, StoredAccess, StoredClock, StoredContest, StoredGame,
+    StoredPlay, StoredRoom, StoredTurn, Variant,
 };
 use super::read::stored_game;
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Person, Room};
+use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Person, Room};
 use crate::domain::seal::{Unreadable, seal};
 use crate::domain::setup::Setup;
 use crate::domain::time::{micros, millis};
@@ -47,16 +47,17 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     let event = room.hosting().map(|hosting| event_code(hosting.event));
     let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
     let setup = Setup::of(&contest.game).unless_ordinary();
-    Some((contest.number, seal(GAME_FORMAT, &(game, additions, setup))))
+    let variant = GameVariant { setup, is_patient: room.pace.is_patient(), days: contest.days };
+    Some((contest.number, seal(GAME_FORMAT, &(game, additions, variant))))
 }
 
 /// A finished game's record, with `Guest` for the name in `seat`.
 pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadable> {
     let guest = Name::default();
-    let (mut game, mut additions, setup) = stored_game(record)?;
+    let (mut game, mut additions, variant) = stored_game(record)?;
     game.players[seat.index()] = guest.as_str();
     additions.bots[seat.index()] = false;
-    Ok(seal(GAME_FORMAT, &(game, additions, setup)))
+    Ok(seal(GAME_FORMAT, &(game, additions, variant)))
 }
 
 fn event_code(code: RoomCode) -> [u8; 8] {
@@ -84,7 +85,7 @@ fn play(contest: &Contest) -> StoredPlay<'_> {
 fn additions(room: &Room) -> Additions {
     let offers = room.contest().map(|contest| contest.offers).unwrap_or_default();
     Additions {
-        is_patient: room.pace == Pace::Patient,
+        is_patient: room.pace.is_patient(),
         is_closed: room.is_closed(),
         turn: room.contest().and_then(|contest| contest.turn).map(|turn| StoredTurn {
             used_us: micros(turn.used),
@@ -104,5 +105,8 @@ fn variant(room: &Room) -> Variant {
         setup: room.contest().map_or(waiting, |it| Setup::of(&it.game)).unless_ordinary(),
         first: room.first,
         rematches: room.contest().map_or(0, |contest| contest.rematches),
+        days: room.pace.days(),
+        invitee: room.invitee,
+        changed_at_s: room.changed_at_s,
     }
 }

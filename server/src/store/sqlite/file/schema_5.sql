@@ -17,3 +17,35 @@ CREATE VIEW finished_games AS SELECT
     nullif(lower(hex(player_1)), '') AS player_1, nullif(lower(hex(player_2)), '') AS player_2,
     moves, winner, reason, setup
 FROM games;
+
+-- The server's own secrets, such as its VAPID key.
+CREATE TABLE secrets (name BLOB PRIMARY KEY, value BLOB NOT NULL) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blocks (player BLOB, blocked BLOB, PRIMARY KEY (player, blocked)) STRICT, WITHOUT ROWID;
+CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+-- The browsers that are sent a player's notices, each under a hash of its endpoint.
+CREATE TABLE subscriptions (
+    device BLOB PRIMARY KEY,
+    player BLOB NOT NULL,
+    -- In Unix microseconds.
+    added_at INTEGER NOT NULL,
+    -- The service time until which its push service wants nothing.
+    rests_until INTEGER NOT NULL,
+    record BLOB NOT NULL
+) STRICT;
+CREATE INDEX subscriptions_by_player ON subscriptions (player);
+
+-- The commit that gives cause for a notice adds a row for each device, and whoever has sent it takes it away.
+CREATE TABLE notices (
+    id INTEGER PRIMARY KEY,
+    -- Of a room or an event.
+    code INTEGER NOT NULL,
+    kind INTEGER NOT NULL,
+    device BLOB NOT NULL,
+    -- In service time.
+    due INTEGER NOT NULL,
+    failures INTEGER NOT NULL
+) STRICT;
+CREATE INDEX notices_by_due ON notices (due);
+CREATE INDEX notices_by_code ON notices (code, kind);

@@ -149,7 +149,11 @@ impl Unfolded {
 
     pub(crate) fn quick_room_of(&self, token: &[u8]) -> Option<i64> {
         self.latest(|change| match change {
-            Change::Room(row, it) if it.quick_token.as_deref() == Some(token) => Some(row.code),
+            Change::Room(row, it) | Change::Noticed(row, it, _)
+                if it.quick_token.as_deref() == Some(token) =>
+            {
+                Some(row.code)
+            }
             _ => None,
         })
     }

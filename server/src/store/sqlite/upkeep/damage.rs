@@ -9,6 +9,7 @@ use super::source::Source;
 use crate::domain::conversation::Conversation;
 use crate::domain::event::{Entrant, Head, Pairing};
 use crate::domain::room::record::{decode_game, decode_room};
+use crate::domain::subscription::Subscription;
 use crate::store::sqlite::change::Change;
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
@@ -90,6 +91,9 @@ impl Findings {
         if schema::version(store)? >= 4 {
             self.read_keys(store)?;
         }
+        if schema::version(store)? >= 5 {
+            self.read_subscriptions(store)?;
+        }
         let replay = source.remains.onto(store)?;
         replay.for_each_change(|change| {
             if let Change::Chat(chat) = change {
@@ -117,6 +121,16 @@ impl Findings {
         for is_whole in statement.query_map([], |row| Ok(fields(row)?.key().is_ok()))? {
             if !is_whole? {
                 self.note("a row of the table keys has a wrong length".into());
+            }
+        }
+        Ok(())
+    }
+
+    fn read_subscriptions(&mut self, store: &Connection) -> rusqlite::Result<()> {
+        let mut statement = store.prepare("SELECT record FROM subscriptions")?;
+        for record in statement.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
+            if let Err(why) = Subscription::decode(&record?) {
+                self.note(format!("a subscription to notices: {why}"));
             }
         }
         Ok(())

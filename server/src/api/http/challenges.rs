@@ -1,0 +1,48 @@
+//! The routes with which a player declines a challenge, or blocks someone.
+
+use std::sync::Arc;
+
+use axum::Router;
+use axum::http::StatusCode;
+use axum::routing::{delete, put};
+
+use super::error::HttpError;
+use super::me::{Me, preflight};
+use crate::api::app::App;
+use crate::api::limits::price::bytes;
+use crate::domain::player::PlayerId;
+use crate::features::challenges::MOST_BLOCKED;
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/me/challenges/{room}", delete(decline).options(preflight))
+        .route("/me/blocked/{player}", put(block).delete(unblock).options(preflight))
+}
+
+/// Any other room gets the same answer, so this is no way to find rooms.
+async fn decline(me: Me) -> Result<StatusCode, HttpError> {
+    me.caller.app.challenges.decline(me.player().await?, me.caller.code()?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn block(me: Me) -> Result<StatusCode, HttpError> {
+    let (app, player, other) = (&me.caller.app, me.player().await?, named_player(&me)?);
+    if player == other {
+        return Err(HttpError::bad_request("You cannot block yourself."));
+    }
+    app.limits.store(me.caller.source, bytes::RECORD)?;
+    if app.challenges.block(player, other).await? {
+        return Ok(StatusCode::NO_CONTENT);
+    }
+    let cause = format!("You can block {MOST_BLOCKED} players at most. Unblock one first.");
+    Err(HttpError::new(StatusCode::CONFLICT, "too_many_blocked", cause))
+}
+
+async fn unblock(me: Me) -> Result<StatusCode, HttpError> {
+    me.caller.app.challenges.unblock(me.player().await?, named_player(&me)?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn named_player(me: &Me) -> Result<PlayerId, HttpError> {
+    me.caller.segment(0).parse().map_err(HttpError::bad_request)
+}

@@ -1,0 +1,88 @@
+//! The routes with which a player turns notices on and off for each device.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::http::{HeaderMap, StatusCode};
+use axum::routing::{delete, get};
+use axum::{Json, Router};
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
+use connect4_protocol::Devices;
+use connect4_protocol::event::EventName;
+use serde::Deserialize;
+
+use super::body::read_json;
+use super::error::HttpError;
+use super::me::{Me, preflight};
+use super::preview::origin;
+use crate::api::app::App;
+use crate::api::limits::price::bytes;
+use crate::domain::subscription::{DeviceId, Subscription};
+
+/// What `PushSubscription.toJSON` gives, and a label.
+#[derive(Deserialize)]
+struct Sent {
+    endpoint: String,
+    keys: Keys,
+    label: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Keys {
+    p256dh: String,
+    auth: String,
+}
+
+#[derive(Deserialize)]
+struct Endpoint {
+    endpoint: String,
+}
+
+pub(super) fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/me/push", get(devices).put(subscribe).delete(unsubscribe).options(preflight))
+        .route("/me/push/{device}", delete(turn_off).options(preflight))
+}
+
+async fn devices(me: Me) -> Result<Json<Devices>, HttpError> {
+    Ok(Json(me.caller.app.notices.devices_of(me.player().await?).await?))
+}
+
+async fn subscribe(me: Me, request: HeaderMap, body: Body) -> Result<StatusCode, HttpError> {
+    let shape = r#"{"endpoint": "…", "keys": {"p256dh": "…", "auth": "…"}}"#;
+    let (app, Sent { endpoint, keys, label }) = (&me.caller.app, read_json(body, shape).await?);
+    let decode = |text: &str| BASE64.decode(text.trim_end_matches('=')).unwrap_or_default();
+    let auth = decode(&keys.auth).try_into();
+    let label = label.map(|label| EventName::new(&label)).transpose();
+    let label = label.map_err(|why| HttpError::bad_request(format!("`label` {why}.")))?;
+    let subscription = Subscription {
+        endpoint,
+        public_key: decode(&keys.p256dh),
+        auth: auth
+            .map_err(|_| HttpError::bad_request("`keys.auth` must be 16 bytes in base64url."))?,
+        // A contact must be HTTPS, which a proxy may not have told us that it is.
+        site: origin(&app.site, &request).replacen("http:", "https:", 1),
+        label: label.map(|label| label.as_str().into()),
+    };
+    app.notices.check(&subscription).map_err(HttpError::bad_request)?;
+    let player = me.player().await?;
+    if !app.notices.has(player, &subscription).await? {
+        app.limits
+            .store(me.caller.source, bytes::RECORD + bytes::line(subscription.encode().len()))?;
+        app.notices.subscribe(player, &subscription).await?;
+    }
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn unsubscribe(me: Me, body: Body) -> Result<StatusCode, HttpError> {
+    let Endpoint { endpoint } = read_json(body, r#"{"endpoint": "…"}"#).await?;
+    me.caller.app.notices.unsubscribe(me.player().await?, DeviceId::of(&endpoint)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn turn_off(me: Me) -> Result<StatusCode, HttpError> {
+    let device = me.caller.segment(0).parse().map_err(HttpError::bad_request)?;
+    me.caller.app.notices.unsubscribe(me.player().await?, device).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,175 @@
+//! Taking one notice to its push service (RFC 8030 and 8291), on a thread that serves no game.
+
+use std::io;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use axum::body::{Body, to_bytes};
+use connect4_protocol::Notice;
+use hyper::header::{AUTHORIZATION, RETRY_AFTER};
+use hyper::{HeaderMap, Request, StatusCode, Uri};
+use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
+use hyper_util::client::legacy::Client;
+use hyper_util::client::legacy::connect::HttpConnector;
+use hyper_util::rt::{TokioExecutor, TokioTimer};
+use rustls::{ClientConfig, RootCertStore};
+use tokio::runtime::{Builder, Handle};
+use tokio::sync::Semaphore;
+use web_push_native::WebPushBuilder;
+use web_push_native::p256::PublicKey;
+
+use super::services::Services;
+use super::vapid::Vapid;
+use crate::domain::subscription::{DeviceId, Subscription};
+
+pub(super) const PATIENCE: Duration = Duration::from_secs(8);
+/// For each service, so that one which hangs takes nothing from the others.
+const REQUESTS_AT_ONCE: usize = 200;
+const LONGEST_ANSWER_BYTES: usize = 16 << 10;
+const LONGEST_REST: Duration = Duration::from_secs(24 * 60 * 60);
+/// Bytes 16 to 19 of a message are the size of its records.
+const RECORD_SIZE: (std::ops::Range<usize>, u32) = (16..20, 4096);
+
+type Http = Client<HttpsConnector<HttpConnector>, Body>;
+
+pub(super) struct Courier {
+    pub(super) services: Services,
+    pub(super) vapid: Vapid,
+    places: Vec<Semaphore>,
+    /// Both are made for the first notice, so a server that sends none pays for neither.
+    thread: OnceLock<io::Result<Handle>>,
+    http: OnceLock<Option<Http>>,
+}
+
+pub(super) struct Letter {
+    pub(super) to: Subscription,
+    pub(super) notice: Notice,
+    pub(super) matters_for: Duration,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Delivery {
+    Sent,
+    /// The subscription has ended.
+    Gone,
+    /// Trying again would get the same answer.
+    Refused,
+    /// With the wait that the service has asked for.
+    Failed(Option<Duration>),
+    /// It was not tried, since its service has as many requests as it may.
+    Crowded,
+}
+
+impl Courier {
+    pub(super) fn new(services: Services, vapid: Vapid) -> Self {
+        let places = (0..services.count()).map(|_| Semaphore::new(REQUESTS_AT_ONCE));
+        Self {
+            places: places.collect(),
+            services,
+            vapid,
+            thread: OnceLock::new(),
+            http: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn is_crowded(&self, to: &Subscription) -> bool {
+        self.route(to).is_some_and(|(places, _)| places.available_permits() == 0)
+    }
+
+    /// The list of services may have changed since the device subscribed.
+    fn route(&self, to: &Subscription) -> Option<(&Semaphore, Uri)> {
+        let endpoint = to.endpoint.parse().ok()?;
+        Some((&self.places[self.services.find(&endpoint)?], endpoint))
+    }
+
+    pub(super) async fn deliver(self: &Arc<Self>, letter: Letter) -> Delivery {
+        let Some((places, endpoint)) = self.route(&letter.to) else { return Delivery::Refused };
+        let Ok(_place) = places.try_acquire() else { return Delivery::Crowded };
+        let Ok(thread) = self.thread.get_or_init(start_thread) else {
+            return Delivery::Failed(None);
+        };
+        let courier = Arc::clone(self);
+        let post =
+            async move { tokio::time::timeout(PATIENCE, courier.post(endpoint, &letter)).await };
+        thread.spawn(post).await.ok().and_then(Result::ok).unwrap_or(Delivery::Failed(None))
+    }
+
+    /// The client follows no redirect.
+    async fn post(&self, endpoint: Uri, letter: &Letter) -> Delivery {
+        let host = endpoint.host().unwrap_or_default().to_owned();
+        let Some((http, request)) =
+            self.http.get_or_init(client).as_ref().zip(self.request(endpoint, letter))
+        else {
+            return Delivery::Refused;
+        };
+        let (head, body) = match http.request(request).await {
+            Ok(answer) => answer.into_parts(),
+            Err(error) => {
+                tracing::debug!(host, ?error, "cannot reach a push service");
+                return Delivery::Failed(None);
+            }
+        };
+        // Reading the rest lets the connection be used again. The status stands even if it never ends.
+        let rest = to_bytes(Body::new(body), LONGEST_ANSWER_BYTES);
+        let _ = tokio::time::timeout(PATIENCE / 8, rest).await;
+        match head.status {
+            status if status.is_success() => Delivery::Sent,
+            StatusCode::NOT_FOUND | StatusCode::GONE => Delivery::Gone,
+            status if status.is_server_error() || [408, 429].contains(&status.as_u16()) => {
+                Delivery::Failed(asked_rest(&head.headers))
+            }
+            status => {
+                tracing::debug!(host, %status, "a push service has refused a notice");
+                Delivery::Refused
+            }
+        }
+    }
+
+    fn request(&self, endpoint: Uri, letter: &Letter) -> Option<Request<Body>> {
+        let Letter { to, notice, matters_for } = letter;
+        let authorization = self.vapid.authorization(&endpoint, &to.site)?;
+        let key = PublicKey::from_sec1_bytes(&to.public_key).ok()?;
+        let builder =
+            WebPushBuilder::new(endpoint, key, to.auth.into()).with_valid_duration(*matters_for);
+        let mut request = builder.build(serde_json::to_vec(notice).ok()?).ok()?;
+        // The library gives the one record's own size, and RFC 8291 wants a greater.
+        request.body_mut().get_mut(RECORD_SIZE.0)?.copy_from_slice(&RECORD_SIZE.1.to_be_bytes());
+        // A device that is off gets only the latest of a room. The service must not learn its code.
+        let topic = DeviceId::of(&format!("{:?} {:?}", to.auth, notice.room.or(notice.event)));
+        let headers = request.headers_mut();
+        headers.insert(AUTHORIZATION, authorization.parse().ok()?);
+        headers.insert("topic", topic.to_string().parse().ok()?);
+        headers.insert("urgency", "high".parse().ok()?);
+        Some(request.map(Body::from))
+    }
+}
+
+fn start_thread() -> io::Result<Handle> {
+    let runtime = Builder::new_current_thread().enable_all().build()?;
+    let handle = runtime.handle().clone();
+    let run = move || runtime.block_on(std::future::pending::<()>());
+    std::thread::Builder::new().name("push".into()).spawn(run).map(|_| handle)
+}
+
+fn client() -> Option<Http> {
+    let mut roots = RootCertStore::empty();
+    roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+    if roots.is_empty() {
+        tracing::warn!("this machine has no root certificates, so no notice can be sent by HTTPS");
+    }
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but is quick to build")]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let tls =
+        ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions().ok()?;
+    let tls = tls.with_root_certificates(roots).with_no_client_auth();
+    let connector =
+        HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
+    Some(Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector))
+}
+
+/// `Retry-After` is a number of seconds or a date.
+fn asked_rest(answer: &HeaderMap) -> Option<Duration> {
+    let text = answer.get(RETRY_AFTER)?.to_str().ok()?;
+    let until = || httpdate::parse_http_date(text).ok()?.duration_since(SystemTime::now()).ok();
+    Some(text.parse().map(Duration::from_secs).ok().or_else(until)?.min(LONGEST_REST))
+}
