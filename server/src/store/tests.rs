@@ -23,6 +23,7 @@ fn date(seconds: i64) -> Timestamp {
 fn write(number: u64, version: i64, record: &str) -> Write {
     let row = RoomRow::new(code(number), &Bench::waiting(Access::Private, None).room, date(100));
     Write {
+        causes: Vec::new(),
         room: RoomRow { version, record: record.into(), ..row },
         game: None,
         quick_token: None,

@@ -171,7 +171,7 @@ fn only_an_untimed_stranger_can_be_claimed_against_for_stalling() {
 #[test]
 fn a_patient_game_is_never_claimed_and_lasts_ninety_days() {
     let mut bench = Bench::waiting(Access::Private, None);
-    bench.room.pace = Pace::Patient;
+    bench.room.pace = Pace::Patient(None);
     assert_eq!(bench.room.lifetime(), 90 * DAY);
     let mut bench = bench.joined();
     bench.play("44");
