@@ -16,7 +16,7 @@ pub struct Overview {
     /// Those that wait, are in play or have an open offer. Those on the player's turn come first.
     pub rooms: Vec<HeldSeat>,
     /// The challenges that wait for the player's answer, newest first.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub challenges: Vec<Challenge>,
     /// The ids of the players whom they have blocked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -130,7 +130,7 @@ pub struct PlayedGame {
     pub game: FinishedGame,
     /// The seat that the player had in it.
     pub seat: Seat,
-    /// The id of the other player, if they have a key.
+    /// The id of the other player, if they have a key. Only the route of a single game gives it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub opponent: Option<String>,
 }

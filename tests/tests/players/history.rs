@@ -32,7 +32,13 @@ async fn rooms_on_ones_turn_come_first(rig: Rig) {
     let rooms = &me(second, ADA, "").await["rooms"];
     let expected = json!([to_move.room, rematch.room, host.room(), to_wait.room]);
     assert_eq!(each(rooms, "/state/room"), expected);
-    assert_eq!(rooms[3], json!({"seat": 1, "state": to_wait.guest.state}));
+    let (changed_at, opponent) = (&rooms[3]["changed_at"], &me(first, BO, "").await["player"]);
+    let state = &to_wait.guest.state;
+    assert_eq!(
+        rooms[3],
+        json!({"seat": 1, "state": state, "changed_at": changed_at, "opponent": opponent})
+    );
+    assert!(changed_at.as_str() >= rooms[0]["changed_at"].as_str());
     rematch.host.act(json!({"type": "decline"})).await;
     let rooms = &me(first, BO, "").await["rooms"];
     assert_eq!(each(rooms, "/state/room"), json!([to_wait.room, to_move.room]));

@@ -11,7 +11,7 @@ fn challenge(opponent: &str) -> Value {
 }
 
 async fn challenges_of(server: &Server, key: &str) -> Value {
-    each(&me(server, key, "").await["challenges"], "/state/room")
+    me(server, key, "").await.get("challenges").map_or(json!([]), |it| each(it, "/state/room"))
 }
 
 async fn a_challenge_is_for_one_past_opponent_who_accepts_or_declines_it(rig: Rig) {
@@ -19,9 +19,10 @@ async fn a_challenge_is_for_one_past_opponent_who_accepts_or_declines_it(rig: Ri
     let settings = json!({"patient": true, "days": 2, "rules": {"columns": 8, "rows": 7, "pop_out": false, "start": "swap"}});
     let [ada_id, bo_id] = acquaint(&rig, [ADA, BO], settings.clone()).await;
     assert_eq!(me(there, ADA, "").await["opponents"][0]["settings"], settings);
-    let played = me(there, ADA, "/games").await["games"][0].take();
+    let mut played = me(there, ADA, "/games").await["games"][0].take();
     let replay = format!("/games/{}/1", played["room"].as_str().unwrap());
-    assert_eq!((&played["opponent"], &me(here, ADA, &replay).await), (&json!(bo_id), &played));
+    played["opponent"] = json!(bo_id);
+    assert_eq!(me(here, ADA, &replay).await, played);
     assert_eq!(ask(here, "GET", CY, &replay).await, 404);
 
     let (mut ada, mut cy, mut phone) =
@@ -61,8 +62,8 @@ async fn a_challenge_is_for_one_past_opponent_who_accepts_or_declines_it(rig: Ri
     assert_eq!(ask(here, "DELETE", BO, &format!("/challenges/{}", ada.room())).await, 409);
     let overview = me(here, BO, "").await;
     assert_eq!(
-        (&overview["challenges"], &overview["rooms"][0]["opponent"]),
-        (&json!([]), &json!(ada_id))
+        (overview.get("challenges"), &overview["rooms"][0]["opponent"]),
+        (None, &json!(ada_id))
     );
 }
 

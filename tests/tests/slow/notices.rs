@@ -50,15 +50,16 @@ async fn whoever_is_away_is_told_once_of_each_cause(rig: Rig) {
     ada.act(kind("leave")).await;
     bo.act(drop_in(5)).await;
     assert_eq!(phone.notice().await["kind"], "turn");
-    for message in ["draw", "decline", "draw"] {
-        bo.act(kind(message)).await;
-    }
+    bo.act(kind("draw")).await;
     let notice = phone.notice().await;
     assert_eq!(json!([notice["kind"], notice["offer"]]), json!(["offer", "draw"]));
     assert_eq!(
         each(&json!([laptop.notice().await, laptop.notice().await]), "/kind"),
         json!(["turn", "offer"])
     );
+    for message in ["decline", "draw"] {
+        bo.act(kind(message)).await;
+    }
     settle(&rig).await;
     assert!(phone.has_nothing() && laptop.has_nothing() && bos.has_nothing());
 }
@@ -74,6 +75,8 @@ async fn a_notice_outlasts_a_crash_and_is_dropped_once_the_move_is_made(mut rig:
     with_bo.act(drop_in(4)).await;
     let _hanging = bos.request().await;
 
+    rig.kill_and_restart();
+    // That is past the time for which the dead node has claimed them.
     serve_for_hours(&mut rig, 1);
     let push = bos.request().await;
     push.answer("201 Created");

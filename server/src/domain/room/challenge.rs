@@ -1,17 +1,7 @@
 //! A room that waits for one player alone.
 
-use serde::{Deserialize, Serialize};
-
-use super::{Person, Refusal, Room};
+use super::{Invitee, Person, Refusal, Room};
 use crate::domain::player::PlayerId;
-
-/// Stored as it stands, so its order must not change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Invitee {
-    pub(crate) player: PlayerId,
-    /// False if they had blocked the host, to whom the room looks like any other challenge.
-    pub(crate) is_told: bool,
-}
 
 impl Room {
     /// A new room, which is a challenge if it has an invitee.

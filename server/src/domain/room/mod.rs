@@ -16,6 +16,7 @@ mod occupant;
 mod offers;
 mod outcome;
 mod owners;
+mod pace;
 pub(crate) mod record;
 mod refusal;
 mod start;
@@ -27,19 +28,19 @@ mod view;
 
 use std::time::Duration;
 
-use connect4_protocol::{Days, First, Name, Rules, Seat, Status, TimeControl};
+use connect4_protocol::{First, Name, Rules, Seat, Status, TimeControl};
 use jiff::Timestamp;
 
 pub(crate) use self::access::{Access, Hosting};
-pub(crate) use self::challenge::Invitee;
 pub(crate) use self::command::{Action, Command};
 pub(crate) use self::conduct::Conduct;
 use self::contest::Contest;
 pub(crate) use self::notices::Cause;
+pub(crate) use self::pace::Pace;
 
 pub(crate) use self::moment::{Attendance, Moment, Policy, Presence};
 pub(super) use self::occupant::Owner;
-pub(crate) use self::occupant::{Occupant, Person};
+pub(crate) use self::occupant::{Invitee, Occupant, Person};
 pub(crate) use self::refusal::Refusal;
 pub(crate) use self::token::TokenHash;
 
@@ -60,15 +61,6 @@ pub(crate) struct Room {
     changed_at_s: Option<i64>,
     host: Occupant,
     stage: Stage,
-}
-
-/// How long the players may take.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Pace {
-    Timed(TimeControl),
-    Untimed,
-    /// For days or weeks: nobody can claim the game.
-    Patient(Option<Days>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -220,19 +212,5 @@ impl Room {
             Person::Host => Some(&self.host),
             Person::Guest => self.contest().map(|contest| &contest.guest),
         }
-    }
-}
-
-impl Pace {
-    pub(crate) fn of(clock: Option<TimeControl>) -> Self {
-        clock.map_or(Self::Untimed, Self::Timed)
-    }
-
-    fn is_patient(self) -> bool {
-        matches!(self, Self::Patient(_))
-    }
-
-    fn days(self) -> Option<Days> {
-        if let Self::Patient(days) = self { days } else { None }
     }
 }

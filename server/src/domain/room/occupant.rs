@@ -41,6 +41,15 @@ pub(in crate::domain) enum Owner {
     Erased,
 }
 
+/// Whom a challenge is for.
+/// Stored as it stands, so its order must not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Invitee {
+    pub(crate) player: PlayerId,
+    /// False if they had blocked the host, to whom the room looks like any other challenge.
+    pub(crate) is_told: bool,
+}
+
 impl Person {
     pub(crate) const BOTH: [Self; 2] = [Self::Host, Self::Guest];
 

@@ -78,7 +78,13 @@ impl Players {
         number: u32,
     ) -> Result<Option<PlayedGame>, ErrorReply> {
         let rows = self.ask(self.store.games_in(code, number.saturating_sub(1), 1)).await?;
-        Ok(rows.iter().find(|row| row.number == number).and_then(|row| played_by(player, row)))
+        Ok(rows.iter().find(|row| row.number == number).and_then(|row| {
+            let opponent = row.players.into_iter().flatten().find(|&it| it != player);
+            Some(PlayedGame {
+                opponent: opponent.map(|it| it.to_string()),
+                ..played_by(player, row)?
+            })
+        }))
     }
 
     /// Gives a player the seat that a token holds, if it is nobody's. Says whether it is theirs now.
@@ -129,7 +135,9 @@ impl Players {
 }
 
 fn played_by(player: PlayerId, row: &GameRow) -> Option<PlayedGame> {
-    let seat = row.seats_of(player).next()?;
-    let opponent = row.players[seat.other().index()].filter(|&it| it != player);
-    Some(PlayedGame { game: row.decode().ok()?, seat, opponent: opponent.map(|it| it.to_string()) })
+    Some(PlayedGame {
+        game: row.decode().ok()?,
+        seat: row.seats_of(player).next()?,
+        opponent: None,
+    })
 }
