@@ -29,6 +29,7 @@ mod proof;
 mod schema_2;
 mod schema_3;
 mod schema_4;
+mod schema_5;
 mod seats;
 mod send_errors;
 mod silent_link;

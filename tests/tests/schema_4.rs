@@ -7,7 +7,7 @@ use connect4_tests::{Server, run};
 use rusqlite::Connection;
 use serde_json::Value;
 
-use crate::schema_2::{self, assert_holds, tables_of};
+use crate::schema_2::{self, assert_holds};
 
 /// Copies the store into `folder`, and gives its path.
 fn unpack(folder: &Path) -> String {
@@ -18,12 +18,12 @@ fn unpack(folder: &Path) -> String {
     path.display().to_string()
 }
 
-fn keep_fresh(schema: &str) -> String {
+pub(crate) fn keep_fresh(schema: &str) -> String {
     format!("UPDATE {schema}rooms SET expires_at = 4e9; UPDATE {schema}events SET changed_at = 4e9")
 }
 
 /// Checks the server against what the release that wrote the store answered.
-async fn assert_whole(server: &Server) {
+pub(crate) async fn assert_whole(server: &Server) {
     schema_2::assert_whole(server).await;
     let expected: Value = serde_json::from_str(include_str!("../fixtures/store-4.json")).unwrap();
     for (key, answer) in expected["players"].as_object().unwrap() {
@@ -37,19 +37,9 @@ async fn assert_whole(server: &Server) {
 }
 
 #[tokio::test]
-async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+async fn its_store_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) =
-        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
-    let server = Server::start(&["--store", &store]);
-    assert!(run(&["backup", &copy, "--store", &store]).status.success());
-    assert_eq!(tables_of(&copy), tables_of(&store));
-    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
-    for (table, rows) in tables_of(&copy) {
-        assert_ne!(rows, 0, "{table} is empty");
-    }
-    assert_whole(&server).await;
-    assert_whole(&Server::start(&["--store", &copy])).await;
+    assert_whole(&Server::start(&["--store", &unpack(folder.path())])).await;
 }
 
 #[test]
@@ -74,22 +64,6 @@ mod on_postgres {
         let database = Database::start();
         database.sql(include_str!("../fixtures/postgres-3.sql"));
         database.sql(&keep_fresh("connect4."));
-        assert_whole(&database.node(&[])).await;
-    }
-
-    #[tokio::test]
-    async fn copy_store_carries_every_table() {
-        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        let source = unpack(folder.path());
-        let output = run(&["copy-store", &source, &database.url]);
-        assert!(output.status.success(), "{output:?}");
-        for (table, rows) in tables_of(&source) {
-            // These are about the file, and a copy is one restart, whatever came before it.
-            if !["journal", "stamp", "restarts"].contains(&&*table) {
-                let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
-                assert_eq!(copied, rows.to_string(), "{table}");
-            }
-        }
         assert_whole(&database.node(&[])).await;
     }
 }

@@ -99,7 +99,7 @@ impl App {
     }
 
     /// Unlike an erasure, a merge and a replacement can be made over and over.
-    fn charge_for_changes(&self, payer: Source, count: usize) {
+    pub(super) fn charge_for_changes(&self, payer: Source, count: usize) {
         let count = u32::try_from(count).unwrap_or(u32::MAX);
         self.limits.charge_for_request(payer, count.saturating_mul(price::Request::REWRITE));
     }

@@ -24,7 +24,7 @@ pub(crate) struct Subscription {
 }
 
 /// The front of an endpoint's SHA-256, which a page can work out too.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DeviceId(pub(crate) [u8; 16]);
 
 impl Subscription {

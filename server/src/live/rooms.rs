@@ -86,7 +86,7 @@ impl Rooms {
         let (context, slot) = (self.context(), self.0.slot(code));
         let _lock = slot.change_lock.lock().await;
         let era = context.history.present().await?;
-        let causes = room.causes_since(None, |_| true);
+        let causes = room.causes_since(None, context.clock.now(), |_| true);
         let write = Write { causes, ..Write::new(code, None, &room, context.clock.date()) };
         let expires_at = write.room.expires_at;
         if self.get(code).is_some()

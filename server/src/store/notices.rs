@@ -20,8 +20,9 @@ pub(crate) struct SubscriptionRow {
     pub(crate) device: DeviceId,
     pub(crate) player: PlayerId,
     pub(crate) added_at: Timestamp,
-    /// Its push service has asked for quiet until then.
+    /// After a failure, nothing is sent to it until then.
     pub(crate) rests_until: ServiceTime,
+    pub(crate) failures_in_a_row: u32,
     pub(crate) record: Vec<u8>,
 }
 
@@ -62,7 +63,7 @@ pub(crate) trait Mailbox: Queries {
 
     /// A device that subscribes again keeps its date, unless it has become another player's.
     async fn subscribe(&self, row: SubscriptionRow) -> Result<(), StoreError> {
-        const SQL: &str = "INSERT INTO connect4.subscriptions AS old VALUES ($1, $2, $3, 0, $4)
+        const SQL: &str = "INSERT INTO connect4.subscriptions AS old VALUES ($1, $2, $3, 0, 0, $4)
             ON CONFLICT (device) DO UPDATE SET player = $2, record = $4,
                 added_at = CASE WHEN old.player = $2 THEN old.added_at ELSE $3 END";
         let (device, added_at) =
@@ -74,14 +75,18 @@ pub(crate) trait Mailbox: Queries {
 
     /// Oldest first.
     async fn subscriptions_of(&self, player: PlayerId) -> Result<Vec<SubscriptionRow>, StoreError> {
-        const SQL: &str = "SELECT device, player, added_at, rests_until, record
+        const SQL: &str = "SELECT device, player, added_at, rests_until, failures_in_a_row, record
             FROM connect4.subscriptions WHERE player = $1 ORDER BY added_at, device";
         each(&self.look_up(Shared(SQL), &[Player(player)]).await?, |row| subscription(row, 0))
     }
 
     async fn unsubscribe(&self, player: PlayerId, device: DeviceId) -> Result<(), StoreError> {
-        const SQL: &str = "DELETE FROM connect4.subscriptions WHERE player = $1 AND device = $2";
-        self.write(Shared(SQL), &[Player(player), Bytes(device.0.into())]).await.map(drop)
+        const NOTICES: &str = "DELETE FROM connect4.notices WHERE device =
+            (SELECT device FROM connect4.subscriptions WHERE player = $1 AND device = $2)";
+        const DEVICE: &str = "DELETE FROM connect4.subscriptions WHERE player = $1 AND device = $2";
+        let values = [Player(player), Bytes(device.0.into())];
+        self.write(Shared(NOTICES), &values).await?;
+        self.write(Shared(DEVICE), &values).await.map(drop)
     }
 
     async fn give_subscriptions(&self, player: PlayerId, heir: PlayerId) -> Result<(), StoreError> {
@@ -89,11 +94,25 @@ pub(crate) trait Mailbox: Queries {
         self.write(Shared(SQL), &[Player(player), Player(heir)]).await.map(drop)
     }
 
-    async fn rest_device(&self, device: DeviceId, until: ServiceTime) -> Result<(), StoreError> {
-        const SQL: &str = "UPDATE connect4.subscriptions SET rests_until = $2 WHERE device = $1";
-        self.write(Shared(SQL), &[Bytes(device.0.into()), Number(until.as_micros())])
-            .await
-            .map(drop)
+    async fn forget_devices_of(&self, notices: Vec<i64>) -> Result<(), StoreError> {
+        const SQL: &str = "DELETE FROM connect4.subscriptions
+            WHERE device IN (SELECT device FROM connect4.notices WHERE id = ANY ($1))";
+        self.write(Shared(SQL), &[Numbers(notices)]).await.map(drop)
+    }
+
+    /// A rest that has begun is never cut short.
+    async fn rest_devices_of(
+        &self,
+        notices: Vec<i64>,
+        until: ServiceTime,
+        failures_in_a_row: u32,
+    ) -> Result<(), StoreError> {
+        const SQL: &str = "UPDATE connect4.subscriptions SET failures_in_a_row = $3,
+                rests_until = CASE WHEN rests_until < $2 THEN $2 ELSE rests_until END
+            WHERE device IN (SELECT device FROM connect4.notices WHERE id = ANY ($1))";
+        let values =
+            [Numbers(notices), Number(until.as_micros()), Number(failures_in_a_row.into())];
+        self.write(Shared(SQL), &values).await.map(drop)
     }
 
     /// Adds the reminder of a deadline, unless the device has one for that room.
@@ -118,7 +137,8 @@ pub(crate) trait Mailbox: Queries {
         most: u32,
     ) -> Result<Vec<Claimed>, StoreError> {
         const ANY_DUE: &str = "SELECT id FROM connect4.notices WHERE due <= $1 LIMIT 1";
-        const READ: &str = "SELECT code, id, kind, failures, device, player, added_at, rests_until, record
+        const READ: &str = "SELECT code, id, kind, failures, device, player, added_at, rests_until,
+                failures_in_a_row, record
             FROM connect4.notices LEFT JOIN connect4.subscriptions USING (device) WHERE id = ANY ($1)";
         let values = [Number(now.as_micros()), Number(until.as_micros()), Number(most.into())];
         // Most looks find nothing, and then cost no write.
@@ -165,6 +185,7 @@ fn subscription(row: &Row, from: usize) -> rusqlite::Result<SubscriptionRow> {
         player: PlayerId(row.get(from + 1)?),
         added_at: from_unix_micros(row.get(from + 2)?),
         rests_until: ServiceTime::from_micros(row.get(from + 3)?),
-        record: row.get(from + 4)?,
+        failures_in_a_row: row.get(from + 4)?,
+        record: row.get(from + 5)?,
     })
 }

@@ -8,7 +8,6 @@ use super::select::Parameter::{Code, Flag, Number, Player};
 use super::select::Sql::{Apart, Shared};
 use super::select::{Parameter, Row, Sql};
 use super::{EventRecord, StoreError};
-use crate::domain::event::Head;
 use crate::domain::player::PlayerId;
 
 /// The record in all comes first, since no opponent has more games.
@@ -172,15 +171,6 @@ pub(crate) trait Queries: Send + Sync {
         let [code, number, most] = page(Some((before.code, before.number)), most);
         let values = [Player(player), Number(before.ended_at_us), code, number, most];
         each(&self.select(Shared(HISTORY), &values).await?, GameRow::read)
-    }
-
-    /// `None` for an event that is unknown or damaged.
-    async fn event_head(&self, code: RoomCode) -> Result<Option<Head>, StoreError> {
-        const SQL: &str =
-            "SELECT record FROM connect4.events WHERE code = $1 AND status <> 'deleted'";
-        let records =
-            each(&self.select(Shared(SQL), &[Code(Some(code))]).await?, |row| row.get(0))?;
-        Ok(records.first().and_then(|record: &Vec<u8>| Head::decode(record).ok()))
     }
 
     /// The heads of the events that a player has entered, the latest to change first.

@@ -142,5 +142,6 @@ async fn nobody_can_be_flooded_and_a_repeat_is_no_new_challenge() {
         ada.enter(challenge(&bo_id)).await;
     }
     ada.act(kind("cancel")).await;
+    rig.nodes()[0].call("POST", "/api/me/merge", CY, json!({"key": ADA})).await;
     assert!(ada.attempt(challenge(&bo_id)).await["retry_after_ms"].as_u64() > Some(5 * HOUR_MS));
 }

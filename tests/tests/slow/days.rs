@@ -11,14 +11,16 @@ async fn days_run_once_both_have_moved_with_one_reminder_and_then_lose(mut rig: 
     assert_eq!((&state["days"], state.get("move_by")), (&json!(3), None));
     assert_eq!(table.play("453").await["move_by"]["seat"], 1);
     assert_eq!(table.guest.refusal(kind("claim")).await, "too_early");
-    let mut late = subscribe(rig.nodes()[1], ADA).await;
+    let (mut late, mut merged) =
+        (subscribe(rig.nodes()[1], ADA).await, subscribe(rig.nodes()[1], CY).await);
+    rig.nodes()[0].call("POST", "/api/me/merge", ADA, json!({"key": CY})).await;
     let path = format!("/api/rooms/{}", table.room);
     let hours = |ms: &Value| ms.as_u64().unwrap().div_ceil(HOUR_MS);
     let changed_at = me(rig.nodes()[0], BO, "").await["rooms"][0]["changed_at"].take();
     settle(&rig).await;
 
     serve_for_hours(&mut rig, 49);
-    for browser in [&mut early, &mut late] {
+    for browser in [&mut early, &mut late, &mut merged] {
         let notice = browser.notice().await;
         assert_eq!(
             json!([notice["kind"], notice["room"], notice["name"]]),

@@ -201,3 +201,20 @@ async fn a_subscription_that_cannot_be_used_is_refused_with_its_cause() {
     assert!(refusal(&off, "/endpoint", endpoint).await.contains("turned off"));
     assert_eq!(off.get("/api/server").await.json().get("push_key"), None);
 }
+
+#[tokio::test]
+async fn a_device_that_hangs_on_many_notices_takes_only_its_share_of_the_service() {
+    let rig = Rig::alone(&pushing());
+    let (mut bos, mut cys) =
+        (subscribe(rig.nodes()[0], BO).await, subscribe(rig.nodes()[0], CY).await);
+    for _ in 0..6 {
+        left_by(&rig, BO).await.act(drop_in(4)).await;
+    }
+    let hanging =
+        [bos.request().await, bos.request().await, bos.request().await, bos.request().await];
+    left_by(&rig, CY).await.act(drop_in(4)).await;
+    assert_eq!(cys.notice().await["kind"], "turn");
+    assert!(bos.has_nothing());
+    hanging.iter().for_each(|push| push.answer("201 Created"));
+    assert_ne!(bos.notice().await["room"], bos.notice().await["room"]);
+}

@@ -19,6 +19,7 @@ use super::preview::origin;
 use crate::api::app::App;
 use crate::api::limits::price::bytes;
 use crate::domain::subscription::{DeviceId, Subscription};
+use crate::live::unavailable;
 
 /// What `PushSubscription.toJSON` gives, and a label.
 #[derive(Deserialize)]
@@ -68,9 +69,16 @@ async fn subscribe(me: Me, request: HeaderMap, body: Body) -> Result<StatusCode,
     app.notices.check(&subscription).map_err(HttpError::bad_request)?;
     let player = me.player().await?;
     if !app.notices.has(player, &subscription).await? {
-        app.limits
-            .store(me.caller.source, bytes::RECORD + bytes::line(subscription.encode().len()))?;
-        app.notices.subscribe(player, &subscription).await?;
+        app.limits.store(me.caller.source, bytes::DEVICE)?;
+        app.charge_for_changes(
+            me.caller.source,
+            app.notices.subscribe(player, &subscription).await?,
+        );
+        // A replacement of the key may have passed over it just now.
+        if me.player().await? != player {
+            app.notices.unsubscribe(player, DeviceId::of(&subscription.endpoint)).await?;
+            return Err(unavailable().into());
+        }
     }
     Ok(StatusCode::NO_CONTENT)
 }

@@ -10,6 +10,8 @@ pub(crate) mod bytes {
     const ROOM: u32 = 1200;
     /// An event, an entrant or a key.
     pub(crate) const RECORD: u32 = 800;
+    /// A subscription to notices, with the reminders that it can begin with.
+    pub(crate) const DEVICE: u32 = 10_000;
 
     pub(crate) fn game(rules: Rules) -> u32 {
         GAME * pages(rules)

@@ -16,21 +16,16 @@ pub(crate) struct Cause {
     pub(crate) due: ServiceTime,
 }
 
-impl Cause {
-    pub(crate) fn at_once(player: PlayerId, kind: NoticeKind) -> Self {
-        Self { player, kind, due: ServiceTime::default() }
-    }
-}
-
 impl Room {
     /// What this version gives to tell those who may be away.
     pub(crate) fn causes_since(
         &self,
         before: Option<&Self>,
+        now: ServiceTime,
         may_be_away: impl Fn(Person) -> bool,
     ) -> Vec<Cause> {
         let Some(before) = before else {
-            let challenge = |player| Cause::at_once(player, NoticeKind::Challenge);
+            let challenge = |player| Cause { player, kind: NoticeKind::Challenge, due: now };
             return Vec::from_iter(self.challenged().map(challenge));
         };
         let Some(contest) = self.contest() else { return Vec::new() };
@@ -42,15 +37,21 @@ impl Room {
             Some(old) => contest.newly_asked_since(old).map(|person| (person, NoticeKind::Offer)),
         };
         let news = news.and_then(|(person, kind)| {
-            Some(Cause::at_once(self.player_of(person).filter(|_| may_be_away(person))?, kind))
-        });
-        let reminder = contest.reminder_time().filter(|_| begins_turn).and_then(|due| {
             Some(Cause {
-                player: self.player_of(contest.mover())?,
-                kind: NoticeKind::Deadline,
-                due,
+                player: self.player_of(person).filter(|_| may_be_away(person))?,
+                kind,
+                due: now,
             })
         });
+        let changes_hands = self.player_of(contest.mover()) != before.player_of(contest.mover());
+        let reminder =
+            contest.reminder_time().filter(|_| begins_turn || changes_hands).and_then(|due| {
+                Some(Cause {
+                    player: self.player_of(contest.mover())?,
+                    kind: NoticeKind::Deadline,
+                    due,
+                })
+            });
         news.into_iter().chain(reminder).collect()
     }
 

@@ -109,7 +109,24 @@ impl Challenges {
         player: PlayerId,
         heir: Option<PlayerId>,
     ) -> Result<usize, ErrorReply> {
+        if let Some(heir) = heir {
+            self.pass_counts_on(player, heir);
+        }
         self.ask(self.store.pass_blocks_on(player, heir)).await
+    }
+
+    /// Or a merge into a new key would be a way round the limit.
+    fn pass_counts_on(&self, player: PlayerId, heir: PlayerId) {
+        let mut made = self.made.lock();
+        let theirs = made.iter().filter(|((host, _), _)| *host == player);
+        for (opponent, times) in Vec::from_iter(theirs.map(|((_, it), times)| (*it, times.clone())))
+        {
+            let earlier = made.remove(&(heir, opponent)).unwrap_or_default();
+            made.insert(
+                (heir, opponent),
+                if earlier.len() > times.len() { earlier } else { times },
+            );
+        }
     }
 
     async fn ask<T>(

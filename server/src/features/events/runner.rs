@@ -165,7 +165,7 @@ impl Runner {
             let rooms = new_rooms(self.code, event, &rows, &parts);
             let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
             let write = EventWrite::new(next, &rows, rooms, live.clock.date());
-            let write = write.telling(event.causes(&connected));
+            let write = write.telling(event.causes(&connected, now));
             if live.health.ask(self.era.fence(store.commit_event(write))).await? == Commit::Conflict
             {
                 event.undo_changes();

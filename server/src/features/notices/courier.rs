@@ -1,5 +1,6 @@
 //! Taking one notice to its push service (RFC 8030 and 8291), on a thread that serves no game.
 
+use std::collections::HashMap;
 use std::io;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, SystemTime};
@@ -12,9 +13,9 @@ use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
 use hyper_util::rt::{TokioExecutor, TokioTimer};
+use parking_lot::Mutex;
 use rustls::{ClientConfig, RootCertStore};
 use tokio::runtime::{Builder, Handle};
-use tokio::sync::Semaphore;
 use web_push_native::WebPushBuilder;
 use web_push_native::p256::PublicKey;
 
@@ -23,8 +24,10 @@ use super::vapid::Vapid;
 use crate::domain::subscription::{DeviceId, Subscription};
 
 pub(super) const PATIENCE: Duration = Duration::from_secs(8);
-/// For each service, so that one which hangs takes nothing from the others.
-const REQUESTS_AT_ONCE: usize = 200;
+/// Each service has its own number of requests at once, and each device a share of them. So one
+/// that hangs takes nothing from the others.
+const REQUESTS_OF_A_SERVICE: usize = 200;
+const REQUESTS_OF_A_DEVICE: usize = 4;
 const LONGEST_ANSWER_BYTES: usize = 16 << 10;
 const LONGEST_REST: Duration = Duration::from_secs(24 * 60 * 60);
 /// Bytes 16 to 19 of a message are the size of its records.
@@ -35,11 +38,21 @@ type Http = Client<HttpsConnector<HttpConnector>, Body>;
 pub(super) struct Courier {
     pub(super) services: Services,
     pub(super) vapid: Vapid,
-    places: Vec<Semaphore>,
+    /// How many requests each has open.
+    open: Mutex<HashMap<Holder, usize>>,
     /// Both are made for the first notice, so a server that sends none pays for neither.
     thread: OnceLock<io::Result<Handle>>,
     http: OnceLock<Option<Http>>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Holder {
+    Service(usize),
+    Device(DeviceId),
+}
+
+/// A request that counts as open until this is dropped.
+struct Place<'a>(&'a Courier, [Holder; 2]);
 
 pub(super) struct Letter {
     pub(super) to: Subscription,
@@ -56,35 +69,38 @@ pub(super) enum Delivery {
     Refused,
     /// With the wait that the service has asked for.
     Failed(Option<Duration>),
-    /// It was not tried, since its service has as many requests as it may.
+    /// It was not tried, since its service or its device has as many requests as it may.
     Crowded,
 }
 
 impl Courier {
     pub(super) fn new(services: Services, vapid: Vapid) -> Self {
-        let places = (0..services.count()).map(|_| Semaphore::new(REQUESTS_AT_ONCE));
-        Self {
-            places: places.collect(),
-            services,
-            vapid,
-            thread: OnceLock::new(),
-            http: OnceLock::new(),
-        }
+        let (open, thread, http) = Default::default();
+        Self { services, vapid, open, thread, http }
     }
 
     pub(super) fn is_crowded(&self, to: &Subscription) -> bool {
-        self.route(to).is_some_and(|(places, _)| places.available_permits() == 0)
+        self.route(to).is_some_and(|(holders, _)| !has_a_place(&self.open.lock(), holders))
     }
 
     /// The list of services may have changed since the device subscribed.
-    fn route(&self, to: &Subscription) -> Option<(&Semaphore, Uri)> {
+    fn route(&self, to: &Subscription) -> Option<([Holder; 2], Uri)> {
         let endpoint = to.endpoint.parse().ok()?;
-        Some((&self.places[self.services.find(&endpoint)?], endpoint))
+        let service = Holder::Service(self.services.find(&endpoint)?);
+        Some(([service, Holder::Device(DeviceId::of(&to.endpoint))], endpoint))
+    }
+
+    fn take_place(&self, holders: [Holder; 2]) -> Option<Place<'_>> {
+        let mut open = self.open.lock();
+        has_a_place(&open, holders).then(|| {
+            holders.into_iter().for_each(|holder| *open.entry(holder).or_default() += 1);
+            Place(self, holders)
+        })
     }
 
     pub(super) async fn deliver(self: &Arc<Self>, letter: Letter) -> Delivery {
-        let Some((places, endpoint)) = self.route(&letter.to) else { return Delivery::Refused };
-        let Ok(_place) = places.try_acquire() else { return Delivery::Crowded };
+        let Some((holders, endpoint)) = self.route(&letter.to) else { return Delivery::Refused };
+        let Some(_place) = self.take_place(holders) else { return Delivery::Crowded };
         let Ok(thread) = self.thread.get_or_init(start_thread) else {
             return Delivery::Failed(None);
         };
@@ -142,6 +158,21 @@ impl Courier {
         headers.insert("urgency", "high".parse().ok()?);
         Some(request.map(Body::from))
     }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        let mut open = self.0.open.lock();
+        for holder in self.1 {
+            let rest = open.remove(&holder).filter(|&count| count > 1);
+            open.extend(rest.map(|count| (holder, count - 1)));
+        }
+    }
+}
+
+fn has_a_place(open: &HashMap<Holder, usize>, holders: [Holder; 2]) -> bool {
+    let mut limits = holders.iter().zip([REQUESTS_OF_A_SERVICE, REQUESTS_OF_A_DEVICE]);
+    limits.all(|(holder, most)| open.get(holder).is_none_or(|&count| count < most))
 }
 
 fn start_thread() -> io::Result<Handle> {

@@ -1,20 +1,20 @@
 //! The task that sends what commits have left. It claims notices for a time, so no two nodes send
 //! the same, and whatever a crash cuts short is claimed again.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::event::EventStatus;
-use connect4_protocol::{ErrorReply, Notice, NoticeKind, RoomCode};
+use connect4_protocol::{ErrorReply, Notice, NoticeKind};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::Notices;
 use super::courier::{self, Delivery, Letter};
+use super::fate::{self, Fate};
+use crate::domain::event::Head;
 use crate::domain::player::PlayerId;
-use crate::domain::subscription::{DeviceId, Subscription};
-use crate::domain::time::ServiceTime;
+use crate::domain::subscription::Subscription;
 use crate::live::Tidings;
 use crate::store::{Blocks, Claimed, Mailbox};
 
@@ -28,144 +28,141 @@ const LOOK_INTERVAL: Duration = Duration::from_secs(2);
 const TIME_TO_PREPARE: Duration = Duration::from_secs(3);
 const CLAIM: Duration =
     Duration::from_secs(TIME_TO_PREPARE.as_secs() + courier::PATIENCE.as_secs() + 4);
-/// The waits between tries begin at a second and triple, which comes to eight hours.
-const MOST_FAILURES: u32 = 10;
 /// Someone who has a room open may yet leave it without moving.
 const REMINDER_PUT_OFF: Duration = Duration::from_secs(10 * 60);
 const EVENT_MATTERS_FOR: Duration = Duration::from_secs(30 * 60);
-
-/// What becomes of a claimed notice.
-enum Fate {
-    Done,
-    /// Its device goes too.
-    Gone(PlayerId, DeviceId),
-    /// With its device, if the service has asked for the wait.
-    Failed(Duration, Option<DeviceId>),
-    PutOff(Duration),
-    /// It is due again when its claim ends.
-    Left,
-}
+const EVENTS_LOOKED_AT: u32 = 50;
+/// Whether an entrant has come meanwhile is not known here, so they are called only within the minute.
+const MOST_FAILURES_FOR_AN_EVENT: u32 = 4;
+/// Notices that have to queue are looked at this seldom, however many there are.
+const CROWDED_PUT_OFF: Duration = Duration::from_secs(2);
 
 impl Notices {
     pub(super) async fn keep_sending(self: Arc<Self>) {
         let (mut under_way, mut fates) = (JoinSet::new(), Vec::new());
         loop {
-            let began = Instant::now();
-            fates.extend(std::iter::from_fn(|| under_way.try_join_next()).flatten());
+            fates.extend(std::iter::from_fn(|| under_way.try_join_next()).flatten().flatten());
             // A notice that has been sent must not be claimed again while its end is not stored.
-            let claimed = match self.record(&fates).await {
-                Ok(()) => {
-                    fates.clear();
-                    let now = self.live.clock.now();
-                    self.ask(self.store.claim_notices([now, now + CLAIM], NOTICES_PER_ROUND)).await
-                }
-                Err(why) => Err(why),
+            let claimed = async {
+                self.ask(fate::record(&*self.store, &fates, self.live.clock.now())).await?;
+                fates.clear();
+                let (began, now) = (Instant::now(), self.live.clock.now());
+                let claim = self.store.claim_notices([now, now + CLAIM], NOTICES_PER_ROUND);
+                self.ask(claim).await.map(|claimed| (began, claimed))
             };
-            let (mut next, mut has_more) = (began, false);
-            match claimed {
-                Ok(claimed) => {
-                    has_more = claimed.len() == NOTICES_PER_ROUND as usize;
-                    // A service that hangs must not use up the pace of the others.
-                    for notice in claimed.into_iter().filter(|it| !self.must_queue(it)) {
-                        let send = Arc::clone(&self).send(notice, (next, began + TIME_TO_PREPARE));
-                        under_way.spawn(send);
+            let Ok((began, claimed)) = claimed.await else {
+                sleep(LOOK_INTERVAL).await;
+                continue;
+            };
+            let (mut next, has_more) =
+                (Instant::now(), claimed.len() == NOTICES_PER_ROUND as usize);
+            for notice in claimed {
+                // A device or a service that is in trouble must not use up the pace of the others.
+                match self.way_to(&notice) {
+                    Ok(way) => {
+                        under_way.spawn(Arc::clone(&self).send(
+                            notice,
+                            way,
+                            [next, began + TIME_TO_PREPARE],
+                        ));
                         next += PACE;
                     }
+                    Err(fate) => fates.push((notice.id, fate)),
                 }
-                Err(_) => next += LOOK_INTERVAL,
             }
-            sleep_until(next).await;
-            if !has_more {
-                sleep_until(began + SHORTEST_ROUND).await;
+            sleep_until(
+                next.max(began + if has_more { SHORTEST_ROUND / 5 } else { SHORTEST_ROUND }),
+            )
+            .await;
+            if !has_more && fates.is_empty() {
                 tokio::select! {
                     () = self.live.new_notices() => {}
-                    Some(fate) = under_way.join_next() => fates.extend(fate),
+                    Some(fate) = under_way.join_next() => fates.extend(fate.ok().flatten()),
                     () = sleep(LOOK_INTERVAL) => {}
                 }
             }
         }
     }
 
-    fn must_queue(&self, claimed: &Claimed) -> bool {
-        let to =
-            claimed.subscription.as_ref().and_then(|row| Subscription::decode(&row.record).ok());
-        to.is_some_and(|to| self.courier.is_crowded(&to))
+    fn way_to(&self, claimed: &Claimed) -> Result<(PlayerId, Subscription), Fate> {
+        let row = claimed.subscription.as_ref().ok_or(Fate::Done)?;
+        let to = Subscription::decode(&row.record).map_err(|_| Fate::Gone)?;
+        match row.rests_until.since(self.live.clock.now()) {
+            Duration::ZERO if self.courier.is_crowded(&to) => Err(Fate::put_off(CROWDED_PUT_OFF)),
+            Duration::ZERO => Ok((row.player, to)),
+            rest => Err(Fate::put_off(rest)),
+        }
     }
 
+    /// With no fate, the notice is due again when its claim ends.
     async fn send(
         self: Arc<Self>,
         claimed: Claimed,
-        (from, until): (Instant, Instant),
-    ) -> (i64, Fate) {
+        (player, to): (PlayerId, Subscription),
+        [from, until]: [Instant; 2],
+    ) -> Option<(i64, Fate)> {
         sleep_until(from).await;
-        let letter = match timeout_at(until, self.prepare(&claimed)).await {
-            Ok(Ok(Ok(letter))) if Instant::now() < until => letter,
-            Ok(Ok(Err(fate))) => return (claimed.id, fate),
-            _ => return (claimed.id, Fate::Left),
-        };
-        let device = DeviceId::of(&letter.to.endpoint);
-        let (outcome, fate) = match (self.courier.deliver(letter).await, claimed.subscription) {
-            (Delivery::Crowded, _) => return (claimed.id, Fate::Left),
-            (Delivery::Sent, _) => ("sent", Fate::Done),
-            (Delivery::Gone, Some(row)) => ("gone", Fate::Gone(row.player, device)),
-            (Delivery::Failed(asked), _) if claimed.failures < MOST_FAILURES => {
-                let wait = Duration::from_secs(3_u64.pow(claimed.failures));
-                (
-                    "failed",
-                    Fate::Failed(wait.max(asked.unwrap_or_default()), asked.and(Some(device))),
-                )
+        let tidings = timeout_at(until, self.tidings(&claimed, player)).await.ok()?.ok()?;
+        let letter = match tidings {
+            Some(Tidings { notice, is_seen: false, matters_for, .. }) => {
+                Letter { to, notice, matters_for }
             }
-            _ => ("refused", Fate::Done),
+            Some(_) if claimed.kind == Some(NoticeKind::Deadline) => {
+                return Some((claimed.id, Fate::put_off(REMINDER_PUT_OFF)));
+            }
+            _ => return Some((claimed.id, Fate::Done)),
         };
-        self.metrics.count_notice(outcome);
-        (claimed.id, fate)
+        let delivery = self.courier.deliver(Some(letter).filter(|_| Instant::now() < until)?).await;
+        match delivery {
+            Delivery::Sent => self.metrics.count_notice("sent"),
+            Delivery::Gone => self.metrics.count_notice("gone"),
+            Delivery::Refused => self.metrics.count_notice("refused"),
+            Delivery::Failed(_) => self.metrics.count_notice("failed"),
+            Delivery::Crowded => {}
+        }
+        let failures = [claimed.failures, claimed.subscription?.failures_in_a_row];
+        Some((claimed.id, Fate::after(delivery, failures)))
     }
 
-    /// What to send, or else what becomes of the notice.
-    async fn prepare(&self, claimed: &Claimed) -> Result<Result<Letter, Fate>, ErrorReply> {
-        let Some((row, kind)) = claimed.subscription.as_ref().zip(claimed.kind) else {
-            return Ok(Err(Fate::Done));
+    /// `None` if the cause has passed.
+    async fn tidings(
+        &self,
+        claimed: &Claimed,
+        player: PlayerId,
+    ) -> Result<Option<Tidings>, ErrorReply> {
+        let kind = match claimed.kind {
+            Some(NoticeKind::Event) => return self.tidings_of_event(claimed, player).await,
+            Some(kind) => kind,
+            None => return Ok(None),
         };
-        let Ok(to) = Subscription::decode(&row.record) else {
-            return Ok(Err(Fate::Gone(row.player, row.device)));
-        };
-        let rest = row.rests_until.since(self.live.clock.now());
-        if !rest.is_zero() {
-            return Ok(Err(Fate::PutOff(rest)));
-        }
-        let tidings = match kind {
-            NoticeKind::Event => self.tidings_of_event(claimed.code).await?,
-            _ => self
-                .live
-                .rooms
-                .find_sound(claimed.code)
-                .await?
-                .and_then(|it| it.tidings(kind, row.player)),
-        };
-        let Some(Tidings { notice, from, is_seen, matters_for }) = tidings else {
-            return Ok(Err(Fate::Done));
-        };
-        if is_seen {
-            return Ok(Err(if kind == NoticeKind::Deadline {
-                Fate::PutOff(REMINDER_PUT_OFF)
-            } else {
-                Fate::Done
-            }));
-        }
+        let Some(room) = self.live.rooms.find_sound(claimed.code).await? else { return Ok(None) };
+        let tidings = room.tidings(kind, player).await?;
         // A game against someone who is blocked can still be lost on time, so its turns are told.
-        if let (NoticeKind::Challenge | NoticeKind::Offer, Some(from)) = (kind, from)
-            && self.ask(self.store.blockers_among([row.player, from])).await?.contains(&row.player)
+        if let (NoticeKind::Challenge | NoticeKind::Offer, Some(from)) =
+            (kind, tidings.as_ref().and_then(|it| it.from))
+            && self.ask(self.store.blockers_among([player, from])).await?.contains(&player)
         {
-            return Ok(Err(Fate::Done));
+            return Ok(None);
         }
-        Ok(Ok(Letter { to, notice, matters_for }))
+        Ok(tidings)
     }
 
-    async fn tidings_of_event(&self, code: RoomCode) -> Result<Option<Tidings>, ErrorReply> {
-        let head = self.ask(self.store.event_head(code)).await?;
-        Ok(head.filter(|head| head.status() == EventStatus::Running).map(|head| Tidings {
+    async fn tidings_of_event(
+        &self,
+        claimed: &Claimed,
+        player: PlayerId,
+    ) -> Result<Option<Tidings>, ErrorReply> {
+        let entered = self.ask(self.store.events_of(player, false, EVENTS_LOOKED_AT)).await?;
+        let head = entered
+            .iter()
+            .find(|it| it.code == claimed.code)
+            .and_then(|it| Head::decode(&it.record).ok());
+        let is_news = |head: &Head| {
+            head.status() == EventStatus::Running && claimed.failures <= MOST_FAILURES_FOR_AN_EVENT
+        };
+        Ok(head.filter(is_news).map(|head| Tidings {
             notice: Notice {
-                event: Some(code),
+                event: Some(claimed.code),
                 title: Some(head.name),
                 ..Notice::new(NoticeKind::Event)
             },
@@ -173,36 +170,5 @@ impl Notices {
             is_seen: false,
             matters_for: EVENT_MATTERS_FOR,
         }))
-    }
-
-    /// Notices with the same fate share a write. Doing it all twice is harmless.
-    async fn record(&self, fates: &[(i64, Fate)]) -> Result<(), ErrorReply> {
-        let (mut done, mut later) = (Vec::new(), BTreeMap::<(ServiceTime, bool), Vec<i64>>::new());
-        let now = self.live.clock.now();
-        let after = |wait: &Duration| now + Duration::from_secs(wait.as_secs_f64().ceil() as u64);
-        for (id, fate) in fates {
-            match fate {
-                Fate::Done => done.push(*id),
-                Fate::Gone(player, device) => {
-                    self.ask(self.store.unsubscribe(*player, *device)).await?;
-                    done.push(*id);
-                }
-                Fate::Failed(wait, device) => {
-                    if let Some(device) = device {
-                        self.ask(self.store.rest_device(*device, after(wait))).await?;
-                    }
-                    later.entry((after(wait), true)).or_default().push(*id);
-                }
-                Fate::PutOff(wait) => later.entry((after(wait), false)).or_default().push(*id),
-                Fate::Left => {}
-            }
-        }
-        if !done.is_empty() {
-            self.ask(self.store.finish_notices(done)).await?;
-        }
-        for ((until, have_failed), ids) in later {
-            self.ask(self.store.put_notices_off(ids, until, have_failed)).await?;
-        }
-        Ok(())
     }
 }

@@ -2,6 +2,7 @@
 
 mod courier;
 mod dispatch;
+mod fate;
 mod services;
 mod vapid;
 
@@ -14,6 +15,7 @@ use self::courier::Courier;
 pub(crate) use self::services::Services;
 use self::vapid::Vapid;
 use crate::domain::player::PlayerId;
+use crate::domain::seal::{parse, seal, unseal};
 use crate::domain::subscription::{DeviceId, Subscription};
 use crate::live::{Live, in_time};
 use crate::metrics::Metrics;
@@ -21,6 +23,7 @@ use crate::secret;
 use crate::store::{Mailbox, Store, StoreError, SubscriptionRow};
 use crate::supervisor::Supervisor;
 
+const KEY_FORMAT: u8 = 1;
 const MOST_DEVICES: usize = 10;
 const LONGEST_ENDPOINT_BYTES: usize = 2048;
 const ROOMS_LOOKED_AT: u32 = 50;
@@ -36,12 +39,19 @@ impl Notices {
     pub(crate) async fn start(
         store: Arc<dyn Store>,
         live: Live,
-        (services, metrics): (Services, Arc<Metrics>),
+        (mut services, metrics): (Services, Arc<Metrics>),
         supervisor: &Supervisor,
     ) -> Result<Arc<Self>, Box<dyn std::error::Error>> {
         let new_key = Vapid::generate().ok_or("the system gives no random numbers")?;
-        let vapid = Vapid::read(&store.secret("vapid", new_key).await?);
-        let vapid = vapid.ok_or("its key for notices is damaged; empty the table `secrets`")?;
+        let stored = store.secret("vapid", seal(KEY_FORMAT, &new_key)).await?;
+        let stored = unseal(&stored, KEY_FORMAT).and_then(|(_, body)| parse(body));
+        // The games must go on without it.
+        let vapid = stored.ok().and_then(Vapid::read).or_else(|| {
+            tracing::error!("notices are off, since their key is damaged; restore a backup, or empty the table `secrets`");
+            services = Services::default();
+            Vapid::read(&new_key)
+        });
+        let vapid = vapid.ok_or("it cannot make a key for notices")?;
         let notices = Arc::new(Self {
             store,
             live,
@@ -78,40 +88,41 @@ impl Notices {
         player: PlayerId,
         subscription: &Subscription,
     ) -> Result<bool, ErrorReply> {
-        let record = subscription.encode();
-        Ok(self
-            .ask(self.store.subscriptions_of(player))
-            .await?
-            .iter()
-            .any(|row| row.record == record))
+        let (rows, record) =
+            (self.ask(self.store.subscriptions_of(player)).await?, subscription.encode());
+        Ok(rows.len() <= MOST_DEVICES && rows.iter().any(|row| row.record == record))
     }
 
+    /// The subscription is stored after its reminders, so that a repeat finishes what a failure has
+    /// left. Counts the reminders.
     pub(crate) async fn subscribe(
         &self,
         player: PlayerId,
         subscription: &Subscription,
-    ) -> Result<(), ErrorReply> {
+    ) -> Result<usize, ErrorReply> {
         let (device, record) = (DeviceId::of(&subscription.endpoint), subscription.encode());
-        let (added_at, rests_until) = (self.live.clock.date(), Default::default());
-        self.ask(self.store.subscribe(SubscriptionRow {
-            device,
-            player,
-            added_at,
-            rests_until,
-            record,
-        }))
-        .await?;
-        self.keep_latest(player, MOST_DEVICES).await?;
-        // The turns that have begun already left no reminder for this device.
+        let reminders = self.remind(player, device).await?;
+        let (added_at, (rests_until, failures_in_a_row)) =
+            (self.live.clock.date(), Default::default());
+        let row =
+            SubscriptionRow { device, player, added_at, rests_until, failures_in_a_row, record };
+        self.ask(self.store.subscribe(row)).await?;
+        self.keep_latest(player, MOST_DEVICES).await.map(|_| reminders)
+    }
+
+    /// Adds the reminders of turns that began before the device was the player's, and counts them.
+    async fn remind(&self, player: PlayerId, device: DeviceId) -> Result<usize, ErrorReply> {
+        let mut count = 0;
         for code in self.ask(self.store.rooms_of(player, true, ROOMS_LOOKED_AT)).await? {
             let room = in_time(self.live.rooms.find_sound(code)).await?;
             let due = room.and_then(|room| room.reminder_for(player));
             if let Some(due) = due.filter(|&due| due > self.live.clock.now()) {
                 self.ask(self.store.remind(device, (code, due), secret::new_bits()? as i64))
                     .await?;
+                count += 1;
             }
         }
-        Ok(())
+        Ok(count)
     }
 
     pub(crate) async fn unsubscribe(
@@ -139,11 +150,14 @@ impl Notices {
         heir: Option<PlayerId>,
     ) -> Result<usize, ErrorReply> {
         let Some(heir) = heir else { return self.keep_latest(player, 0).await };
-        let count = self.ask(self.store.subscriptions_of(player)).await?.len();
-        if count > 0 {
+        let rows = self.ask(self.store.subscriptions_of(player)).await?;
+        for row in &rows {
+            self.remind(heir, row.device).await?;
+        }
+        if !rows.is_empty() {
             self.ask(self.store.give_subscriptions(player, heir)).await?;
         }
-        self.keep_latest(heir, MOST_DEVICES).await.map(|_| count)
+        self.keep_latest(heir, MOST_DEVICES).await.map(|_| rows.len())
     }
 
     /// The oldest are the likeliest to be browsers that no longer exist. Counts those that there were.

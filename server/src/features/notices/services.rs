@@ -8,7 +8,8 @@ use hyper::Uri;
 const USUAL_SERVICES: &str = "https://fcm.googleapis.com,https://updates.push.services.mozilla.com,\
     https://*.push.apple.com,https://*.notify.windows.com";
 
-#[derive(Clone, Debug)]
+/// The default is none.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Services(Vec<Service>);
 
 #[derive(Clone, Debug)]

@@ -158,7 +158,9 @@ impl LiveRoom {
             live.doubt(Some(Change::Version(next.version())));
             let (before, date) = (live.room(), context.clock.date());
             next.date_change(before, date);
-            let causes = next.causes_since(Some(before), |it| live.members.may_be_away(it, before));
+            let causes = next.causes_since(Some(before), context.clock.now(), |it| {
+                live.members.may_be_away(it, before)
+            });
             Write { causes, ..Write::new(self.code(), Some(before), &next, date) }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());

@@ -20,15 +20,23 @@ pub(crate) struct Tidings {
 }
 
 impl LiveRoom {
-    pub(crate) fn tidings(&self, kind: NoticeKind, player: PlayerId) -> Option<Tidings> {
-        self.read(|live| {
+    pub(crate) async fn tidings(
+        self: &Arc<Self>,
+        kind: NoticeKind,
+        player: PlayerId,
+    ) -> Result<Option<Tidings>, ErrorReply> {
+        // The commit that left the notice may have landed after its command gave up.
+        if self.is_in_doubt() {
+            self.settle().await?;
+        }
+        Ok(self.read(|live| {
             let (room, moment) = (live.room(), live.members.moment(self.context(), None));
             let (person, notice) = room.notice((self.code(), kind), player, &moment)?;
             let matters_for = notice.in_ms.map_or(room.notices_matter_for(), Duration::from_millis);
             let (from, is_seen) =
                 (room.player_of(person.other()), moment.presence.is_connected(person));
             Some(Tidings { notice, from, is_seen, matters_for })
-        })
+        }))
     }
 
     pub(crate) fn reminder_for(&self, player: PlayerId) -> Option<ServiceTime> {

@@ -56,8 +56,8 @@ WITH incoming AS (
         FOR UPDATE SKIP LOCKED))
 ), noticed AS (
     INSERT INTO connect4.notices
-    SELECT nextval('connect4.notice_ids'), code, kind, device, due, 0 FROM causes,
-        LATERAL (SELECT device FROM connect4.subscriptions WHERE player = causes.player OFFSET 0) AS devices
+    SELECT nextval('connect4.notice_ids'), code, kind, device, greatest(due, rests_until), 0 FROM causes,
+        LATERAL (SELECT * FROM connect4.subscriptions WHERE player = causes.player OFFSET 0) AS devices
 ), reseated AS (
     UPDATE connect4.quick_seats SET room = code FROM stored
     WHERE token = ANY ($7) AND token = quick_token AND (last_seat IS NULL OR last_seat = room)

@@ -34,9 +34,9 @@ WITH new_codes AS (
     DELETE FROM connect4.pending_results WHERE event = $1 AND number = ANY ($10) AND EXISTS (TABLE stored)
 ), noticed AS (
     INSERT INTO connect4.notices
-    SELECT nextval('connect4.notice_ids'), code, kind, device, 0, 0
-    FROM stored, unnest($22::bigint[], $23::bytea[]) AS cause (kind, player),
-        LATERAL (SELECT device FROM connect4.subscriptions WHERE player = cause.player OFFSET 0) AS devices
+    SELECT nextval('connect4.notice_ids'), code, kind, device, greatest(due, rests_until), 0
+    FROM stored, unnest($22::bigint[], $23::bytea[], $24::bigint[]) AS cause (kind, player, due),
+        LATERAL (SELECT * FROM connect4.subscriptions WHERE player = cause.player OFFSET 0) AS devices
 ), opened AS (
     INSERT INTO connect4.rooms
     SELECT code, 1, deadline, expires_at, record, true

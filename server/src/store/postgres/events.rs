@@ -76,6 +76,7 @@ impl EventStore for Postgres {
             &write.organiser.as_ref().map(PlayerId::as_bytes),
             &column(&write.causes, |it| it.kind as i64),
             &column(&write.causes, |it| it.player.as_bytes()),
+            &column(&write.causes, |it| it.due.as_micros()),
         ];
         let stored = connection.query(include_str!("commit_event.sql"), parameters).await;
         Ok(Commit::stored_if(!stored.map_err(StoreError::of_one_request)?.is_empty()))

@@ -22,8 +22,9 @@ CREATE TABLE connect4.subscriptions (
     player bytea NOT NULL,
     -- In Unix microseconds.
     added_at bigint NOT NULL,
-    -- The service time until which its push service wants nothing.
+    -- The service time until which nothing is sent to it, and how many tries in a row have failed.
     rests_until bigint NOT NULL,
+    failures_in_a_row bigint NOT NULL,
     record bytea NOT NULL
 );
 CREATE INDEX subscriptions_by_player ON connect4.subscriptions (player);
@@ -40,6 +41,7 @@ CREATE TABLE connect4.notices (
     failures bigint NOT NULL
 );
 CREATE INDEX notices_by_due ON connect4.notices (due);
+CREATE INDEX notices_by_device ON connect4.notices (device);
 CREATE INDEX notices_by_code ON connect4.notices (code, kind);
 -- The ids that come from elsewhere are drawn at random from 64 bits, so they do not meet these.
 CREATE SEQUENCE connect4.notice_ids;

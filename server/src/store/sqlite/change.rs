@@ -222,7 +222,7 @@ impl Notice {
     pub(super) fn store(&self, connection: &Connection, code: i64) -> Result<()> {
         // SQLite would give a deleted row's id out again, while its sender may still hold it.
         const SQL: &str = "INSERT OR IGNORE INTO notices
-            SELECT random(), ?, ?, device, ?, 0 FROM subscriptions WHERE player = ?";
+            SELECT random(), ?, ?, device, max(?, rests_until), 0 FROM subscriptions WHERE player = ?";
         connection
             .prepare_cached(SQL)?
             .execute(params![code, self.kind, self.due, self.player])

@@ -30,8 +30,9 @@ CREATE TABLE subscriptions (
     player BLOB NOT NULL,
     -- In Unix microseconds.
     added_at INTEGER NOT NULL,
-    -- The service time until which its push service wants nothing.
+    -- The service time until which nothing is sent to it, and how many tries in a row have failed.
     rests_until INTEGER NOT NULL,
+    failures_in_a_row INTEGER NOT NULL,
     record BLOB NOT NULL
 ) STRICT;
 CREATE INDEX subscriptions_by_player ON subscriptions (player);
@@ -48,4 +49,5 @@ CREATE TABLE notices (
     failures INTEGER NOT NULL
 ) STRICT;
 CREATE INDEX notices_by_due ON notices (due);
+CREATE INDEX notices_by_device ON notices (device);
 CREATE INDEX notices_by_code ON notices (code, kind);

@@ -9,6 +9,7 @@ use super::source::Source;
 use crate::domain::conversation::Conversation;
 use crate::domain::event::{Entrant, Head, Pairing};
 use crate::domain::room::record::{decode_game, decode_room};
+use crate::domain::seal::unseal;
 use crate::domain::subscription::Subscription;
 use crate::store::sqlite::change::Change;
 use crate::store::sqlite::codes::code_of;
@@ -92,7 +93,7 @@ impl Findings {
             self.read_keys(store)?;
         }
         if schema::version(store)? >= 5 {
-            self.read_subscriptions(store)?;
+            self.read_notices(store)?;
         }
         let replay = source.remains.onto(store)?;
         replay.for_each_change(|change| {
@@ -126,11 +127,17 @@ impl Findings {
         Ok(())
     }
 
-    fn read_subscriptions(&mut self, store: &Connection) -> rusqlite::Result<()> {
+    fn read_notices(&mut self, store: &Connection) -> rusqlite::Result<()> {
         let mut statement = store.prepare("SELECT record FROM subscriptions")?;
         for record in statement.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
             if let Err(why) = Subscription::decode(&record?) {
                 self.note(format!("a subscription to notices: {why}"));
+            }
+        }
+        let mut statement = store.prepare("SELECT value FROM secrets")?;
+        for record in statement.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
+            if let Err(why) = unseal(&record?, u8::MAX) {
+                self.note(format!("a row of the table secrets: {why}"));
             }
         }
         Ok(())
