@@ -15,7 +15,8 @@ export function createColumnLabels({ columns, pop_out: popOut }) {
   /** @param {Map<string, Value | undefined>} options Each legal move, with its value once that is known. */
   function show(options) {
     // No move is called the best while another may be better.
-    const best = Math.max(...[...options.values()].map((value) => (value && !value.isEstimate ? value.score : NaN)));
+    const tie = [...options.keys()].every(isPop) ? 0 : -Infinity;
+    const best = Math.max(tie, ...[...options.values()].map((value) => (value && !value.isEstimate ? value.score : NaN)));
     for (const [move, label] of labels) {
       const value = options.get(move);
       const [kind, ...words] = options.has(move) ? describe(value) : ['full', unseen(isPop(move) ? 'not possible' : 'full')];

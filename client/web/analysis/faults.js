@@ -1,4 +1,5 @@
 // What is wrong with a move, if anything.
+import { isPop } from '../board/discs.js';
 import { MOST_ESTIMATED, WON, movesToWin } from '../engine/outlook.js';
 import { legalMoves, resultOf } from '../game/rules.js';
 import { threatsAgainst, winningMoves } from '../game/threats.js';
@@ -38,7 +39,7 @@ export function faultOf(move) {
   if (isProved(move) && after.score === before.score) return null;
   if (winningMoves(rules, from).length) return after.score === WON - 1 ? null : 'missed win';
   if (losesAtOnce(move, played)) {
-    if (legalMoves(rules, from).every((other) => losesAtOnce(move, other))) return null;
+    if (!isFull(rules, from) && legalMoves(rules, from).every((other) => losesAtOnce(move, other))) return null;
     return after.score === -WON ? 'gave four' : threatsAgainst(rules, from).length ? 'missed block' : 'opened four';
   }
   if (!isProved(move)) return bounded(before) - bounded(after) >= DOUBTFUL_FALL ? 'doubt' : null;
@@ -55,6 +56,15 @@ export function faultOf(move) {
  */
 function losesAtOnce({ rules, from }, move) {
   return Boolean(resultOf(rules, from + move)?.winner) || winningMoves(rules, from + move).length > 0;
+}
+
+/**
+ * On a full PopOut board the mover can call a tie, so no loss is forced.
+ * @param {Move['rules']} rules
+ * @param {string} moves
+ */
+export function isFull(rules, moves) {
+  return legalMoves(rules, moves).every(isPop);
 }
 
 /** @param {Value} value */

@@ -6,7 +6,7 @@ import { pointAtMove } from '../game/threats.js';
 import { rulesQuery } from '../game/variants.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { load, save } from '../ui/storage.js';
-import { faultOf, isProved } from './faults.js';
+import { faultOf, isFull, isProved } from './faults.js';
 import { advice, consequence } from './lessons.js';
 /** @import { Pointer } from '../board/board.js' */
 /** @import { ScreenView } from '../game/screen.js' */
@@ -16,7 +16,8 @@ import { advice, consequence } from './lessons.js';
 /** @typedef {{ status: string, text: string, pointers?: Pointer[], isSettled?: boolean }} Judgement */
 
 /**
- * A puzzle goes by its ply: the number of moves before the mistake. A move in doubt is no puzzle.
+ * A puzzle goes by its ply: the number of moves before the mistake. A move in doubt is no puzzle,
+ * and nor is one whose answer may be to call the tie.
  * @param {Findings} findings
  * @param {string} game
  * @param {{ rules: import('../game/variants.js').Rules, you: Seat | null, onPose: (ply: number) => void, onChange: () => void, onLeave: (ply: number) => void }} options
@@ -86,7 +87,7 @@ export function createPuzzles(findings, game, { rules, you, onPose, onChange, on
   }
 
   function mistakes() {
-    return findings.faultsOf(game).filter(({ fault }) => fault !== 'doubt');
+    return findings.faultsOf(game).filter(({ fault, from, before }) => fault !== 'doubt' && !(before.score === 0 && isFull(rules, from)));
   }
 
   function keep() {

@@ -62,7 +62,7 @@ export function showComputerGame(signal, { rules, from = {}, position = '', onCh
   const settings = createSettings(rules, choose, screen.focus);
   const choices = createChoices({ swap, callTie: () => make('tie') });
   const startOrReset = createStartOrReset(() => begin(!started), { undoable: true });
-  const restart = button('Restart', () => begin(true), 'primary');
+  const restart = button('Restart', playAgain, 'primary');
   const undoButton = h('button', { 'data-harmless': true, onclick: undo }, 'Undo');
   const undoResult = button('Undo', undo);
   const hintButton = h('button', { 'data-harmless': true, onclick: askForHint }, 'Hint');
@@ -120,6 +120,13 @@ export function showComputerGame(signal, { rules, from = {}, position = '', onCh
     if (next.seat !== choice.seat) return begin(true, next, rules.start === 'balanced' ? game.moves.slice(0, game.opening) : '');
     choice = next;
     update();
+  }
+
+  /** A balanced opening is played from both sides. */
+  function playAgain() {
+    if (rules.start !== 'balanced') return begin(true);
+    const opening = game.moves.slice(0, game.opening);
+    begin(true, { ...choice, seat: otherSeat(choice.seat) }, cleared?.game.moves.startsWith(opening) ? '' : opening);
   }
 
   /**

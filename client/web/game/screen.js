@@ -110,7 +110,7 @@ export function createScreen(signal, options) {
     const { moves, result, you, seats } = view;
     if (before && moves !== before.moves && moves.startsWith(before.moves)) {
       const people = { you, names: seats?.map((seat) => seat.name) ?? ['Red', 'Black'] };
-      for (let ply = Math.max(before.moves.length, moves.length - 2); ply < moves.length; ply++) {
+      for (let ply = Math.max(before.moves.length, moves.length > firstOwnPly(view) ? moves.length - 2 : 0); ply < moves.length; ply++) {
         const [seat, { column, row }] = [seatAt(ply), placeOf(moves.slice(0, ply), moves[ply])];
         const where = `${colourOf(seat)} in column ${column}, row ${row}.`;
         if (ply < firstOwnPly(view)) announce(`The game begins with ${where}`);

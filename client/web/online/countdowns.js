@@ -30,9 +30,10 @@ export function createFirstMove(session, commands) {
     // The reader's move must also travel, and has only what is left after that.
     const seconds = countdown(firstMove && firstMove.in_ms - (mine ? session.roundTripMs : 0));
     if (!state || !firstMove) return null;
-    if (mine && told !== `${state.game} ${seat}`) announce(`Make your first move within ${seconds} seconds.`);
+    const prompt = state.swapped ? 'Make your move' : 'Make your first move';
+    if (mine && told !== `${state.game} ${seat}`) announce(`${prompt} within ${seconds} seconds.`);
     if (mine) told = `${state.game} ${seat}`;
-    const who = mine ? ['Make your first move'] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
+    const who = mine ? [prompt] : [subject(firstMove.seat, peopleOf(state, seat)), ' must move'];
     setText(text, ...who, ` within ${seconds}\u00a0s, or ${state.event ? 'lose the game' : 'the game is called off'}.`);
     setChildren(element, [text, seat && !state.event && callOff]);
     return element;

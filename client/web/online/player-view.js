@@ -27,7 +27,7 @@ export function createPlayerView(session, commands) {
   const offerDraw = button('Offer draw', () => commands.offer('draw'));
   const takeBack = button('Take back', askToTakeBack);
   const choices = createChoices({ swap: () => commands.send({ type: 'swap' }), callTie: () => commands.send({ type: 'draw' }) });
-  const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which you change seats.');
+  const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which the other player begins.');
   const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left, so there is no rematch unless they come back.');
   const goneHint = h('p', { class: 'hint aside' }, 'Your opponent has left for good, so there is no rematch.');
   const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null, rules: session.state?.rules })));

@@ -20,12 +20,14 @@ export function progress(command, seen, state, seat) {
   const endedBy = sameGame && state.result?.reason;
   // A move that was taken back may have been made again since. A withdrawal would be only one change.
   const wasReplayed = command.type === 'accept' && samePosition && !state.offer && !state.declined && state.version > seen.version + 1;
+  // The move, an offer to take it back and its acceptance are three changes.
+  const mayHaveBeenUndone = !state.quick && !state.public && !state.event && state.version > seen.version + 2;
   const takenBack = sameGame && (!state.moves.startsWith(seen.moves) || wasReplayed);
   const agreed = { draw: endedBy === 'agreed' || (endedBy === 'full' && samePosition), restart: !sameGame, takeback: takenBack };
   const openIf = (/** @type {boolean} */ applies) => (applies && sameGame && state.status === seen.status ? 'open' : 'overtaken');
   switch (command.type) {
     case 'move':
-      return sameGame && state.moves.startsWith(seen.moves + moveOf(command)) ? 'done' : openIf(samePosition);
+      return sameGame && state.moves.startsWith(seen.moves + moveOf(command)) ? 'done' : openIf(samePosition && !mayHaveBeenUndone);
     case 'swap':
       return sameGame && state.swapped ? 'done' : openIf(samePosition);
     case 'resign':

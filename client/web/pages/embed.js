@@ -92,7 +92,7 @@ function replay(game) {
 
   /** @param {import('../watching/playback.js').Position} position */
   function show(position) {
-    card.show({ ...position, game: '', sides: position.turn ? sides : sidesAtEnd });
+    card.show({ ...position, game: '', sides: position.result ? sidesAtEnd : sides });
     showCard(position.result);
   }
 }

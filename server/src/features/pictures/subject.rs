@@ -1,10 +1,10 @@
 //! All that a picture shows, and the words for it.
 
-use connect4_protocol::{FinishedGame, Game, GameResult, Reason, Seat, State};
+use connect4_protocol::{FinishedGame, First, Game, GameResult, Reason, Seat, State};
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Subject {
-    /// By seat. The second is absent while the room waits.
+    /// By seat. One is absent while the room waits.
     pub(super) names: [Option<String>; 2],
     /// By seat.
     pub(super) bots: [bool; 2],
@@ -15,8 +15,12 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// The same game after `ply` moves. `None` if it has never had so many.
-    pub(crate) fn at(self, ply: usize) -> Option<Self> {
+    pub(crate) fn at(mut self, ply: usize) -> Option<Self> {
         let moves = self.moves.at(ply)?;
+        if moves.is_swapped() != self.moves.is_swapped() {
+            self.names.reverse();
+            self.bots.reverse();
+        }
         Some(if moves == self.moves { self } else { Self { moves, ending: None, ..self } })
     }
 
@@ -76,8 +80,13 @@ impl Subject {
 
 impl From<State> for Subject {
     fn from(state: State) -> Self {
-        let names = state.players.map(|player| Some(player?.name.as_str().to_owned()));
-        let bots = state.bots.unwrap_or_default();
+        let mut names = state.players.map(|player| Some(player?.name.as_str().to_owned()));
+        let mut bots = state.bots.unwrap_or_default();
+        // The host waits in seat 1, but is shown with the colour that they will have.
+        if state.first == Some(First::Guest) {
+            names.reverse();
+            bots.reverse();
+        }
         Self { names, bots, moves: state.moves, ending: state.result.map(ending) }
     }
 }
