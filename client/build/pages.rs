@@ -24,17 +24,22 @@ pub(crate) const KEPT_AT_ONCE: &[&str] = &["start", "local", "offline"];
 pub(crate) const KEPT_LATER: &[&str] = &["computer", "analysis"];
 
 pub(crate) const PAGES: &[Page] = &[
-    page("start", Some("/"), "Connect Four", &["start", "game-card"]),
+    page("start", Some("/"), "Connect Four", &["start", "options", "game-card"]),
     page("local", Some("/local"), "One device · Connect Four", &[]),
     page("computer", Some("/computer"), "The computer · Connect Four", &[]),
     page("analysis", Some("/analysis"), "Analysis · Connect Four", &["analysis"]),
     page("offline", Some("/offline"), "Offline · Connect Four", &[]),
     page("knight", Some("/knight"), "The knight board", &["base", "knight"]),
-    page("me", Some("/me"), "Your games · Connect Four", &["me"]),
+    page("me", Some("/me"), "Your games · Connect Four", &["options", "me"]),
     page("tv", Some("/tv"), "Live games · Connect Four", &["base", "board", "game-card", "tv"]),
-    page("organise", Some("/organise"), "Run an event · Connect Four", &["start", "event"]),
+    page(
+        "organise",
+        Some("/organise"),
+        "Run an event · Connect Four",
+        &["start", "options", "event"],
+    ),
     page("room", None, "Play Connect Four with me", &[]),
-    page("replay", None, "Replay · Connect Four", &[]),
+    page("replay", None, "Replay · Connect Four", &["options"]),
     page("embed", None, "Connect Four", &["base", "board", "game-card", "embed"]),
     page("event", None, "A Connect Four event", &["game-card", "event", "projector"]),
     page("missing", None, "Not found · Connect Four", &[]),

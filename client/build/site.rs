@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::module::served;
+use crate::names::shorten;
 use crate::packs::{Files, Packer, SHARED, text};
 use crate::pages::{APART, KEPT_AT_ONCE, KEPT_LATER, PAGES, SHARED_MODULE, SHARED_STYLES};
 use crate::syntax::{Fault, minify};
@@ -65,7 +66,9 @@ pub(crate) fn assemble(sources: &Files) -> Result<Site, Fault> {
             continue;
         };
         let source = read(path)?;
-        let body = if name.ends_with(".js") { minify(path, source)? } else { source.into() }
+        // A block gives a script's top-level names a scope, within which they can be shortened.
+        let tight = || shorten(path, &format!("{{{}}}", minify(path, source)?));
+        let body = if name.ends_with(".js") { tight()? } else { source.into() }
             .replace("{{at once}}", &copy_of(KEPT_AT_ONCE))
             .replace("{{later}}", &copy_of(KEPT_LATER));
         site.insert(format!("/{name}"), (content_type, body.into()));

@@ -52,6 +52,8 @@ impl<'a> Source<'a> {
     ) -> Result<String, Fault> {
         let kept_gap = if self.path.ends_with(".css") { style_gap } else { script_gap };
         let (mut tight, mut written, mut queue) = (String::new(), 0, vec![self.root()]);
+        // Whether `tight` ends in a separator that a closing brace would make spare.
+        let mut ends_in_separator = false;
         while let Some(node) = queue.pop() {
             let text = match rewrite(node)? {
                 Some(text) => text,
@@ -63,6 +65,11 @@ impl<'a> Source<'a> {
                 }
             };
             if !text.is_empty() {
+                if ends_in_separator && text == "}" {
+                    tight.pop();
+                }
+                ends_in_separator = matches!(node.kind(), ";" | ",")
+                    && node.parent().is_some_and(|it| it.kind() != "empty_statement");
                 let gap = &self.text[written..node.start_byte()];
                 tight += if gap.is_empty() { "" } else { kept_gap(&tight, gap, &text) };
                 tight += &text;

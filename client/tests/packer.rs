@@ -99,7 +99,8 @@ fn only_comments_and_spare_spaces_go() {
             "f(`${a} ${b}\n\n`, ` `); if (a) {} /b/.test(c); a++ / 2",
             "f(`${a} ${b}\n\n`,` `);if(a){}/b/.test(c);a++/ 2",
         ),
-        ("async (a = {}) => { if (a) { await a; } }", "async(a={})=>{if(a){await a;}}"),
+        ("async (a = {}) => { if (a) { await a; } }", "async(a={})=>{if(a){await a}}"),
+        ("{ a = { b: [c,,], }; while (d); }", "{a={b:[c,,]};while(d);}"),
     ] {
         assert_eq!(Module::parse("a.js", source).unwrap().body, tight);
         assert_eq!(minify("a.js", source).unwrap(), tight);
@@ -111,16 +112,19 @@ fn only_names_that_a_script_declares_are_shortened() {
     for (source, short) in [
         (
             "{const one=1,two={one,k:one.one};f(`one${one}`)}",
-            "{const e=1,t={one:e,k:e.one};f(`one${e}`)}",
+            "{const E=1,T={one:E,k:E.one};f(`one${E}`)}",
         ),
-        ("({one=e,k:[two],...all},...rest)=>two", "({one:t=e,k:[n],...r},...i)=>n"),
-        ("{f(name=>name,other=>other);name}", "{f(name=>name,e=>e);name}"),
-        ("(one=top)=>{const top=one}", "(e=top)=>{const top=e}"),
-        ("for(const one of all)one;for(two of all)two", "for(const e of all)e;for(two of all)two"),
-        ("{one();function one(){}try{}catch(two){two}}", "{e();function e(){}try{}catch(t){t}}"),
-        ("{class One{#own=1;get(two){this.#own}}}", "{class e{#t=1;get(n){this.#t}}}"),
+        ("({one=E,k:[two],...all},...rest)=>two", "({one:T=E,k:[N],...R},...I)=>N"),
+        ("{f(name=>name,other=>other);name}", "{f(name=>name,E=>E);name}"),
+        ("(one=top)=>{const top=one}", "(E=top)=>{const top=E}"),
+        ("for(const one of all)one;for(two of all)two", "for(const E of all)E;for(two of all)two"),
+        ("{one();function one(){}try{}catch(two){two}}", "{E();function E(){}try{}catch(e){e}}"),
+        ("{class One{#own=1;get(two){this.#own}}}", "{class E{#e=1;get(e){this.#e}}}"),
         ("({[key](key){}})", "({[key](key){}})"),
         ("{{let one}one}", "{{let one}one}"),
+        ("{let top=one=>f(two=>two,two=>one+two)}", "{let E=e=>f(e=>e,t=>e+t)}"),
+        ("{function one(one,unused){let two;two}one}", "{function E(e,t){let n;n}E}"),
+        ("{let one;()=>{{var one}one}}", "{let one;()=>{{var one}one}}"),
     ] {
         assert_eq!(names::shorten("a.js", source).unwrap(), short);
     }

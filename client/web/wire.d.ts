@@ -3,11 +3,15 @@
 export type AnyDefinition =
   | Apart
   | Cell
+  | Challenge
+  | Challenger
   | ChatLine
   | ChatLog
   | ChatText
   | Claim
   | ClockState
+  | Device
+  | Devices
   | Entered
   | ErrorCode
   | ErrorReply
@@ -29,8 +33,11 @@ export type AnyDefinition =
   | Joined
   | LeftBecause
   | Listing
+  | MoveBy
   | Name
   | Naming
+  | Notice
+  | NoticeKind
   | Offer
   | OfferKind
   | Opponent
@@ -45,6 +52,7 @@ export type AnyDefinition =
   | Seat
   | ServerInfo
   | ServerMessage
+  | Settings
   | Start
   | State
   | Status
@@ -71,10 +79,30 @@ export type Name = string;
  */
 export type Seat = 1 | 2;
 /**
+ * What an offer proposes.
+ */
+export type OfferKind = 'draw' | 'restart' | 'takeback';
+export type RoomCode = string;
+/**
+ * Who has seat 1 in a room's first game.
+ */
+export type First = 'host' | 'guest' | 'random';
+/**
+ * What ended a game.
+ */
+export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned' | 'repetition' | 'length';
+/**
+ * How a game begins.
+ */
+export type Start = 'empty' | 'swap' | 'balanced';
+/**
+ * Where a room's game stands.
+ */
+export type Status = 'waiting' | 'playing' | 'over';
+/**
  * A chat line: 1 to 200 characters.
  */
 export type ChatText = string;
-export type RoomCode = string;
 /**
  * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
  */
@@ -106,14 +134,6 @@ export type ErrorCode =
   | 'not_entered'
   | 'event_full';
 /**
- * What ended a game.
- */
-export type Reason = 'four' | 'full' | 'resign' | 'agreed' | 'time' | 'abandoned' | 'repetition' | 'length';
-/**
- * How a game begins.
- */
-export type Start = 'empty' | 'swap' | 'balanced';
-/**
  * Why a socket is no longer in an event.
  */
 export type LeftBecause = 'removed' | 'deleted';
@@ -138,17 +158,9 @@ export type Naming = 'typed' | 'generated';
  */
 export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end' | 'rate_limit';
 /**
- * Who has seat 1 in a room's first game.
+ * Why a player is told. The server stores its number.
  */
-export type First = 'host' | 'guest' | 'random';
-/**
- * What an offer proposes.
- */
-export type OfferKind = 'draw' | 'restart' | 'takeback';
-/**
- * Where a room's game stands.
- */
-export type Status = 'waiting' | 'playing' | 'over';
+export type NoticeKind = 'turn' | 'joined' | 'challenge' | 'offer' | 'deadline' | 'event';
 /**
  * One frame from a client.
  */
@@ -177,6 +189,10 @@ export type Request1 =
        */
       clock?: TimeControl | null;
       /**
+       * In a patient room, the days for each move.
+       */
+      days?: number | null;
+      /**
        * Who has seat 1 once the guest has come. Absent for the host.
        */
       first?: First | null;
@@ -188,6 +204,10 @@ export type Request1 =
        * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
        */
       new_token?: Token | null;
+      /**
+       * The id of a player to challenge, who alone can take the free seat.
+       */
+      opponent?: string | null;
       /**
        * Whether it is a game for days or weeks, with no clock and no claims.
        */
@@ -488,24 +508,148 @@ export interface Apart {
   in_ms: number;
 }
 /**
- * One line of chat.
+ * A room that waits for the player alone. `join` accepts it.
  */
-export interface ChatLine {
-  name: Name;
-  /**
-   * Absent for a spectator.
-   */
-  seat?: Seat | null;
-  text: ChatText;
+export interface Challenge {
+  from: Challenger;
+  state: State;
 }
 /**
- * The players' last 50 lines of chat.
+ * Whoever has made a challenge.
  */
-export interface ChatLog {
+export interface Challenger {
+  name: Name;
   /**
-   * Oldest first, each with the seat that its speaker holds now.
+   * Their public id.
    */
-  lines: ChatLine[];
+  player: string;
+}
+/**
+ * Everything about a room at one moment. No state depends on an earlier one.
+ */
+export interface State {
+  /**
+   * The rows, top first: `.`, `1` or `2` for each column.
+   *
+   * @minItems 4
+   * @maxItems 9
+   */
+  board:
+    | [string, string, string, string]
+    | [string, string, string, string, string]
+    | [string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string]
+    | [string, string, string, string, string, string, string, string, string];
+  /**
+   * By seat, whether its player said that it is a bot. Absent if neither did.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  bots?: [boolean, boolean] | null;
+  /**
+   * Whether the room waits for one player, and takes no other.
+   */
+  challenge?: boolean;
+  /**
+   * `false` where nobody can chat, and otherwise absent.
+   */
+  chat?: boolean | null;
+  /**
+   * Present while one player is away, or stalls, and the other can claim the game now or soon.
+   */
+  claim?: Claim | null;
+  /**
+   * The clocks of a timed game.
+   */
+  clock?: ClockState | null;
+  /**
+   * In a patient room, the days for each move, if there is a limit.
+   */
+  days?: number | null;
+  /**
+   * The offer that was last turned down, until the next move, offer or game.
+   */
+  declined?: Offer | null;
+  /**
+   * The event that the game is part of.
+   */
+  event?: RoomCode | null;
+  /**
+   * Who will have seat 1. Present while the room waits, unless that is the host.
+   */
+  first?: First | null;
+  /**
+   * Present in a quick room or an event until both players have moved.
+   */
+  first_move?: FirstMove | null;
+  /**
+   * 1 for the room's first game, and one more after each restart.
+   */
+  game: number;
+  /**
+   * Present while those days run.
+   */
+  move_by?: MoveBy | null;
+  /**
+   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
+   */
+  moves: string;
+  /**
+   * An offer that awaits an answer.
+   */
+  offer?: Offer | null;
+  /**
+   * After a balanced start, how many of the moves were there from the beginning.
+   */
+  opening?: number | null;
+  /**
+   * Whether this is a game for days or weeks, which cannot be claimed.
+   */
+  patient?: boolean;
+  /**
+   * Whether the mover's time stands because of an outage of the service.
+   */
+  paused?: boolean;
+  /**
+   * Seat 1, then seat 2 once it is taken.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [Player | null, Player | null];
+  /**
+   * Whether its creator has listed it in the lobby.
+   */
+  public?: boolean;
+  /**
+   * Whether a quick match made the room.
+   */
+  quick?: boolean;
+  /**
+   * How the game ended.
+   */
+  result?: GameResult | null;
+  room: RoomCode;
+  rules?: Rules;
+  /**
+   * How many sockets are watching.
+   */
+  spectators: number;
+  status: Status;
+  /**
+   * Whether the players changed seats after the first disc.
+   */
+  swapped?: boolean;
+  /**
+   * The seat to move, during play.
+   */
+  turn?: Seat | null;
+  /**
+   * Grows with every stored change. A change of presence alone repeats it.
+   */
+  version: number;
 }
 /**
  * The countdown to a `claim`.
@@ -534,6 +678,130 @@ export interface ClockState {
    * The seat whose time is running down.
    */
   running?: Seat | null;
+}
+/**
+ * A proposal from one player to the other.
+ */
+export interface Offer {
+  by: Seat;
+  kind: OfferKind;
+}
+/**
+ * The countdown to a player's first move. When it ends, a quick game is called off, and an
+ * event's game is lost.
+ */
+export interface FirstMove {
+  /**
+   * Time left at the moment of sending.
+   */
+  in_ms: number;
+  seat: Seat;
+}
+/**
+ * The countdown to a move in a game of days a move. When it ends, the game is lost on time.
+ */
+export interface MoveBy {
+  /**
+   * Time left at the moment of sending.
+   */
+  in_ms: number;
+  seat: Seat;
+}
+/**
+ * The person in a seat.
+ */
+export interface Player {
+  /**
+   * Whether any socket holds the seat.
+   */
+  connected: boolean;
+  /**
+   * Whether they have been erased or removed, so that nobody will hold the seat again.
+   */
+  gone?: boolean;
+  name: Name;
+  /**
+   * Games won in this room, in either seat.
+   */
+  wins: number;
+}
+/**
+ * How a game ended.
+ */
+export interface GameResult {
+  /**
+   * Each cell that is in a winning line.
+   */
+  line: Cell[];
+  reason: Reason;
+  /**
+   * Absent for a draw, and for a game that was called off.
+   */
+  winner?: Seat | null;
+}
+/**
+ * What a game is played by. Four in a row wins under all rules.
+ */
+export interface Rules {
+  /**
+   * How wide the board is.
+   */
+  columns?: number;
+  /**
+   * Whether a player may take one of their own discs from the bottom of a column.
+   */
+  pop_out?: boolean;
+  /**
+   * How high it is.
+   */
+  rows?: number;
+  start?: Start;
+}
+/**
+ * One line of chat.
+ */
+export interface ChatLine {
+  name: Name;
+  /**
+   * Absent for a spectator.
+   */
+  seat?: Seat | null;
+  text: ChatText;
+}
+/**
+ * The players' last 50 lines of chat.
+ */
+export interface ChatLog {
+  /**
+   * Oldest first, each with the seat that its speaker holds now.
+   */
+  lines: ChatLine[];
+}
+/**
+ * A browser that is sent notices.
+ */
+export interface Device {
+  /**
+   * When it subscribed, in RFC 3339.
+   */
+  added_at: string;
+  /**
+   * The first 32 hexadecimal digits of its endpoint's SHA-256.
+   */
+  id: string;
+  /**
+   * What it has called itself, if anything.
+   */
+  label?: string | null;
+}
+/**
+ * A player's subscriptions, as `/api/me/push` gives them.
+ */
+export interface Devices {
+  /**
+   * Oldest first.
+   */
+  devices: Device[];
 }
 /**
  * A socket's place in an event.
@@ -601,38 +869,6 @@ export interface EventGame {
    * Whether the players changed seats after the first disc.
    */
   swapped?: boolean;
-}
-/**
- * How a game ended.
- */
-export interface GameResult {
-  /**
-   * Each cell that is in a winning line.
-   */
-  line: Cell[];
-  reason: Reason;
-  /**
-   * Absent for a draw, and for a game that was called off.
-   */
-  winner?: Seat | null;
-}
-/**
- * What a game is played by. Four in a row wins under all rules.
- */
-export interface Rules {
-  /**
-   * How wide the board is.
-   */
-  columns?: number;
-  /**
-   * Whether a player may take one of their own discs from the bottom of a column.
-   */
-  pop_out?: boolean;
-  /**
-   * How high it is.
-   */
-  rows?: number;
-  start?: Start;
 }
 /**
  * One page of `/api/events/{event}/games`.
@@ -861,6 +1097,10 @@ export interface FinishedGame {
    */
   clock?: ClockState | null;
   /**
+   * The days for each move, if it had them.
+   */
+  days?: number | null;
+  /**
    * When it ended, in RFC 3339.
    */
   ended_at: string;
@@ -881,6 +1121,10 @@ export interface FinishedGame {
    */
   opening?: number | null;
   /**
+   * Whether its room was patient. Older games do not say.
+   */
+  patient?: boolean;
+  /**
    * The names in seat 1 and seat 2 of that game.
    *
    * @minItems 2
@@ -896,162 +1140,19 @@ export interface FinishedGame {
   swapped?: boolean;
 }
 /**
- * The countdown to a player's first move. When it ends, a quick game is called off, and an
- * event's game is lost.
- */
-export interface FirstMove {
-  /**
-   * Time left at the moment of sending.
-   */
-  in_ms: number;
-  seat: Seat;
-}
-/**
  * A player's place in a room.
  */
 export interface HeldSeat {
+  /**
+   * When it was opened or last had a move, an offer or a result, in RFC 3339.
+   */
+  changed_at: string;
+  /**
+   * The id of the player in the other seat, or of the one who is challenged.
+   */
+  opponent?: string | null;
   seat: Seat;
   state: State;
-}
-/**
- * Everything about a room at one moment. No state depends on an earlier one.
- */
-export interface State {
-  /**
-   * The rows, top first: `.`, `1` or `2` for each column.
-   *
-   * @minItems 4
-   * @maxItems 9
-   */
-  board:
-    | [string, string, string, string]
-    | [string, string, string, string, string]
-    | [string, string, string, string, string, string]
-    | [string, string, string, string, string, string, string]
-    | [string, string, string, string, string, string, string, string]
-    | [string, string, string, string, string, string, string, string, string];
-  /**
-   * By seat, whether its player said that it is a bot. Absent if neither did.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  bots?: [boolean, boolean] | null;
-  /**
-   * `false` where nobody can chat, and otherwise absent.
-   */
-  chat?: boolean | null;
-  /**
-   * Present while one player is away, or stalls, and the other can claim the game now or soon.
-   */
-  claim?: Claim | null;
-  /**
-   * The clocks of a timed game.
-   */
-  clock?: ClockState | null;
-  /**
-   * The offer that was last turned down, until the next move, offer or game.
-   */
-  declined?: Offer | null;
-  /**
-   * The event that the game is part of.
-   */
-  event?: RoomCode | null;
-  /**
-   * Who will have seat 1. Present while the room waits, unless that is the host.
-   */
-  first?: First | null;
-  /**
-   * Present in a quick room or an event until both players have moved.
-   */
-  first_move?: FirstMove | null;
-  /**
-   * 1 for the room's first game, and one more after each restart.
-   */
-  game: number;
-  /**
-   * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
-   */
-  moves: string;
-  /**
-   * An offer that awaits an answer.
-   */
-  offer?: Offer | null;
-  /**
-   * After a balanced start, how many of the moves were there from the beginning.
-   */
-  opening?: number | null;
-  /**
-   * Whether this is a game for days or weeks, which cannot be claimed.
-   */
-  patient?: boolean;
-  /**
-   * Whether the mover's time stands because of an outage of the service.
-   */
-  paused?: boolean;
-  /**
-   * Seat 1, then seat 2 once it is taken.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
-  players: [Player | null, Player | null];
-  /**
-   * Whether its creator has listed it in the lobby.
-   */
-  public?: boolean;
-  /**
-   * Whether a quick match made the room.
-   */
-  quick?: boolean;
-  /**
-   * How the game ended.
-   */
-  result?: GameResult | null;
-  room: RoomCode;
-  rules?: Rules;
-  /**
-   * How many sockets are watching.
-   */
-  spectators: number;
-  status: Status;
-  /**
-   * Whether the players changed seats after the first disc.
-   */
-  swapped?: boolean;
-  /**
-   * The seat to move, during play.
-   */
-  turn?: Seat | null;
-  /**
-   * Grows with every stored change. A change of presence alone repeats it.
-   */
-  version: number;
-}
-/**
- * A proposal from one player to the other.
- */
-export interface Offer {
-  by: Seat;
-  kind: OfferKind;
-}
-/**
- * The person in a seat.
- */
-export interface Player {
-  /**
-   * Whether any socket holds the seat.
-   */
-  connected: boolean;
-  /**
-   * Whether they have been erased or removed, so that nobody will hold the seat again.
-   */
-  gone?: boolean;
-  name: Name;
-  /**
-   * Games won in this room, in either seat.
-   */
-  wins: number;
 }
 /**
  * One page of `/api/me/games`.
@@ -1082,6 +1183,10 @@ export interface PlayedGame {
    */
   clock?: ClockState | null;
   /**
+   * The days for each move, if it had them.
+   */
+  days?: number | null;
+  /**
    * When it ended, in RFC 3339.
    */
   ended_at: string;
@@ -1101,6 +1206,14 @@ export interface PlayedGame {
    * After a balanced start, how many of the moves were there from the beginning.
    */
   opening?: number | null;
+  /**
+   * The id of the other player, if they have a key. Only the route of a single game gives it.
+   */
+  opponent?: string | null;
+  /**
+   * Whether its room was patient. Older games do not say.
+   */
+  patient?: boolean;
   /**
    * The names in seat 1 and seat 2 of that game.
    *
@@ -1147,6 +1260,10 @@ export interface Listing {
    */
   clock?: ClockState | null;
   /**
+   * In a patient room, the days for each move, if there is a limit.
+   */
+  days?: number | null;
+  /**
    * Seat 1, then seat 2 once it is taken.
    *
    * @minItems 2
@@ -1160,6 +1277,44 @@ export interface Listing {
    */
   spectators: number;
   status: Status;
+}
+/**
+ * The content of a push message.
+ */
+export interface Notice {
+  /**
+   * Whether that is a bot.
+   */
+  bot?: boolean;
+  /**
+   * The event, or that of the room.
+   */
+  event?: RoomCode | null;
+  /**
+   * In a game of days a move, the time that the player has left, as of sending.
+   */
+  in_ms?: number | null;
+  kind: NoticeKind;
+  /**
+   * The opponent, or the challenger.
+   */
+  name?: Name | null;
+  /**
+   * For an `offer`, what is offered.
+   */
+  offer?: OfferKind | null;
+  /**
+   * The room in which it has. Absent for an `event`.
+   */
+  room?: RoomCode | null;
+  /**
+   * For an `event`, its name.
+   */
+  title?: EventName | null;
+  /**
+   * Whether the player is to move.
+   */
+  to_move?: boolean;
 }
 /**
  * Someone whom a player has played.
@@ -1179,6 +1334,10 @@ export interface Opponent {
    */
   player: string;
   /**
+   * Those of the latest game between the two. Absent if it was an ordinary one with no clock.
+   */
+  settings?: Settings | null;
+  /**
    * Games drawn.
    */
   tied: number;
@@ -1188,9 +1347,35 @@ export interface Opponent {
   won: number;
 }
 /**
+ * The fields of a `create` that makes the same kind of game again.
+ */
+export interface Settings {
+  /**
+   * Absent for an untimed game.
+   */
+  clock?: TimeControl | null;
+  /**
+   * The days for each move, if there is a limit.
+   */
+  days?: number | null;
+  /**
+   * Whether it is a game for days or weeks.
+   */
+  patient?: boolean;
+  rules?: Rules;
+}
+/**
  * A player's rooms and record, as `/api/me` gives them.
  */
 export interface Overview {
+  /**
+   * The ids of the players whom they have blocked.
+   */
+  blocked?: string[];
+  /**
+   * The challenges that wait for the player's answer, newest first.
+   */
+  challenges?: Challenge[];
   /**
    * The events that they have entered and that are not over.
    */
@@ -1263,6 +1448,10 @@ export interface ServerInfo {
    * Open sockets, on all nodes.
    */
   online: number;
+  /**
+   * The public VAPID key, in base64url. Absent if notices are turned off.
+   */
+  push_key?: string | null;
   /**
    * People who wait for a quick match.
    */

@@ -5,10 +5,9 @@ import { botGame, connectBot } from './support/bot.js';
 import { PHONE, eventually, visit } from './support/browser.js';
 import { RED_WINS, button, clickColumn, expectBoard, expectHeadings, expectStatus, expectText } from './support/page.js';
 import { keyOf, openPrivateLink, overviewOf, playedGames, takePrivateLink } from './support/players.js';
-import { acceptInvite, againstBot, host, play, playBot, roomOf, rows, seek, waitingRooms } from './support/rooms.js';
+import { acceptInvite, againstBot, expectOwnGames, host, ownGames, play, playBot, roomOf, rows, seek, waitingRooms } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
-const expectRows = (page, texts) => eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), texts));
 
 /** All that a page asks for by URL, and sends and receives on its sockets. */
 function recordTraffic(page) {
@@ -52,7 +51,7 @@ test('one game is played from two devices in turn, across a server kill', async 
   for (const page of [phone, laptop]) {
     await expectStatus(page, /You won/);
     await page.goto(server.url);
-    await expectRows(page, ['Against BoWonReplay']);
+    await expectOwnGames(page, ['Against BoWonReplay']);
     assert.equal(await page.getByLabel('Your name').inputValue(), 'Ada');
   }
 
@@ -107,7 +106,7 @@ test('the other device asks first, keeps its key if that fails, and brings its o
   assert.equal(await keyOf(laptop), oldKey);
   await button(laptop, 'Yes, these are my games').press('Enter');
   await expectText(laptop, 'now on this device too');
-  await expectRows(phone, ['Ada v BoYour turn · At move 1Resume', 'Against BoWonReplay']);
+  await expectOwnGames(phone, ['Against BoYour turn · At move 1Resume', 'Against BoWonReplay']);
   await rows(laptop, 'Open games').click();
   await expectText(laptop, 'You are Player 1');
   assert.equal(roomOf(laptop), bo.room);
@@ -151,13 +150,13 @@ test("seats from the first release become the player's, and its results stay", a
   await page.evaluate((kept) => Object.entries(kept).forEach(([key, value]) => (localStorage[`connect4.${key}`] = JSON.stringify(value))), kept);
   await page.goto(server.url);
   // The two results may be of the same second.
-  const expected = ['Ada v BoYour turn · At move 3Resume', 'Against AdaLostReplay', 'Against BoWonReplay'];
-  await eventually(async () => assert.deepEqual((await rows(page, 'Your games').allTextContents()).sort(), expected));
+  const expected = ['Against AdaLostReplay', 'Against BoWonReplay', 'Against BoYour turn · At move 3Resume'];
+  await eventually(async () => assert.deepEqual((await ownGames(page)).sort(), expected));
 
   const laptop = await visit(t, null);
   await takePrivateLink(laptop, await openPrivateLink(page));
   await laptop.goto(server.url);
-  await expectRows(laptop, ['Ada v BoYour turn · At move 3Resume', 'Against BoWonReplay']);
+  await expectOwnGames(laptop, ['Against BoYour turn · At move 3Resume', 'Against BoWonReplay']);
   await rows(laptop, 'Your games').first().click();
   await expectStatus(laptop, /Your turn/);
   await clickColumn(laptop, 1);

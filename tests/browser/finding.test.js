@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { botGame, connectBot } from './support/bot.js';
 import { eventually, visit } from './support/browser.js';
 import { RED_WINS, button, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
-import { againstBot, host, playBot, roomOf, rows, seek } from './support/rooms.js';
+import { againstBot, expectOwnGames, host, playBot, roomOf, rows, seek } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 const way = (page, name) => page.getByRole('radio', { name, exact: true });
@@ -123,12 +123,12 @@ test("the start page lists this browser's unfinished and recent games", async (t
   const { server, page, bot } = await againstBot(t);
   await playBot(page, bot, '4455');
   await page.goto(server.url);
-  assert.equal(await rows(page, 'Your games').textContent(), 'Ada v BoYour turn · At move 5Resume');
+  await expectOwnGames(page, ['Against BoYour turn · At move 5Resume']);
   await rows(page, 'Your games').click();
   await expectBoard(page, '4455');
   await playBot(page, bot, RED_WINS);
   await page.goto(server.url);
-  assert.equal(await rows(page, 'Your games').textContent(), 'Against BoWonReplay');
+  await expectOwnGames(page, ['Against BoWonReplay']);
   await rows(page, 'Your games').click();
   await page.waitForURL(`**/r/${bot.room}/1`);
   await expectBoard(page, RED_WINS);
@@ -182,7 +182,7 @@ test('a rematch that begins while a player is on the start page leads back to th
   await expectText(page, 'A rematch is offered');
   bot.follow('');
   bot.send('restart');
-  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Bo v AdaAt move 1Resume', 'Against BoWonReplay']));
+  await expectOwnGames(page, ['Against BoAt move 1Resume', 'Against BoWonReplay']);
   await eventually(async () => assert.equal(await rows(page, 'Public games').textContent(), 'Bo v AdaNo clockResume'));
   assert.doesNotMatch(await page.locator('.game-link').getAttribute('href'), /watch/);
   await rows(page, 'Public games').click();
@@ -224,7 +224,7 @@ test('what the first release kept in the browser still opens', async (t) => {
   await page.evaluate((kept) => Object.entries(kept).forEach(([key, value]) => (localStorage[`connect4.${key}`] = JSON.stringify(value))), kept);
   await page.goto(server.url);
   assert.equal(await page.getByLabel('Your name').inputValue(), 'Ada');
-  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').allTextContents(), ['Ada v BoYour turn · At move 3Resume', 'Against BoWonReplay']));
+  await expectOwnGames(page, ['Against BoYour turn · At move 3Resume', 'Against BoWonReplay']);
   await rows(page, 'Your games').first().click();
   await expectText(page, 'You are Player 1');
   await button(page, 'Unmute chat').waitFor();

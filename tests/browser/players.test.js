@@ -7,7 +7,7 @@ import { PHONE, eventually, visit } from './support/browser.js';
 import { button, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
 import { keyOf, playedGames, takePrivateLink } from './support/players.js';
 import { startRelay } from './support/relay.js';
-import { againstBot, host, play, roomOf, rows, twoPeople } from './support/rooms.js';
+import { againstBot, expectOwnGames, host, play, roomOf, rows, twoPeople } from './support/rooms.js';
 import { startServer } from './support/server.js';
 
 const KEY = 'k'.repeat(22);
@@ -33,10 +33,10 @@ test('the start page puts games on your turn first, then a rematch offer, and fo
   await eventually(async () => assert.equal(await rows(page, 'Your games').count(), 3));
   hosts[0].send('move', { column: 4 });
   bo.send('restart');
-  await expectTexts(rows(page, 'Your games'), [
-    'Cy v AdaYour turn · At move 2Resume',
-    'Ada v BoA rematch is offered to youOpen',
-    'Di v AdaAt move 1Resume',
+  await expectOwnGames(page, [
+    'Against CyYour turn · At move 2Resume',
+    'Against BoA rematch is offered to youOpen',
+    'Against DiAt move 1Resume',
     'Against BoWonReplay',
   ]);
   await rows(page, 'Your games').nth(1).click();
@@ -56,7 +56,7 @@ test('the own page has every game by pages, the record, replays, analyses and a 
   await link(page, 'Your page').click();
   await expectTexts(items(page, 'In all'), ['21 won', '0 tied', '1 lost']);
   const tallies = await items(page, 'Against each opponent').allTextContents();
-  assert.deepEqual(tallies.map((text) => text.replace(/\s/g, ' ')), ['=1+1 20 won · 0 tied · 0 lost', '<b>Cy</b> 1 won · 0 tied · 0 lost']);
+  assert.deepEqual(tallies.map((text) => text.replace(/\s/g, ' ')), ['=1+1 20 won · 0 tied · 0 lostChallenge', '<b>Cy</b> 1 won · 0 tied · 0 lostChallenge']);
 
   const results = page.locator('.results p');
   const newest = ['Won against <b>Cy</b>', ...Array(20).fill('Won against =1+1')];
@@ -115,7 +115,7 @@ test("Erase me asks first, then clears the server, the browser and the opponent'
   await expectTexts(lines, ['Bo hello']);
   assert.doesNotMatch(await bo.content(), /Ada|my secret/);
   await bo.goto(server.url);
-  await expectTexts(rows(bo, 'Your games'), ['Against GuestWonReplay']);
+  await expectOwnGames(bo, ['Against GuestWonReplay']);
   assert.doesNotMatch(await bo.evaluate(() => JSON.stringify(localStorage)), /Ada/);
 });
 
@@ -203,10 +203,10 @@ test('a bot is marked wherever its name stands', async (t) => {
   await expectTexts(page.getByRole('log').locator('p'), ['Bot Hal hi']);
   await expectTexts(page.locator('.seat .name'), ['Bot Hal', 'Guest']);
   await page.goto(server.url);
-  await expectTexts(rows(page, 'Your games').locator('b'), ['Bot Hal v Guest']);
+  await expectTexts(rows(page, 'Your games').locator('b'), ['Against Bot Hal']);
   bot.send('move', { column: 4 });
   bot.send('resign');
-  await expectTexts(rows(page, 'Your games').locator('b'), ['Against Bot Hal']);
+  await expectOwnGames(page, ['Against Bot HalWonReplay']);
   await page.goto(`${server.url}/me`);
   await expectText(page, 'Won against Bot Hal');
   await expectTexts(items(page, 'Against each opponent').locator('b'), ['Bot Hal']);

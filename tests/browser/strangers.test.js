@@ -22,7 +22,7 @@ test('a first move is counted down, a game with none is called off, and one clic
   await expectStatus(page, /Cy's turn/);
   assert.equal(roomOf(page), cy.room);
   await page.goto(server.url);
-  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').locator('b').allTextContents(), ['Cy v Ada']));
+  await eventually(async () => assert.deepEqual(await rows(page, 'Your games').locator('b').allTextContents(), ['Against Cy']));
 });
 
 test('Call off ends a game until both have moved, also a rematch with someone who has left', async (t) => {

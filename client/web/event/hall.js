@@ -1,7 +1,9 @@
 import { extraRules } from '../game/variants.js';
 import { createInvitation } from '../online/invite.js';
 import { findJoining } from '../online/joining.js';
+import { createNoticeOffer } from '../push/offer.js';
 import { h, mount, setChildren, setText } from '../ui/dom.js';
+import { sleep } from '../ui/lifetime.js';
 import { showNavigation } from '../ui/site.js';
 import { createBoards } from './boards.js';
 import { createControls } from './controls.js';
@@ -16,6 +18,8 @@ import { createStandings } from './standings.js';
 /** @import { Office } from './office.js' */
 
 const BOARDS = 2;
+/** An entrant who comes back is offered notices only after this long. */
+const LULL_MS = 15_000;
 
 /**
  * An event's own page, for visitors, for entrants between their games and for the organiser.
@@ -45,7 +49,13 @@ export function createHall(attendance, office, redraw) {
   const element = h('div', { class: 'hall' });
   /** With room to spare, a visitor's screen may be one that others look at. */
   const isWide = matchMedia('(min-width: 900px)');
+  const notices = createNoticeOffer(signal, redraw);
   let wasShown = false;
+  let mayOffer = false;
+  sleep(signal, LULL_MS).then(() => {
+    mayOffer = true;
+    redraw();
+  });
   isWide.addEventListener('change', redraw, { signal });
 
   /** @param {EventView} view */
@@ -55,9 +65,11 @@ export function createHall(attendance, office, redraw) {
     const invites = isOpenForEntry(view) && (isOrganiser || (!view.you && isWide.matches));
     const own = entry.show(view, isOrganiser);
     const invite = invites && showInvite();
+    mayOffer ||= attendance.isEntering;
+    const offer = mayOffer && view.you && view.status === 'waiting' && notices.show('the event starts');
     heading.show(view);
     setText(variant, !isOver && extraRules(view).join(' '));
-    setChildren(side, isOrganiser ? [view.you && own, controls.show(view), invite, projector, !view.you && own] : [own, Boolean(variant.textContent) && variant, invite]);
+    setChildren(side, isOrganiser ? [view.you && own, controls.show(view), invite, projector, !view.you && own] : [own, offer, Boolean(variant.textContent) && variant, invite]);
     setChildren(centre, [podium.show(view), standings.show(view, isOrganiser ? controls.askToRemove : null)]);
     setChildren(foot, [results.show(view, isOver || isOrganiser), rules, view.you && !isOver && entry.otherDevice, !isOrganiser && !view.you && projector]);
     setChildren(element, [head, side, centre, !isOver && boards.count() > 0 && live, foot]);

@@ -1,7 +1,7 @@
 import { createBoard } from '../board/board.js';
 import { colourOf, isPop, placeOf, seatAt } from '../board/discs.js';
 import { h, mount, setChildren, setText } from '../ui/dom.js';
-import { setRulesInForce } from '../ui/help.js';
+import { setDaysInForce, setRulesInForce } from '../ui/help.js';
 import { announce } from '../ui/notices.js';
 import { noteGameEnded } from '../ui/offline-copy.js';
 import { showNavigation } from '../ui/site.js';
@@ -9,7 +9,7 @@ import { playSound } from '../ui/sound.js';
 import { keepFitted } from './fit.js';
 import { createSeatCard } from './seats.js';
 import { describeRules, firstOwnPly, rulesOf } from './variants.js';
-import { subject } from './wording.js';
+import { describeDays, subject } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { GameResult, Seat } from '../wire.js' */
 /** @import { SeatView } from './seats.js' */
@@ -23,6 +23,7 @@ import { subject } from './wording.js';
  * @property {Seat | null} [turn] The seat to move.
  * @property {Seat | null} [you] The reader's seat, if they have just one.
  * @property {[SeatView, SeatView]} [seats] Without them there are no cards, and the sides go by their colours.
+ * @property {number | null} [days] The days for each move.
  * @property {Child[]} status
  * @property {string} title For the tab.
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
@@ -66,7 +67,8 @@ export function createScreen(signal, options) {
     const winner = view.result?.winner;
     const rules = rulesOf(view);
     setRulesInForce(rules);
-    setText(terms, describeRules(view));
+    setDaysInForce(view.days);
+    setText(terms, [describeRules(view), view.days && describeDays(view.days)].filter(Boolean).join(' · '));
     document.body.style.setProperty('--across', String(rules.columns));
     document.body.style.setProperty('--tall', String(rules.rows + (rules.pop_out && view.playable ? 2 : 1)));
     board.show({ ...view, line: view.result?.line });

@@ -70,13 +70,14 @@ export function resultText({ winner, reason }, people = {}) {
 }
 
 /**
- * The same for a room's game, which may be an event's.
- * @param {import('./variants.js').Game & { event?: string | null }} game
+ * The same for a room's game, which may be an event's, or have days a move.
+ * @param {import('./variants.js').Game & { event?: string | null, days?: number | null }} game
  * @param {GameResult} result
  * @param {People} people
  * @returns {Child[]}
  */
 export function endingText(game, result, people) {
+  if (game.days && result.reason === 'time') return [...resultText(result, people), `: no move in ${counted(game.days, 'day')}`];
   const winner = game.event && !bothHaveMoved(game) && result.reason === 'abandoned' && result.winner;
   return winner ? [subject(winner, people), ' won, as a first move was not made in time'] : resultText(result, people);
 }
@@ -96,4 +97,9 @@ export function counted(count, noun) {
  */
 export function otherSeat(seat) {
   return seat === 1 ? 2 : 1;
+}
+
+/** @param {number} days */
+export function describeDays(days) {
+  return `${counted(days, 'day')} a move`;
 }

@@ -1,3 +1,4 @@
+import { describeDays } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
 import { Timer } from '../ui/lifetime.js';
 /** @import { TimeControl } from '../wire.js' */
@@ -36,11 +37,12 @@ export function createClocks(signal, lagMs = () => 0) {
 }
 
 /**
- * "3 min + 2 s", or "No clock".
+ * "3 min + 2 s", "3 days a move" or "No clock".
  * @param {TimeControl | null | undefined} control
+ * @param {number | null} [days]
  */
-export function describeClock(control) {
-  if (!control) return 'No clock';
+export function describeClock(control, days) {
+  if (!control) return days ? describeDays(days) : 'No clock';
   const { initial_s: initial, increment_s: increment } = control;
   return describeLength(initial) + (increment ? ` + ${increment} s` : '');
 }

@@ -104,6 +104,12 @@ export class Connection {
     this.#open();
   }
 
+  /** Does without a socket until the page is shown again, or the network changes. */
+  rest() {
+    this.#abandon();
+    this.#timer.clear();
+  }
+
   #abandon() {
     if (this.#socket) Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
     this.#socket = null;

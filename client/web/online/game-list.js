@@ -1,9 +1,10 @@
 import { h, setChildren, setText } from '../ui/dom.js';
+import { smallBoard } from './small-board.js';
 /** @import { Child } from '../ui/dom.js' */
 
 /**
- * `choose`, if given, acts in place of the link, and `followed` beside it. `due` marks a game that waits for the reader.
- * @typedef {{ href: string, title: Child[], detail: string, action: string, due?: boolean, choose?: () => void, followed?: () => void }} Entry
+ * `choose`, if given, acts in place of the link, and `followed` beside it. `due` marks a game that waits for the reader, and `game` is drawn beside it.
+ * @typedef {{ href: string, title: Child[], detail: string, action: string, game?: import('../game/variants.js').Game, due?: boolean, choose?: () => void, followed?: () => void }} Entry
  */
 
 /**
@@ -40,11 +41,15 @@ function createRow(href) {
   const [title, detail, action] = [h('b'), h('span', { class: 'hint' }), h('span', { class: 'action' })];
   const link = h('a', { href }, title, detail, action);
   const element = h('li', {}, link);
+  /** @type {string | undefined} */
+  let drawn;
   return (/** @type {Entry} */ entry) => {
     link.onclick = (event) => {
       if (entry.choose) event.preventDefault();
       (entry.choose ?? entry.followed)?.();
     };
+    if (entry.game && entry.game.moves !== drawn) setChildren(link, [smallBoard(entry.game), title, detail, action]);
+    drawn = entry.game?.moves;
     element.classList.toggle('due', Boolean(entry.due));
     setText(title, ...entry.title);
     setText(detail, entry.detail);

@@ -11,10 +11,10 @@ import { holdsSeat, noteSeenWaiting } from './memory.js';
  * @returns {Entry}
  */
 export function publicGame(listing) {
-  const { room, status, spectators, clock } = listing;
+  const { room, status, spectators, clock, days } = listing;
   const open = status === 'waiting';
   const own = holdsSeat(room);
-  const facts = [describeRules(listing), describeClock(clock), status === 'over' && 'finished', spectators && `${spectators} watching`];
+  const facts = [describeRules(listing), describeClock(clock, days), status === 'over' && 'finished', spectators && `${spectators} watching`];
   return {
     href: open || own ? `/r/${room}` : `/r/${room}?watch`,
     title: playerNames(listing),
@@ -25,7 +25,7 @@ export function publicGame(listing) {
 }
 
 /** @param {Pick<import('../wire.js').State, 'players' | 'bots'>} room */
-export function playerNames({ players, bots }) {
+function playerNames({ players, bots }) {
   const [first, second] = players.map((player, index) => player && markedName(shownName(player.name), bots?.[index]));
   return [...(first ?? []), ...(second ? [' v ', ...second] : [])];
 }

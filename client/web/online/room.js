@@ -3,6 +3,7 @@ import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { extraRules, gameOf } from '../game/variants.js';
 import { privateLinkButton } from '../player/private-link.js';
+import { createSlowHook } from '../slow/on-demand.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce, clearAnnouncements, notify, showTrouble } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
@@ -58,6 +59,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   const offer = createOfferPrompt(commands);
   const firstMove = createFirstMove(session, commands);
   const pause = createPauseNote(session);
+  const withSlowParts = createSlowHook(session, commands);
   const replayLink = h('a', { class: 'button' }, 'Replay this game');
   const eventLink = h('a');
   const nameField = createNameField(signal);
@@ -97,8 +99,10 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
 
     const faces = clocks.show(reading);
     const card = (/** @type {Seat} */ at) => ({ ...seatView(state, seat, at, chat.log.unread() > 0), clock: faces[at - 1] });
-    screen.show({
+    /** @type {ScreenView} */
+    const view = {
       ...gameOf(state),
+      days: state.days,
       board: state.board,
       result: state.result,
       turn: state.turn,
@@ -110,7 +114,8 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
       status: statusText(state, seat),
       title: titleText(state, seat),
       ...parts(state, seat),
-    });
+    };
+    screen.show(host ? view : withSlowParts(view, state));
     // Start has just gone, or has turned into Reset under the reader's finger.
     if (seat && !drawn?.seat) screen.focus();
     const words = drawn && notice(drawn.state, state, seat);
@@ -126,8 +131,10 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   function parts(state, seat) {
     const name = namesAreTyped() && nameField;
     setText(explanation, extraRules(state).join(' '));
-    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
     setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
+    // A challenge has neither an invite nor a free seat. Its own parts come on demand.
+    if (state.challenge) return { panels: [Boolean(explanation.textContent) && explanation, seat && personal] };
+    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
     if (seat && state.status === 'waiting') return waitingRoom.show(state, [audience(state), personal]);
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);

@@ -6,6 +6,8 @@ import { load, save } from '../ui/storage.js';
 /** @type {Promise<void> | undefined} */
 let asking;
 let creditMs = 0;
+/** @type {string | null | undefined} */
+let pushKey;
 
 export function namesAreTyped() {
   return !load('generatedNames', false);
@@ -19,6 +21,11 @@ export function chargedMs(roundTripMs) {
   return Math.max(0, roundTripMs - creditMs);
 }
 
+/** Nothing if the server sends no notices. */
+export function serverPushKey() {
+  return pushKey;
+}
+
 /** Resolves once the answers above are the server's own. A page asks only once. */
 export function hearServerRules() {
   return (asking ??= askForRules());
@@ -29,5 +36,6 @@ async function askForRules() {
   const answer = await askUntilAnswered(PAGE_LIFE, '/api/server');
   if (!answer.ok) return;
   creditMs = answer.body.max_lag_ms;
+  pushKey = answer.body.push_key;
   if (namesAreTyped() === answer.body.generated_names) save('generatedNames', answer.body.generated_names);
 }

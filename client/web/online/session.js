@@ -185,7 +185,7 @@ export class Session {
     // What a visitor sees comes over HTTP.
     if (this.role.as === 'visitor') return void (refused && notify(refused));
     this.reading?.lose();
-    const clock = this.state?.clock?.running ? ' The clock may be running.' : '';
+    const clock = this.state?.clock?.running || this.state?.move_by ? ' The clock may be running.' : '';
     this.trouble = refused ?? `No connection.${clock} Reconnecting…`;
     this.redraw();
   }

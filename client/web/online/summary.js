@@ -14,9 +14,9 @@ import { describeClock } from './clocks.js';
  * @returns {SeatView}
  */
 export function seatView(state, you, seat, unread) {
-  const { players, clock, bots, first } = asDealt(state);
+  const { players, clock, days, bots, first } = asDealt(state);
   const player = players[seat - 1];
-  if (!player) return { name: 'Free seat', note: describeClock(clock) };
+  if (!player) return { name: emptySeatName(state), note: describeClock(clock, days) };
   if (first) return { name: shownName(player.name), isBot: bots?.[seat - 1], note: first === 'guest' ? `${you ? 'You will' : 'Will'} be Player 2` : 'Seats are drawn by lot' };
   const away = !player.connected && seat !== you;
   const wrote = unread && Boolean(you) && seat !== you;
@@ -24,6 +24,11 @@ export function seatView(state, you, seat, unread) {
   const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
   return { name: shownName(player.name), isBot: bots?.[seat - 1], note, away: away || wrote, wins: scored ? player.wins : undefined };
+}
+
+/** @param {State} state */
+export function emptySeatName({ challenge }) {
+  return challenge ? 'Reserved' : 'Free seat';
 }
 
 /**

@@ -18,7 +18,7 @@ export function createWaitingRoom(session, joining) {
   const others = createOthersWaiting(session.signal, join);
   const { link, ways, show: showInvitation } = createInvitation({ label: 'Invite link', code: 'room code', isMain: true });
   const invite = h('div', { class: 'card invite' });
-  const keeps = h('p', { class: 'hint aside' }, 'With no clock, this game can take days. Close the tab whenever you like: in this browser, the link brings you back.');
+  const keeps = h('p', { class: 'hint aside' }, 'This game can take days. Close the tab whenever you like: in this browser, the link brings you back.');
   const secondSeat = button('Take the other seat in this tab', () => session.takeSeat(), 'quiet');
   const secondSeatHint = h('p', { class: 'hint aside' }, 'To try the game alone, play both sides. That uses the invite up.');
   const close = button('Close this room', () => session.close('/'), 'quiet');

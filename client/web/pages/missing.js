@@ -1,4 +1,5 @@
 // A link whose room, game or event does not exist. It leads to the nearest thing that does.
+import { noteSent, sentTo } from '../challenge/sent.js';
 import { markedName, shownName } from '../game/names.js';
 import { describeRules, rulesQuery } from '../game/variants.js';
 import { endingText } from '../game/wording.js';
@@ -32,9 +33,16 @@ async function findNearest({ room, game, path }) {
   }
   /** @type {Answer<RoomGames>} */
   const played = await askForPage(`/api/rooms/${room}/games`);
+  const sent = sentTo(room);
   if (played.ok) {
     document.title = 'A closed room · Connect Four';
     explain('This room has closed', `${game === null ? '' : `Game ${game} has no replay. `}Its finished games can still be replayed.`, listGames(room, played.body));
+  } else if (sent) {
+    noteSent({ ...sent, fate: 'told' });
+    // The server says only that the room has gone.
+    explain('Your challenge was not accepted', 'It has been declined, unless it expired or you withdrew it on another device.', h('a', { class: 'button', href: '/me' }, 'Your page'));
+  } else if (seenWaiting().room === room && seenWaiting().challenge) {
+    explain('This challenge has ended', 'It has been withdrawn or declined, or has expired.', h('a', { class: 'button', href: '/me' }, 'Your page'));
   } else if (seenWaiting().room === room) {
     explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: `/?seek=180-2${rulesQuery(seenWaiting())}` }, 'Find another opponent'));
   } else explain('This link is unknown or has expired', 'Whoever sent it may have stopped waiting, or its game or event may have been deleted or have expired. It could also be mistyped.');

@@ -1,10 +1,13 @@
 // A finished game, move by move.
+import { challengeButton } from '../challenge/sending.js';
 import { createAnalyseLink } from '../game/links.js';
 import { shownName } from '../game/names.js';
 import { createScreen } from '../game/screen.js';
 import { nameOf } from '../game/wording.js';
+import { isKeyInUse } from '../online/memory.js';
 import { readAddress } from '../online/room-code.js';
-import { askForPage } from '../ui/background.js';
+import { playerKey } from '../player/key.js';
+import { askForPage, askUntilAnswered } from '../ui/background.js';
 import { copy } from '../ui/clipboard.js';
 import { button, field, h, mount } from '../ui/dom.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
@@ -12,7 +15,7 @@ import { load, recall, remember, save } from '../ui/storage.js';
 import { createPlayback } from '../watching/playback.js';
 import { createSharing } from '../watching/sharing.js';
 import { reloadWhenStale } from '../watching/stale-replay.js';
-/** @import { FinishedGame } from '../wire.js' */
+/** @import { FinishedGame, PlayedGame } from '../wire.js' */
 
 const link = readAddress();
 open();
@@ -46,22 +49,39 @@ function showReplay(finished) {
     notation,
     h('div', { class: 'row even' }, button('Copy moves', () => copy(moves, 'Moves')), createAnalyseLink()(finished)),
   );
+  /** @type {Element | undefined} */
+  let challenge;
+  /** @type {import('../watching/playback.js').Position | undefined} */
+  let shownPosition;
   // Only a reload or Back returns to the move that was on show. A link opens on the result.
   const isReturn = recall('opened') !== '';
   remember('opened', 'yes');
   playback.stepTo(Math.min(moves.length, isReturn ? load(`ply.${room}.${game}`, moves.length, 'sessionStorage') : Infinity));
+  if (isKeyInUse()) offerChallenge();
+
+  /** Only the reader's own game has it, and only if its opponent has a key. */
+  async function offerChallenge() {
+    /** @type {import('../ui/api.js').Answer<PlayedGame>} */
+    const answer = await askUntilAnswered(PAGE_LIFE, `/api/me/games/${room}/${game}`, { key: playerKey() });
+    if (!answer.ok || !answer.body.opponent) return;
+    const { opponent: player, seat } = answer.body;
+    challenge = challengeButton({ player, name: players[2 - seat], bot: bots?.[2 - seat], settings: finished }, finished);
+    if (shownPosition) show(shownPosition);
+  }
 
   /** @param {import('../watching/playback.js').Position} position */
   function show(position) {
     const shown = position.moves;
+    shownPosition = position;
     save(`ply.${room}.${game}`, shown.length, 'sessionStorage');
     notation.replaceChildren(shown.slice(0, -1), shown && h('mark', {}, shown.slice(-1)), moves.slice(shown.length));
     screen.show({
       ...position,
+      days: finished.days,
       seats: [card(1), card(2)],
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
       toolbar: [playback.stepper],
-      panels: [eventLink, controls, details, sharing(shown.length)],
+      panels: [eventLink, challenge, controls, details, sharing(shown.length)],
     });
   }
 }

@@ -14,6 +14,7 @@ import { PAGE_LIFE, partOf } from '../ui/lifetime.js';
 import { announce, notify, showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
+import { watchIfReturning } from '../waiting/on-demand.js';
 /** @import { Wish } from '../online/search-link.js' */
 /** @import { Opening } from '../start/play-form.js' */
 /** @import { ServerMessage } from '../wire.js' */
@@ -138,6 +139,7 @@ function beginSearch(wish, fromHome) {
   const draw = showSearchScreen(signal, search, cancelSearch);
   wanted = null;
   seeking = { fromHome };
+  watchIfReturning();
 }
 
 function cancelSearch() {

@@ -1,4 +1,5 @@
 import { fetchOrganised } from '../event/organised.js';
+import { forgetDevice } from '../push/device.js';
 import { button, h, isolated, setChildren } from '../ui/dom.js';
 import { forgetAll, load } from '../ui/storage.js';
 import { erasePlayer } from './changes.js';
@@ -37,11 +38,13 @@ export function eraseButton(erased) {
       const linkWasReplaced = load('linkWasReplaced', false);
       forgetAll('localStorage');
       forgetAll('sessionStorage');
+      forgetDevice();
       erased(linkWasReplaced);
     }
 
     const content = [
       h('p', {}, 'You resign the games that are in play. Your name becomes Guest in every game, your chat lines are deleted, and your record is gone on every device.'),
+      h('p', {}, 'Your challenges and blocks go, and none of your devices gets notices any more.'),
       events,
       h('p', {}, 'This browser forgets your key, name and settings. ', h('b', {}, 'It cannot be undone.')),
     ];

@@ -1,5 +1,6 @@
 import { createAnalyseLink } from '../game/links.js';
 import { describeRules } from '../game/variants.js';
+import { describeDays } from '../game/wording.js';
 import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
@@ -65,7 +66,7 @@ function resultRow(played) {
   const { room, game, seat, ended_at: endedAt } = played;
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const outcome = outcomeOf(played);
-  const rules = describeRules(played);
+  const rules = [describeRules(played), played.days && describeDays(played.days)].filter(Boolean).join(' · ');
   const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', ...opponentOf(played));
   const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(played, seat)];
   for (const link of links) link.setAttribute('aria-describedby', summary.id);

@@ -10,7 +10,7 @@ const LOOK_EVERY_MS = 3000;
 /**
  * @typedef {object} Follower
  * @property {() => Promise<boolean>} loadGames Fetches the finished games, and says whether that worked.
- * @property {(overview: Overview) => void} show
+ * @property {(overview: Overview, askedAt: number) => unknown} show
  * @property {(answer: { message: string }) => void} failed
  */
 
@@ -28,8 +28,11 @@ export function followOverview(signal, { loadGames, show, failed }) {
   let isAsking = false;
   /** The standings at which the finished games were last loaded. */
   let loadedAt = '';
+  const refreshInView = () => document.hidden || refresh();
   // This also covers a return by the Back button.
-  document.addEventListener('visibilitychange', () => document.hidden || refresh(), { signal });
+  document.addEventListener('visibilitychange', refreshInView, { signal });
+  // The service worker has had a push.
+  navigator.serviceWorker?.addEventListener('message', refreshInView, { signal });
   refresh();
 
   async function refresh() {
@@ -37,13 +40,14 @@ export function followOverview(signal, { loadGames, show, failed }) {
     isAsking = true;
     // The server takes a key with nothing behind it for a guess, so a newcomer's is not shown to it.
     if (isKeyInUse()) await look();
-    else show(OF_NEWCOMER);
+    else show(OF_NEWCOMER, 0);
     isAsking = false;
-    timer.set(LOOK_EVERY_MS, () => document.hidden || refresh());
+    timer.set(LOOK_EVERY_MS, refreshInView);
   }
 
   async function look() {
     await giveKeylessSeats(playerKey());
+    const askedAt = Date.now();
     const answer = await fetchOverview();
     if (signal.aborted) return;
     if (!answer.ok) return failed(answer);
@@ -51,7 +55,7 @@ export function followOverview(signal, { loadGames, show, failed }) {
     noteOwnRooms(rooms.map(({ state }) => state.room));
     const standings = JSON.stringify([player, record, opponents]);
     if (standings !== loadedAt && (await loadGames())) loadedAt = standings;
-    show(answer.body);
+    await show(answer.body, askedAt);
   }
 
   return refresh;

@@ -1,6 +1,7 @@
+import { challengeButton } from '../challenge/sending.js';
 import { markedName, shownName } from '../game/names.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
-/** @import { Overview, Tally } from '../wire.js' */
+/** @import { Opponent, Overview, Tally } from '../wire.js' */
 
 const SHOWN_AT_FIRST = 8;
 const OUTCOMES = /** @type {const} */ (['won', 'tied', 'lost']);
@@ -20,7 +21,7 @@ export function createRecord() {
   function show(overview) {
     const { record, opponents } = (shown = overview);
     setText(totals, ...OUTCOMES.map((outcome) => h('li', {}, h('b', {}, record[outcome].toLocaleString('en')), ` ${outcome}`)));
-    setText(list, ...opponents.slice(0, most).map((other) => h('li', {}, h('b', {}, ...markedName(shownName(other.name), other.bot)), ' ', inWords(other))));
+    setText(list, ...opponents.slice(0, most).map(opponentRow));
     setChildren(element, [title, totals, opponents.length > 0 && list, opponents.length > most && showAll], list);
     return element;
   }
@@ -31,6 +32,14 @@ export function createRecord() {
   }
 
   return { show };
+}
+
+/** @param {Opponent} other */
+function opponentRow(other) {
+  const name = h('b', { id: `opponent-${other.player}` }, ...markedName(shownName(other.name), other.bot));
+  const challenge = challengeButton(other);
+  challenge.setAttribute('aria-describedby', name.id);
+  return h('li', {}, h('div', {}, name, ' ', inWords(other)), challenge);
 }
 
 /** @param {Tally} tally */

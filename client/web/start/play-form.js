@@ -5,7 +5,7 @@ import { createNameField } from '../online/name-field.js';
 import { hearServerRules, namesAreTyped } from '../online/server-rules.js';
 import { field, h, setChildren } from '../ui/dom.js';
 import { createForm, createWays } from '../ui/forms.js';
-import { setRulesInForce } from '../ui/help.js';
+import { setDaysInForce, setRulesInForce } from '../ui/help.js';
 import { createClockPicker } from './clock-picker.js';
 import { createRulesPicker } from './rules-picker.js';
 /** @import { First, Request } from '../wire.js' */
@@ -43,7 +43,7 @@ export function createPlayForm(signal, enter) {
   /** @param {(typeof ways)[number]} way */
   function choose(way) {
     chosen = way;
-    clock.suggest(Boolean(way.withStranger));
+    clock.suggest(Boolean(way.withStranger), way.start === invite);
     draw();
   }
 
@@ -56,17 +56,19 @@ export function createPlayForm(signal, enter) {
   }
 
   function terms() {
-    return { name: savedName(), clock: clock.value(), rules: rules.value() };
+    return { name: savedName(), ...clock.value(), rules: rules.value() };
   }
 
   /** Friends with no clock may take days, so closing the tab must not lose their game. */
   function invite() {
-    const patient = !listed.checked && !clock.value();
+    const pace = clock.value();
+    const patient = !pace.clock && (!listed.checked || Boolean(pace.days));
     enter({ type: 'create', ...terms(), first: rules.isCustom() ? /** @type {First} */ (first.value) : undefined, public: listed.checked, patient });
   }
 
   function show() {
     setRulesInForce(rules.value());
+    setDaysInForce(clock.value().days);
     return element;
   }
 

@@ -59,5 +59,12 @@ export function createRulesPicker(onChange) {
     return { columns: Number(columns.value), rows: Number(rows.value), pop_out: popOut.checked, start: /** @type {Rules['start']} */ (start.value) };
   }
 
-  return { preset: field('Rules', select), details, value, isCustom };
+  /** @param {Rules} rules */
+  function choose(rules) {
+    fill(rules);
+    select.value = PRESETS.find(([, preset]) => describeRules({ rules: preset }) === describeRules({ rules }))?.[0] ?? 'Custom';
+    draw();
+  }
+
+  return { preset: field('Rules', select), details, value, isCustom, choose };
 }

@@ -1,5 +1,6 @@
 import { popIn } from '../board/discs.js';
 import { ORDINARY, extraRules } from '../game/variants.js';
+import { describeDays } from '../game/wording.js';
 import { openDialog } from './dialog.js';
 import { button, h } from './dom.js';
 
@@ -9,10 +10,17 @@ const POP_OUT_ENDINGS = [
 ];
 
 let inForce = ORDINARY;
+/** @type {number | null | undefined} */
+let daysInForce;
 
 /** @param {import('../game/variants.js').Rules} rules Those of the game that the page shows, or offers. */
 export function setRulesInForce(rules) {
   inForce = rules;
+}
+
+/** @param {number | null} [days] The days for each move of that game. */
+export function setDaysInForce(days) {
+  daysInForce = days;
 }
 
 export function openRules() {
@@ -23,6 +31,7 @@ export function openRules() {
     'The first to get four of their own discs in a row wins: across, up or diagonally.',
     ...extraRules({ rules: inForce }),
     ...(popOut ? POP_OUT_ENDINGS : ['If the board fills up first, the game is a tie.']),
+    ...(daysInForce ? [`Once both have moved, each has ${describeDays(daysInForce)}. Whoever takes longer loses on time.`] : []),
   ];
   const keys = [
     [`1 to ${columns}`, 'Drop a disc in that column'],

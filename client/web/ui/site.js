@@ -1,5 +1,6 @@
 // What every page has around its content.
 import '../online/withdrawals.js';
+import { watchIfReturning } from '../waiting/on-demand.js';
 import { button, h } from './dom.js';
 import { openRules } from './help.js';
 import './offline-copy.js';
@@ -13,4 +14,5 @@ import { muteButton } from './sound.js';
 export function showNavigation({ newGame = true } = {}) {
   const links = newGame ? [h('a', { class: 'button quiet', href: '/' }, 'New game')] : [];
   document.querySelector('.masthead nav')?.replaceChildren(...links, button('How to play', openRules, 'quiet'), muteButton());
+  watchIfReturning();
 }

@@ -3,7 +3,7 @@ import { colourOf } from '../board/discs.js';
 import { markedName, shownName } from '../game/names.js';
 import { gameOf } from '../game/variants.js';
 import { createClocks } from '../online/clocks.js';
-import { asDealt, statusText } from '../online/summary.js';
+import { asDealt, emptySeatName, statusText } from '../online/summary.js';
 import { h, setChildren, setText } from '../ui/dom.js';
 /** @import { SeatView } from '../game/seats.js' */
 /** @import { Reading } from '../online/reading.js' */
@@ -47,7 +47,7 @@ export function createGameCard(signal) {
     for (const face of faces) face.removeAttribute('aria-label');
     const isScored = players.some((player) => player?.wins);
     const sides = players.map((player, index) => ({
-      name: player ? shownName(player.name) : 'Free seat',
+      name: player ? shownName(player.name) : emptySeatName(reading.state),
       isBot: bots?.[index],
       wins: isScored ? player?.wins : undefined,
       clock: faces[index],

@@ -10,6 +10,15 @@ export const USUAL_CLOCK = { initial_s: 180, increment_s: 2 };
 /** The rows of a list of games. */
 export const rows = (page, heading) => page.locator('section', { has: page.getByRole('heading', { name: heading }) }).getByRole('link');
 
+/** The texts of the player's own games, each without how long ago it changed. */
+export async function ownGames(page) {
+  return (await rows(page, 'Your games').allTextContents()).map((text) => text.replace(/ · (just now|\d+ minutes? ago)/, ''));
+}
+
+export function expectOwnGames(page, texts) {
+  return eventually(async () => assert.deepEqual(await ownGames(page), texts));
+}
+
 /** Opens a room from the start page, and gives its invite link. */
 export async function host(page, name) {
   await page.getByLabel('Your name').fill(name);

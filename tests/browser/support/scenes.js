@@ -3,7 +3,7 @@
 import { botGame, connectBot } from './bot.js';
 import { crowd, enter, enterBot, makeEvent } from './events.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
-import { keyOf, openPrivateLink, playedGames } from './players.js';
+import { giveKey, keyOf, openPrivateLink, pastOpponent, playedGames } from './players.js';
 import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
 
 const LONG_NAME = 'W'.repeat(24);
@@ -59,6 +59,7 @@ async function veteran({ t, server, page }, path, text) {
   const bot = await connectBot(t, server, { hello: { key: 'b'.repeat(22), bot: true }, type: 'join', room: roomOf(page), name: LONG_NAME });
   bot.send('draw');
   await playedGames(t, server, await keyOf(page), { count: 2, opponent: LONG_NAME });
+  await (await pastOpponent(t, server, await keyOf(page), LONG_NAME)).challenge({ days: 14 });
   await open(path, text)({ server, page });
 }
 
@@ -132,6 +133,12 @@ export const SCENES = {
   async 'an invite to accept'({ t, server, page }) {
     const { room } = await connectBot(t, server, { type: 'create', name: LONG_NAME, clock: LONG_CLOCK });
     await open(`/r/${room}`, 'is waiting')({ server, page });
+  },
+  async 'a challenge to answer'({ t, server, page }) {
+    const key = 'a'.repeat(22);
+    const { room } = await (await pastOpponent(t, server, key, LONG_NAME)).challenge({ days: 14 });
+    await giveKey(page, key);
+    await open(`/r/${room}`, 'challenges you')({ server, page });
   },
   async 'an offer, with chat'(stage) {
     const bot = await seated(stage);
