@@ -8,8 +8,8 @@ import { IS_RETURNING } from '../waiting/on-demand.js';
 /** @import { State } from '../wire.js' */
 
 /**
- * What has happened on this page.
- * @typedef {{ hasMoved?: boolean, hasWaited?: boolean }} Visit
+ * Whether the reader has moved on this page, and whether the room has long been as it is now.
+ * @typedef {{ hasMoved?: boolean, isQuiet?: boolean }} Visit
  */
 
 export const NOT_LOADED = 'A part of this page has not loaded. Reload it.';
@@ -43,14 +43,17 @@ export function createSlowHook(session, commands) {
   }
 
   function noteLull() {
-    visit.hasWaited = true;
+    visit.isQuiet = true;
     if (session.seat) load();
     if (extend) session.redraw();
   }
 
   return (/** @type {ScreenView} */ view, /** @type {State} */ state) => {
     const { seat } = session;
-    if (state.version !== version) lull.set(LULL_MS, noteLull);
+    if (state.version !== version) {
+      visit.isQuiet = false;
+      lull.set(LULL_MS, noteLull);
+    }
     version = state.version;
     visit.hasMoved ||= Boolean(commands.pendingTurn);
     const isAlone = seat && state.patient && state.players[2 - seat]?.connected === false;

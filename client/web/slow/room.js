@@ -33,6 +33,7 @@ export function createSlowRoom(session, commands, visit) {
   let waited;
   /** @type {string | undefined} */
   let shownNext;
+  let hasWaited = false;
   let hasOffered = false;
   // The tally also changes in the middle of a drawing.
   onTally(signal, () => queueMicrotask(() => nextGame() === shownNext || session.redraw()));
@@ -44,8 +45,8 @@ export function createSlowRoom(session, commands, visit) {
    */
   function keepCount(state, seat) {
     const waits = session.isLive ? waitsFor(state, seat) : undefined;
-    // Whoever has finished a game is a newcomer no more, and can be challenged.
-    if (state.result || state.game > 1) watchWaiting();
+    // Whoever stays on after a first game is a newcomer no more, and can be challenged.
+    if (visit.isQuiet && (state.result || state.game > 1)) watchWaiting();
     noteOwnRoom(waits);
     if (waits !== undefined && waits !== waited) {
       withdrawNotifications(({ path, isDue }) => path === location.pathname && !(isDue && waits));
@@ -61,9 +62,10 @@ export function createSlowRoom(session, commands, visit) {
   function noticeOffer(state, seat) {
     if (state.status === 'waiting') {
       if (state.challenge) return offer.show('your challenge is accepted');
-      return visit.hasWaited && !state.quick && offer.show('someone joins');
+      hasWaited ||= Boolean(visit.isQuiet);
+      return hasWaited && !state.quick && offer.show('someone joins');
     }
-    const isSlow = state.days || visit.hasWaited || !state.players[2 - seat]?.connected;
+    const isSlow = state.days || visit.isQuiet || !state.players[2 - seat]?.connected;
     hasOffered ||= Boolean(state.patient && visit.hasMoved && isSlow && state.turn !== seat);
     return hasOffered && !state.result && offer.show('it is your turn');
   }

@@ -2,7 +2,6 @@ import { createGameList } from '../online/game-list.js';
 import { publicGame } from '../online/listing.js';
 import { h, mount } from '../ui/dom.js';
 import { isKept } from '../ui/offline-copy.js';
-import { createFeatured } from '../watching/featured.js';
 import { createCodeForm } from './code-form.js';
 import { showOwnGames } from './own-games.js';
 /** @import { Listing } from '../wire.js' */
@@ -15,7 +14,8 @@ import { showOwnGames } from './own-games.js';
  */
 export function showHome(signal, playForm, connection) {
   const pitch = h('h1', {}, 'Four in a row wins.');
-  const featured = createFeatured(signal, connection, pitch);
+  /** @type {Promise<((rooms: Listing[] | null) => void) | undefined> | undefined} */
+  let featured;
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
   const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
@@ -26,7 +26,7 @@ export function showHome(signal, playForm, connection) {
     h('div', { class: 'pitch' }, pitch, h('p', {}, 'Share a link and play. No account, nothing to install.')),
     h('div', { class: 'emblem' }, ...[1, 2, 3, 4].map(() => h('div', {}, h('div', { class: 'disc seat-1' })))),
     playForm,
-    h('div', { class: 'others' }, codeForm, organise, featured.element, lobby.element),
+    h('div', { class: 'others' }, codeForm, organise, lobby.element),
   );
   /** @type {Listing[] | null} */
   let listed = null;
@@ -46,14 +46,30 @@ export function showHome(signal, playForm, connection) {
   /** @param {import('../wire.js').ServerMessage} message */
   function received(message) {
     if (message.type !== 'lobby') return;
-    featured.showLobby((listed = message.rooms));
+    noteListed(message.rooms);
     drawLobby();
   }
 
   async function lost(why = 'The server cannot be reached.') {
-    featured.showLobby((listed = null));
+    noteListed(null);
     const [computer, local] = await Promise.all(['/computer', '/local'].map(isKept));
     if (!listed) lobby.show([], why + (local ? ` You can still play ${computer ? 'the computer, or ' : ''}on one device.` : ''));
+  }
+
+  /** @param {Listing[] | null} rooms */
+  function noteListed(rooms) {
+    listed = rooms;
+    if (rooms?.length) featured ??= loadFeatured();
+    featured?.then((showLobby) => signal.aborted || showLobby?.(listed));
+  }
+
+  /** The live board is an extra, which a server with no public game never needs. */
+  async function loadFeatured() {
+    const module = await import('../watching/featured.js').catch(() => null);
+    if (!module || signal.aborted) return undefined;
+    const { element: card, showLobby } = module.createFeatured(signal, connection, pitch);
+    lobby.element.before(card);
+    return showLobby;
   }
 
   function drawLobby() {
