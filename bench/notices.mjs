@@ -63,6 +63,9 @@ async function measure(program, store, count) {
   const [devices, slowdown] = [new Set(arrived).size, during / ((before + after) / 2)];
   console.log(`${arrived.length} notices reached ${devices} devices in ${seconds.toFixed(1)} s.`);
   console.log(`A bystander's median move: ${[before, during, after].map((ms) => ms.toFixed(3)).join(', ')} ms before, during and after.`);
+  bystanders.kill();
+  server.kill();
+  await once(server, 'exit');
   process.exit(arrived.length === count && devices === count && slowdown <= 1.2 ? 0 : 1);
 }
 

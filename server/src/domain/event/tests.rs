@@ -404,7 +404,7 @@ fn rows_have_their_released_layouts() {
     let terms = (Some(600_u32), (60_u32, 1_u32), 5_u32, true, false);
     let stored = ("Cup", token, terms, 2_usize, 7_i64, vec![0_usize], 3_u32);
     let head = Head::decode(&seal(2, &(&stored, player))).unwrap();
-    assert_eq!(head.encode(), seal(2, &(&stored, player)));
+    assert_eq!(head.encode(), seal(3, &(&stored, player, (7_u8, 6_u8, false, 0_usize))));
     assert_eq!((head.phase, head.round), (Phase::Finishing, 3));
     assert_eq!(head.terms.system, System::Arena { duration_s: 600 });
     assert!(head.terms.has_chat && !head.terms.generates_names);
@@ -418,9 +418,9 @@ fn rows_have_their_released_layouts() {
     let reasons = ["four", "full", "resign", "agreed", "time", "abandoned"];
     for (place, reason) in reasons.into_iter().enumerate() {
         let verdict = Some(("44", Some(2_u8), place));
-        let stored = seal(1, &("abcdefgh", [0_usize, 1], Some(1_u32), Some(7_i64), verdict));
-        let pairing = Pairing::decode(&stored).unwrap();
+        let stored = ("abcdefgh", [0_usize, 1], Some(1_u32), Some(7_i64), verdict);
+        let pairing = Pairing::decode(&seal(1, &stored)).unwrap();
         assert_eq!(serde_json::json!(pairing.verdict().unwrap().reason), reason);
-        assert_eq!(pairing.encode(), stored);
+        assert_eq!(pairing.encode(), seal(2, &(stored, 0_u32, None::<()>)));
     }
 }
