@@ -23,8 +23,8 @@ impl Source {
 
     /// The score of a board with twelve discs, unless the file leaves it out.
     pub(crate) fn score(&self, board: Board) -> Option<i8> {
-        let columns = board.size().each_column();
-        let index = [encode(board, columns.clone()), encode(board, columns.rev())]
+        let columns = || board.size().each_column();
+        let index = [encode(board, columns()), encode(board, columns().rev())]
             .iter()
             .find_map(|code| self.0.binary_search_by_key(code, |&(code, _)| code).ok())?;
         // A value is 0 for a draw, else ±(100 − the discs still to be played).

@@ -63,12 +63,12 @@ fn play_out(game: &Game, plies: usize) -> i16 {
     }
     let moves = game.board().legal_moves();
     let scores = moves.map(|chosen| of_move(play_out(&with_move(game, chosen), plies - 1)));
-    scores.chain(game.can_call_tie().then_some(0)).max().unwrap()
+    scores.chain(game.can_call_tie().then_some(0)).max().expect("a move")
 }
 
 fn with_move(game: &Game, chosen: Move) -> Game {
     let mut next = *game;
-    next.play(chosen).unwrap();
+    next.play(chosen).expect("a legal move");
     next
 }
 

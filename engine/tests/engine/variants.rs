@@ -12,8 +12,8 @@ fn play(engine: &mut Engine, rules: Rules, levels: [Level; 2], seed: u64) -> Gam
     loop {
         let level = levels[game.board().turn().index()];
         let stop = after(if level.is_timed(rules) { 4 } else { u32::MAX });
-        match engine.try_choose(&game, level, seed, stop).unwrap() {
-            Some(chosen) => game.play(chosen).unwrap(),
+        match engine.try_choose(&game, level, seed, stop).expect("an answer") {
+            Some(chosen) => game.play(chosen).expect("a legal move"),
             None => return game,
         }
     }
@@ -21,7 +21,8 @@ fn play(engine: &mut Engine, rules: Rules, levels: [Level; 2], seed: u64) -> Gam
 
 fn with_swap(name: &str, moves: &str) -> Game {
     let rules = rules(name);
-    Game::parse(Rules::new(rules.size(), rules.pop_out(), Start::Swap).unwrap(), moves).unwrap()
+    let rules = Rules::new(rules.size(), rules.pop_out(), Start::Swap).expect("possible rules");
+    Game::parse(rules, moves).expect("a legal game")
 }
 
 #[test]
