@@ -30,7 +30,8 @@ impl Lookahead {
     pub(crate) fn choose(&self, root: &Root, moves: &[Move], rng: &mut Rng) -> Option<Move> {
         let judge = Judge::new(root.board);
         let valued = moves.iter().map(|&chosen| (chosen, judge.of_move(root, chosen, self.depth)));
-        let (best, value) = valued.max_by_key(|&(_, value)| value + rng.i32(0..=self.whim))?;
+        let liking = |&(_, value): &(Move, i32)| UNBOUNDED.min(value + rng.i32(0..=self.whim));
+        let (best, value) = valued.max_by_key(liking)?;
         Some(best).filter(|_| value > 0 || !root.board.is_full())
     }
 
