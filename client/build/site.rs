@@ -66,8 +66,9 @@ pub(crate) fn assemble(sources: &Files) -> Result<Site, Fault> {
             continue;
         };
         let source = read(path)?;
-        // A block gives a script's top-level names a scope, within which they can be shortened.
-        let tight = || shorten(path, &format!("{{{}}}", minify(path, source)?));
+        // This gives a script's top-level names a scope, within which they can be shortened. In a bare
+        // block, an older Safari would hide them from its functions.
+        let tight = || shorten(path, &format!("(()=>{{{}}})()", minify(path, source)?));
         let body = if name.ends_with(".js") { tight()? } else { source.into() }
             .replace("{{at once}}", &copy_of(KEPT_AT_ONCE))
             .replace("{{later}}", &copy_of(KEPT_LATER));

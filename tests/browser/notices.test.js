@@ -36,7 +36,7 @@ test('a notice goes from the server to a notification and its game, and is withd
   const room = roomOf(page);
   assert.equal(await button(page, 'Turn on notices').count(), 0);
   await page.clock.fastForward(15_000);
-  await expectText(page, 'Get a notice when someone joins');
+  await expectText(page, 'Get a notice if someone joins');
   await picture(page, 'notices on offer');
   await turnOn(page);
   await inWorker(() => void (navigator.setAppBadge = async (count) => void (self.badge = count)));

@@ -1,5 +1,5 @@
 import { Timer } from '../ui/lifetime.js';
-import { ownDeviceId, reviewDevice } from './device.js';
+import { fetchDevices } from './device.js';
 
 /** A glance at another tab is no reason to leave. */
 const GRACE_MS = 2000;
@@ -19,7 +19,7 @@ export function leaveWhileHidden(session, commands) {
   function mayLeave() {
     const { state, seat } = session;
     const isSafe = state?.patient && !(state.public && state.status === 'waiting') && !commands.pendingTurn && !session.afterClosing;
-    return document.hidden && seat && session.isLive && isSafe && ownDeviceId();
+    return document.hidden && seat && session.isLive && isSafe;
   }
 
   function review() {
@@ -28,8 +28,9 @@ export function leaveWhileHidden(session, commands) {
   }
 
   async function leave() {
-    // They may have been turned off from another device.
-    if (!(await reviewDevice()) || !mayLeave()) return;
+    // A tab on the laptop must not keep the phone from being told.
+    const listed = await fetchDevices();
+    if (!listed.ok || !listed.body.devices.length || !mayLeave()) return;
     session.connection?.rest();
     session.redraw();
   }

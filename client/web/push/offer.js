@@ -56,7 +56,7 @@ export function createNoticeOffer(signal, redraw) {
     // Whoever has chosen against notices, the operator or the reader, needs no reminder of it.
     if (!serverPushKey() || reason === DENIED || ownDeviceId() || wasTurnedDown()) return false;
     setText(why, reason);
-    setText(text, `Get a notice when ${occasion}, even with this page closed?`);
+    setText(text, `Get a notice if ${occasion} while this page is closed?`);
     setChildren(element, [text, Boolean(problem.textContent) && problem, answers]);
     return reason ? why : element;
   }

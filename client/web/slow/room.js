@@ -35,6 +35,7 @@ export function createSlowRoom(session, commands, visit) {
   let shownNext;
   let hasWaited = false;
   let hasOffered = false;
+  let hadResult = false;
   // The tally also changes in the middle of a drawing.
   onTally(signal, () => queueMicrotask(() => nextGame() === shownNext || session.redraw()));
   document.addEventListener('visibilitychange', () => document.hidden || session.redraw(), { signal });
@@ -47,6 +48,8 @@ export function createSlowRoom(session, commands, visit) {
     const waits = session.isLive ? waitsFor(state, seat) : undefined;
     // Whoever stays on after a first game is a newcomer no more, and can be challenged.
     if (visit.isQuiet && (state.result || state.game > 1)) watchWaiting();
+    if (state.result && !hadResult) lookIfOlder(0);
+    hadResult = Boolean(state.result);
     noteOwnRoom(waits);
     if (waits !== undefined && waits !== waited) {
       withdrawNotifications(({ path, isDue }) => path === location.pathname && !(isDue && waits));

@@ -44,7 +44,7 @@ export function showOwnGames(signal, next, changed) {
     },
     async show(overview, askedAt) {
       // Once games have been counted in this browser, the count must be kept true.
-      if (overview.rooms.length || overview.challenges || overview.events || 'at' in load('waiting', {})) {
+      if (overview.rooms.length || overview.challenges || overview.events || overview.opponents.length || 'at' in load('waiting', {})) {
         open ??= await import('../player/open-games.js').then(({ createOpenGames }) => createOpenGames(signal, draw), () => null);
       }
       open?.note(overview, askedAt);

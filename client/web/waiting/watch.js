@@ -112,6 +112,8 @@ async function catchUp() {
 /** With no other game, and nobody who could challenge them, a player has nothing to hear of. */
 function isOnlyGame() {
   const { open, hasOpponents } = tally();
+  // A hidden tab that has given up its socket hears nothing of its own room.
+  if (document.hidden && open.length && waitsHere === undefined) return false;
   return !hasOpponents && open.every((path) => path === location.pathname);
 }
 
