@@ -6,11 +6,7 @@ import { IS_RETURNING } from '../waiting/on-demand.js';
 /** @import { Commands } from '../online/commands.js' */
 /** @import { Session } from '../online/session.js' */
 /** @import { State } from '../wire.js' */
-
-/**
- * Whether the reader has moved on this page, and whether the room has long been as it is now.
- * @typedef {{ hasMoved?: boolean, isQuiet?: boolean }} Visit
- */
+/** @import { Visit } from './room.js' */
 
 export const NOT_LOADED = 'A part of this page has not loaded. Reload it.';
 

@@ -13,13 +13,18 @@ import { createDayClocks } from './time-left.js';
 /** @import { Session } from '../online/session.js' */
 /** @import { Seat, State } from '../wire.js' */
 
+/**
+ * Whether the reader has moved on this page, and whether the room has long been as it is now.
+ * @typedef {{ hasMoved?: boolean, isQuiet?: boolean }} Visit
+ */
+
 /** Right after a move, Next game should not lead by a tally older than this. */
 const FRESH_MS = 3000;
 
 /**
  * @param {Session} session
  * @param {Commands} commands
- * @param {import('./on-demand.js').Visit} visit
+ * @param {Visit} visit
  * @returns {(view: ScreenView, state: State) => ScreenView}
  */
 export function createSlowRoom(session, commands, visit) {
