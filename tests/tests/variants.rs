@@ -53,7 +53,7 @@ async fn a_game_of_other_rules_outlives_a_restart_and_is_kept_whole(mut rig: Rig
     );
     let csv = rig.nodes()[1].call("GET", "/api/me/games.csv", KEY, Value::Null).await;
     assert!(
-        csv.text().ends_with(",9 9 1 6 2 7 3 8 i,false,9x4,true,empty,0,false\r\n"),
+        csv.text().ends_with(",9 9 1 6 2 7 3 8 i,false,9x4,true,empty,0,false,false,,\r\n"),
         "{}",
         csv.text()
     );

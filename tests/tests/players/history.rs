@@ -86,10 +86,10 @@ async fn every_result_is_in_the_history_and_the_record(mut rig: Rig) {
     let undated = Vec::from_iter(csv.text().lines().map(|line| line.split_once(',').unwrap().1));
     let [win, tie] = [WIN, TIE].map(|it| Vec::from_iter(it.split_inclusive(|_| true)).join(" "));
     let lines = [
-        "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot,board,pop_out,start,opening,swapped".into(),
-        format!("{},1,2,Ada,مريم,lost,four,{win},false,7x6,false,empty,0,false", other.room),
-        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{tie},false,7x6,false,empty,0,false"#, match_.room),
-        format!(r#"{},1,1,"'=1+1",Bo,won,four,{win},false,7x6,false,empty,0,false"#, match_.room),
+        "room,game,seat,name,opponent,result,reason,moves,opponent_is_bot,board,pop_out,start,opening,swapped,rated,rating,rating_change".into(),
+        format!("{},1,2,Ada,مريم,lost,four,{win},false,7x6,false,empty,0,false,false,,", other.room),
+        format!(r#"{},3,1,"'=1+1","""Bo"", Zoë",tied,full,{tie},false,7x6,false,empty,0,false,false,,"#, match_.room),
+        format!(r#"{},1,1,"'=1+1",Bo,won,four,{win},false,7x6,false,empty,0,false,false,,"#, match_.room),
     ];
     assert_eq!(undated, lines);
 
