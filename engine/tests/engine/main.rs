@@ -5,6 +5,7 @@ mod books;
 mod levels;
 mod openings;
 mod pop_out;
+mod puzzles;
 mod solver;
 mod variants;
 
