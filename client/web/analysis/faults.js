@@ -30,13 +30,21 @@ export function isProved({ before, after }) {
 }
 
 /**
+ * Whether it is proved to be as good as any.
+ * @param {Move} move
+ */
+export function isBest(move) {
+  return isProved(move) && move.after.score === move.before.score;
+}
+
+/**
  * A move that is as good as any is never at fault: nobody is blamed for one of two threats.
  * @param {Move} move
  * @returns {Fault | null}
  */
 export function faultOf(move) {
   const { rules, from, played, before, after } = move;
-  if (isProved(move) && after.score === before.score) return null;
+  if (isBest(move)) return null;
   if (winningMoves(rules, from).length) return after.score === WON - 1 ? null : 'missed win';
   if (losesAtOnce(move, played)) {
     if (!isFull(rules, from) && legalMoves(rules, from).every((other) => losesAtOnce(move, other))) return null;

@@ -81,8 +81,13 @@ export function createFindings({ rules, opening }, answer) {
   function faultsOf(game) {
     return movesOf(game).flatMap((move) => {
       const fault = move && faultOfMove(JSON.stringify(move));
-      return fault ? [{ ...move, fault, better: answer({ want: 'best', moves: move.from }) }] : [];
+      return fault ? [{ ...move, fault, better: bestMove(move.from) }] : [];
     });
+  }
+
+  /** @param {string} moves */
+  function bestMove(moves) {
+    return answer({ want: 'best', moves });
   }
 
   /**
@@ -115,7 +120,9 @@ export function createFindings({ rules, opening }, answer) {
 
   /** @param {string} game The value after each number of its moves, from none. */
   const valuesOf = (game) => beginnings(game).map(valueOf);
-  return { firstJudged, valueOf, valuesOf, options, moveOf, movesOf, faultsOf, valuesFor, questionsFor };
+  /** @param {string} game The questions that judge all its moves, from its end. */
+  const valuesForGame = (game) => valuesFor(beginnings(game).slice(firstJudged).reverse());
+  return { answer, firstJudged, bestMove, valuesForGame, valueOf, valuesOf, options, moveOf, movesOf, faultsOf, valuesFor, questionsFor };
 }
 
 /** @param {string} game */
@@ -129,7 +136,7 @@ function beginnings(game) {
  * @param {(key: string) => T} workOut
  * @returns {(key: string) => T}
  */
-function remembered(workOut) {
+export function remembered(workOut) {
   const known = new Map();
   return (key) => (known.has(key) ? known : known.set(key, workOut(key))).get(key);
 }

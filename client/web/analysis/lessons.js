@@ -65,7 +65,7 @@ export function explain(mistake) {
 }
 
 /**
- * @param {Mistake} mistake
+ * @param {Pick<Mistake, 'before'>} mistake
  * @param {string} better
  */
 export function advice({ before }, better) {

@@ -1,33 +1,22 @@
 // A game's mistakes set up again, for the reader to find better moves in any order.
 import { seatAt } from '../board/discs.js';
-import { WON, moveName, moveTitle, sideAt } from '../engine/outlook.js';
-import { problemOf, resultOf } from '../game/rules.js';
-import { pointAtMove } from '../game/threats.js';
 import { rulesQuery } from '../game/variants.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { load, save } from '../ui/storage.js';
-import { faultOf, isFull, isProved } from './faults.js';
-import { advice, consequence } from './lessons.js';
-/** @import { Pointer } from '../board/board.js' */
+import { isFull } from './faults.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Seat } from '../wire.js' */
-/** @import { Findings, Mistake } from './findings.js' */
-
-/** @typedef {{ status: string, text: string, pointers?: Pointer[], isSettled?: boolean }} Judgement */
+/** @import { Findings } from './findings.js' */
 
 /**
  * A puzzle goes by its ply: the number of moves before the mistake. A move in doubt is no puzzle,
  * and nor is one whose answer may be to call the tie.
  * @param {Findings} findings
+ * @param {import('./exercise.js').Exercise} exercise
  * @param {string} game
- * @param {{ rules: import('../game/variants.js').Rules, you: Seat | null, onPose: (ply: number) => void, onChange: () => void, onLeave: (ply: number) => void }} options
+ * @param {{ rules: import('../game/variants.js').Rules, you: Seat | null, onPose: (ply: number) => void, onLeave: (ply: number) => void }} options
  */
-export function createPuzzles(findings, game, { rules, you, onPose, onChange, onLeave }) {
-  const words = h('p', { 'aria-live': 'polite' });
-  const buttons = h('div', { class: 'row even' });
-  const element = h('div', { class: 'card prompt lesson' }, words, buttons);
-  const again = button('Try again', () => onPose(ply), 'primary');
-  const reveal = button('Show the answer', showAnswer);
+export function createPuzzles(findings, exercise, game, { rules, you, onPose, onLeave }) {
   const next = button('Next mistake', () => onPose(following(ply) ?? ply), 'primary');
   const leave = button('Back to the game', () => onLeave(ply));
   const [title, row] = [h('h2'), h('div', { class: 'row' })];
@@ -39,9 +28,6 @@ export function createPuzzles(findings, game, { rules, you, onPose, onChange, on
   const kept = load('puzzles', { game: id, done: /** @type {number[]} */ ([]) }, 'sessionStorage');
   const done = new Set(kept.game === id ? kept.done : []);
   let ply = 0;
-  /** The move that the reader has chosen. @type {string | null} */
-  let attempt = null;
-  let revealed = false;
   return { first, pose, attemptMove, needs, view };
 
   /**
@@ -67,23 +53,13 @@ export function createPuzzles(findings, game, { rules, you, onPose, onChange, on
 
   /** @param {number} at */
   function pose(at) {
-    [ply, attempt, revealed] = [at, null, false];
+    ply = at;
+    exercise.pose({ from: game.slice(0, at), played: game[at] });
   }
 
-  function showAnswer() {
-    [attempt, revealed] = [null, true];
-    onChange();
-  }
-
-  /**
-   * A new move takes the place of a wrong one.
-   * @param {string} move
-   */
+  /** @param {string} move */
   function attemptMove(move) {
-    const mistake = posed();
-    if (!mistake || (attempt && judge(mistake).isSettled) || problemOf(rules, mistake.from + move)) return;
-    attempt = move;
-    onChange();
+    if (posed()) exercise.move(move);
   }
 
   function mistakes() {
@@ -100,33 +76,7 @@ export function createPuzzles(findings, game, { rules, you, onPose, onChange, on
 
   /** @returns {import('../engine/questions.js').Question[]} */
   function needs() {
-    const from = game.slice(0, ply);
-    return [...findings.valuesFor([game.slice(0, ply + 1), from, from + (attempt ?? '')]), { want: 'best', moves: from }];
-  }
-
-  /**
-   * @param {Mistake} mistake
-   * @returns {Judgement}
-   */
-  function judge(mistake) {
-    const { from, played, before, better } = mistake;
-    const bestOutlook = better ? advice(mistake, better) : '';
-    if (!attempt && revealed && better) {
-      return { status: 'The answer', text: bestOutlook, pointers: pointAtMove(from, better, 'good'), isSettled: true };
-    }
-    if (!attempt) return { status: `Find a better move for ${sideAt(ply)}`, text: `In the game, move ${ply + 1} was ${moveName(played)}.` };
-    const move = findings.moveOf(from, attempt);
-    if (!move) return { status: 'Checking…', text: `You chose ${moveName(attempt)}.` };
-    const fault = faultOf(move);
-    if (fault === 'missed win') return { status: 'Not that one', text: `${sideAt(ply)} can make four in a row at once.` };
-    if (fault && fault !== 'doubt') return { status: 'Not that one', ...consequence(move) };
-    if (!isProved(move)) {
-      // Where the mistake was to allow four at once, any move that does not is proved to be better.
-      if (mistake.after.score <= 1 - WON) return { status: 'Correct!', text: `${moveTitle(attempt)} does not lose at once. What follows is only estimated.`, isSettled: true };
-      return { status: 'Not proved', text: `The search could not prove ${moveName(attempt)} good or bad.` };
-    }
-    if (move.after.score === before.score) return { status: 'Correct!', text: `${moveTitle(attempt)} is a best move.`, isSettled: true };
-    return { status: 'Correct!', text: `${moveTitle(attempt)} is good enough. ${bestOutlook}`, isSettled: true };
+    return [...findings.valuesFor([game.slice(0, ply + 1), game.slice(0, ply)]), ...(posed() ? exercise.settle().needs : [])];
   }
 
   /**
@@ -136,22 +86,10 @@ export function createPuzzles(findings, game, { rules, you, onPose, onChange, on
   function view() {
     const [mistake, from] = [posed(), game.slice(0, ply)];
     if (!mistake) return findings.moveOf(from, game[ply]) ? null : { moves: from, status: ['Setting up the puzzle…'], panels: [leave] };
-    const { status, text, pointers, isSettled } = judge(mistake);
-    if (isSettled) done.add(ply);
+    if (exercise.settle().isOver) done.add(ply);
     keep();
-    const moves = from + (attempt ?? '');
-    setText(words, text);
-    setChildren(buttons, isSettled ? [following(ply) === undefined ? leave : next] : [attempt !== null && again, reveal]);
-    return {
-      moves,
-      movesFrom: from,
-      result: resultOf(rules, moves),
-      mover: attempt && isSettled ? null : seatAt(ply),
-      pointers,
-      status: [status],
-      questions: [element],
-      panels: [showList(), leave.parentElement !== buttons && leave],
-    };
+    const shown = exercise.view(following(ply) === undefined ? leave : next);
+    return { ...shown, panels: [...(shown.panels ?? []), showList(), !leave.closest('.lesson') && leave] };
   }
 
   function showList() {

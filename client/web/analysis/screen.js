@@ -12,6 +12,7 @@ import { copy } from '../ui/clipboard.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { announce } from '../ui/notices.js';
 import { createColumnLabels } from './columns.js';
+import { createExercise } from './exercise.js';
 import { createFindings } from './findings.js';
 import { createGraph } from './graph.js';
 import { danger, explain, headline, sideName } from './lessons.js';
@@ -34,6 +35,7 @@ export function showAnalysis(signal, study, you) {
   const screen = createScreen(signal, { onMove, everyClickCounts: true, arrowsStep: () => !isPuzzle() });
   const engine = createEngine(signal, rules, update);
   const findings = createFindings(study, engine.answer);
+  const exercise = createExercise(signal, rules, findings, update);
   const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
   const labels = createColumnLabels(rules);
   const graph = createGraph(lookAtGame, screen.reveal);
@@ -69,7 +71,7 @@ export function showAnalysis(signal, study, you) {
   }
 
   function puzzlesOfGame() {
-    return createPuzzles(findings, study.game, { rules, you, onPose: pose, onChange: update, onLeave: lookAtGame });
+    return createPuzzles(findings, exercise, study.game, { rules, you, onPose: pose, onLeave: lookAtGame });
   }
 
   /** @param {string} move */

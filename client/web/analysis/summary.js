@@ -1,7 +1,7 @@
 import { sideAt } from '../engine/outlook.js';
 import { counted } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
-import { isProved } from './faults.js';
+import { isBest, isProved } from './faults.js';
 import { headline, sideName } from './lessons.js';
 /** @import { Seat } from '../wire.js' */
 /** @import { Move } from './faults.js' */
@@ -28,7 +28,7 @@ export function createSummary(you) {
       const isOwn = (/** @type {Move} */ { from }) => from.length % 2 === side;
       const own = known.filter(isOwn);
       const proved = own.filter(isProved);
-      const best = proved.filter((move) => move.after.score === move.before.score).length;
+      const best = own.filter(isBest).length;
       const slips = counted(mistakes.filter(isOwn).length, 'mistake');
       const estimated = own.length - proved.length;
       const tally = estimated ? [proved.length && `${best} of ${counted(proved.length, 'solved move')} best`, `${slips} proved`, `${counted(estimated, 'move')} only estimated`] : [`${best} of ${counted(own.length, 'move')} best`, slips];
