@@ -22,12 +22,15 @@ pub(crate) const APART: &[&str] = &["embed", "tv", "knight"];
 pub(crate) const KEPT_AT_ONCE: &[&str] = &["start", "local", "offline"];
 /// It copies these once that is in the way of no online game.
 pub(crate) const KEPT_LATER: &[&str] = &["computer", "analysis"];
+/// It copies this only for someone who opens it.
+pub(crate) const KEPT_ON_USE: &str = "puzzles";
 
 pub(crate) const PAGES: &[Page] = &[
     page("start", Some("/"), "Connect Four", &["start", "options", "game-card"]),
     page("local", Some("/local"), "One device · Connect Four", &[]),
     page("computer", Some("/computer"), "The computer · Connect Four", &[]),
     page("analysis", Some("/analysis"), "Analysis · Connect Four", &["analysis"]),
+    page("puzzles", Some("/puzzles"), "Puzzles · Connect Four", &["analysis"]),
     page("offline", Some("/offline"), "Offline · Connect Four", &[]),
     page("knight", Some("/knight"), "The knight board", &["base", "knight"]),
     page("me", Some("/me"), "Your games · Connect Four", &["options", "me"]),

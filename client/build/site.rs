@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::module::served;
 use crate::names::shorten;
 use crate::packs::{Files, Packer, SHARED, text};
-use crate::pages::{APART, KEPT_AT_ONCE, KEPT_LATER, PAGES, SHARED_MODULE, SHARED_STYLES};
+use crate::pages::{
+    APART, KEPT_AT_ONCE, KEPT_LATER, KEPT_ON_USE, PAGES, SHARED_MODULE, SHARED_STYLES,
+};
 use crate::syntax::{Fault, minify};
 
 /// Stands for the folder that is named after the release, which is not known yet.
@@ -71,7 +73,8 @@ pub(crate) fn assemble(sources: &Files) -> Result<Site, Fault> {
         let tight = || shorten(path, &format!("(()=>{{{}}})()", minify(path, source)?));
         let body = if name.ends_with(".js") { tight()? } else { source.into() }
             .replace("{{at once}}", &copy_of(KEPT_AT_ONCE))
-            .replace("{{later}}", &copy_of(KEPT_LATER));
+            .replace("{{later}}", &copy_of(KEPT_LATER))
+            .replace("{{on use}}", &copy_of(&[KEPT_ON_USE]));
         site.insert(format!("/{name}"), (content_type, body.into()));
     }
     Ok(site)

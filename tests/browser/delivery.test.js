@@ -78,6 +78,10 @@ test('a new release shows at the next load, and replaces the offline copy', asyn
   }
 
   await workerInControl(page);
+  const puzzles = await page.context().newPage();
+  await puzzles.goto(new URL('/puzzles', page.url()).href);
+  await eventually(async () => assert.ok(await puzzles.evaluate(async () => Boolean(await caches.match('/puzzles')))));
+  await puzzles.close();
   await expectRelease('old');
   release = 'new';
   await expectRelease('new');
@@ -85,4 +89,6 @@ test('a new release shows at the next load, and replaces the offline copy', asyn
   await eventually(async () => assert.deepEqual(await page.evaluate(() => caches.keys()), ['/assets/new']));
   close();
   await expectRelease('new');
+  await page.goto(new URL('/puzzles', page.url()).href);
+  await expectStatus(page, /to move and win/);
 });

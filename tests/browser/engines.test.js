@@ -93,5 +93,16 @@ for (const [name, start] of Object.entries(ENGINES)) {
       await press(browser, '4');
       await expectText(browser, /Correct/);
     });
+
+    await t.test('a puzzle is played out, and its idea is named', async () => {
+      await open('/puzzles?day=2020-09-27');
+      await expectText(browser, /to move and win.*27 September 2020/s);
+      await open('/puzzles?moves=44536776735334');
+      await expectText(browser, /Red to move and win/);
+      await press(browser, '7');
+      await expectBoard(browser, '4453677673533476');
+      await press(browser, '7');
+      await expectText(browser, /You won in 2, by a double threat/);
+    });
   });
 }

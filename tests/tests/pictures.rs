@@ -118,6 +118,14 @@ async fn a_previews_picture_is_at_the_address_that_the_reader_uses() {
 }
 
 #[tokio::test]
+async fn a_puzzles_preview_keeps_its_link_as_text() {
+    let server = Server::start(&["--public-url", "https://four.example.org"]);
+    let page = server.get("/puzzles?day=2026-10-05&x=y").await;
+    assert_eq!(property(&page, "title"), "A Connect Four puzzle");
+    assert_eq!(property(&page, "url"), "https://four.example.org/puzzles?day=2026-10-05&amp;x=y");
+}
+
+#[tokio::test]
 async fn only_embeds_may_be_framed() {
     let server = Server::start(&[]);
     let mut table = server.table(json!({})).await;

@@ -11,7 +11,7 @@ export function withRules(start) {
   loadRules().then(start, showRulesProblem);
 }
 
-/** @param {Error} error Why the rules did not load. */
+/** @param {Error} error Why the rules, or another file that the page needs, did not load. */
 export function showRulesProblem({ message }) {
   showNavigation();
   addEventListener('online', () => location.reload());

@@ -1,8 +1,9 @@
-// Keeps the pages that need no server working offline, and shows notices. The build fills in these three values.
+// Keeps the pages that need no server working offline, and shows notices. The build fills in these four values.
 const RELEASE = '{{assets}}';
 /** In each list the pages come last, so that a page is never kept without its files. */
 const AT_ONCE = '{{at once}}'.split(' ');
 const LATER = '{{later}}'.split(' ');
+const ON_USE = '{{on use}}'.split(' ');
 
 /** How long the network may take, where there is a copy to fall back on and where there is none. */
 const PATIENCE_MS = { withCopy: 3000, without: 10_000 };
@@ -19,8 +20,8 @@ const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (
 
 worker.addEventListener('install', (event) => event.waitUntil(install()));
 worker.addEventListener('activate', (event) => event.waitUntil(dropReleasesBut(RELEASE).then(() => worker.clients.claim())));
-// A page says when the rest would be in nobody's way. After a failure, the next page asks again.
-worker.addEventListener('message', (event) => event.waitUntil(keepAll(LATER).catch(() => {})));
+// A page sends its path when the rest would be in nobody's way. After a failure, the next page asks again.
+worker.addEventListener('message', (event) => event.waitUntil(keepAll([...(event.data === ON_USE.at(-1) ? ON_USE : []), ...LATER]).catch(() => {})));
 
 worker.addEventListener('fetch', (event) => {
   const { request } = event;
@@ -40,8 +41,9 @@ worker.addEventListener('pushsubscriptionchange', (event) => event.waitUntil(res
 
 /** A new release replaces the old copy only once it holds as much. */
 async function install() {
-  const wasWhole = await kept(LATER[LATER.length - 1]);
-  await keepAll(wasWhole ? [...AT_ONCE, ...LATER] : AT_ONCE);
+  const paths = [...AT_ONCE];
+  for (const part of [LATER, ON_USE]) if (await kept(part[part.length - 1])) paths.push(...part);
+  await keepAll(paths);
   await worker.skipWaiting();
 }
 

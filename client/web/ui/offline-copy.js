@@ -43,5 +43,5 @@ function isInRoom() {
 }
 
 async function completeCopy() {
-  (await navigator.serviceWorker.ready).active?.postMessage('complete the copy');
+  (await navigator.serviceWorker.ready).active?.postMessage(location.pathname);
 }

@@ -4,6 +4,7 @@ import { botGame, connectBot } from './bot.js';
 import { crowd, enter, enterBot, makeEvent } from './events.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
 import { giveKey, keyOf, openPrivateLink, pastOpponent, playedGames } from './players.js';
+import { TWO_WAYS, gameAsBlack, playOut } from './puzzles.js';
 import { rankedClub } from './ratings.js';
 import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
 
@@ -64,6 +65,14 @@ async function veteran({ t, server, page }, path, text) {
   await open(path, text)({ server, page });
 }
 
+/** The page of a player who has lost two games by mistakes. */
+async function learner({ t, server, page }, path, text) {
+  const key = 'a'.repeat(22);
+  for (const moves of [MISSED_BLOCK, RED_WINS]) await gameAsBlack(t, server, key, moves);
+  await giveKey(page, key);
+  await open(path, text)({ server, page });
+}
+
 /** An event with the longest names. Its `bots` play `moves` in each game, and the rest of its entrants are away. */
 async function eventWith({ t, server }, { format = 'arena', bots, away = 0, moves = '44' }) {
   const event = await makeEvent(server, { name: 'W'.repeat(60), format, clock: LONG_CLOCK, duration_s: 36_000, rest_s: 0 });
@@ -118,6 +127,22 @@ export const SCENES = {
     await button(stage.page, 'Move 6').press('Enter');
     await clickColumn(stage.page, 7);
     await expectStatus(stage.page, /Not that one/);
+  },
+  'the puzzle of the day': open('/puzzles?day=2020-09-27', 'to move and win'),
+  async 'a refutation'(stage) {
+    await open(`/puzzles?moves=${TWO_WAYS}`, 'to move and win')(stage);
+    await playOut(stage.page, TWO_WAYS, '16');
+  },
+  async 'a solved puzzle'(stage) {
+    await open(`/puzzles?moves=${TWO_WAYS}`, 'to move and win')(stage);
+    await playOut(stage.page, TWO_WAYS, '77556');
+  },
+  'a link that is no puzzle': open('/puzzles?moves=44', 'Analyse that game'),
+  "a mistake of one's own": (stage) => learner(stage, '/puzzles?mistakes', 'Find a better move'),
+  async 'the share of best moves'(stage) {
+    await learner(stage, '/me', 'Check my games');
+    await button(stage.page, 'Check my games').click();
+    await expectText(stage.page, 'No game is left');
   },
   'a link that is no game': open('/analysis?moves=3302', 'Count columns from 0'),
   'an unknown link': open('/r/22222222', 'could also be mistyped'),

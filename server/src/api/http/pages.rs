@@ -16,7 +16,7 @@ use super::api::{no_route, wrong_method};
 use super::caller::Caller;
 use super::delivery::{Framing, deliver, deliver_with, guard};
 use super::error::HttpError;
-use super::preview::{event_tags, game_tags};
+use super::preview::{event_tags, game_tags, puzzle_tags};
 use crate::api::app::App;
 
 pub(super) fn routes() -> Router<Arc<App>> {
@@ -79,6 +79,9 @@ async fn fixed_file(
     let response = match (file, matches!(method, Method::GET | Method::HEAD)) {
         (Some(_), false) => return ([(ALLOW, "GET,HEAD")], wrong_method().await).into_response(),
         (None, false) => return no_route().await.into_response(),
+        (Some(file), true) if uri.path() == "/puzzles" => {
+            deliver_with(&puzzle_tags(&uri, &app.site, &request), file, &request)
+        }
         (Some(file), true) => deliver(file, StatusCode::OK, &request),
         (None, true) => match page_meant_by(&uri) {
             Some(address) => return Redirect::temporary(&address).into_response(),

@@ -1,7 +1,7 @@
 //! The Open Graph tags from which a chat app or a social site makes its preview of a link.
 
-use axum::http::HeaderMap;
 use axum::http::header::HOST;
+use axum::http::{HeaderMap, Uri};
 use connect4_protocol::event::{EventStatus, EventView};
 
 use super::caller::Caller;
@@ -52,6 +52,16 @@ pub(super) fn event_tags(event: &EventView, site: &Site, request: &HeaderMap) ->
         ("title", event.name.as_str().into()),
         ("description", description.into()),
         ("url", url),
+    ])
+}
+
+/// Only the page knows which puzzle a link means, so the words hold for any.
+pub(super) fn puzzle_tags(uri: &Uri, site: &Site, request: &HeaderMap) -> String {
+    let query = uri.query().map_or(String::new(), |query| format!("?{query}"));
+    open_graph([
+        ("title", "A Connect Four puzzle".into()),
+        ("description", "Find the forced win, and play it out against best defence.".into()),
+        ("url", format!("{}{}{query}", origin(site, request), uri.path())),
     ])
 }
 
