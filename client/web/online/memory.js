@@ -108,11 +108,11 @@ export function forgetRoom(room) {
   if (holdsSeat(room)) save('seats', heldSeats().filter((seat) => seat.room !== room));
 }
 
-/** @typedef {Pick<import('../wire.js').State, 'room' | 'rules' | 'challenge'>} SeenRoom */
+/** @typedef {Pick<import('../wire.js').State, 'room' | 'rules' | 'rated' | 'challenge'>} SeenRoom */
 
 /** @param {SeenRoom} seen A room whose host the reader has seen waiting, which explains why it is gone if it is. */
-export function noteSeenWaiting({ room, rules, challenge }) {
-  save('seenWaiting', { room, rules, challenge }, 'sessionStorage');
+export function noteSeenWaiting({ room, rules, rated, challenge }) {
+  save('seenWaiting', { room, rules, rated, challenge }, 'sessionStorage');
 }
 
 export function seenWaiting() {

@@ -142,7 +142,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);
     replayLink.href = `/r/${room}/${state.game}`;
-    const questions = [offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show()];
+    const questions = [state.status === 'waiting' && state.rated && explanation, offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show()];
     const talk = state.chat !== false && chat.show(!seat && name);
     if (host) return { ...own, questions, lead: host.lead, panels: [...host.panels, talk] };
     eventLink.href = `/e/${state.event}`;

@@ -13,7 +13,7 @@ import { showNavigation } from '../ui/site.js';
 /** @import { Answer } from '../ui/api.js' */
 /** @import { Leader, Leaders } from '../wire.js' */
 
-const RULE = 'The best 100 who have joined, are not provisional, and have met five opponents.';
+const RULE = 'The best 100 who have joined, are not provisional, and have met five opponents. A rating that was won from newcomers must first be borne out against others.';
 
 const picker = createLadderPicker(choose);
 const ownPlace = createOwnPlace(load);

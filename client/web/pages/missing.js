@@ -1,11 +1,12 @@
 // A link whose room, game or event does not exist. It leads to the nearest thing that does.
 import { noteSent, sentTo } from '../challenge/sent.js';
 import { markedName, shownName } from '../game/names.js';
-import { describeTerms, rulesQuery } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { endingText } from '../game/wording.js';
 import { createGameList } from '../online/game-list.js';
 import { seenWaiting } from '../online/memory.js';
 import { readRoomCode } from '../online/room-code.js';
+import { searchLink } from '../online/search-link.js';
 import { createCodeForm } from '../start/code-form.js';
 import { askForPage } from '../ui/background.js';
 import { button, h, mount } from '../ui/dom.js';
@@ -44,7 +45,7 @@ async function findNearest({ room, game, path }) {
   } else if (seenWaiting().room === room && seenWaiting().challenge) {
     explain('This challenge has ended', 'It has been withdrawn or declined, or has expired.', h('a', { class: 'button', href: '/me' }, 'Your page'));
   } else if (seenWaiting().room === room) {
-    explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: `/?seek=180-2${rulesQuery(seenWaiting())}` }, 'Find another opponent'));
+    explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: searchLink({ ...seenWaiting(), clock: { initial_s: 180, increment_s: 2 } }) }, 'Find another opponent'));
   } else explain('This link is unknown or has expired', 'Whoever sent it may have stopped waiting, or its game or event may have been deleted or have expired. It could also be mistyped.');
 }
 

@@ -92,8 +92,9 @@ impl App {
         let entered = self.events.dissolve(player, heir).await;
         let played = self.players.dissolve(player, fate).await;
         let blocks = self.challenges.pass_on(player, heir).await;
-        // Until they had left their last room, a result could still move a rating.
-        let ratings = self.ratings.pass_on(player, heir).await;
+        // A game that has not been handed over yet still needs their ratings.
+        let may_be_needed = heir.is_some() && (entered.is_err() || played.is_err());
+        let ratings = if may_be_needed { Ok(0) } else { self.ratings.pass_on(player, heir).await };
         Ok(devices? + organised? + entered? + played? + blocks? + ratings?)
     }
 

@@ -79,7 +79,6 @@ impl Room {
         match self.ladder().map(|it| it.kind) {
             None => Ok(()),
             Some(_) if guest.player().is_none() => Err(Refusal::RatedNeedsKey),
-            Some(_) if guest.player() == self.host.player() => Err(Refusal::RatedAgainstOneself),
             Some(Kind::People) if guest.is_bot() => Err(Refusal::RatedForPeople),
             Some(Kind::Bots) if !guest.is_bot() => Err(Refusal::RatedForBots),
             Some(_) => Ok(()),
@@ -88,7 +87,9 @@ impl Room {
 
     pub(super) fn can_be_rated(&self) -> bool {
         let guest = self.occupant(Person::Guest);
-        self.host.player().is_some() && guest.is_none_or(|it| self.check_rated_guest(it).is_ok())
+        let suits =
+            |it: &Occupant| it.player() != self.host.player() && self.check_rated_guest(it).is_ok();
+        self.host.player().is_some() && guest.is_none_or(suits)
     }
 
     pub(super) fn unrated(self) -> Self {

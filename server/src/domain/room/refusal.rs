@@ -67,8 +67,6 @@ pub(crate) enum Refusal {
     NotInAnEvent,
     #[error("A rated game needs a player's key, so send `hello` first.")]
     RatedNeedsKey,
-    #[error("You cannot play a rated game against yourself.")]
-    RatedAgainstOneself,
     #[error("This rated game is for people, and bots are rated only against bots.")]
     RatedForPeople,
     #[error("This rated game is for bots, and people are rated only against people.")]
@@ -92,7 +90,6 @@ impl From<Refusal> for ErrorReply {
             Refusal::NothingToSwap | Refusal::NothingToTakeBack => ErrorCode::TooEarly,
             Refusal::NoSwapRule | Refusal::NoTakebacks => ErrorCode::NotAllowed,
             Refusal::RatedNeedsKey
-            | Refusal::RatedAgainstOneself
             | Refusal::RatedForPeople
             | Refusal::RatedForBots
             | Refusal::NoRatedRestart => ErrorCode::NotAllowed,
