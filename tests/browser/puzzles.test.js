@@ -45,6 +45,10 @@ test('the puzzle of the day is the same in every time zone, and its link outlast
   await button(west, 'Next puzzle').press('Enter');
   await expectBoard(west, FIRST_DEALT[0]);
   await expectLevel(west, 1);
+
+  await east.clock.setFixedTime('1970-01-01T00:00:01Z');
+  await east.goto(`${server.url}/puzzles`);
+  await expectStatus(east, /to move and win/);
 });
 
 test('a link that names no puzzle says why', async (t) => {
@@ -53,7 +57,6 @@ test('a link that names no puzzle says why', async (t) => {
   for (const [query, cause] of [
     ['day=2026-02-30', /no date/],
     ['day=<b>', /no date/],
-    ['day=1969-12-31', /before 5 January 1970/],
     ['day=9999-01-01', /still to come/],
     [`day=2020-01-01&moves=${TWO_WAYS}`, /more than one puzzle/],
     ['moves=', /moves are missing/],
@@ -75,6 +78,7 @@ test('a slower win counts as correct, is played out against best defence, and ou
   await playOut(page, TWO_WAYS, '77');
   await expectStatus(page, /Correct, but slower/);
   await button(page, 'Take it back').press('Enter');
+  assert.equal(await page.locator('.drops :focus').count(), 1);
   await playOut(page, TWO_WAYS, '77');
   await page.reload();
   await playOut(page, `${TWO_WAYS}77`, '556');
@@ -93,6 +97,7 @@ test('on a phone, a miss shows its refutation to the end, and the answer can be 
   await expectAccessible(page);
   await button(page, 'Last move').press('Enter');
   await expectBoard(page, `${TWO_WAYS}1667`);
+  assert.equal(await page.getByRole('heading', { name: /Wins/ }).count(), 0);
   await button(page, 'Show the answer').press('Enter');
   await expectText(page, 'Column 5 wins in 2.');
   await playOut(page, TWO_WAYS, '556');

@@ -29,17 +29,18 @@ const PAUSE_MS = 400;
  * @param {import('../game/variants.js').Rules} rules
  * @param {import('./findings.js').Findings} findings
  * @param {() => void} onChange
+ * @param {() => void} focusBoard
  */
-export function createExercise(signal, rules, findings, onChange) {
+export function createExercise(signal, rules, findings, onChange, focusBoard) {
   const judge = createJudge(rules, findings, createBestPlay(findings.answer));
   const pause = new Timer(signal);
   const stepper = createStepper(signal, step);
   const words = h('p', { 'aria-live': 'polite' });
   const buttons = h('div', { class: 'row even' });
   const card = h('div', { class: 'card prompt lesson' }, words, buttons);
-  const again = button('Try again', () => change({ line: beforeOwnMove() }), 'primary');
-  const takeBack = button('Take it back', () => change({ line: beforeOwnMove() }));
-  const reveal = button('Show the answer', () => change({ line: lineToMoveFrom(judged()) ?? beforeOwnMove(), isRevealed: true, outcome: progress.outcome ?? 'missed' }));
+  const again = button('Try again', () => goBack({ line: beforeOwnMove() }), 'primary');
+  const takeBack = button('Take it back', () => goBack({ line: beforeOwnMove() }));
+  const reveal = button('Show the answer', () => goBack({ line: lineToMoveFrom(judged()) ?? beforeOwnMove(), isRevealed: true, outcome: progress.outcome ?? 'missed' }));
   const [ideaName, ideaMeaning] = [h('h2'), h('p', { class: 'hint' })];
   const ideaCard = h('section', { class: 'card idea' }, ideaName, ideaMeaning);
 
@@ -128,6 +129,15 @@ export function createExercise(signal, rules, findings, onChange) {
   function step(count) {
     steps = count;
     onChange();
+  }
+
+  /**
+   * The button that was pressed goes, and a move is wanted next.
+   * @param {Partial<Progress>} changes
+   */
+  function goBack(changes) {
+    change(changes);
+    focusBoard();
   }
 
   /** @param {Partial<Progress>} changes */

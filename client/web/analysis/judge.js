@@ -132,7 +132,7 @@ export function createJudge(rules, findings, bestPlay) {
     const verb = after.score === 1 - WON ? 'makes four' : 'answers';
     const answered = reply ? `: ${sideAt(from.length + 1)} ${verb} in ${moveName(reply)}${theirs.idea ? `, and wins by ${theirs.idea.name}` : ''}` : '';
     const text = `${moveTitle(played)} ${after.score ? '' : 'only '}${outlook(after)}${answered}.${winsBy('The solution', own.idea)}`;
-    return { ...missed, text, needs, refutation: { game, idea: theirs.idea }, idea: own.idea ?? theirs.idea };
+    return { ...missed, text, needs, refutation: { game, idea: theirs.idea }, idea: own.idea };
   }
 
   /**

@@ -35,7 +35,7 @@ export function showAnalysis(signal, study, you) {
   const screen = createScreen(signal, { onMove, everyClickCounts: true, arrowsStep: () => !isPuzzle() });
   const engine = createEngine(signal, rules, update);
   const findings = createFindings(study, engine.answer);
-  const exercise = createExercise(signal, rules, findings, update);
+  const exercise = createExercise(signal, rules, findings, update, screen.focus);
   const stepper = createStepper(signal, (ply) => change({ ...study, ply }));
   const labels = createColumnLabels(rules);
   const graph = createGraph(lookAtGame, screen.reveal);

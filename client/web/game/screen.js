@@ -76,7 +76,7 @@ export function createScreen(signal, options) {
     cards.forEach((card, index) => view.seats && card.show(view.seats[index], view.turn === index + 1));
     if (winner) setText(heading, `Player ${winner} Wins`);
     setChildren(lead, [Boolean(terms.textContent) && terms, view.seats && seats, status, ...(view.lead ?? [])]);
-    setChildren(stage, [winner && heading, board.element, ...(view.overlays ?? [])]);
+    setChildren(stage, [winner && !view.mover && heading, board.element, ...(view.overlays ?? [])]);
     slots.forEach((slot, index) => setChildren(slot, [view.toolbar?.[index]]));
     setChildren(questions, view.questions ?? []);
     setChildren(panels, view.panels ?? []);

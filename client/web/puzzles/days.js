@@ -13,7 +13,8 @@ export function today() {
  * @param {string} day
  */
 export function puzzleOfDay({ daily }, day) {
-  return daily[((Date.parse(day) - Date.parse(FIRST_DAY)) / DAY_MS) % daily.length];
+  const count = (Date.parse(day) - Date.parse(FIRST_DAY)) / DAY_MS;
+  return daily[((count % daily.length) + daily.length) % daily.length];
 }
 
 /**
@@ -23,7 +24,6 @@ export function puzzleOfDay({ daily }, day) {
 export function problemOfDay(text) {
   const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : NaN;
   if (Number.isNaN(time) || dayAt(time) !== text) return `the day is no date. It takes the year, month and day, as in day=${today()}`;
-  if (text < FIRST_DAY) return `the day is before ${dayName(FIRST_DAY)}, when the puzzles begin`;
   // The sender's clock may be ahead of the reader's.
   return time > Date.now() + DAY_MS ? `the day is ${dayName(text)}, which by this device's date is still to come` : null;
 }

@@ -51,7 +51,11 @@ export function showPractice(signal) {
   function poseMistake() {
     const mistakes = ownMistakes();
     const mistake = mistakes.find(({ from }) => from === recall('mistake', '?')) ?? mistakes.find(({ isPractised }) => !isPractised) ?? mistakes.at(0);
-    if (!mistake) return false;
+    if (!mistake) {
+      // The player may have been erased since this entry was last on show.
+      history.replaceState(null, '');
+      return false;
+    }
     const { from, ply, game } = mistake;
     const analyse = analyseLink({ moves: game.moves, opening: game.opening, rules: { ...ORDINARY, start: game.start } }, game.seat);
     remember('mistake', from);

@@ -9,7 +9,7 @@ import { ORDINARY, isClassicBoard, rulesOf } from '../game/variants.js';
 import { counted } from '../game/wording.js';
 import { isKeyInUse } from '../online/memory.js';
 import { fetchHistory } from '../player/api.js';
-import { playerKey } from '../player/key.js';
+import { playerKey, secureKey } from '../player/key.js';
 import { partOf } from '../ui/lifetime.js';
 import { load } from '../ui/storage.js';
 import { changeGames, keepOnly, keptGames } from './checked-games.js';
@@ -48,6 +48,7 @@ export async function reviewGames(signal, onChange) {
 
 /** Gives the problem, if there is one. */
 async function listGames() {
+  await secureKey();
   // The server takes a key with nothing behind it for a guess.
   if (!isKeyInUse()) return '';
   const key = playerKey();

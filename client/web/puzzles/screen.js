@@ -27,7 +27,7 @@ const KINDS = { day: ['Today', '/puzzles'], series: ['Series', '/puzzles?series'
 export function createPuzzleScreen(signal) {
   const screen = createScreen(signal, { onMove: (move) => exercise.move(move) });
   const engine = createEngine(signal, ORDINARY, update);
-  const exercise = createExercise(signal, ORDINARY, createFindings({ rules: ORDINARY, opening: 0 }, engine.answer), update);
+  const exercise = createExercise(signal, ORDINARY, createFindings({ rules: ORDINARY, opening: 0 }, engine.answer), update, screen.focus);
   const caption = h('p', { class: 'verdict' });
   /** @type {Posed | null} */
   let posed = null;

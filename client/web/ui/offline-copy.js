@@ -16,7 +16,11 @@ addEventListener('load', async () => {
   } catch {
     return;
   }
-  if (!['/', '/me'].includes(location.pathname) && !isInRoom()) return completeCopy();
+  if (!['/', '/me'].includes(location.pathname) && !isInRoom()) {
+    // Just after an upgrade, the worker that hears first is the old one.
+    navigator.serviceWorker.addEventListener('controllerchange', completeCopy);
+    return completeCopy();
+  }
   for (const sign of ['pointermove', 'pointerdown', 'keydown']) addEventListener(sign, awaitLull, { passive: true });
   awaitLull();
 });
