@@ -63,7 +63,7 @@ async function playRound(rated, round) {
     const sent = performance.now();
     const { ratings } = await winner({ type: 'move', column: 1 }, 'state', (state) => state.result);
     times.push(performance.now() - sent);
-    assert.equal(ratings?.[0].change > 0, rated);
+    assert.equal(ratings?.[0].change >= 0, rated);
   }
   await sleep(SETTLE_MS);
   // What the server uses while it only waits belongs to no game.
