@@ -1,13 +1,11 @@
 // Fails unless every notice arrives once within a minute, and the bystanders' median move is at most a fifth slower meanwhile.
 import { fork, spawn } from 'node:child_process';
 import { createECDH, randomBytes } from 'node:crypto';
-import { on, once } from 'node:events';
+import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-
-const WebSocket = createRequire(new URL('../tests/', import.meta.url))('ws');
+import { connect } from './socket.mjs';
 
 const AT_ONCE = 50;
 const QUIET_MS = 10_000;
@@ -95,19 +93,4 @@ async function inLanes(url, count, job) {
     while (next < count) await job(ask, next++);
   };
   await Promise.all(Array.from({ length: AT_ONCE }, lane));
-}
-
-/** Gives a function that sends a message and waits for its answer. @param {string} url */
-async function connect(url) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}/ws`);
-  const messages = on(socket, 'message');
-  await once(socket, 'open');
-  return async (/** @type {object} */ request, /** @type {string} */ type, holds = () => true) => {
-    socket.send(JSON.stringify(request));
-    for (;;) {
-      const message = JSON.parse((await messages.next()).value[0]);
-      if (message.type === 'error') throw new Error(message.message);
-      if (message.type === type && holds(message)) return message;
-    }
-  };
 }

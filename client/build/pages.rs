@@ -31,6 +31,7 @@ pub(crate) const PAGES: &[Page] = &[
     page("offline", Some("/offline"), "Offline · Connect Four", &[]),
     page("knight", Some("/knight"), "The knight board", &["base", "knight"]),
     page("me", Some("/me"), "Your games · Connect Four", &["options", "me"]),
+    page("leaders", Some("/leaders"), "Leaderboards · Connect Four", &["options", "leaders"]),
     page("tv", Some("/tv"), "Live games · Connect Four", &["base", "board", "game-card", "tv"]),
     page(
         "organise",

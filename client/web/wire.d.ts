@@ -2,6 +2,9 @@
 
 export type AnyDefinition =
   | Apart
+  | BoardRating
+  | Career
+  | Careers
   | Cell
   | Challenge
   | Challenger
@@ -28,9 +31,12 @@ export type AnyDefinition =
   | FirstMove
   | Format
   | GameResult
+  | HeldBack
   | HeldSeat
   | History
   | Joined
+  | Leader
+  | Leaders
   | LeftBecause
   | Listing
   | MoveBy
@@ -42,6 +48,7 @@ export type AnyDefinition =
   | OfferKind
   | Opponent
   | Overview
+  | PastRating
   | PlayedGame
   | Player
   | Reason
@@ -50,6 +57,7 @@ export type AnyDefinition =
   | RoomGames
   | Rules
   | Seat
+  | SeatRating
   | ServerInfo
   | ServerMessage
   | Settings
@@ -64,16 +72,20 @@ export type AnyDefinition =
   | Welcome
   | You;
 /**
+ * Why a rating is not on its leaderboard.
+ */
+export type HeldBack = 'provisional' | 'few_opponents' | 'unproven';
+/**
+ * A player's or spectator's name: 1 to 24 characters. The default is `Guest`.
+ */
+export type Name = string;
+/**
  * A place on the board: its column, from 1 on the left, and its row, from 1 at the bottom.
  *
  * @minItems 2
  * @maxItems 2
  */
 export type Cell = [number, number];
-/**
- * A player's or spectator's name: 1 to 24 characters. The default is `Guest`.
- */
-export type Name = string;
 /**
  * A side of the board. Seat 1 moves first.
  */
@@ -217,6 +229,10 @@ export type Request1 =
        */
       public?: boolean | null;
       /**
+       * Whether results move the players' ratings. Both seats then need `hello` first.
+       */
+      rated?: boolean | null;
+      /**
        * Absent for the ordinary rules.
        */
       rules?: Rules | null;
@@ -269,6 +285,10 @@ export type Request1 =
        * 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
        */
       new_token?: Token | null;
+      /**
+       * Whether to meet only someone who also wants a rated game. It needs `hello` first.
+       */
+      rated?: boolean | null;
       /**
        * Absent for the ordinary rules.
        */
@@ -508,6 +528,111 @@ export interface Apart {
   in_ms: number;
 }
 /**
+ * A player's rating on one board.
+ */
+export interface BoardRating {
+  /**
+   * Columns and then rows, such as `7x6`.
+   */
+  board: string;
+  /**
+   * Whether it was earned as a bot, against bots.
+   */
+  bot?: boolean;
+  /**
+   * How uncertain it is today.
+   */
+  deviation: number;
+  /**
+   * How many games have moved it.
+   */
+  games: number;
+  /**
+   * Whether it is for PopOut.
+   */
+  pop_out?: boolean;
+  /**
+   * Whether the deviation is over 110.
+   */
+  provisional: boolean;
+  /**
+   * By Glicko-2, from 1500.
+   */
+  rating: number;
+}
+/**
+ * A rating, with its past and its place.
+ */
+export interface Career {
+  /**
+   * Columns and then rows, such as `7x6`.
+   */
+  board: string;
+  /**
+   * Whether it was earned as a bot, against bots.
+   */
+  bot?: boolean;
+  /**
+   * How uncertain it is today.
+   */
+  deviation: number;
+  /**
+   * How many games have moved it.
+   */
+  games: number;
+  /**
+   * Why it is not ranked.
+   */
+  held_back?: HeldBack | null;
+  /**
+   * Oldest first: after each of the last 64 games, and after ever fewer of those before.
+   */
+  history: PastRating[];
+  /**
+   * Whether it is for PopOut.
+   */
+  pop_out?: boolean;
+  /**
+   * Whether the deviation is over 110.
+   */
+  provisional: boolean;
+  /**
+   * Its rank on the leaderboard, or the one that it would have if the player joined. Absent if it
+   * is held back, or further down than 10,000.
+   */
+  rank?: number | null;
+  /**
+   * By Glicko-2, from 1500.
+   */
+  rating: number;
+}
+/**
+ * A rating just after one game.
+ */
+export interface PastRating {
+  /**
+   * When that game ended, in RFC 3339.
+   */
+  at: string;
+  /**
+   * What the rating became.
+   */
+  rating: number;
+}
+/**
+ * What `/api/me/ratings` gives.
+ */
+export interface Careers {
+  /**
+   * The player's name on the leaderboards, if they have joined them.
+   */
+  listed_as?: Name | null;
+  /**
+   * The most played first.
+   */
+  ratings: Career[];
+}
+/**
  * A room that waits for the player alone. `join` accepts it.
  */
 export interface Challenge {
@@ -628,6 +753,17 @@ export interface State {
    */
   quick?: boolean;
   /**
+   * Whether the result moves the players' ratings.
+   */
+  rated?: boolean;
+  /**
+   * By seat, in a rated game. A seat that is free or erased has none.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings?: [SeatRating | null, SeatRating | null] | null;
+  /**
    * How the game ended.
    */
   result?: GameResult | null;
@@ -724,6 +860,23 @@ export interface Player {
    * Games won in this room, in either seat.
    */
   wins: number;
+}
+/**
+ * The rating of whoever has a seat in a rated game.
+ */
+export interface SeatRating {
+  /**
+   * By how much the result has moved it.
+   */
+  change?: number | null;
+  /**
+   * Whether its deviation is over 110.
+   */
+  provisional: boolean;
+  /**
+   * As the game began or, once the result has moved it, after that.
+   */
+  rating: number;
 }
 /**
  * How a game ended.
@@ -990,6 +1143,10 @@ export interface EventView {
    */
   playing: number;
   /**
+   * Whether its games move the entrants' ratings.
+   */
+  rated?: boolean;
+  /**
    * The pause after a game.
    */
   rest_s: number;
@@ -1131,6 +1288,17 @@ export interface FinishedGame {
    * @maxItems 2
    */
   players: [Name, Name];
+  /**
+   * Whether the result moves the players' ratings.
+   */
+  rated?: boolean;
+  /**
+   * By seat, in a rated game. A seat that is free or erased has none.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings?: [SeatRating | null, SeatRating | null] | null;
   result: GameResult;
   room: RoomCode;
   rules?: Rules;
@@ -1221,6 +1389,17 @@ export interface PlayedGame {
    * @maxItems 2
    */
   players: [Name, Name];
+  /**
+   * Whether the result moves the players' ratings.
+   */
+  rated?: boolean;
+  /**
+   * By seat, in a rated game. A seat that is free or erased has none.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings?: [SeatRating | null, SeatRating | null] | null;
   result: GameResult;
   room: RoomCode;
   rules?: Rules;
@@ -1243,6 +1422,33 @@ export interface Joined {
    * The secret that takes the seat again. Absent for a spectator.
    */
   token?: Token | null;
+}
+/**
+ * One row of a leaderboard.
+ */
+export interface Leader {
+  /**
+   * How many games have moved it.
+   */
+  games: number;
+  name: Name;
+  /**
+   * From 1.
+   */
+  rank: number;
+  /**
+   * Their rating on this board.
+   */
+  rating: number;
+}
+/**
+ * What `/api/leaders` gives.
+ */
+export interface Leaders {
+  /**
+   * The best 100, by rank.
+   */
+  leaders: Leader[];
 }
 /**
  * A public room in the lobby, with the fields of its state.
@@ -1270,6 +1476,17 @@ export interface Listing {
    * @maxItems 2
    */
   players: [Player | null, Player | null];
+  /**
+   * Whether the result moves the players' ratings.
+   */
+  rated?: boolean;
+  /**
+   * By seat, in a rated game. A seat that is free or erased has none.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  ratings?: [SeatRating | null, SeatRating | null] | null;
   room: RoomCode;
   rules?: Rules;
   /**
@@ -1362,6 +1579,10 @@ export interface Settings {
    * Whether it is a game for days or weeks.
    */
   patient?: boolean;
+  /**
+   * Whether the result moves the players' ratings.
+   */
+  rated?: boolean;
   rules?: Rules;
 }
 /**
@@ -1392,6 +1613,10 @@ export interface Overview {
    * The player's public id.
    */
   player: string;
+  /**
+   * One for each board on which they have played a rated game, the most played first.
+   */
+  ratings?: BoardRating[];
   record: Tally;
   /**
    * Those that wait, are in play or have an open offer. Those on the player's turn come first.

@@ -27,6 +27,9 @@ pub use wire::notice::{Device, Devices, Notice, NoticeKind};
 pub use wire::player::{
     Challenge, Challenger, HeldSeat, History, Opponent, Overview, PlayedGame, Settings, Tally,
 };
+pub use wire::rating::{
+    BoardRating, Career, Careers, HeldBack, Leader, Leaders, PastRating, SeatRating,
+};
 pub use wire::request;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;

@@ -10,6 +10,7 @@ use tracing::level_filters::LevelFilter;
 
 use crate::api::limits::LimitOptions;
 use crate::api::limits::origin::Origin;
+use crate::domain::player::PlayerId;
 use crate::domain::room::Policy;
 use crate::features::notices::Services;
 use crate::live::Settings;
@@ -113,7 +114,7 @@ pub(crate) enum Task {
 
 #[derive(Subcommand)]
 pub(crate) enum Order {
-    /// List the rooms, finished games and events that have this text in a name, in any letter case
+    /// List the rooms, finished games, events and leaders that have this text in a name, in any letter case
     Find {
         /// Any part of a name
         #[arg(allow_hyphen_values = true)]
@@ -130,6 +131,11 @@ pub(crate) enum Order {
         event: RoomCode,
         /// The entrant's number, as `find` gives it
         entrant: u32,
+    },
+    /// Take a name off the leaderboards
+    Unlist {
+        /// The player's id, as `find` gives it
+        player: PlayerId,
     },
 }
 

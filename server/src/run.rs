@@ -26,6 +26,7 @@ use crate::features::matchmaking::Matchmaker;
 use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
+use crate::features::ratings::Ratings;
 use crate::features::walls::Walls;
 use crate::live::Live;
 use crate::metrics::Metrics;
@@ -125,6 +126,8 @@ async fn assemble(
     let challenges = Challenges::new(store.clone(), live.clone());
     let sending = (options.push_origins.clone(), metrics.clone());
     let notices = Notices::start(store.clone(), live.clone(), sending, supervisor).await?;
+    let (generates_names, keep) = (settings.policy.generates_names, options.keep_games());
+    let ratings = Ratings::start((store.clone(), live.clone()), generates_names, keep, supervisor);
     let admin = Admin { store: store.clone(), live: live.clone() };
     let archive = Archive { games: store.clone(), live: live.clone() };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
@@ -149,6 +152,7 @@ async fn assemble(
         events,
         challenges,
         notices,
+        ratings,
         admin,
         pictures,
         walls,

@@ -26,6 +26,7 @@ mod pictures;
 mod play;
 mod players;
 mod proof;
+mod ratings;
 mod schema_2;
 mod schema_3;
 mod schema_4;

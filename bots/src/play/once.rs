@@ -45,6 +45,13 @@ fn entry(options: &Options) -> Frame {
     match &options.room {
         Some(invitation) => Join { name, ..Join::new(invitation.code.to_string()) }.into(),
         None if options.create => options.room_request().into(),
-        None => Quick { name, clock, rules: wire::rules(options.rules()), ..Quick::new() }.into(),
+        None => Quick {
+            name,
+            clock,
+            rules: wire::rules(options.rules()),
+            rated: options.rated(),
+            ..Quick::new()
+        }
+        .into(),
     }
 }

@@ -49,6 +49,9 @@ pub(crate) struct Options {
     /// The clock of a room that the bot opens or looks for, such as 180+2
     #[arg(long, value_name = "S+S", conflicts_with_all = ["room", "event"], value_parser = clock)]
     pub(super) clock: Option<TimeControl>,
+    /// Make a room that the bot opens or looks for a rated one. Only bots can then take the other seat
+    #[arg(long, requires = "key", conflicts_with_all = ["room", "event"])]
+    rated: bool,
     /// Who has seat 1 in a room that the bot opens [default: host]
     #[arg(long, value_name = "WHO", requires = "place", conflicts_with_all = ["room", "event"], value_parser = first())]
     first: Option<First>,
@@ -109,7 +112,18 @@ impl Options {
     /// A private room on the bot's terms.
     pub(super) fn room_request(&self) -> Create {
         let (name, rules) = (self.name(), wire::rules(self.rules()));
-        Create { name, rules, clock: self.clock, first: self.first, ..Create::new() }
+        Create {
+            name,
+            rules,
+            clock: self.clock,
+            first: self.first,
+            rated: self.rated(),
+            ..Create::new()
+        }
+    }
+
+    pub(super) fn rated(&self) -> Option<bool> {
+        self.rated.then_some(true)
     }
 
     pub(super) fn engine(&self) -> Spec {

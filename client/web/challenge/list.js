@@ -1,5 +1,5 @@
 import { markedName, shownName } from '../game/names.js';
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { describeClock } from '../online/clocks.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { save } from '../ui/storage.js';
@@ -43,7 +43,7 @@ function createRow({ from: { player }, state: { room } }) {
     const first = state.first ? { guest: 'You go first', random: 'Seats are drawn by lot' }[/** @type {string} */ (state.first)] : 'They go first';
     const isMissed = !state.patient && !state.players[0]?.connected;
     setText(who, h('b', {}, ...markedName(shownName(from.name), state.bots?.[0])), ' challenges you');
-    setText(terms, [describeClock(state.clock, state.days), describeRules(state), first, isMissed && 'They are away now'].filter(Boolean).join(' · '));
+    setText(terms, [describeClock(state.clock, state.days), describeTerms(state), first, isMissed && 'They are away now'].filter(Boolean).join(' · '));
     return element;
   };
 }

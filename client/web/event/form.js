@@ -2,6 +2,7 @@ import { isBlank } from '../game/names.js';
 import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
 import { playerKey } from '../player/key.js';
+import { createRatedChoice } from '../rating/marks.js';
 import { createRulesPicker } from '../start/rules-picker.js';
 import { ask } from '../ui/api.js';
 import { field, h, setChildren } from '../ui/dom.js';
@@ -27,6 +28,7 @@ export function createEventForm(made) {
   const [chat, generated] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
   const [clockField, lengthField, restField] = [field('Clock', clock), field('Length in minutes', minutes), field('Rest in seconds', rest)];
   const rules = createRulesPicker();
+  const rated = createRatedChoice();
   const times = h('div', { class: 'row' });
   const create = h('button', { class: 'primary' }, 'Create the event');
   let chosen = FORMATS[0];
@@ -46,6 +48,7 @@ export function createEventForm(made) {
       format: chosen.format,
       clock: CLOCKS[clock.selectedIndex],
       rules: rules.value(),
+      rated: rated.value(),
       duration_s: chosen.format === 'arena' ? minutes.valueAsNumber * 60 : undefined,
       rest_s: rest.valueAsNumber,
       chat: chat.checked,
@@ -70,6 +73,7 @@ export function createEventForm(made) {
     h('p', { class: 'hint' }, 'The clock is for each player in each game. The rest is the break after a game.'),
     rules.preset,
     rules.details,
+    rated.element,
     h('label', { class: 'check' }, generated, 'Give everyone a generated name'),
     h('label', { class: 'check' }, chat, 'Let players chat'),
     create,

@@ -1,6 +1,6 @@
 // What an event's view means, in words.
 import { markedName, shownName } from '../game/names.js';
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { describeClock, describeLength, formatSeconds } from '../online/clocks.js';
 /** @import { Reading } from '../online/reading.js' */
 /** @import { Child } from '../ui/dom.js' */
@@ -41,7 +41,7 @@ export function entrantName(row) {
  */
 export function termsText(view) {
   const { format, duration_s: length, clock } = view;
-  const rules = describeRules(view);
+  const rules = describeTerms(view);
   return `${rules && `${rules} · `}${format === 'arena' ? `Arena of ${describeLength(length ?? 0)}` : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
 }
 

@@ -8,7 +8,7 @@ import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
 import { keepFitted } from './fit.js';
 import { createSeatCard } from './seats.js';
-import { describeRules, firstOwnPly, rulesOf } from './variants.js';
+import { describeTerms, firstOwnPly, rulesOf } from './variants.js';
 import { describeDays, subject } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { GameResult, Seat } from '../wire.js' */
@@ -24,6 +24,7 @@ import { describeDays, subject } from './wording.js';
  * @property {Seat | null} [you] The reader's seat, if they have just one.
  * @property {[SeatView, SeatView]} [seats] Without them there are no cards, and the sides go by their colours.
  * @property {number | null} [days] The days for each move.
+ * @property {boolean} [rated]
  * @property {Child[]} status
  * @property {string} title For the tab.
  * @property {Part[]} [lead] Under the status line; on a phone, above the board.
@@ -68,7 +69,7 @@ export function createScreen(signal, options) {
     const rules = rulesOf(view);
     setRulesInForce(rules);
     setDaysInForce(view.days);
-    setText(terms, [describeRules(view), view.days && describeDays(view.days)].filter(Boolean).join(' · '));
+    setText(terms, [describeTerms(view), view.days && describeDays(view.days)].filter(Boolean).join(' · '));
     document.body.style.setProperty('--across', String(rules.columns));
     document.body.style.setProperty('--tall', String(rules.rows + (rules.pop_out && view.playable ? 2 : 1)));
     board.show({ ...view, line: view.result?.line });

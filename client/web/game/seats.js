@@ -1,3 +1,4 @@
+import { ratingMark } from '../rating/marks.js';
 import { h, setChildren, setText } from '../ui/dom.js';
 import { markedName } from './names.js';
 /** @import { Seat } from '../wire.js' */
@@ -8,6 +9,7 @@ import { markedName } from './names.js';
  * @property {boolean} [isBot]
  * @property {string} [note] The line under the name.
  * @property {boolean} [away] Whether the note is a warning.
+ * @property {import('../wire.js').SeatRating | null} [rating]
  * @property {number} [wins]
  * @property {Element} [clock]
  */
@@ -30,7 +32,7 @@ export function createSeatCard(seat) {
   function show(view, toMove) {
     setText(name, ...markedName(view.name, view.isBot));
     name.title = view.name;
-    setText(note, view.note);
+    setText(note, view.note, view.rating && ratingMark(view.rating));
     setText(score, h('span', { class: 'unseen' }, 'Score: '), String(view.wins));
     element.classList.toggle('to-move', toMove);
     element.classList.toggle('away', Boolean(view.away));

@@ -58,6 +58,14 @@ export function describeRules(holder) {
 }
 
 /**
+ * The same, after "Rated" if it is.
+ * @param {Pick<Game, 'rules'> & { rated?: boolean }} holder
+ */
+export function describeTerms(holder) {
+  return [holder.rated && 'Rated', describeRules(holder)].filter(Boolean).join(' · ');
+}
+
+/**
  * A sentence or two for each rule that an ordinary game lacks.
  * @param {Pick<Game, 'rules'>} holder
  */

@@ -1,6 +1,7 @@
 // A room of the lobby, as a row in a list of games.
 import { markedName, shownName } from '../game/names.js';
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
+import { isForBots, ratingText } from '../rating/marks.js';
 import { describeClock } from './clocks.js';
 import { holdsSeat, noteSeenWaiting } from './memory.js';
 /** @import { Listing } from '../wire.js' */
@@ -12,9 +13,9 @@ import { holdsSeat, noteSeenWaiting } from './memory.js';
  */
 export function publicGame(listing) {
   const { room, status, spectators, clock, days } = listing;
-  const open = status === 'waiting';
+  const open = status === 'waiting' && !isForBots(listing);
   const own = holdsSeat(room);
-  const facts = [describeRules(listing), describeClock(clock, days), status === 'over' && 'finished', spectators && `${spectators} watching`];
+  const facts = [describeTerms(listing), describeClock(clock, days), status === 'over' && 'finished', spectators && `${spectators} watching`];
   return {
     href: open || own ? `/r/${room}` : `/r/${room}?watch`,
     title: playerNames(listing),
@@ -24,8 +25,9 @@ export function publicGame(listing) {
   };
 }
 
-/** @param {Pick<import('../wire.js').State, 'players' | 'bots'>} room */
-function playerNames({ players, bots }) {
-  const [first, second] = players.map((player, index) => player && markedName(shownName(player.name), bots?.[index]));
+/** @param {Pick<import('../wire.js').State, 'players' | 'bots' | 'ratings'>} room */
+function playerNames({ players, bots, ratings }) {
+  const figures = ratings?.map((each) => each && ` (${ratingText(each)})`);
+  const [first, second] = players.map((player, index) => player && [...markedName(shownName(player.name), bots?.[index]), figures?.[index]]);
   return [...(first ?? []), ...(second ? [' v ', ...second] : [])];
 }

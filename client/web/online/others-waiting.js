@@ -1,4 +1,5 @@
 import { fetchOverview } from '../player/api.js';
+import { isForBots } from '../rating/marks.js';
 import { askAside } from '../ui/background.js';
 import { createGameList } from './game-list.js';
 import { publicGame } from './listing.js';
@@ -26,7 +27,7 @@ export function createOthersWaiting(signal, join) {
     /** @type {import('../ui/api.js').Answer<{ rooms: Listing[] }>} */
     const answer = await askAside(signal, '/api/rooms');
     if (!answer.ok) return undefined;
-    const waiting = answer.body.rooms.filter((listing) => listing.status === 'waiting');
+    const waiting = answer.body.rooms.filter((listing) => listing.status === 'waiting' && !isForBots(listing));
     const others = waiting.filter((listing) => listing.room !== ownRoom());
     const mine = others.length ? await fetchOverview() : null;
     const strangers = others.filter(({ room }) => !(mine?.ok && mine.body.rooms.some(({ state }) => state.room === room)));

@@ -30,7 +30,7 @@ export function createPlayerView(session, commands) {
   const rematchHint = h('p', { class: 'hint aside' }, 'Restart or Reset offers a rematch, in which the other player begins.');
   const awayHint = h('p', { class: 'hint aside' }, 'Your opponent has left, so there is no rematch unless they come back.');
   const goneHint = h('p', { class: 'hint aside' }, 'Your opponent has left for good, so there is no rematch.');
-  const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null, rules: session.state?.rules })));
+  const another = button('Find another opponent', () => location.assign(searchLink({ clock: session.state?.clock ?? null, rules: session.state?.rules, rated: session.state?.rated })));
   const switchSeat = button('Switch to the other seat', () => session.resume(otherToken()));
 
   function askToTakeBack() {
@@ -57,10 +57,10 @@ export function createPlayerView(session, commands) {
     if (state.event) return { toolbar: [null, !state.result && resignation.button], questions, panels: [] };
     const bothSeats = Boolean(otherToken()) && switchSeat;
     if (!state.result) {
-      const isAmongFriends = !state.public && !state.quick && !state.bots;
+      const isAmongFriends = !state.public && !state.quick && !state.bots && !state.rated;
       const canTakeBack = isAmongFriends && plyBeforeLastOf(state.moves, seat) >= firstOwnPly(state);
       // On a full board, the mover's offer would end the game unasked.
-      return { toolbar: [!(isToMove && canCallTie(state)) && offerDraw, reset, resignation.button], questions, panels: [canTakeBack && takeBack, bothSeats] };
+      return { toolbar: [!(isToMove && canCallTie(state)) && offerDraw, !state.rated && reset, resignation.button], questions, panels: [canTakeBack && takeBack, bothSeats] };
     }
 
     const calledOff = isCalledOff(state);

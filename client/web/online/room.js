@@ -3,6 +3,7 @@ import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { extraRules, gameOf } from '../game/variants.js';
 import { privateLinkButton } from '../player/private-link.js';
+import { isForBots } from '../rating/marks.js';
 import { createSlowHook } from '../slow/on-demand.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { announce, clearAnnouncements, notify, showTrouble } from '../ui/notices.js';
@@ -103,6 +104,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     const view = {
       ...gameOf(state),
       days: state.days,
+      rated: state.rated,
       board: state.board,
       result: state.result,
       turn: state.turn,
@@ -130,11 +132,12 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
    */
   function parts(state, seat) {
     const name = namesAreTyped() && nameField;
-    setText(explanation, extraRules(state).join(' '));
+    const stakes = isForBots(state) ? 'This rated game is for bots.' : 'This game is rated: its result moves your rating.';
+    setText(explanation, [...extraRules(state), state.rated ? stakes : ''].join(' ').trim());
     setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
     // A challenge has neither an invite nor a free seat. Its own parts come on demand.
     if (state.challenge) return { panels: [Boolean(explanation.textContent) && explanation, seat && personal] };
-    if (!seat && session.role.as !== 'spectator') return { toolbar: [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
+    if (!seat && session.role.as !== 'spectator') return { toolbar: isForBots(state) ? [null, justWatch] : [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
     if (seat && state.status === 'waiting') return waitingRoom.show(state, [audience(state), personal]);
     /** @type {Partial<ScreenView>} */
     const own = seat ? playerView.show(state, seat, startOrReset(true)) : spectatorView.show(state);

@@ -250,9 +250,10 @@ export class Session {
   #entryRefused(refusal) {
     const { code } = refusal;
     if (code === 'no_room') return this.#expired();
-    if ((code === 'bad_token' || code === 'room_full') && 'token' in this.role) {
+    if ((code === 'bad_token' || code === 'room_full' || code === 'not_allowed') && 'token' in this.role) {
       dropToken(this.room, this.role.token);
-      if (code === 'bad_token') return this.resume();
+      if (code === 'not_allowed') notify(refusal.message);
+      if (code !== 'room_full') return this.resume();
       notify('Someone else has taken the seat.');
       return this.#enterFullRoom();
     }

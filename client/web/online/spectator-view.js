@@ -2,6 +2,7 @@ import { seatAt } from '../board/discs.js';
 import { createAnalyseLink } from '../game/links.js';
 import { createStepper } from '../game/stepper.js';
 import { gameOf } from '../game/variants.js';
+import { isForBots } from '../rating/marks.js';
 import { button, h } from '../ui/dom.js';
 import { load, recall, remember, save } from '../ui/storage.js';
 import { holdsSeat } from './memory.js';
@@ -62,7 +63,7 @@ export function createSpectatorView(session) {
     const { moves, result } = state;
     const isEarlier = state !== live;
     const own = holdsSeat(session.room) && ownSeat;
-    if (live.status === 'waiting') return { questions: [own || freeSeat] };
+    if (live.status === 'waiting') return { questions: [own || (!isForBots(live) && freeSeat)] };
     if (live.result && !isCalledOff(live)) remember('finished', String(live.game));
     lastGame.href = `/r/${session.room}/${recall('finished')}`;
     const view = {

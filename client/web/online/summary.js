@@ -14,16 +14,17 @@ import { describeClock } from './clocks.js';
  * @returns {SeatView}
  */
 export function seatView(state, you, seat, unread) {
-  const { players, clock, days, bots, first } = asDealt(state);
+  const { players, clock, days, bots, ratings, first } = asDealt(state);
   const player = players[seat - 1];
   if (!player) return { name: emptySeatName(state), note: describeClock(clock, days) };
-  if (first) return { name: shownName(player.name), isBot: bots?.[seat - 1], note: first === 'guest' ? `${you ? 'You will' : 'Will'} be Player 2` : 'Seats are drawn by lot' };
+  const who = { name: shownName(player.name), isBot: bots?.[seat - 1], rating: ratings?.[seat - 1] };
+  if (first) return { ...who, note: first === 'guest' ? `${you ? 'You will' : 'Will'} be Player 2` : 'Seats are drawn by lot' };
   const away = !player.connected && seat !== you;
   const wrote = unread && Boolean(you) && seat !== you;
   const ofOther = away ? `Player ${seat}, ${player.gone ? 'gone' : 'offline'}` : wrote ? 'New in the chat' : `Player ${seat}`;
   const note = seat === you ? `You are Player ${seat}` : ofOther;
   const scored = players.some((player) => player?.wins);
-  return { name: shownName(player.name), isBot: bots?.[seat - 1], note, away: away || wrote, wins: scored ? player.wins : undefined };
+  return { ...who, note, away: away || wrote, wins: scored ? player.wins : undefined };
 }
 
 /** @param {State} state */
@@ -37,8 +38,8 @@ export function emptySeatName({ challenge }) {
  * @returns {State}
  */
 export function asDealt(state) {
-  const { first, players, bots } = state;
-  return first === 'guest' ? { ...state, players: [players[1], players[0]], bots: bots && [bots[1], bots[0]] } : state;
+  const { first, players, bots, ratings } = state;
+  return first === 'guest' ? { ...state, players: [players[1], players[0]], bots: bots && [bots[1], bots[0]], ratings: ratings && [ratings[1], ratings[0]] } : state;
 }
 
 /**
@@ -78,6 +79,8 @@ export function news(before, state, you) {
   if (state.game !== before.game) return ['A new game has started.', yourSeat];
   if (before.status === 'waiting' && state.status !== 'waiting') return ['The game has started.', yourSeat];
   if (!you) return null;
+  const own = state.ratings?.[you - 1];
+  if (own?.change && !before.result) return [`Your rating is now ${own.rating}.`];
   const other = otherSeat(you);
   const connected = state.players[other - 1]?.connected;
   if (connected === before.players[other - 1]?.connected || state.players[other - 1]?.gone) return null;

@@ -39,7 +39,7 @@ export function createWaitingRoom(session, joining) {
     if (!joining().isSettled) return {};
     showInvitation(joining());
     setChildren(invite, [link, joining().warning]);
-    return { lead: [invite], panels: [listed && others.show(), ways, state.patient && keeps, secondSeatHint, secondSeat, close, ...more] };
+    return { lead: [invite], panels: [listed && others.show(), ways, state.patient && keeps, ...(state.rated ? [] : [secondSeatHint, secondSeat]), close, ...more] };
   }
 
   async function keepLooking() {

@@ -11,6 +11,7 @@ import { privateLinkButton } from '../player/private-link.js';
 import { createRecord } from '../player/record.js';
 import { replaceLinkButton } from '../player/replacement.js';
 import { createDeviceList } from '../push/device-list.js';
+import { createRatings } from '../rating/progress.js';
 import { h, mount, setChildren } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { showNavigation } from '../ui/site.js';
@@ -26,6 +27,7 @@ const blocked = createBlockedList();
 const open = createGameList('Open games');
 const events = createGameList('Your events');
 const record = createRecord();
+const ratings = createRatings(life.signal);
 const finished = createHistory();
 const games = h('div', { tabindex: -1 }, h('p', { class: 'card hint' }, 'Loading your games…'));
 const aside = h(
@@ -67,7 +69,7 @@ function draw() {
   const { organised = [] } = overview;
   open.show(entries);
   events.show(organised.map(organiserEntry));
-  setChildren(standing, [load('linkWasReplaced', false) && replaced, record.show(overview), blocked.show(overview)], standing);
+  setChildren(standing, [load('linkWasReplaced', false) && replaced, ratings.show(overview), record.show(overview), blocked.show(overview)], standing);
   setChildren(games, [challenges, entries.length > 0 && open.element, organised.length > 0 && events.element, finished.element], games);
 }
 

@@ -1,7 +1,7 @@
 // A link whose room, game or event does not exist. It leads to the nearest thing that does.
 import { noteSent, sentTo } from '../challenge/sent.js';
 import { markedName, shownName } from '../game/names.js';
-import { describeRules, rulesQuery } from '../game/variants.js';
+import { describeTerms, rulesQuery } from '../game/variants.js';
 import { endingText } from '../game/wording.js';
 import { createGameList } from '../online/game-list.js';
 import { seenWaiting } from '../online/memory.js';
@@ -89,5 +89,5 @@ function replayEntry(finished) {
   const { room, game, players, bots, result } = finished;
   const [first, second] = players.map((name, index) => markedName(shownName(name), bots?.[index]));
   const ending = h('span', {}, ...endingText(finished, result, { names: players })).textContent;
-  return { href: `/r/${room}/${game}`, title: [...first, ' v ', ...second], detail: [`Game ${game}`, describeRules(finished), ending].filter(Boolean).join(' · '), action: 'Replay' };
+  return { href: `/r/${room}/${game}`, title: [...first, ' v ', ...second], detail: [`Game ${game}`, describeTerms(finished), ending].filter(Boolean).join(' · '), action: 'Replay' };
 }

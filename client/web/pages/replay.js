@@ -39,7 +39,7 @@ function showReplay(finished) {
   const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
   const sharing = createSharing(PAGE_LIFE, room, game);
   const people = { names: players };
-  const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], note: `Player ${seat}` });
+  const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], rating: finished.ratings?.[seat - 1], note: `Player ${seat}` });
   const notation = h('p', { class: 'moves' });
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const details = h(
@@ -78,6 +78,7 @@ function showReplay(finished) {
     screen.show({
       ...position,
       days: finished.days,
+      rated: finished.rated,
       seats: [card(1), card(2)],
       title: `Replay of ${nameOf(1, people)} v ${nameOf(2, people)}`,
       toolbar: [playback.stepper],

@@ -82,7 +82,7 @@ function opened() {
   if (seeking) return;
   if (wanted?.opening.type === 'create') create(wanted);
   else if (wanted) {
-    const wish = { clock: wanted.opening.clock ?? null, rules: wanted.opening.rules ?? undefined };
+    const wish = { clock: wanted.opening.clock ?? null, rules: wanted.opening.rules ?? undefined, rated: Boolean(wanted.opening.rated) };
     history.pushState(null, '', searchLink(wish));
     beginSearch(wish, true);
   } else askForLobby();

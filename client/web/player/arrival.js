@@ -46,7 +46,7 @@ export function receivePrivateLink(taken) {
     title: 'Continue on this device?',
     content: [
       found,
-      h('p', {}, 'The games played on this device will join them.'),
+      h('p', {}, 'The games played on this device will join them. Of two ratings on a board, the one with more games is kept.'),
       h('p', {}, h('b', {}, 'Go on only if you made this link yourself.'), ' Whoever made it could play as you, see your games and erase them.'),
     ],
     yes: 'Yes, these are my games',

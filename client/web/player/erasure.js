@@ -43,7 +43,7 @@ export function eraseButton(erased) {
     }
 
     const content = [
-      h('p', {}, 'You resign the games that are in play. Your name becomes Guest in every game, your chat lines are deleted, and your record is gone on every device.'),
+      h('p', {}, 'You resign the games that are in play. Your name becomes Guest in every game, your chat lines are deleted, and your record and ratings are gone on every device.'),
       h('p', {}, 'Your challenges and blocks go, and none of your devices gets notices any more.'),
       events,
       h('p', {}, 'This browser forgets your key, name and settings. ', h('b', {}, 'It cannot be undone.')),

@@ -1,6 +1,7 @@
 import { createAnalyseLink } from '../game/links.js';
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { describeDays } from '../game/wording.js';
+import { ratingMark } from '../rating/marks.js';
 import { ask } from '../ui/api.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
@@ -66,11 +67,12 @@ function resultRow(played) {
   const { room, game, seat, ended_at: endedAt } = played;
   const ended = new Date(endedAt).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const outcome = outcomeOf(played);
-  const rules = [describeRules(played), played.days && describeDays(played.days)].filter(Boolean).join(' · ');
+  const rules = [describeTerms(played), played.days && describeDays(played.days)].filter(Boolean).join(' · ');
+  const rating = played.ratings?.[seat - 1];
   const summary = h('p', { id: `game-${room}-${game}` }, h('b', { class: outcome.toLowerCase() }, outcome), ' against ', ...opponentOf(played));
   const links = [h('a', { class: 'button', href: `/r/${room}/${game}` }, 'Replay'), createAnalyseLink()(played, seat)];
   for (const link of links) link.setAttribute('aria-describedby', summary.id);
-  return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended), rules && h('p', { class: 'hint' }, rules)), h('div', { class: 'row' }, ...links));
+  return h('li', {}, h('div', {}, summary, h('time', { class: 'hint', datetime: endedAt }, ended), rules && h('p', { class: 'hint' }, rules, rating && ' · ', rating && ratingMark(rating))), h('div', { class: 'row' }, ...links));
 }
 
 /** A plain link could not send the key, other than in its address. */

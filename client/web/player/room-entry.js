@@ -1,6 +1,6 @@
 // One of the player's rooms, as a row in a list of games.
 import { markedName, shownName } from '../game/names.js';
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { describeDays } from '../game/wording.js';
 import { inWords } from '../slow/time-left.js';
 import { isolated } from '../ui/dom.js';
@@ -40,7 +40,7 @@ function roomEntry(held, overview) {
   return {
     href: `/r/${state.room}`,
     title: other ? ['Against ', ...markedName(shownName(other.name), state.bots?.[2 - seat])] : awaited,
-    detail: [...standing(held), describeRules(state), held.changed_at && ago(held.changed_at)].filter(Boolean).join(' · '),
+    detail: [...standing(held), describeTerms(state), held.changed_at && ago(held.changed_at)].filter(Boolean).join(' · '),
     action: state.status === 'over' ? 'Open' : 'Resume',
     game: state,
     due: waitsFor(state, seat),

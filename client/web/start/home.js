@@ -19,7 +19,7 @@ export function showHome(signal, playForm, connection) {
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
   const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
-  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/knight' }, "The knight board: a chess knight's moves"));
+  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/leaders' }, 'Leaderboards'), h('a', { class: 'button quiet', href: '/knight' }, "The knight board: a chess knight's moves"));
   const element = h(
     'div',
     { class: 'start' },

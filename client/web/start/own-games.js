@@ -1,5 +1,5 @@
 // The start page's list of the player's games.
-import { describeRules } from '../game/variants.js';
+import { describeTerms } from '../game/variants.js';
 import { createGameList } from '../online/game-list.js';
 import { fetchHistory } from '../player/api.js';
 import { withNotedGames } from '../player/migration.js';
@@ -70,6 +70,6 @@ export function showOwnGames(signal, next, changed) {
  * @returns {Entry}
  */
 function resultEntry(played) {
-  const detail = [outcomeOf(played), describeRules(played), ago(played.ended_at)].filter(Boolean).join(' · ');
+  const detail = [outcomeOf(played), describeTerms(played), ago(played.ended_at)].filter(Boolean).join(' · ');
   return { href: `/r/${played.room}/${played.game}`, title: ['Against ', ...opponentOf(played)], detail, action: 'Replay', game: played };
 }

@@ -3,6 +3,7 @@ import { rulesQuery } from '../game/variants.js';
 import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
 import { hearServerRules, namesAreTyped } from '../online/server-rules.js';
+import { createRatedChoice } from '../rating/marks.js';
 import { field, h, setChildren } from '../ui/dom.js';
 import { createForm, createWays } from '../ui/forms.js';
 import { setDaysInForce, setRulesInForce } from '../ui/help.js';
@@ -25,6 +26,7 @@ export function createPlayForm(signal, enter) {
   const listed = h('input', { type: 'checkbox' });
   const first = h('select', { id: 'first' }, ...Object.entries(FIRST).map(([value, label]) => h('option', { value }, label)));
   const [firstField, listedField] = [field('Who goes first', first), h('label', { class: 'check' }, listed, 'List it with the public games')];
+  const rated = createRatedChoice();
   const pickers = createPickers();
   const ways = [
     { label: 'A friend', hint: 'Send them a link', fields: [clock.preset], start: invite },
@@ -33,7 +35,7 @@ export function createPlayForm(signal, enter) {
     { label: 'One device', hint: 'Take turns here', fields: [], start: () => location.assign(`/local${rulesQuery({ rules: rules.value() }).replace('&', '?')}`) },
   ];
   let chosen = ways[0];
-  const [options, row] = [h('div', { class: 'options' }), h('div', { class: 'row' })];
+  const [options, row, checks] = ['options', 'row', 'checks'].map((name) => h('div', { class: name }));
   const element = createForm('card play', () => chosen.start());
   const fieldset = createWays('Ways to play', ways, choose);
   const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
@@ -51,12 +53,14 @@ export function createPlayForm(signal, enter) {
     const isInvite = chosen.start === invite;
     pickers.nameLevels(rules.value());
     setChildren(row, [...chosen.fields, rules.preset]);
-    setChildren(options, [row, row.contains(clock.preset) && clock.details, rules.details, isInvite && rules.isCustom() && firstField, isInvite && listedField]);
+    const isOnline = row.contains(clock.preset);
+    setChildren(checks, [isInvite && listedField, rated.element]);
+    setChildren(options, [row, isOnline && clock.details, rules.details, isInvite && rules.isCustom() && firstField, isOnline && checks]);
     setChildren(element, [fieldset, namesAreTyped() && nameField, options, start]);
   }
 
   function terms() {
-    return { name: savedName(), ...clock.value(), rules: rules.value() };
+    return { name: savedName(), ...clock.value(), rules: rules.value(), rated: rated.value() };
   }
 
   /** Friends with no clock may take days, so closing the tab must not lose their game. */

@@ -1,4 +1,4 @@
-import { describeRules, rulesOf } from '../game/variants.js';
+import { describeTerms, rulesOf } from '../game/variants.js';
 import { describeClock, describeLength } from '../online/clocks.js';
 import { createOthersWaiting } from '../online/others-waiting.js';
 import { askAside } from '../ui/background.js';
@@ -47,7 +47,7 @@ export function showSearchScreen(signal, search, cancel) {
 
   function draw() {
     const { clock } = search.wish;
-    const rules = describeRules(search.wish);
+    const rules = describeTerms(search.wish);
     if (!isPlaying) setRulesInForce(rulesOf(search.wish));
     setText(terms, 'With someone who also chooses ', rules && h('b', {}, rules), rules && ' and ', h('b', {}, clock ? describeClock(clock) : 'no clock'), '.');
     const wait = search.apartMs > 0 && describeLength(Math.ceil(search.apartMs / 1000));

@@ -65,22 +65,26 @@ export class Search {
   /** Asks for a game now, and then every few seconds. */
   async #ask() {
     const round = this.#interrupt();
-    const { clock, rules, join } = this.wish;
+    const { join, ...terms } = this.wish;
     const entry = { name: savedName(), new_token: this.#token };
     history.replaceState(history.state, '', searchLink(this.wish));
     sayHello(this.#connection);
     this.#heardApartMs = 0;
-    const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', clock, rules, ...entry });
+    const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', ...terms, ...entry });
     if (lost || round !== this.#round) return;
     if (refusal?.code === 'bad_message') return this.#events.failed();
     if (join && (refusal?.code === 'no_room' || refusal?.code === 'room_full')) {
       notify(`${refusal.code === 'no_room' ? 'They have stopped waiting' : 'Someone else has joined them'}, so the search goes on.`);
-      return this.#restart({ clock, rules });
+      return this.#restart(terms);
+    }
+    if (join && refusal?.code === 'not_allowed') {
+      notify(refusal.message);
+      return this.#restart(terms);
     }
     if (join && !refusal && this.#latest?.status === 'waiting') {
       notify('That game is your own, so the search goes on.');
       this.#connection.request({ type: 'leave' });
-      return this.#restart({ clock, rules });
+      return this.#restart(terms);
     }
     this.#timer.set(refusal?.retry_after_ms ?? ASK_EVERY_MS, () => this.#ask());
     this.delay = refusal?.message ?? null;

@@ -24,6 +24,9 @@ pub struct EventView {
     /// Absent under the ordinary rules.
     #[serde(default, skip_serializing_if = "Rules::is_default")]
     pub rules: Rules,
+    /// Whether its games move the entrants' ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
     /// For how long an arena pairs its entrants.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_s: Option<u32>,

@@ -4,6 +4,7 @@ pub mod event;
 mod lenient;
 pub(crate) mod notice;
 pub(crate) mod player;
+pub(crate) mod rating;
 pub mod request;
 pub(crate) mod room_code;
 pub(crate) mod schema;

@@ -6,7 +6,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::EventListing;
-use crate::{Days, FinishedGame, Name, Rules, Seat, ServerMessage, State, TimeControl};
+use crate::{
+    BoardRating, Days, FinishedGame, Name, Rules, Seat, ServerMessage, State, TimeControl,
+};
 
 /// A player's rooms and record, as `/api/me` gives them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -23,6 +25,9 @@ pub struct Overview {
     pub blocked: Vec<String>,
     /// Over all of the player's finished games.
     pub record: Tally,
+    /// One for each board on which they have played a rated game, the most played first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub ratings: Vec<BoardRating>,
     /// The opponents who have a key, the most played first.
     pub opponents: Vec<Opponent>,
     /// The events that they have entered and that are not over.
@@ -82,6 +87,9 @@ pub struct Settings {
     /// Absent under the ordinary rules.
     #[serde(default, skip_serializing_if = "Rules::is_default")]
     pub rules: Rules,
+    /// Whether the result moves the players' ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
 }
 
 /// Finished games by their result, from one player's side.

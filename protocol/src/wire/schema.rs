@@ -6,12 +6,14 @@ use serde_json::{Value, json};
 use crate::event::{EventGames, EventView};
 use crate::request::Frame;
 use crate::{
-    Devices, FinishedGame, History, Notice, Overview, RoomGames, ServerInfo, ServerMessage,
+    Careers, Devices, FinishedGame, History, Leaders, Notice, Overview, RoomGames, ServerInfo,
+    ServerMessage,
 };
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and the routes' `FinishedGame`, `RoomGames`, `ServerInfo`,
-/// `Overview`, `History`, `Devices`, `EventView` and `EventGames`, and `Notice` for a push message.
+/// `Overview`, `History`, `Devices`, `Careers`, `Leaders`, `EventView` and `EventGames`, and `Notice`
+/// for a push message.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -23,6 +25,8 @@ pub fn schema() -> Value {
     generator.subschema_for::<Overview>();
     generator.subschema_for::<History>();
     generator.subschema_for::<Devices>();
+    generator.subschema_for::<Careers>();
+    generator.subschema_for::<Leaders>();
     generator.subschema_for::<Notice>();
     generator.subschema_for::<EventGames>();
     generator.subschema_for::<EventView>();

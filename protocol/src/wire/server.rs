@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::event::{Entered, EventLeft, EventView};
 use crate::{
     ChatText, ClockState, Days, ErrorReply, Game, GameResult, Name, Player, RoomCode, Rules, Seat,
-    State, Status, Token,
+    SeatRating, State, Status, Token,
 };
 
 /// One frame from the server.
@@ -127,13 +127,20 @@ pub struct Listing {
     /// By seat, whether its player said that it is a bot. Absent if neither did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bots: Option<[bool; 2]>,
+    /// Whether the result moves the players' ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
+    /// By seat, in a rated game. A seat that is free or erased has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratings: Option<[Option<SeatRating>; 2]>,
 }
 
 impl From<State> for Listing {
-    fn from(
-        State { room, status, players, spectators, clock, days, moves, bots, .. }: State,
-    ) -> Self {
-        Self { room, status, players, spectators, clock, days, rules: moves.rules(), bots }
+    fn from(state: State) -> Self {
+        let State { room, status, players, spectators, clock, days, bots, rated, ratings, .. } =
+            state;
+        let rules = state.moves.rules();
+        Self { room, status, players, spectators, clock, days, rules, bots, rated, ratings }
     }
 }
 
@@ -168,6 +175,12 @@ pub struct FinishedGame {
     /// The event that it was part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<RoomCode>,
+    /// Whether the result moves the players' ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
+    /// By seat, in a rated game. A seat that is free or erased has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratings: Option<[Option<SeatRating>; 2]>,
 }
 
 /// One page of `/api/rooms/{room}/games`.

@@ -6,7 +6,7 @@ use std::ops::Not;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Cell, Days, Ending, Game, Grid, Name, RoomCode, Seat, TimeControl};
+use crate::{Cell, Days, Ending, Game, Grid, Name, RoomCode, Seat, SeatRating, TimeControl};
 
 /// Everything about a room at one moment. No state depends on an earlier one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -81,6 +81,12 @@ pub struct State {
     /// The event that the game is part of.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<RoomCode>,
+    /// Whether the result moves the players' ratings.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub rated: bool,
+    /// By seat, in a rated game. A seat that is free or erased has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ratings: Option<[Option<SeatRating>; 2]>,
 }
 
 impl State {
@@ -113,6 +119,8 @@ impl State {
             bots: None,
             chat: None,
             event: None,
+            rated: false,
+            ratings: None,
         }
     }
 }

@@ -13,6 +13,7 @@ use crate::features::matchmaking::Matchmaker;
 use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
+use crate::features::ratings::Ratings;
 use crate::features::walls::Walls;
 use crate::live::{Live, Settings};
 use crate::metrics::Metrics;
@@ -28,6 +29,7 @@ pub(crate) struct App {
     pub(crate) events: Arc<Events>,
     pub(crate) challenges: Challenges,
     pub(crate) notices: Arc<Notices>,
+    pub(crate) ratings: Ratings,
     pub(crate) admin: Admin,
     pub(crate) pictures: Pictures,
     pub(crate) walls: Arc<Walls>,

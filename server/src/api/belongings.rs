@@ -1,4 +1,4 @@
-//! The changes that reach all that is a player's: their keys, devices, blocks, events, rooms and games.
+//! The changes that reach all that is a player's: their keys, devices, blocks, events, rooms, games and ratings.
 //!
 //! Each goes in steps that are safe to repeat. Events come before rooms, since they may go on to
 //! seat the player in new ones.
@@ -83,12 +83,18 @@ impl App {
     /// Counts all that the player had.
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
+        if let Some(heir) = heir {
+            // Each room looks the heir's rating up as it is handed over.
+            self.ratings.share(player, heir).await?;
+        }
         let devices = self.notices.pass_on(player, heir).await;
         let organised = self.events.pass_on(player, heir).await;
         let entered = self.events.dissolve(player, heir).await;
         let played = self.players.dissolve(player, fate).await;
         let blocks = self.challenges.pass_on(player, heir).await;
-        Ok(devices? + organised? + entered? + played? + blocks?)
+        // Until they had left their last room, a result could still move a rating.
+        let ratings = self.ratings.pass_on(player, heir).await;
+        Ok(devices? + organised? + entered? + played? + blocks? + ratings?)
     }
 
     async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {

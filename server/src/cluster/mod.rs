@@ -14,6 +14,7 @@ use tokio::time::Instant;
 
 pub(crate) use self::solo::Solo;
 use crate::domain::event::Crowd;
+use crate::domain::rating::Kind;
 use crate::domain::room::Presence;
 use crate::domain::time::ServiceTime;
 use crate::store::{Era, StoreError};
@@ -152,6 +153,7 @@ pub(crate) struct Seek {
 pub(crate) struct Want {
     pub(crate) clock: Option<TimeControl>,
     pub(crate) rules: Rules,
+    pub(crate) rated_among: Option<Kind>,
     /// Present for people who for now meet only those from their own address.
     pub(crate) pool: Option<u64>,
 }

@@ -6,6 +6,7 @@ pub(crate) mod keyring;
 pub(crate) mod knight;
 pub(crate) mod names;
 pub(crate) mod player;
+pub(crate) mod rating;
 pub(crate) mod room;
 pub(crate) mod seal;
 pub(crate) mod setup;

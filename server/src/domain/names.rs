@@ -3,6 +3,8 @@
 use connect4_protocol::Name;
 use connect4_protocol::event::EventName;
 
+use super::player::PlayerId;
+
 const QUALITIES: [&str; 32] = [
     "Amber", "Bold", "Brave", "Breezy", "Bright", "Calm", "Cheery", "Clever", "Cosmic", "Curious",
     "Daring", "Eager", "Friendly", "Gentle", "Golden", "Happy", "Jolly", "Keen", "Kind", "Lively",
@@ -25,6 +27,11 @@ pub(crate) fn generate(seed: u16, opponent: Option<&Name>) -> Name {
     };
     let wanted = name(seed.into());
     if Some(&wanted) == opponent { name(usize::from(seed) + 1) } else { wanted }
+}
+
+/// A player has the same name everywhere.
+pub(crate) fn seed_of(player: PlayerId) -> u16 {
+    u128::from_be_bytes(player.0) as u16
 }
 
 pub(crate) fn generate_for_event(seed: u16) -> Option<EventName> {

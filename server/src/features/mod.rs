@@ -13,6 +13,7 @@ pub(crate) mod notices;
 pub(crate) mod pictures;
 pub(crate) mod players;
 mod queue;
+pub(crate) mod ratings;
 #[cfg(test)]
 mod tests;
 pub(crate) mod walls;

@@ -26,8 +26,10 @@ async fn a_full_queue_for_quick_match_refuses_at_once_and_then_serves_again() {
     let (service, cluster) = (Service::start().await, Arc::new(Solo::default()));
     let (store, live) = (service.store.clone(), service.live.clone());
     let matchmaker = Matchmaker::start(store, cluster, live, &Supervisor::default());
-    let (mut client, want) =
-        (service.client("seeker"), Want { clock: None, rules: Default::default(), pool: None });
+    let (mut client, want) = (
+        service.client("seeker"),
+        Want { rated_among: None, clock: None, rules: Default::default(), pool: None },
+    );
     let mut ask = async || {
         matchmaker.quick(&mut client.visitor, Name::default(), want, None, || Ok(())).await
     };

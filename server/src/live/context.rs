@@ -9,6 +9,7 @@ use tokio::sync::Notify;
 
 use super::alarms::Alarms;
 use super::departures::Departures;
+use super::ratings::{self, RatingTurns};
 use super::{Health, History, ServiceClock};
 use crate::cluster::{Cluster, Elsewhere};
 use crate::domain::conversation::Conversation;
@@ -26,6 +27,7 @@ pub(super) struct RoomContext {
     pub(super) alarms: Alarms,
     /// Rung after a commit that has left notices to send.
     pub(super) new_notices: Notify,
+    pub(super) rating_turns: RatingTurns,
     pub(super) departures: Departures,
     pub(super) settings: Settings,
     pub(super) metrics: Arc<Metrics>,
@@ -64,6 +66,10 @@ impl RoomContext {
             Ok(Some(Loaded { room, expires_at, conversation }))
         };
         self.health.ask(load).await
+    }
+
+    pub(super) async fn look_up_ratings(&self, room: &mut Room) -> Result<bool, ErrorReply> {
+        ratings::look_up(room, (&*self.store, &self.health), self.clock.date()).await
     }
 
     pub(super) async fn ask_elsewhere(

@@ -161,7 +161,12 @@ impl Members {
         let is_at_front = self.players.iter().any(|player| player.has_front_place);
         let pool = || self.players.iter().find_map(|player| player.standing.as_ref()?.pool());
         let seek = room.is_seeking().then(|| Seek {
-            want: Want { clock: room.time_control(), rules: room.rules(), pool: pool() },
+            want: Want {
+                clock: room.time_control(),
+                rules: room.rules(),
+                rated_among: room.ladder().map(|it| it.kind),
+                pool: pool(),
+            },
             since: room.opened_at(),
         });
         Entry { place: Some(Place::new(room.status(), spectators, is_at_front)), seek }

@@ -13,6 +13,7 @@ mod membership;
 mod news;
 mod observer;
 mod player;
+mod ratings;
 mod rooms;
 mod service_clock;
 mod slots;
@@ -77,6 +78,7 @@ impl Live {
             history: History::new(cluster, clock.clone(), health.clone()),
             alarms: alarms::Alarms::default(),
             new_notices: Default::default(),
+            rating_turns: Default::default(),
             departures: departures::Departures::new(restarts, clock.date(), settings.return_time),
             settings,
             metrics,

@@ -81,9 +81,10 @@ impl Rooms {
     pub(super) async fn create(
         &self,
         code: RoomCode,
-        room: Room,
+        mut room: Room,
     ) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
         let (context, slot) = (self.context(), self.0.slot(code));
+        context.look_up_ratings(&mut room).await?;
         let _lock = slot.change_lock.lock().await;
         let era = context.history.present().await?;
         let causes = room.causes_since(None, context.clock.now(), |_| true);

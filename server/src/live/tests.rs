@@ -88,6 +88,7 @@ impl Service {
             rules: Default::default(),
             first: Default::default(),
             invitee: None,
+            is_rated: false,
         };
         let code = host.visitor.create(&terms, host.token.clone()).await.unwrap();
         let room = self.live.rooms.open(code).await.unwrap();
@@ -213,6 +214,7 @@ async fn a_create_whose_answer_was_lost_finds_its_room() {
         rules: Default::default(),
         first: Default::default(),
         invitee: None,
+        is_rated: false,
     };
     service.store.faults.inject(Fault::AnswerLost);
     host.visitor.create_once(&terms, host.token.clone(), || Ok(())).await.unwrap_err();

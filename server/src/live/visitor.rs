@@ -13,6 +13,7 @@ use super::state::{LiveState, Pass, Role};
 use super::{LiveRoom, Rooms, Standing};
 use crate::domain::names;
 use crate::domain::player::Identity;
+use crate::domain::rating::Kind;
 use crate::domain::room::{
     Access, Action, Command, Invitee, Moment, Occupant, Pace, Person, Refusal, Room, TokenHash,
 };
@@ -45,6 +46,7 @@ pub(crate) struct Terms {
     pub(crate) rules: Rules,
     pub(crate) first: First,
     pub(crate) invitee: Option<Invitee>,
+    pub(crate) is_rated: bool,
 }
 
 impl Visitor {
@@ -72,6 +74,12 @@ impl Visitor {
 
     pub(crate) fn identity(&self) -> Option<Identity> {
         self.identity.as_deref().copied()
+    }
+
+    /// Among whom it is rated, if it asks for a rated game.
+    pub(crate) fn rated_among(&self, is_wanted: Option<bool>) -> Result<Option<Kind>, Refusal> {
+        let kind = self.identity().map(|it| Kind::of(it.is_bot)).ok_or(Refusal::RatedNeedsKey);
+        (is_wanted == Some(true)).then_some(kind).transpose()
     }
 
     /// Whether its player has a seat in the room, on whatever device.
@@ -181,7 +189,11 @@ impl Visitor {
         if let Some(last) = self.playing_in().filter(|it| it.state().status == Status::Playing) {
             let _ = last.settle().await;
         }
-        self.return_to(&self.rooms.open(code).await?, token).await
+        let room = self.rooms.open(code).await?;
+        if room.read(|live| live.room().asking_for_ratings().is_some()) {
+            room.edit(|room, _| room.asking_for_ratings()).await?;
+        }
+        self.return_to(&room, token).await
     }
 
     pub(crate) fn watch(&mut self, room: &Arc<LiveRoom>, name: Name) -> Result<(), ErrorReply> {
@@ -251,7 +263,8 @@ impl Visitor {
     ) -> Result<bool, ErrorReply> {
         let host = self.occupant(&terms.host, None, TokenHash::of(token));
         let room = Room::open(host, terms.access, terms.pace, self.rooms.context().clock.date());
-        let room = room.under(terms.rules, terms.first).kept_for(terms.invitee);
+        let room =
+            room.under(terms.rules, terms.first).kept_for(terms.invitee).rated_if(terms.is_rated);
         let Some(room) = self.rooms.create(code, room).await? else { return Ok(false) };
         self.enter(&room, self.pass(Person::Host, token.clone()), None, None).map(|()| true)
     }
@@ -301,10 +314,9 @@ impl Visitor {
         Occupant::new(name, token).owned_by(self.identity.as_deref())
     }
 
-    /// A player gets the same one in every room.
     pub(crate) fn generated_name(&self, opponent: Option<&Name>) -> Name {
         let seed = match &self.identity {
-            Some(identity) => u128::from_be_bytes(identity.key.player().0) as u16,
+            Some(identity) => names::seed_of(identity.key.player()),
             None => RandomState::new().hash_one(()) as u16,
         };
         names::generate(seed, opponent)

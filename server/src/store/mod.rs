@@ -10,10 +10,12 @@ mod era;
 mod error;
 mod event_rows;
 mod game_rows;
+mod leaders;
 mod location;
 mod notices;
 pub(crate) mod postgres;
 mod queries;
+mod ratings;
 mod rows;
 mod select;
 pub(crate) mod sqlite;
@@ -33,9 +35,11 @@ pub(crate) use self::era::Era;
 pub(crate) use self::error::StoreError;
 pub(crate) use self::event_rows::{EventNews, EventRecord, EventWrite};
 pub(crate) use self::game_rows::{GameNames, GameRow, Mark, Rewrite, Standings};
+pub(crate) use self::leaders::Leaderboards;
 pub(crate) use self::location::Location;
 pub(crate) use self::notices::{Claimed, Mailbox, SubscriptionRow};
 use self::queries::Queries;
+pub(crate) use self::ratings::Ratings;
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::PlayerId;
@@ -56,7 +60,7 @@ impl<S: RoomStore + GameStore + KeyStore + EventStore + DateStore + HealthStore>
 #[async_trait]
 pub(crate) trait RoomStore: Send + Sync {
     /// Stores version 1 under a code that nothing has used, or a later version over the one
-    /// before it. After an error the write may or may not have happened.
+    /// before it, and its ratings only over theirs. After an error the write may or may not have happened.
     async fn commit(&self, write: Write) -> Result<Commit, StoreError>;
 
     async fn room(&self, code: RoomCode) -> Result<Option<StoredRoom>, StoreError>;
@@ -122,7 +126,8 @@ pub(crate) trait KeyStore: Send + Sync {
         new: Keyring,
     ) -> Result<Commit, StoreError>;
 
-    /// Those of the players who have a seat, a game, an entrant, an event, a device or a block.
+    /// Those of the players who have a seat, a game, an entrant, an event, a device, a block, a rating
+    /// or a listing.
     async fn with_anything(&self, players: Vec<PlayerId>) -> Result<Vec<PlayerId>, StoreError>;
 }
 

@@ -9,6 +9,7 @@ use super::select::Sql::{Apart, Shared};
 use super::select::{Parameter, Row, Sql};
 use super::{EventRecord, StoreError};
 use crate::domain::player::PlayerId;
+use crate::domain::rating::{Ladder, Rating};
 
 /// The record in all comes first, since no opponent has more games.
 const STANDINGS: Sql = Apart {
@@ -80,11 +81,21 @@ pub(crate) trait Queries: Send + Sync {
     /// It sees every commit but the latest moves.
     async fn select(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
 
-    /// A short read that play may wait for, of a table that no room's commit writes.
+    /// A short read that play may wait for. It may miss what rooms' commits have lately written.
     async fn look_up(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
 
-    /// Runs one statement that writes, but not to rooms, and gives the rows that it returns.
+    /// Runs one statement that writes, but not to rooms or ratings, and gives the rows that it returns.
     async fn write(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError>;
+
+    /// Like [`write`](Self::write), for a statement that changes `ratings`, as results do too.
+    async fn write_ratings(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
+        self.write(sql, values).await
+    }
+
+    /// A rating that is stored, but that [`look_up`](Self::look_up) cannot see yet.
+    async fn unfolded_rating(&self, _: PlayerId, _: Ladder) -> Option<Rating> {
+        None
+    }
 
     /// Lets [`select`](Self::select) see the moves so far too, unless the store takes no writes.
     async fn catch_up(&self) {}

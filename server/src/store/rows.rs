@@ -5,6 +5,7 @@ use jiff::Timestamp;
 
 use super::GameRow;
 use crate::domain::player::PlayerId;
+use crate::domain::rating::NewRating;
 use crate::domain::room::{Cause, Person, Room, TokenHash, record};
 use crate::domain::time::ServiceTime;
 
@@ -22,6 +23,8 @@ pub(crate) struct Write {
     pub(crate) seats: Vec<SeatRow>,
     /// Each becomes a pending notice for each of its player's devices, in place of the room's others of its kind.
     pub(crate) causes: Vec<Cause>,
+    /// What its game makes of its players' ratings.
+    pub(crate) ratings: Vec<NewRating>,
 }
 
 /// The quick room in which a token had last taken a seat when quick match looked, if any.
@@ -79,6 +82,7 @@ impl Write {
             last_seat: LAST_SEAT.try_with(|seat| *seat).ok(),
             seats: Person::BOTH.into_iter().filter_map(changed_seat).collect(),
             causes: Vec::new(),
+            ratings: Vec::new(),
         }
     }
 

@@ -24,6 +24,7 @@ fn write(number: u64, version: i64, record: &str) -> Write {
     let row = RoomRow::new(code(number), &Bench::waiting(Access::Private, None).room, date(100));
     Write {
         causes: Vec::new(),
+        ratings: Vec::new(),
         room: RoomRow { version, record: record.into(), ..row },
         game: None,
         quick_token: None,
@@ -212,6 +213,7 @@ async fn commits_an_event_whole_and_hands_it_each_result_once(store: &dyn Store)
         has_chat: false,
         generates_names: false,
         rules: Default::default(),
+        is_rated: false,
     };
     let head = Head::new(EventName::new("Cup").unwrap(), TokenHash::of(&Token::new("")), terms);
     // Writes the first pairing, for a room, and perhaps opens that room.

@@ -15,7 +15,7 @@ use serde_json::Value;
 use tokio::time::timeout;
 
 use crate::api::limits::origin::Origin;
-use crate::features::admin::{Findings, Found, FoundInEvent};
+use crate::features::admin::{Findings, Found, FoundInEvent, FoundListing};
 use crate::options::Order;
 
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -51,10 +51,14 @@ pub(crate) async fn administer(
             call(server, &secret, Method::DELETE, &path).await?;
             Ok(format!("removed entrant {entrant} from event {event}"))
         }
+        Order::Unlist { player } => {
+            call(server, &secret, Method::DELETE, &format!("/admin/listings/{player}")).await?;
+            Ok(format!("took {player} off the leaderboards"))
+        }
     }
 }
 
-fn list(Findings { rooms, events, more }: Findings) -> String {
+fn list(Findings { rooms, events, listings, more }: Findings) -> String {
     let line = |Found { room, players }: Found| {
         format!("{room}\t{}", Vec::from_iter(players.into_iter().flatten()).join("\t"))
     };
@@ -63,7 +67,8 @@ fn list(Findings { rooms, events, more }: Findings) -> String {
         None => format!("{event}\tevent\t{name}"),
     };
     let lines = rooms.into_iter().map(line).chain(events.into_iter().map(event_line));
-    let mut lines = Vec::from_iter(lines);
+    let listing_line = |FoundListing { player, name }| format!("{player}\tleaderboards\t{name}");
+    let mut lines = Vec::from_iter(lines.chain(listings.into_iter().map(listing_line)));
     if lines.is_empty() {
         lines.push("no name has that text".into());
     } else if more {

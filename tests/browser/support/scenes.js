@@ -4,6 +4,7 @@ import { botGame, connectBot } from './bot.js';
 import { crowd, enter, enterBot, makeEvent } from './events.js';
 import { RED_WINS, TIE, button, clickColumn, expectBoard, expectStatus, expectText } from './page.js';
 import { giveKey, keyOf, openPrivateLink, pastOpponent, playedGames } from './players.js';
+import { rankedClub } from './ratings.js';
 import { USUAL_CLOCK, host, playBot, roomOf, seek } from './rooms.js';
 
 const LONG_NAME = 'W'.repeat(24);
@@ -231,6 +232,19 @@ export const SCENES = {
   async 'a change of name'(stage) {
     await seated(stage);
     await button(stage.page, 'Change name').click();
+  },
+  async 'a rated game that is over'({ t, server, page }) {
+    const other = await connectBot(t, server, { hello: { key: 'b'.repeat(22) }, type: 'create', name: LONG_NAME, clock: LONG_CLOCK, rated: true });
+    await page.goto(`${server.url}/r/${other.room}`);
+    await button(page, 'Start').press('Enter');
+    await other.until((state) => state.status === 'playing');
+    other.send('resign');
+    await expectText(page, '+162');
+  },
+  async 'a leaderboard'(stage) {
+    const names = [LONG_NAME, OTHER_LONG_NAME, ...'ABCD'];
+    await rankedClub(stage.t, stage.server, names, names);
+    await open('/leaders', LONG_NAME)(stage);
   },
   async 'a replay'({ t, server, page }) {
     const { room } = await botGame(t, server, TIE, { name: LONG_NAME });

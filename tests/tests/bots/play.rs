@@ -226,6 +226,24 @@ async fn a_key_makes_a_bot_the_same_player_in_every_run() {
 }
 
 #[tokio::test]
+async fn two_bots_that_ask_for_a_rated_game_get_one() {
+    let server = Server::start(&["--store", "memory"]);
+    let keys = ["the-secret-key-of-one-bot", "the-secret-key-of-another"];
+    let bots = keys.map(|key| bot(&server, &format!("--rated --key {key} --script 1717171")));
+    for bot in bots {
+        ending(bot).await;
+    }
+    let mut ratings = Vec::new();
+    for key in keys {
+        let own = server.call("GET", "/api/me", key, Value::Null).await.json()["ratings"][0].take();
+        assert_eq!(own["bot"], true);
+        ratings.push(own["rating"].as_i64().unwrap());
+    }
+    ratings.sort_unstable();
+    assert_eq!(ratings, [1338, 1662]);
+}
+
+#[tokio::test]
 async fn a_bot_gives_up_a_room_that_is_gone_without_a_word() {
     let server = Server::start(&["--store", "memory"]);
     let forgetful = Mock::start(&server, |peer, frame| {

@@ -82,7 +82,8 @@ impl Seeker {
         }
         let name = Some(shared.run.names[self.name].clone());
         let rules = wire::rules(shared.options.rules());
-        let quick = Quick { name, clock: self.clock, rules, new_token: Some(new_secret()) };
+        let quick =
+            Quick { name, clock: self.clock, rules, new_token: Some(new_secret()), ..Quick::new() };
         let (mut link, mut state) = start_page.go_on(quick.into()).await?;
 
         // Another seeker with this clock is always on the way, but may linger or be on another node.

@@ -70,6 +70,8 @@ messages! {
             opponent: String,
             /// Absent for the ordinary rules.
             rules: Rules,
+            /// Whether results move the players' ratings. Both seats then need `hello` first.
+            rated: bool,
             /// Who has seat 1 once the guest has come. Absent for the host.
             first: First,
             /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
@@ -113,6 +115,8 @@ messages! {
             clock: TimeControl,
             /// Absent for the ordinary rules.
             rules: Rules,
+            /// Whether to meet only someone who also wants a rated game. It needs `hello` first.
+            rated: bool,
             /// 22 to 128 secret characters to be the seat's token, which makes this safe to repeat.
             new_token: Token,
         }

@@ -28,7 +28,10 @@ pub(super) fn routes(app: &App) -> Router<Arc<App>> {
     if app.admin_token.is_none() {
         return routes;
     }
-    routes.route("/admin/rooms", get(find)).route("/admin/rooms/{room}", delete(close))
+    routes
+        .route("/admin/rooms", get(find))
+        .route("/admin/rooms/{room}", delete(close))
+        .route("/admin/listings/{player}", delete(unlist))
 }
 
 async fn find(
@@ -54,6 +57,16 @@ async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
     });
     let is_done = work.await.map_err(|_| unavailable())??;
     Ok(if is_done { StatusCode::NO_CONTENT } else { StatusCode::ACCEPTED })
+}
+
+async fn unlist(caller: Caller) -> Result<StatusCode, HttpError> {
+    check_secret(&caller)?;
+    let player = caller.segment(0).parse().map_err(HttpError::bad_request)?;
+    if !caller.app.ratings.unlist(player).await? {
+        let cause = "That player is not on the leaderboards.";
+        return Err(HttpError::new(StatusCode::NOT_FOUND, "not_listed", cause));
+    }
+    Ok(StatusCode::NO_CONTENT)
 }
 
 fn check_secret(caller: &Caller) -> Result<(), HttpError> {

@@ -19,6 +19,10 @@ pub(super) type Part<Mark> = (String, Option<Mark>);
 /// One line. Whatever a spreadsheet would run as a formula gets an apostrophe in front.
 pub(super) fn line(cells: &[&str]) -> String {
     let cell = |text: &&str| {
+        // A negative number is no formula, and must stay a number.
+        if is_negative_number(text) {
+            return (*text).to_owned();
+        }
         // Where a semicolon parts the columns, a spreadsheet splits there in spite of the quotes.
         let guarded = Vec::from_iter(text.split(';').map(guard)).join(";");
         if guarded != *text || text.contains([',', ';', '"', '\n', '\r']) {
@@ -28,6 +32,10 @@ pub(super) fn line(cells: &[&str]) -> String {
         }
     };
     Vec::from_iter(cells.iter().map(cell)).join(",") + "\r\n"
+}
+
+fn is_negative_number(text: &str) -> bool {
+    text.starts_with('-') && text.parse::<i32>().is_ok()
 }
 
 fn guard(text: &str) -> String {
@@ -59,7 +67,7 @@ pub(super) fn text(text: &str) -> String {
     };
     // What begins like a formula gets its apostrophe from `line`.
     let is_value = lower.contains(|it: char| it.is_ascii_digit())
-        && !text.starts_with(FORMULA_SIGNS)
+        && (!text.starts_with(FORMULA_SIGNS) || is_negative_number(text))
         && lower.split(|it: char| !it.is_alphabetic()).all(is_part_of_a_value);
     if is_value || lower == "true" || lower == "false" { format!("'{text}") } else { text.into() }
 }
@@ -103,6 +111,8 @@ mod tests {
     fn no_part_of_a_cell_can_start_a_formula() {
         for (text, written) in [
             ("Anne-Marie", "Anne-Marie"),
+            ("-162", "-162"),
+            ("-1-1", r#""'-1-1""#),
             ("a;b", r#""a;b""#),
             ("=1+1", r#""'=1+1""#),
             ("x;=1+1;", r#""x;'=1+1;""#),
@@ -114,7 +124,9 @@ mod tests {
 
     #[test]
     fn no_name_or_code_passes_for_a_number_or_a_date() {
-        for value in ["007", "1/2", "23456e78", "50%", "$5", "May 4", "1 Sept", "3 pm", "true"] {
+        for value in
+            ["007", "-7", "1/2", "23456e78", "50%", "$5", "May 4", "1 Sept", "3 pm", "true"]
+        {
             assert_eq!(text(value), format!("'{value}"));
         }
         for name in ["May", "E4", "Ada 2", "3 Musketeers", "R2-D2", "v59bawqg", "مريم 2", "🙂"]

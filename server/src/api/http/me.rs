@@ -29,7 +29,7 @@ use crate::store::Mark;
 const GAMES_PER_CSV_PART: u32 = 500;
 const MOST_SEATS: usize = 100;
 const MOST_EVENTS: usize = 100;
-const CSV_COLUMNS: [&str; 15] = [
+const CSV_COLUMNS: [&str; 18] = [
     "ended_at",
     "room",
     "game",
@@ -45,6 +45,9 @@ const CSV_COLUMNS: [&str; 15] = [
     "start",
     "opening",
     "swapped",
+    "rated",
+    "rating",
+    "rating_change",
 ];
 
 /// A caller who has shown a key.
@@ -94,9 +97,11 @@ pub(super) fn routes() -> Router<Arc<App>> {
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
-    let (App { players, events, challenges, .. }, player) = (&*me.caller.app, me.player().await?);
+    let (App { players, events, challenges, ratings, .. }, player) =
+        (&*me.caller.app, me.player().await?);
     let mut overview = players.overview(player).await?;
     challenges.apply_blocks(player, &mut overview).await?;
+    overview.ratings = ratings.of_player(player).await?;
     let organised = events.organised_by(player).await?;
     let overview = Overview { events: events.of_player(player).await?, organised, ..overview };
     let Overview { rooms, record, events, organised, .. } = &overview;
@@ -148,7 +153,10 @@ async fn csv_part(
 
 fn csv_line(PlayedGame { game, seat, .. }: &PlayedGame) -> String {
     let opponent_is_bot = game.bots.is_some_and(|bots| bots[seat.other().index()]);
-    let FinishedGame { room, game, players, moves, result, ended_at, .. } = game;
+    let own = game.ratings.and_then(|ratings| ratings[seat.index()]);
+    let figures = [own.map(|it| it.rating), own.and_then(|it| it.change)];
+    let [rating, change] = figures.map(|it| it.map(|it| it.to_string()).unwrap_or_default());
+    let FinishedGame { room, game, rated, players, moves, result, ended_at, .. } = game;
     let [board, pop_out, start, opening, swapped] = csv::setup(moves);
     csv::line(&[
         ended_at,
@@ -166,6 +174,9 @@ fn csv_line(PlayedGame { game, seat, .. }: &PlayedGame) -> String {
         &start,
         &opening,
         &swapped,
+        &rated.to_string(),
+        &rating,
+        &change,
     ])
 }
 
@@ -303,7 +314,11 @@ impl Me {
     }
 
     /// A key with nothing behind it may be a guess.
-    fn count_guess(&self, player: PlayerId, has_nothing: bool) -> Result<(), ErrorReply> {
+    pub(super) fn count_guess(
+        &self,
+        player: PlayerId,
+        has_nothing: bool,
+    ) -> Result<(), ErrorReply> {
         if !has_nothing {
             return Ok(());
         }

@@ -22,6 +22,7 @@ mod paging;
 mod pictures;
 mod port;
 mod preview;
+mod ratings;
 mod toll;
 mod upgrade;
 
@@ -55,6 +56,7 @@ fn router(app: Arc<App>) -> Router {
         .merge(me::routes())
         .merge(challenges::routes())
         .merge(notices::routes())
+        .merge(ratings::routes())
         .merge(events::routes())
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)

@@ -48,7 +48,7 @@ pub(super) async fn collect(State(app): State<Arc<App>>, request: Request, next:
 fn price_of(path: &str) -> price::Request {
     match path {
         "/ws" => price::Request::SOCKET,
-        _ if path.starts_with("/api/me") => price::Request::PLAYERS_DATA,
+        _ if path.starts_with("/api/me") || path == "/api/leaders" => price::Request::PLAYERS_DATA,
         _ if path.starts_with("/api/rooms/") && path.ends_with("/games") => {
             price::Request::PLAYERS_DATA
         }

@@ -19,6 +19,7 @@ use crate::secret;
 
 impl<'a> Session<'a> {
     pub(super) async fn create(&mut self, create: Create) -> Result<(), ErrorReply> {
+        let is_rated = self.visitor.rated_among(create.rated)?.is_some();
         let host = self.visitor.identity().map(|identity| identity.key.player());
         let permit = create.opponent.as_deref().map(|it| self.app.challenges.permit(host, it));
         let permit = OptionFuture::from(permit).await.transpose()?;
@@ -33,6 +34,7 @@ impl<'a> Session<'a> {
             },
             rules: create.rules.unwrap_or_default(),
             first: create.first.unwrap_or_default(),
+            is_rated,
         };
         let has_a_place = self.may_open();
         let may_open = || has_a_place().and_then(|()| permit.as_ref().map_or(Ok(()), Permit::take));
@@ -91,6 +93,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) async fn quick(&mut self, quick: Quick) -> Result<(), ErrorReply> {
+        let rated_among = self.visitor.rated_among(quick.rated)?;
         let token = quick.new_token.as_ref().map(TokenHash::of);
         let seat = self.visitor.playing_in().zip(token).and_then(|(room, it)| room.holder_of(it));
         if let (Some(reputation), None) = (&self.reputation, seat) {
@@ -99,7 +102,8 @@ impl<'a> Session<'a> {
             self.app.limits.check_may_store(self.source)?;
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
-        let want = Want { clock: quick.clock, rules: quick.rules.unwrap_or_default(), pool };
+        let want =
+            Want { clock: quick.clock, rules: quick.rules.unwrap_or_default(), rated_among, pool };
         let (App { matchmaker, .. }, name) = (self.app, quick.name.unwrap_or_default());
         let may_open = self.may_open();
         matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;

@@ -213,9 +213,13 @@ impl Announcer {
 }
 
 /// A want, as the column `seek` holds it.
-pub(super) fn seek_key(Want { clock, rules, pool }: Want) -> String {
+pub(super) fn seek_key(Want { clock, rules, rated_among, pool }: Want) -> String {
     let clock = clock.map(|clock| format!("{}+{}", clock.initial_s(), clock.increment_s()));
     let pool = pool.map(|pool| format!(" in pool {pool}"));
     let rules = format!(" on {} {} {}", rules.size(), rules.pop_out(), rules.start());
-    clock.unwrap_or("untimed".into()) + &rules + &pool.unwrap_or_default()
+    let rated = rated_among.map(|kind| format!(" rated among {kind:?}"));
+    clock.unwrap_or("untimed".into())
+        + &rules
+        + &rated.unwrap_or_default()
+        + &pool.unwrap_or_default()
 }

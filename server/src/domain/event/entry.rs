@@ -32,6 +32,9 @@ impl Event {
     /// Finds an applicant who has entered before. An entrant who was nobody's becomes their player's.
     pub(crate) fn welcome_back(&mut self, who: &Applicant) -> Result<(usize, Proof), Refusal> {
         let (index, proof) = self.recognise(who)?;
+        if who.is_bot {
+            self.check_may_be_rated(who)?;
+        }
         if let Some((player, key_token)) = who.player {
             self.edit_entrant(index, |entrant| {
                 if entrant.standing == Standing::Entered
@@ -91,6 +94,7 @@ impl Event {
             }
             (System::Arena { .. }, _) => most,
         };
+        self.check_may_be_rated(who)?;
         let index = self.entrants.len();
         if self.remaining().count() >= most || index >= most_rows {
             return Err(Refusal::Full(most));

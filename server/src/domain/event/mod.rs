@@ -14,6 +14,7 @@ mod openings;
 mod owners;
 mod pairings;
 mod progress;
+mod rated;
 mod record;
 mod refusal;
 mod round_robin;
@@ -74,9 +75,11 @@ pub(crate) struct Terms {
     pub(crate) rest_s: u32,
     pub(crate) has_chat: bool,
     pub(crate) generates_names: bool,
-    /// A record has them further on, since the first formats had none.
+    /// A record has these last two further on, since the first formats had none.
     #[serde(skip)]
     pub(crate) rules: Rules,
+    #[serde(skip)]
+    pub(crate) is_rated: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -9,23 +9,24 @@ use super::{Ending, Entrant, Head, Pairing, Standing, Verdict};
 use crate::domain::seal::{Unreadable, parse, seal, unseal};
 use crate::domain::setup::Setup;
 
-const HEAD_FORMAT: u8 = 3;
+const HEAD_FORMAT: u8 = 4;
 const ENTRANT_FORMAT: u8 = 1;
 const PAIRING_FORMAT: u8 = 2;
 
 impl Head {
     pub(crate) fn encode(&self) -> Vec<u8> {
-        seal(HEAD_FORMAT, &(self, self.terms.rules))
+        seal(HEAD_FORMAT, &(self, self.terms.rules, self.terms.is_rated))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let (mut head, rules): (Self, _) = match unseal(record, HEAD_FORMAT)? {
+        let ((mut head, rules), is_rated): ((Self, _), _) = match unseal(record, HEAD_FORMAT)? {
             // Format 1 ends before the organiser's player, and a zero is postcard's `None`.
-            (1, body) => (parse(&[body, &[0]].concat())?, Rules::default()),
-            (2, body) => (parse(body)?, Rules::default()),
+            (1, body) => ((parse(&[body, &[0]].concat())?, Rules::default()), false),
+            (2, body) => ((parse(body)?, Rules::default()), false),
+            (3, body) => (parse(body)?, false),
             (_, body) => parse(body)?,
         };
-        head.terms.rules = rules;
+        (head.terms.rules, head.terms.is_rated) = (rules, is_rated);
         Ok(head)
     }
 }

@@ -25,6 +25,12 @@ pub(crate) enum Refusal {
     TooFew,
     #[error("A round robin has no pauses.")]
     NoPauses,
+    #[error("A rated event needs a player's key, so send `hello` first.")]
+    RatedNeedsKey,
+    #[error("People have entered this rated event, and bots are rated only against bots.")]
+    RatedForPeople,
+    #[error("Bots have entered this rated event, and people are rated only against people.")]
+    RatedForBots,
 }
 
 impl From<Refusal> for ErrorReply {
@@ -35,6 +41,9 @@ impl From<Refusal> for ErrorReply {
             Refusal::NotEntered => ErrorCode::NotEntered,
             Refusal::Full(_) => ErrorCode::EventFull,
             Refusal::HasStarted | Refusal::HasEnded => ErrorCode::TooLate,
+            Refusal::RatedNeedsKey | Refusal::RatedForPeople | Refusal::RatedForBots => {
+                ErrorCode::NotAllowed
+            }
             Refusal::TooFew => ErrorCode::TooEarly,
             Refusal::EnteredAlready | Refusal::NoPauses => ErrorCode::NotAllowed,
         };

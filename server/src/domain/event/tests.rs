@@ -58,6 +58,7 @@ impl Bench {
             has_chat: false,
             generates_names: false,
             rules: Default::default(),
+            is_rated: false,
         };
         let head = Head::new(EventName::new("Cup").unwrap(), applicant(usize::MAX).token, terms);
         let (event, crowd, now) = (Event::new(head), Crowd::default(), ServiceTime::default());
@@ -404,7 +405,9 @@ fn rows_have_their_released_layouts() {
     let terms = (Some(600_u32), (60_u32, 1_u32), 5_u32, true, false);
     let stored = ("Cup", token, terms, 2_usize, 7_i64, vec![0_usize], 3_u32);
     let head = Head::decode(&seal(2, &(&stored, player))).unwrap();
-    assert_eq!(head.encode(), seal(3, &(&stored, player, (7_u8, 6_u8, false, 0_usize))));
+    let ordinary = (7_u8, 6_u8, false, 0_usize);
+    assert_eq!(Head::decode(&seal(3, &(&stored, player, ordinary))).as_ref(), Ok(&head));
+    assert_eq!(head.encode(), seal(4, &(&stored, player, ordinary, false)));
     assert_eq!((head.phase, head.round), (Phase::Finishing, 3));
     assert_eq!(head.terms.system, System::Arena { duration_s: 600 });
     assert!(head.terms.has_chat && !head.terms.generates_names);

@@ -68,6 +68,7 @@ impl Event {
             status: head.status(),
             clock: terms.clock,
             rules: terms.rules,
+            rated: terms.is_rated,
             duration_s,
             rest_s: terms.rest_s,
             chat: terms.has_chat,

@@ -72,6 +72,7 @@ impl Room {
                 Err(Refusal::Reserved)
             }
             Stage::Waiting => {
+                self.check_rated_guest(&guest)?;
                 let mut contest = self.first_contest(guest);
                 contest.begin_turn(self.access, moment);
                 Ok(self.followed_by(contest))
@@ -114,6 +115,12 @@ impl Room {
             return Err(Refusal::Over);
         }
         contest.guard(command.game, command.ply)?;
+        if command.action == Action::Offer(OfferKind::Restart)
+            && !has_result
+            && self.rated.is_some()
+        {
+            return Err(Refusal::NoRatedRestart);
+        }
         let next = self.perform(contest.clone(), by, command, moment)?;
         Ok((next != *contest).then(|| self.followed_by(next)))
     }
@@ -121,7 +128,9 @@ impl Room {
     /// Strangers could be pressed to agree, and a program cannot be asked.
     fn allows_takebacks(&self) -> bool {
         let is_between_people = |it: &Contest| !self.host.is_bot() && !it.guest.is_bot();
-        self.access == Access::Private && self.in_play().is_some_and(is_between_people)
+        self.access == Access::Private
+            && self.rated.is_none()
+            && self.in_play().is_some_and(is_between_people)
     }
 
     /// The room without the rematch that `person` has offered a stranger, if they have walked away.
@@ -134,7 +143,7 @@ impl Room {
     }
 
     pub(crate) fn closed(&self) -> Self {
-        Self { host: self.host.erased(), ..self.at_stage(Stage::Closed) }
+        Self { host: self.host.erased(), ..self.at_stage(Stage::Closed).unrated() }
     }
 
     /// Whether this is the version in which the game of `before` got a result that counts.
@@ -154,10 +163,10 @@ impl Room {
 
     fn at_stage(&self, stage: Stage) -> Self {
         let (version, host) = (self.version.saturating_add(1), self.host.clone());
-        Self { version, host, stage, invitee: None, ..*self }
+        Self { version, host, stage, invitee: None, rated: self.rated.clone(), ..*self }
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    pub(super) fn outcome(&self) -> Option<Outcome> {
         self.contest()?.outcome
     }
 

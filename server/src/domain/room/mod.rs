@@ -17,8 +17,10 @@ mod offers;
 mod outcome;
 mod owners;
 mod pace;
+mod rated;
 pub(crate) mod record;
 mod refusal;
+mod stakes;
 mod start;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -26,6 +28,7 @@ mod token;
 mod turn;
 mod view;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_protocol::{First, Name, Rules, Seat, Status, TimeControl};
@@ -42,6 +45,7 @@ pub(crate) use self::moment::{Attendance, Moment, Policy, Presence};
 pub(super) use self::occupant::Owner;
 pub(crate) use self::occupant::{Invitee, Occupant, Person};
 pub(crate) use self::refusal::Refusal;
+use self::stakes::Rated;
 pub(crate) use self::token::TokenHash;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -56,6 +60,7 @@ pub(crate) struct Room {
     first: First,
     /// Present while the room waits for one player alone.
     invitee: Option<Invitee>,
+    rated: Option<Arc<Rated>>,
     opened_at: Timestamp,
     /// Of the last move, offer or result, to the second. Absent before the first that was dated.
     changed_at_s: Option<i64>,
@@ -78,7 +83,7 @@ impl Room {
     pub(crate) const LONGEST_LIFETIME: Duration = DAY.saturating_mul(90);
 
     pub(crate) fn open(host: Occupant, access: Access, pace: Pace, opened_at: Timestamp) -> Self {
-        let (rules, first, invitee, changed_at_s) = Default::default();
+        let (rules, first, invitee, rated, changed_at_s) = Default::default();
         Self {
             version: 1,
             access,
@@ -86,6 +91,7 @@ impl Room {
             rules,
             first,
             invitee,
+            rated,
             opened_at,
             changed_at_s,
             host,

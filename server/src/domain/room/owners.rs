@@ -104,13 +104,15 @@ impl Room {
         if let challenge @ Some(_) = self.after_merge(from, to) {
             return challenge;
         }
-        self.with_occupants(|_, occupant| {
+        let next = self.with_occupants(|_, occupant| {
             if let Owner::Player { id, .. } = &mut occupant.owner
                 && *id == from
             {
                 *id = to;
             }
-        })
+        })?;
+        let has_both_seats = Person::BOTH.iter().all(|&it| next.player_of(it) == Some(to));
+        Some(if has_both_seats { next.unrated() } else { next })
     }
 
     /// The room with nothing left of `player`, or `None` if it has nothing.
@@ -126,7 +128,9 @@ impl Room {
     /// The room with nothing left of an event's entrant, or `None` if it has nothing.
     pub(crate) fn expel(&self, person: Person, moment: &Moment) -> Option<Self> {
         let has_more = !self.is_erased(person) || self.in_play().is_some();
-        (has_more && !self.is_closed()).then(|| self.without(person, moment))
+        let next = (has_more && !self.is_closed()).then(|| self.without(person, moment))?;
+        // Otherwise an organiser could hand out rated wins, by removing opponents.
+        Some(if self.in_play().is_some() { next.unrated() } else { next })
     }
 
     /// A room that waits closes, a game in play is resigned and an offer goes. It is one version,

@@ -39,7 +39,7 @@ pub(crate) enum Refusal {
     NothingToSwap,
     #[error("Seats can be swapped only once, in answer to the first disc.")]
     TooLateToSwap,
-    #[error("Moves can be taken back only during a private game between two people.")]
+    #[error("Moves can be taken back only during a private, unrated game between two people.")]
     NoTakebacks,
     #[error("You have no move to take back.")]
     NothingToTakeBack,
@@ -65,6 +65,16 @@ pub(crate) enum Refusal {
     SeatIsCrowded,
     #[error("An event's game is played out, under the names that its players entered with.")]
     NotInAnEvent,
+    #[error("A rated game needs a player's key, so send `hello` first.")]
+    RatedNeedsKey,
+    #[error("You cannot play a rated game against yourself.")]
+    RatedAgainstOneself,
+    #[error("This rated game is for people, and bots are rated only against bots.")]
+    RatedForPeople,
+    #[error("This rated game is for bots, and people are rated only against people.")]
+    RatedForBots,
+    #[error("A rated game is played to its result, so it cannot be started again.")]
+    NoRatedRestart,
 }
 
 impl From<Refusal> for ErrorReply {
@@ -81,6 +91,11 @@ impl From<Refusal> for ErrorReply {
             Refusal::NotPopOut | Refusal::NotOwnDisc(_) => ErrorCode::BadPop,
             Refusal::NothingToSwap | Refusal::NothingToTakeBack => ErrorCode::TooEarly,
             Refusal::NoSwapRule | Refusal::NoTakebacks => ErrorCode::NotAllowed,
+            Refusal::RatedNeedsKey
+            | Refusal::RatedAgainstOneself
+            | Refusal::RatedForPeople
+            | Refusal::RatedForBots
+            | Refusal::NoRatedRestart => ErrorCode::NotAllowed,
             Refusal::ColumnFull(_) => ErrorCode::ColumnFull,
             Refusal::NothingToClaim | Refusal::Patient | Refusal::GraceRemains(_) => {
                 ErrorCode::TooEarly

@@ -3,6 +3,7 @@
 use connect4_protocol::{First, FirstMove, Game, MoveBy, Player, RoomCode, State};
 
 use super::clock::Clock;
+use super::stakes::on_the_wire;
 use super::{Access, Contest, Moment, Occupant, Person, Room};
 use crate::domain::time::millis;
 
@@ -20,6 +21,8 @@ impl Room {
         state.public = self.access == Access::Public;
         state.chat = (!self.policy(moment.policy).has_chat).then_some(false);
         state.event = self.hosting().map(|hosting| hosting.event);
+        state.rated = self.rated.is_some();
+        state.ratings = self.shown_ratings().map(on_the_wire);
         for person in Person::BOTH {
             let seat = self.seat_of(person).index();
             state.players[seat] = self.player(person, moment);

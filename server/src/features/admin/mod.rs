@@ -9,9 +9,10 @@ use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use crate::domain::event::{Entrant, Head};
+use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, Room, record};
 use crate::live::{Live, in_time, unavailable};
-use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Store, StoreError};
+use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Leaderboards, Store, StoreError};
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
@@ -29,6 +30,8 @@ pub(crate) struct Findings {
     pub(crate) rooms: Vec<Found>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) events: Vec<FoundInEvent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) listings: Vec<FoundListing>,
     /// Whether the search was cut short.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) more: bool,
@@ -46,6 +49,13 @@ pub(crate) struct FoundInEvent {
     pub(crate) event: RoomCode,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) entrant: Option<u32>,
+    pub(crate) name: String,
+}
+
+/// A name on the leaderboards.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FoundListing {
+    pub(crate) player: String,
     pub(crate) name: String,
 }
 
@@ -83,10 +93,12 @@ impl Admin {
                 .for_each(|GameNames { code, names, .. }| search.consider(code, names));
         }
         let mut events = self.find_in_events(&search.text).await?;
-        let more = search.is_full() || events.len() > MOST_FOUND;
+        let mut listings = self.find_in_listings(&search.text).await?;
+        let more = search.is_full() || events.len().max(listings.len()) > MOST_FOUND;
         events.truncate(MOST_FOUND);
+        listings.truncate(MOST_FOUND);
         let rooms = search.found.into_iter().map(|(room, players)| Found { room, players });
-        Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), events, more })
+        Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), events, listings, more })
     }
 
     /// Says whether all is gone. Deleting many games outlasts the call, and goes on by itself.
@@ -143,6 +155,21 @@ impl Admin {
             after = Some((last.code, last.number));
             let names = records.into_iter().filter_map(named);
             found.extend(names.filter(|it| fold_case(&it.name).contains(text)));
+        }
+        Ok(found)
+    }
+
+    async fn find_in_listings(&self, text: &str) -> Result<Vec<FoundListing>, ErrorReply> {
+        let (mut found, mut after) = (Vec::new(), PlayerId([0; 16]));
+        while found.len() <= MOST_FOUND {
+            let mut listings = self.ask(self.store.listings_after(after, ROWS_PER_READ)).await?;
+            let Some(&(last, _)) = listings.last() else { break };
+            after = last;
+            listings.retain(|(_, name)| fold_case(name.as_str()).contains(text));
+            found.extend(listings.iter().map(|(player, name)| FoundListing {
+                player: player.to_string(),
+                name: name.as_str().to_owned(),
+            }));
         }
         Ok(found)
     }

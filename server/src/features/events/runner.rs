@@ -282,7 +282,8 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
             (event.game_of(pairing), terms.clock),
             parts.policy,
             (now, date),
-        );
+        )
+        .rated_if(terms.is_rated);
         Write::new(pairing.room, None, &room, date)
     })
     .collect()

@@ -1,4 +1,4 @@
-//! Quick match: meeting whoever has waited longest for the same clock and rules.
+//! Quick match: meeting whoever has waited longest for the same clock, rules and stakes.
 
 mod pairing;
 mod rounds;
@@ -75,6 +75,7 @@ impl Matchmaker {
             rules: want.rules,
             first: First::Host,
             invitee: None,
+            is_rated: want.rated_among.is_some(),
         };
         let mut avoids = Vec::from_iter(visitor.playing_in().map(|room| room.code()));
         // Whoever has closed their own room for a match that fell through may always open another.

@@ -115,8 +115,9 @@ impl Past {
     /// A repeat only returns to a room that has started, or that is for another game than it wants.
     fn is_final(&self, want: Want) -> bool {
         self.own_room.as_ref().map(|room| room.state()).is_some_and(|state| {
-            let game = (state.clock.map(|it| it.control), state.moves.rules());
-            state.status != Status::Waiting || game != (want.clock, want.rules)
+            let game = (state.clock.map(|it| it.control), state.moves.rules(), state.rated);
+            state.status != Status::Waiting
+                || game != (want.clock, want.rules, want.rated_among.is_some())
         })
     }
 }

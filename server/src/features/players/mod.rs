@@ -51,8 +51,19 @@ impl Players {
         rooms.sort_by_key(|HeldSeat { seat, state, .. }| {
             (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
         });
-        let (player, (blocked, events, organised)) = (player.to_string(), Default::default());
-        Ok(Overview { player, rooms, challenges, blocked, record, opponents, events, organised })
+        let (player, (blocked, ratings, events, organised)) =
+            (player.to_string(), Default::default());
+        Ok(Overview {
+            player,
+            rooms,
+            challenges,
+            blocked,
+            record,
+            ratings,
+            opponents,
+            events,
+            organised,
+        })
     }
 
     pub(crate) async fn history(

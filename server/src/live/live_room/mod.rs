@@ -1,6 +1,7 @@
 //! A room in memory. It has one way to change: decide, commit, publish.
 
 mod people;
+mod rated;
 mod reread;
 mod rewind;
 mod telling;
@@ -147,21 +148,25 @@ impl LiveRoom {
     }
 
     /// `None` if another version got there first. Until `next` is adopted, the room is in doubt.
-    async fn commit(
-        &self,
-        _: &ChangeLock<'_>,
-        mut next: Room,
-    ) -> Result<Option<Loaded>, ErrorReply> {
+    async fn commit(&self, _: &ChangeLock<'_>, next: Room) -> Result<Option<Loaded>, ErrorReply> {
+        if next.ladder().is_some() {
+            return Box::pin(self.store_rated(next)).await;
+        }
+        self.store(next).await
+    }
+
+    async fn store(&self, mut next: Room) -> Result<Option<Loaded>, ErrorReply> {
         let context = self.context();
         let write = {
             let mut live = self.state.lock();
             live.doubt(Some(Change::Version(next.version())));
             let (before, date) = (live.room(), context.clock.date());
             next.date_change(before, date);
+            let ratings = next.settle_ratings(before, date);
             let causes = next.causes_since(Some(before), context.clock.now(), |it| {
                 live.members.may_be_away(it, before)
             });
-            Write { causes, ..Write::new(self.code(), Some(before), &next, date) }
+            Write { causes, ratings, ..Write::new(self.code(), Some(before), &next, date) }
         };
         let (expires_at, concludes) = (write.room.expires_at, write.game.is_some());
         let is_news = !write.causes.is_empty();

@@ -49,6 +49,7 @@ impl LiveRoom {
         token: TokenHash,
         returning: Option<Person>,
     ) -> Result<(), ErrorReply> {
+        self.read(|live| live.room().check_may_hold_seat(identity))?;
         let greet = |room: &Room| room.greet(person, identity, token);
         let (is_change, is_given) =
             self.read(|it| (greet(it.room()).is_some(), it.room().can_be_given(person)));

@@ -1,9 +1,16 @@
 -- One batch of compare-and-swaps. Answers with the codes that were stored.
-WITH incoming AS (
+WITH rated AS (
+    SELECT * FROM unnest(
+        $32::text[], $33::bytea[], $34::bigint[], $35::bigint[], $36::bigint[], $37::bigint[], $38::bigint[],
+        $39::bigint[], $40::bigint[], $41::bytea[], $42::bigint[], $43::bigint[]
+    ) AS row (room, player, ladder, games, at, points, deviation, volatility, unproven, opponents, until, displaces)
+), incoming AS (
     SELECT * FROM unnest(
         $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[], $7::bytea[],
         $26::text[]
     ) AS row (code, version, deadline, expires_at, record, is_settled, quick_token, last_seat)
+    WHERE code <> ALL (ARRAY(SELECT room FROM rated WHERE games - 1 <>
+        coalesce((SELECT max(games) FROM connect4.ratings WHERE (player, ladder) = (rated.player, rated.ladder)), 0)))
 ), locked AS (
     -- Every node locks in the same order, so two batches cannot deadlock.
     SELECT code FROM connect4.rooms WHERE code = ANY ($1) ORDER BY code FOR NO KEY UPDATE
@@ -40,6 +47,25 @@ WITH incoming AS (
     FROM archived,
         LATERAL (SELECT event, number FROM connect4.pairings WHERE room = (game).room OFFSET 0) AS pairing
     ON CONFLICT DO NOTHING
+), moved AS (
+    SELECT * FROM rated WHERE room IN (SELECT code FROM stored) ORDER BY player, ladder
+), added AS (
+    -- If another node has just moved one of these, the primary key refuses the whole batch.
+    INSERT INTO connect4.ratings
+    SELECT player, ladder, games, at, points, deviation, volatility, unproven, opponents FROM moved
+), thinned AS (
+    DELETE FROM connect4.ratings WHERE ctid = ANY (ARRAY(
+        SELECT (SELECT ctid FROM connect4.ratings WHERE (player, ladder, games) = (moved.player, moved.ladder, displaces))
+        FROM moved WHERE displaces IS NOT NULL))
+), ranked AS (
+    INSERT INTO connect4.leaders SELECT player, ladder, points, games, until FROM moved
+    WHERE until IS NOT NULL AND (SELECT true FROM connect4.listings WHERE player = moved.player)
+    ON CONFLICT (player, ladder) DO UPDATE
+    SET points = excluded.points, games = excluded.games, until = excluded.until
+), unranked AS (
+    DELETE FROM connect4.leaders WHERE ctid = ANY (ARRAY(
+        SELECT (SELECT ctid FROM connect4.leaders WHERE (player, ladder) = (moved.player, moved.ladder))
+        FROM moved WHERE until IS NULL))
 ), indexed AS (
     INSERT INTO connect4.seats
     SELECT * FROM unnest($21::text[], $22::boolean[], $23::bytea[], $24::boolean[], $25::bigint[])

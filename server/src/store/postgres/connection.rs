@@ -119,10 +119,10 @@ impl Drop for Connection {
 impl From<tokio_postgres::Error> for StoreError {
     fn from(error: tokio_postgres::Error) -> Self {
         match error.as_db_error() {
-            // Quick match has chosen a second seat for a token.
+            // Quick match has chosen a second seat for a token, or two results have moved one rating.
             Some(cause)
                 if *cause.code() == SqlState::UNIQUE_VIOLATION
-                    && cause.table() == Some("quick_seats") =>
+                    && matches!(cause.table(), Some("quick_seats" | "ratings")) =>
             {
                 Self::Busy
             }

@@ -27,7 +27,9 @@ const WITH_ANYTHING: &str = "SELECT id FROM unnest($1::bytea[]) AS id WHERE coal
         WHERE player = id AND status <> 'deleted' LIMIT 1),
     (SELECT true FROM connect4.events WHERE organiser = id AND status <> 'deleted' LIMIT 1),
     (SELECT true FROM connect4.subscriptions WHERE player = id LIMIT 1),
-    (SELECT true FROM connect4.blocks WHERE player = id LIMIT 1))";
+    (SELECT true FROM connect4.blocks WHERE player = id LIMIT 1),
+    (SELECT true FROM connect4.ratings WHERE player = id LIMIT 1),
+    (SELECT true FROM connect4.listings WHERE player = id LIMIT 1))";
 
 #[async_trait]
 impl KeyStore for Postgres {

@@ -110,27 +110,39 @@ pub(super) async fn commit(link: &Link, writes: &[Fenced<Write>]) -> Answers<Com
     let connection = link.connection().await?;
     match commit_together(&connection, writes).await {
         Ok(outcomes) => Ok(outcomes.into_iter().map(Ok).collect()),
-        // One damaged room, or one token that has a seat, must not fail the others in its batch.
+        // One damaged room, or one token or rating that was too late, must not fail the others in its batch.
         Err(StoreError::Damaged(_) | StoreError::Busy) if writes.len() > 1 => {
             let mut outcomes = Vec::new();
             for write in writes.chunks(1) {
-                outcomes.push(commit_together(&connection, write).await.map(|it| it[0]));
+                let outcome = commit_together(&connection, write).await.map(|it| it[0]);
+                outcomes.push(outcome.or_else(|error| as_conflict(&write[0].write, error)));
             }
             Ok(outcomes)
         }
-        Err(error) => Err(error),
+        Err(error) => match writes {
+            [only] => Ok(vec![Ok(as_conflict(&only.write, error)?)]),
+            _ => Err(error),
+        },
     }
+}
+
+/// A result that has lost a race for its rating can simply be rated again.
+fn as_conflict(write: &Write, error: StoreError) -> Result<Commit, StoreError> {
+    let has_lost_a_race = matches!(error, StoreError::Busy) && !write.ratings.is_empty();
+    if has_lost_a_race { Ok(Commit::Conflict) } else { Err(error) }
 }
 
 async fn commit_together(
     connection: &Connection,
     writes: &[Fenced<Write>],
 ) -> Result<Vec<Commit>, StoreError> {
-    // One statement changes a row once. The later writes of a room or a token count as conflicts,
-    // to be retried.
-    let (mut codes, mut tokens) = (HashSet::new(), HashSet::new());
+    // One statement changes a row once. The later writes of a room, a token or a rating count as
+    // conflicts, to be retried.
+    let (mut codes, mut tokens, mut players) = (HashSet::new(), HashSet::new(), HashSet::new());
     let is_first = |write: &&Write| {
-        codes.insert(write.room.code) && write.quick_token.is_none_or(|it| tokens.insert(it))
+        codes.insert(write.room.code)
+            && write.quick_token.is_none_or(|it| tokens.insert(it))
+            && write.ratings.iter().all(|it| players.insert(it.player))
     };
     let current = writes.iter().filter(|it| it.may_use(connection)).map(|it| &it.write);
     let firsts: Vec<&Write> = current.filter(is_first).collect();
@@ -165,6 +177,9 @@ async fn commit_with_all_else(
     let causes =
         writes.iter().flat_map(|write| write.causes.iter().map(|it| (&write.room.code, it)));
     let causes = Vec::from_iter(causes);
+    let ratings =
+        writes.iter().flat_map(|write| write.ratings.iter().map(|it| (&write.room.code, it)));
+    let ratings = Vec::from_iter(ratings);
     let all_else: Parameters<'_> = &[
         &column(writes, |it| it.quick_token.as_ref().map(TokenHash::as_bytes)),
         &column(&games, |it| it.code.as_str()),
@@ -191,6 +206,18 @@ async fn commit_with_all_else(
         &column(&causes, |(_, cause)| cause.kind as i64),
         &column(&causes, |(_, cause)| cause.player.as_bytes()),
         &column(&causes, |(_, cause)| cause.due.as_micros()),
+        &column(&ratings, |(code, _)| code.as_str()),
+        &column(&ratings, |(_, it)| it.player.as_bytes()),
+        &column(&ratings, |(_, it)| it.ladder.number()),
+        &column(&ratings, |(_, it)| i64::from(it.rating.games)),
+        &column(&ratings, |(_, it)| it.rating.at_s),
+        &column(&ratings, |(_, it)| i64::from(it.rating.points)),
+        &column(&ratings, |(_, it)| i64::from(it.rating.deviation)),
+        &column(&ratings, |(_, it)| i64::from(it.rating.volatility)),
+        &column(&ratings, |(_, it)| i64::from(it.rating.unproven)),
+        &column(&ratings, |(_, it)| &it.rating.opponents),
+        &column(&ratings, |(_, it)| it.rating.ranked_until()),
+        &column(&ratings, |(_, it)| it.rating.displaces().map(i64::from)),
     ];
     connection.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }

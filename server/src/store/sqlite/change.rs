@@ -6,6 +6,7 @@ use rusqlite::{Connection, Result, params};
 use serde::{Deserialize, Serialize};
 
 use super::codes::{code_of, key};
+use super::rating_row::RatingRow;
 use crate::domain::player::PlayerId;
 use crate::domain::room::Cause;
 use crate::domain::time::ServiceTime;
@@ -21,6 +22,8 @@ pub(crate) enum Change {
     Chat(Chat),
     /// A version that players are to be told of.
     Noticed(Row, Box<Indexed>, Vec<Notice>),
+    /// A version whose result moves ratings.
+    Rated(Row, Box<Indexed>, Vec<Notice>, Vec<RatingRow>),
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,7 +110,10 @@ impl Standing {
             ) => Some(Self::Room { version: 1, said: None }),
             (
                 Self::Room { version, said },
-                Change::Move(row) | Change::Room(row, _) | Change::Noticed(row, ..),
+                Change::Move(row)
+                | Change::Room(row, _)
+                | Change::Noticed(row, ..)
+                | Change::Rated(row, ..),
             ) => (row.version - 1 == version).then_some(Self::Room { version: row.version, said }),
             (Self::Room { version, said }, Change::Chat(chat)) => said
                 .is_none_or(|said| said == chat.said - 1)
@@ -120,21 +126,34 @@ impl Standing {
 impl Change {
     pub(super) fn code(&self) -> i64 {
         match self {
-            Self::Move(row) | Self::Room(row, _) | Self::Noticed(row, ..) => row.code,
+            Self::Move(row)
+            | Self::Room(row, _)
+            | Self::Noticed(row, ..)
+            | Self::Rated(row, ..) => row.code,
             Self::Chat(chat) => chat.room,
         }
     }
 
     pub(super) fn row(&self) -> Option<&Row> {
         match self {
-            Self::Move(row) | Self::Room(row, _) | Self::Noticed(row, ..) => Some(row),
+            Self::Move(row)
+            | Self::Room(row, _)
+            | Self::Noticed(row, ..)
+            | Self::Rated(row, ..) => Some(row),
             Self::Chat(_) => None,
         }
     }
 
+    pub(super) fn ratings(&self) -> &[RatingRow] {
+        if let Self::Rated(.., ratings) = self { ratings } else { &[] }
+    }
+
     /// Stores it if it follows on what this connection sees.
     pub(super) fn commit(&self, connection: &Connection) -> Result<Commit> {
-        let follows = Standing::read(connection, self.code())?.after(self).is_some();
+        let mut follows = Standing::read(connection, self.code())?.after(self).is_some();
+        for rating in self.ratings() {
+            follows &= rating.follows(rating.games_stored(connection)?);
+        }
         if follows {
             self.store(connection)?;
         }
@@ -146,8 +165,10 @@ impl Change {
         const CHAT: &str = "REPLACE INTO chats SELECT code, ?2, ?3 FROM rooms WHERE code = ?1";
         match self {
             Self::Move(row) => row.update(connection).map(drop),
-            Self::Room(row, indexed) => indexed.store_with(connection, row, &[]),
-            Self::Noticed(row, indexed, notices) => indexed.store_with(connection, row, notices),
+            Self::Room(row, indexed) => indexed.store_with(connection, row, &[], &[]),
+            Self::Noticed(row, indexed, notices) | Self::Rated(row, indexed, notices, _) => {
+                indexed.store_with(connection, row, notices, self.ratings())
+            }
             Self::Chat(Chat { room, said, record }) => {
                 connection.prepare_cached(CHAT)?.execute(params![room, said, record]).map(drop)
             }
@@ -156,7 +177,12 @@ impl Change {
 
     /// The game that it concludes.
     pub(super) fn game(&self) -> Option<GameRow> {
-        let (Self::Room(row, indexed) | Self::Noticed(row, indexed, _)) = self else { return None };
+        let (Self::Room(row, indexed)
+        | Self::Noticed(row, indexed, _)
+        | Self::Rated(row, indexed, ..)) = self
+        else {
+            return None;
+        };
         indexed.game_in(row.code)
     }
 }
@@ -181,7 +207,13 @@ impl Row {
 }
 
 impl Indexed {
-    fn store_with(&self, connection: &Connection, row: &Row, notices: &[Notice]) -> Result<()> {
+    fn store_with(
+        &self,
+        connection: &Connection,
+        row: &Row,
+        notices: &[Notice],
+        ratings: &[RatingRow],
+    ) -> Result<()> {
         let (put, code) = (if row.version == 1 { Row::insert } else { Row::update }, row.code);
         if !put(row, connection)? {
             return Ok(());
@@ -194,6 +226,7 @@ impl Indexed {
         if let Some(game) = self.game_in(code) {
             insert_game(connection, &game)?;
         }
+        ratings.iter().try_for_each(|rating| rating.store(connection))?;
         for Seat { is_host, player, is_active, changed_at_us } in &self.seats {
             let row = params![code, is_host, player, is_active, changed_at_us];
             connection.prepare_cached("REPLACE INTO seats VALUES (?, ?, ?, ?, ?)")?.execute(row)?;
@@ -291,9 +324,12 @@ impl From<Write> for Change {
         });
         let quick_token = write.quick_token.map(|token| token.as_bytes().to_vec());
         let indexed = Box::new(Indexed { game, quick_token, seats: seats.collect() });
-        match &*write.causes {
-            [] => Self::Room(row, indexed),
-            causes => Self::Noticed(row, indexed, causes.iter().map(Notice::from).collect()),
+        let notices = Vec::from_iter(write.causes.iter().map(Notice::from));
+        let ratings = Vec::from_iter(write.ratings.into_iter().map(RatingRow::from));
+        match (notices.is_empty(), ratings.is_empty()) {
+            (true, true) => Self::Room(row, indexed),
+            (false, true) => Self::Noticed(row, indexed, notices),
+            (_, false) => Self::Rated(row, indexed, notices, ratings),
         }
     }
 }

@@ -9,7 +9,7 @@ use super::upkeep::Migrated;
 use crate::store::Beat;
 
 /// The tables that are copied row for row.
-pub(crate) const TABLES: [&str; 15] = [
+pub(crate) const TABLES: [&str; 18] = [
     "rooms",
     "games",
     "chats",
@@ -25,6 +25,9 @@ pub(crate) const TABLES: [&str; 15] = [
     "blocks",
     "subscriptions",
     "notices",
+    "ratings",
+    "listings",
+    "leaders",
 ];
 /// In every table, the columns of these names hold codes.
 const CODES: [&str; 3] = ["code", "room", "event"];

@@ -16,7 +16,9 @@ const HAS_ANYTHING: &str = "SELECT EXISTS (SELECT 1 FROM seats WHERE player = ?1
         WHERE player = ?1 AND status <> 'deleted')
     OR EXISTS (SELECT 1 FROM events WHERE organiser = ?1 AND status <> 'deleted')
     OR EXISTS (SELECT 1 FROM subscriptions WHERE player = ?1)
-    OR EXISTS (SELECT 1 FROM blocks WHERE player = ?1)";
+    OR EXISTS (SELECT 1 FROM blocks WHERE player = ?1)
+    OR EXISTS (SELECT 1 FROM ratings WHERE player = ?1)
+    OR EXISTS (SELECT 1 FROM listings WHERE player = ?1)";
 
 /// Keys never pass through the journal, so reading them need not wait for a fold.
 #[async_trait]

@@ -15,6 +15,7 @@ mod journal;
 mod keeper;
 mod keys;
 mod owned;
+mod rating_row;
 mod rooms;
 mod select;
 mod transaction;

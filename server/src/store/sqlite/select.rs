@@ -6,6 +6,8 @@ use rusqlite::{Connection, params_from_iter};
 
 use super::Sqlite;
 use super::codes::key;
+use crate::domain::player::PlayerId;
+use crate::domain::rating::{Ladder, Rating};
 use crate::store::select::{Parameter, Row, Sql};
 use crate::store::{Queries, StoreError};
 
@@ -21,6 +23,14 @@ impl Queries for Sqlite {
 
     async fn write(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
         self.writer.run(job(sql, values)).await
+    }
+
+    async fn write_ratings(&self, sql: Sql, values: &[Parameter]) -> Result<Vec<Row>, StoreError> {
+        self.writer.run_on_ratings(job(sql, values)).await
+    }
+
+    async fn unfolded_rating(&self, player: PlayerId, ladder: Ladder) -> Option<Rating> {
+        self.unfolded(|it| it.rating((player.0, ladder.number())).cloned()).await
     }
 
     async fn catch_up(&self) {

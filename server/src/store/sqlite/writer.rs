@@ -20,7 +20,7 @@ pub(crate) struct Writer {
 }
 
 impl Writer {
-    /// The job must not add or delete a room, nor change its version or its chat.
+    /// The job must not add or delete a room, nor change its version, its chat or a rating.
     pub(super) async fn run<T: Send + 'static>(
         &self,
         job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
@@ -45,6 +45,15 @@ impl Writer {
     ) -> Result<T, StoreError> {
         let moves = Moves::Of(codes.into_iter().map(key).collect());
         self.transact(moves, job).await
+    }
+
+    /// The job may change any rating.
+    pub(super) async fn run_on_ratings<T: Send + 'static>(
+        &self,
+        job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.through(job, |ledger, connection, job| ledger.transact_on_ratings(connection, job))
+            .await
     }
 
     /// Puts all that the journal has taken so far into SQLite.
@@ -72,11 +81,21 @@ impl Writer {
         moves: Moves,
         job: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
+        self.through(job, move |ledger, connection, job| ledger.transact(connection, &moves, job))
+            .await
+    }
+
+    /// `with_ledger` runs the job, unless there is no journal.
+    async fn through<T: Send + 'static, J: FnOnce(&Connection) -> Result<T> + Send + 'static>(
+        &self,
+        job: J,
+        with_ledger: impl FnOnce(&Ledger, &Connection, J) -> Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
         let Some(ledger) = &self.ledger else {
             return self.worker.query(|it| atomically(it, || job(it))).await;
         };
         let shared = Arc::clone(ledger);
-        let outcome = self.worker.run(move |it| shared.transact(it, &moves, job)).await?;
+        let outcome = self.worker.run(move |it| with_ledger(&shared, it, job)).await?;
         if outcome.as_ref().is_err_and(|it| it.sqlite_error_code() == Some(ErrorCode::ReadOnly)) {
             ledger.refusal.check()?;
         }

@@ -37,6 +37,7 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
     let rules = rules.map(|it| read_rules(&it.to_string())).transpose();
     let terms = Terms {
         rules: rules.map_err(HttpError::bad_request)?.unwrap_or_default(),
+        is_rated: fields.optional("rated", "true or false")?.unwrap_or(false),
         system,
         clock,
         rest_s: fields.seconds("rest_s", 0..=60)?.unwrap_or(USUAL_REST_S),

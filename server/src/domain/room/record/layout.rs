@@ -10,11 +10,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::domain::room::offers::History;
 use crate::domain::room::outcome::Outcome;
+use crate::domain::room::stakes::Shown;
 use crate::domain::room::{Invitee, Occupant, Owner};
 use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;
 
-/// A room of format 1. From format 2, [`Additions`] follow it, and from format 3 a [`Variant`] too.
+/// A room of format 1. From format 2, [`Additions`] follow it, from format 3 a [`Variant`] too,
+/// and from format 4 its ratings, if it is rated.
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredRoom<'a> {
     pub(super) version: u64,
@@ -102,8 +104,8 @@ pub(super) struct StoredTurn {
     pub(super) first_move_limit_us: Option<i64>,
 }
 
-/// A finished game of format 1. From format 2, [`GameAdditions`] follow it, and from format 3 a
-/// [`GameVariant`] too.
+/// A finished game of format 1. From format 2, [`GameAdditions`] follow it, from format 3 a
+/// [`GameVariant`] too, and from format 4 its [`GameRatings`].
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredGame<'a> {
     #[serde(borrow)]
@@ -120,3 +122,6 @@ pub(super) struct GameAdditions {
     pub(super) clock: Option<(TimeControl, [u64; 2])>,
     pub(super) event: Option<[u8; 8]>,
 }
+
+/// By seat, if it was rated.
+pub(super) type GameRatings = Option<[Option<Shown>; 2]>;

@@ -9,5 +9,5 @@ mod write;
 pub(crate) use self::read::{decode_game, decode_room, glance_at};
 pub(crate) use self::write::{encode_game, encode_room, erase_name};
 
-const ROOM_FORMAT: u8 = 3;
-const GAME_FORMAT: u8 = 3;
+const ROOM_FORMAT: u8 = 4;
+const GAME_FORMAT: u8 = 4;

@@ -6,13 +6,14 @@ use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Settings
 use jiff::Timestamp;
 
 use super::layout::{
-    Additions, GameAdditions, GameVariant, StoredAccess, StoredContest, StoredGame, StoredPlay,
-    StoredRoom, StoredTurn, Variant,
+    Additions, GameAdditions, GameRatings, GameVariant, StoredAccess, StoredContest, StoredGame,
+    StoredPlay, StoredRoom, StoredTurn, Variant,
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::clock::Clock;
 use crate::domain::room::offers::Offers;
 use crate::domain::room::outcome::Outcome;
+use crate::domain::room::stakes::on_the_wire;
 use crate::domain::room::turn::Turn;
 use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage};
 use crate::domain::seal::Unreadable::{self, Damaged};
@@ -21,9 +22,10 @@ use crate::domain::setup::Setup;
 use crate::domain::time::from_micros;
 
 pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
-    let ((stored, additions), variant) = match unseal(record, ROOM_FORMAT)? {
-        (1, body) => (parse(body).map(with_implied_additions)?, Variant::default()),
-        (2, body) => (parse(body)?, Variant::default()),
+    let (((stored, additions), variant), rated) = match unseal(record, ROOM_FORMAT)? {
+        (1, body) => ((parse(body).map(with_implied_additions)?, Variant::default()), None),
+        (2, body) => ((parse(body)?, Variant::default()), None),
+        (3, body) => (parse(body)?, None),
         (_, body) => parse(body)?,
     };
     let control = stored.time_control;
@@ -45,6 +47,7 @@ pub(crate) fn decode_room(record: &[u8]) -> Result<Room, Unreadable> {
         rules: variant.setup.unwrap_or_default().rules,
         first: variant.first,
         invitee: variant.invitee,
+        rated,
         changed_at_s: variant.changed_at_s,
         opened_at: Timestamp::from_microsecond(stored.opened_at_us)
             .map_err(|_| Damaged("its date"))?,
@@ -62,8 +65,9 @@ pub(crate) fn decode_game(
     game: u32,
     record: &[u8],
 ) -> Result<FinishedGame, Unreadable> {
-    let (stored, GameAdditions { bots, clock, event }, GameVariant { setup, is_patient, days }) =
-        stored_game(record)?;
+    let ((stored, additions, variant), ratings) = stored_game(record)?;
+    let (GameAdditions { bots, clock, event }, GameVariant { setup, is_patient, days }) =
+        (additions, variant);
     let (moves, outcome) = play(stored.play, setup)?;
     let ended_at = Timestamp::from_second(stored.ended_at_s).map_err(|_| Damaged("its date"))?;
     Ok(FinishedGame {
@@ -82,6 +86,8 @@ pub(crate) fn decode_game(
         patient: is_patient,
         days,
         event: event.map(event_code).transpose()?,
+        rated: ratings.is_some(),
+        ratings: ratings.map(on_the_wire),
     })
 }
 
@@ -91,19 +97,25 @@ fn event_code(stored: [u8; 8]) -> Result<RoomCode, Unreadable> {
 
 /// A sound record's second of ending, its settings and which seats had a bot. No move is replayed.
 pub(crate) fn glance_at(record: &[u8]) -> Option<(i64, Settings, [bool; 2])> {
-    let (game, additions, GameVariant { setup, is_patient, days }) = stored_game(record).ok()?;
+    let ((game, additions, GameVariant { setup, is_patient, days }), ratings) =
+        stored_game(record).ok()?;
     let (clock, rules) = (additions.clock.map(|it| it.0), setup.unwrap_or_default().rules);
-    Some((game.ended_at_s, Settings { clock, patient: is_patient, days, rules }, additions.bots))
+    let settings = Settings { clock, patient: is_patient, days, rules, rated: ratings.is_some() };
+    Some((game.ended_at_s, settings, additions.bots))
 }
 
 pub(super) fn stored_game(
     record: &[u8],
-) -> Result<(StoredGame<'_>, GameAdditions, GameVariant), Unreadable> {
-    match unseal(record, GAME_FORMAT)? {
-        (1, body) => Ok((parse(body)?, GameAdditions::default(), GameVariant::default())),
-        (2, body) => parse(body).map(|(game, additions)| (game, additions, GameVariant::default())),
-        (_, body) => parse(body),
-    }
+) -> Result<((StoredGame<'_>, GameAdditions, GameVariant), GameRatings), Unreadable> {
+    let unrated = match unseal(record, GAME_FORMAT)? {
+        (1, body) => (parse(body)?, GameAdditions::default(), GameVariant::default()),
+        (2, body) => {
+            parse(body).map(|(game, additions)| (game, additions, GameVariant::default()))?
+        }
+        (3, body) => parse(body)?,
+        (_, body) => return parse(body),
+    };
+    Ok((unrated, None))
 }
 
 /// Format 1 timed a turn only on a running clock. Other turns are timed from the next move.

@@ -33,7 +33,7 @@ pub(crate) fn encode_room(room: &Room) -> Vec<u8> {
         host: Cow::Borrowed(&room.host),
         contest: room.contest().map(contest),
     };
-    seal(ROOM_FORMAT, &(stored, additions(room), variant(room)))
+    seal(ROOM_FORMAT, &(stored, additions(room), variant(room), &room.rated))
 }
 
 /// The number and the lasting record of the room's game, if it has a result.
@@ -48,16 +48,17 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
     let setup = Setup::of(&contest.game).unless_ordinary();
     let variant = GameVariant { setup, is_patient: room.pace.is_patient(), days: contest.days };
-    Some((contest.number, seal(GAME_FORMAT, &(game, additions, variant))))
+    Some((contest.number, seal(GAME_FORMAT, &(game, additions, variant, room.shown_ratings()))))
 }
 
-/// A finished game's record, with `Guest` for the name in `seat`.
+/// A finished game's record, with `Guest` for the name in `seat`, and no rating.
 pub(crate) fn erase_name(record: &[u8], seat: Seat) -> Result<Vec<u8>, Unreadable> {
     let guest = Name::default();
-    let (mut game, mut additions, variant) = stored_game(record)?;
+    let ((mut game, mut additions, variant), mut ratings) = stored_game(record)?;
     game.players[seat.index()] = guest.as_str();
     additions.bots[seat.index()] = false;
-    Ok(seal(GAME_FORMAT, &(game, additions, variant)))
+    ratings.iter_mut().for_each(|it| it[seat.index()] = None);
+    Ok(seal(GAME_FORMAT, &(game, additions, variant, ratings)))
 }
 
 fn event_code(code: RoomCode) -> [u8; 8] {

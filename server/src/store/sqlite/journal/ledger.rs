@@ -12,6 +12,7 @@ use crate::store::StoreError;
 use crate::store::sqlite::change::{Change, Standing};
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::stamp;
+use crate::store::sqlite::rating_row::RatingKey;
 use crate::store::sqlite::transaction::store_each;
 
 pub(crate) struct Ledger {
@@ -32,6 +33,9 @@ struct Gate {
     standings: HashMap<i64, (Standing, u64)>,
     /// The rooms that SQL is changing just now.
     held: HashSet<i64>,
+    /// How many games each rating has, in the same way as `standings`.
+    ratings: HashMap<RatingKey, (u32, u64)>,
+    are_ratings_held: bool,
 }
 
 /// What became of a change that the journal was offered.
@@ -64,12 +68,20 @@ impl Ledger {
         let mut admitted = Vec::with_capacity(changes.len());
         let judge = |change: Change| {
             let code = change.code();
-            if gate.held.contains(&code) {
+            if gate.held.contains(&code) || gate.are_ratings_held && !change.ratings().is_empty() {
                 return Ok(Verdict::Held(change));
             }
             let known = gate.standings.get(&code).map(|&(standing, _)| Ok(standing));
             let before = known.unwrap_or_else(|| Standing::read(reader, code))?;
             let Some(after) = before.after(&change) else { return Ok(Verdict::Conflict) };
+            for rating in change.ratings() {
+                let known = gate.ratings.get(&rating.key).map(|&(games, _)| Ok(games));
+                if !rating.follows(known.unwrap_or_else(|| rating.games_stored(reader))?) {
+                    return Ok(Verdict::Conflict);
+                }
+            }
+            gate.ratings
+                .extend(change.ratings().iter().map(|it| (it.key, (it.rating.games, number))));
             gate.standings.insert(code, (after, number));
             admitted.push(change);
             Ok(Verdict::Stored)
@@ -82,6 +94,7 @@ impl Ledger {
         if written.is_err() {
             // The journal takes nothing more until SQLite has everything, and can be asked again.
             gate.standings.clear();
+            gate.ratings.clear();
             admitted.clear();
         }
         // A batch that failed may be on the disk all the same, so its number is spent.
@@ -89,9 +102,11 @@ impl Ledger {
         written.map(|()| verdicts)
     }
 
-    /// Forgets the rooms that have not changed since this batch, which SQLite must have.
+    /// Forgets the rooms and ratings that have not changed since this batch, which SQLite must have.
     pub(super) fn forget_up_to(&self, folded: u64) {
-        let standings = &mut self.gate.lock().standings;
+        let Gate { standings, ratings, .. } = &mut *self.gate.lock();
+        ratings.retain(|_, &mut (_, number)| number > folded);
+        ratings.shrink_to_fit();
         standings.retain(|_, &mut (_, number)| number > folded);
         standings.shrink_to_fit();
     }
@@ -114,6 +129,22 @@ impl Ledger {
         gate.held.clear();
         if outcome.is_ok() {
             held.iter().for_each(|code| _ = gate.standings.remove(code));
+        }
+        outcome
+    }
+
+    /// Like [`transact`](Self::transact), for a job that may change any rating.
+    pub(crate) fn transact_on_ratings<T>(
+        &self,
+        connection: &Connection,
+        job: impl FnOnce(&Connection) -> Result<T>,
+    ) -> Result<T> {
+        self.gate.lock().are_ratings_held = true;
+        let outcome = self.fold_and(connection, &Moves::NONE, job);
+        let mut gate = self.gate.lock();
+        gate.are_ratings_held = false;
+        if outcome.is_ok() {
+            gate.ratings.clear();
         }
         outcome
     }
@@ -150,7 +181,9 @@ impl Ledger {
             tracing::error!("the store is damaged, and cannot take room {room}'s latest moves");
             self.unfolded().give_up(change);
             // Its next move must meet the damage, and not be taken and lost again.
-            self.gate.lock().standings.remove(&change.code());
+            let mut gate = self.gate.lock();
+            gate.standings.remove(&change.code());
+            change.ratings().iter().for_each(|it| _ = gate.ratings.remove(&it.key));
         }
     }
 }

@@ -4,7 +4,9 @@
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
+use crate::domain::rating::Rating;
 use crate::store::sqlite::change::{Change, Chat, Row};
+use crate::store::sqlite::rating_row::RatingKey;
 
 /// A change, with the number of its batch.
 type Numbered = (u64, Arc<Change>);
@@ -156,6 +158,10 @@ impl Unfolded {
             }
             _ => None,
         })
+    }
+
+    pub(crate) fn rating(&self, key: RatingKey) -> Option<&Rating> {
+        self.latest(|change| Some(&change.ratings().iter().find(|it| it.key == key)?.rating))
     }
 
     fn latest<'a, T>(&'a self, pick: impl Fn(&'a Change) -> Option<T>) -> Option<T> {

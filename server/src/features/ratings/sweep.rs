@@ -1,0 +1,36 @@
+//! Deleting the ranks that have lapsed, so that no leaderboard has to read past them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use crate::live::ServiceClock;
+use crate::store::{Leaderboards, Ratings, Store, StoreError};
+
+const INTERVAL: Duration = Duration::from_secs(3600);
+
+pub(super) async fn keep_sweeping(
+    store: Arc<dyn Store>,
+    clock: Arc<ServiceClock>,
+    keep: Option<Duration>,
+) {
+    loop {
+        if let Err(error) = sweep(&*store, clock.date_surely_past(), keep).await {
+            tracing::warn!(%error, "cannot delete the ranks that have lapsed");
+        }
+        tokio::time::sleep(INTERVAL).await;
+    }
+}
+
+async fn sweep(
+    store: &dyn Store,
+    today: Timestamp,
+    keep: Option<Duration>,
+) -> Result<(), StoreError> {
+    if let Some(since) = keep.and_then(|keep| today.checked_sub(keep).ok()) {
+        store.expire_ratings(since.as_second()).await?;
+        store.expire_listings(since.as_second()).await?;
+    }
+    store.expire_leaders(today.as_second()).await
+}
