@@ -1,4 +1,4 @@
-//! `--event`: every game of an arena or a round robin.
+//! `--event`: every game of an event, in any format.
 
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ use super::player::Player;
 /// How long the bot tries to get back into the event.
 const RESUME_TIME: Duration = Duration::from_secs(600);
 
+const WITHDRAWN: &str = "the bot has been withdrawn from the event";
+
 /// What the bot says only once, and whether it has.
 #[derive(Default)]
 struct Told {
@@ -29,7 +31,8 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
     let mut request = Enter::new(event.to_string());
     (request.name, request.new_token) = (options.name(), Some(new_secret()));
     let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
-    (request.token, request.new_token) = (Some(token), None);
+    // Sending the name again would undo an organiser's correction.
+    (request.token, request.new_token, request.name) = (Some(token), None, None);
     say(&format!("In event {}/e/{event}", link.server.site()));
     loop {
         let heard = match player.hear(&mut client).await {
@@ -37,10 +40,12 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
                 say(&format!("The event is over. {}", placing(&view)));
                 return Ok(());
             }
-            Ok(ServerMessage::EventLeft(left)) if left.reason == LeftBecause::Removed => {
-                return Err("the organiser removed the bot".into());
+            Ok(ServerMessage::Event(view))
+                if view.you.as_ref().is_some_and(|it| it.row.withdrawn) =>
+            {
+                return Err(WITHDRAWN.into());
             }
-            Ok(ServerMessage::EventLeft(_)) => return Err("the event has been deleted".into()),
+            Ok(ServerMessage::EventLeft(left)) => return Err(why_it_left(left.reason).into()),
             Ok(ServerMessage::Event(view)) => follow(&view, &mut told, &mut client).await,
             other => other.map(drop),
         };
@@ -87,6 +92,16 @@ async fn enter(link: &Link, request: Enter) -> Result<(Client, Token), Fault> {
         }
     })
     .await
+}
+
+fn why_it_left(reason: LeftBecause) -> &'static str {
+    match reason {
+        LeftBecause::Removed => "the organiser removed the bot",
+        LeftBecause::Withdrawn => WITHDRAWN,
+        LeftBecause::Merged => "the bot's key has another entrant in this event, who plays on",
+        LeftBecause::Deleted => "the event has been deleted",
+        LeftBecause::Unknown => "the bot is no longer in the event",
+    }
 }
 
 /// The server's own words say why an event turns someone away.

@@ -3,7 +3,7 @@ use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Value, json};
 
-use crate::event::{EventGames, EventView};
+use crate::event::{EventGames, EventView, Series};
 use crate::request::Frame;
 use crate::{
     Careers, Devices, FinishedGame, History, Leaders, Notice, Overview, RoomGames, ServerInfo,
@@ -12,8 +12,8 @@ use crate::{
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and the routes' `FinishedGame`, `RoomGames`, `ServerInfo`,
-/// `Overview`, `History`, `Devices`, `Careers`, `Leaders`, `EventView` and `EventGames`, and `Notice`
-/// for a push message.
+/// `Overview`, `History`, `Devices`, `Careers`, `Leaders`, `EventView`, `EventGames` and `Series`, and
+/// `Notice` for a push message.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -30,6 +30,7 @@ pub fn schema() -> Value {
     generator.subschema_for::<Notice>();
     generator.subschema_for::<EventGames>();
     generator.subschema_for::<EventView>();
+    generator.subschema_for::<Series>();
     json!({
         "$schema": dialect,
         "title": "connect4 wire protocol, version 1",

@@ -44,7 +44,7 @@ pub enum ServerMessage {
     Entered(Entered),
     /// The event that the socket has entered or follows, as it is now.
     Event(Box<EventView>),
-    /// The socket's entrant has been removed, or its event deleted.
+    /// The socket's entrant has gone, or its event has been deleted.
     EventLeft(EventLeft),
     /// The `quick` that has just been answered can meet only people at the socket's own address.
     Apart(Apart),

@@ -23,6 +23,11 @@ pub(crate) struct EventWrite {
     pub(super) changed_at: Timestamp,
     pub(super) head: Vec<u8>,
     pub(super) organiser: Option<PlayerId>,
+    pub(super) series: Option<RoomCode>,
+    pub(super) place: Option<i64>,
+    /// These two are in Unix seconds.
+    pub(super) starts_at: Option<i64>,
+    pub(super) wakes_at: Option<i64>,
     pub(super) entrants: Vec<EntrantRow>,
     pub(super) pairings: Vec<PairingRow>,
     pub(super) rooms: Vec<Write>,
@@ -90,11 +95,20 @@ impl EventWrite {
             changed_at,
             head: head.encode(),
             organiser: head.player,
+            series: head.place().map(|place| place.first),
+            place: head.place().map(|place| place.number.into()),
+            starts_at: head.terms.starts_at.map(Timestamp::as_second),
+            wakes_at: None,
             entrants: entrants.iter().map(entrant).collect(),
             pairings: pairings.iter().map(pairing).collect(),
             rooms,
             causes: Vec::new(),
         }
+    }
+
+    /// The event is due from this date on, whatever its head says.
+    pub(crate) fn waking_at(self, date: Option<Timestamp>) -> Self {
+        Self { wakes_at: date.map(Timestamp::as_second), ..self }
     }
 
     pub(crate) fn telling(self, causes: Vec<Cause>) -> Self {

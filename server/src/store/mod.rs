@@ -18,6 +18,7 @@ mod queries;
 mod ratings;
 mod rows;
 mod select;
+mod series;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;
@@ -41,6 +42,7 @@ pub(crate) use self::notices::{Claimed, Mailbox, SubscriptionRow};
 use self::queries::Queries;
 pub(crate) use self::ratings::Ratings;
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
+pub(crate) use self::series::{SeriesEntry, SeriesStore};
 use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
@@ -136,20 +138,26 @@ pub(crate) trait KeyStore: Send + Sync {
 pub(crate) trait EventStore: Queries {
     /// Stores version 1 under a code that nothing has used, or a later version over the one before
     /// it. In the same transaction it opens the new rooms, and takes away the pending result of each
-    /// pairing that it writes. A room's code that is in use is a conflict too.
+    /// pairing that it writes. A room's code that is in use is a conflict too, and so is a place in a
+    /// series.
     async fn commit_event(&self, write: EventWrite) -> Result<Commit, StoreError>;
 
     /// An event's head, the rows written since version `after`, and its pending results.
     async fn event_news(&self, code: RoomCode, after: u64) -> Result<EventNews, StoreError>;
 
-    /// The events that must be looked after at `time`.
-    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError>;
+    /// The events that must be looked after at `time`, or are to start by `date`.
+    async fn events_due(
+        &self,
+        time: ServiceTime,
+        date: Timestamp,
+    ) -> Result<Vec<RoomCode>, StoreError>;
 
     /// Makes an event unknown at once, and says whether there was one.
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError>;
 
     /// Deletes the events that have waited, or been over, with no change since before these dates.
-    /// Says how many are running, or wait and have changed since `active_since`.
+    /// A scheduled start counts as a change. Says how many are running, or wait and have changed
+    /// since `active_since`.
     async fn expire_events(
         &self,
         waiting_since: Timestamp,

@@ -214,6 +214,7 @@ async fn commits_an_event_whole_and_hands_it_each_result_once(store: &dyn Store)
         generates_names: false,
         rules: Default::default(),
         is_rated: false,
+        starts_at: None,
     };
     let head = Head::new(EventName::new("Cup").unwrap(), TokenHash::of(&Token::new("")), terms);
     // Writes the first pairing, for a room, and perhaps opens that room.

@@ -248,7 +248,7 @@ messages! {
             event: String,
         }
         optional {
-            /// The name for a new entrant.
+            /// The name for a new entrant. Before the start it also corrects that of one who is back.
             name: Name,
             /// The token of an entrant who entered before.
             token: Token,
@@ -265,6 +265,8 @@ messages! {
             paused: bool,
         }
     }
+    /// Leaves the event that the socket has entered. After its start that is for good.
+    "withdraw" => Withdraw {}
     /// Follows an event, in place of any that the socket has entered or followed.
     "follow" => Follow {
         required {

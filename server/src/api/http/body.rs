@@ -1,6 +1,6 @@
 //! Reading a request's body as JSON.
 
-use axum::body::{Body, to_bytes};
+use axum::body::{Body, Bytes, to_bytes};
 use axum::http::StatusCode;
 use serde::de::DeserializeOwned;
 
@@ -13,11 +13,30 @@ pub(super) async fn read_json<T: DeserializeOwned>(
     body: Body,
     shape: &str,
 ) -> Result<T, HttpError> {
-    let too_long = |_| {
+    parse(&read(body).await?, shape)
+}
+
+/// For a request whose body may be left out.
+pub(super) async fn read_json_if_any<T: DeserializeOwned + Default>(
+    body: Body,
+    shape: &str,
+) -> Result<T, HttpError> {
+    let bytes = read(body).await?;
+    if bytes.is_empty() {
+        Ok(T::default())
+    } else {
+        parse::<Option<T>>(&bytes, shape).map(Option::unwrap_or_default)
+    }
+}
+
+async fn read(body: Body) -> Result<Bytes, HttpError> {
+    to_bytes(body, LONGEST_BYTES).await.map_err(|_| {
         let cause = format!("The body was cut off, or has more than {LONGEST_BYTES} bytes.");
         HttpError::new(StatusCode::PAYLOAD_TOO_LARGE, "bad_request", cause)
-    };
-    let bytes = to_bytes(body, LONGEST_BYTES).await.map_err(too_long)?;
-    serde_json::from_slice(&bytes)
+    })
+}
+
+fn parse<T: DeserializeOwned>(bytes: &[u8], shape: &str) -> Result<T, HttpError> {
+    serde_json::from_slice(bytes)
         .map_err(|_| HttpError::bad_request(format!("The body must be JSON such as {shape}.")))
 }

@@ -12,6 +12,7 @@ use super::costly::Workshop;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, Guess, Source};
+use crate::domain::event::Season;
 use crate::domain::player::ShownKey;
 use crate::domain::room::TokenHash;
 use crate::features::events::{Snapshot, parse_event_code};
@@ -48,6 +49,11 @@ impl Caller {
 
     pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
         let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
+        Ok(self.guess().look_up(lookup).await?)
+    }
+
+    pub(super) async fn season(&self) -> Result<Season, HttpError> {
+        let lookup = async { self.app.events.season(parse_event_code(self.segment(0))?).await };
         Ok(self.guess().look_up(lookup).await?)
     }
 

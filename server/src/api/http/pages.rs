@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
-use axum::http::header::ALLOW;
+use axum::http::header::{ALLOW, CACHE_CONTROL};
 use axum::http::{HeaderMap, Method, StatusCode, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::get;
 use connect4_client::{File, template};
+use connect4_protocol::event::EventView;
+use connect4_protocol::{ErrorCode, RoomCode};
 use percent_encoding::percent_decode_str;
 
 use super::api::{no_route, wrong_method};
@@ -18,6 +20,7 @@ use super::delivery::{Framing, deliver, deliver_with, guard};
 use super::error::HttpError;
 use super::preview::{event_tags, game_tags};
 use crate::api::app::App;
+use crate::features::events::parse_event_code;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
@@ -44,9 +47,39 @@ async fn embed(caller: Caller, request: HeaderMap) -> Response {
     lookup_page(&template::EMBED, game_tags(&caller, false, &request).await, &caller.app, &request)
 }
 
-async fn event(caller: Caller, request: HeaderMap) -> Response {
-    let tags =
-        caller.snapshot().await.map(|event| event_tags(&event.view, &caller.app.site, &request));
+/// What the link to an event leads to.
+enum Found {
+    Itself(Box<EventView>),
+    Current(RoomCode),
+}
+
+/// The link of a series' first event leads on to the current one, even when the first has gone.
+async fn event(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
+    let mut parameters = uri.query().unwrap_or_default().split(['&', '=']);
+    let stays = parameters.any(|it| it == "stay");
+    let (App { events, site, .. }, typed) = (&*caller.app, caller.segment(0));
+    let lookup = async {
+        let code = parse_event_code(typed)?;
+        let view = events.snapshot(code).await.map(|it| it.view);
+        let may_lead_on = match &view {
+            Ok(view) => view.series == Some(code),
+            Err(error) => error.code == ErrorCode::NoEvent,
+        };
+        let current = if may_lead_on && !stays { events.current(code).await? } else { None };
+        match current.filter(|&it| it != code) {
+            Some(current) => Ok(Found::Current(current)),
+            None => view.map(|it| Found::Itself(Box::new(it))),
+        }
+    };
+    let tags = match caller.guess().look_up(lookup).await {
+        Ok(Found::Current(code)) => {
+            let query = uri.query().map(|it| format!("?{it}")).unwrap_or_default();
+            let redirect = Redirect::temporary(&format!("/e/{code}{query}"));
+            return ([(CACHE_CONTROL, "no-store")], redirect).into_response();
+        }
+        Ok(Found::Itself(view)) => Ok(event_tags(&view, site, &request)),
+        Err(error) => Err(error.into()),
+    };
     lookup_page(&template::EVENT, tags, &caller.app, &request)
 }
 

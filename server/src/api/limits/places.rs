@@ -12,6 +12,7 @@ use connect4_protocol::{ErrorReply, RoomCode};
 use super::price::bytes;
 use super::refusal::server_full;
 use super::{Bucket, LimitOptions, Limits, Rate, Source, rate_limited};
+use crate::domain::event::Terms;
 use crate::domain::time::TRY_AGAIN;
 
 /// A room can last for 90 days, so one address's rooms expire before its shares have added up.
@@ -141,8 +142,14 @@ impl Limits {
         self.store(source, bytes::RECORD).map(|()| opening)
     }
 
-    /// Entrants outlast their sockets, so one address could otherwise fill any arena.
-    pub(crate) fn admit_entrant(&self, source: Source, event: RoomCode) -> Result<(), ErrorReply> {
+    /// Entrants outlast their sockets, so one address could otherwise fill any arena. Each pays now
+    /// for the games that will take place whether they come or not.
+    pub(crate) fn admit_entrant(
+        &self,
+        source: Source,
+        event: RoomCode,
+        terms: &Terms,
+    ) -> Result<(), ErrorReply> {
         let LimitOptions { room_rate, sockets_per_address, .. } = self.options;
         let in_one_event = DAILY.with_count(sockets_per_address.try_into().unwrap_or(u32::MAX));
         self.check_may_store(source)?;
@@ -155,7 +162,7 @@ impl Limits {
             })?;
             usage.new_rooms.take(room_rate, now).map_err(refuse)
         })?;
-        self.store(source, bytes::RECORD)
+        self.store(source, bytes::RECORD + terms.games_fixed_by_entry() * bytes::room(terms.rules))
     }
 }
 

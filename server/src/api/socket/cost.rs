@@ -78,9 +78,11 @@ impl Session<'_> {
                 work::ENTRY + for_seat()
             }
             Message::Chat(_) => work::LIST + self.price_of_telling(),
-            Message::Lobby(_) | Message::Enter(_) | Message::Follow(_) | Message::Pause(_) => {
-                work::LIST
-            }
+            Message::Lobby(_)
+            | Message::Enter(_)
+            | Message::Follow(_)
+            | Message::Pause(_)
+            | Message::Withdraw(_) => work::LIST,
             Message::Wall(wall) => {
                 let followed =
                     |typed: &str| self.viewer.as_ref()?.followed(parse_code(typed).ok()?);

@@ -104,6 +104,7 @@ impl Session<'_> {
             Message::Wall(wall) => return Box::pin(self.follow_rooms(wall)).await,
             Message::Enter(enter) => return Box::pin(self.enter(enter)).await,
             Message::Pause(pause) => return Box::pin(self.pause(pause.paused)).await,
+            Message::Withdraw(_) => return Box::pin(self.withdraw()).await,
             Message::Follow(follow) => return Box::pin(self.follow(follow)).await,
             Message::Leave(_) => return Box::pin(self.leave()).await,
             Message::Ping(_) => {

@@ -3,45 +3,57 @@
 use std::pin::pin;
 use std::sync::Arc;
 
+use connect4_protocol::event::EventStatus;
 use connect4_protocol::request::{Enter, Follow};
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
 
 use super::session::Session;
 use crate::api::app::App;
-use crate::domain::event::Refusal;
-use crate::features::events::{Entry, Names, parse_event_code};
+use crate::domain::event::Event;
+use crate::features::events::{Entry, parse_event_code};
 use crate::live::in_time;
 use crate::secret;
 
 impl Session<'_> {
     pub(super) async fn enter(&mut self, enter: Enter) -> Result<(), ErrorReply> {
         let (App { events, limits, .. }, source) = (self.app, self.source);
-        let is_returning = enter.token.is_some();
-        let token = enter.token.or(enter.new_token).map_or_else(secret::new_token, Ok)?;
-        let (identity, outbox) = (self.visitor.identity(), Arc::clone(self.outbox));
-        let allowance = limits.allowance_of(source);
-        let entry = Entry { token, is_returning, identity, outbox, allowance };
-        let generated = self.visitor.generated_name(None);
-        let guess = limits.guess(source, &enter.event).by(&self.guesses).with(Some(&entry.token));
+        let (is_returning, only_resume) = (enter.token.is_some(), enter.only_resume == Some(true));
+        let given_token = enter.token.or(enter.new_token);
+        let has_only_a_name = given_token.is_none() && enter.name.is_some() && !only_resume;
+        let token = given_token.map_or_else(secret::new_token, Ok)?;
+        let mut entry = Entry {
+            token: token.clone(),
+            is_returning,
+            typed_name: enter.name.filter(|_| !only_resume),
+            generated_name: self.visitor.generated_name(None),
+            identity: self.visitor.identity(),
+            outbox: Arc::clone(self.outbox),
+            allowance: limits.allowance_of(source),
+        };
+        let guess = limits.guess(source, &enter.event).by(&self.guesses).with(Some(&token));
         let entered = async {
             let code = parse_event_code(&enter.event)?;
+            let own_token = self.ticket.as_ref().and_then(|it| it.token_in(code));
+            if let Some(token) = own_token.filter(|_| has_only_a_name)
+                && events.snapshot(code).await?.view.status == EventStatus::Waiting
+            {
+                entry.token = token.clone();
+            }
             // One person's wrong guesses must not lock their neighbours out of a running event.
-            let refusal = match events.enter(code, &entry, None).await {
+            let refusal = match events.welcome_back(code, &entry).await {
                 Err(refusal @ ErrorReply { code: ErrorCode::NotEntered, .. }) => refusal,
                 outcome => return outcome,
             };
             guess.check()?;
-            if enter.only_resume == Some(true) {
+            if only_resume {
                 return Err(refusal);
             }
-            if self.entered.contains(&code) {
-                return Err(Refusal::EnteredAlready.into());
-            }
-            limits.admit_entrant(source, code)?;
-            let names = Names { typed: enter.name.unwrap_or_default(), generated };
-            let ticket = events.enter(code, &entry, Some(names)).await?;
+            let earlier = self.entered.iter().rfind(|it| it.0 == code).map(|it| it.1);
+            let head = events.check_entry(code, earlier).await?;
+            limits.admit_entrant(source, code, &head.terms)?;
+            let ticket = events.enter((code, &head), &entry).await?;
             if !source.is_exempt() {
-                self.entered.push(code);
+                self.entered.extend(ticket.entrant().map(|(code, index, _)| (code, index)));
             }
             Ok(ticket)
         };
@@ -62,7 +74,15 @@ impl Session<'_> {
     }
 
     pub(super) async fn pause(&mut self, is_paused: bool) -> Result<(), ErrorReply> {
-        self.app.events.pause(self.ticket.as_deref(), is_paused).await
+        let pause = move |event: &mut Event, index, now| event.pause(index, is_paused, now);
+        self.app.events.as_entrant(self.ticket.as_deref(), pause).await
+    }
+
+    pub(super) async fn withdraw(&mut self) -> Result<(), ErrorReply> {
+        self.app
+            .events
+            .as_entrant(self.ticket.as_deref(), |event, index, _| event.leave(index))
+            .await
     }
 
     /// Takes the socket to each of its entrant's games, while `reading` waits for its next message.

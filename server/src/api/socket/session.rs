@@ -22,8 +22,8 @@ pub(super) struct Session<'a> {
     pub(super) greeting: Option<Box<Greeting>>,
     /// Present once the socket has entered an event or follows one.
     pub(super) ticket: Option<Box<Ticket>>,
-    /// The events in which the socket has made an entrant, and so may make no other.
-    pub(super) entered: Vec<RoomCode>,
+    /// The entrants whom the socket has made, each with their event. It may have one in each.
+    pub(super) entered: Vec<(RoomCode, usize)>,
     /// Present once the socket has asked for a wall. It is boxed, since few ever do.
     pub(super) viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.

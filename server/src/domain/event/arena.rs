@@ -5,10 +5,9 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::{Crowd, Event};
-use crate::domain::room::Person;
 use crate::domain::time::ServiceTime;
 
-/// How long two who have just played wait for anyone else, before they play each other again.
+/// How long two wait for anyone else, if they have just played each other or need the same seat.
 pub(super) const WAIT_FOR_ANOTHER: Duration = Duration::from_secs(10);
 
 /// An entrant who can be paired.
@@ -17,13 +16,14 @@ struct Free {
     entrant: usize,
     since: ServiceTime,
     last_opponent: Option<usize>,
+    run_of_starts: i32,
 }
 
 impl Event {
     /// Whoever has waited longest chooses first, and takes the nearest in rank. Pairs are by seat.
     pub(super) fn arena_pairs(&self, now: ServiceTime, crowd: &Crowd) -> Vec<[usize; 2]> {
         let free = self.free_by_rank(now, crowd);
-        let are_fresh = |a: usize, b: usize| free[a].is_fresh_for(&free[b]);
+        let suit = |a: usize, b: usize| self.suit_each_other(&free[a], &free[b]);
         let mut choosers = Vec::from_iter(0..free.len());
         choosers.sort_by_key(|&place| free[place].since);
         let (mut unpaired, mut pairs) = (BTreeSet::from_iter(0..free.len()), Vec::new());
@@ -31,8 +31,8 @@ impl Event {
             if !unpaired.contains(&place) {
                 continue;
             }
-            let above = unpaired.range(..place).rev().find(|&&other| are_fresh(place, other));
-            let below = unpaired.range(place + 1..).find(|&&other| are_fresh(place, other));
+            let above = unpaired.range(..place).rev().find(|&&other| suit(place, other));
+            let below = unpaired.range(place + 1..).find(|&&other| suit(place, other));
             let gap = |other: &usize| self.gap(free[place].entrant, free[*other].entrant);
             if let Some(other) = above.into_iter().chain(below).copied().min_by_key(gap) {
                 unpaired.remove(&place);
@@ -40,23 +40,21 @@ impl Event {
                 pairs.push([place, other]);
             }
         }
-        // Those who are left have just played each other.
-        if let (Some(a), Some(b)) = (unpaired.pop_first(), unpaired.pop_first()) {
-            let has_waited = |place: usize| now.since(free[place].since) >= WAIT_FOR_ANOTHER;
-            let can_split = |&[c, d]: &[usize; 2]| are_fresh(a, c) && are_fresh(b, d);
+        // No two of those who are left suit each other, but they may suit the two of another pair.
+        let mut left = Vec::from_iter(unpaired);
+        if let [a, b, ..] = left[..] {
+            let can_split = |&[c, d]: &[usize; 2]| suit(a, c) && suit(b, d);
             let splittable = (0..pairs.len()).filter(|&index| can_split(&pairs[index]));
-            match splittable.min_by_key(|&index| pairs[index][0].abs_diff(a)) {
-                Some(index) => {
-                    let [c, d] = pairs[index];
-                    pairs[index] = [a, c];
-                    pairs.push([b, d]);
-                }
-                None if (has_waited(a) && has_waited(b)) || self.remaining().count() == 2 => {
-                    pairs.push([a, b]);
-                }
-                None => {}
+            if let Some(index) = splittable.min_by_key(|&index| pairs[index][0].abs_diff(a)) {
+                let [c, d] = pairs[index];
+                pairs[index] = [a, c];
+                pairs.push([b, d]);
+                left.drain(..2);
             }
         }
+        let is_a_duel = self.taking_part().nth(2).is_none();
+        left.retain(|&place| is_a_duel || now.since(free[place].since) >= WAIT_FOR_ANOTHER);
+        pairs.extend(left.as_chunks().0);
         pairs.into_iter().map(|pair| self.by_seat(pair.map(|it| free[it].entrant))).collect()
     }
 
@@ -75,9 +73,9 @@ impl Event {
             let since = rested_at.max(self.entrants[entrant].ready_from).max(self.head.began_at);
             let last_opponent =
                 self.pairings_of(entrant).next_back().map(|it| it.opponent_of(entrant));
-            Some(Free { entrant, since, last_opponent })
+            Some(Free { entrant, since, last_opponent, run_of_starts: self.run_of_starts(entrant) })
         };
-        let mut free = Vec::from_iter(self.remaining().filter(is_willing).filter_map(if_rested));
+        let mut free = Vec::from_iter(self.taking_part().filter(is_willing).filter_map(if_rested));
         free.sort_by_key(|it| self.scores[it.entrant].order());
         free
     }
@@ -88,20 +86,25 @@ impl Event {
         (a.points().abs_diff(b.points()), a.sonneborn_berger.abs_diff(b.sonneborn_berger))
     }
 
-    /// First comes whoever has started less often, or else has gone second more often, or more lately.
+    /// Whether the two have not just met, and neither would have one seat for the third time running.
+    fn suit_each_other(&self, a: &Free, b: &Free) -> bool {
+        let seats_suit = || {
+            let ([first, second], _) = self.next_meeting(self.by_seat([a.entrant, b.entrant]));
+            self.run_of_starts(first) < 2 && self.run_of_starts(second) > -2
+        };
+        let runs = [a.run_of_starts / 2, b.run_of_starts / 2];
+        a.last_opponent != Some(b.entrant)
+            && b.last_opponent != Some(a.entrant)
+            && (runs == [0, 0] || (runs[0] != runs[1] && seats_suit()))
+    }
+
+    /// Two games in one seat call for the other. Apart from that, first comes whoever has started
+    /// less often, or else has gone second more often, or more lately, or has entered first.
     fn by_seat(&self, mut pair: [usize; 2]) -> [usize; 2] {
         pair.sort_by_key(|&entrant| {
-            let latest = self.pairings_of(entrant).next_back();
-            let started_last = latest.is_some_and(|it| it.person_of(entrant) == Person::Host);
-            let score = &self.scores[entrant];
-            (score.starts, Reverse(score.pairings.len()), started_last)
+            let (score, run) = (&self.scores[entrant], self.run_of_starts(entrant));
+            (run / 2, score.starts, Reverse(score.pairings.len()), run, entrant)
         });
         pair
-    }
-}
-
-impl Free {
-    fn is_fresh_for(&self, other: &Self) -> bool {
-        self.last_opponent != Some(other.entrant) && other.last_opponent != Some(self.entrant)
     }
 }

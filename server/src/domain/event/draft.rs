@@ -37,7 +37,7 @@ impl Event {
         }
         for (index, old) in entrants.into_iter().rev() {
             match old {
-                Some(old) => self.entrants[index] = old,
+                Some(old) => self.put_entrant(index, old),
                 None => self.entrants.truncate(index),
             }
         }
@@ -92,11 +92,13 @@ impl Event {
     }
 
     fn put_entrant(&mut self, index: usize, entrant: Entrant) {
+        let career = entrant.career;
         match self.entrants.get_mut(index) {
             Some(old) => *old = entrant,
             None => self.entrants.push(entrant),
         }
         self.scores.resize(self.entrants.len());
+        self.scores.follow(index, career, &self.pairings);
     }
 
     fn put_pairing(&mut self, index: usize, pairing: Pairing) {

@@ -13,12 +13,11 @@ impl Event {
         let starts = self.draft.head.as_ref().is_some_and(|old| old.phase == Phase::Waiting)
             && self.head.phase == Phase::Running;
         let new_games = self.draft.pairings.iter().filter(|(_, old)| old.is_none());
-        let paired = new_games.flat_map(|(&index, _)| self.pairings[index].entrants);
+        let new_games = new_games.map(|(&index, _)| &self.pairings[index]);
+        let paired = new_games.filter(|it| it.ending.is_none()).flat_map(|it| it.entrants);
         let missed_the_last = |entrant: usize| {
             let last = self.pairings_of(entrant).rfind(|it| it.ending.is_some());
-            last.is_some_and(|it| {
-                it.verdict().and_then(|it| it.no_show()) == Some(it.person_of(entrant))
-            })
+            last.is_some_and(|it| it.was_attended_by(it.person_of(entrant)) == Some(false))
         };
         let called = if starts { Vec::from_iter(self.remaining()) } else { paired.collect() };
         let away = called.into_iter().filter(|&it| !connected.has(it) && !missed_the_last(it));

@@ -33,6 +33,7 @@ impl Event {
     pub(crate) fn end_tokens_of(&mut self, player: PlayerId) {
         if self.head.player == Some(player) {
             self.edit_head().organiser = TokenHash::OF_NOBODY;
+            self.edit_head().links.further_tokens.clear();
         }
         for index in 0..self.entrants.len() {
             if self.entrants[index].player == Some(player) {

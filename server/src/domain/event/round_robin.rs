@@ -1,40 +1,37 @@
 //! Everyone against everyone, twice, by Berger's tables.
 
 use super::{Event, Phase, System};
-use crate::domain::time::ServiceTime;
-
-pub(super) const MOST_ENTRANTS: usize = 32;
 
 impl Event {
-    /// How many games starting it now would commit it to. An arena pairs only those who come.
+    /// How many games whoever starts it now must pay for.
     pub(crate) fn games_fixed_by_start(&self) -> u32 {
-        let is_due =
-            self.head.terms.system == System::RoundRobin && self.head.phase == Phase::Waiting;
+        let terms = self.head.terms;
+        let is_due = terms.system == System::RoundRobin
+            && terms.games_fixed_by_entry() == 0
+            && self.head.phase == Phase::Waiting;
         let field = if is_due { self.remaining().count() as u32 } else { 0 };
         field * field.saturating_sub(1)
     }
 
-    pub(super) fn rounds(&self) -> u32 {
-        2 * (self.head.field.len().next_multiple_of(2).saturating_sub(1)) as u32
-    }
-
-    /// `None` while games of the present round are in play.
-    pub(super) fn next_round_at(&self) -> Option<ServiceTime> {
-        let latest = (0..self.pairings.len()).rev().map(|index| &self.pairings[index]);
-        let mut this_round = latest.take_while(|it| it.round == Some(self.head.round));
-        this_round.try_fold(ServiceTime::default(), |time, pairing| {
-            Some(time.max(pairing.ending.as_ref()?.at + self.head.terms.rest()))
-        })
-    }
-
-    /// The games of the present round. An entrant who has gone is still paired, and resigns, so that
-    /// all of their opponents get the same chance of points.
-    pub(super) fn round_pairs(&self) -> Vec<[usize; 2]> {
+    /// The games of a round, from 1. Someone who has left after half of their games is still paired,
+    /// and forfeits, so that all of their opponents get the same chance of points.
+    pub(super) fn round_robin_pairs(&self, round: u32) -> impl Iterator<Item = [usize; 2]> {
         let field = &self.head.field;
+        let (places, mut round) = (field.len().next_multiple_of(2), round as usize - 1);
+        // The last two rounds of the first cycle change places, as FIDE advises. Otherwise some would
+        // have one seat three times running where the cycles meet.
+        if !self.head.course.has_first_rules
+            && places > 2
+            && (places - 3..places - 1).contains(&round)
+        {
+            round = 2 * places - 5 - round;
+        }
         let seated = |[first, second]: [usize; 2]| Some([*field.get(first)?, *field.get(second)?]);
-        let pairs = berger(field.len().next_multiple_of(2), self.head.round as usize - 1);
-        let has_a_player = |pair: &[usize; 2]| pair.iter().any(|&it| !self.entrants[it].has_gone());
-        pairs.filter_map(seated).filter(has_a_player).collect()
+        let counts = |pair: &[usize; 2]| {
+            let pair = pair.map(|index| &self.entrants[index]);
+            pair.iter().any(|it| !it.is_out()) && pair.iter().all(|it| !it.career.is_annulled)
+        };
+        berger(places, round).filter_map(seated).filter(counts)
     }
 }
 

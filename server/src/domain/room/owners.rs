@@ -133,6 +133,17 @@ impl Room {
         Some(if self.in_play().is_some() { next.unrated() } else { next })
     }
 
+    /// The room once an entrant who has withdrawn has resigned, or `None` if no game is in play.
+    /// It stays rated only if they chose to leave a game that was under way: that must be no
+    /// escape from a loss, and an organiser must not hand out rated wins.
+    pub(crate) fn forfeit(&self, person: Person, by_choice: bool, moment: &Moment) -> Option<Self> {
+        let mut contest = self.in_play()?.clone();
+        let stays_rated = by_choice && contest.both_have_moved();
+        contest.finish(Outcome::Resignation(contest.seat_of(person.other())), moment);
+        let next = self.followed_by(contest);
+        Some(if stays_rated { next } else { next.unrated() })
+    }
+
     /// A room that waits closes, a game in play is resigned and an offer goes. It is one version,
     /// so that game is never stored under their name.
     fn without(&self, person: Person, moment: &Moment) -> Self {

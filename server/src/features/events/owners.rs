@@ -28,7 +28,7 @@ impl Events {
         token: &Token,
     ) -> Result<bool, ErrorReply> {
         let by = Authority::Organiser { token: Some(TokenHash::of(token)), player: None };
-        match self.order((code, by), move |event, _| Ok(event.give_to(player))).await {
+        match self.change((code, by), move |event, _| event.give_to(player)).await {
             Err(ErrorReply { code: ErrorCode::NoEvent | ErrorCode::BadToken, .. }) => Ok(false),
             outcome => outcome,
         }
@@ -56,12 +56,12 @@ impl Events {
                     head.player == Some(player)
                         && (heir.is_some() || head.status() != EventStatus::Waiting)
                 });
-                let pass_on = move |event: &mut Event, _| {
-                    event.pass_on(player, heir);
-                    Ok(())
+                let pass_on = move |event: &mut Event, _| event.pass_on(player, heir);
+                let outcome = if stays {
+                    self.change(order, pass_on).await
+                } else {
+                    self.delete(order).await
                 };
-                let outcome =
-                    if stays { self.order(order, pass_on).await } else { self.delete(order).await };
                 outcome.or_else(unless_gone)?;
             }
         }
@@ -74,11 +74,8 @@ impl Events {
         rows.extend(self.parts.ask(self.parts.store.events_organised_by(player, u32::MAX)).await?);
         let mut outcome = Ok(rows.len());
         for row in rows {
-            let end = move |event: &mut Event, _| {
-                event.end_tokens_of(player);
-                Ok(())
-            };
-            let ended = self.order((row.code, Authority::Operator), end).await;
+            let end = move |event: &mut Event, _| event.end_tokens_of(player);
+            let ended = self.change((row.code, Authority::Operator), end).await;
             outcome = outcome.and_then(|count| ended.or_else(unless_gone).map(|()| count));
         }
         outcome

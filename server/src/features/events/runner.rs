@@ -13,7 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::parts::{Parts, ROOMS_AT_ONCE};
 use super::rewind;
 use super::subscribers::{Publisher, Subscribers};
-use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict};
+use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict, swiss};
 use crate::domain::room::{Person, Room, TokenHash};
 use crate::domain::time::ServiceTime;
 use crate::live::{in_time, unavailable};
@@ -117,7 +117,7 @@ impl Runner {
                 return Err(error);
             }
         };
-        let now = self.parts.live.clock.now();
+        let now = (self.parts.live.clock.now(), self.parts.live.clock.date());
         let mut publisher = self.subscribers.publisher((event, self.version), &self.elsewhere, now);
         for request in requests {
             request.finish(Ok(&mut publisher));
@@ -131,11 +131,12 @@ impl Runner {
     /// Decides on the latest version, again and again until no other node gets there first.
     async fn change(&mut self, requests: &mut Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
         let parts = Arc::clone(&self.parts);
-        let Parts { store, crowds, live, metrics, most_rooms, .. } = &*parts;
+        let Parts { store, crowds, live, metrics, .. } = &*parts;
         let gone = self.audit.try_join_next().and_then(Result::ok).unwrap_or_default();
         loop {
             let mut results = self.read().await?;
-            let here = self.subscribers.crowd_to_pair();
+            let is_arena = self.event.as_ref().is_some_and(|it| it.head().terms.system.is_arena());
+            let here = self.subscribers.crowd_to_pair(is_arena);
             let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
             self.elsewhere = live.health.ask(elsewhere).await?;
 
@@ -145,17 +146,15 @@ impl Runner {
             let is_same =
                 |it: &&(_, _)| event.pairings().get(it.0).is_some_and(|now| now.room == it.1);
             results.extend(gone.iter().filter(is_same).map(|&(index, _)| (index, None)));
+            let connected = here.with(&self.elsewhere);
             // While the store takes no writes, there is no harm in showing what it has.
             for (index, verdict) in results.into_iter().filter(|_| live.health.is_up()) {
-                event.settle(index, verdict, now);
+                event.settle(index, verdict, (now, &connected));
             }
             requests.retain(|request| !request.is_abandoned());
             requests.iter_mut().for_each(|request| request.decide(event, now));
-            let connected = here.with(&self.elsewhere);
-            if live.clock.is_in_step() && event.head().status() == EventStatus::Running {
-                let mut codes = TokenHash::of(&secret::new_token()?).room_codes();
-                let codes = (live.rooms.stored() < *most_rooms).then_some(&mut codes as _);
-                event.advance(now, &connected, codes);
+            if live.clock.is_in_step() {
+                advance(event, now, &connected, &parts).await?;
             }
             if live.health.is_up() {
                 event.forget_removed_if_over();
@@ -165,7 +164,8 @@ impl Runner {
             let rooms = new_rooms(self.code, event, &rows, &parts);
             let (opened, next) = (rooms.len() as u64, (self.code, self.version + 1));
             let write = EventWrite::new(next, &rows, rooms, live.clock.date());
-            let write = write.telling(event.causes(&connected, now));
+            let write =
+                write.telling(event.causes(&connected, now)).waking_at(event.starts_itself_at());
             if live.health.ask(self.era.fence(store.commit_event(write))).await? == Commit::Conflict
             {
                 event.undo_changes();
@@ -248,18 +248,24 @@ impl Runner {
         }
     }
 
-    /// Looks at each game in play. One whose entrant has gone is resigned, and one whose room has
+    /// Looks at each game in play. One whose entrant has left is resigned, and one whose room has
     /// been closed or is damaged is void. Whatever fails is left to the next audit.
     fn audit_if_due(&mut self) {
         let is_due = self.audit.is_empty() && self.next_audit <= Instant::now();
         let Some(event) = self.event.as_ref().filter(|_| is_due) else { return };
         let checks = event.open_pairings().map(|(index, pairing)| {
-            let has_gone = |it: &Person| event.entrants()[pairing.entrants[it.index()]].has_gone();
-            let (absent, room) = (Person::BOTH.into_iter().find(has_gone), pairing.room);
-            let parts = Arc::clone(&self.parts);
+            let entrant = |it: Person| &event.entrants()[pairing.entrants[it.index()]];
+            let leaver = Person::BOTH.into_iter().find(|&it| entrant(it).is_out());
+            let leaver =
+                leaver.map(|it| (it, entrant(it).has_gone(), entrant(it).has_chosen_to_leave()));
+            let (parts, room) = (Arc::clone(&self.parts), pairing.room);
             async move {
-                if let Some(person) = absent {
-                    parts.expel(room, person).await.ok()?;
+                match leaver {
+                    Some((person, true, _)) => parts.expel(room, person).await.ok()?,
+                    Some((person, _, by_choice)) => {
+                        parts.forfeit(room, person, by_choice).await.ok()?
+                    }
+                    None => {}
                 }
                 parts.room(room).await.ok()?.is_none().then_some((index, room))
             }
@@ -268,6 +274,30 @@ impl Runner {
         self.audit.spawn(checks.filter_map(std::future::ready).collect());
         self.next_audit = Instant::now() + AUDIT_INTERVAL;
     }
+}
+
+/// Does whatever is due: it starts the event, pairs or ends it.
+async fn advance(
+    event: &mut Event,
+    now: ServiceTime,
+    connected: &Crowd,
+    parts: &Parts,
+) -> Result<(), ErrorReply> {
+    let date = parts.live.clock.date();
+    if event.starts_itself_at().is_some_and(|it| it <= date) {
+        let last_time = parts.last_time(event.head()).await?;
+        event.start((now, date), &last_time)?;
+    }
+    if event.head().status() != EventStatus::Running {
+        return Ok(());
+    }
+    let mut codes = TokenHash::of(&secret::new_token()?).room_codes();
+    let has_room = parts.live.rooms.stored() < parts.most_rooms;
+    if let Some(field) = event.advance(now, connected, has_room.then_some(&mut codes as _)) {
+        let draw = spawn_blocking(move || swiss::pair(&field)).await.map_err(|_| unavailable())?;
+        event.begin_swiss_round(draw, now, &mut codes);
+    }
+    Ok(())
 }
 
 fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<Write> {
@@ -279,7 +309,7 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
         let room = Room::reserved(
             terms.hosting(code),
             seats,
-            (event.game_of(pairing), terms.clock),
+            (event.game_of(pairing), event.clock_of(pairing)),
             parts.policy,
             (now, date),
         )
@@ -289,8 +319,7 @@ fn new_rooms(code: RoomCode, event: &Event, rows: &Rows, parts: &Parts) -> Vec<W
     .collect()
 }
 
-/// Whether one of these games is to be resigned at once.
+/// Whether one of these entrants has left a game in play, which is to be resigned at once.
 fn has_players_who_have_gone(event: &Event, rows: &Rows) -> bool {
-    let in_play = rows.pairings.iter().filter(|(_, pairing)| pairing.ending.is_none());
-    in_play.flat_map(|(_, it)| it.entrants).any(|index| event.entrants()[index].has_gone())
+    rows.entrants.iter().any(|(index, it)| it.is_out() && event.room_of(*index).is_some())
 }

@@ -9,17 +9,20 @@ use connect4_protocol::event::{
     Entered, EventLeft, EventStatus, EventView, LeftBecause, Row, Waiting,
 };
 use connect4_protocol::{RoomCode, Rules, ServerMessage, Token};
+use jiff::Timestamp;
 use serde::Serialize;
 use tokio::sync::watch;
 use tokio::time::{Instant, sleep_until};
 
-use crate::domain::event::{Crowd, Event, Pairings, System};
+use crate::domain::event::{Crowd, Event, Games, Results, System};
 use crate::domain::room::TokenHash;
 use crate::domain::time::{ServiceTime, millis};
 use crate::live::start_over;
 use crate::ws::{Frame, Outbox};
 
 const SHOWN_ROWS: usize = 100;
+/// A round of a bracket that has more matches is left out of a message.
+const SHOWN_MATCHES: usize = 32;
 const INTERVAL: Duration = Duration::from_secs(1);
 /// In a large event, sending the standings would cost more than the games themselves.
 const INTERVAL_IN_A_LARGE_EVENTS_GAME: Duration = Duration::from_secs(5);
@@ -34,7 +37,7 @@ pub(crate) trait Allowance: Send + Sync {
 
     fn charge_for_game(&self);
 
-    /// Only an arena's rooms are charged to its entrants. A round robin's were paid for at its start.
+    /// Only an arena's rooms are charged one by one. The others' were paid for in advance.
     fn charge_for_room(&self, room: RoomCode, rules: Rules);
 }
 
@@ -43,7 +46,7 @@ pub(crate) struct Snapshot {
     /// Its own `standings` are empty.
     pub(crate) view: EventView,
     pub(crate) standings: Arc<[Row]>,
-    pub(crate) pairings: Pairings,
+    pub(crate) games: Games,
 }
 
 pub(super) struct Subscribers {
@@ -62,6 +65,8 @@ pub(super) struct Publisher<'a> {
     subscribers: &'a mut Subscribers,
     event: &'a Event,
     now: ServiceTime,
+    date: Timestamp,
+    next_round: Option<ServiceTime>,
     /// The `event` message up to the last row that everyone gets.
     shared: Option<String>,
     /// The entrants whose new game has been paid for, however many sockets they have.
@@ -112,9 +117,9 @@ impl Subscribers {
         self.sockets.is_empty()
     }
 
-    /// The entrants who are here, and whose address may have another game.
-    pub(super) fn crowd_to_pair(&mut self) -> Crowd {
-        self.crowd(|socket| socket.held_for().is_none())
+    /// The entrants who are here. An arena leaves out those whose address may have no other game.
+    pub(super) fn crowd_to_pair(&mut self, is_arena: bool) -> Crowd {
+        self.crowd(|socket| !is_arena || socket.held_for().is_none())
     }
 
     /// Forgets the sockets that have gone, and gives the entrants of those left that count.
@@ -145,20 +150,25 @@ impl Subscribers {
         &'a mut self,
         (event, version): (&'a Event, u64),
         elsewhere: &Crowd,
-        now: ServiceTime,
+        (now, date): (ServiceTime, Timestamp),
     ) -> Publisher<'a> {
         let latest = (version, self.crowd(|_| true).with(elsewhere));
         if self.shown != latest {
             (self.shown, self.revision, self.table) = (latest, self.revision + 1, None);
         }
-        Publisher { subscribers: self, event, now, shared: None, charged: HashSet::new() }
+        let (next_round, charged) = (event.next_round_at(), HashSet::new());
+        Publisher { subscribers: self, event, now, date, next_round, shared: None, charged }
     }
 }
 
 impl Publisher<'_> {
     pub(super) fn snapshot(&mut self) -> Snapshot {
-        let (standings, pairings) = (Arc::clone(&self.table().rows), self.event.pairings().clone());
-        Snapshot { view: self.view(), standings, pairings }
+        let standings = Arc::clone(&self.table().rows);
+        Snapshot { view: self.view(), standings, games: self.event.games() }
+    }
+
+    pub(super) fn results(&self) -> Results {
+        self.event.results(self.subscribers.code)
     }
 
     /// Lets a socket in, as an entrant with their token or as a follower, and sends it the event.
@@ -184,15 +194,14 @@ impl Publisher<'_> {
     /// Brings each socket up to date, if it is its time.
     pub(super) async fn publish(mut self) {
         let mut sockets = std::mem::take(&mut self.subscribers.sockets);
-        let is_out = |socket: &mut Subscriber| {
-            socket.entrant.is_some_and(|(index, token)| {
-                let entrant = self.event.entrants().get(index);
-                entrant.is_none_or(|it| it.is_removed() || !it.has_token(token))
-            })
+        let dismissal = |socket: &Subscriber| {
+            let (index, token) = socket.entrant?;
+            let entrant = self.event.entrants().get(index);
+            entrant.map_or(Some(LeftBecause::Removed), |it| it.dismissal(token))
         };
-        for socket in sockets.extract_if(.., is_out) {
-            socket.dismiss(self.subscribers.code, LeftBecause::Removed);
-        }
+        sockets.retain(|socket| {
+            dismissal(socket).inspect(|&why| socket.dismiss(self.subscribers.code, why)).is_none()
+        });
         for (count, socket) in sockets.iter_mut().enumerate() {
             // The messages are long, and a move must not wait for many of them.
             if self.serve(socket) && count % 4 == 0 {
@@ -206,7 +215,8 @@ impl Publisher<'_> {
     fn serve(&mut self, socket: &mut Subscriber) -> bool {
         let entrant = socket.entrant.map(|(index, _)| index);
         let room = entrant.and_then(|index| self.event.room_of(index));
-        let waiting = entrant.and_then(|index| self.event.waiting(index, self.now));
+        let waiting =
+            entrant.and_then(|index| self.event.waiting(index, (self.now, self.next_round)));
         let held_for = (waiting == Some(Waiting::Opponent)).then(|| socket.held_for()).flatten();
         let waiting = held_for.map(|_| Waiting::RateLimit).or(waiting);
         let told = Told { revision: self.subscribers.revision, waiting, room };
@@ -248,8 +258,13 @@ impl Publisher<'_> {
     fn shared_part(&mut self) -> &str {
         let shared = self.shared.take().unwrap_or_else(|| {
             let standings = self.table().rows.iter().take(SHOWN_ROWS).cloned().collect();
-            let message = ServerMessage::Event(Box::new(EventView { standings, ..self.view() }));
-            let mut json = to_json(&message);
+            let mut view = Box::new(EventView { standings, ..self.view() });
+            view.bracket
+                .iter_mut()
+                .flatten()
+                .filter(|it| it.len() > SHOWN_MATCHES)
+                .for_each(Vec::clear);
+            let mut json = to_json(&ServerMessage::Event(view));
             json.truncate(json.len() - "]}".len());
             json
         });
@@ -268,14 +283,14 @@ impl Publisher<'_> {
         let row = Row { absent: false, ..rows[place].clone() };
         let last_row =
             if place < SHOWN_ROWS { String::new() } else { format!(",{}", to_json(&row)) };
-        let mut you = self.event.you(row, waiting, self.now);
+        let mut you = self.event.you(row, waiting, (self.now, self.next_round));
         you.rest_ms = held_for.map(millis).or(you.rest_ms);
         format!(r#"{last_row}],"you":{}}}"#, to_json(&you))
     }
 
     fn view(&mut self) -> EventView {
         let rows = Arc::clone(&self.table().rows);
-        self.event.view(self.subscribers.code, &rows, self.now)
+        self.event.view(self.subscribers.code, &rows, (self.now, self.date))
     }
 
     fn table(&mut self) -> &Table {
@@ -295,7 +310,7 @@ impl Subscriber {
         self.allowance.as_ref()?.wait()
     }
 
-    fn dismiss(self, event: RoomCode, reason: LeftBecause) {
+    fn dismiss(&self, event: RoomCode, reason: LeftBecause) {
         if !self.room.is_closed() {
             self.outbox.reply(&ServerMessage::EventLeft(EventLeft { event, reason }));
         }
@@ -327,10 +342,16 @@ impl Ticket {
 
     /// Whether this still enters the event that `other` is for.
     pub(crate) fn enters_event_of(&self, other: &Self) -> bool {
-        self.event == other.event && self.entrant.is_some() && self.room.has_changed().is_ok()
+        self.token_in(other.event).is_some()
     }
 
-    pub(super) fn entrant(&self) -> Option<(RoomCode, usize, TokenHash)> {
+    /// The token of its entrant, while it enters this event.
+    pub(crate) fn token_in(&self, event: RoomCode) -> Option<&Token> {
+        let is_current = self.event == event && self.room.has_changed().is_ok();
+        self.entrant.as_ref().filter(|_| is_current).map(|(_, token)| token)
+    }
+
+    pub(crate) fn entrant(&self) -> Option<(RoomCode, usize, TokenHash)> {
         self.entrant.as_ref().map(|(index, token)| (self.event, *index, TokenHash::of(token)))
     }
 }

@@ -12,17 +12,18 @@ use super::{Events, Parts};
 
 const SEARCH_INTERVAL: Duration = Duration::from_secs(1);
 const SWEEP_INTERVAL: Duration = Duration::from_secs(10 * 60);
-/// How long an event that has not started is kept after its last change.
+/// How long an event that has not started is kept after its last change, or its scheduled start.
 const WAITING_LIFETIME: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 /// How long after its last change it counts as active. With as long as an arena can last, leaving
 /// events to wait takes up no more of the server's limit than starting them does.
 const ACTIVE_WHILE_WAITING: Duration = Duration::from_secs(24 * 60 * 60);
 
 impl Events {
-    /// An event ends in time even if everyone has gone, or the process has been started again.
+    /// An event starts and ends in time even if everyone has gone, or the process has been started again.
     pub(super) async fn keep_finding(self: Arc<Self>) {
+        let clock = &self.parts.live.clock;
         loop {
-            let due = self.parts.store.events_due(self.parts.live.clock.now());
+            let due = self.parts.store.events_due(clock.now(), clock.date());
             for code in self.parts.ask(due).await.unwrap_or_default() {
                 let _ = self.runners.start(code, None);
             }

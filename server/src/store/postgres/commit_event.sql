@@ -8,13 +8,15 @@ WITH new_codes AS (
         (SELECT true FROM connect4.events WHERE code = new_codes.code))
 ), inserted AS (
     INSERT INTO connect4.events
-    SELECT $1, $2, $3::text, $4::bigint, $5::bigint, $6::bytea, $21::bytea
+    SELECT $1, $2, $3::text, $4::bigint, $5::bigint, $6::bytea, $21::bytea,
+        $25::text, $26::bigint, $27::bigint, $28::bigint
     WHERE $2 = 1 AND NOT EXISTS (TABLE taken)
     ON CONFLICT DO NOTHING
     RETURNING code
 ), updated AS (
     -- This row's lock puts an event's commits in order, so a reader can follow their versions.
-    UPDATE connect4.events SET version = $2, status = $3, due = $4, changed_at = $5, record = $6, organiser = $21
+    UPDATE connect4.events SET version = $2, status = $3, due = $4, changed_at = $5, record = $6, organiser = $21,
+        series = $25, place = $26, starts_at = $27, wakes_at = $28
     WHERE code = $1 AND version = $2 - 1 AND status <> 'deleted' AND NOT EXISTS (TABLE taken)
     RETURNING code
 ), stored AS (

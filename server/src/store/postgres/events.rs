@@ -77,6 +77,10 @@ impl EventStore for Postgres {
             &column(&write.causes, |it| it.kind as i64),
             &column(&write.causes, |it| it.player.as_bytes()),
             &column(&write.causes, |it| it.due.as_micros()),
+            &write.series.as_ref().map(RoomCode::as_str),
+            &write.place,
+            &write.starts_at,
+            &write.wakes_at,
         ];
         let stored = connection.query(include_str!("commit_event.sql"), parameters).await;
         Ok(Commit::stored_if(!stored.map_err(StoreError::of_one_request)?.is_empty()))
@@ -91,14 +95,19 @@ impl EventStore for Postgres {
         Ok(EventNews::gather(&rows.iter().map(fields).collect::<Result<Vec<_>, _>>()?)?)
     }
 
-    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
-        const SQL: &str = "SELECT code FROM connect4.events WHERE due <= $1";
-        let rows = self.reader.query(SQL, &[&time.as_micros()]).await?;
+    async fn events_due(
+        &self,
+        time: ServiceTime,
+        date: Timestamp,
+    ) -> Result<Vec<RoomCode>, StoreError> {
+        const SQL: &str = "SELECT code FROM connect4.events WHERE due <= $1
+            UNION ALL SELECT code FROM connect4.events WHERE wakes_at <= $2";
+        let rows = self.reader.query(SQL, &[&time.as_micros(), &date.as_second()]).await?;
         Ok(rows.iter().filter_map(code_in).collect())
     }
 
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
-        const SQL: &str = "UPDATE connect4.events SET status = 'deleted', due = NULL, record = ''
+        const SQL: &str = "UPDATE connect4.events SET status = 'deleted', due = NULL, wakes_at = NULL, record = ''
             WHERE code = $1 AND status <> 'deleted' RETURNING true";
         Ok(!self.ask_archive(SQL, &[&code.as_str()]).await?.is_empty())
     }
@@ -109,9 +118,10 @@ impl EventStore for Postgres {
         over_since: Timestamp,
         active_since: Timestamp,
     ) -> Result<u64, StoreError> {
-        const EXPIRE: &str = "UPDATE connect4.events SET status = 'deleted', record = ''
+        const EXPIRE: &str = "UPDATE connect4.events SET status = 'deleted', wakes_at = NULL, record = ''
             WHERE code = ANY (ARRAY(SELECT code FROM connect4.events
-                WHERE status = 'waiting' AND changed_at < $1 OR status = 'over' AND changed_at < $2
+                WHERE status = 'waiting' AND changed_at < $1 AND (starts_at IS NULL OR starts_at < $1)
+                    OR status = 'over' AND changed_at < $2
                 FOR UPDATE SKIP LOCKED))";
         // A game can end while its event is being deleted, and a node can die among its entrants.
         const TIDY: &str = "WITH unsettled AS (DELETE FROM connect4.pending_results

@@ -29,3 +29,12 @@ CREATE TABLE connect4.leaders (
     PRIMARY KEY (player, ladder)
 );
 CREATE INDEX leaders_by_points ON connect4.leaders (ladder, points, player, until);
+
+-- The code of the first event of its series, and its place there from 1.
+ALTER TABLE connect4.events ADD series text COLLATE "C";
+ALTER TABLE connect4.events ADD place bigint;
+CREATE UNIQUE INDEX events_by_series ON connect4.events (series, place) WHERE series IS NOT NULL AND status <> 'deleted';
+-- Its scheduled start in Unix seconds, and the same again while only the date keeps it from starting.
+ALTER TABLE connect4.events ADD starts_at bigint;
+ALTER TABLE connect4.events ADD wakes_at bigint;
+CREATE INDEX events_by_waking ON connect4.events (wakes_at) WHERE wakes_at IS NOT NULL;

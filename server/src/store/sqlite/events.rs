@@ -36,14 +36,19 @@ impl EventStore for Sqlite {
         Ok(EventNews::gather(&worker.rows(NEWS, [key(code), after.cast_signed()], fields).await?)?)
     }
 
-    async fn events_due(&self, time: ServiceTime) -> Result<Vec<RoomCode>, StoreError> {
-        self.reader
-            .rows("SELECT code FROM events WHERE due <= ?", [time.as_micros()], code_in)
-            .await
+    async fn events_due(
+        &self,
+        time: ServiceTime,
+        date: Timestamp,
+    ) -> Result<Vec<RoomCode>, StoreError> {
+        const SQL: &str = "SELECT code FROM events WHERE due <= ?
+            UNION ALL SELECT code FROM events WHERE wakes_at <= ?";
+        self.reader.rows(SQL, [time.as_micros(), date.as_second()], code_in).await
     }
 
     async fn delete_event(&self, code: RoomCode) -> Result<bool, StoreError> {
-        const SQL: &str = "UPDATE events SET status = 'deleted', due = NULL, record = x''
+        const SQL: &str =
+            "UPDATE events SET status = 'deleted', due = NULL, wakes_at = NULL, record = x''
             WHERE code = ? AND status <> 'deleted'";
         Ok(self.writer.execute(SQL, [key(code)]).await? > 0)
     }
@@ -54,8 +59,9 @@ impl EventStore for Sqlite {
         over_since: Timestamp,
         active_since: Timestamp,
     ) -> Result<u64, StoreError> {
-        const EXPIRE: &str = "UPDATE events SET status = 'deleted', record = x''
-            WHERE status = 'waiting' AND changed_at < ? OR status = 'over' AND changed_at < ?";
+        const EXPIRE: &str = "UPDATE events SET status = 'deleted', wakes_at = NULL, record = x''
+            WHERE status = 'waiting' AND changed_at < ?1 AND (starts_at IS NULL OR starts_at < ?1)
+                OR status = 'over' AND changed_at < ?2";
         const COUNT: &str = "SELECT count(*) FROM events
             WHERE status = 'running' OR status = 'waiting' AND changed_at >= ?";
         let cutoffs = [waiting_since, over_since].map(Timestamp::as_second);
@@ -83,15 +89,21 @@ fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit
         }
     }
     let sql = if *version == 1 {
-        "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)"
+        "INSERT INTO events VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+         ON CONFLICT DO NOTHING"
     } else {
         "UPDATE events SET version = ?2, status = ?3, due = ?4, changed_at = ?5, record = ?6,
-            organiser = ?7
+            organiser = ?7, series = ?8, place = ?9, starts_at = ?10, wakes_at = ?11
          WHERE code = ?1 AND version = ?2 - 1 AND status <> 'deleted'"
     };
     let (event, due) = (key(*code), due.map(ServiceTime::as_micros));
     let organiser = write.organiser.map(|id| id.0);
-    let row = params![event, version, status, due, changed_at.as_second(), head, organiser];
+    let (changed_at, series) = (changed_at.as_second(), write.series.map(key));
+    let EventWrite { place, starts_at, wakes_at, .. } = write;
+    let row = params![
+        event, version, status, due, changed_at, head, organiser, series, place, starts_at,
+        wakes_at
+    ];
     if connection.prepare_cached(sql)?.execute(row)? == 0 {
         return Ok(Commit::Conflict);
     }

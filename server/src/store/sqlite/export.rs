@@ -30,7 +30,7 @@ pub(crate) const TABLES: [&str; 18] = [
     "leaders",
 ];
 /// In every table, the columns of these names hold codes.
-const CODES: [&str; 3] = ["code", "room", "event"];
+const CODES: [&str; 4] = ["code", "room", "event", "series"];
 
 impl Migrated {
     pub(crate) fn select_all(&self, table: &str) -> Result<Statement<'_>> {
@@ -50,7 +50,7 @@ pub(crate) fn rows(table: &mut Statement<'_>) -> Result<impl Iterator<Item = Res
             if !is_code {
                 return row.get(column);
             }
-            let key = row.get(column)?;
+            let Some(key) = row.get(column)? else { return Ok(Value::Null) };
             Ok(code_of(key).ok_or(Error::IntegralValueOutOfRange(column, key))?.to_string().into())
         };
         are_codes.iter().enumerate().map(value).collect()

@@ -1,16 +1,18 @@
 //! The routes of events.
 
+mod calendar;
 mod export;
+mod orders;
 mod terms;
 
 use std::sync::Arc;
 
 use axum::body::Body;
 use axum::http::{StatusCode, Uri};
-use axum::routing::{delete, get, post};
+use axum::routing::{delete, get, post, put};
 use axum::{Json, Router};
-use connect4_protocol::event::{EventGames, EventView};
-use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
+use connect4_protocol::event::{EventGames, EventView, Series};
+use connect4_protocol::{ErrorCode, ErrorReply};
 use serde_json::{Value, json};
 
 use super::body::read_json;
@@ -19,9 +21,8 @@ use super::error::HttpError;
 use super::me::preflight;
 use super::paging;
 use crate::api::app::App;
-use crate::domain::player::{PlayerId, ShownKey};
-use crate::domain::room::TokenHash;
-use crate::features::events::{Authority, Snapshot, parse_event_code};
+use crate::domain::player::PlayerId;
+use crate::features::events::Snapshot;
 use crate::live::{in_time, unavailable};
 
 const LONGEST_PAGE: usize = 5000;
@@ -30,12 +31,24 @@ pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/codes/{code}", get(identify))
         .route("/events", post(create).options(preflight))
-        .route("/events/{event}", get(event).delete(delete_event).options(preflight))
-        .route("/events/{event}/organiser", get(check_token).options(preflight))
-        .route("/events/{event}/start", post(start).options(preflight))
-        .route("/events/{event}/end", post(end).options(preflight))
-        .route("/events/{event}/entrants/{entrant}", delete(remove).options(preflight))
+        .route("/events/{event}", get(event).delete(orders::delete_event).options(preflight))
+        .route("/events/{event}/organiser", get(orders::check_token).options(preflight))
+        .route("/events/{event}/start", post(orders::start).options(preflight))
+        .route("/events/{event}/end", post(orders::end).options(preflight))
+        .route("/events/{event}/entrants/{entrant}", delete(orders::remove).options(preflight))
+        .route(
+            "/events/{event}/entrants/{entrant}/withdraw",
+            post(orders::withdraw).options(preflight),
+        )
+        .route("/events/{event}/entrants/{entrant}/name", put(orders::rename).options(preflight))
+        .route("/events/{event}/hold", post(orders::hold).options(preflight))
+        .route("/events/{event}/resume", post(orders::resume).options(preflight))
+        .route("/events/{event}/next", post(orders::next).options(preflight))
         .route("/events/{event}/games", get(games))
+        .route("/events/{event}/games/{room}/points", put(orders::set_points).options(preflight))
+        .route("/events/{event}/series", get(series))
+        .route("/events/{event}/series.csv", get(export::series))
+        .route("/events/{event}/calendar.ics", get(calendar::download))
         .route("/events/{event}/standings.csv", get(export::standings))
         .route("/events/{event}/games.csv", get(export::games))
 }
@@ -46,6 +59,11 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
     let lookup = in_time(async {
         let code = caller.code()?;
         let kind = match events.snapshot(code).await {
+            Err(ErrorReply { code: ErrorCode::NoEvent, .. })
+                if events.current(code).await?.is_some() =>
+            {
+                "event"
+            }
             Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => {
                 let unknown =
                     || ErrorReply::new(ErrorCode::NoRoom, "No room or event has that code.");
@@ -59,11 +77,11 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
 }
 
 async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let (name, terms) = terms::read(read_json(body, terms::EXAMPLE).await?)?;
+    let settings = terms::read(read_json(body, terms::EXAMPLE).await?)?;
     let App { live, events, limits, .. } = &*caller.app;
     let player = caller.organiser().await?;
     let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
-    let (event, token) = events.create(name, terms, player).await?;
+    let (event, token) = events.create(settings, player).await?;
     Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
 }
 
@@ -76,63 +94,17 @@ async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
 async fn games(caller: Caller, uri: Uri) -> Result<Json<EventGames>, HttpError> {
     let (limit, before) = paging::read(&uri)?;
     let (most, from) = (limit.unwrap_or(LONGEST_PAGE), before.unwrap_or(0_usize));
-    let Snapshot { pairings, view, .. } = caller.snapshot().await?;
+    let Snapshot { games, .. } = caller.snapshot().await?;
     let _turn = caller.app.limits.take_turn(caller.source).await?;
-    let to = from.saturating_add(most.min(LONGEST_PAGE)).min(pairings.len());
-    let games = caller.app.events.games((&pairings, view.rules), from..to).await?;
-    Ok(Json(EventGames { games, next: (to < pairings.len()).then(|| to.to_string()) }))
+    let count = games.pairings.len();
+    let to = from.saturating_add(most.min(LONGEST_PAGE)).min(count);
+    let games = caller.app.events.games(&games, from..to).await?;
+    Ok(Json(EventGames { games, next: (to < count).then(|| to.to_string()) }))
 }
 
-async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
-    caller.done(caller.app.events.order(caller.order().await?, |_, _| Ok(())).await)
-}
-
-async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (limits, source) = (Arc::clone(&caller.app.limits), caller.source);
-    let order @ (code, _) = caller.order().await?;
-    let started = caller.app.events.order(order, move |event, now| {
-        match limits.admit_start(source, code, event) {
-            Ok(()) => event.start(now).map(Ok),
-            refused => Ok(refused),
-        }
-    });
-    caller.done(started.await.and_then(|admitted| admitted))
-}
-
-async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (App { events, limits, .. }, order) = (&*caller.app, caller.order().await?);
-    let paired = events.order(order, |event, _| {
-        event.end();
-        Ok(event.pairings().len())
-    });
-    caller.done(paired.await.map(|paired| limits.refund_unpaired(caller.source, order.0, paired)))
-}
-
-/// It runs as a task of its own, so that hanging up does not leave it half done.
-async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (app, source, order) = (Arc::clone(&caller.app), caller.source, caller.order().await?);
-    let work = tokio::spawn(async move {
-        // A damaged event cannot be counted, and is deleted all the same.
-        let paired = app.events.order(order, |event, _| Ok(event.pairings().len())).await;
-        app.events.delete(order).await?;
-        paired.into_iter().for_each(|paired| app.limits.refund_unpaired(source, order.0, paired));
-        Ok(())
-    });
-    caller.done(work.await.map_err(|_| unavailable())?)
-}
-
-/// It runs as a task of its own, so that hanging up does not leave it half done.
-async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
-    let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
-    // Entrants count from 1, and the last index is one that none has.
-    let index = caller.segment(1).parse().unwrap_or(0_usize).wrapping_sub(1);
-    let work = tokio::spawn(async move { events.remove(order, index).await });
-    match work.await.map_err(|_| unavailable())? {
-        Ok(false) => {
-            Err(HttpError::new(StatusCode::NOT_FOUND, "no_entrant", "There is no such entrant."))
-        }
-        outcome => caller.done(outcome.map(drop)),
-    }
+async fn series(caller: Caller) -> Result<Json<Series>, HttpError> {
+    let _turn = caller.app.limits.take_turn(caller.source).await?;
+    Ok(Json(caller.season().await?.view().ok_or_else(unavailable)?))
 }
 
 impl Caller {
@@ -142,30 +114,5 @@ impl Caller {
             return Ok(None);
         }
         Ok(Some(self.app.players.resolve(self.key()?).await?.player()))
-    }
-
-    /// The event in the path, and who the caller claims to be. The operator's token opens every event.
-    async fn order(&self) -> Result<(RoomCode, Authority), ErrorReply> {
-        let code = self.guess().count(parse_event_code(self.segment(0)))?;
-        let token = self.bearer.as_ref().map(TokenHash::of);
-        if self.is_operator() {
-            return Ok((code, Authority::Operator));
-        }
-        let player = match self.bearer.as_ref().and_then(ShownKey::new) {
-            Some(key) => Some(self.app.players.resolve(key).await?.player()),
-            None => None,
-        };
-        Ok((code, Authority::Organiser { token, player }))
-    }
-
-    /// The answer to an order. A wrong token counts as a wrong code too, since it shows a right one.
-    fn done(&self, outcome: Result<(), ErrorReply>) -> Result<StatusCode, HttpError> {
-        match self.guess().count(outcome) {
-            Ok(()) => Ok(StatusCode::NO_CONTENT),
-            Err(ErrorReply { code: ErrorCode::BadToken, message, .. }) => {
-                Err(self.unauthorized("bad_token", &message))
-            }
-            Err(error) => Err(error.into()),
-        }
     }
 }

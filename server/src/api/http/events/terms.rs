@@ -5,16 +5,18 @@ use std::ops::RangeInclusive;
 use connect4_protocol::event::{EventName, Format, Naming};
 use connect4_protocol::request::read_rules;
 use connect4_protocol::{BadTimeControl, TimeControl};
+use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::api::http::error::HttpError;
-use crate::domain::event::{System, Terms};
+use crate::domain::event::{Head, System, Terms};
 
 pub(super) const EXAMPLE: &str =
     r#"{"name": "…", "format": "arena", "clock": {"initial_s": 60, "increment_s": 1}}"#;
 
 const USUAL_DURATION_S: u32 = 20 * 60;
+const USUAL_ROUNDS: u32 = 5;
 const USUAL_REST_S: u32 = 5;
 
 struct Fields(Map<String, Value>);
@@ -24,12 +26,16 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
     let name: String = fields.required("name", "a string")?;
     let name =
         EventName::new(&name).map_err(|why| HttpError::bad_request(format!("`name` {why}.")))?;
-    let formats = "arena or round_robin";
+    let formats = "arena, round_robin, swiss or knockout";
     let system = match fields.required("format", formats)? {
         Format::Arena => System::Arena {
-            duration_s: fields.seconds("duration_s", 1..=86_400)?.unwrap_or(USUAL_DURATION_S),
+            duration_s: fields.number("duration_s", 1..=86_400)?.unwrap_or(USUAL_DURATION_S),
         },
         Format::RoundRobin => System::RoundRobin,
+        Format::Swiss => {
+            System::Swiss { rounds: fields.number("rounds", 1..=20)?.unwrap_or(USUAL_ROUNDS) }
+        }
+        Format::Knockout => System::Knockout,
         _ => return Err(must_be("format", formats)),
     };
     let clock: TimeControl = fields.required("clock", &format!("a clock: {BadTimeControl}"))?;
@@ -38,16 +44,51 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
     let terms = Terms {
         rules: rules.map_err(HttpError::bad_request)?.unwrap_or_default(),
         is_rated: fields.optional("rated", "true or false")?.unwrap_or(false),
+        starts_at: fields.date("starts_at")?,
         system,
         clock,
-        rest_s: fields.seconds("rest_s", 0..=60)?.unwrap_or(USUAL_REST_S),
+        rest_s: fields.number("rest_s", 0..=60)?.unwrap_or(USUAL_REST_S),
         has_chat: fields.optional("chat", "true or false")?.unwrap_or(false),
         generates_names: fields.optional("names", "typed or generated")? == Some(Naming::Generated),
     };
     Ok((name, terms))
 }
 
+/// Reads the request for the event that follows one with this head. It has all of that one's
+/// settings but its date, unless `changes` say otherwise.
+pub(super) fn read_changes(
+    head: &Head,
+    changes: Map<String, Value>,
+) -> Result<(EventName, Terms), HttpError> {
+    let terms = head.terms;
+    let length = match terms.system {
+        System::Arena { duration_s } => Some(("duration_s", json!(duration_s))),
+        System::Swiss { rounds } => Some(("rounds", json!(rounds))),
+        System::RoundRobin | System::Knockout => None,
+    };
+    let settings = [
+        ("name", json!(head.name)),
+        ("format", json!(terms.system.format())),
+        ("clock", json!(terms.clock)),
+        ("rules", json!(terms.rules)),
+        ("rated", json!(terms.is_rated)),
+        ("rest_s", json!(terms.rest_s)),
+        ("chat", json!(terms.has_chat)),
+        ("names", json!(terms.naming())),
+    ];
+    let settings = settings.into_iter().chain(length).map(|(name, value)| (name.into(), value));
+    read(settings.chain(changes).collect())
+}
+
 impl Fields {
+    fn date(&mut self, name: &str) -> Result<Option<Timestamp>, HttpError> {
+        let what = "a date and a time with its zone, such as 2030-05-01T19:30:00+02:00";
+        let parse = |text: String| text.parse().ok().filter(|&date| date >= Timestamp::UNIX_EPOCH);
+        self.optional(name, what)?
+            .map(|text| parse(text).ok_or_else(|| must_be(name, what)))
+            .transpose()
+    }
+
     fn required<T: DeserializeOwned>(&mut self, name: &str, what: &str) -> Result<T, HttpError> {
         let missing = || HttpError::bad_request(format!("`{name}` is missing."));
         self.optional(name, what)?.ok_or_else(missing)
@@ -63,15 +104,11 @@ impl Fields {
         serde_json::from_value(value).map_err(|_| must_be(name, what))
     }
 
-    fn seconds(
-        &mut self,
-        name: &str,
-        range: RangeInclusive<u32>,
-    ) -> Result<Option<u32>, HttpError> {
+    fn number(&mut self, name: &str, range: RangeInclusive<u32>) -> Result<Option<u32>, HttpError> {
         let what = format!("a whole number from {} to {}", range.start(), range.end());
         match self.optional(name, &what)? {
-            Some(seconds) if !range.contains(&seconds) => Err(must_be(name, &what)),
-            seconds => Ok(seconds),
+            Some(number) if !range.contains(&number) => Err(must_be(name, &what)),
+            number => Ok(number),
         }
     }
 }

@@ -29,3 +29,12 @@ CREATE TABLE leaders (
     PRIMARY KEY (player, ladder)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX leaders_by_points ON leaders (ladder, points, player, until);
+
+-- The code of the first event of its series, and its place there from 1.
+ALTER TABLE events ADD series INTEGER;
+ALTER TABLE events ADD place INTEGER;
+CREATE UNIQUE INDEX events_by_series ON events (series, place) WHERE series IS NOT NULL AND status <> 'deleted';
+-- Its scheduled start in Unix seconds, and the same again while only the date keeps it from starting.
+ALTER TABLE events ADD starts_at INTEGER;
+ALTER TABLE events ADD wakes_at INTEGER;
+CREATE INDEX events_by_waking ON events (wakes_at) WHERE wakes_at IS NOT NULL;
