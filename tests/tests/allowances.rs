@@ -107,6 +107,25 @@ async fn a_round_robin_that_is_ended_or_deleted_early_costs_only_the_games_that_
 }
 
 #[tokio::test]
+async fn an_entrant_pays_for_the_games_that_will_take_place_without_them() {
+    let rate = format!("{}/9999h", 3 * (ROOM_BYTES + GAME_BYTES));
+    for terms in [
+        json!({"format": "swiss", "rounds": 4}),
+        json!({"format": "knockout"}),
+        json!({"format": "round_robin", "starts_at": "2130-01-01T00:00:00Z"}),
+    ] {
+        let server = behind_a_proxy(&["--storage-rate", &rate]);
+        let entry = Event::create(&server, terms).await.entry(json!({}));
+        from(&server, SCHOOL).await.act(entry.clone()).await;
+        assert_names(
+            &from(&server, SCHOOL).await.attempt(entry).await,
+            "rate_limited",
+            "has stored",
+        );
+    }
+}
+
+#[tokio::test]
 async fn an_opponent_who_is_free_of_the_limits_makes_no_game_free() {
     let rate = format!("{}/9999h", ROOM_BYTES + 2 * GAME_BYTES - 10);
     let server = behind_a_proxy(&["--storage-rate", &rate]);

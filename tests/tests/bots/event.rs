@@ -1,4 +1,4 @@
-//! `play --event`: bots in an arena and in a round robin.
+//! `play --event`: bots in each format.
 
 use std::process::Command;
 
@@ -18,7 +18,8 @@ struct Event {
 impl Event {
     async fn create(server: &Server, format: &str) -> Self {
         let clock = json!({"initial_s": 600, "increment_s": 0});
-        let terms = json!({"name": "Cup", "format": format, "clock": clock, "rest_s": 0});
+        let terms =
+            json!({"name": "Cup", "format": format, "rounds": 2, "clock": clock, "rest_s": 0});
         let created = server.call("POST", "/api/events", "", terms).await.json();
         let [code, token] = ["event", "token"].map(|it| created[it].as_str().unwrap().to_owned());
         Self { code, token }
@@ -70,11 +71,45 @@ async fn bots_play_a_round_robin_through_a_crash_and_say_how_they_did() {
         assert_eq!(outcome.out.matches("Strong wins with four in a row").count(), 2, "{outcome:?}");
     }
     assert_eq!(event.view(&server).await["standings"][0]["bot"], true);
-    for (file, ending) in [("standings", ",true\r\n"), ("games", ",true,true,7x6,")] {
+    for (file, ending) in [("standings", ",0,true,"), ("games", ",true,true,7x6,")] {
         let csv = server.get(&format!("/api/events/{}/{file}.csv", event.code)).await;
         assert_eq!(csv.text().matches(ending).count(), 2, "{file}");
     }
     assert_eq!(script.survivors(), [""; 0]);
+}
+
+#[tokio::test]
+async fn bots_play_through_a_swiss_and_a_knockout_with_their_byes() {
+    let server = Server::start(&["--store", "memory"]);
+    let site = format!("http://{}", server.address);
+    for format in ["swiss", "knockout"] {
+        let (event, mut bots) = (Event::create(&server, format).await, Vec::new());
+        for (name, engine) in
+            [("One", "random"), ("Two", "random"), ("Strong", "easy"), ("Gone", "random")]
+        {
+            bots.push(event.bot(&site, name, engine).await);
+        }
+        event.order(&server, "POST", "/entrants/4/withdraw").await;
+        let gone = bots.pop().unwrap().finish().await;
+        assert!(gone.status == Some(1) && gone.err.contains("has been withdrawn"), "{gone:?}");
+        event.order(&server, "POST", "/start").await;
+        let mut outcomes = Vec::new();
+        for bot in bots {
+            outcomes.push(bot.finish().await);
+        }
+        let view = event.view(&server).await;
+        assert_eq!(
+            json!([view["status"], view["round"], view["cut_short"]]),
+            json!(["over", 2, null])
+        );
+        for row in view["standings"].as_array().unwrap() {
+            let outcome = &outcomes[row["entrant"].as_u64().unwrap() as usize - 1];
+            let placing = format!("Rank {} of 3. Points: {}", row["rank"], row["points"]);
+            assert!(outcome.status == Some(0) && outcome.out.contains(&placing), "{outcome:?}");
+        }
+        let games = server.get(&format!("/api/events/{}/games", event.code)).await;
+        assert!(!games.text().contains("forfeit"), "{}", games.text());
+    }
 }
 
 #[tokio::test]

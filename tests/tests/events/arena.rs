@@ -75,16 +75,27 @@ async fn an_arena_runs_from_entry_to_standings(mut rig: Rig) {
     let rest =
         event.read(first, &format!("/games?before={}", page["next"].as_str().unwrap())).await;
     assert_eq!((&page["games"], &rest["games"]), (&json!([games[0]]), &json!([games[1]])));
+    let date = column(first, &event.path("/standings.csv"), "date").await.remove(0);
+    assert!(date.starts_with("20") && date.ends_with('Z'), "{date}");
+    let code = column(first, &event.path("/standings.csv"), "event").await.remove(0);
+    assert_eq!(code.trim_start_matches('\''), event.code);
+    let heading = format!("{code},Café cup,{date}");
     assert_eq!(
         first.get(&event.path("/standings.csv")).await.text(),
-        "\u{feff}rank,entrant,name,points,won,tied,lost,sonneborn_berger,bot\r\n\
-         1,1,Zoë,3,1,1,0,1,false\r\n2,3,zoë 2,1,0,1,0,3,false\r\n3,2,\"'=1+1\",0,0,0,1,0,false\r\n"
+        format!(
+            "\u{feff}rank,entrant,name,points,won,tied,lost,sonneborn_berger,bot,\
+             member,withdrawn,event,event_name,date\r\n\
+             1,1,Zoë,3,1,1,0,1,false,1,false,{heading}\r\n\
+             2,3,zoë 2,1,0,1,0,3,false,3,false,{heading}\r\n\
+             3,2,\"'=1+1\",0,0,0,1,0,false,2,false,{heading}\r\n"
+        )
     );
     let csv = first.get(&event.path("/games.csv")).await;
     assert_eq!(
         csv.text().lines().nth(1).unwrap(),
         format!(
-            "{room},,1,Zoë,2,\"'=1+1\",2,0,four,4 4 5 5 6 6 7,false,false,7x6,false,empty,0,false"
+            "{room},,1,Zoë,2,\"'=1+1\",2,0,four,4 4 5 5 6 6 7,false,false,7x6,false,empty,0,false,\
+             1,2,,false,{heading}"
         )
     );
     assert_eq!(rig.query(&["count(*)"], "pending_results"), ["0"]);

@@ -1,4 +1,4 @@
-//! An arena of a hundred bots, all through which the servers are killed.
+//! Bots in an event of each format, all through which the servers are killed.
 
 use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
@@ -15,8 +15,6 @@ use tokio_tungstenite::tungstenite::Message;
 use super::*;
 use crate::proof::short_or_full;
 
-const BOTS: usize = 100;
-
 /// What the bots and the conductor share.
 #[derive(Default)]
 struct World {
@@ -26,42 +24,73 @@ struct World {
     results: HashMap<String, Value>,
     /// Each room that a bot was seated in, with its entrant and its seat.
     seats: HashSet<(String, u64, usize)>,
+    is_over: bool,
 }
 
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn every_result_counts_once_on_sqlite() {
-    run(&mut [Server::start(&[])]).await;
+/// Makes a test for each store of an event with these terms and so many bots.
+macro_rules! every_result_counts_once {
+    ($($format:ident $terms:tt $bots:literal),*) => {$(
+        mod $format {
+            use super::*;
+
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            async fn every_result_counts_once_on_sqlite() {
+                run(&mut [Server::start(&[])], json!($terms), $bots).await;
+            }
+
+            #[cfg(feature = "postgres-tests")]
+            #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
+            async fn every_result_counts_once_across_nodes() {
+                let database = connect4_tests::Database::start();
+                run(&mut database.two_nodes(&[]), json!($terms), $bots).await;
+                assert_eq!(database.sql("SELECT count(*) FROM connect4.pending_results"), "0");
+            }
+        }
+    )*};
 }
 
-#[cfg(feature = "postgres-tests")]
-#[tokio::test(flavor = "multi_thread", worker_threads = 2)]
-async fn every_result_counts_once_across_nodes() {
-    let database = connect4_tests::Database::start();
-    run(&mut database.two_nodes(&[])).await;
-    assert_eq!(database.sql("SELECT count(*) FROM connect4.pending_results"), "0");
+every_result_counts_once! {
+    arena {"format": "arena", "duration_s": 86_400} 100,
+    round_robin {"format": "round_robin"} 4,
+    swiss {"format": "swiss", "rounds": 3} 11,
+    knockout {"format": "knockout"} 11
 }
 
-async fn run(nodes: &mut [Server]) {
+async fn run(nodes: &mut [Server], terms: Value, count: usize) {
     let seed = std::env::var("CONNECT4_SEED").map_or(1, |seed| seed.parse().unwrap());
-    let (kills, mut rng) = (short_or_full(5, 100), Rng::with_seed(seed));
-    let event = Event::create(&nodes[0], json!({"duration_s": 86_400})).await;
+    // An arena goes on until it is ended, and the others are played to their last game.
+    let (format, mut rng) = (terms["format"].clone(), Rng::with_seed(seed));
+    let is_arena = format == "arena";
+    let (kills, between) = if is_arena {
+        (short_or_full(5, 100), 5..50)
+    } else {
+        (short_or_full(3, 8), 1..short_or_full(5, 2))
+    };
+    let event = Event::create(&nodes[0], terms).await;
     let world = Arc::new(Mutex::new(World::default()));
     world.lock().unwrap().nodes = nodes.iter().map(|node| Some(node.address)).collect();
-    event.start(&nodes[0]).await;
+    if is_arena {
+        event.start(&nodes[0]).await;
+    }
     let mut bots = JoinSet::new();
-    for number in 0..BOTS {
+    for number in 0..count {
         let entry = event.entry(json!({"new_token": format!("{number:022}")}));
         bots.spawn(bot(entry, Arc::clone(&world), rng.fork()));
     }
 
+    if !is_arena {
+        event.until(&nodes[0], "all have entered", |it| it["entrants"] == count).await;
+        event.start(&nodes[0]).await;
+    }
     for kill in 1..=kills {
         let results = || world.lock().unwrap().results.len();
-        let enough = results() + rng.usize(5..50);
-        eventually("games go on", async || results() >= enough).await;
+        let enough = results() + rng.usize(between.clone());
+        let is_over = || world.lock().unwrap().is_over;
+        eventually("games go on", async || results() >= enough || is_over()).await;
         let victim = rng.usize(..nodes.len());
         // The last kill comes while the last games finish.
-        if kill == kills {
-            event.until(&nodes[victim], "all have entered", |it| it["entrants"] == BOTS).await;
+        if is_arena && kill == kills {
+            event.until(&nodes[victim], "all have entered", |it| it["entrants"] == count).await;
             assert_eq!(event.order(&nodes[victim], "POST", "/end").await, 204);
         }
         world.lock().unwrap().nodes[victim] = None;
@@ -74,8 +103,18 @@ async fn run(nodes: &mut [Server]) {
     nodes.iter_mut().for_each(Server::kill);
     nodes[0].restart();
     let (games, view) = (event.audit(&nodes[0]).await, event.read(&nodes[0], "").await);
-    assert_eq!((&view["status"], &view["entrants"]), (&json!("over"), &json!(BOTS)));
+    assert_eq!((&view["status"], &view["entrants"]), (&json!("over"), &json!(count)));
     assert!(last_views.iter().all(|last| last["standings"] == view["standings"]));
+    let paired = |matches: &Value| {
+        matches.as_array().unwrap().iter().map(|it| it["games"].as_u64().unwrap()).sum::<u64>()
+    };
+    let expected = match format.as_str().unwrap() {
+        "round_robin" => count * (count - 1),
+        "swiss" => 3 * (count / 2) * 2,
+        "knockout" => view["bracket"].as_array().unwrap().iter().map(paired).sum::<u64>() as usize,
+        _ => games.len(),
+    };
+    assert_eq!((games.len(), view.get("cut_short").is_some()), (expected, is_arena));
     let by_room =
         HashMap::<_, _>::from_iter(games.iter().map(|it| (it["room"].as_str().unwrap(), it)));
     assert_eq!(by_room.len(), games.len());
@@ -91,7 +130,7 @@ async fn run(nodes: &mut [Server]) {
         let replay = nodes[0].get(&format!("/api/rooms/{room}/games/1")).await.json();
         assert_eq!((&replay["moves"], &replay["result"]), (&game["moves"], &game["result"]));
     }
-    println!("arena chaos: seed {seed}, {kills} kills; {} games count once", games.len());
+    println!("{format} chaos: seed {seed}, {kills} kills; {} games count once", games.len());
 }
 
 /// Plays until the event is over, on whichever node is up, and gives its last view of the event.
@@ -102,6 +141,7 @@ async fn bot(entry: Value, world: Arc<Mutex<World>>, mut rng: Rng) -> Value {
             && let Ok(socket) = Socket::connect(address, &[]).await
             && let Some(last_view) = stay(socket, &entry, &world, &mut rng).await
         {
+            world.lock().unwrap().is_over = true;
             return last_view;
         }
         sleep(Duration::from_millis(rng.u64(20..200))).await;

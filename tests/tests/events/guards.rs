@@ -14,7 +14,9 @@ async fn bad_terms_name_their_field() {
         ("name", json!(" ")),
         ("name", json!("x".repeat(61))),
         ("name", json!(7)),
-        ("format", json!("swiss")),
+        ("format", json!("ladder")),
+        ("starts_at", json!("tonight")),
+        ("starts_at", json!("2030-05-01T19:30:00")),
         ("clock", Value::Null),
         ("clock", json!({"initial_s": 0, "increment_s": 0})),
         ("duration_s", json!(0)),
@@ -28,6 +30,11 @@ async fn bad_terms_name_their_field() {
             server.call("POST", "/api/events", "", with_usual_terms(json!({field: value}))).await;
         assert_eq!(reply.status, 400, "{field}: {value}");
         assert!(reply.json()["message"].as_str().unwrap().starts_with(&format!("`{field}`")));
+    }
+    for rounds in [0, 21] {
+        let terms = with_usual_terms(json!({"format": "swiss", "rounds": rounds}));
+        let reply = server.call("POST", "/api/events", "", terms).await;
+        assert_eq!(reply.json()["message"], "`rounds` must be a whole number from 1 to 20.");
     }
     assert_eq!(server.call("POST", "/api/events", "", json!([])).await.status, 400);
     let event = Event::create(&server, json!({"rest_s": null})).await;
@@ -44,6 +51,9 @@ async fn only_its_organiser_gives_an_event_orders() {
     let orders = [
         ("GET", "/organiser"),
         ("POST", "/start"),
+        ("POST", "/hold"),
+        ("POST", "/resume"),
+        ("POST", "/entrants/1/withdraw"),
         ("DELETE", "/entrants/1"),
         ("POST", "/end"),
         ("DELETE", ""),
@@ -53,6 +63,15 @@ async fn only_its_organiser_gives_an_event_orders() {
             let reply = server.call(method, &event.path(below), wrong, Value::Null).await;
             assert_eq!((reply.status, reply.json()["code"].as_str()), (401, Some("bad_token")));
         }
+    }
+    let body = json!({"name": "Other", "points": [0, 0]});
+    for (method, below) in
+        [("POST", "/next"), ("PUT", "/entrants/1/name"), ("PUT", "/games/22222222/points")]
+    {
+        assert_eq!(
+            server.call(method, &event.path(below), &other.token, body.clone()).await.status,
+            401
+        );
     }
     assert_eq!(told(&mut event.follow(&server).await, |_| true).await["status"], "waiting");
     for entrant in ["0", "2", "x"] {

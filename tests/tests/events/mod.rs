@@ -2,13 +2,18 @@
 
 mod arena;
 mod chaos;
+mod control;
 mod guards;
+mod knockout;
 mod organisers;
 mod people;
 mod round_robin;
+mod schedule;
+mod series;
+mod swiss;
 mod variants;
 
-use connect4_tests::{Server, Socket, eventually};
+use connect4_tests::{Reply, Server, Socket, eventually};
 use serde_json::{Value, json};
 
 use crate::players::{Rig, device, each, on_both_stores};
@@ -26,7 +31,10 @@ impl Event {
     }
 
     async fn create_as(server: &Server, key: &str, terms: Value) -> Self {
-        let reply = server.call("POST", "/api/events", key, with_usual_terms(terms)).await;
+        Self::made(server.call("POST", "/api/events", key, with_usual_terms(terms)).await)
+    }
+
+    fn made(reply: Reply) -> Self {
         assert_eq!(reply.status, 201, "{}", reply.text());
         let text = |field: &str| reply.json()[field].as_str().unwrap().to_owned();
         Self { code: text("event"), token: text("token") }
@@ -39,6 +47,45 @@ impl Event {
     /// Gives the status of the answer.
     pub(crate) async fn order(&self, server: &Server, method: &str, below: &str) -> u16 {
         server.call(method, &self.path(below), &self.token, Value::Null).await.status
+    }
+
+    /// Gives the status of the answer, and the code of any error.
+    pub(crate) async fn put(&self, server: &Server, below: &str, body: Value) -> String {
+        let reply = server.call("PUT", &self.path(below), &self.token, body).await;
+        if reply.status == 204 {
+            "204".into()
+        } else {
+            format!("{} {}", reply.status, reply.json()["code"].as_str().unwrap())
+        }
+    }
+
+    pub(crate) async fn set_points(&self, server: &Server, room: &Value, points: Value) -> String {
+        let below = format!("/games/{}/points", room.as_str().unwrap());
+        self.put(server, &below, json!({"points": points})).await
+    }
+
+    pub(crate) async fn next(&self, server: &Server, changes: Value) -> Self {
+        Self::made(server.call("POST", &self.path("/next"), &self.token, changes).await)
+    }
+
+    /// Waits for games, has the later entrant resign each, and waits until those results count.
+    /// The sockets are by entrant. Says false if the event is over instead.
+    async fn resign_games(&self, server: &Server, sockets: &mut [Socket]) -> bool {
+        self.until(server, "it goes on", |it| it["playing"] != 0 || it["status"] == "over").await;
+        let mut games = self.read(server, "/games").await["games"].as_array().unwrap().clone();
+        games.retain(|game| game["result"].is_null());
+        for game in &games {
+            let later = (0..2).filter_map(|seat| game["entrants"][seat].as_u64()).max().unwrap();
+            let socket = &mut sockets[later as usize - 1];
+            socket.until(|state| state["room"] == game["room"]).await;
+            socket.send(json!({"type": "resign", "in_room": game["room"]})).await;
+        }
+        let is_done = |row: &Value| games.iter().all(|game| game["room"] != row["room"]);
+        self.until(server, "they count", |it| {
+            it["standings"].as_array().unwrap().iter().all(is_done)
+        })
+        .await;
+        !games.is_empty()
     }
 
     pub(crate) async fn start(&self, server: &Server) {
@@ -94,22 +141,30 @@ impl Event {
             next = page["next"].as_str().map(String::from);
         }
         let scored = |entrant: &Value| {
-            Vec::from_iter(games.iter().filter_map(|game| {
-                let seat = (0..2).find(|&seat| game["entrants"][seat] == *entrant)?;
-                let points = match game["result"]["winner"].as_u64() {
-                    Some(winner) => 2 * u64::from(winner == seat as u64 + 1),
-                    None if game["result"]["reason"] == "full" => 1,
-                    None => return None,
-                };
-                Some((points, &game["entrants"][1 - seat]))
-            }))
+            Vec::from_iter(games.iter().filter(|game| game["annulled"] != true).filter_map(
+                |game| {
+                    let seat = (0..2).find(|&seat| game["entrants"][seat] == *entrant)?;
+                    let points = match game["result"]["winner"].as_u64() {
+                        _ if game["corrected"] == true => game["points"][seat].as_u64()?,
+                        Some(winner) => 2 * u64::from(winner == seat as u64 + 1),
+                        None if game["result"]["reason"] == "full" => 1,
+                        None => return None,
+                    };
+                    Some((points, &game["entrants"][1 - seat]))
+                },
+            ))
         };
-        let total = |entrant: &Value| scored(entrant).iter().map(|it| it.0).sum::<u64>();
         let standings = self.read(server, "").await["standings"].take();
-        let totals = Vec::from_iter(
-            (0..=standings.as_array().unwrap().len() + 1).map(|it| total(&json!(it))),
-        );
-        for row in standings.as_array().unwrap() {
+        let rows = standings.as_array().unwrap();
+        let total = |entrant: &Value| {
+            let has_had_a_bye =
+                rows.iter().any(|it| it["entrant"] == *entrant && it["bye"].is_u64());
+            scored(entrant).iter().map(|it| it.0).sum::<u64>() + 4 * u64::from(has_had_a_bye)
+        };
+        let last =
+            games.iter().flat_map(|it| [0, 1].map(|seat| it["entrants"][seat].as_u64())).max();
+        let totals = Vec::from_iter((0..=last.flatten().unwrap_or(0)).map(|it| total(&json!(it))));
+        for row in rows {
             let own = scored(&row["entrant"]);
             let count = |points| own.iter().filter(|it| it.0 == points).count();
             let tie_break: u64 = own
@@ -170,4 +225,18 @@ async fn play(mut sockets: [&mut Socket; 2], columns: &str) {
 /// The first `entered` that a socket was sent.
 fn entered(socket: &Socket) -> Value {
     socket.history.iter().find(|it| it["type"] == "entered").unwrap().clone()
+}
+
+/// Some fields of each row of an event or a series, with `null` for those that it lacks.
+fn table(view: &Value, fields: &[&str]) -> Value {
+    let cells = |row: &Value| Value::from_iter(fields.iter().map(|&field| row[field].clone()));
+    view["standings"].as_array().unwrap().iter().map(cells).collect()
+}
+
+/// One column of a CSV file in which no cell has a comma.
+async fn column(server: &Server, path: &str, name: &str) -> Vec<String> {
+    let reply = server.get(path).await;
+    let mut lines = reply.text().trim_start_matches('\u{feff}').lines().map(|line| line.split(','));
+    let place = lines.next().unwrap().position(|it| it == name).unwrap();
+    lines.map(|mut cells| cells.nth(place).unwrap().into()).collect()
 }

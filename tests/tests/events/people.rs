@@ -12,7 +12,7 @@ const ADMIN: &str = "the-secret-of-the-operator";
 on_both_stores!(
     a_player_comes_back_on_any_device_until_erased [],
     a_removed_player_stays_out [],
-    an_erasure_takes_an_unstarted_entry_and_resigns_a_round_robin [],
+    an_erasure_takes_an_unstarted_entry_and_leaves_a_round_robin [],
     the_operator_reaches_names_rooms_and_events ["--admin-token", ADMIN],
 );
 
@@ -85,7 +85,7 @@ async fn a_removed_player_stays_out(rig: Rig) {
     assert!(!rig.stores(&hash));
 }
 
-async fn an_erasure_takes_an_unstarted_entry_and_resigns_a_round_robin(rig: Rig) {
+async fn an_erasure_takes_an_unstarted_entry_and_leaves_a_round_robin(rig: Rig) {
     let [first, second] = rig.nodes();
     let event = Event::create(first, json!({"format": "round_robin"})).await;
     let erase = async || first.call("DELETE", "/api/me", KEY, Value::Null).await.status;
@@ -101,10 +101,8 @@ async fn an_erasure_takes_an_unstarted_entry_and_resigns_a_round_robin(rig: Rig)
     assert_eq!(erase().await, 204);
     let end = event.until(second, "it is over", |it| it["status"] == "over").await;
     assert_eq!(each(&end["standings"], "/name"), json!(["Bo", "Guest"]));
-    assert_eq!(
-        each(&json!(event.audit(first).await), "/result/reason"),
-        json!(["resign", "resign"])
-    );
+    assert_eq!(table(&end, &["points", "erased"]), json!([[0, null], [0, true]]));
+    assert_eq!(each(&json!(event.audit(first).await), "/annulled"), json!([true]));
 }
 
 async fn the_operator_reaches_names_rooms_and_events(rig: Rig) {

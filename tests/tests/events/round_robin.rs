@@ -25,16 +25,21 @@ async fn everyone_meets_everyone_twice(rig: Rig) {
     assert_eq!(first.socket().await.refusal(seat).await, "bad_token");
     assert_eq!(rude.refusal(event.entry(json!({"token": token}))).await, "bad_token");
 
-    // Bo resigns both games against Ada, and the removed entrant's are resigned for them.
+    // Bo resigns both games against Ada, and nobody waits for the removed entrant.
     for _ in 0..2 {
         while !each(&next_game(&mut bo).await["players"], "/name").to_string().contains("Ada") {}
         bo.act(json!({"type": "resign"})).await;
     }
     let standings = told(&mut ada, |it| it["status"] == "over").await["standings"].take();
     assert_eq!(each(&standings, "/name"), json!(["Ada", "Bo"]));
-    assert_eq!(each(&standings, "/points"), json!([8, 4]));
+    assert_eq!(each(&standings, "/points"), json!([4, 0]));
     let games = json!(event.audit(second).await);
-    assert_eq!(each(&games, "/entrants"), json!([[2, 3], [1, 2], [3, 1], [3, 2], [2, 1], [1, 3]]));
-    assert_eq!(each(&games, "/round"), json!([1, 2, 3, 4, 5, 6]));
+    assert_eq!(each(&games, "/entrants"), json!([[2, 3], [1, 2], [2, 1]]));
+    assert_eq!(each(&games, "/round"), json!([1, 3, 5]));
+    assert_eq!(json!([games[0]["forfeit"], games[0]["annulled"]]), json!(["removed", true]));
+    assert_eq!(
+        column(first, &event.path("/games.csv"), "name_2").await,
+        ["Removed entrant", "Bo", "Ada"]
+    );
     assert!(!rig.stores("Rude"));
 }

@@ -5,6 +5,7 @@ on_both_stores! {
     a_result_moves_both_ratings_on_its_own_board [],
     only_two_people_or_two_bots_are_rated_and_they_play_to_a_result [],
     an_event_rates_the_games_that_are_played ["--first-move-s", "2"],
+    only_an_entrants_own_withdrawal_is_rated_and_no_override_is [],
     a_merge_keeps_the_longer_record_and_an_erasure_keeps_the_opponents_win [],
 }
 
@@ -117,6 +118,34 @@ async fn an_event_rates_the_games_that_are_played(rig: Rig) {
     event.until(here, "it is over", |view| view["status"] == "over").await;
     let ratings = ratings_of(there, "ada").await;
     assert_eq!((&ratings[0]["rating"], &ratings[0]["games"]), (&json!(1662), &json!(1)));
+}
+
+async fn only_an_entrants_own_withdrawal_is_rated_and_no_override_is(rig: Rig) {
+    let [here, there] = rig.nodes();
+    let swiss = Event::create(here, json!({"format": "swiss", "rounds": 1, "rated": true})).await;
+    let knockout = swiss.next(there, json!({"format": "knockout"})).await;
+    for (event, is_own_wish) in [(swiss, true), (knockout, false)] {
+        let (mut ada, mut bo) = (person(here, "ada").await, person(there, "bo").await);
+        for socket in [&mut ada, &mut bo] {
+            socket.act(event.entry(json!({}))).await;
+        }
+        event.start(here).await;
+        for (socket, moves) in [(&mut ada, ""), (&mut bo, "4")] {
+            assert_eq!(socket.until(|state| state["moves"] == moves).await["rated"], true);
+            socket.act(json!({"type": "move", "column": 4})).await;
+        }
+        if is_own_wish {
+            bo.act(kind("withdraw")).await;
+        } else {
+            assert_eq!(event.order(there, "POST", "/entrants/2/withdraw").await, 204);
+        }
+        event.until(here, "it is over", |view| view["status"] == "over").await;
+        assert_eq!(event.set_points(here, &json!(ada.room()), json!([0, 2])).await, "204");
+        for (name, rating) in [("ada", 1662), ("bo", 1338)] {
+            let ratings = ratings_of(there, name).await;
+            assert_eq!(json!([ratings[0]["rating"], ratings[0]["games"]]), json!([rating, 1]));
+        }
+    }
 }
 
 async fn a_merge_keeps_the_longer_record_and_an_erasure_keeps_the_opponents_win(rig: Rig) {

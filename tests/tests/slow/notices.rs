@@ -91,7 +91,9 @@ async fn a_notice_outlasts_a_crash_and_is_dropped_once_the_move_is_made(mut rig:
 async fn entrants_who_are_away_are_called_to_their_event(rig: Rig) {
     let [here, there] = rig.nodes();
     let (mut adas, bos) = (subscribe(here, ADA).await, subscribe(here, BO).await);
-    let event = Event::create(here, json!({"format": "round_robin"})).await;
+    let terms = json!({"format": "round_robin", "starts_at": "2020-01-01T00:00:00Z"});
+    let event = Event::create(here, terms).await;
+    assert_eq!(event.order(here, "POST", "/hold").await, 204);
     let (mut ada, mut bo) = (device(there, ADA).await, device(here, BO).await);
     for socket in [&mut ada, &mut bo] {
         socket.send(event.entry(json!({}))).await;
@@ -99,7 +101,7 @@ async fn entrants_who_are_away_are_called_to_their_event(rig: Rig) {
     }
     drop(ada);
     event.until(here, "Ada is absent", |it| it["standings"][0]["absent"] == true).await;
-    event.start(here).await;
+    assert_eq!(event.order(here, "POST", "/resume").await, 204);
     assert_eq!(adas.notice().await, json!({"kind": "event", "event": event.code, "title": "Cup"}));
     settle(&rig).await;
     assert!(adas.has_nothing() && bos.has_nothing());

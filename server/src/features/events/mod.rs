@@ -6,6 +6,7 @@
 mod entrants;
 mod owners;
 mod parts;
+mod remembered;
 mod removal;
 mod rewind;
 mod runner;
@@ -26,8 +27,8 @@ use parking_lot::Mutex;
 pub(crate) use self::entrants::Entry;
 pub(crate) use self::parts::Parts;
 use self::parts::ROOMS_AT_ONCE;
+use self::remembered::Remembered;
 use self::runners::Runners;
-use self::series::Remembered;
 pub(crate) use self::subscribers::{Allowance, Snapshot, Ticket};
 use crate::domain::event::{Event, Games, Head, Refusal, Rows, Terms};
 use crate::domain::names;

@@ -2,7 +2,6 @@
 
 use connect4_protocol::event::{EventName, EventStatus};
 use connect4_protocol::{ErrorReply, RoomCode, Token};
-use hashlink::LruCache;
 
 use super::{Authority, Events};
 use crate::domain::event::{Event, Head, Refusal, Results, Season, Terms};
@@ -11,16 +10,6 @@ use crate::secret;
 use crate::store::SeriesEntry;
 
 const MOST_EVENTS: usize = 200;
-/// About 20 MB.
-const MOST_REMEMBERED_ROWS: usize = 200_000;
-/// A head takes as much memory as this many rows.
-const ROWS_FOR_A_HEAD: usize = 10;
-
-/// The results of events that do not run, each with its version, so that a table reads none twice.
-pub(super) struct Remembered {
-    results: LruCache<RoomCode, (u64, Option<Results>)>,
-    rows: usize,
-}
 
 impl Events {
     /// The series of an event, which may be the only one in it.
@@ -106,27 +95,5 @@ impl Events {
 
     async fn live_results(&self, code: RoomCode) -> Result<Results, ErrorReply> {
         self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.results()).await
-    }
-}
-
-impl Remembered {
-    pub(super) fn new() -> Self {
-        Self { results: LruCache::new_unbounded(), rows: 0 }
-    }
-
-    fn get(&mut self, code: RoomCode, version: u64) -> Option<Option<Results>> {
-        self.results.get(&code).filter(|it| it.0 == version).map(|it| it.1.clone())
-    }
-
-    fn put(&mut self, code: RoomCode, version: u64, results: Option<Results>) {
-        let rows =
-            |it: &Option<Results>| ROWS_FOR_A_HEAD + it.as_ref().map_or(0, |it| it.finishers.len());
-        self.rows += rows(&results);
-        self.rows -= self.results.insert(code, (version, results)).map_or(0, |old| rows(&old.1));
-        while self.rows > MOST_REMEMBERED_ROWS
-            && let Some((_, (_, oldest))) = self.results.remove_lru()
-        {
-            self.rows -= rows(&oldest);
-        }
     }
 }
