@@ -38,6 +38,9 @@ async fn a_level_match_goes_on_and_a_round_that_is_built_on_stands(rig: Rig) {
 
     // The top seed is withdrawn in the middle of the final.
     assert_eq!(next_game(&mut sockets[0]).await["clock"]["initial_s"], 600);
+    let [ada, bo, _] = &mut sockets[..] else { unreachable!() };
+    bo.until(|state| state["room"] == *ada.room()).await;
+    play([ada, bo], "44").await;
     assert_eq!(event.order(second, "POST", "/entrants/1/withdraw").await, 204);
     let end = told(&mut sockets[0], |it| it["status"] == "over").await;
     let last = &end["bracket"][1][0];

@@ -9,6 +9,7 @@ on_both_stores!(
     there_is_one_next_event_and_the_first_link_leads_on [],
 );
 
+/// It holds no part of the name, for which the store is searched.
 fn key(name: &str) -> String {
     format!("the-secret-key-of-a-member-{}", name.len())
 }
@@ -77,7 +78,7 @@ async fn a_season_adds_up_by_player_and_seeds_its_knockout(rig: Rig) {
 async fn there_is_one_next_event_and_the_first_link_leads_on(mut rig: Rig) {
     let nodes @ [here, there] = rig.nodes();
     let terms = json!({"format": "swiss", "rounds": 7, "chat": true, "rated": true, "names": "generated",
-        "rules": {"columns": 9, "start": "balanced"}, "starts_at": "2130-01-01T00:00:00Z"});
+        "rules": {"columns": 9, "start": "swap"}, "starts_at": "2130-01-01T00:00:00Z"});
     let first = Event::create_as(here, &key("Organiser"), terms).await;
     let refused = here.call("POST", &first.path("/next"), &first.token, json!({"rounds": 0})).await;
     assert_eq!(refused.status, 400);
