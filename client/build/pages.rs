@@ -42,7 +42,12 @@ pub(crate) const PAGES: &[Page] = &[
     page("room", None, "Play Connect Four with me", &[]),
     page("replay", None, "Replay · Connect Four", &["options"]),
     page("embed", None, "Connect Four", &["base", "board", "game-card", "embed"]),
-    page("event", None, "A Connect Four event", &["game-card", "event", "projector"]),
+    page(
+        "event",
+        None,
+        "A Connect Four event",
+        &["options", "game-card", "event", "bracket", "projector"],
+    ),
     page("missing", None, "Not found · Connect Four", &[]),
 ];
 

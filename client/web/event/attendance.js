@@ -6,11 +6,13 @@ import { Timer } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember } from '../ui/storage.js';
 import { forgetEvent, knownOf, noteEvent } from './memory.js';
-/** @import { ErrorReply, EventView, ServerMessage } from '../wire.js' */
+/** @import { ErrorReply, EventView, Request, ServerMessage } from '../wire.js' */
 
 /** The server shows a pause within five seconds, even in a large event. */
 const PAUSE_SHOWN_MS = 6000;
 const REMOVED = 'The organiser has removed you from this event.';
+/** A removal and an erasure look the same. Entering again shows whether it was the organiser. */
+const NOT_IN = 'You are no longer in this event.';
 
 /** One tab's place at an event, as an entrant or a follower, kept across sockets. It draws nothing. */
 export class Attendance {
@@ -28,7 +30,7 @@ export class Attendance {
   #events;
   #onlyFollows;
   #token = '';
-  /** The entry that has been asked for and not yet answered. @type {{ name: string, new_token: string } | null} */
+  /** The entry that has been asked for and not yet answered. @type {{ name?: string, new_token: string } | null} */
   #wish = null;
   /** What the reader has just chosen, until the view agrees. @type {boolean | null} */
   #pauseWish = null;
@@ -68,10 +70,23 @@ export class Attendance {
   enter() {
     if (this.#wish) return;
     noteKeyInUse();
-    this.#wish = { name: savedName(), new_token: newToken() };
+    // With no name, a returning member has the one from last time.
+    this.#wish = { name: savedName() || undefined, new_token: newToken() };
     this.problem = null;
     if (this.connection.isOpen) this.#attend();
     this.#events.changed();
+  }
+
+  /**
+   * Only a name that has just been typed is sent, or a new socket would undo the organiser's correction.
+   * @param {string} name
+   */
+  rename(name) {
+    return this.#request({ type: 'enter', event: this.code, token: this.#token, name });
+  }
+
+  withdraw() {
+    return this.#request({ type: 'withdraw' });
   }
 
   /** @param {boolean} paused */
@@ -85,6 +100,15 @@ export class Attendance {
     else this.#pauseTimer.set(PAUSE_SHOWN_MS, () => this.#expectPause(null));
   }
 
+  /**
+   * @param {Request} message
+   * @returns {Promise<string | undefined>} The reason, if it has failed.
+   */
+  async #request(message) {
+    const { lost, refusal } = await this.connection.request(message);
+    return lost ? 'There is no connection to the server. Try again in a moment.' : refusal?.message;
+  }
+
   /** @param {ServerMessage} message */
   #received(message) {
     switch (message.type) {
@@ -93,7 +117,9 @@ export class Attendance {
       case 'entered':
         return this.#keepToken(message.token);
       case 'event_left':
-        if (message.reason === 'removed') return this.#removed();
+        if (message.reason === 'merged') return this.#loseEntry(null);
+        if (message.reason === 'withdrawn') return this.#loseEntry('Your entry has been withdrawn. You can enter again.');
+        if (message.reason !== 'deleted') return this.#loseEntry(NOT_IN);
         forgetEvent(this.code);
         this.#events.gone('has been deleted');
     }
@@ -113,7 +139,9 @@ export class Attendance {
       const { refusal } = await this.connection.request({ type: 'enter', event: this.code, ...entry });
       // A `follow` sent now would undo a later `enter`.
       if (!refusal || attempt !== this.#attempts) return;
-      if (refusal.code === 'bad_token' && this.#token) return this.#removed();
+      if (refusal.code === 'bad_token' && this.#token) return this.#loseEntry(NOT_IN);
+      // The entry was withdrawn or merged while this page was away.
+      if (refusal.code === 'not_entered' && this.#token) return this.#loseEntry(null);
       const isPassing = refusal.code === 'unavailable' || (refusal.code === 'rate_limited' && !this.#wish);
       if (isPassing || refusal.code === 'no_event') return this.#refused(refusal);
       this.isBarred = refusal.code === 'bad_token';
@@ -127,7 +155,7 @@ export class Attendance {
 
   /** How to ask for the reader's place. Without a token, they may still have entered on another device. */
   #entry() {
-    if (this.#token) return { token: this.#token };
+    if (this.#token) return { token: this.#token, only_resume: true };
     return this.#wish ?? (!this.#onlyFollows && isKeyInUse() && { only_resume: true });
   }
 
@@ -136,7 +164,7 @@ export class Attendance {
     if (view.you && view.name !== this.view?.name) noteEvent(this.code, { name: view.name });
     this.reading = new Reading(view);
     this.trouble = null;
-    if (view.you) this.#wish = null;
+    if (view.you) [this.#wish, this.problem] = [null, null];
     if (this.#pauseWish === Boolean(view.you?.paused)) this.#pauseWish = null;
     if (this.isPauseUnsent) {
       this.isPauseUnsent = false;
@@ -159,11 +187,11 @@ export class Attendance {
     noteEvent(this.code, { entrant: token || undefined, ...(this.view && { name: this.view.name }) });
   }
 
-  #removed() {
+  /** @param {string | null} why */
+  #loseEntry(why) {
     this.#keepToken('');
     this.#wish = null;
-    // An erasure looks the same. Entering again shows whether it was the organiser.
-    this.problem = 'You are no longer in this event.';
+    this.problem = why;
     if (this.view) this.view.you = undefined;
     this.#events.changed();
     this.#attend();

@@ -1,11 +1,14 @@
 // The reader's own part in an event: the way in and, once they are in, where they stand.
 import { createNameField } from '../online/name-field.js';
 import { privateLinkButton } from '../player/private-link.js';
-import { button, h, setChildren, setText } from '../ui/dom.js';
+import { h, setChildren, setText } from '../ui/dom.js';
 import { createForm, errorLine } from '../ui/forms.js';
 import { repeat } from '../ui/lifetime.js';
 import { TICK_MS } from './heading.js';
-import { entrantName, ordinal, restText, stageText, waitingText } from './wording.js';
+import { entrantName } from './names.js';
+import { createPauseButton, createRenameButton, createWithdrawButton } from './own-buttons.js';
+import { matchText, stageText, waitingText } from './status.js';
+import { ordinal, restText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
 
@@ -21,7 +24,10 @@ export function createEntry(attendance) {
   const [rank, rankOf, points, unit] = [h('b'), h('span'), h('b'), h('span')];
   const figures = h('div', { class: 'figures' }, h('p', {}, rank, ' ', rankOf), h('p', {}, points, ' ', unit));
   const hint = h('p', { class: 'hint' });
+  const match = h('p', { class: 'own-match' });
   const pause = createPauseButton(attendance, 'Pause');
+  const changes = [createRenameButton(attendance), createWithdrawButton(attendance)];
+  const changesRow = h('div', { class: 'row even' });
   const element = h('section', { class: 'card entry', 'aria-label': 'You' });
   repeat(attendance.signal, TICK_MS, tick);
 
@@ -40,11 +46,15 @@ export function createEntry(attendance) {
       setText(status, attendance.isPauseUnsent ? `You ${attendance.isPaused ? 'pause' : 'resume'} once the server answers.` : waitingText(view, you, attendance.isPaused));
       tick();
       const isOn = view.status !== 'over' && you.waiting !== 'end';
-      setChildren(element, [name, view.status !== 'waiting' && figures, status, isOn && hint, pause.show()], status);
+      // In a knock-out, points place nobody.
+      const hasFigures = view.status !== 'waiting' && view.format !== 'knockout';
+      setText(match, ...matchText(view));
+      setChildren(changesRow, changes.map((each) => each.show()), status);
+      setChildren(element, [name, hasFigures && figures, Boolean(match.textContent) && match, status, isOn && hint, pause.show(), changesRow.hasChildNodes() && changesRow], status);
     } else {
-      const isOpen = isOpenForEntry(view);
+      const isOpen = Boolean(view.entry_open);
       const isLate = !isOpen && view.status === 'running' && !view.finishing;
-      const stage = view.status === 'waiting' ? ['Entry is open.'] : stageText(view);
+      const stage = view.status === 'waiting' ? ['Entry is open. ', Boolean(view.starts_at) && stageText(view)[0]] : stageText(view);
       setText(status, ...stage, isLate && ' Entry has closed, but you can watch.');
       setText(problem, attendance.problem);
       setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
@@ -57,31 +67,9 @@ export function createEntry(attendance) {
 
   function tick() {
     if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
+    else if (attendance.view?.starts_in_ms) setText(hint, 'Have this page open by then. Your game will appear by itself.');
     else setText(hint, (attendance.reading && restText(attendance.reading)) || 'Keep this page open. Your game will appear by itself.');
   }
 
   return { show, status, otherDevice: privateLinkButton('quiet', { event: attendance.code }) };
-}
-
-/** @param {EventView} view */
-export function isOpenForEntry({ status, format, finishing }) {
-  return status === 'waiting' || (status === 'running' && format === 'arena' && !finishing);
-}
-
-/**
- * Pause and Resume, while an arena still pairs.
- * @param {Attendance} attendance
- * @param {string} pauseText
- */
-export function createPauseButton(attendance, pauseText) {
-  const element = button('', () => attendance.pause(!attendance.isPaused));
-
-  function show() {
-    const { view, isPaused } = attendance;
-    setText(element, isPaused ? 'Resume' : pauseText);
-    element.className = isPaused ? 'primary' : '';
-    return Boolean(view?.you && view.format === 'arena' && isOpenForEntry(view) && (view.status === 'running' || isPaused)) && element;
-  }
-
-  return { show };
 }

@@ -1,81 +1,88 @@
 import { isBlank } from '../game/names.js';
+import { isClassicBoard } from '../game/variants.js';
 import { describeClock } from '../online/clocks.js';
 import { noteKeyInUse } from '../online/memory.js';
 import { playerKey } from '../player/key.js';
 import { createRatedChoice } from '../rating/marks.js';
 import { createRulesPicker } from '../start/rules-picker.js';
 import { ask } from '../ui/api.js';
-import { field, h, setChildren } from '../ui/dom.js';
-import { createSlowForm, createWays, limitLength } from '../ui/forms.js';
+import { button, field, h, setChildren } from '../ui/dom.js';
+import { createSlowForm } from '../ui/forms.js';
+import { createFormatPicker } from './format-picker.js';
+import { createStartField, createTitleField, openMade } from './making.js';
+import { FORMAT_NAMES } from './wording.js';
 
-const LONGEST_TITLE = 60;
 const CLOCKS = [[30, 1], [60, 0], [60, 2], [120, 2], [180, 2], [300, 5], [600, 10]].map(([initial_s, increment_s]) => ({ initial_s, increment_s }));
 const USUAL_CLOCK = 2;
-const FORMATS = [
-  { format: 'arena', label: 'Arena', hint: 'As many games as the time allows. Best for a class or a crowd.' },
-  { format: 'round_robin', label: 'Round robin', hint: 'Everyone plays everyone twice. Best for up to 8, and takes 32.' },
-];
 
-/**
- * The form that makes an event. Every field starts with a good answer.
- * @param {(event: string, token: string, name: string) => void} made
- */
-export function createEventForm(made) {
-  const name = h('input', { id: 'event-name', dir: 'auto' });
+/** The form that makes an event, and goes to it. Every field starts with a good answer. */
+export function createEventForm() {
+  const title = createTitleField('');
+  const formats = createFormatPicker(draw);
   const clock = h('select', { id: 'clock' }, ...CLOCKS.map((each, index) => h('option', { selected: index === USUAL_CLOCK }, describeClock(each))));
-  const minutes = h('input', { id: 'length', type: 'number', value: 20, min: 1, max: 1440, required: true });
   const rest = h('input', { id: 'rest', type: 'number', value: 5, min: 0, max: 60, required: true });
   const [chat, generated] = [h('input', { type: 'checkbox' }), h('input', { type: 'checkbox' })];
-  const [clockField, lengthField, restField] = [field('Clock', clock), field('Length in minutes', minutes), field('Rest in seconds', rest)];
-  const rules = createRulesPicker();
+  const [clockField, restField] = [field('Clock', clock), field('Rest in seconds', rest)];
+  const rules = createRulesPicker(draw);
+  const balance = Object.assign(button('Use balanced openings', chooseBalanced), { type: 'button' });
+  const botsHint = h('p', { class: 'hint' }, 'For bots? From an empty board, two of them may play the same game every time.');
+  const forBots = h('div', { class: 'options for-bots' });
   const rated = createRatedChoice();
+  const start = createStartField();
   const times = h('div', { class: 'row' });
   const create = h('button', { class: 'primary' }, 'Create the event');
-  let chosen = FORMATS[0];
-  limitLength(name, LONGEST_TITLE);
-  choose(chosen);
 
-  /** @param {(typeof FORMATS)[number]} format */
-  function choose(format) {
-    chosen = format;
-    name.placeholder = `Connect Four ${chosen.label.toLowerCase()}`;
-    setChildren(times, [clockField, chosen.format === 'arena' && lengthField, restField]);
+  function draw() {
+    const chosen = rules.value();
+    title.input.placeholder = `Connect Four ${FORMAT_NAMES[formats.value().format].replace(/^[^S]/, (letter) => letter.toLowerCase())}`;
+    formats.update({ clock: CLOCKS[clock.selectedIndex], cells: chosen.columns * chosen.rows, restS: rest.validity.valid ? rest.valueAsNumber : 0 });
+    setChildren(times, [clockField, formats.extent(), restField]);
+    setChildren(forBots, isClassicBoard(chosen) && chosen.start !== 'balanced' ? [botsHint, balance] : []);
+  }
+
+  function chooseBalanced() {
+    rules.choose({ ...rules.value(), start: 'balanced' });
+    rules.preset.querySelector('select')?.focus();
   }
 
   async function make() {
+    const problem = start.problem();
+    if (problem) return problem;
     const json = {
-      name: isBlank(name.value) ? name.placeholder : name.value.trim(),
-      format: chosen.format,
+      name: isBlank(title.input.value) ? title.input.placeholder : title.input.value.trim(),
+      ...formats.value(),
       clock: CLOCKS[clock.selectedIndex],
       rules: rules.value(),
       rated: rated.value(),
-      duration_s: chosen.format === 'arena' ? minutes.valueAsNumber * 60 : undefined,
       rest_s: rest.valueAsNumber,
+      starts_at: start.value(),
       chat: chat.checked,
       names: generated.checked ? 'generated' : 'typed',
     };
     // If the answer is lost, the key still finds the event.
     noteKeyInUse();
-    /** @type {import('../ui/api.js').Answer<{ event: string, token: string }>} */
-    const answer = await ask('/api/events', { method: 'POST', key: playerKey(), json });
-    if (!answer.ok) return answer.message;
-    made(answer.body.event, answer.body.token, json.name);
-    return null;
+    return openMade(await ask('/api/events', { method: 'POST', key: playerKey(), json }), json.name);
   }
 
-  return createSlowForm(
+  const form = createSlowForm(
     'card play',
     make,
     create,
-    field('Event name', name),
-    createWays('Format', FORMATS, choose),
+    title.element,
+    formats.head,
+    formats.ways,
     times,
     h('p', { class: 'hint' }, 'The clock is for each player in each game. The rest is the break after a game.'),
     rules.preset,
     rules.details,
+    forBots,
+    start.element,
     rated.element,
     h('label', { class: 'check' }, generated, 'Give everyone a generated name'),
     h('label', { class: 'check' }, chat, 'Let players chat'),
     create,
   );
+  form.addEventListener('input', draw);
+  draw();
+  return form;
 }

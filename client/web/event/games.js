@@ -6,11 +6,12 @@ import { h, setChildren, setText } from '../ui/dom.js';
 import { Timer, partOf, repeat } from '../ui/lifetime.js';
 import { announce, clearAnnouncements, notify } from '../ui/notices.js';
 import { playSound } from '../ui/sound.js';
-import { createPauseButton } from './entry.js';
 import { TICK_MS } from './heading.js';
-import { ordinal, progressText, waitingText } from './wording.js';
+import { createPauseButton, createWithdrawButton } from './own-buttons.js';
+import { waitingText } from './status.js';
+import { ordinal, progressText } from './wording.js';
 /** @import { Session } from '../online/session.js' */
-/** @import { EventView, ServerMessage, State } from '../wire.js' */
+/** @import { EventView, ServerMessage, State, You } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
 
 /** How long a result stays on screen, unless the next game comes first. */
@@ -22,14 +23,18 @@ const BUZZ_MS = 200;
 /**
  * An entrant's games, one after another on the event's socket. Each is an ordinary room's page.
  * @param {Attendance} attendance
+ * @param {import('./controls.js').Controls} controls
  * @param {() => void} redraw
  */
-export function createGames(attendance, redraw) {
+export function createGames(attendance, controls, redraw) {
   const [place, progress] = [h('span'), h('b', { role: 'timer' })];
   const strip = h('p', { class: 'event-strip' }, place, ' ', progress);
   const next = h('p', { class: 'advice' });
   const pause = createPauseButton(attendance, 'Pause after this game');
   const otherDevice = privateLinkButton('quiet', { event: attendance.code });
+  const withdraw = createWithdrawButton(attendance);
+  const summary = h('summary', {}, "Organiser's controls");
+  const folded = h('details', { class: 'folded' });
   const panel = h('div', { class: 'stack' });
   /** The game on screen. @type {Session | null} */
   let session = null;
@@ -109,9 +114,11 @@ export function createGames(attendance, redraw) {
   function show(view) {
     const { you } = view;
     if (!you) return;
-    setText(place, `${ordinal(you.rank)} of ${view.entrants.toLocaleString('en')} · ${counted(you.points, 'point')}`);
+    setText(place, placeText(view, you));
     setText(next, waitingText(view, you, attendance.isPaused));
-    setChildren(panel, [session?.state?.result && next, pause.show(), otherDevice]);
+    const card = controls.show(view);
+    setChildren(folded, [summary, card]);
+    setChildren(panel, [session?.state?.result && next, card && folded, pause.show(), otherDevice, withdraw.show()]);
     tick();
   }
 
@@ -134,5 +141,16 @@ export function createGames(attendance, redraw) {
     session?.lost(refused);
   }
 
-  return { review, show };
+  return { review, show, roomInPlay: () => session?.state?.status === 'playing' && session.room };
+}
+
+/**
+ * @param {EventView} view
+ * @param {You} you
+ */
+function placeText({ format, entrants }, { entrant, rank, points, match }) {
+  const own = match?.entrants.indexOf(entrant) ?? 0;
+  const score = match && `Match ${match.points[own]}–${match.points[1 - own]}${match.games > 2 ? ', on half the clock' : ''}`;
+  const place = format !== 'knockout' && `${ordinal(rank)} of ${entrants.toLocaleString('en')} · ${counted(points, 'point')}`;
+  return [place, score].filter(Boolean).join(' · ');
 }

@@ -6,16 +6,19 @@ import { h, mount, setChildren, setText } from '../ui/dom.js';
 import { sleep } from '../ui/lifetime.js';
 import { showNavigation } from '../ui/site.js';
 import { createBoards } from './boards.js';
-import { createControls } from './controls.js';
-import { createEntry, isOpenForEntry } from './entry.js';
-import { followEveryone } from './fetching.js';
+import { createBracket } from './bracket.js';
+import { createCorrections } from './corrections.js';
+import { createEntry } from './entry.js';
+import { followWhole } from './fetching.js';
 import { createHeading } from './heading.js';
 import { createPodium } from './podium.js';
 import { createResults } from './results.js';
 import { createStandings } from './standings.js';
+import { finishText } from './status.js';
+import { scoringText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
 /** @import { Attendance } from './attendance.js' */
-/** @import { Office } from './office.js' */
+/** @import { Controls } from './controls.js' */
 
 const BOARDS = 2;
 /** An entrant who comes back is offered notices only after this long. */
@@ -24,25 +27,30 @@ const LULL_MS = 15_000;
 /**
  * An event's own page, for visitors, for entrants between their games and for the organiser.
  * @param {Attendance} attendance
- * @param {Office} office
+ * @param {Controls} controls
  * @param {() => void} redraw
  */
-export function createHall(attendance, office, redraw) {
+export function createHall(attendance, controls, redraw) {
   const { signal, code } = attendance;
   const heading = createHeading(attendance);
   const entry = createEntry(attendance);
-  const controls = createControls(office);
   const joining = findJoining(signal, `/e/${code}`, redraw);
   const invitation = createInvitation({ label: 'Event link', code: 'code' });
   const inviteCard = h('section', { class: 'card invitation', 'aria-label': 'Invite people' });
   const podium = createPodium();
-  const everyone = followEveryone(attendance, redraw);
-  const standings = createStandings(everyone, redraw);
-  const results = createResults(attendance, everyone, redraw);
-  const boards = createBoards(attendance, BOARDS, redraw);
+  const finish = h('p', { class: 'advice' });
+  const whole = followWhole(attendance, redraw);
+  const standings = createStandings(whole, redraw);
+  const bracket = createBracket(whole, redraw);
+  const corrections = createCorrections(attendance, redraw);
+  const results = createResults(attendance, whole, redraw);
+  const boards = createBoards(attendance, BOARDS, (hasNewCount) => hasNewCount && redraw());
+  const calendar = h('a', { class: 'button', href: `/api/events/${code}/calendar.ics`, download: true }, 'Add to my calendar');
+  const current = h('a', { class: 'button primary' }, 'Go to the current event');
+  const season = h('a', { class: 'button', href: `/e/${code}?series` }, "The season's table");
   const live = h('section', { class: 'live', 'aria-label': 'The top games' }, boards.element);
-  const projector = h('a', { class: 'button', href: `/e/${code}?projector`, target: '_blank' }, 'Open the projector view');
-  const rules = h('p', { class: 'hint aside' }, 'A win is 2 points and a tie is 1. With equal points, results against stronger opponents rank higher.');
+  const projector = h('a', { class: 'button', target: '_blank' }, 'Open the projector view');
+  const rules = h('p', { class: 'hint aside' });
   const variant = h('p', { class: 'hint aside' });
   const [side, centre, foot] = ['side', 'centre', 'foot'].map((name) => h('div', { class: `stack hall-${name}` }));
   const head = h('div', { class: 'hall-head' }, heading.title, heading.terms, heading.progress);
@@ -60,22 +68,33 @@ export function createHall(attendance, office, redraw) {
 
   /** @param {EventView} view */
   function show(view) {
-    const isOrganiser = office.isHeld;
+    const card = controls.show(view);
+    const isOrganiser = Boolean(card);
     const isOver = view.status === 'over';
-    const invites = isOpenForEntry(view) && (isOrganiser || (!view.you && isWide.matches));
+    const invites = view.entry_open && (isOrganiser || (!view.you && isWide.matches));
     const own = entry.show(view, isOrganiser);
     const invite = invites && showInvite();
-    mayOffer ||= attendance.isEntering;
+    mayOffer ||= attendance.isEntering || Boolean(view.starts_at);
     const offer = mayOffer && view.you && view.status === 'waiting' && notices.show('the event starts');
     heading.show(view);
     setText(variant, !isOver && extraRules(view).join(' '));
-    setChildren(side, isOrganiser ? [view.you && own, controls.show(view), invite, projector, !view.you && own] : [own, offer, Boolean(variant.textContent) && variant, invite]);
-    setChildren(centre, [podium.show(view), standings.show(view, isOrganiser ? controls.askToRemove : null)]);
+    setText(finish, ...finishText(view));
+    setText(rules, scoringText(view));
+    // The first event's link leads on to the current one.
+    current.href = `/e/${view.series}`;
+    projector.href = `/e/${code}?projector${isOver && view.next ? '&stay' : ''}`;
+    const date = Boolean(view.starts_in_ms) && calendar;
+    // An entrant who left this page would not be taken to their next game.
+    const isNeeded = view.status === 'running' && view.you && view.you.waiting !== 'end';
+    const links = [Boolean(isOver && view.next) && current, Boolean(view.series) && !isNeeded && season];
+    setChildren(side, isOrganiser ? [view.you && own, offer, card, ...links, invite, projector, !view.you && own, date] : [own, date, offer, ...links, Boolean(variant.textContent) && variant, invite]);
+    setChildren(centre, [podium.show(view), Boolean(finish.textContent) && finish, corrections.show(view), bracket.show(view), standings.show(view, isOrganiser ? controls.askToRemove : null)]);
     setChildren(foot, [results.show(view, isOver || isOrganiser), rules, view.you && !isOver && entry.otherDevice, !isOrganiser && !view.you && projector]);
     setChildren(element, [head, side, centre, !isOver && boards.count() > 0 && live, foot]);
     // An entrant who followed a board's link would not be here when their own game starts.
     live.inert = Boolean(view.you);
     if (!element.isConnected) appear();
+    bracket.scrollToPresent();
   }
 
   function appear() {
@@ -92,5 +111,10 @@ export function createHall(attendance, office, redraw) {
     return inviteCard;
   }
 
-  return { show, boards };
+  /** @param {EventView | null} view */
+  function follow(view) {
+    boards.follow(view?.status === 'running' ? view : null);
+  }
+
+  return { show, follow };
 }

@@ -71,12 +71,22 @@ export class Office {
   }
 
   /**
-   * @param {'POST' | 'DELETE'} method
+   * @template T
+   * @param {'POST' | 'PUT' | 'DELETE'} method
    * @param {string} path Below the event's own.
-   * @returns {Promise<string | null>} The reason, if it has failed.
+   * @param {unknown} [json]
+   * @returns {Promise<import('../ui/api.js').Answer<T>>}
    */
-  async order(method, path) {
-    const answer = await ask(`/api/events/${this.code}${path}`, { method, key: this.token || playerKey() });
+  ask(method, path, json) {
+    return ask(`/api/events/${this.code}${path}`, { method, json, key: this.token || playerKey() });
+  }
+
+  /**
+   * For what has no answer but success. It gives the reason if it fails.
+   * @param {Parameters<Office['ask']>} request
+   */
+  async order(...request) {
+    const answer = await this.ask(...request);
     return answer.ok ? null : answer.message;
   }
 }

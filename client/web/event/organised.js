@@ -39,5 +39,5 @@ export async function fetchOrganised() {
  * @returns {Entry}
  */
 export function organiserEntry({ event, name }) {
-  return { href: `/e/${event}`, title: [isolated(name ?? event)], detail: 'You are the organiser', action: 'Open' };
+  return { href: `/e/${event}?stay`, title: [isolated(name ?? event)], detail: 'You are the organiser', action: 'Open' };
 }

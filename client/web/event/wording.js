@@ -1,22 +1,13 @@
-// What an event's view means, in words.
-import { markedName, shownName } from '../game/names.js';
+// An event's terms and its progress, in words.
 import { describeTerms } from '../game/variants.js';
+import { counted } from '../game/wording.js';
 import { describeClock, describeLength, formatSeconds } from '../online/clocks.js';
 /** @import { Reading } from '../online/reading.js' */
-/** @import { Child } from '../ui/dom.js' */
-/** @import { EventRow, EventView, You } from '../wire.js' */
+/** @import { EventRow, EventView } from '../wire.js' */
 
-/** @type {Record<string, string | undefined>} */
-const WAITING_FOR = {
-  start: 'You are in. Waiting for the organiser to start.',
-  rest: 'A short rest, then your next game.',
-  opponent: 'Finding your next opponent…',
-  rate_limit: "Your address has reached the server's limit on games, so your next must wait.",
-  round: 'Waiting for the other games of this round.',
-  bye: 'You sit out this round, and play again in the next.',
-  paused: 'You are paused, and get no games until you resume.',
-  end: 'You have played your last game. Others are finishing theirs.',
-};
+export const FORMAT_NAMES = { arena: 'Arena', swiss: 'Swiss', knockout: 'Knock-out', round_robin: 'Round robin' };
+const LAST_ROUNDS = ['Final', 'Semi-finals', 'Quarter-finals'];
+const DAY_S = 86_400;
 const ORDINALS = new Intl.PluralRules('en', { type: 'ordinal' });
 /** @type {Record<string, string | undefined>} */
 const ENDINGS = { one: 'st', two: 'nd', few: 'rd' };
@@ -27,34 +18,60 @@ export function ordinal(rank) {
 }
 
 /**
- * A removed entrant is in no list, and has no name.
- * @param {Pick<EventRow, 'name' | 'bot'> | undefined} row
- * @returns {Child[]}
- */
-export function entrantName(row) {
-  return markedName(shownName(row?.name ?? 'Guest'), row?.bot);
-}
-
-/**
  * "Arena of 20 min · Clock 1 min + 2 s", after any rules that are not the ordinary ones.
  * @param {EventView} view
  */
 export function termsText(view) {
-  const { format, duration_s: length, clock } = view;
+  const { format, duration_s: length, rounds, clock } = view;
   const rules = describeTerms(view);
-  return `${rules && `${rules} · `}${format === 'arena' ? `Arena of ${describeLength(length ?? 0)}` : 'Round robin'} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
+  const extent = format === 'arena' ? ` of ${describeLength(length ?? 0)}` : format === 'swiss' ? ` of ${counted(rounds ?? 0, 'round')}` : '';
+  return `${rules && `${rules} · `}${FORMAT_NAMES[format] ?? 'Event'}${extent} · ${`Clock ${describeClock(clock)}`.replaceAll(' ', '\u00a0')}`;
+}
+
+/** @param {EventView} view */
+export function scoringText({ format }) {
+  const points = 'A win is 2 points and a tie is 1.';
+  const tieBreak = 'With equal points, results against stronger opponents rank higher.';
+  if (format === 'knockout') return `A match is two games. ${points} A level match goes on with up to three more on half the clock, and then the higher seed goes through.`;
+  return format === 'swiss' ? `Each round is a match of two games. ${points} A bye is 4. ${tieBreak}` : `${points} ${tieBreak}`;
 }
 
 /**
- * How far the event has come: the time left, or the round.
+ * "Round 2", or in a knock-out "Semi-finals".
+ * @param {Pick<EventView, 'format' | 'rounds'>} view
+ * @param {number} round From 1.
+ */
+export function roundName({ format, rounds }, round) {
+  return (format === 'knockout' && LAST_ROUNDS[(rounds ?? 0) - round]) || `Round ${round}`;
+}
+
+/**
+ * How far the event has come: the time until its start, the time left, or the round.
  * @param {Reading<EventView>} reading
  */
 export function progressText(reading) {
-  const { status, finishing, ends_in_ms: endsInMs, round, rounds } = reading.state;
-  if (status !== 'running') return status === 'over' ? 'Finished' : 'Not started';
+  const view = reading.state;
+  const { status, finishing, held, ends_in_ms: endsInMs, round, rounds } = view;
+  if (status === 'over') return view.cut_short ? 'Ended early' : 'Finished';
+  if (status === 'waiting') return held ? 'On hold' : countdownText(reading.secondsLeft(view.starts_in_ms));
   if (finishing) return 'Last games';
-  if (round) return `Round ${round} of ${rounds}`;
-  return `${formatSeconds(reading.secondsLeft(endsInMs))} left`;
+  const suffix = held ? ', on hold' : '';
+  if (round) return roundName(view, round).replace(/\d$/, `$& of ${rounds}`) + suffix;
+  return `${formatSeconds(held ? Math.ceil((endsInMs ?? 0) / 1000) : reading.secondsLeft(endsInMs))} left${suffix}`;
+}
+
+/** @param {number} seconds */
+function countdownText(seconds) {
+  if (!seconds) return 'Not started';
+  return `Starts in ${seconds >= 2 * DAY_S ? counted(Math.round(seconds / DAY_S), 'day') : formatSeconds(seconds)}`;
+}
+
+/**
+ * In the reader's own time zone, which it names.
+ * @param {string} date
+ */
+export function dateText(date) {
+  return new Date(date).toLocaleString(undefined, { weekday: 'long', day: 'numeric', month: 'long', hour: 'numeric', minute: '2-digit', timeZoneName: 'short' });
 }
 
 /**
@@ -68,33 +85,24 @@ export function restText(reading) {
 }
 
 /**
- * What is going on, for someone who has not entered.
+ * A word beside a name, for what its figures do not explain.
+ * @param {EventRow} row
  * @param {EventView} view
- * @returns {Child[]}
  */
-export function stageText({ status, finishing, entrants, playing, games, standings }) {
-  if (status === 'waiting') return [entrants ? 'Waiting for the organiser to start.' : 'Nobody has entered yet.'];
-  if (status === 'running') return [finishing ? 'The last games are being finished.' : 'The event is under way.'];
-  const winners = standings.filter((row) => row.rank === 1);
-  if (!winners.length || games === playing) return ['The event is over. No game was played.'];
-  if (winners.length === 1) return [...entrantName(winners[0]), ' has won the event.'];
-  return ['The event is over, and first place is shared.'];
+export function noteOn(row, { status, round }) {
+  if (row.annulled) return 'left, not counted';
+  if (row.withdrawn) return 'left';
+  if (status === 'over') return row.unplayed ? 'did not play' : '';
+  if (row.eliminated) return 'out';
+  if (row.absent) return 'away';
+  return row.paused ? 'paused' : row.bye && row.bye === round ? 'bye' : '';
 }
 
 /**
- * What an entrant is waiting for, or how it has ended for them.
+ * Whether the tie-break is what parts this row from another.
+ * @param {EventRow} row
  * @param {EventView} view
- * @param {You} you
- * @param {boolean} isPaused Ahead of the view, by the reader's own choice.
  */
-export function waitingText({ status, standings, games }, you, isPaused) {
-  if (status === 'over') {
-    const isShared = standings.some((row) => row.rank === you.rank && row.entrant !== you.entrant);
-    if (!games) return 'The event is over. No game was played.';
-    if (you.rank === 1 && !isShared) return 'You have won the event!';
-    return `The event is over. You ${isShared ? 'share' : 'took'} ${ordinal(you.rank)} place.`;
-  }
-  if (isPaused && you.waiting !== 'end') return WAITING_FOR.paused;
-  const resumed = status === 'waiting' ? 'start' : 'opponent';
-  return WAITING_FOR[(you.waiting === 'paused' ? resumed : you.waiting) ?? ''] ?? 'Waiting for your next game…';
+export function isSplitByTieBreak(row, { format, standings }) {
+  return format !== 'knockout' && !row.unplayed && standings.some((other) => other.points === row.points && !other.unplayed && other.rank !== row.rank);
 }

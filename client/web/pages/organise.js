@@ -1,6 +1,6 @@
 // Where an event is made, and where the player's events are found again.
 import { createEventForm } from '../event/form.js';
-import { knownEvents, noteEvent } from '../event/memory.js';
+import { knownEvents } from '../event/memory.js';
 import { fetchOrganised, organiserEntry } from '../event/organised.js';
 import { createGameList } from '../online/game-list.js';
 import { keepAsking } from '../ui/background.js';
@@ -8,11 +8,7 @@ import { h, mount, setChildren } from '../ui/dom.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { showNavigation } from '../ui/site.js';
 
-const form = createEventForm((event, token, name) => {
-  const isStored = noteEvent(event, { name, organiser: token, given: true });
-  // An address stays in the browser's history, so it carries the token only where storage is blocked.
-  location.assign(isStored ? `/e/${event}` : `/e/${event}#organiser=${token}`);
-});
+const form = createEventForm();
 const known = createGameList('Your events');
 const pitch = h('div', { class: 'pitch' }, h('h1', {}, 'Run an event'), h('p', {}, 'A class, a club or a field of bots plays from one link. Pairing and scoring take care of themselves.'));
 const page = h('div', { class: 'organise' });

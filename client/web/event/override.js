@@ -1,0 +1,62 @@
+import { askThenAct } from '../player/confirm.js';
+import { field, h, setText } from '../ui/dom.js';
+import { notify } from '../ui/notices.js';
+import { entrantChoice, withAllRows } from './entrant-dialogs.js';
+import { fetchGames } from './fetching.js';
+import { plainText, rosterOf } from './names.js';
+import { howText, pointsOf, scoreText } from './scores.js';
+import { roundName } from './wording.js';
+/** @import { EventGame, EventView } from '../wire.js' */
+
+/**
+ * The organiser's dialog that settles a dispute: it finds a finished game by one of its players, and sets its points.
+ * @param {import('./office.js').Office} office
+ * @param {EventView} message
+ */
+export async function askToOverride(office, message) {
+  const [view, answer] = await Promise.all([withAllRows(message), fetchGames(office.code)]);
+  if (!answer.ok) return notify(answer.message);
+  if (!view) return;
+  const games = answer.body.filter((game) => isOpenToChange(game, view)).reverse();
+  if (!games.length) return notify(view.format === 'knockout' ? 'No game of this round has ended, and the earlier rounds are settled.' : 'No game that counts has ended yet.');
+  const roster = rosterOf(view);
+  const played = new Set(games.flatMap((game) => game.entrants));
+  const who = entrantChoice(view, (row) => played.has(row.entrant));
+  const which = h('select', { id: 'game', required: true, onchange: showGame });
+  const detail = h('p', { class: 'hint' });
+  const points = [1, 2].map((seat) => h('select', { id: `points-${seat}` }, ...['0', '1', '2'].map((each) => h('option', {}, each))));
+  const fields = points.map((select) => field('', select));
+  const chosen = h('div', { class: 'options' });
+  who.addEventListener('change', listGames);
+
+  function listGames() {
+    const own = games.filter((game) => game.entrants.includes(Number(who.value)));
+    const label = (/** @type {EventGame} */ game, /** @type {number} */ index) => `${own.length - index}. ${plainText(scoreText(game, roster))}`;
+    which.replaceChildren(...own.map((game, index) => h('option', { value: game.room }, label(game, index))));
+    chosen.replaceChildren(...(own.length ? [field('Game', which), detail, ...fields] : []));
+    showGame();
+  }
+
+  function showGame() {
+    const game = games.find(({ room }) => room === which.value);
+    if (!game || !view) return;
+    setText(detail, game.round ? `${roundName(view, game.round)} · ` : '', howText(game));
+    game.entrants.forEach((entrant, seat) => {
+      fields[seat].firstElementChild?.replaceChildren(h('span', {}, 'Points for ', ...roster.name(entrant)));
+      points[seat].selectedIndex = pointsOf(game)[seat];
+    });
+  }
+
+  const content = [field('Entrant', who), chosen, h('p', {}, 'A win is 2 points and a tie is 1. Everyone will see the correction, and the result that it replaces.')];
+  const act = () => office.order('PUT', `/games/${which.value}/points`, { points: points.map((select) => select.selectedIndex) });
+  askThenAct({ title: 'Correct a result', content, yes: 'Set the points', no: 'Cancel', act });
+}
+
+/**
+ * A knock-out's later rounds are built on the earlier.
+ * @param {EventGame} game
+ * @param {EventView} view
+ */
+function isOpenToChange({ result, annulled, round }, view) {
+  return Boolean(result) && !annulled && (view.format !== 'knockout' || round === view.round);
+}

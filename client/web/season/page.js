@@ -1,0 +1,50 @@
+// A season's table. No message tells of a change in it, so the page asks again while it is in view.
+import { keepAwake } from '../ui/awake.js';
+import { ask } from '../ui/api.js';
+import { h, mount } from '../ui/dom.js';
+import { PAGE_LIFE, sleep } from '../ui/lifetime.js';
+import { showTrouble } from '../ui/notices.js';
+import { currentOf } from './members.js';
+import { createSeasonSlide } from './slide.js';
+import { createSeasonTable } from './table.js';
+/** @import { Series } from '../wire.js' */
+
+const ASK_EVERY_MS = 5000;
+
+/**
+ * @param {string} code Of any of its events.
+ * @param {boolean} isProjector
+ */
+export async function openSeason(code, isProjector) {
+  const page = (isProjector ? createSeasonSlide : createSeasonTable)(PAGE_LIFE, draw);
+  /** @type {Series | undefined} */
+  let series;
+  history.replaceState(history.state, '', `/e/${code}?series${isProjector ? '&projector' : ''}`);
+  keepAwake(isProjector);
+  for (;;) {
+    // The first event's code leads to the season for as long as any event of it is left.
+    /** @type {import('../ui/api.js').Answer<Series>} */
+    const answer = series && document.hidden ? { ok: true, body: series } : await ask(`/api/events/${series?.series ?? code}/series`);
+    if (!answer.ok && answer.missing) return showGone();
+    showTrouble(answer.ok ? null : `${answer.message} Trying again…`);
+    if (answer.ok && JSON.stringify(answer.body) !== JSON.stringify(series)) {
+      series = answer.body;
+      draw();
+    }
+    await sleep(PAGE_LIFE, (!answer.ok && answer.retry_after_ms) || ASK_EVERY_MS);
+  }
+
+  function draw() {
+    if (!series) return;
+    document.title = `${currentOf(series).name}: the season · Connect Four`;
+    page.show(series);
+  }
+
+  function showGone() {
+    series = undefined;
+    keepAwake(false);
+    showTrouble(null);
+    const words = [h('h1', {}, 'This season has gone'), h('p', { role: 'status' }, 'Its events have been deleted, or have expired.')];
+    mount(h('div', { class: 'message' }, ...words, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
+  }
+}
