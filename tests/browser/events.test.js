@@ -2,40 +2,13 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { expectAccessible, expectTouchable } from './support/access.js';
 import { PHONE, eventually, visit } from './support/browser.js';
+import { PROJECTOR, cells, check, resign, seated } from './support/event-pages.js';
 import { crowd, enter, enterBot, eventOnce, makeEvent } from './support/events.js';
-import { layoutFaults } from './support/layout.js';
 import { RED_WINS, button, clickColumn, expectAbsent, expectBoard, expectStatus, expectText, link } from './support/page.js';
 import { openPrivateLink, takePrivateLink } from './support/players.js';
 import { play, rows } from './support/rooms.js';
 import { startServer } from './support/server.js';
-
-const PROJECTOR = { viewport: { width: 1280, height: 720 } };
-
-async function check(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
-  assert.deepEqual(await page.evaluate(layoutFaults), [], name);
-  if (page.viewportSize().width === PHONE.viewport.width) await expectTouchable(page);
-  await expectAccessible(page);
-}
-
-/** The two of these pages that have a new game, by seat. */
-function seated(pages) {
-  return eventually(async () => {
-    const notes = await Promise.all(pages.map((page) => page.locator('.game:not(:has(h1)) .note', { hasText: 'You are' }).allTextContents()));
-    const pair = [1, 2].map((seat) => pages[notes.findIndex(([note]) => note === `You are Player ${seat}`)]);
-    assert.ok(pair.every(Boolean));
-    return pair;
-  });
-}
-
-async function resign(page) {
-  await button(page, 'Resign').press('Enter');
-  await button(page, 'Yes, resign').press('Enter');
-}
-
-const cells = (page, selector) => page.locator(selector).evaluateAll((found) => found.map((row) => [...row.children].map((cell) => cell.textContent.trim())));
 
 test('an arena from the start page to the podium, with an organiser, a projector and three phones', async (t) => {
   const server = await startServer(t, { args: ['--limit-exempt', 'none', '--first-move-s', '0'] });
@@ -112,7 +85,7 @@ test('an arena from the start page to the podium, with an organiser, a projector
   }
   await rows(first, 'Games').nth(1).click();
   await expectBoard(first, RED_WINS);
-  assert.equal(await link(first, 'See the event').getAttribute('href'), `/e/${code}`);
+  assert.equal(await link(first, 'See the event').getAttribute('href'), `/e/${code}?stay`);
   await third.goto(`${server.url}/me`);
   await expectText(third, `Lost against ${names.get(first)}`);
 
@@ -168,7 +141,7 @@ test('a round robin goes on after a restart and on another device, and ends in a
   await link(bo, 'Back to the event').press('Enter');
   await expectStatus(bo, /You took 2nd place/);
   await tablet.locator('.cross').waitFor();
-  assert.deepEqual(await cells(tablet, '.cross tbody tr'), [['1 Ada', '', '2 2', '4'], ['2 Bo', '0 0', '', '0']]);
+  assert.deepEqual(await cells(tablet, '.cross tbody tr'), [['1 Ada', '4', '', '2 2'], ['2 Bo', '0', '0 0', '']]);
   await check(tablet, 'a round robin at the end');
 });
 
@@ -292,16 +265,21 @@ test('an entrant gets a game that was never announced, and one whose state is la
 test('a cross table has a column for the points that came from a removed entrant', async (t) => {
   const server = await startServer(t);
   const event = await makeEvent(server, { format: 'round_robin', rest_s: 0 });
-  for (const name of ['Ada', 'Bo']) await enterBot(t, server, event.code, name);
+  await enterBot(t, server, event.code, 'Ada');
+  const bo = await enterBot(t, server, event.code, 'Bo');
   await event.start();
-  await event.until((view) => view.playing);
+  await bo.until(() => true);
+  bo.send('resign');
+  await event.until((view) => view.round === 2 && view.playing);
   await event.remove(2);
   const { standings: [{ points }] } = await event.until((view) => view.status === 'over');
   const page = await visit(t, `${server.url}/e/${event.code}`);
   await expectText(page, 'Removed');
-  const [[, , fromRemoved]] = await cells(page, '.cross tbody tr');
+  const [[, , , fromRemoved]] = await cells(page, '.cross tbody tr');
   assert.ok(points > 0);
   assert.equal(fromRemoved.split(' ').reduce((sum, each) => sum + Number(each), 0), points);
+  await expectText(page, 'Removed entrant');
+  await expectText(page, 'Forfeited: the loser was removed');
 });
 
 test('the organiser of a large event can find and remove anyone', async (t) => {

@@ -1,5 +1,6 @@
 // The sentences that say what is going on in an event, and why.
 import { counted } from '../game/wording.js';
+import { finalOf } from './bracket-tree.js';
 import { entrantName, rosterOf } from './names.js';
 import { dateText, isSplitByTieBreak, ordinal, roundName } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
@@ -43,7 +44,8 @@ export function stageText(view) {
   const { status, finishing, held, playing, games, standings } = view;
   if (status === 'waiting') return [view.entrants || view.starts_at ? startText(view) : 'Nobody has entered yet.'];
   if (finishing) return [view.cut_short === 'ended' && 'The organiser has ended the event. ', 'The last games are being finished.'];
-  if (status === 'running') return [held ? HELD : 'The event is under way.'];
+  if (held) return [HELD];
+  if (status === 'running') return [(finalOf(view)?.games ?? 0) > 2 ? 'The final was level, and goes on with extra games on half the clock.' : 'The event is under way.'];
   const winners = standings.filter((row) => row.rank === 1 && !row.unplayed);
   if (!winners.length || games === playing) return [NO_GAME];
   if (winners.length === 1) return [...entrantName(winners[0]), ' has won the event.'];
@@ -56,10 +58,10 @@ export function stageText(view) {
  * @returns {Child[]}
  */
 export function finishText(view) {
-  const { status, cut_short: cutShort, round, rounds, standings: [first, second], bracket } = view;
+  const { status, cut_short: cutShort, round, rounds, standings: [first, second] } = view;
   if (status !== 'over') return [];
   const early = cutShort ? [`${CUT_SHORT[cutShort] ?? 'It ended early'}${round ? `, after round ${round} of ${rounds}` : ''}. `] : [];
-  const final = bracket?.[(rounds ?? 0) - 1]?.[0];
+  const final = finalOf(view);
   if (final?.winner) return [`The final ended ${[...final.points].sort((a, b) => b - a).join('–')}${FINAL_DECIDED[final.decided_by ?? ''] ?? ''}.`];
   if (!second || second.rank === 1 || second.points !== first.points || !isSplitByTieBreak(second, view)) return early;
   const figures = `${first.sonneborn_berger.toLocaleString('en')} to ${second.sonneborn_berger.toLocaleString('en')}`;

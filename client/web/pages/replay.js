@@ -36,7 +36,7 @@ function showReplay(finished) {
   const screen = createScreen(PAGE_LIFE);
   const playback = createPlayback(PAGE_LIFE, finished, show);
   const controls = h('div', { class: 'card' }, h('div', { class: 'row even' }, playback.toggle, field('Speed', playback.speedPicker)));
-  const eventLink = event ? h('a', { class: 'button', href: `/e/${event}` }, 'See the event') : null;
+  const eventLink = event ? h('a', { class: 'button', href: `/e/${event}?stay` }, 'See the event') : null;
   const sharing = createSharing(PAGE_LIFE, room, game);
   const people = { names: players };
   const card = (/** @type {number} */ seat) => ({ name: shownName(players[seat - 1]), isBot: bots?.[seat - 1], rating: finished.ratings?.[seat - 1], note: `Player ${seat}` });

@@ -31,6 +31,7 @@ export async function connectBot(t, server, { hello, ...entry }) {
   socket.on('message', (data) => {
     const message = JSON.parse(data);
     if (message.type === 'joined') Object.assign(bot, { room: message.room, seat: message.seat, token: message.token });
+    if (message.type === 'entered') bot.entrantToken = message.token;
     if (message.type === 'event') bot.event = message;
     if (message.type === 'chat') bot.lines.push(message.text);
     if (message.type === 'state') bot.onState((bot.state = message));

@@ -283,5 +283,17 @@ export const SCENES = {
     await open(`/e/${event.code}?projector`, '300 entrants')(stage);
     await stage.page.locator('.board').nth(3).waitFor();
   },
+  async "a knock-out's bracket"(stage) {
+    const event = await eventWith(stage, { format: 'knockout', bots: 6 });
+    await event.start();
+    await open(`/e/${event.code}`, 'Semi-finals')(stage);
+  },
+  async 'the projector, with a final'(stage) {
+    const event = await eventWith(stage, { format: 'knockout', bots: 2 });
+    await event.start();
+    await open(`/e/${event.code}?projector`, 'Seed 2')(stage);
+    await stage.page.locator('.board').waitFor();
+  },
+  "a season's table": (stage) => finishedEvent(stage, '?series', '4 members'),
   'the projector, with a podium': (stage) => finishedEvent(stage, '?projector', 'Finished'),
 };
