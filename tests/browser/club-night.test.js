@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { eventually, visit } from './support/browser.js';
 import { PROJECTOR, agree, cells, check, look, namesOnSheet, resign } from './support/event-pages.js';
-import { concedeGames, enter, enterAll, eventOnce } from './support/events.js';
+import { byRoom, concedeGames, enter, enterAll, eventOnce } from './support/events.js';
 import { button, expectAbsent, expectStatus, expectText, link } from './support/page.js';
 import { NARROW } from './support/rough.js';
 import { startServer } from './support/server.js';
@@ -39,7 +39,7 @@ test('a club night of 40, with a latecomer, an early leaver, a disputed game and
   async function playGames(isUpset = () => false) {
     const { standings } = await concedeGames(server, code, sockets, (earlier, later) => (isUpset(earlier, later) ? earlier : later));
     const atPhones = standings.filter((row) => row.room && phones.has(row.name));
-    for (const [room, [{ name }]] of Map.groupBy(atPhones, (row) => row.room)) {
+    for (const [room, [{ name }]] of byRoom(atPhones)) {
       await phones.get(name).locator('.game:not(:has(h1))').waitFor();
       await resign(phones.get(name));
       await eventOnce(server, code, (view) => view.standings.every((row) => row.room !== room));

@@ -64,7 +64,7 @@ export async function enterAll(t, server, event, names) {
 export async function concedeGames(server, code, sockets, loserOf = (_, later) => later) {
   const view = await eventOnce(server, code, ({ playing }) => playing);
   const rows = view.standings.filter((row) => row.room && sockets.has(row.name)).sort((one, other) => one.entrant - other.entrant);
-  const pairs = [...Map.groupBy(rows, (row) => row.room)].filter(([, pair]) => pair.length === 2);
+  const pairs = byRoom(rows).filter(([, pair]) => pair.length === 2);
   for (const [room, pair] of pairs) {
     const loser = sockets.get(loserOf(...pair).name);
     await loser.until((state) => state.room === room && state.moves.length >= 2);
@@ -72,6 +72,11 @@ export async function concedeGames(server, code, sockets, loserOf = (_, later) =
   }
   await eventOnce(server, code, ({ standings }) => !standings.some((row) => pairs.some(([room]) => room === row.room)));
   return view;
+}
+
+/** `[room, its rows]` for each room that these rows play in. */
+export function byRoom(rows) {
+  return [...new Set(rows.map((row) => row.room))].map((room) => [room, rows.filter((row) => row.room === room)]);
 }
 
 /** Adds entrants who have come and gone. */
