@@ -13,6 +13,8 @@ export type AnyDefinition =
   | ChatText
   | Claim
   | ClockState
+  | CutShort
+  | DecidedBy
   | Device
   | Devices
   | Entered
@@ -22,6 +24,7 @@ export type AnyDefinition =
   | EventGames
   | EventLeft
   | EventListing
+  | EventMatch
   | EventName
   | EventRow
   | EventStatus
@@ -29,6 +32,7 @@ export type AnyDefinition =
   | FinishedGame
   | First
   | FirstMove
+  | Forfeit
   | Format
   | GameResult
   | HeldBack
@@ -58,6 +62,8 @@ export type AnyDefinition =
   | Rules
   | Seat
   | SeatRating
+  | Series
+  | SeriesRow
   | ServerInfo
   | ServerMessage
   | Settings
@@ -116,6 +122,14 @@ export type Status = 'waiting' | 'playing' | 'over';
  */
 export type ChatText = string;
 /**
+ * Why an event has ended early.
+ */
+export type CutShort = 'ended' | 'no_pairing' | 'held_too_long';
+/**
+ * What has decided a match.
+ */
+export type DecidedBy = 'tie_break' | 'seed' | 'forfeit';
+/**
  * The secret that proves a seat. Its `Debug` form hides it, so it cannot slip into a log.
  */
 export type Token = string;
@@ -146,9 +160,13 @@ export type ErrorCode =
   | 'not_entered'
   | 'event_full';
 /**
+ * Why a game was not played out.
+ */
+export type Forfeit = 'no_show' | 'both_absent' | 'withdrawn' | 'removed';
+/**
  * Why a socket is no longer in an event.
  */
-export type LeftBecause = 'removed' | 'deleted';
+export type LeftBecause = 'removed' | 'deleted' | 'withdrawn' | 'merged';
 /**
  * An event's name: 1 to 60 characters.
  */
@@ -160,7 +178,7 @@ export type EventStatus = 'waiting' | 'running' | 'over';
 /**
  * How an event pairs its entrants.
  */
-export type Format = 'arena' | 'round_robin';
+export type Format = 'arena' | 'round_robin' | 'swiss' | 'knockout';
 /**
  * Where entrants' names come from.
  */
@@ -168,7 +186,7 @@ export type Naming = 'typed' | 'generated';
 /**
  * What an entrant waits for.
  */
-export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end' | 'rate_limit';
+export type Waiting = 'start' | 'rest' | 'opponent' | 'round' | 'bye' | 'paused' | 'end' | 'held' | 'rate_limit';
 /**
  * Why a player is told. The server stores its number.
  */
@@ -427,7 +445,7 @@ export type Request1 =
        */
       event: string;
       /**
-       * The name for a new entrant.
+       * The name for a new entrant. Before the start it also corrects that of one who is back.
        */
       name?: Name | null;
       /**
@@ -450,6 +468,9 @@ export type Request1 =
        */
       paused: boolean;
       type: 'pause';
+    }
+  | {
+      type: 'withdraw';
     }
   | {
       /**
@@ -990,12 +1011,24 @@ export interface ErrorReply {
  */
 export interface EventGame {
   /**
+   * Whether it counts for nobody, since one of the two left a round robin early.
+   */
+  annulled?: boolean;
+  /**
+   * Whether the organiser has set its points.
+   */
+  corrected?: boolean;
+  /**
    * The entrants in seat 1 and seat 2, after any swap.
    *
    * @minItems 2
    * @maxItems 2
    */
   entrants: [number, number];
+  /**
+   * Why it was not played out.
+   */
+  forfeit?: Forfeit | null;
   /**
    * The moves, one character each: a column's digit for a drop, and `a` to `i` for a pop.
    */
@@ -1005,16 +1038,23 @@ export interface EventGame {
    */
   opening?: number | null;
   /**
-   * The path of its replay, once it has a result that counts.
+   * What it gives each seat, if it is `corrected` or `annulled`.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  points?: [number, number] | null;
+  /**
+   * The path of its replay, if it was played in a room and has a result there.
    */
   replay?: string | null;
   /**
-   * `null` in play. `abandoned` with no winner is a game whose room was closed, worth nothing.
+   * `null` in play. `abandoned` with no winner is worth nothing.
    */
   result?: GameResult | null;
   room: RoomCode;
   /**
-   * Its round, in a round robin.
+   * Its round. An arena has none.
    */
   round?: number | null;
   rules?: Rules;
@@ -1022,6 +1062,10 @@ export interface EventGame {
    * Whether the players changed seats after the first disc.
    */
   swapped?: boolean;
+  /**
+   * Whether it follows a level match of a knock-out, on half the clock.
+   */
+  tie_break?: boolean;
 }
 /**
  * One page of `/api/events/{event}/games`.
@@ -1044,12 +1088,47 @@ export interface EventLeft {
   reason: LeftBecause;
 }
 /**
- * An event that a player has entered or organises.
+ * An event that a player has entered or organises, or that is part of a series.
  */
 export interface EventListing {
   event: RoomCode;
   name: EventName;
   status: EventStatus;
+}
+/**
+ * The games of two entrants in one round.
+ */
+export interface EventMatch {
+  /**
+   * Absent unless it took more than the points of its first two games.
+   */
+  decided_by?: DecidedBy | null;
+  /**
+   * The second is `null` for a bye.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  entrants: [number | null, number | null];
+  /**
+   * How many of its games have been paired.
+   */
+  games: number;
+  /**
+   * What each has scored in it so far.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  points: [number, number];
+  /**
+   * The room of its game in play.
+   */
+  room?: RoomCode | null;
+  /**
+   * The entrant who goes on in a knock-out. `null` until that is known, and in a Swiss.
+   */
+  winner?: number | null;
 }
 /**
  * One entrant in the standings.
@@ -1060,13 +1139,33 @@ export interface EventRow {
    */
   absent?: boolean;
   /**
+   * Whether they left a round robin so early that their games count for nobody.
+   */
+  annulled?: boolean;
+  /**
    * Whether their player said that it is a bot.
    */
   bot?: boolean;
   /**
+   * The round of a Swiss in which they had a bye.
+   */
+  bye?: number | null;
+  /**
+   * Whether the organiser has set the points of one of their games.
+   */
+  corrected?: boolean;
+  /**
+   * Whether they have lost a match of a knock-out.
+   */
+  eliminated?: boolean;
+  /**
    * Their number, from 1 in the order of entry.
    */
   entrant: number;
+  /**
+   * Whether their player has been erased, so that the name is not theirs.
+   */
+  erased?: boolean;
   /**
    * Games lost.
    */
@@ -1077,7 +1176,7 @@ export interface EventRow {
    */
   paused?: boolean;
   /**
-   * Two for a win and one for a tie.
+   * Two for a win, one for a tie and four for a bye in a Swiss.
    */
   points: number;
   /**
@@ -1089,6 +1188,10 @@ export interface EventRow {
    */
   room?: RoomCode | null;
   /**
+   * Their seed in a knock-out that has started, from 1.
+   */
+  seed?: number | null;
+  /**
    * The sum, over their games, of the points scored times that opponent's points.
    */
   sonneborn_berger: number;
@@ -1096,6 +1199,14 @@ export interface EventRow {
    * Games drawn.
    */
   tied: number;
+  /**
+   * Whether they rank last for not having played.
+   */
+  unplayed?: boolean;
+  /**
+   * Whether they have left since the start.
+   */
+  withdrawn?: boolean;
   /**
    * Games won.
    */
@@ -1110,10 +1221,22 @@ export interface EventView {
    */
   boards: RoomCode[];
   /**
+   * A knock-out's matches in each round that has begun. A message leaves a round of over 32 empty.
+   */
+  bracket?: EventMatch[][] | null;
+  /**
    * Whether its rooms have chat.
    */
   chat: boolean;
   clock: TimeControl;
+  /**
+   * How many games have had their points set by the organiser, if any have.
+   */
+  corrections?: number | null;
+  /**
+   * Why it stopped pairing before it had run its course.
+   */
+  cut_short?: CutShort | null;
   /**
    * For how long an arena pairs its entrants.
    */
@@ -1126,6 +1249,10 @@ export interface EventView {
    * How many entrants it has.
    */
   entrants: number;
+  /**
+   * Whether it takes new entrants, if it has room.
+   */
+  entry_open?: boolean;
   event: RoomCode;
   /**
    * Whether it only waits for the games in play to end.
@@ -1136,8 +1263,20 @@ export interface EventView {
    * How many games have been paired.
    */
   games: number;
+  /**
+   * Whether its organiser keeps new games from starting.
+   */
+  held?: boolean;
   name: EventName;
   names: Naming;
+  /**
+   * The event that was made to follow it, which may have been deleted since.
+   */
+  next?: RoomCode | null;
+  /**
+   * Between two rounds, the time until the next, as of sending.
+   */
+  next_round_in_ms?: number | null;
   /**
    * How many games are in play.
    */
@@ -1151,18 +1290,30 @@ export interface EventView {
    */
   rest_s: number;
   /**
-   * The latest round of a round robin that has started, from 1.
+   * The latest round that has begun, from 1. An arena has none.
    */
   round?: number | null;
   /**
-   * How many rounds that round robin has.
+   * How many rounds it has. Only a Swiss knows that before its start.
    */
   rounds?: number | null;
   rules?: Rules;
   /**
+   * The code of the first event of its series, once it is part of one.
+   */
+  series?: RoomCode | null;
+  /**
    * By rank. A message has the first 100, and then the entrant's own row if it is further down.
    */
   standings: EventRow[];
+  /**
+   * When it starts by itself, in RFC 3339.
+   */
+  starts_at?: string | null;
+  /**
+   * The time until then, as of sending, while it waits.
+   */
+  starts_in_ms?: number | null;
   status: EventStatus;
   /**
    * In a message to an entrant, their own row and what they wait for.
@@ -1185,13 +1336,33 @@ export interface You {
    */
   absent?: boolean;
   /**
+   * Whether they left a round robin so early that their games count for nobody.
+   */
+  annulled?: boolean;
+  /**
    * Whether their player said that it is a bot.
    */
   bot?: boolean;
   /**
+   * The round of a Swiss in which they had a bye.
+   */
+  bye?: number | null;
+  /**
+   * Whether the organiser has set the points of one of their games.
+   */
+  corrected?: boolean;
+  /**
+   * Whether they have lost a match of a knock-out.
+   */
+  eliminated?: boolean;
+  /**
    * Their number, from 1 in the order of entry.
    */
   entrant: number;
+  /**
+   * Whether their player has been erased, so that the name is not theirs.
+   */
+  erased?: boolean;
   /**
    * The room of their latest finished game.
    */
@@ -1200,13 +1371,17 @@ export interface You {
    * Games lost.
    */
   lost: number;
+  /**
+   * Their match in the present round of a Swiss or a knock-out.
+   */
+  match?: EventMatch | null;
   name: Name;
   /**
    * Whether they are not being paired.
    */
   paused?: boolean;
   /**
-   * Two for a win and one for a tie.
+   * Two for a win, one for a tie and four for a bye in a Swiss.
    */
   points: number;
   /**
@@ -1222,6 +1397,10 @@ export interface You {
    */
   room?: RoomCode | null;
   /**
+   * Their seed in a knock-out that has started, from 1.
+   */
+  seed?: number | null;
+  /**
    * The sum, over their games, of the points scored times that opponent's points.
    */
   sonneborn_berger: number;
@@ -1230,9 +1409,17 @@ export interface You {
    */
   tied: number;
   /**
+   * Whether they rank last for not having played.
+   */
+  unplayed?: boolean;
+  /**
    * Absent while they play, and once the event is over.
    */
   waiting?: Waiting | null;
+  /**
+   * Whether they have left since the start.
+   */
+  withdrawn?: boolean;
   /**
    * Games won.
    */
@@ -1652,6 +1839,51 @@ export interface RoomGames {
    * Pass it as `before` for the next page. `null` on the last one.
    */
   next?: string | null;
+}
+/**
+ * A series, as `/api/events/{event}/series` gives it.
+ */
+export interface Series {
+  current: RoomCode;
+  /**
+   * Oldest first.
+   */
+  events: EventListing[];
+  series: RoomCode;
+  /**
+   * By rank.
+   */
+  standings: SeriesRow[];
+}
+/**
+ * One member in the table of a series.
+ */
+export interface SeriesRow {
+  /**
+   * Whether their player said that it is a bot.
+   */
+  bot?: boolean;
+  /**
+   * Whether their player has been erased, so that the name is not theirs.
+   */
+  erased?: boolean;
+  /**
+   * How many of its events that have started they are in.
+   */
+  events: number;
+  /**
+   * Their number, which is the same in each event.
+   */
+  member: number;
+  name: Name;
+  /**
+   * Their points in all of its events.
+   */
+  points: number;
+  /**
+   * From 1. Equal points share one.
+   */
+  rank: number;
 }
 /**
  * The service as a whole, as `/api/server` gives it.
