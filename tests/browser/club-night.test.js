@@ -105,7 +105,10 @@ test('a club night of 40, with a latecomer, an early leaver, a disputed game and
   sockets = await enterAll(t, server, code, MEMBERS);
   await link(ann, 'Go to the current event').press('Enter');
   await enter(ann, null, 'Ann');
-  await enter(late, poster, LATECOMER);
+  await late.reload();
+  await expectStatus(late, /Entry is open/);
+  assert.equal(await late.getByRole('alert').count(), 0);
+  await enter(late, null, LATECOMER);
   assert.equal(late.url(), `${server.url}/e/${code}`);
   await button(organiser, 'Start the event').press('Enter');
   await projector.locator('.forest').waitFor();
@@ -128,9 +131,9 @@ test('a club night of 40, with a latecomer, an early leaver, a disputed game and
   await expectStatus(projector, /extra games/);
   await check(projector, 'club night, 7 a level final');
   for (let game = 0; game < 2; game++) await playGames();
-  await expectStatus(projector, /has won the event. The final ended 6–2, after extra games/);
+  await expectStatus(projector, /has won the event/);
   await look(projector, 'club night, 8 the last move');
-  await projector.locator('.podium').waitFor();
+  await expectText(projector, 'The final ended 6–2, after extra games');
   await expectEveryone('9 at the end of the cup', 40);
 
   const cup = await eventOnce(server, code, (view) => view.status === 'over');

@@ -80,7 +80,7 @@ test('an entrant corrects their name, withdraws and enters again, and is one ent
   await enter(phone, url, 'Bbo');
   await expectAbsent(organiser.getByText('at least two entrants'));
   await button(phone, 'Correct my name').press('Enter');
-  await phone.getByLabel('Your name').fill('Bob');
+  await phone.getByRole('textbox', { name: 'Your name' }).fill('Bob');
   await agree(phone, 'Save');
   await expectNames('Bob');
   await button(organiser, 'Correct a name').press('Enter');
@@ -119,6 +119,7 @@ test('an organiser is asked before an empty arena starts, has the controls in th
   await organiser.getByText("Organiser's controls").press('Enter');
   await button(organiser, 'Hold').press('Enter');
   await expectText(bo, /left, on hold/);
+  await organiser.evaluate(() => scrollTo(0, 0));
   await check(organiser, 'the controls beside a game');
   await button(organiser, 'Delete').press('Enter');
   await organiser.getByRole('dialog').getByText('Games in play go on as ordinary games').waitFor();
@@ -140,6 +141,18 @@ test('the projector says whom it waits for, and that neither of two absentees sc
   await look(projector, 'the projector during a no-show');
   await event.end();
   await expectStatus(projector, /The organiser has ended the event/);
+});
+
+test('two who never came are on no podium, and their games are called what they are', async (t) => {
+  const server = await startServer(t, { args: ['--first-move-s', '1'] });
+  const event = await makeEvent(server, { format: 'swiss', rest_s: 0 });
+  await crowd(t, server, event.code, 2, 'Ann');
+  await event.start();
+  const page = await visit(t, `${server.url}/e/${event.code}`, NARROW);
+  await expectText(page, 'no further round could be paired without a repeat');
+  await expectText(page, 'Both were absent');
+  await expectText(page, 'did not play');
+  assert.equal(await page.locator('.podium').count(), 0);
 });
 
 test('whoever sits out the last round is told so, and a finish by the tie-break is explained on a phone too', async (t) => {

@@ -65,11 +65,13 @@ export function entrantChoice(view, applies) {
 }
 
 /**
- * Gives nothing if the rows cannot be had, and then says why.
+ * For a dialog that is about to open. It gives nothing if the rows cannot be had, and then says why.
  * @param {EventView} view
  */
 export async function withAllRows(view) {
   /** @type {import('../ui/api.js').Answer<EventView>} */
   const answer = hasAllRows(view) ? { ok: true, body: view } : await ask(`/api/events/${view.event}`);
-  return answer.ok ? answer.body : void notify(answer.message);
+  if (!answer.ok) notify(answer.message);
+  // On a slow link, the button may have been pressed again.
+  return answer.ok && !document.querySelector('dialog') ? answer.body : undefined;
 }

@@ -4,7 +4,7 @@ import { notify } from '../ui/notices.js';
 import { entrantChoice, withAllRows } from './entrant-dialogs.js';
 import { fetchGames } from './fetching.js';
 import { plainText, rosterOf } from './names.js';
-import { howText, pointsOf, scoreText } from './scores.js';
+import { howText, pointsOf } from './scores.js';
 import { roundName } from './wording.js';
 /** @import { EventGame, EventView } from '../wire.js' */
 
@@ -14,7 +14,7 @@ import { roundName } from './wording.js';
  * @param {EventView} message
  */
 export async function askToOverride(office, message) {
-  const [view, answer] = await Promise.all([withAllRows(message), fetchGames(office.code)]);
+  const [answer, view] = [await fetchGames(office.code), await withAllRows(message)];
   if (!answer.ok) return notify(answer.message);
   if (!view) return;
   const games = answer.body.filter((game) => isOpenToChange(game, view)).reverse();
@@ -31,10 +31,19 @@ export async function askToOverride(office, message) {
 
   function listGames() {
     const own = games.filter((game) => game.entrants.includes(Number(who.value)));
-    const label = (/** @type {EventGame} */ game, /** @type {number} */ index) => `${own.length - index}. ${plainText(scoreText(game, roster))}`;
-    which.replaceChildren(...own.map((game, index) => h('option', { value: game.room }, label(game, index))));
+    which.replaceChildren(...own.map((game, index) => h('option', { value: game.room }, `Game ${own.length - index}: `, describe(game, Number(who.value)))));
     chosen.replaceChildren(...(own.length ? [field('Game', which), detail, ...fields] : []));
     showGame();
+  }
+
+  /**
+   * "2–0 against Bob".
+   * @param {EventGame} game
+   * @param {number} entrant
+   */
+  function describe(game, entrant) {
+    const [own, scored] = [game.entrants.indexOf(entrant), pointsOf(game)];
+    return plainText([`${scored[own]}–${scored[1 - own]} against `, ...roster.name(game.entrants[1 - own])]);
   }
 
   function showGame() {

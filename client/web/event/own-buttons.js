@@ -51,8 +51,17 @@ export function createWithdrawButton(attendance) {
   const element = button('Withdraw', ask, 'quiet');
 
   function ask() {
-    const content = attendance.view ? [h('p', {}, withdrawalText(attendance.view))] : [];
-    askThenAct({ title: 'Withdraw from the event?', content, yes: 'Yes, withdraw', no: 'Stay in', destroys: true, act: () => attendance.withdraw() });
+    let asked = attendance.view;
+    const text = h('p', {}, asked && withdrawalText(asked));
+
+    async function act() {
+      const { view } = attendance;
+      if (!view || view.status === asked?.status) return attendance.withdraw();
+      setText(text, withdrawalText((asked = view)));
+      return 'The event has moved on. Read what a withdrawal means now, and then say yes again.';
+    }
+
+    askThenAct({ title: 'Withdraw from the event?', content: [text], yes: 'Yes, withdraw', no: 'Stay in', destroys: true, act });
   }
 
   function show() {

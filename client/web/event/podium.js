@@ -16,15 +16,18 @@ export function createPodium() {
     const placed = view.standings.filter((row) => row.rank <= STEPS && !row.unplayed && !row.annulled && row.won + row.tied + row.lost > 0);
     if (view.status !== 'over' || !placed.length) return null;
     const reached = roundsReached(view);
-    const steps = placed.slice(0, STEPS).map((row) =>
+    // A knock-out's two beaten semi-finalists share the last step.
+    const partner = placed.length === STEPS + 1 && placed[STEPS];
+    const steps = placed.slice(0, STEPS).map((row, index) =>
       h(
         'li',
         { 'data-rank': row.rank },
         h('b', { class: 'name' }, ...entrantName(row)),
+        partner && index === STEPS - 1 && h('b', { class: 'name' }, ...entrantName(partner)),
         h('div', { class: 'step' }, h('b', {}, ordinal(row.rank)), h('span', {}, reached.get(row.entrant) ?? counted(row.points, 'point')), isSplitByTieBreak(row, view) && h('small', {}, `Tie-break ${row.sonneborn_berger.toLocaleString('en')}`)),
       ),
     );
-    const others = placed.slice(STEPS);
+    const others = partner ? [] : placed.slice(STEPS);
     const also = others.length > 0 && h('p', { class: 'hint' }, `Also ${ordinal(others[0].rank)}: `, ...listNames(others, MOST_NAMED_BESIDE));
     setText(element, h('ol', { 'aria-label': 'The podium' }, ...steps), also);
     return element;

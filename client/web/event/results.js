@@ -24,7 +24,7 @@ export function createResults({ signal, code }, whole, redraw) {
   const filter = field('Games of', whose);
   const gamesCard = h('div', { class: 'card event-games', onclick: keepHere });
   const frame = h('div', { class: 'sideways', tabindex: 0, role: 'group', 'aria-label': 'The cross table, which may scroll sideways' });
-  const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game.'));
+  const crossCard = h('section', { class: 'card' }, h('h2', {}, 'Cross table'), frame, h('p', { class: 'hint' }, 'The points that each row took from each column, game by game. A star marks a correction.'));
   const open = button('Show the games', unfold);
   const problem = errorLine();
   const download = (/** @type {string} */ name, /** @type {string} */ text) => h('a', { class: 'button', href: `/api/events/${code}/${name}.csv`, download: true }, text);

@@ -8,12 +8,12 @@ import { createPodium } from '../event/podium.js';
 import { finishText, stageText } from '../event/status.js';
 import { counted } from '../game/wording.js';
 import { findJoining } from '../online/joining.js';
-import { h, setText } from '../ui/dom.js';
+import { h, setChildren, setText } from '../ui/dom.js';
 import { Timer, repeat } from '../ui/lifetime.js';
 import { createFinal } from './final.js';
 import { fitTexts } from './fit.js';
 import { sheetsOf } from './lists.js';
-import { createSheets } from './sheets.js';
+import { TURN_MS, createSheets } from './sheets.js';
 import { createSlide, createWelcome } from './slide.js';
 import { waitText } from './waits.js';
 /** @import { Child } from '../ui/dom.js' */
@@ -41,12 +41,13 @@ export function createProjector(attendance, update, redraw) {
   const [podium, final, welcome] = [createPodium(), createFinal(), createWelcome('Scan this, or enter the code at ')];
   const boards = createBoards(attendance, BOARDS, (hasNewCount) => (hasNewCount ? redraw() : fitTexts(boards.element)));
   const [between, late] = [h('p', { class: 'between' }), h('p', { class: 'late' })];
+  const [finish, why] = [h('div', { class: 'finish' }), h('p')];
   const season = h('a', { class: 'button quiet', href: `/e/${code}?series&projector` }, 'Season');
   const current = h('a', { class: 'button quiet' }, 'Current event');
   const lastMove = new Timer(signal);
   let wasRunning = false;
-  /** What the second line says while nothing is waited for. @type {Child[]} */
-  let remark = [];
+  /** What the second line says in turn, while nothing is waited for. @type {Child[][]} */
+  let remarks = [];
   repeat(signal, TICK_MS, tick);
 
   /** @param {EventView | null} view */
@@ -62,22 +63,24 @@ export function createProjector(attendance, update, redraw) {
     const isOver = view.status === 'over' && !lastMove.isSet;
     const lastMatch = !isOver && finalOf(view);
     heading.show(view, `${counted(view.entrants, 'entrant')} · `);
-    setText(slide.status, ...stageText(view), ' ', ...finishText(view));
+    setText(slide.status, ...stageText(view));
+    setText(why, ...finishText(view));
+    setChildren(finish, [podium.show(view), why.hasChildNodes() && why]);
     setText(late, 'Join at ', h('b', {}, new URL(ways.url).host), h('br'), ' with the code ', h('b', {}, ways.code));
     setText(between, view.held ? 'On hold' : view.playing ? 'The games are about to appear.' : `The next ${lastMatch ? 'game starts' : 'games start'} in a moment.`);
-    remark = view.status === 'waiting' ? arrivalsText(view) : correctionsText(view, corrections(message));
+    remarks = view.status === 'waiting' ? [arrivalsText(view)] : correctionTexts(view, corrections(message));
     current.href = `/e/${view.series}?projector`;
-    const feature = isOver ? podium.show(view) : boards.count() ? boards.element : view.entry_open ? welcome.show(ways) : between;
+    const feature = isOver ? finish : boards.count() ? boards.element : view.entry_open ? welcome.show(ways) : between;
     const extras = [Boolean(view.entry_open) && feature !== welcome.element && late, Boolean(view.series) && view.status !== 'running' && season, Boolean(isOver && view.next) && current];
-    slide.element.dataset.status = view.starts_in_ms ? 'running' : view.status;
-    slide.show(lastMatch && feature ? final.show(view, lastMatch, feature) : feature, !lastMatch && sheets.show(sheetsOf(view)), extras);
+    slide.element.classList.toggle('counting', !view.held && (view.status === 'running' || Boolean(view.starts_in_ms)));
+    slide.show(lastMatch ? final.show(view, lastMatch, feature) : feature, !lastMatch && sheets.show(sheetsOf(view)), extras);
     tick();
   }
 
   function tick() {
     const waits = attendance.reading ? waitText(attendance.reading, [...boards.readings.values()]) : [];
     const before = slide.detail.textContent;
-    setText(slide.detail, ...(waits.length ? waits : remark));
+    setText(slide.detail, ...(waits.length ? waits : (remarks[Math.floor(performance.now() / TURN_MS) % remarks.length] ?? [])));
     if (slide.detail.textContent !== before) fitTexts(slide.words);
   }
 
@@ -97,8 +100,7 @@ function arrivalsText({ standings }) {
  * @param {EventView} view
  * @param {Child[][]} lines
  */
-function correctionsText({ corrections }, lines) {
-  if (!corrections) return [];
-  const lead = `The organiser has corrected ${counted(corrections, 'result')}`;
-  return lines.length ? [lead, corrections > 1 ? ', such as this. ' : '. ', ...lines[lines.length - 1]] : [`${lead}.`];
+function correctionTexts({ corrections }, lines) {
+  if (corrections && !lines.length) return [[`The organiser has corrected ${counted(corrections, 'result')}.`]];
+  return lines.map((line, index) => [`Correction${lines.length > 1 ? ` ${index + 1} of ${lines.length}` : ''} · `, ...line]);
 }

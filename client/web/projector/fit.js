@@ -1,7 +1,7 @@
 // On a projector nothing can be scrolled or pointed at, so a text that is too long is made smaller and never cut.
 
-const MOST_PASSES = 8;
-const LEAST_STEP = 0.95;
+const MOST_PASSES = 12;
+const LEAST_STEP = 0.94;
 
 /**
  * Marks as `long` each name and line that overflows, which may let it wrap, and then lowers its `--fit` until it fits.

@@ -46,7 +46,7 @@ function drawRoll(lines, size, label) {
       figure && h('b', {}, figure),
     ),
   );
-  const list = h('ol', { class: 'roll', 'aria-label': label }, ...items);
+  const list = h('ol', { class: columns > 1 ? 'roll' : 'roll single', 'aria-label': label }, ...items);
   list.style.setProperty('--columns', String(columns));
   list.style.setProperty('--rows', String(Math.max(FEWEST_ROWS, Math.ceil(size / columns))));
   return list;

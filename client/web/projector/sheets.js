@@ -3,7 +3,7 @@ import { Timer } from '../ui/lifetime.js';
 
 /** @typedef {{ title: string, legend?: string, draw: () => Element }} Sheet */
 
-const TURN_MS = 8000;
+export const TURN_MS = 8000;
 /** @type {Record<string, number | undefined>} */
 const KEYS = { ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 };
 

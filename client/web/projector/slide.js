@@ -10,6 +10,7 @@ import { fitTexts } from './fit.js';
  * @param {Element} [corner]
  */
 export function createSlide(signal, heading, corner) {
+  for (const line of heading) line.classList.add('line');
   const head = h('div', { class: 'slide-head' }, h('div', {}, ...heading), corner);
   const [status, detail] = [h('p', { class: 'line', role: 'status' }), h('p', { class: 'line' })];
   const words = h('div', { class: 'words' }, status, detail);
@@ -19,7 +20,7 @@ export function createSlide(signal, heading, corner) {
   onResize(signal, [], () => fitTexts(element));
 
   /**
-   * @param {Element | null} feature
+   * @param {Element} feature
    * @param {Element | false} sheet Without one, the feature has the whole width.
    * @param {(Element | false)[]} extras For the foot.
    */

@@ -11,7 +11,7 @@ export const PROJECTOR = { viewport: { width: 1280, height: 720 } };
 export async function look(page, name) {
   if (process.env.SCREENSHOTS) await page.screenshot({ path: `${process.env.SCREENSHOTS}/${name}.png`, fullPage: true });
   assert.deepEqual(await page.evaluate(layoutFaults), [], name);
-  const cut = await page.locator('.slide :is(.name, .line)').evaluateAll((all) => all.filter((text) => text.scrollWidth > text.clientWidth).map((text) => text.textContent));
+  const cut = await page.locator('.slide :is(.name, .line)').evaluateAll((all) => all.filter((text) => text.scrollWidth > text.clientWidth || text.scrollHeight > 1.25 * text.clientHeight).map((text) => text.textContent));
   assert.deepEqual(cut, [], name);
   if (page.viewportSize().width <= PHONE.viewport.width) await expectTouchable(page);
 }
