@@ -26,7 +26,7 @@ export function createEntry(attendance) {
   const hint = h('p', { class: 'hint' });
   const match = h('p', { class: 'own-match' });
   const pause = createPauseButton(attendance, 'Pause');
-  const changes = [createRenameButton(attendance), createWithdrawButton(attendance)];
+  const changes = [createRenameButton(attendance), createWithdrawButton(attendance, 'Withdraw')];
   const changesRow = h('div', { class: 'row even' });
   const element = h('section', { class: 'card entry', 'aria-label': 'You' });
   repeat(attendance.signal, TICK_MS, tick);

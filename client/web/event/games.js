@@ -32,7 +32,7 @@ export function createGames(attendance, controls, redraw) {
   const next = h('p', { class: 'advice' });
   const pause = createPauseButton(attendance, 'Pause after this game');
   const otherDevice = privateLinkButton('quiet', { event: attendance.code });
-  const withdraw = createWithdrawButton(attendance);
+  const withdraw = createWithdrawButton(attendance, 'Leave the event');
   const summary = h('summary', {}, "Organiser's controls");
   const folded = h('details', { class: 'folded' });
   const panel = h('div', { class: 'stack' });

@@ -46,9 +46,12 @@ export function createRenameButton(attendance) {
   return { show: () => attendance.view?.status === 'waiting' && attendance.view.names === 'typed' && element };
 }
 
-/** @param {Attendance} attendance */
-export function createWithdrawButton(attendance) {
-  const element = button('Withdraw', ask, 'quiet');
+/**
+ * @param {Attendance} attendance
+ * @param {string} text
+ */
+export function createWithdrawButton(attendance, text) {
+  const element = button(text, ask, 'quiet');
 
   function ask() {
     let asked = attendance.view;

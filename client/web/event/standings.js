@@ -35,7 +35,7 @@ export function createStandings(whole, redraw) {
     const all = isUnfolded ? whole(view) : view;
     const listed = all.standings.filter((row, index) => isUnfolded || remove || index < SHOWN_AT_FIRST || row.entrant === view.you?.entrant);
     const isScored = view.status !== 'waiting';
-    const shown = !isScored ? ['who'] : view.format === 'knockout' ? ['rank', 'who', 'tally', 'reached'] : ['rank', 'who', 'tally', 'tie-break', 'points'];
+    const shown = !isScored ? ['who'] : view.format === 'knockout' ? ['rank', 'who', 'reached'] : ['rank', 'who', 'tally', 'tie-break', 'points'];
     const reached = roundsReached(all);
     rows = new Map(listed.map(({ entrant }) => [entrant, rows.get(entrant) ?? createRow()]));
     setText(title, { waiting: 'Entrants', running: 'Standings', over: 'Final standings' }[view.status] ?? 'Standings');
