@@ -23,7 +23,7 @@ export function createPodium() {
         'li',
         { 'data-rank': row.rank },
         h('b', { class: 'name' }, ...entrantName(row)),
-        partner && index === STEPS - 1 && h('b', { class: 'name' }, ...entrantName(partner)),
+        partner && index === STEPS - 1 && h('b', { class: 'name' }, h('i', {}, 'and '), ...entrantName(partner)),
         h('div', { class: 'step' }, h('b', {}, ordinal(row.rank)), h('span', {}, reached.get(row.entrant) ?? counted(row.points, 'point')), isSplitByTieBreak(row, view) && h('small', {}, `Tie-break ${row.sonneborn_berger.toLocaleString('en')}`)),
       ),
     );

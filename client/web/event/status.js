@@ -60,7 +60,7 @@ export function stageText(view) {
 export function finishText(view) {
   const { status, cut_short: cutShort, round, rounds, standings: [first, second] } = view;
   if (status !== 'over') return [];
-  const early = cutShort ? [`${CUT_SHORT[cutShort] ?? 'It ended early'}${round ? `, after round ${round} of ${rounds}` : ''}. `] : [];
+  const early = cutShort ? [`${CUT_SHORT[cutShort] ?? 'It ended early'}${round ? `, ${cutShort === 'no_pairing' ? 'after' : 'in'} round ${round} of ${rounds}` : ''}. `] : [];
   const final = finalOf(view);
   if (final?.winner) return [`The final ended ${[...final.points].sort((a, b) => b - a).join('–')}${FINAL_DECIDED[final.decided_by ?? ''] ?? ''}.`];
   if (!second || second.rank === 1 || second.points !== first.points || !isSplitByTieBreak(second, view)) return early;
