@@ -115,7 +115,9 @@ async function keepMoving() {
  * @param {object} [body]
  */
 async function call(method, path, token, body) {
-  const reply = await fetch(url + path, { method, headers: token ? { authorization: `Bearer ${token}` } : {}, body: JSON.stringify(body) });
+  // The server closes an old connection, perhaps just as a request goes out on it.
+  const headers = { connection: 'close', ...(token && { authorization: `Bearer ${token}` }) };
+  const reply = await fetch(url + path, { method, headers, body: JSON.stringify(body) });
   if (!reply.ok) throw new Error(`${method} ${path}: ${await reply.text()}`);
   return reply.status === 204 ? null : reply.json();
 }
