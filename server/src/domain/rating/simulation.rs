@@ -69,10 +69,10 @@ fn is_ranked(rating: &Rating) -> bool {
 fn farm(uses: usize, throws: usize) -> Vec<Rating> {
     let (mut farmer, mut key) = Default::default();
     let play = |game: usize| {
-        if game % uses == 0 {
+        if game.is_multiple_of(uses) {
             key = Rating::default();
         }
-        let wins = (game + 1) % throws != 0;
+        let wins = !(game + 1).is_multiple_of(throws);
         meet((&mut farmer, PLAYERS), (&mut key, PLAYERS + 1 + game / uses), wins);
         farmer.clone()
     };
