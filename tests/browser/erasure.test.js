@@ -86,7 +86,7 @@ test("a name leaves a finished event's standings, cross table, games and filter"
   await expectEach(pages, assert.match);
   await erase(server);
   await expectEach(pages, assert.doesNotMatch);
-  assert.deepEqual(await page.getByLabel('Games of').locator('option').allTextContents(), ['Everyone', 'Ada', 'Guest']);
+  assert.deepEqual(await page.getByLabel('Games of').locator('option').allTextContents(), ['Everyone', 'Ada', 'Erased entrant']);
 });
 
 test('a name leaves the games of a large event, although its socket brings only the top', async (t) => {

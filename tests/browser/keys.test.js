@@ -140,6 +140,7 @@ test('a replacement whose answer is lost is finished later, and a device that it
   await eventually(async () => assert.equal((await overviewOf(server, await keyOf(laptop))).record.won, 1));
   await expectCookie(laptop, await keyOf(laptop));
   await button(laptop, 'Start the event').click();
+  await button(laptop, 'Yes, start it').press('Enter');
   await eventOnce(server, event.split('/').pop(), (view) => view.status === 'running');
 });
 
@@ -164,6 +165,7 @@ test("an organiser's events follow their key, and Erase me names and ends them",
   await button(laptop, 'Private link').click();
   await takePrivateLink(phone, await laptop.getByRole('textbox', { name: 'Private link' }).inputValue());
   await button(phone, 'Start the event').click();
+  await button(phone, 'Yes, start it').press('Enter');
   const code = url.split('/').pop();
   await eventOnce(server, code, (view) => view.status === 'running');
 

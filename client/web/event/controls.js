@@ -69,8 +69,12 @@ export function createControls(office) {
     show(shown);
   }
 
-  function begin() {
-    const { format, entrants, starts_at: date, starts_in_ms: inMs } = shown;
+  async function begin() {
+    // The socket's view may be a second behind the last to enter.
+    /** @type {import('../ui/api.js').Answer<EventView> | false} */
+    const fresh = shown.entrants < 2 && (await office.ask('GET', ''));
+    if (document.querySelector('dialog')) return;
+    const { format, entrants, starts_at: date, starts_in_ms: inMs } = fresh && fresh.ok ? fresh.body : shown;
     const isAlone = entrants < 2;
     // With too few, the server refuses any format but an arena, and says why.
     if (isAlone ? format !== 'arena' : !inMs) return order('/start');

@@ -72,7 +72,7 @@ export class Office {
 
   /**
    * @template T
-   * @param {'POST' | 'PUT' | 'DELETE'} method
+   * @param {'GET' | 'POST' | 'PUT' | 'DELETE'} method
    * @param {string} path Below the event's own.
    * @param {unknown} [json]
    * @returns {Promise<import('../ui/api.js').Answer<T>>}
