@@ -18,7 +18,7 @@ const MEMBERS = [
 const [LEAVER, LATECOMER] = ['Wilma Wu', 'Christopher Latecomer Jr'];
 
 test('a club night of 40, with a latecomer, an early leaver, a disputed game and a final', async (t) => {
-  const server = await startServer(t, { args: ['--limit-exempt', 'none'] });
+  const server = await startServer(t, { args: ['--limit-exempt', 'none', '--first-move-s', '0'] });
   const organiser = await visit(t, `${server.url}/organise`, PROJECTOR);
   await organiser.getByLabel('Event name').fill('Thursday club');
   await organiser.getByLabel('People expected').fill('40');
@@ -126,6 +126,9 @@ test('a club night of 40, with a latecomer, an early leaver, a disputed game and
     await check(projector, 'club night, the tree');
   }
   await expectAbsent(projector.locator('.sheet'));
+  const namesIn = async (part) => (await projector.locator(`${part} .name`).allTextContents()).sort();
+  await projector.locator('.final .board').waitFor();
+  assert.deepEqual(await namesIn('.game-card'), await namesIn('.finalist'));
   await playGames();
   await playGames(() => true);
   await expectStatus(projector, /extra games/);

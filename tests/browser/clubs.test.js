@@ -106,7 +106,7 @@ test('an entrant corrects their name, withdraws and enters again, and is one ent
 });
 
 test('an organiser is asked before an empty arena starts, has the controls in their own game, and deletes it in mid-play', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { args: ['--first-move-s', '0'] });
   const event = await makeEvent(server);
   const url = `${server.url}/e/${event.code}`;
   const [organiser, bo] = await Promise.all([`${url}#organiser=${event.token}`, null].map((address) => visit(t, address, PHONE)));
@@ -132,7 +132,7 @@ test('an organiser is asked before an empty arena starts, has the controls in th
 });
 
 test('the projector says whom it waits for, and that neither of two absentees scores', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { args: ['--first-move-s', '300'] });
   const event = await makeEvent(server, { format: 'swiss' });
   await crowd(t, server, event.code, 2, 'Ann');
   const projector = await visit(t, `${server.url}/e/${event.code}?projector`, PROJECTOR);
@@ -188,7 +188,7 @@ test('whoever sits out the last round is told so, and a finish by the tie-break 
 });
 
 test('in a field of 200, the projector turns through everyone, and so does the bracket', async (t) => {
-  const server = await startServer(t);
+  const server = await startServer(t, { args: ['--first-move-s', '0'] });
   const event = await makeEvent(server, { format: 'knockout' });
   await crowd(t, server, event.code, 199, 'Maximilian Montgomery');
   const projector = await visit(t, null, PROJECTOR);

@@ -29,7 +29,13 @@ export function createBoards({ signal, connection }, most, drawn) {
   /** @param {import('../wire.js').EventView | null} view Null to show and follow nothing. */
   function follow(view) {
     const rooms = view && view.boards;
-    alone = view && finalOf(view) ? (view.boards.length ? view.boards : (alone ?? [])) : null;
+    const isFinal = view && finalOf(view);
+    // A final waits for no result to make way, and never shows a board of the round before.
+    if (isFinal && (!alone || view.boards.some((room) => !alone?.includes(room)))) {
+      alone ??= [];
+      lineUp(null);
+    }
+    alone = isFinal ? (view.boards.length ? view.boards : alone) : null;
     // While no game is in play, the last results stay.
     if (rooms?.length === 0) lineUp(feed.rooms.map((room) => ({ room, status: 'over', spectators: 0 })));
     else lineUp(rooms && rooms.map((room, index) => ({ room, status: 'playing', spectators: index === 0 ? 1 : 0 })));
