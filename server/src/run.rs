@@ -120,6 +120,7 @@ async fn assemble(
         policy: settings.policy,
         most_entrants: options.limits.max_entrants,
         most_rooms: options.limits.max_rooms_for_events(),
+        return_time: settings.return_time,
         keep: options.keep_games(),
     };
     let events = Events::start(events, supervisor);

@@ -4,7 +4,7 @@ use connect4_tests::{Server, Socket, TIE, Table, eventually};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
-use crate::events::{Event, next_game};
+use crate::events::{Event, date_in, next_game};
 use crate::limits::{assert_limited, behind_a_proxy, from};
 
 const SCHOOL: &str = "192.0.2.1";
@@ -112,7 +112,7 @@ async fn an_entrant_pays_for_the_games_that_will_take_place_without_them() {
     for terms in [
         json!({"format": "swiss", "rounds": 4}),
         json!({"format": "knockout"}),
-        json!({"format": "round_robin", "starts_at": "2130-01-01T00:00:00Z"}),
+        json!({"format": "round_robin", "starts_at": date_in(3600)}),
     ] {
         let server = behind_a_proxy(&["--storage-rate", &rate]);
         let entry = Event::create(&server, terms).await.entry(json!({}));

@@ -55,6 +55,7 @@ async fn a_full_queue_for_an_event_refuses_at_once_and_holds_up_no_other() {
         policy: Policy { grace, first_move: None, has_chat: true, generates_names: false },
         most_entrants: 2,
         most_rooms: 1,
+        return_time: Duration::ZERO,
         keep: None,
     };
     let events = Events::start(parts, &Supervisor::default());

@@ -8,6 +8,8 @@ const OTHER: &str = "the-secret-key-of-a-laptop";
 on_both_stores!(
     an_entry_can_be_corrected_and_withdrawn_until_the_start ["--limit-exempt", "none"],
     two_who_are_absent_score_nothing ["--first-move-s", "1"],
+    a_limit_on_games_makes_nobody_absent ["--first-move-s", "1", "--limit-exempt", "none", "--pairing-rate", "1/h"],
+    a_crash_makes_nobody_absent [],
     devices_that_are_linked_become_one_entrant [],
 );
 
@@ -65,6 +67,38 @@ async fn two_who_are_absent_score_nothing(rig: Rig) {
     let games = json!(event.audit(first).await);
     assert_eq!(each(&games, "/forfeit"), json!(["both_absent", "both_absent"]));
     assert_eq!(each(&games, "/result/winner"), json!([null, null]));
+}
+
+async fn a_limit_on_games_makes_nobody_absent(rig: Rig) {
+    let [first, second] = rig.nodes();
+    let event = Event::create(first, json!({})).await;
+    let _sockets = (event.enter(first, "Ada").await, event.enter(second, "Bo").await);
+    event.start(first).await;
+    event.until(first, "a game has ended", |it| it["games"] == 1 && it["playing"] == 0).await;
+    for node in [first, second] {
+        let rows = table(&event.read(node, "").await, &["name", "points", "absent"]);
+        assert_eq!(rows, json!([["Bo", 2, null], ["Ada", 0, null]]));
+    }
+}
+
+async fn a_crash_makes_nobody_absent(mut rig: Rig) {
+    let [first, second] = rig.nodes();
+    let event = Event::create(first, json!({"format": "swiss", "rest_s": 60})).await;
+    let (_ada, mut bo) = (event.enter(first, "Ada").await, event.enter(second, "Bo").await);
+    event.start(first).await;
+    next_game(&mut bo).await;
+    // This is what a crash leaves just after Ada has missed her first move.
+    rig.kill();
+    rig.run("INSERT INTO pending_results (event, number, moves, winner, reason) SELECT event, number, '', 2, 'abandoned' FROM pairings");
+    if rig.is_on_postgres() {
+        rig.run("DELETE FROM crowds");
+    }
+    rig.kill_and_restart();
+    let [first, second] = rig.nodes();
+    assert_eq!(event.read(first, "").await["playing"], 1);
+    let mut back = second.socket().await;
+    event.enter_on(&mut back, json!({"token": entered(&bo)["token"]})).await;
+    assert_eq!(told(&mut back, |it| it["playing"] == 0).await["you"]["points"], 2);
 }
 
 async fn devices_that_are_linked_become_one_entrant(rig: Rig) {

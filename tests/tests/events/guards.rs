@@ -16,6 +16,7 @@ async fn bad_terms_name_their_field() {
         ("name", json!(7)),
         ("format", json!("ladder")),
         ("starts_at", json!("tonight")),
+        ("starts_at", json!(date_in(400 * 86_400))),
         ("starts_at", json!("2030-05-01T19:30:00")),
         ("clock", Value::Null),
         ("clock", json!({"initial_s": 0, "increment_s": 0})),

@@ -240,3 +240,9 @@ async fn column(server: &Server, path: &str, name: &str) -> Vec<String> {
     let place = lines.next().unwrap().position(|it| it == name).unwrap();
     lines.map(|mut cells| cells.nth(place).unwrap().into()).collect()
 }
+
+/// So many seconds from now, in RFC 3339.
+pub(crate) fn date_in(seconds: u64) -> String {
+    let sql = format!("SELECT strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '{seconds} seconds')");
+    rusqlite::Connection::open_in_memory().unwrap().query_row(&sql, [], |row| row.get(0)).unwrap()
+}

@@ -7,12 +7,6 @@ on_both_stores!(
     an_event_is_kept_until_its_date [],
 );
 
-/// So many seconds from now, in RFC 3339.
-fn date_in(seconds: u64) -> String {
-    let sql = format!("SELECT strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '{seconds} seconds')");
-    rusqlite::Connection::open_in_memory().unwrap().query_row(&sql, [], |row| row.get(0)).unwrap()
-}
-
 async fn an_event_starts_at_its_date_with_nobody_there(mut rig: Rig) {
     let [first, second] = rig.nodes();
     let overdue =
@@ -43,15 +37,15 @@ async fn its_calendar_file_has_its_date_and_keeps_its_name_as_text() {
     let server = Server::start(&[]);
     let name = format!(r"Cup; A,B\n{}", "é".repeat(45));
     let event =
-        Event::create(&server, json!({"name": name, "starts_at": "2130-05-01T19:30:00+02:00"}))
+        Event::create(&server, json!({"name": name, "starts_at": "2026-05-01T19:30:00+02:00"}))
             .await;
-    assert_eq!(event.read(&server, "").await["starts_at"], "2130-05-01T17:30:00Z");
+    assert_eq!(event.read(&server, "").await["starts_at"], "2026-05-01T17:30:00Z");
     let reply = server.get(&event.path("/calendar.ics")).await;
     assert_eq!(reply.header("content-type"), Some("text/calendar; charset=utf-8"));
     assert!(reply.text().split("\r\n").all(|line| line.len() <= 75));
     let unfolded = reply.text().replace("\r\n ", "");
     let summary = format!(r"SUMMARY:Cup\; A\,B\\n{}", "é".repeat(45));
-    for line in ["DTSTART:21300501T173000Z", "DURATION:PT1200S", &summary, "END:VCALENDAR"] {
+    for line in ["DTSTART:20260501T173000Z", "DURATION:PT1200S", &summary, "END:VCALENDAR"] {
         assert!(unfolded.lines().any(|it| it == line), "{line} in {unfolded}");
     }
     assert!(unfolded.lines().any(|it| it.starts_with("URL:http") && it.ends_with(&event.code)));

@@ -78,7 +78,7 @@ async fn a_season_adds_up_by_player_and_seeds_its_knockout(rig: Rig) {
 async fn there_is_one_next_event_and_the_first_link_leads_on(mut rig: Rig) {
     let nodes @ [here, there] = rig.nodes();
     let terms = json!({"format": "swiss", "rounds": 7, "chat": true, "rated": true, "names": "generated",
-        "rules": {"columns": 9, "start": "swap"}, "starts_at": "2130-01-01T00:00:00Z"});
+        "rules": {"columns": 9, "start": "swap"}, "starts_at": date_in(3600)});
     let first = Event::create_as(here, &key("Organiser"), terms).await;
     let refused = here.call("POST", &first.path("/next"), &first.token, json!({"rounds": 0})).await;
     assert_eq!(refused.status, 400);
@@ -138,11 +138,63 @@ async fn there_is_one_next_event_and_the_first_link_leads_on(mut rig: Rig) {
 async fn copy_store_carries_a_series() {
     let (database, mut source) = (connect4_tests::Database::start(), Server::start(&[]));
     let first = Event::create(&source, json!({})).await;
-    let second = first.next(&source, json!({"starts_at": "2130-01-01T00:00:00Z"})).await;
+    let second = first.next(&source, json!({"starts_at": date_in(3600)})).await;
     let series = second.read(&source, "/series").await;
     source.stop();
     let output =
         connect4_tests::run(&["copy-store", source.store_path().to_str().unwrap(), &database.url]);
     assert!(output.status.success(), "{output:?}");
     assert_eq!(first.read(&database.node(&[]), "/series").await, series);
+}
+
+#[tokio::test]
+async fn an_event_that_is_made_again_gives_out_no_number_that_is_in_use() {
+    let rig = Rig::alone(&[]);
+    let [server, _] = rig.nodes();
+    let first = Event::create(server, json!({})).await;
+    let mistake = first.next(server, json!({})).await;
+    for event in [&mistake, &first] {
+        enter_all(&rig, event, &[("Pat", Some("Pat"))]).await;
+    }
+    assert_eq!(mistake.order(server, "DELETE", "").await, 204);
+    let second = first.next(server, json!({})).await;
+    enter_all(&rig, &second, &[("Quinn", Some("Quinn"))]).await;
+    first.start(server).await;
+    second.start(server).await;
+    let rows = table(&first.read(server, "/series").await, &["name", "events"]);
+    assert_eq!(rows, json!([["Pat", 1], ["Quinn", 1]]));
+}
+
+#[tokio::test]
+async fn a_damaged_event_leaves_the_rest_of_its_series_readable() {
+    let mut rig = Rig::alone(&[]);
+    let [server, _] = rig.nodes();
+    let first = Event::create(server, json!({})).await;
+    first.next(server, json!({})).await.start(server).await;
+    rig.kill();
+    rig.change("events SET record = x'00' WHERE place = 2");
+    rig.kill_and_restart();
+    let [server, _] = rig.nodes();
+    assert_eq!(each(&first.read(server, "/series").await["events"], "/event"), json!([first.code]));
+    assert_eq!(server.get(&first.path("/games.csv")).await.status, 200);
+}
+
+#[tokio::test]
+async fn a_long_series_costs_more_to_read_than_one_event() {
+    let flags =
+        ["--store", "memory", "--trusted-proxy", "127.0.0.1", "--request-rate", "200/9999h"];
+    let server = Server::start(&flags);
+    let (lone, mut last) =
+        (Event::create(&server, json!({})).await, Event::create(&server, json!({})).await);
+    for _ in 0..20 {
+        last = last.next(&server, json!({})).await;
+    }
+    let reads = async |event: &Event, address| {
+        let (path, mut count) = (event.path("/series.csv"), 0);
+        while server.request("GET", &path, &[("x-forwarded-for", address)]).await.status == 200 {
+            count += 1;
+        }
+        count
+    };
+    assert_eq!([reads(&lone, "192.0.2.1").await, reads(&last, "192.0.2.2").await], [20, 10]);
 }

@@ -6,6 +6,7 @@ on_both_stores! {
     only_two_people_or_two_bots_are_rated_and_they_play_to_a_result [],
     an_event_rates_the_games_that_are_played ["--first-move-s", "2"],
     only_an_entrants_own_withdrawal_is_rated_and_no_override_is [],
+    in_an_event_an_erasure_is_a_rated_loss_and_a_removal_is_not [],
     a_merge_keeps_the_longer_record_and_an_erasure_keeps_the_opponents_win [],
 }
 
@@ -145,6 +146,26 @@ async fn only_an_entrants_own_withdrawal_is_rated_and_no_override_is(rig: Rig) {
             let ratings = ratings_of(there, name).await;
             assert_eq!(json!([ratings[0]["rating"], ratings[0]["games"]]), json!([rating, 1]));
         }
+    }
+}
+
+async fn in_an_event_an_erasure_is_a_rated_loss_and_a_removal_is_not(rig: Rig) {
+    let [here, there] = rig.nodes();
+    for (is_erased, ratings) in [(false, json!([])), (true, json!([1662]))] {
+        let event = Event::create(here, json!({"format": "knockout", "rated": true})).await;
+        let (mut ada, mut bo) = (person(here, "ada").await, person(there, "bo").await);
+        for socket in [&mut ada, &mut bo] {
+            socket.act(event.entry(json!({}))).await;
+        }
+        event.start(here).await;
+        bo.until(|state| state["status"] == "playing").await;
+        let status = match is_erased {
+            true => there.call("DELETE", "/api/me", &key("bo"), Value::Null).await.status,
+            false => event.order(there, "DELETE", "/entrants/2").await,
+        };
+        assert_eq!(status, 204);
+        event.until(here, "it is over", |view| view["status"] == "over").await;
+        assert_eq!(each(&ratings_of(here, "ada").await, "/rating"), ratings);
     }
 }
 

@@ -7,11 +7,12 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
+use tokio::task::spawn_blocking;
 
 use super::costly::Workshop;
 use super::error::HttpError;
 use crate::api::app::App;
-use crate::api::limits::{ConnectionTicket, Guess, Source};
+use crate::api::limits::{ConnectionTicket, Guess, Source, price};
 use crate::domain::event::Season;
 use crate::domain::player::ShownKey;
 use crate::domain::room::TokenHash;
@@ -52,9 +53,21 @@ impl Caller {
         Ok(self.guess().look_up(lookup).await?)
     }
 
-    pub(super) async fn season(&self) -> Result<Season, HttpError> {
-        let lookup = async { self.app.events.season(parse_event_code(self.segment(0))?).await };
-        Ok(self.guess().look_up(lookup).await?)
+    /// Gives what `read` makes of the series of the event in the path. A long one takes a while to
+    /// add up, so that is paid for, and done on another thread.
+    pub(super) async fn season<T: Send + 'static>(
+        &self,
+        read: impl FnOnce(Season) -> Option<T> + Send + 'static,
+    ) -> Result<T, HttpError> {
+        let _turn = self.app.limits.take_turn(self.source).await?;
+        let lookup = async { self.app.events.gather(parse_event_code(self.segment(0))?).await };
+        let gathered = self.guess().look_up(lookup).await?;
+        self.app.limits.charge_for_request(
+            self.source,
+            price::Request::of_season(gathered.rows, gathered.games_read),
+        );
+        let outcome = spawn_blocking(move || read(Season::new(gathered.events))).await;
+        Ok(outcome.ok().flatten().ok_or_else(unavailable)?)
     }
 
     pub(super) fn code(&self) -> Result<RoomCode, ErrorReply> {

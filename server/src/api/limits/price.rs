@@ -69,6 +69,11 @@ impl Request {
     /// A body may name a room to look up in each so many bytes.
     pub(crate) const BODY_BYTES_PER_UNIT: u64 = 32;
 
+    /// For adding up a series: its entrants, and the games of the events that were not in memory.
+    pub(crate) fn of_season(rows: usize, games_read: usize) -> u32 {
+        (rows / 20 + games_read / 10).try_into().unwrap_or(u32::MAX)
+    }
+
     pub(crate) fn of_answer(self, bytes: u64) -> u32 {
         (bytes / self.bytes_per_unit).try_into().unwrap_or(u32::MAX)
     }

@@ -67,7 +67,7 @@ impl Event {
     }
 
     fn free_by_rank(&self, now: ServiceTime, crowd: &Crowd) -> Vec<Free> {
-        let is_willing = |&it: &usize| crowd.has(it) && !self.entrants[it].is_paused;
+        let is_willing = |&it: &usize| crowd.may_play(it) && !self.entrants[it].is_paused;
         let if_rested = |entrant: usize| {
             let rested_at = self.rested_at(entrant).filter(|&time| time <= now)?;
             let since = rested_at.max(self.entrants[entrant].ready_from).max(self.head.began_at);

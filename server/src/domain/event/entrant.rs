@@ -52,6 +52,8 @@ pub(super) struct Career {
     pub(super) has_chosen_to_leave: bool,
     /// Whether it was so early in a round robin that their games count for nobody.
     pub(super) is_annulled: bool,
+    /// Whether they have been connected while they had points, and no game to show for them.
+    pub(super) was_there: bool,
 }
 
 impl Entrant {

@@ -9,11 +9,9 @@ impl Event {
     /// An entrant withdraws by their own wish.
     pub(crate) fn leave(&mut self, index: usize) -> Result<(), Refusal> {
         let entrant = self.entrants.get(index).filter(|it| !it.is_removed());
-        let was_out = entrant.ok_or(Refusal::NotEntered)?.is_out();
+        entrant.ok_or(Refusal::NotEntered)?;
+        self.retire_by_choice(index);
         self.withdraw(index);
-        if !was_out {
-            self.edit_entrant(index, |it| it.career.has_chosen_to_leave = it.career.is_withdrawn);
-        }
         Ok(())
     }
 
@@ -56,7 +54,7 @@ impl Event {
             if heir.is_some() {
                 self.edit_entrant(index, |entrant| entrant.player = heir);
             } else {
-                self.retire(index);
+                self.retire_by_choice(index);
                 self.edit_entrant(index, |entrant| {
                     entrant.forget(standing);
                     entrant.end_tokens();
@@ -86,6 +84,13 @@ impl Event {
                 true => entrant.standing = Standing::Twin,
                 false => entrant.forget(Standing::Merged),
             });
+        }
+    }
+
+    fn retire_by_choice(&mut self, index: usize) {
+        if !self.entrants[index].is_out() {
+            self.retire(index);
+            self.edit_entrant(index, |it| it.career.has_chosen_to_leave = it.career.is_withdrawn);
         }
     }
 

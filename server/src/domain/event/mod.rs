@@ -8,6 +8,7 @@
 
 mod arena;
 mod control;
+mod crowd;
 mod draft;
 mod entrant;
 mod entry;
@@ -41,6 +42,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use connect4_protocol::RoomCode;
 
+pub(crate) use self::crowd::Crowd;
 pub(crate) use self::draft::Rows;
 pub(crate) use self::entrant::Entrant;
 use self::entrant::Standing;
@@ -54,7 +56,6 @@ pub(crate) use self::pairings::Pairings;
 pub(crate) use self::refusal::Refusal;
 use self::scores::Scores;
 pub(crate) use self::season::{Finisher, Results, Season};
-pub(crate) use self::standings::Crowd;
 pub(crate) use self::terms::{System, Terms};
 
 #[derive(Clone, Debug, PartialEq)]

@@ -121,13 +121,13 @@ impl Pairing {
     /// Whether someone came to the game, if its end shows that either way.
     pub(super) fn was_attended_by(&self, person: Person) -> Option<bool> {
         let Ending { verdict, forfeit, correction, .. } = self.ending.as_ref()?;
+        let has_moved = || verdict.as_ref().is_some_and(|it| it.has_moved(person));
         match forfeit {
             _ if correction.is_some_and(|points| points[person.index()] > 0) => Some(true),
-            Some(Forfeit::BothAbsent) => Some(false),
-            Some(forfeit) if forfeit.leaver() == Some(person) => {
-                Some(verdict.as_ref().is_some_and(|it| it.game().both_have_moved()))
-            }
-            _ => Some(verdict.as_ref()?.no_show() != Some(person)),
+            None => Some(verdict.as_ref()?.no_show() != Some(person)),
+            Some(_) if has_moved() => Some(true),
+            Some(forfeit) if forfeit.leaver() == Some(person.other()) => None,
+            Some(_) => Some(false),
         }
     }
 
@@ -153,6 +153,11 @@ impl Verdict {
     /// Whoever did not make their first move in time.
     pub(crate) fn no_show(&self) -> Option<Person> {
         self.loser().filter(|_| self.reason == Reason::Abandoned && !self.game().both_have_moved())
+    }
+
+    fn has_moved(&self, person: Person) -> bool {
+        let game = self.game();
+        game.both_have_moved() || (person == Person::Host && game.ply() > game.opening())
     }
 
     pub(super) fn loser(&self) -> Option<Person> {

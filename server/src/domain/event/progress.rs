@@ -29,11 +29,15 @@ impl Event {
         let entrant = |person: Person| pairing.entrants[person.index()];
         let no_show = verdict.as_ref().and_then(Verdict::no_show);
         let resigned = verdict.as_ref().filter(|it| it.reason == Reason::Resign);
-        let forfeit = match no_show.or(resigned.and_then(Verdict::loser)) {
-            Some(loser) if no_show.is_some() && !connected.has(entrant(loser.other())) => {
+        let loser = no_show.or(resigned.and_then(Verdict::loser));
+        let forfeit = match loser {
+            _ if self.finds_both_absent(index, verdict.as_ref(), connected) => {
                 Some(Forfeit::BothAbsent)
             }
-            loser => loser.and_then(|loser| self.forfeit_by(loser, entrant(loser))),
+            Some(loser) if self.entrants[entrant(loser)].is_out() => {
+                self.forfeit_of(pairing.entrants)
+            }
+            _ => None,
         };
         for person in Person::BOTH {
             let is_absent = no_show == Some(person) || forfeit == Some(Forfeit::BothAbsent);
@@ -43,6 +47,19 @@ impl Event {
         }
         let ending = Ending { at: now, verdict, forfeit, correction: None };
         self.set_pairing(index, Pairing { ending: Some(ending), ..pairing });
+    }
+
+    /// Whether this is a missed first move, and the opponent is not there either.
+    pub(crate) fn finds_both_absent(
+        &self,
+        index: usize,
+        verdict: Option<&Verdict>,
+        connected: &Crowd,
+    ) -> bool {
+        let no_show = self.pairings.get(index).zip(verdict.and_then(Verdict::no_show));
+        no_show.is_some_and(|(pairing, person)| {
+            !connected.has(pairing.entrants[person.other().index()])
+        })
     }
 
     /// Does whatever is due: it pairs, or ends. Without `codes`, pairing waits.
@@ -73,6 +90,9 @@ impl Event {
                 self.edit_head().round += 1;
                 self.open_games(pairs, now, codes);
             }
+        }
+        if self.head.phase != Phase::Over {
+            self.note_who_is_there(crowd);
         }
         match self.head.phase {
             Phase::Waiting | Phase::Over => {}
@@ -127,10 +147,7 @@ impl Event {
         let round = Some(self.head.round).filter(|&round| round > 0);
         for (pair, room) in pairs.into_iter().zip(codes) {
             let (entrants, earlier_meetings) = self.next_meeting(pair);
-            let forfeit = match Person::BOTH.map(|it| self.forfeit_by(it, entrants[it.index()])) {
-                [Some(_), Some(_)] => Some(Forfeit::BothAbsent),
-                [first, second] => first.or(second),
-            };
+            let forfeit = self.forfeit_of(entrants);
             let ending =
                 forfeit.map(|_| Ending { at: now, verdict: None, forfeit, correction: None });
             let pairing = Pairing { room, entrants, earlier_meetings, round, ending };
@@ -138,10 +155,22 @@ impl Event {
         }
     }
 
-    /// What a loss by this entrant is called, if they have left.
-    fn forfeit_by(&self, person: Person, entrant: usize) -> Option<Forfeit> {
-        let (entrant, by_host) = (&self.entrants[entrant], person == Person::Host);
-        entrant.is_out().then(|| Forfeit::Left { by_host, was_removed: entrant.is_removed() })
+    /// What becomes of a game between these two, if either has left.
+    fn forfeit_of(&self, entrants: [usize; 2]) -> Option<Forfeit> {
+        let [host, guest] = entrants.map(|it| Some(&self.entrants[it]).filter(|it| it.is_out()));
+        let left =
+            Forfeit::Left { by_host: host.is_some(), was_removed: host.or(guest)?.is_removed() };
+        Some(if host.and(guest).is_some() { Forfeit::BothAbsent } else { left })
+    }
+
+    /// Tells those who are here with a bye or a walkover from those who never came.
+    fn note_who_is_there(&mut self, crowd: &Crowd) {
+        for index in (0..self.entrants.len()).filter(|&it| crowd.has(it)) {
+            let score = &self.scores[index];
+            if score.attended == 0 && score.points() > 0 {
+                self.edit_entrant(index, |it| it.career.was_there = true);
+            }
+        }
     }
 
     fn has_more_to_pair(&self, now: ServiceTime) -> bool {

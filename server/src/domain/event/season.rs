@@ -16,6 +16,7 @@ pub(crate) struct Results {
     pub(crate) code: RoomCode,
     pub(crate) head: Head,
     pub(crate) has_started: bool,
+    pub(crate) games: usize,
     /// When it started, or is to start. An earlier release did not store that.
     pub(crate) date: Option<Timestamp>,
     /// By rank.

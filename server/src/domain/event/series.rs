@@ -4,7 +4,7 @@ use connect4_protocol::RoomCode;
 use connect4_protocol::event::{EventName, Row};
 use jiff::Timestamp;
 
-use super::{Crowd, Event, Finisher, Head, Phase, Place, Results, System, Terms};
+use super::{Event, Finisher, Head, Phase, Place, Results, System, Terms};
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 
@@ -48,10 +48,10 @@ impl Event {
         }
     }
 
-    pub(crate) fn results(&self, code: RoomCode) -> Results {
-        let finisher = |Row { entrant, name, points, bot, erased, .. }: Row| {
+    pub(crate) fn results(&self, code: RoomCode, standings: &[Row]) -> Results {
+        let finisher = |&Row { entrant, ref name, points, bot, erased, .. }: &Row| {
             let (index, stored) = (entrant as usize - 1, &self.entrants[entrant as usize - 1]);
-            let (member, player) = (stored.member(index), stored.player);
+            let (member, player, name) = (stored.member(index), stored.player, name.clone());
             Finisher { entrant, member, player, name, points, is_bot: bot, is_erased: erased }
         };
         let started_on = self.head.course.started_on.and_then(|it| Timestamp::from_second(it).ok());
@@ -59,13 +59,26 @@ impl Event {
             code,
             head: self.head.clone(),
             has_started: self.has_started(),
+            games: self.pairings.len(),
             date: started_on.or(self.head.terms.starts_at),
-            finishers: self.standings(&Crowd::default()).into_iter().map(finisher).collect(),
+            finishers: standings.iter().map(finisher).collect(),
         }
     }
 }
 
+impl Place {
+    /// A deleted event's numbers can live on in an earlier one, so its successor begins above them.
+    pub(crate) fn above(self, events: &[Results]) -> Self {
+        let in_use = events.iter().flat_map(|it| &it.finishers).map(|it| it.member);
+        Self { members_before: in_use.fold(self.members_before, u32::max), ..self }
+    }
+}
+
 impl Head {
+    pub(crate) fn has_had_a_next(&self) -> bool {
+        self.links.next.is_some()
+    }
+
     /// The head of the event that follows this one. The token that opened the first opens it too,
     /// since the first's link leads on to it.
     pub(crate) fn followed_by(&self, name: EventName, terms: Terms, place: Place) -> Self {

@@ -4,28 +4,7 @@ use std::cmp::Reverse;
 
 use connect4_protocol::event::Row;
 
-use super::{Event, Phase, Standing, System};
-
-/// The entrants who are connected, a bit for each. It is no part of what is stored.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Crowd(pub(crate) Vec<u8>);
-
-impl Crowd {
-    pub(crate) fn has(&self, entrant: usize) -> bool {
-        self.0.get(entrant / 8).is_some_and(|bits| bits & 1 << (entrant % 8) != 0)
-    }
-
-    pub(crate) fn add(&mut self, entrant: usize) {
-        self.0.resize(self.0.len().max(entrant / 8 + 1), 0);
-        self.0[entrant / 8] |= 1 << (entrant % 8);
-    }
-
-    pub(crate) fn with(mut self, other: &Self) -> Self {
-        self.0.resize(self.0.len().max(other.0.len()), 0);
-        self.0.iter_mut().zip(&other.0).for_each(|(bits, more)| *bits |= more);
-        self
-    }
-}
+use super::{Crowd, Event, Phase, Standing, System};
 
 /// How far an entrant has come in a knock-out.
 #[derive(Clone, Copy, Default)]
@@ -74,12 +53,13 @@ impl Event {
         runs
     }
 
-    /// Whether someone has not played. A bye, a forfeit by the opponent or a first game in play
-    /// excuses that, unless they have missed a game too.
+    /// Whether someone has not played. A first game in play excuses that, and so does a bye or a
+    /// walkover, though at the end only if they were there. Nothing does once they have missed a game.
     fn ranks_last(&self, entrant: usize) -> bool {
         let score = &self.scores[entrant];
+        let was_there = self.entrants[entrant].career.was_there || self.head.phase != Phase::Over;
         let is_excused = score.missed == 0
-            && (score.points() > 0
+            && ((score.points() > 0 && was_there)
                 || self.room_of(entrant).is_some()
                 || self.head.terms.system == System::Knockout);
         self.has_started()

@@ -126,11 +126,11 @@ impl Room {
     }
 
     /// The room with nothing left of an event's entrant, or `None` if it has nothing.
-    pub(crate) fn expel(&self, person: Person, moment: &Moment) -> Option<Self> {
+    pub(crate) fn expel(&self, person: Person, by_choice: bool, moment: &Moment) -> Option<Self> {
         let has_more = !self.is_erased(person) || self.in_play().is_some();
         let next = (has_more && !self.is_closed()).then(|| self.without(person, moment))?;
         // Otherwise an organiser could hand out rated wins, by removing opponents.
-        Some(if self.in_play().is_some() { next.unrated() } else { next })
+        Some(if self.in_play().is_some() && !by_choice { next.unrated() } else { next })
     }
 
     /// The room once an entrant who has withdrawn has resigned, or `None` if no game is in play.

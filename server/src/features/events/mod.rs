@@ -13,6 +13,7 @@ mod runner;
 mod runners;
 mod series;
 mod subscribers;
+mod unwitnessed;
 mod upkeep;
 
 use std::hash::{BuildHasher, RandomState};

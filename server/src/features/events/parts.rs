@@ -8,7 +8,7 @@ use connect4_protocol::{ErrorReply, RoomCode};
 use tokio::task::spawn_blocking;
 
 use crate::cluster::Crowds;
-use crate::domain::event::{Event, Finisher, Head, Results};
+use crate::domain::event::{Crowd, Event, Finisher, Head, Results};
 use crate::domain::room::{Person, Policy};
 use crate::live::{Live, LiveRoom, in_time, unavailable};
 use crate::metrics::Metrics;
@@ -22,6 +22,8 @@ pub(crate) struct Parts {
     pub(crate) live: Live,
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) policy: Policy,
+    /// How long someone whom an outage has dropped is waited for.
+    pub(crate) return_time: Duration,
     pub(crate) most_entrants: usize,
     /// Nobody is paired while the store has this many rooms.
     pub(crate) most_rooms: u64,
@@ -41,9 +43,14 @@ impl Parts {
         in_time(self.live.rooms.find_sound(code)).await
     }
 
-    pub(super) async fn expel(&self, code: RoomCode, person: Person) -> Result<(), ErrorReply> {
+    pub(super) async fn expel(
+        &self,
+        code: RoomCode,
+        person: Person,
+        by_choice: bool,
+    ) -> Result<(), ErrorReply> {
         let Some(room) = self.room(code).await? else { return Ok(()) };
-        in_time(room.expel(person)).await
+        in_time(room.expel(person, by_choice)).await
     }
 
     /// Resigns the game in play of an entrant who has withdrawn.
@@ -73,7 +80,7 @@ impl Parts {
         let add_up = move || {
             let rows = news.rows()?;
             let mut event = Event::new(rows.head.clone());
-            event.adopt(rows).map(|()| event.results(code))
+            event.adopt(rows).map(|()| event.results(code, &event.standings(&Crowd::default())))
         };
         let results = spawn_blocking(add_up).await.map_err(|_| unavailable())?;
         let warn =

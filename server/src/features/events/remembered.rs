@@ -6,7 +6,7 @@ use hashlink::LruCache;
 use crate::domain::event::Results;
 
 /// About 20 MB.
-const MOST_REMEMBERED_ROWS: usize = 200_000;
+pub(super) const MOST_ROWS: usize = 200_000;
 /// A head takes as much memory as this many rows.
 const ROWS_FOR_A_HEAD: usize = 10;
 
@@ -26,14 +26,17 @@ impl Remembered {
     }
 
     pub(super) fn put(&mut self, code: RoomCode, version: u64, results: Option<Results>) {
-        let rows =
-            |it: &Option<Results>| ROWS_FOR_A_HEAD + it.as_ref().map_or(0, |it| it.finishers.len());
-        self.rows += rows(&results);
-        self.rows -= self.results.insert(code, (version, results)).map_or(0, |old| rows(&old.1));
-        while self.rows > MOST_REMEMBERED_ROWS
+        self.rows += rows(results.as_ref());
+        self.rows -=
+            self.results.insert(code, (version, results)).map_or(0, |old| rows(old.1.as_ref()));
+        while self.rows > MOST_ROWS
             && let Some((_, (_, oldest))) = self.results.remove_lru()
         {
-            self.rows -= rows(&oldest);
+            self.rows -= rows(oldest.as_ref());
         }
     }
+}
+
+pub(super) fn rows(results: Option<&Results>) -> usize {
+    ROWS_FOR_A_HEAD + results.map_or(0, |it| it.finishers.len())
 }

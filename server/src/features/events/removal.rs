@@ -13,6 +13,15 @@ use crate::domain::room::{Person, record};
 use crate::live::unavailable;
 use crate::store::{GameRow, Rewrite};
 
+/// An entrant's place in one of their games.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Seat {
+    room: RoomCode,
+    person: Person,
+    /// Whether the game is in play, and they have chosen to leave it.
+    by_choice: bool,
+}
+
 impl Events {
     /// Takes an entrant out of the event, and their name out of its games. Says whether they exist.
     pub(crate) async fn remove(
@@ -71,18 +80,21 @@ impl Events {
         is_meant: impl Fn(usize, &Entrant) -> bool + Copy + Send + 'static,
         change: impl Fn(&mut Event) -> T + Send + 'static,
     ) -> Result<T, ErrorReply> {
-        let finished = move |event: &mut Event, _| Ok(seats_of(event, is_meant, true));
+        let finished =
+            move |event: &mut Event, _| Ok(seats_of(event, &those_meant(event, is_meant), true));
         let finished = self.order(event, finished).await?;
         self.take_out_of(&finished).await?;
-        let change =
-            move |event: &mut Event, _| Ok((seats_of(event, is_meant, false), change(event)));
+        let change = move |event: &mut Event, _| {
+            let (entrants, outcome) = (those_meant(event, is_meant), change(event));
+            Ok((seats_of(event, &entrants, false), outcome))
+        };
         let (all, outcome) = self.order(event, change).await?;
         self.take_out_of(&(&all - &finished)).await.map(|()| outcome)
     }
 
-    async fn take_out_of(&self, seats: &HashSet<(RoomCode, Person)>) -> Result<(), ErrorReply> {
-        for &(room, person) in seats {
-            self.parts.expel(room, person).await?;
+    async fn take_out_of(&self, seats: &HashSet<Seat>) -> Result<(), ErrorReply> {
+        for &Seat { room, person, by_choice } in seats {
+            self.parts.expel(room, person, by_choice).await?;
             self.erase_name(room, person).await?;
         }
         Ok(())
@@ -107,17 +119,20 @@ impl Events {
     }
 }
 
-/// The rooms of some entrants' games, each with who they are there.
-fn seats_of(
-    event: &Event,
-    is_meant: impl Fn(usize, &Entrant) -> bool,
-    only_finished: bool,
-) -> HashSet<(RoomCode, Person)> {
+fn those_meant(event: &Event, is_meant: impl Fn(usize, &Entrant) -> bool) -> Vec<usize> {
+    (0..event.entrants().len()).filter(|&it| is_meant(it, &event.entrants()[it])).collect()
+}
+
+fn seats_of(event: &Event, entrants: &[usize], only_finished: bool) -> HashSet<Seat> {
     let mut seats = HashSet::new();
-    for (index, _) in event.entrants().iter().enumerate().filter(|&(index, it)| is_meant(index, it))
-    {
+    for &index in entrants {
+        let has_chosen = event.entrants()[index].has_chosen_to_leave();
         let games = event.pairings_of(index).filter(|it| it.ending.is_some() || !only_finished);
-        seats.extend(games.map(|it| (it.room, it.person_of(index))));
+        seats.extend(games.map(|it| Seat {
+            room: it.room,
+            person: it.person_of(index),
+            by_choice: has_chosen && it.ending.is_none(),
+        }));
     }
     seats
 }

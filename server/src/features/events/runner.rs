@@ -13,6 +13,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use super::parts::{Parts, ROOMS_AT_ONCE};
 use super::rewind;
 use super::subscribers::{Publisher, Subscribers};
+use super::unwitnessed::Unwitnessed;
 use crate::domain::event::{Crowd, Event, Refusal, Rows, Verdict, swiss};
 use crate::domain::room::{Person, Room, TokenHash};
 use crate::domain::time::ServiceTime;
@@ -58,13 +59,26 @@ pub(super) struct Runner {
     /// At most one check of the rooms in play, which gives the pairings whose room is gone.
     audit: JoinSet<Vec<(usize, RoomCode)>>,
     next_audit: Instant,
+    unwitnessed: Unwitnessed,
 }
 
 impl Runner {
     pub(super) fn new(parts: Arc<Parts>, code: RoomCode) -> Self {
         let (subscribers, next_audit) = (Subscribers::new(code), Instant::now());
-        let (event, version, era, former, elsewhere, audit) = Default::default();
-        Self { parts, code, event, version, era, former, elsewhere, subscribers, audit, next_audit }
+        let (event, version, era, former, elsewhere, audit, unwitnessed) = Default::default();
+        Self {
+            parts,
+            code,
+            event,
+            version,
+            era,
+            former,
+            elsewhere,
+            subscribers,
+            audit,
+            next_audit,
+            unwitnessed,
+        }
     }
 
     pub(super) async fn serve_until_idle(
@@ -81,6 +95,9 @@ impl Runner {
                 needed_at = began;
             }
             let outcome = self.round(requests).await;
+            if outcome.is_err() || !self.parts.live.clock.is_in_step() {
+                self.unwitnessed = Unwitnessed::default();
+            }
             let is_gone = outcome.is_err_and(|error| error.code == ErrorCode::NoEvent);
             if is_gone {
                 self.subscribers.dismiss_everyone(LeftBecause::Deleted);
@@ -101,9 +118,11 @@ impl Runner {
         }
     }
 
+    /// A game in play needs it too, to see who is there when that ends.
     fn is_due(&self) -> bool {
-        let due = self.event.as_ref().and_then(|event| event.head().due());
-        due.is_some_and(|time| time <= self.parts.live.clock.now())
+        let Some(event) = &self.event else { return false };
+        let is_time = event.head().due().is_some_and(|time| time <= self.parts.live.clock.now());
+        is_time || event.open_pairings().next().is_some()
     }
 
     async fn round(&mut self, mut requests: Vec<Box<dyn Request>>) -> Result<(), ErrorReply> {
@@ -135,8 +154,7 @@ impl Runner {
         let gone = self.audit.try_join_next().and_then(Result::ok).unwrap_or_default();
         loop {
             let mut results = self.read().await?;
-            let is_arena = self.event.as_ref().is_some_and(|it| it.head().terms.system.is_arena());
-            let here = self.subscribers.crowd_to_pair(is_arena);
+            let here = self.subscribers.crowd();
             let elsewhere = crowds.exchange(self.code, &here, live.clock.now());
             self.elsewhere = live.health.ask(elsewhere).await?;
 
@@ -147,6 +165,7 @@ impl Runner {
                 |it: &&(_, _)| event.pairings().get(it.0).is_some_and(|now| now.room == it.1);
             results.extend(gone.iter().filter(is_same).map(|&(index, _)| (index, None)));
             let connected = here.with(&self.elsewhere);
+            self.unwitnessed.hold_back(&mut results, (event, &connected), (now, parts.return_time));
             // While the store takes no writes, there is no harm in showing what it has.
             for (index, verdict) in results.into_iter().filter(|_| live.health.is_up()) {
                 event.settle(index, verdict, (now, &connected));
@@ -261,7 +280,9 @@ impl Runner {
             let (parts, room) = (Arc::clone(&self.parts), pairing.room);
             async move {
                 match leaver {
-                    Some((person, true, _)) => parts.expel(room, person).await.ok()?,
+                    Some((person, true, by_choice)) => {
+                        parts.expel(room, person, by_choice).await.ok()?
+                    }
                     Some((person, _, by_choice)) => {
                         parts.forfeit(room, person, by_choice).await.ok()?
                     }

@@ -3,7 +3,7 @@
 use connect4_protocol::event::{EventName, EventStatus};
 use connect4_protocol::{ErrorReply, RoomCode, Token};
 
-use super::{Authority, Events};
+use super::{Authority, Events, remembered};
 use crate::domain::event::{Event, Head, Refusal, Results, Season, Terms};
 use crate::domain::room::TokenHash;
 use crate::secret;
@@ -11,17 +11,27 @@ use crate::store::SeriesEntry;
 
 const MOST_EVENTS: usize = 200;
 
+/// The events of a series, oldest first, and the work that it took to gather them.
+#[derive(Default)]
+pub(crate) struct Gathered {
+    pub(crate) events: Vec<Results>,
+    pub(crate) rows: usize,
+    pub(crate) games_read: usize,
+}
+
 impl Events {
     /// The series of an event, which may be the only one in it.
-    pub(crate) async fn season(&self, code: RoomCode) -> Result<Season, ErrorReply> {
-        let mut events = Vec::new();
+    pub(crate) async fn gather(&self, code: RoomCode) -> Result<Gathered, ErrorReply> {
+        let mut gathered = Gathered::default();
         for entry in self.parts.series(code).await? {
-            events.extend(self.results(entry).await?);
+            let results = self.results(entry, &mut gathered).await?;
+            gathered.rows += remembered::rows(results.as_ref());
+            gathered.events.extend(results);
         }
-        if events.is_empty() {
-            events.push(self.live_results(code).await?);
+        if gathered.events.is_empty() {
+            gathered.events.push(self.live_results(code).await?);
         }
-        Ok(Season::new(events))
+        Ok(gathered)
     }
 
     /// The event to which the code of a series' first leads on.
@@ -52,7 +62,10 @@ impl Events {
             let place = event.place_for_next(code, most, now);
             Ok((event.head().clone(), place))
         };
-        let (head, place) = self.order(order, make_room).await?;
+        let (head, mut place) = self.order(order, make_room).await?;
+        if head.has_had_a_next() {
+            place = place.above(&self.gather(code).await?.events);
+        }
         let (name, terms) = self.under_policy(name, terms);
         let next = head.followed_by(name, terms, place);
         loop {
@@ -80,16 +93,27 @@ impl Events {
     }
 
     /// `None` for an event that is damaged, or has just been deleted.
-    async fn results(&self, entry: SeriesEntry) -> Result<Option<Results>, ErrorReply> {
+    async fn results(
+        &self,
+        entry: SeriesEntry,
+        so_far: &mut Gathered,
+    ) -> Result<Option<Results>, ErrorReply> {
         let SeriesEntry { code, version, status, .. } = entry;
-        if status == EventStatus::Running {
-            return self.live_results(code).await.map(Some);
+        // If its runner fails, reading it tells damage from an outage.
+        if status == EventStatus::Running
+            && let Ok(results) = self.live_results(code).await
+        {
+            return Ok(Some(results));
         }
         if let Some(results) = self.remembered.lock().get(code, version) {
             return Ok(results);
         }
         let results = self.parts.stored_results(code).await?;
-        self.remembered.lock().put(code, version, results.clone());
+        so_far.games_read += results.as_ref().map_or(0, |it| it.games);
+        // A series that is too large would otherwise push its own start out, and never find anything.
+        if so_far.rows + remembered::rows(results.as_ref()) <= remembered::MOST_ROWS {
+            self.remembered.lock().put(code, version, results.clone());
+        }
         Ok(results)
     }
 

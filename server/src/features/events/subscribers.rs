@@ -117,17 +117,13 @@ impl Subscribers {
         self.sockets.is_empty()
     }
 
-    /// The entrants who are here. An arena leaves out those whose address may have no other game.
-    pub(super) fn crowd_to_pair(&mut self, is_arena: bool) -> Crowd {
-        self.crowd(|socket| !is_arena || socket.held_for().is_none())
-    }
-
-    /// Forgets the sockets that have gone, and gives the entrants of those left that count.
-    fn crowd(&mut self, counts: impl Fn(&Subscriber) -> bool) -> Crowd {
+    /// Forgets the sockets that have gone, and gives the entrants of those left.
+    pub(super) fn crowd(&mut self) -> Crowd {
         self.sockets.retain(|socket| !socket.room.is_closed());
         let mut crowd = Crowd::default();
-        let counted = self.sockets.iter().filter(|socket| counts(socket));
-        counted.filter_map(|it| it.entrant).for_each(|(index, _)| crowd.add(index));
+        for socket in &self.sockets {
+            socket.entrant.iter().for_each(|it| crowd.add(it.0, socket.held_for().is_none()));
+        }
         crowd
     }
 
@@ -152,7 +148,7 @@ impl Subscribers {
         elsewhere: &Crowd,
         (now, date): (ServiceTime, Timestamp),
     ) -> Publisher<'a> {
-        let latest = (version, self.crowd(|_| true).with(elsewhere));
+        let latest = (version, self.crowd().with(elsewhere));
         if self.shown != latest {
             (self.shown, self.revision, self.table) = (latest, self.revision + 1, None);
         }
@@ -167,8 +163,9 @@ impl Publisher<'_> {
         Snapshot { view: self.view(), standings, games: self.event.games() }
     }
 
-    pub(super) fn results(&self) -> Results {
-        self.event.results(self.subscribers.code)
+    pub(super) fn results(&mut self) -> Results {
+        let rows = Arc::clone(&self.table().rows);
+        self.event.results(self.subscribers.code, &rows)
     }
 
     /// Lets a socket in, as an entrant with their token or as a follower, and sends it the event.

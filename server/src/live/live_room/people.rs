@@ -78,8 +78,12 @@ impl LiveRoom {
         self.delete_lines_of_erased().await
     }
 
-    pub(crate) async fn expel(self: &Arc<Self>, person: Person) -> Result<(), ErrorReply> {
-        self.edit(|room, moment| room.expel(person, moment)).await?;
+    pub(crate) async fn expel(
+        self: &Arc<Self>,
+        person: Person,
+        by_choice: bool,
+    ) -> Result<(), ErrorReply> {
+        self.edit(|room, moment| room.expel(person, by_choice, moment)).await?;
         self.catch_up().await?;
         self.delete_lines_of_erased().await
     }

@@ -13,7 +13,6 @@ use crate::api::http::csv;
 use crate::api::http::error::HttpError;
 use crate::domain::event::Results;
 use crate::features::events::Snapshot;
-use crate::live::unavailable;
 
 const GAMES_PER_PART: usize = 5000;
 const REMOVED: &str = "Removed entrant";
@@ -72,8 +71,8 @@ struct Heading {
 
 impl Heading {
     async fn of(caller: &Caller, code: RoomCode) -> Result<Self, HttpError> {
-        let season = caller.season().await?;
-        let Results { head, date, finishers, .. } = season.event(code).ok_or_else(unavailable)?;
+        let Results { head, date, finishers, .. } =
+            caller.season(move |it| it.event(code).cloned()).await?;
         let date = date.map(|it| it.to_string()).unwrap_or_default();
         Ok(Self {
             members: finishers.iter().map(|it| (it.entrant, it.member)).collect(),
@@ -87,8 +86,7 @@ impl Heading {
 }
 
 pub(super) async fn series(caller: Caller) -> Result<Response, HttpError> {
-    let _turn = caller.app.limits.take_turn(caller.source).await?;
-    let Series { series, standings, .. } = caller.season().await?.view().ok_or_else(unavailable)?;
+    let Series { series, standings, .. } = caller.season(|it| it.view()).await?;
     let line = |row: &SeriesRow| {
         csv::line(&[
             &row.rank.to_string(),
@@ -104,9 +102,9 @@ pub(super) async fn series(caller: Caller) -> Result<Response, HttpError> {
 }
 
 pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
-    let _turn = caller.app.limits.take_turn(caller.source).await?;
     let Snapshot { view, standings, .. } = caller.snapshot().await?;
     let heading = Heading::of(&caller, view.event).await?;
+    let _turn = caller.app.limits.take_turn(caller.source).await?;
     let [event, event_name, date] = &heading.event;
     let line = |row: &Row| {
         csv::line(&[
@@ -132,10 +130,7 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
 
 pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
     let Snapshot { view, standings, games } = caller.snapshot().await?;
-    let heading = {
-        let _turn = caller.app.limits.take_turn(caller.source).await?;
-        Heading::of(&caller, view.event).await?
-    };
+    let heading = Heading::of(&caller, view.event).await?;
     let rows = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.clone())));
     let (count, source) = (games.pairings.len(), Arc::new((caller, games, rows, heading)));
     let part = move |from: usize| {

@@ -23,7 +23,7 @@ use super::paging;
 use crate::api::app::App;
 use crate::domain::player::PlayerId;
 use crate::features::events::Snapshot;
-use crate::live::{in_time, unavailable};
+use crate::live::in_time;
 
 const LONGEST_PAGE: usize = 5000;
 
@@ -77,7 +77,8 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
 }
 
 async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let settings = terms::read(read_json(body, terms::EXAMPLE).await?)?;
+    let settings =
+        terms::read(read_json(body, terms::EXAMPLE).await?, caller.app.live.clock.date())?;
     let App { live, events, limits, .. } = &*caller.app;
     let player = caller.organiser().await?;
     let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
@@ -103,8 +104,7 @@ async fn games(caller: Caller, uri: Uri) -> Result<Json<EventGames>, HttpError> 
 }
 
 async fn series(caller: Caller) -> Result<Json<Series>, HttpError> {
-    let _turn = caller.app.limits.take_turn(caller.source).await?;
-    Ok(Json(caller.season().await?.view().ok_or_else(unavailable)?))
+    caller.season(|it| it.view()).await.map(Json)
 }
 
 impl Caller {

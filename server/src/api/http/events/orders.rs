@@ -120,7 +120,7 @@ pub(super) async fn next(
     let event = match events.following(&head).await? {
         Some(event) => event,
         None => {
-            let settings = terms::read_changes(&head, changes)?;
+            let settings = terms::read_changes(&head, changes, live.clock.date())?;
             let _opening =
                 limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
             events.create_next(order, settings).await?

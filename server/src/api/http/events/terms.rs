@@ -1,6 +1,7 @@
 //! Reading the request for a new event, with an error that names the field at fault.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use connect4_protocol::event::{EventName, Format, Naming};
 use connect4_protocol::request::read_rules;
@@ -18,10 +19,15 @@ pub(super) const EXAMPLE: &str =
 const USUAL_DURATION_S: u32 = 20 * 60;
 const USUAL_ROUNDS: u32 = 5;
 const USUAL_REST_S: u32 = 5;
+/// An event is kept until its start.
+const FURTHEST_START: Duration = Duration::from_secs(366 * 24 * 60 * 60);
 
 struct Fields(Map<String, Value>);
 
-pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpError> {
+pub(super) fn read(
+    body: Map<String, Value>,
+    today: Timestamp,
+) -> Result<(EventName, Terms), HttpError> {
     let mut fields = Fields(body);
     let name: String = fields.required("name", "a string")?;
     let name =
@@ -44,7 +50,7 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
     let terms = Terms {
         rules: rules.map_err(HttpError::bad_request)?.unwrap_or_default(),
         is_rated: fields.optional("rated", "true or false")?.unwrap_or(false),
-        starts_at: fields.date("starts_at")?,
+        starts_at: fields.date("starts_at", today)?,
         system,
         clock,
         rest_s: fields.number("rest_s", 0..=60)?.unwrap_or(USUAL_REST_S),
@@ -59,6 +65,7 @@ pub(super) fn read(body: Map<String, Value>) -> Result<(EventName, Terms), HttpE
 pub(super) fn read_changes(
     head: &Head,
     changes: Map<String, Value>,
+    today: Timestamp,
 ) -> Result<(EventName, Terms), HttpError> {
     let terms = head.terms;
     let length = match terms.system {
@@ -77,13 +84,14 @@ pub(super) fn read_changes(
         ("names", json!(terms.naming())),
     ];
     let settings = settings.into_iter().chain(length).map(|(name, value)| (name.into(), value));
-    read(settings.chain(changes).collect())
+    read(settings.chain(changes).collect(), today)
 }
 
 impl Fields {
-    fn date(&mut self, name: &str) -> Result<Option<Timestamp>, HttpError> {
-        let what = "a date and a time with its zone, such as 2030-05-01T19:30:00+02:00";
-        let parse = |text: String| text.parse().ok().filter(|&date| date >= Timestamp::UNIX_EPOCH);
+    fn date(&mut self, name: &str, today: Timestamp) -> Result<Option<Timestamp>, HttpError> {
+        let what = "a date and a time with its zone, such as 2027-05-01T19:30:00+02:00, and at most a year ahead";
+        let possible = Timestamp::UNIX_EPOCH..=today.checked_add(FURTHEST_START).unwrap_or(today);
+        let parse = |text: String| text.parse().ok().filter(|date| possible.contains(date));
         self.optional(name, what)?
             .map(|text| parse(text).ok_or_else(|| must_be(name, what)))
             .transpose()

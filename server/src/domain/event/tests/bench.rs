@@ -33,6 +33,8 @@ pub(super) enum End {
     Tie,
     FirstNeverMoves,
     RoomIsClosed,
+    FirstResignsAtOnce,
+    SecondNeverMoves,
 }
 
 pub(super) const PLAYED: [End; 3] = [End::FirstWins, End::SecondWins, End::Tie];
@@ -101,6 +103,8 @@ impl End {
             Self::SecondWins => ("44", Some(Seat::Two), Reason::Time),
             Self::Tie => ("271156452347345622674663154275323536411177", None, Reason::Full),
             Self::FirstNeverMoves => ("", Some(Seat::Two), Reason::Abandoned),
+            Self::FirstResignsAtOnce => ("", Some(Seat::Two), Reason::Resign),
+            Self::SecondNeverMoves => ("4", Some(Seat::One), Reason::Abandoned),
             Self::RoomIsClosed => return None,
         };
         Some(Verdict::new(&moves.parse().unwrap(), winner, reason))
@@ -136,7 +140,7 @@ impl Bench {
 
     pub(super) fn enter_as(&mut self, who: &Applicant, name: &str) -> Result<usize, Refusal> {
         let (index, _) = self.event.enter(who, (&Name::new(name).unwrap(), None), 40, self.now)?;
-        self.crowd.add(index);
+        self.crowd.add(index, true);
         Ok(index)
     }
 
@@ -214,8 +218,10 @@ impl Bench {
         match step {
             Step::Enter => _ = self.enter("Late"),
             Step::Pause(who, is_paused) => _ = self.event.pause(who % count, is_paused, self.now),
-            Step::Connect(who, true) => self.crowd.add(who % count),
-            Step::Connect(who, false) => self.crowd.0[who % count / 8] &= !(1 << (who % count % 8)),
+            Step::Connect(who, true) => self.crowd.add(who % count, true),
+            Step::Connect(who, false) => {
+                self.crowd.0[who % count / 4] &= !(3 << (who % count % 4 * 2))
+            }
             Step::Remove(who) => assert!(self.event.remove(who % count)),
             Step::Withdraw(who) => assert!(self.event.withdraw(who % count)),
             Step::Correct(which, points) => {

@@ -117,3 +117,11 @@ fn nobody_waits_for_those_who_have_left_or_never_came() {
         (2, vec![(0, true); 2])
     );
 }
+
+#[test]
+fn of_two_who_leave_one_game_neither_wins_it() {
+    let mut bench = Bench::started(System::Knockout, 2);
+    (0..2).for_each(|who| bench.take(Step::Withdraw(who)));
+    bench.play_out(|_| End::FirstResignsAtOnce);
+    assert_eq!(outcome(&bench), ([0, 0], Some(1), Some(DecidedBy::Seed)));
+}

@@ -24,7 +24,7 @@ fn rows_have_their_released_layouts() {
     let stored = ("Ada", token, player, None::<[u8; 16]>, true, false, 7_i64, 2_usize);
     let entrant = Entrant::decode(&seal(1, &stored)).unwrap();
     assert!(entrant.player.is_some() && entrant.is_bot && entrant.is_removed());
-    assert_eq!(entrant.encode(), seal(2, &(stored, (none, none, false, false, false))));
+    assert_eq!(entrant.encode(), seal(2, &(stored, (none, none, false, false, false, false))));
 
     let reasons = ["four", "full", "resign", "agreed", "time", "abandoned"];
     for (place, reason) in reasons.into_iter().enumerate() {
@@ -65,12 +65,15 @@ fn what_the_latest_formats_add_has_its_layout() {
 
     let older = ("Ada", token, none, none, false, false, 7_i64, 5_usize);
     let entrant =
-        Entrant::decode(&seal(2, &(older, Some(4_u32), Some(2_u32), true, true, false))).unwrap();
+        Entrant::decode(&seal(2, &(older, Some(4_u32), Some(2_u32), true, true, false, true)))
+            .unwrap();
     assert_eq!(
         (entrant.standing, entrant.member(0), entrant.career.bye),
         (Standing::Twin, 4, Some(2))
     );
-    assert!(entrant.has_chosen_to_leave() && !entrant.career.is_annulled);
+    assert!(
+        entrant.has_chosen_to_leave() && !entrant.career.is_annulled && entrant.career.was_there
+    );
 
     let older = ("abcdefgh", [0_usize, 1], Some(1_u32), Some(7_i64), none, 0_u32, none);
     let rulings = |points: [u8; 2]| seal(3, &(older, Some((1_usize, true, false)), Some(points)));

@@ -22,7 +22,7 @@ fn entered_by(head: Head, players: &[u8]) -> Bench {
 }
 
 fn results(bench: &Bench, number: u64) -> Results {
-    bench.event.results(RoomCode::from_random(number))
+    bench.event.results(RoomCode::from_random(number), &bench.view().standings)
 }
 
 #[test]

@@ -115,3 +115,26 @@ fn both_games_of_a_match_have_one_opening_and_matches_differ() {
     }
     assert!(HashSet::<_>::from_iter(games.iter().map(opening)).len() > 5);
 }
+
+#[test]
+fn a_bye_or_a_walkover_puts_nobody_first_who_never_came() {
+    for is_there in [false, true] {
+        let mut bench = Bench::new(System::Swiss { rounds: 1 }, 5);
+        [1, 4].into_iter().for_each(|who| bench.take(Step::Connect(who, is_there)));
+        bench.start().unwrap();
+        bench.advance();
+        bench.event.withdraw(0);
+        bench.settle(0, End::FirstResignsAtOnce);
+        bench.play_out(|_| End::Tie);
+        let order = if is_there { [2, 5, 3, 4, 1] } else { [3, 4, 2, 5, 1] };
+        assert_eq!(bench.column(|it| it.entrant), order);
+    }
+}
+
+#[test]
+fn whoever_has_moved_has_played_though_they_are_gone_when_the_opponent_fails_to() {
+    let mut bench = Bench::started(System::Swiss { rounds: 1 }, 2);
+    bench.crowd = Crowd::default();
+    bench.finish_all(End::SecondNeverMoves);
+    assert_eq!(bench.column(|it| (it.points, it.unplayed)), [(0, false), (0, true)]);
+}

@@ -110,10 +110,10 @@ fn a_room_lasts_a_day_alone_and_a_week_once_joined() {
 #[test]
 fn an_erased_seat_does_nothing_more() {
     let mut bench = Bench::playing(None);
-    bench.room = bench.room.expel(Person::Guest, &bench.moment).unwrap();
+    bench.room = bench.room.expel(Person::Guest, false, &bench.moment).unwrap();
     assert_eq!(result(&bench), Some((Some(Seat::One), Reason::Resign)));
     assert_eq!(bench.room.holder_of(occupant("Bo").token), None);
     assert_eq!(bench.act(Person::Guest, RESTART), Err(Refusal::Erased));
     assert_eq!(bench.room.rename(Person::Guest, &Name::new("Bo").unwrap()), None);
-    assert_eq!(bench.room.expel(Person::Guest, &bench.moment), None);
+    assert_eq!(bench.room.expel(Person::Guest, false, &bench.moment), None);
 }
