@@ -7,7 +7,7 @@ use connect4_tests::{Server, run};
 use rusqlite::Connection;
 use serde_json::Value;
 
-use crate::schema_2::{assert_holds, tables_of};
+use crate::schema_2::assert_holds;
 use crate::schema_4::{self, keep_fresh};
 
 /// Copies the store into `folder`, and gives its path.
@@ -19,29 +19,23 @@ fn unpack(folder: &Path) -> String {
 }
 
 /// Checks the server against what the release that wrote the store answered.
-async fn assert_whole(server: &Server) {
+pub(crate) async fn assert_whole(server: &Server) {
     schema_4::assert_whole(server).await;
-    let expected: Vec<(String, String, Value)> =
-        serde_json::from_str(include_str!("../fixtures/store-5.json")).unwrap();
+    assert_answers(server, include_str!("../fixtures/store-5.json")).await;
+}
+
+/// `answers` lists paths, each with a key and what it got.
+pub(crate) async fn assert_answers(server: &Server, answers: &str) {
+    let expected: Vec<(String, String, Value)> = serde_json::from_str(answers).unwrap();
     for (path, key, answer) in expected {
         assert_holds(&server.call("GET", &path, &key, Value::Null).await.json(), &answer, &path);
     }
 }
 
 #[tokio::test]
-async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+async fn its_store_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) =
-        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
-    let server = Server::start(&["--store", &store]);
-    assert!(run(&["backup", &copy, "--store", &store]).status.success());
-    assert_eq!(tables_of(&copy), tables_of(&store));
-    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
-    for (table, rows) in tables_of(&copy) {
-        assert_ne!(rows, 0, "{table} is empty");
-    }
-    assert_whole(&server).await;
-    assert_whole(&Server::start(&["--store", &copy])).await;
+    assert_whole(&Server::start(&["--store", &unpack(folder.path())])).await;
 }
 
 #[tokio::test]
@@ -75,22 +69,6 @@ mod on_postgres {
         let database = Database::start();
         database.sql(include_str!("../fixtures/postgres-4.sql"));
         database.sql(&keep_fresh("connect4."));
-        assert_whole(&database.node(&[])).await;
-    }
-
-    #[tokio::test]
-    async fn copy_store_carries_every_table() {
-        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        let source = unpack(folder.path());
-        let output = run(&["copy-store", &source, &database.url]);
-        assert!(output.status.success(), "{output:?}");
-        for (table, rows) in tables_of(&source) {
-            // These are about the file, and a copy is one restart, whatever came before it.
-            if !["journal", "stamp", "restarts"].contains(&&*table) {
-                let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
-                assert_eq!(copied, rows.to_string(), "{table}");
-            }
-        }
         assert_whole(&database.node(&[])).await;
     }
 }

@@ -1,0 +1,94 @@
+//! SQLite's sixth schema and PostgreSQL's fifth, which add ratings, leaderboards, Swiss, knock-out and
+//! series. Their fixtures are the schemas' before, with those added.
+
+use std::path::Path;
+
+use connect4_tests::{Server, run};
+use rusqlite::Connection;
+use serde_json::Value;
+
+use crate::schema_2::tables_of;
+use crate::{schema_4, schema_5};
+
+/// A rank would lapse within weeks.
+fn keep_fresh(schema: &str) -> String {
+    format!("{}; UPDATE {schema}leaders SET until = 4e9", schema_4::keep_fresh(schema))
+}
+
+/// Copies the store into `folder`, and gives its path.
+fn unpack(folder: &Path) -> String {
+    let path = folder.join("store.db");
+    std::fs::write(&path, include_bytes!("../fixtures/store-6.db")).unwrap();
+    Connection::open(&path).unwrap().execute_batch(&keep_fresh("")).unwrap();
+    path.display().to_string()
+}
+
+/// Checks the server against what the release that wrote the store answered.
+async fn assert_whole(server: &Server) {
+    schema_5::assert_whole(server).await;
+    schema_5::assert_answers(server, include_str!("../fixtures/store-6.json")).await;
+}
+
+#[tokio::test]
+async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+    let folder = tempfile::tempdir().unwrap();
+    let (store, copy) =
+        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
+    let server = Server::start(&["--store", &store]);
+    assert!(run(&["backup", &copy, "--store", &store]).status.success());
+    assert_eq!(tables_of(&copy), tables_of(&store));
+    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
+    for (table, rows) in tables_of(&copy) {
+        assert_ne!(rows, 0, "{table} is empty");
+    }
+    assert_whole(&server).await;
+    assert_whole(&Server::start(&["--store", &copy])).await;
+}
+
+#[tokio::test]
+async fn a_rated_result_that_is_only_in_its_journal_counts() {
+    let (folder, fixtures) =
+        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"));
+    let store = folder.path().join("store.db").display().to_string();
+    for suffix in ["", "-wal", "-moves-a", "-moves-b"] {
+        let fixture = fixtures.join(format!("killed-6.db{suffix}"));
+        std::fs::copy(fixture, format!("{store}{suffix}")).unwrap();
+    }
+    let server = Server::start(&["--store", &store]);
+    for (name, rating) in [("gus", 1662), ("hal", 1338)] {
+        let key = format!("the-key-of-{name}-in-the-sixth-schema");
+        let own = server.call("GET", "/api/me", &key, Value::Null).await.json();
+        assert_eq!(own["ratings"][0]["rating"], rating);
+    }
+}
+
+#[cfg(feature = "postgres-tests")]
+mod on_postgres {
+    use connect4_tests::Database;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn its_database_opens_whole() {
+        let database = Database::start();
+        database.sql(include_str!("../fixtures/postgres-5.sql"));
+        database.sql(&keep_fresh("connect4."));
+        assert_whole(&database.node(&[])).await;
+    }
+
+    #[tokio::test]
+    async fn copy_store_carries_every_table() {
+        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
+        let source = unpack(folder.path());
+        let output = run(&["copy-store", &source, &database.url]);
+        assert!(output.status.success(), "{output:?}");
+        for (table, rows) in tables_of(&source) {
+            // These are about the file, and a copy is one restart, whatever came before it.
+            if !["journal", "stamp", "restarts"].contains(&&*table) {
+                let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
+                assert_eq!(copied, rows.to_string(), "{table}");
+            }
+        }
+        assert_whole(&database.node(&[])).await;
+    }
+}
