@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { estimate, extentWithin } from '../../client/web/event/plan.js';
+import { matchText } from '../../client/web/event/status.js';
 import { PHONE, eventually, visit } from './support/browser.js';
-import { PROJECTOR, agree, check, look, namesOnSheet, seated } from './support/event-pages.js';
+import { PROJECTOR, agree, check, look, namesOnSheet, resign, seated } from './support/event-pages.js';
 import { concedeGames, crowd, enter, enterAll, enterBot, makeEvent } from './support/events.js';
-import { button, clickColumn, expectAbsent, expectBoard, expectStatus, expectText, link } from './support/page.js';
+import { button, clickColumn, expectAbsent, expectBoard, expectHeadings, expectStatus, expectText, link } from './support/page.js';
 import { openPrivateLink } from './support/players.js';
 import { startPushService, visitAsDevice } from './support/push.js';
 import { NARROW, soon } from './support/rough.js';
@@ -95,6 +96,7 @@ test('an entrant corrects their name, withdraws and enters again, and is one ent
   await button(phone, 'Withdraw').press('Enter');
   await agree(phone, 'Yes, withdraw');
   await expectNames();
+  await phone.locator('.stage-line:focus').waitFor();
   await enter(phone, null, 'Bob');
   await enter(tablet, url, 'Bob');
   await expectNames('Bob', 'Bob 2');
@@ -129,6 +131,82 @@ test('an organiser is asked before an empty arena starts, has the controls in th
   await expectStatus(first, /Your turn/);
   await clickColumn(first, 4);
   await expectBoard(second, '4');
+  await resign(bo);
+  await link(bo, 'Back to the event').press('Enter');
+  await expectHeadings(bo, ['This event has been deleted']);
+  await link(bo, 'Your games').press('Enter');
+  await bo.getByRole('link', { name: /Replay/ }).first().waitFor();
+  await expectText(await visit(t, url, PHONE), 'There is no such event. Its organiser may have deleted it');
+});
+
+test('a deleted event of a season says so and leads to the season, whose address outlasts it', async (t) => {
+  const server = await startServer(t);
+  const first = await makeEvent(server);
+  const second = await first.next({});
+  const third = await second.next({});
+  const erase = ({ code, token }) => fetch(`${server.loopbackUrl}/api/events/${code}`, { method: 'DELETE', headers: { authorization: `Bearer ${token}` } });
+  const [page, season] = await Promise.all(['', '?series'].map((query) => visit(t, `${server.url}/e/${second.code}${query}`, NARROW)));
+  await expectStatus(season, /No event has started/);
+  await enter(page, null, 'Ann');
+  await button(page, 'Withdraw').press('Enter');
+  await erase(second);
+  await page.locator('h1:focus', { hasText: 'This event has been deleted' }).waitFor();
+  await expectAbsent(page.getByRole('dialog'));
+  await page.reload();
+  await expectHeadings(page, ['This event has been deleted']);
+  await check(page, 'a deleted event of a season');
+  await link(page, "The season's table").press('Enter');
+  await season.reload();
+  for (const each of [page, season]) await expectStatus(each, /No event has started/);
+
+  await erase(first);
+  await page.goto(`${server.url}/e/${first.code}?stay`);
+  await expectText(page, 'This event has been deleted');
+  await link(page, 'Go to the current event').press('Enter');
+  await page.waitForURL(`**/e/${third.code}`);
+});
+
+test('an event that the form has made rated says so before anyone enters, and its games are rated', async (t) => {
+  const server = await startServer(t, { args: ['--first-move-s', '0'] });
+  const organiser = await visit(t, `${server.url}/organise`, NARROW);
+  await organiser.getByLabel('Knock-out').check();
+  await organiser.getByLabel('Rated', { exact: true }).check();
+  await button(organiser, 'Create the event').press('Enter');
+  const url = await organiser.getByLabel('Event link').inputValue();
+  const ann = await visit(t, url, NARROW);
+  await expectText(ann, 'This event is rated: its games move your rating.');
+  await look(ann, 'a rated event');
+  await enter(ann, null, 'Ann');
+  await enterAll(t, server, url.slice(-8), ['Bo']);
+  await button(organiser, 'Start the event').press('Enter');
+  await ann.locator('.game .rating').first().waitFor();
+});
+
+test('a start that was held back can be made by hand, and a knock-out that is ended early crowns nobody', async (t) => {
+  const server = await startServer(t, { args: ['--first-move-s', '0'] });
+  const event = await makeEvent(server, { format: 'knockout', rest_s: 0, starts_at: new Date(Date.now() + 86_400_000).toISOString() });
+  const url = `${server.url}/e/${event.code}`;
+  const [organiser, ann] = await Promise.all([`${url}#organiser=${event.token}`, url].map((address) => visit(t, address, NARROW)));
+  await enter(ann, null, 'Ann');
+  const sockets = await enterAll(t, server, event.code, ['Bo', 'Cy', 'Di', 'Ed']);
+  await expectText(ann, 'Have this page open by then');
+  await button(organiser, 'Hold the start').press('Enter');
+  await expectStatus(ann, /holding the start back/);
+  await expectAbsent(ann.getByText('by then'));
+  await button(organiser, 'Release the start').waitFor();
+  await button(organiser, 'Start the event').press('Enter');
+  await agree(organiser, 'Yes, start it');
+  await concedeGames(server, event.code, sockets);
+  await event.until((view) => view.games === 2);
+  await event.end();
+  await concedeGames(server, event.code, sockets);
+  await expectStatus(organiser, /first place is shared/);
+  assert.equal(await organiser.locator('.podium').count(), 0);
+});
+
+test('an opponent whose row is not in the message is not called by a number', () => {
+  const you = { entrant: 120, match: { entrants: [150, 120], points: [0, 2] } };
+  assert.equal(matchText({ format: 'swiss', status: 'running', round: 1, entrants: 200, standings: [], you }).join(''), 'Round 1: 2–0 in your match');
 });
 
 test('the projector says whom it waits for, and that neither of two absentees scores', async (t) => {

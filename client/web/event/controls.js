@@ -30,7 +30,7 @@ export function createControls(office) {
   const outlook = h('p', { class: 'hint' });
   const problem = errorLine();
   const start = button('Start the event', begin, 'primary');
-  const hold = button('', () => order(shown.held ? '/resume' : '/hold'));
+  const hold = button('', () => report(office.order('POST', shown.held ? '/resume' : '/hold')));
   const end = button('End early', askToEnd);
   const again = button('Run it again', () => askToRunAgain(office, shown));
   const override = button('Correct a result', () => askToOverride(office, shown));
@@ -52,7 +52,7 @@ export function createControls(office) {
     shown = view;
     const [isWaiting, isOver, isPairing] = [view.status === 'waiting', view.status === 'over', view.status === 'running' && !view.finishing];
     setText(outlook, ...(isWaiting ? [outlookText(view), botsText(view)] : []), ...(isWaiting || isPairing ? absenceText(view) : []));
-    setText(hold, view.held ? 'Resume the event' : isWaiting ? 'Hold the start' : 'Hold');
+    setText(hold, isWaiting ? `${view.held ? 'Release' : 'Hold'} the start` : view.held ? 'Resume the event' : 'Hold');
     hold.className = view.held && isPairing ? 'primary' : '';
     again.className = view.next ? '' : 'primary';
     setChildren(course, [isWaiting && start, (isPairing || (isWaiting && Boolean(view.starts_at || view.held))) && hold, isPairing && end, isOver && again], title);
@@ -62,11 +62,17 @@ export function createControls(office) {
     return element;
   }
 
-  /** @param {string} path */
-  async function order(path) {
+  /** @param {Promise<string | null>} order */
+  async function report(order) {
     setText(problem);
-    setText(problem, await office.order('POST', path));
+    setText(problem, await order);
     show(shown);
+  }
+
+  /** A hold would outlast the start, and nobody would get a game. */
+  async function startNow() {
+    const { held } = shown;
+    return (await office.order('POST', '/start')) ?? (held ? office.order('POST', '/resume') : null);
   }
 
   async function begin() {
@@ -77,12 +83,12 @@ export function createControls(office) {
     const { format, entrants, starts_at: date, starts_in_ms: inMs } = fresh && fresh.ok ? fresh.body : shown;
     const isAlone = entrants < 2;
     // With too few, the server refuses any format but an arena, and says why.
-    if (isAlone ? format !== 'arena' : !inMs) return order('/start');
+    if (isAlone ? format !== 'arena' : !inMs) return report(startNow());
     const content = [
       isAlone && `${entrants ? 'Only one has' : 'Nobody has'} entered, and a game takes two. The arena's time would run while it waits for more.`,
       date && inMs && `It is announced for ${dateText(date)}. Some may not be here yet.`,
     ].flatMap((text) => (text ? [h('p', {}, text)] : []));
-    askThenAct({ title: 'Start the event now?', content, yes: 'Yes, start it', no: 'Wait', act: () => office.order('POST', '/start') });
+    askThenAct({ title: 'Start the event now?', content, yes: 'Yes, start it', no: 'Wait', act: startNow });
   }
 
   function showLink() {

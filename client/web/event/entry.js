@@ -18,6 +18,7 @@ export function createEntry(attendance) {
   const problem = errorLine();
   const nameField = createNameField(attendance.signal);
   const generated = h('p', { class: 'hint' }, 'You will be given a name.');
+  const stakes = h('p', { class: 'hint' });
   const enter = h('button');
   const form = createForm(null, () => attendance.enter());
   const name = h('h2', { class: 'name' });
@@ -59,7 +60,8 @@ export function createEntry(attendance) {
       setText(problem, attendance.problem);
       setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
       enter.className = isOrganiser ? '' : 'primary';
-      setChildren(form, [view.names === 'generated' ? generated : nameField, enter]);
+      setText(stakes, view.standings[0]?.bot ? 'This rated event is for bots.' : 'This event is rated: its games move your rating.');
+      setChildren(form, [view.names === 'generated' ? generated : nameField, view.rated && stakes, enter]);
       setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form], status);
     }
     return element;
@@ -67,7 +69,7 @@ export function createEntry(attendance) {
 
   function tick() {
     if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
-    else if (attendance.view?.starts_in_ms) setText(hint, 'Have this page open by then. Your game will appear by itself.');
+    else if (attendance.view?.starts_in_ms && !attendance.view.held) setText(hint, 'Have this page open by then. Your game will appear by itself.');
     else setText(hint, (attendance.reading && restText(attendance.reading)) || 'Keep this page open. Your game will appear by itself.');
   }
 

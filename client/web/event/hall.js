@@ -65,6 +65,7 @@ export function createHall(attendance, controls, redraw) {
     redraw();
   });
   isWide.addEventListener('change', redraw, { signal });
+  document.addEventListener('close', catchFocus, { signal, capture: true });
 
   /** @param {EventView} view */
   function show(view) {
@@ -103,6 +104,11 @@ export function createHall(attendance, controls, redraw) {
     if (wasShown) entry.status.focus({ preventScroll: true });
     wasShown = true;
     scrollTo(0, 0);
+  }
+
+  /** What a dialog has done may have taken away the button that opened it. */
+  function catchFocus() {
+    if (element.isConnected && document.activeElement?.matches('body, dialog:not([open]) *')) entry.status.focus({ preventScroll: true });
   }
 
   function showInvite() {

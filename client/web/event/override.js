@@ -56,7 +56,7 @@ export async function askToOverride(office, message) {
     });
   }
 
-  const content = [field('Entrant', who), chosen, h('p', {}, 'A win is 2 points and a tie is 1. Everyone will see the correction, and the result that it replaces.')];
+  const content = [field('Entrant', who), chosen, h('p', {}, 'A win is 2 points and a tie is 1. Everyone will see the correction, and the result that it replaces.', view.rated && ' It changes no rating.')];
   const act = () => office.order('PUT', `/games/${which.value}/points`, { points: points.map((select) => select.selectedIndex) });
   askThenAct({ title: 'Correct a result', content, yes: 'Set the points', no: 'Cancel', act });
 }

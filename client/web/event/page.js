@@ -2,12 +2,12 @@
 import { createProjector } from '../projector/event.js';
 import { keepAwake } from '../ui/awake.js';
 import { keepAsking } from '../ui/background.js';
-import { h, mount } from '../ui/dom.js';
 import { showTrouble } from '../ui/notices.js';
 import { save } from '../ui/storage.js';
 import { Attendance } from './attendance.js';
 import { createControls } from './controls.js';
 import { createGames } from './games.js';
+import { noteDeletion, showGone } from './gone.js';
 import { createHall } from './hall.js';
 import { Office, takeTokenFromAddress } from './office.js';
 
@@ -39,8 +39,8 @@ export function openEvent(code, { isProjector, stays, token }) {
     life.abort();
     keepAwake(false);
     showTrouble(null);
-    const words = [h('h1', {}, `This event ${how}`), h('p', { role: 'status' }, 'Its page and its standings are gone.')];
-    mount(h('div', { class: 'message' }, ...words, h('a', { class: 'button primary', href: '/' }, 'Start a new game')));
+    noteDeletion({ event: code, how, series: attendance.view?.series });
+    showGone(how, attendance.view?.series);
     if (!room) return;
     // The game's clock is still running.
     save('arrivalNote', `The event ${how}. You can finish this game, which counts for nothing there.`, 'sessionStorage');

@@ -1,6 +1,6 @@
 import { counted } from '../game/wording.js';
 import { h, setText } from '../ui/dom.js';
-import { roundsReached } from './bracket-tree.js';
+import { finalOf, roundsReached } from './bracket-tree.js';
 import { entrantName, listNames } from './names.js';
 import { isSplitByTieBreak, ordinal } from './wording.js';
 
@@ -14,7 +14,9 @@ export function createPodium() {
   /** @param {import('../wire.js').EventView} view */
   function show(view) {
     const placed = view.standings.filter((row) => row.rank <= STEPS && !row.unplayed && !row.annulled && row.won + row.tied + row.lost > 0);
-    if (view.status !== 'over' || !placed.length) return null;
+    // In a knock-out that was cut short, all who are still in come first, some by a bye alone.
+    const isUndecided = view.format === 'knockout' && view.cut_short && !finalOf(view)?.winner;
+    if (view.status !== 'over' || !placed.length || isUndecided) return null;
     const reached = roundsReached(view);
     // A knock-out's two beaten semi-finalists share the last step.
     const partner = placed.length === STEPS + 1 && placed[STEPS];

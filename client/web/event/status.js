@@ -96,7 +96,10 @@ export function matchText(view) {
   const opponent = you?.match?.entrants[1 - own];
   if (!you?.match || !opponent || !round || status === 'over') return [];
   const { points } = you.match;
-  return [`${roundName(view, round)}: ${points[own]}–${points[1 - own]} against `, ...rosterOf(view).name(opponent)];
+  const roster = rosterOf(view);
+  // A message has only the top of a large field, which may lack the opponent's name.
+  const isNamed = roster.rows.has(opponent) || roster.rows.size >= view.entrants;
+  return [`${roundName(view, round)}: ${points[own]}–${points[1 - own]}`, ...(isNamed ? [' against ', ...roster.name(opponent)] : [' in your match'])];
 }
 
 /** @param {EventView} view */

@@ -1,5 +1,6 @@
 // A link whose room, game or event does not exist. It leads to the nearest thing that does.
 import { noteSent, sentTo } from '../challenge/sent.js';
+import { lastDeletion, showGone } from '../event/gone.js';
 import { markedName, shownName } from '../game/names.js';
 import { describeTerms } from '../game/variants.js';
 import { endingText } from '../game/wording.js';
@@ -28,6 +29,10 @@ async function findNearest({ room, game, path }) {
   if (game !== null && (await askForPage(`/api/rooms/${room}/games/${game}`)).ok) return location.replace(`/r/${room}/${game}`);
   /** @type {Answer<{ kind: string }>} */
   const code = await askForPage(`/api/codes/${room}`);
+  const deletion = lastDeletion();
+  // The code of a season's first event outlives it, and leads on to the current one.
+  if (code.ok && location.pathname + location.search === `/e/${room}?stay`) return showGone(undefined, room);
+  if (!code.ok && deletion.event === room) return showGone(deletion.how, deletion.series);
   if (code.ok) {
     if (game !== null) save('arrivalNote', `Game ${game} has no replay, or none yet. This is its room.`, 'sessionStorage');
     return location.replace(`/${code.body.kind === 'event' ? 'e' : 'r'}/${room}${path.match(/\?.*/) ?? ''}`);
@@ -46,6 +51,8 @@ async function findNearest({ room, game, path }) {
     explain('This challenge has ended', 'It has been withdrawn or declined, or has expired.', h('a', { class: 'button', href: '/me' }, 'Your page'));
   } else if (seenWaiting().room === room) {
     explain('They have stopped waiting', 'Whoever opened this game has closed it.', h('a', { class: 'button', href: searchLink({ ...seenWaiting(), clock: { initial_s: 180, increment_s: 2 } }) }, 'Find another opponent'));
+  } else if (path.startsWith('/e/')) {
+    explain('This link is unknown or has expired', 'There is no such event. Its organiser may have deleted it, or it may have expired. The link could also be mistyped.');
   } else explain('This link is unknown or has expired', 'Whoever sent it may have stopped waiting, or its game or event may have been deleted or have expired. It could also be mistyped.');
 }
 

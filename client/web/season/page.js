@@ -19,7 +19,7 @@ export async function openSeason(code, isProjector) {
   const page = (isProjector ? createSeasonSlide : createSeasonTable)(PAGE_LIFE, draw);
   /** @type {Series | undefined} */
   let series;
-  history.replaceState(history.state, '', `/e/${code}?series${isProjector ? '&projector' : ''}`);
+  setAddress(code);
   keepAwake(isProjector);
   for (;;) {
     // The first event's code leads to the season for as long as any event of it is left.
@@ -29,9 +29,16 @@ export async function openSeason(code, isProjector) {
     showTrouble(answer.ok ? null : `${answer.message} Trying again…`);
     if (answer.ok && JSON.stringify(answer.body) !== JSON.stringify(series)) {
       series = answer.body;
+      // A reload or a bookmark must outlast the event by which the reader came.
+      setAddress(series.series);
       draw();
     }
     await sleep(PAGE_LIFE, (!answer.ok && answer.retry_after_ms) || ASK_EVERY_MS);
+  }
+
+  /** @param {string} event */
+  function setAddress(event) {
+    history.replaceState(history.state, '', `/e/${event}?series${isProjector ? '&projector' : ''}`);
   }
 
   function draw() {
