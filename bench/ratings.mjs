@@ -6,12 +6,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from './socket.mjs';
 
 const GAMES = 1000;
-const ROUNDS = 4;
+const ROUNDS = 3;
 const BEFORE_THE_WIN = [1, 2, 1, 2, 1, 2];
 /** SQLite has had everything from the journal by then, so the CPU time includes that work. */
 const SETTLE_MS = 6000;
 
 const keyOf = (/** @type {number} */ number) => `the-key-of-the-player-number-${number}`;
+const signedBy = (/** @type {number} */ number) => ({ authorization: `Bearer ${keyOf(number)}` });
 const at = (/** @type {number[]} */ values, share = 0.5) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 const [task, url, serverPid, databasePidFile] = process.argv.slice(2);
@@ -26,21 +27,35 @@ if (task === 'measure') process.exitCode = (await measure()) ? 0 : 1;
 process.stdout.write('', () => process.exit());
 
 async function measure() {
+  /** @type {Record<string, Awaited<ReturnType<typeof playRound>>[]>} */
+  const rounds = { Unrated: [], Rated: [], 'Rated, and both are listed': [] };
   // The first round only warms the caches.
   await playRound(true, 0);
-  /** @type {Awaited<ReturnType<typeof playRound>>[][]} */
-  const [unrated, rated] = [[], []];
-  for (let round = 0; round < ROUNDS; round++) {
-    unrated.push(await playRound(false, 2 * round + 1));
-    rated.push(await playRound(true, 2 * round + 2));
+  for (let round = 1; round < 3 * ROUNDS; round += 3) {
+    rounds['Rated, and both are listed'].push(await playRound(true, round));
+    await setListed('DELETE');
+    rounds.Unrated.push(await playRound(false, round + 1));
+    rounds.Rated.push(await playRound(true, round + 2));
+    await setListed('PUT');
   }
-  const figures = [unrated, rated].map((rounds) => [at(rounds.flatMap((it) => it.times)), at(rounds.map((it) => it.resultCpu)), at(rounds.map((it) => it.gameCpu))]);
   const [board, own] = [await time('/api/leaders', (it) => it.leaders.length === 100), await time('/api/me/ratings', (it) => it.ratings[0].games > 30)];
 
   console.log('| | The winning move, median ms | Its CPU µs | CPU µs of a whole game of 7 moves |\n|---|---|---|---|');
-  figures.forEach(([ms, ...cpu], index) => console.log(`| ${['Unrated', 'Rated'][index]} | ${ms.toFixed(2)} | ${cpu.map(Math.round).join(' | ')} |`));
+  const [unrated, ...rated] = Object.entries(rounds).map(([label, all]) => {
+    const ms = at(all.flatMap((it) => it.times));
+    console.log(`| ${label} | ${ms.toFixed(2)} | ${Math.round(at(all.map((it) => it.resultCpu)))} | ${Math.round(at(all.map((it) => it.gameCpu)))} |`);
+    return ms;
+  });
   console.log(`A leaderboard: ${at(board).toFixed(2)} ms at the median, ${at(board, 0.99).toFixed(2)} at p99. One's own place: ${at(own).toFixed(2)} and ${at(own, 0.99).toFixed(2)}.`);
-  return at(board, 0.99) <= 10 && figures[1][0] <= 1.2 * figures[0][0];
+  return at(board, 0.99) <= 10 && Math.max(...rated) <= 1.2 * unrated;
+}
+
+/** @param {string} method */
+async function setListed(method) {
+  for (let number = 0; number < 2 * GAMES; number++) {
+    assert.ok((await fetch(`${url}/api/me/listing`, { method, headers: signedBy(number), body: '{"name": "A player"}' })).ok);
+  }
+  await sleep(SETTLE_MS);
 }
 
 /**
@@ -76,7 +91,7 @@ async function time(path, isRight) {
   const times = [];
   for (let number = 0; number < 2 * GAMES; number++) {
     const sent = performance.now();
-    const answer = await (await fetch(url + path, { headers: { authorization: `Bearer ${keyOf(number)}` } })).json();
+    const answer = await (await fetch(url + path, { headers: signedBy(number) })).json();
     times.push(performance.now() - sent);
     assert.ok(isRight(answer));
   }
