@@ -1100,6 +1100,10 @@ export interface EventListing {
  */
 export interface EventMatch {
   /**
+   * Whether the organiser has overridden the points of one of its games.
+   */
+  corrected?: boolean;
+  /**
    * Absent unless it took more than the points of its first two games.
    */
   decided_by?: DecidedBy | null;

@@ -58,6 +58,7 @@ class Schema(ServerTest):
         self.wait(ada, "state", lambda state: "event" in state)
         self.ask(ada, {"type": "pause", "paused": True}, "event", lambda e: "paused" in e["you"])
         self.ask(ada, {"type": "resign"}, "event", lambda e: e["you"]["lost"])
+        self.ask(ada, {"type": "withdraw"}, "event", lambda e: "withdrawn" in e["you"])
         self.validator("EventView").validate(self.get(path))
         self.validator("EventGames").validate(self.get(path + "/games"))
         self.call("DELETE", path + "/entrants/2", token)

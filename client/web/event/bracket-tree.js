@@ -22,6 +22,10 @@ export function finalOf({ bracket, rounds }) {
  */
 export function roundsReached(view) {
   const reached = new Map((view.bracket ?? []).flatMap((matches, round) => matches.flatMap((match) => match.entrants.map((entrant) => [entrant ?? 0, roundName(view, round + 1)]))));
+  // A large round does not come by the socket, and whoever is still in has reached it.
+  if (view.bracket?.at(-1)?.length === 0) {
+    for (const row of view.standings) if (!row.eliminated && !row.withdrawn) reached.set(row.entrant, roundName(view, view.bracket.length));
+  }
   const winner = finalOf(view)?.winner;
   return winner ? reached.set(winner, 'Winner') : reached;
 }
@@ -58,7 +62,6 @@ function drawMatch(view, roster, round, place) {
   const match = view.bracket?.[round]?.[place];
   // Before its round has begun, a match has whoever has already won their way to it.
   const entrants = match ? match.entrants.filter(Boolean) : [0, 1].map((side) => view.bracket?.[round - 1]?.[2 * place + side]?.winner);
-  const isCorrected = Boolean(match?.games) && entrants.every((entrant) => roster.rows.get(entrant ?? 0)?.corrected);
   const lines = entrants.map((entrant, side) => {
     if (!entrant) return h('p', { class: 'contender' }, h('span', { class: 'unseen' }, 'Not yet known'));
     const fate = match?.games && match.winner ? (match.winner === entrant ? ' through' : ' beaten') : '';
@@ -68,7 +71,7 @@ function drawMatch(view, roster, round, place) {
       h('span', { class: 'seed' }, h('span', { class: 'unseen' }, 'Seed '), String(roster.rows.get(entrant)?.seed ?? '')),
       h('span', { class: 'name' }, ...roster.name(entrant)),
       match && h('small', {}, remarkOn(match, entrant)),
-      match && match.entrants[1] !== null && h('b', {}, `${match.points[side]}${isCorrected ? '*' : ''}`),
+      match && match.entrants[1] !== null && h('b', {}, `${match.points[side]}${match.corrected ? '*' : ''}`),
       fate === ' through' && h('span', { class: 'unseen' }, ', the winner'),
     );
   });

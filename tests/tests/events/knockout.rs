@@ -25,7 +25,7 @@ async fn a_level_match_goes_on_and_a_round_that_is_built_on_stands(rig: Rig) {
         view["bracket"],
         json!([[
             {"entrants": [1, null], "points": [0, 0], "winner": 1, "games": 0},
-            {"entrants": [2, 3], "points": [2, 2], "winner": null, "games": 3, "room": view["boards"][0]},
+            {"entrants": [2, 3], "points": [2, 2], "winner": null, "games": 3, "corrected": true, "room": view["boards"][0]},
         ]])
     );
     let state = sockets[1].until(|state| state["room"] == view["boards"][0]).await;
@@ -44,6 +44,7 @@ async fn a_level_match_goes_on_and_a_round_that_is_built_on_stands(rig: Rig) {
     assert_eq!(event.order(second, "POST", "/entrants/1/withdraw").await, 204);
     let end = told(&mut sockets[0], |it| it["status"] == "over").await;
     let last = &end["bracket"][1][0];
+    assert_eq!(last.get("corrected"), None);
     assert_eq!(
         json!([last["entrants"], last["winner"], last["decided_by"]]),
         json!([[1, 2], 2, "forfeit"])

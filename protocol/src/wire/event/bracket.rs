@@ -1,5 +1,7 @@
 //! The matches of a Swiss or a knock-out.
 
+use std::ops::Not;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +22,9 @@ pub struct Match {
     /// Absent unless it took more than the points of its first two games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub decided_by: Option<DecidedBy>,
+    /// Whether the organiser has overridden the points of one of its games.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub corrected: bool,
     /// The room of its game in play.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub room: Option<RoomCode>,

@@ -132,6 +132,7 @@ impl Match<'_> {
             winner: self.winner.map(|index| index as u32 + 1),
             games: self.games.len() as u32,
             decided_by: self.decided_by,
+            corrected: self.games.iter().any(|it| it.is_corrected()),
             room: self.games.last().filter(|it| it.ending.is_none()).map(|it| it.room),
         }
     }
@@ -139,7 +140,16 @@ impl Match<'_> {
 
 /// A bye, as a match that has no opponent and no games.
 pub(super) fn bye(entrant: usize, points: u32, goes_on: bool) -> wire::Match {
-    let (entrant, (games, decided_by, room)) = (Some(entrant as u32 + 1), Default::default());
+    let (entrant, (games, decided_by, corrected, room)) =
+        (Some(entrant as u32 + 1), Default::default());
     let winner = entrant.filter(|_| goes_on);
-    wire::Match { entrants: [entrant, None], points: [points, 0], winner, games, decided_by, room }
+    wire::Match {
+        entrants: [entrant, None],
+        points: [points, 0],
+        winner,
+        games,
+        decided_by,
+        corrected,
+        room,
+    }
 }
