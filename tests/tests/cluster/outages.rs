@@ -143,7 +143,8 @@ async fn time_stops_while_the_rooms_table_is_locked() {
 async fn a_database_that_can_store_only_heartbeats_stays_unhealthy_and_charges_no_clock() {
     let database = Database::start();
     let node = database.node(&[]);
-    let mut table = node.table(clock(5)).await;
+    let mut table = node.table(clock(600)).await;
+    let began = Instant::now();
     table.play("44").await;
     // As on a full disk, whatever needs a new page fails.
     database.sql(
@@ -159,7 +160,10 @@ async fn a_database_that_can_store_only_heartbeats_stays_unhealthy_and_charges_n
 
     database.sql("DROP FUNCTION no_row, no_table CASCADE");
     node.wait_for_health(200).await;
-    assert_eq!(table.play("1").await["status"], "playing");
+    let state = table.play("1").await;
+    let charged_ms = 600_000 - state["clock"]["remaining_ms"][0].as_u64().unwrap();
+    // The outage may be noticed a heartbeat late.
+    assert!(charged_ms + 5000 <= began.elapsed().as_millis() as u64, "{state}");
 }
 
 #[tokio::test]
