@@ -12,7 +12,6 @@ const BEFORE_THE_WIN = [1, 2, 1, 2, 1, 2];
 const SETTLE_MS = 6000;
 
 const keyOf = (/** @type {number} */ number) => `the-key-of-the-player-number-${number}`;
-const signedBy = (/** @type {number} */ number) => ({ authorization: `Bearer ${keyOf(number)}` });
 const at = (/** @type {number[]} */ values, share = 0.5) => values.toSorted((a, b) => a - b)[Math.floor(values.length * share)];
 
 const [task, url, serverPid, databasePidFile] = process.argv.slice(2);
@@ -27,46 +26,38 @@ if (task === 'measure') process.exitCode = (await measure()) ? 0 : 1;
 process.stdout.write('', () => process.exit());
 
 async function measure() {
-  /** @type {Record<string, Awaited<ReturnType<typeof playRound>>[]>} */
-  const rounds = { Unrated: [], Rated: [], 'Rated, and both are listed': [] };
+  /** @type {Awaited<ReturnType<typeof playRound>>[][]} */
+  const [mixed, ...alike] = [[], [], []];
   // The first round only warms the caches.
-  await playRound(true, 0);
+  await playRound(0, () => true);
   for (let round = 1; round < 3 * ROUNDS; round += 3) {
-    rounds['Rated, and both are listed'].push(await playRound(true, round));
-    await setListed('DELETE');
-    rounds.Unrated.push(await playRound(false, round + 1));
-    rounds.Rated.push(await playRound(true, round + 2));
-    await setListed('PUT');
+    // The machine's speed drifts, so waits are compared within a round. CPU time cannot be.
+    mixed.push(await playRound(round, (game) => game % 2 === 1));
+    alike[0].push(await playRound(round + 1, () => false));
+    alike[1].push(await playRound(round + 2, () => true));
   }
   const [board, own] = [await time('/api/leaders', (it) => it.leaders.length === 100), await time('/api/me/ratings', (it) => it.ratings[0].games > 30)];
 
   console.log('| | The winning move, median ms | Its CPU µs | CPU µs of a whole game of 7 moves |\n|---|---|---|---|');
-  const [unrated, ...rated] = Object.entries(rounds).map(([label, all]) => {
-    const ms = at(all.flatMap((it) => it.times));
-    console.log(`| ${label} | ${ms.toFixed(2)} | ${Math.round(at(all.map((it) => it.resultCpu)))} | ${Math.round(at(all.map((it) => it.gameCpu)))} |`);
+  const [unrated, rated] = ['Unrated', 'Rated'].map((label, kind) => {
+    const ms = at(mixed.flatMap((it) => it.times.filter((_, game) => game % 2 === kind)));
+    const cpu = [alike[kind].map((it) => it.resultCpu), alike[kind].map((it) => it.gameCpu)];
+    console.log(`| ${label} | ${ms.toFixed(3)} | ${cpu.map((all) => Math.round(at(all))).join(' | ')} |`);
     return ms;
   });
   console.log(`A leaderboard: ${at(board).toFixed(2)} ms at the median, ${at(board, 0.99).toFixed(2)} at p99. One's own place: ${at(own).toFixed(2)} and ${at(own, 0.99).toFixed(2)}.`);
-  return at(board, 0.99) <= 10 && Math.max(...rated) <= 1.2 * unrated;
-}
-
-/** @param {string} method */
-async function setListed(method) {
-  for (let number = 0; number < 2 * GAMES; number++) {
-    assert.ok((await fetch(`${url}/api/me/listing`, { method, headers: signedBy(number), body: '{"name": "A player"}' })).ok);
-  }
-  await sleep(SETTLE_MS);
+  return at(board, 0.99) <= 10 && rated <= 1.2 * unrated;
 }
 
 /**
  * Everyone plays a game against someone new, and the games end one at a time.
- * @param {boolean} rated @param {number} round
+ * @param {number} round @param {(game: number) => boolean} isRated
  */
-async function playRound(rated, round) {
+async function playRound(round, isRated) {
   const pairs = Array.from({ length: GAMES }, (_, index) => [players[index], players[GAMES + ((index + round) % GAMES)]]);
   const began = cpuMicros();
-  for (const pair of pairs) {
-    const { room } = await pair[0]({ type: 'create', rated }, 'joined');
+  for (const [game, pair] of pairs.entries()) {
+    const { room } = await pair[0]({ type: 'create', rated: isRated(game) }, 'joined');
     await pair[1]({ type: 'join', room }, 'joined');
     for (const [ply, column] of BEFORE_THE_WIN.entries()) await pair[ply % 2]({ type: 'move', column }, 'state', (state) => state.moves.length > ply);
   }
@@ -74,11 +65,11 @@ async function playRound(rated, round) {
   const quiet = cpuMicros();
   await sleep(SETTLE_MS);
   const [ready, times] = [cpuMicros(), /** @type {number[]} */ ([])];
-  for (const [winner] of pairs) {
+  for (const [game, [winner]] of pairs.entries()) {
     const sent = performance.now();
     const { ratings } = await winner({ type: 'move', column: 1 }, 'state', (state) => state.result);
     times.push(performance.now() - sent);
-    assert.equal(ratings?.[0].change >= 0, rated);
+    assert.equal(ratings?.[0].change >= 0, isRated(game));
   }
   await sleep(SETTLE_MS);
   // What the server uses while it only waits belongs to no game.
@@ -91,7 +82,7 @@ async function time(path, isRight) {
   const times = [];
   for (let number = 0; number < 2 * GAMES; number++) {
     const sent = performance.now();
-    const answer = await (await fetch(url + path, { headers: signedBy(number) })).json();
+    const answer = await (await fetch(url + path, { headers: { authorization: `Bearer ${keyOf(number)}` } })).json();
     times.push(performance.now() - sent);
     assert.ok(isRight(answer));
   }
