@@ -17,7 +17,7 @@ addEventListener('load', async () => {
     return;
   }
   if (!['/', '/me'].includes(location.pathname) && !isInRoom()) {
-    // Just after an upgrade, the worker that hears first is the old one.
+    // Just after an upgrade, the worker that hears first may be the old one.
     navigator.serviceWorker.addEventListener('controllerchange', completeCopy);
     return completeCopy();
   }
@@ -47,5 +47,7 @@ function isInRoom() {
 }
 
 async function completeCopy() {
-  (await navigator.serviceWorker.ready).active?.postMessage(location.pathname);
+  const { waiting, active } = await navigator.serviceWorker.ready;
+  // A message would wake the old worker as it is being stopped, and Chromium would then put off the new one.
+  (waiting ?? active)?.postMessage(location.pathname);
 }
