@@ -5,16 +5,11 @@ use std::path::Path;
 use connect4_tests::Server;
 use serde_json::{Value, json};
 
+use crate::fixture_files;
+
 /// Copies the store into `folder`, and gives its path.
 pub(crate) fn unpack(folder: &Path) -> String {
-    let path = folder.join("store.db");
-    std::fs::write(&path, include_bytes!("../fixtures/store-1.db")).unwrap();
-    // Or its rooms would rightly have expired by now.
-    rusqlite::Connection::open(&path)
-        .unwrap()
-        .execute_batch("UPDATE rooms SET expires_at = 4e9")
-        .unwrap();
-    path.display().to_string()
+    fixture_files::unpack("store-1.db", folder, "UPDATE rooms SET expires_at = 4e9")
 }
 
 /// Checks the server against what the release that wrote the store answered.

@@ -14,6 +14,7 @@ mod fair;
 mod faults;
 mod finding;
 mod fixture;
+mod fixture_files;
 mod hangup;
 mod http;
 mod knight;

@@ -8,14 +8,11 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::fixture;
+use crate::fixture_files::{self, tables_of};
 
 /// Copies the store into `folder`, and gives its path.
 fn unpack(folder: &Path) -> String {
-    let path = folder.join("store.db");
-    std::fs::write(&path, include_bytes!("../fixtures/store-2.db")).unwrap();
-    // Or its rooms would rightly have expired by now.
-    Connection::open(&path).unwrap().execute_batch("UPDATE rooms SET expires_at = 4e9").unwrap();
-    path.display().to_string()
+    fixture_files::unpack("store-2.db", folder, "UPDATE rooms SET expires_at = 4e9")
 }
 
 /// Checks the server against what the release that wrote the store answered.
@@ -96,20 +93,6 @@ pub(crate) fn assert_holds(actual: &Value, expected: &Value, place: &str) {
     }
 }
 
-/// Every table of a SQLite store, with its number of rows.
-pub(crate) fn tables_of(path: &str) -> Vec<(String, u32)> {
-    let store = Connection::open(path).unwrap();
-    let mut names = store.prepare("SELECT name FROM sqlite_schema WHERE type = 'table'").unwrap();
-    let with_count = |name: rusqlite::Result<String>| {
-        let name = name.unwrap();
-        let rows = store.query_row(&format!("SELECT count(*) FROM {name}"), [], |row| row.get(0));
-        (name, rows.unwrap())
-    };
-    let mut tables = Vec::from_iter(names.query_map([], |row| row.get(0)).unwrap().map(with_count));
-    tables.sort();
-    tables
-}
-
 /// A server that is not expected to finish starting. Dropping it kills it.
 struct Starting(Child);
 
@@ -183,15 +166,7 @@ mod on_postgres {
     #[tokio::test]
     async fn copy_store_carries_every_table() {
         let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        let source = unpack(folder.path());
-        let output = run(&["copy-store", &source, &database.url]);
-        assert!(output.status.success(), "{output:?}");
-        for (table, rows) in tables_of(&source) {
-            // A copy is one restart, whatever came before it.
-            let rows = if table == "restarts" { 1 } else { rows };
-            let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
-            assert_eq!(copied, rows.to_string(), "{table}");
-        }
+        fixture_files::assert_copied(&unpack(folder.path()), &database);
         assert_whole(&database.node(&[])).await;
     }
 

@@ -1,19 +1,14 @@
 //! The third schema: a store that was killed with each kind of change in its journal.
 
-use std::path::Path;
-
 use connect4_tests::{Server, WIN, run};
 use serde_json::{Value, json};
 
+use crate::fixture_files;
+
 #[tokio::test]
 async fn its_killed_store_opens_whole() {
-    let (folder, fixtures) =
-        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"));
-    let store = folder.path().join("store.db").display().to_string();
-    for suffix in ["", "-wal", "-moves-a", "-moves-b"] {
-        let fixture = fixtures.join(format!("killed-3.db{suffix}"));
-        std::fs::copy(fixture, format!("{store}{suffix}")).unwrap();
-    }
+    let folder = tempfile::tempdir().unwrap();
+    let store = fixture_files::unpack_killed("killed-3.db", folder.path());
     let checked = String::from_utf8(run(&["check", "--store", &store]).stdout).unwrap();
     assert!(checked.ends_with("is whole: 12 rooms and 8 finished games\n"), "{checked}");
 

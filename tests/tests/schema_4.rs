@@ -7,15 +7,12 @@ use connect4_tests::{Server, run};
 use rusqlite::Connection;
 use serde_json::Value;
 
+use crate::fixture_files;
 use crate::schema_2::{self, assert_holds};
 
 /// Copies the store into `folder`, and gives its path.
 fn unpack(folder: &Path) -> String {
-    let path = folder.join("store.db");
-    std::fs::write(&path, include_bytes!("../fixtures/store-4.db")).unwrap();
-    // Or its rooms and its event would rightly have expired by now.
-    Connection::open(&path).unwrap().execute_batch(&keep_fresh("")).unwrap();
-    path.display().to_string()
+    fixture_files::unpack("store-4.db", folder, &keep_fresh(""))
 }
 
 pub(crate) fn keep_fresh(schema: &str) -> String {

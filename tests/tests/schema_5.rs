@@ -7,15 +7,13 @@ use connect4_tests::{Server, run};
 use rusqlite::Connection;
 use serde_json::Value;
 
+use crate::fixture_files;
 use crate::schema_2::assert_holds;
 use crate::schema_4::{self, keep_fresh};
 
 /// Copies the store into `folder`, and gives its path.
 fn unpack(folder: &Path) -> String {
-    let path = folder.join("store.db");
-    std::fs::write(&path, include_bytes!("../fixtures/store-5.db")).unwrap();
-    Connection::open(&path).unwrap().execute_batch(&keep_fresh("")).unwrap();
-    path.display().to_string()
+    fixture_files::unpack("store-5.db", folder, &keep_fresh(""))
 }
 
 /// Checks the server against what the release that wrote the store answered.

@@ -4,10 +4,9 @@
 use std::path::Path;
 
 use connect4_tests::{Server, run};
-use rusqlite::Connection;
 use serde_json::Value;
 
-use crate::schema_2::tables_of;
+use crate::fixture_files::{self, tables_of};
 use crate::{schema_4, schema_5};
 
 /// A rank would lapse within weeks.
@@ -17,10 +16,7 @@ fn keep_fresh(schema: &str) -> String {
 
 /// Copies the store into `folder`, and gives its path.
 fn unpack(folder: &Path) -> String {
-    let path = folder.join("store.db");
-    std::fs::write(&path, include_bytes!("../fixtures/store-6.db")).unwrap();
-    Connection::open(&path).unwrap().execute_batch(&keep_fresh("")).unwrap();
-    path.display().to_string()
+    fixture_files::unpack("store-6.db", folder, &keep_fresh(""))
 }
 
 /// Checks the server against what the release that wrote the store answered.
@@ -47,13 +43,8 @@ async fn its_store_opens_whole_and_a_backup_carries_every_table() {
 
 #[tokio::test]
 async fn a_rated_result_that_is_only_in_its_journal_counts() {
-    let (folder, fixtures) =
-        (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures"));
-    let store = folder.path().join("store.db").display().to_string();
-    for suffix in ["", "-wal", "-moves-a", "-moves-b"] {
-        let fixture = fixtures.join(format!("killed-6.db{suffix}"));
-        std::fs::copy(fixture, format!("{store}{suffix}")).unwrap();
-    }
+    let folder = tempfile::tempdir().unwrap();
+    let store = fixture_files::unpack_killed("killed-6.db", folder.path());
     let server = Server::start(&["--store", &store]);
     for (name, rating) in [("gus", 1662), ("hal", 1338)] {
         let key = format!("the-key-of-{name}-in-the-sixth-schema");
@@ -79,16 +70,7 @@ mod on_postgres {
     #[tokio::test]
     async fn copy_store_carries_every_table() {
         let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        let source = unpack(folder.path());
-        let output = run(&["copy-store", &source, &database.url]);
-        assert!(output.status.success(), "{output:?}");
-        for (table, rows) in tables_of(&source) {
-            // These are about the file, and a copy is one restart, whatever came before it.
-            if !["journal", "stamp", "restarts"].contains(&&*table) {
-                let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
-                assert_eq!(copied, rows.to_string(), "{table}");
-            }
-        }
+        fixture_files::assert_copied(&unpack(folder.path()), &database);
         assert_whole(&database.node(&[])).await;
     }
 }
