@@ -1,6 +1,6 @@
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 use connect4_bots_common::terminal::warn;
 use connect4_bots_load as load;
 
@@ -8,7 +8,7 @@ use crate::{duel, play, solve};
 
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
-#[command(name = "connect4-bots", version)]
+#[command(name = "connect4-bots")]
 enum Command {
     /// Keep many games going, check every state, and report throughput and latency
     Load(Box<load::Options>),
@@ -31,8 +31,9 @@ enum Command {
 }
 
 /// Runs the command line.
-pub fn main() -> ExitCode {
-    let outcome = match Command::parse() {
+pub fn main(version: &'static str) -> ExitCode {
+    let arguments = Command::command().version(version).get_matches();
+    let outcome = match Command::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit()) {
         Command::Load(options) => load::run(*options),
         Command::Match(options) => duel::run(*options),
         Command::Play(options) => play::run(*options),

@@ -20,7 +20,7 @@ mod ws;
 use std::io::{IsTerminal, Write, stderr};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
@@ -32,8 +32,9 @@ pub use crate::store::sqlite::fuzz_journal;
 
 /// Runs the `connect4` command with this process's arguments.
 #[doc(hidden)]
-pub fn main() -> ExitCode {
-    let options = Options::parse();
+pub fn main(version: &'static str) -> ExitCode {
+    let arguments = Options::command().version(version).get_matches();
+    let options = Options::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
     let log_format = options.log_format;
     start_logging(&options);
     let Err(cause) = run::run(options) else { return ExitCode::SUCCESS };

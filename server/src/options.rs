@@ -18,7 +18,7 @@ use crate::store::sqlite::SyncMode;
 
 /// A real-time multiplayer Connect Four server.
 #[derive(Parser)]
-#[command(name = "connect4", version)]
+#[command(name = "connect4")]
 pub(crate) struct Options {
     #[command(subcommand)]
     pub(crate) task: Option<Task>,
