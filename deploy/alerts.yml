@@ -37,3 +37,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The server has reached its limit of sockets or of rooms.
+      - alert: Connect4BackupOld
+        expr: connect4_backup_age_seconds > 26 * 3600
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The newest good backup is over 26 hours old. The server's log names the cause.

@@ -1,8 +1,12 @@
 //! What `/metrics` reports.
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
+use connect4_protocol::ErrorCode;
+use jiff::Timestamp;
+use parking_lot::Mutex;
 use prometheus_client::collector::Collector;
 use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric, text};
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
@@ -28,6 +32,7 @@ pub(crate) struct Metrics {
     pub(crate) event_games: Counter,
     pub(crate) move_seconds: Histogram,
     pub(crate) commits: CommitMetrics,
+    pub(crate) backup_age: BackupAge,
     refusals: Family<[(&'static str, String); 1], Counter>,
     notices: Family<[(&'static str, &'static str); 1], Counter>,
 }
@@ -36,6 +41,12 @@ pub(crate) struct Metrics {
 pub(crate) struct CommitMetrics {
     batch_size: Histogram,
     seconds: Histogram,
+}
+
+/// It is absent until it is first set, so a server that makes no backups raises no alert.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BackupAge {
+    newest: Arc<Mutex<Option<Timestamp>>>,
 }
 
 /// The figures that Prometheus expects of any process.
@@ -54,10 +65,17 @@ impl Metrics {
         let sizes = Histogram::new(exponential_buckets(1.0, 2.0, 11));
         let mut registry = Registry::default();
         registry.register_collector(Box::new(Process { started_at: SystemTime::now() }));
+        let backup_age = BackupAge::default();
+        registry.register_collector(Box::new(backup_age.clone()));
         let all = registry.sub_registry_with_prefix("connect4");
         let notices = Family::<_, Counter>::default();
         for outcome in ["sent", "gone", "failed", "refused"] {
             notices.get_or_create(&[("outcome", outcome)]).inc_by(0);
+        }
+        // Prometheus sees no rise in a counter that first appears with its first count.
+        let refusals = Family::<_, Counter>::default();
+        for code in refusal_codes() {
+            refusals.get_or_create(&[("code", code)]).inc_by(0);
         }
         let builds = Family::<_, Gauge>::default();
         builds.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
@@ -76,12 +94,13 @@ impl Metrics {
             events_created: add(all, "events_made", "Events made", Counter::default()),
             event_games: add(all, "event_games", "Games that events paired", Counter::default()),
             move_seconds: add(all, "move_latency_seconds", "From read to sent", seconds()),
-            refusals: add(all, "refusals", "Errors sent, by code", Family::default()),
+            refusals: add(all, "refusals", "Errors sent, by code", refusals),
             notices: add(all, "notices", "Tries to send a notice, by outcome", notices),
             commits: CommitMetrics {
                 batch_size: add(all, "commit_batch_size", "Writes in a transaction", sizes),
                 seconds: add(all, "commit_seconds", "Time a transaction takes", seconds()),
             },
+            backup_age,
             registry,
         }
     }
@@ -113,10 +132,33 @@ impl Metrics {
     }
 }
 
+fn refusal_codes() -> Vec<String> {
+    let schema = schemars::schema_for!(ErrorCode);
+    let on_sockets = schema.as_value()["oneOf"].as_array().into_iter().flatten();
+    let on_sockets = on_sockets.filter_map(|code| code["const"].as_str());
+    on_sockets.chain(["bad_origin", "bad_request"]).map(String::from).collect()
+}
+
 impl CommitMetrics {
     pub(crate) fn observe(&self, writes: usize, took: Duration) {
         self.batch_size.observe(writes as f64);
         self.seconds.observe(took.as_secs_f64());
+    }
+}
+
+impl BackupAge {
+    /// With no backup, the age is counted from 1970.
+    pub(crate) fn set(&self, newest: Option<Timestamp>) {
+        *self.newest.lock() = Some(newest.unwrap_or(Timestamp::UNIX_EPOCH));
+    }
+}
+
+impl Collector for BackupAge {
+    fn encode(&self, mut page: DescriptorEncoder<'_>) -> fmt::Result {
+        let Some(newest) = *self.newest.lock() else { return Ok(()) };
+        let age = ConstGauge::new(Timestamp::now().duration_since(newest).as_secs().max(0));
+        let (name, help) = ("connect4_backup_age_seconds", "The age of the newest checked backup.");
+        age.encode(page.encode_descriptor(name, help, None, age.metric_type())?)
     }
 }
 

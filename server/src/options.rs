@@ -1,7 +1,8 @@
 //! The command line.
 
+use std::ffi::OsString;
 use std::net::SocketAddr;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
@@ -35,6 +36,15 @@ pub(crate) struct Options {
     /// When a SQLite commit reaches the disk, which matters only if the power fails
     #[arg(long, env = "CONNECT4_SYNC", value_name = "WHEN", default_value = "always")]
     pub(crate) sync: SyncMode,
+
+    /// A folder that gets a checked copy of a SQLite store each day
+    #[arg(long, env = "CONNECT4_BACKUP_TO", value_name = "FOLDER", global = true)]
+    backup_to: Option<OsString>,
+
+    /// How many of those copies are kept
+    #[arg(long, env = "CONNECT4_BACKUPS", value_name = "N", default_value_t = 7)]
+    #[arg(value_parser = value_parser!(u16).range(1..))]
+    pub(crate) backups: u16,
 
     /// The address for invite links, such as https://play.example.org
     #[arg(long, env = "CONNECT4_PUBLIC_URL", value_name = "URL", value_parser = unless_blank)]
@@ -188,6 +198,11 @@ pub(crate) struct PlayOptions {
 }
 
 impl Options {
+    /// An empty value turns off the backups that the systemd unit and Compose have on.
+    pub(crate) fn backup_to(&self) -> Option<&Path> {
+        self.backup_to.as_ref().filter(|folder| !folder.is_empty()).map(Path::new)
+    }
+
     pub(crate) fn keep_games(&self) -> Option<Duration> {
         let days = u64::from(self.keep_games_days);
         (days > 0).then(|| Duration::from_secs(days * 24 * 60 * 60))

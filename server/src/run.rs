@@ -3,6 +3,7 @@
 use std::error::Error;
 use std::io::{self, Write};
 use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -17,6 +18,7 @@ use crate::cluster::{Cluster, LEASE, Solo};
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::backups::Backups;
 use crate::features::challenges::Challenges;
 use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
@@ -34,6 +36,7 @@ use crate::options::{Options, Task};
 use crate::signals::stop_signal;
 use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
+use crate::store::sqlite::upkeep::{FileError, erasures};
 use crate::store::{HealthStore, Location, Store};
 use crate::supervisor::Supervisor;
 use crate::ws::Sockets;
@@ -49,7 +52,9 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
         let done = match &options.task {
             Some(Task::Backup { file }) => tasks::back_up(options.store.as_deref(), file),
             Some(Task::Check) => tasks::check(options.store.as_deref()),
-            Some(Task::Restore { copy }) => tasks::restore(options.store.as_deref(), copy),
+            Some(Task::Restore { copy }) => {
+                tasks::restore(options.store.as_deref(), copy, options.backup_to())
+            }
             Some(Task::CopyStore { from, to }) => tasks::copy_store(from, to).await,
             Some(Task::Admin { url, order }) => {
                 tasks::administer(url, options.admin_token()?, order).await
@@ -68,6 +73,9 @@ async fn serve(options: Options) -> Result<(), String> {
     let (mut stop, supervisor) = (std::pin::pin!(stop), Supervisor::default());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
     let port = Port::bind(options.listen)?;
+    if let Some(folder) = options.backup_to() {
+        prepare_backups(&location, folder)?;
+    }
     let assembled = tokio::select! {
         assembled = assemble(options, admin_token, &location, port.address, &supervisor) => assembled,
         () = &mut stop => return Ok(()),
@@ -131,6 +139,12 @@ async fn assemble(
     let ratings = Ratings::start((store.clone(), live.clone()), generates_names, keep, supervisor);
     let admin = Admin { store: store.clone(), live: live.clone() };
     let archive = Archive { games: store.clone(), live: live.clone() };
+    let backups = match (location, options.backup_to()) {
+        (Location::Sqlite(file), Some(folder)) => {
+            Some(Backups::new(file, folder, options.backups, metrics.backup_age.clone())?)
+        }
+        _ => None,
+    };
     let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
 
     let patience = Duration::from_secs(options.limits.stall_timeout_s.into());
@@ -147,6 +161,7 @@ async fn assemble(
     let app = App {
         live,
         archive,
+        backups,
         lobby,
         matchmaker,
         players,
@@ -165,7 +180,48 @@ async fn assemble(
         settings,
         admin_token,
     };
+    if let Location::Sqlite(file) = location {
+        repeat_erasures(&app, file).await?;
+    }
+    app.backups.iter().for_each(|backups| backups.start(supervisor));
     Ok((Arc::new(app), store))
+}
+
+fn prepare_backups(location: &Location, folder: &Path) -> Result<(), String> {
+    let Location::Sqlite(file) = location else {
+        return Err(
+            "--backup-to is for SQLite stores; for PostgreSQL use pg_dump. Leave the flag \
+                    out, or set CONNECT4_BACKUP_TO to nothing"
+                .into(),
+        );
+    };
+    if Backups::prepare(folder)? > 0 && !file.exists() {
+        tracing::warn!(
+            "the store is new and empty, and its copies will push out the backups in {}; if it was \
+             lost, stop the server and run `connect4 restore`",
+            folder.display()
+        );
+    }
+    Ok(())
+}
+
+/// A restore leaves these for the next server, which does them before anyone can connect.
+async fn repeat_erasures(app: &App, store: &Path) -> Result<(), FileError> {
+    let (all, mut failed) = (erasures::to_repeat(store)?, Vec::new());
+    if all.is_empty() {
+        return Ok(());
+    }
+    for &erasure in &all {
+        if let Err(error) = app.erase_again(erasure.player).await {
+            tracing::error!(%error, "cannot repeat an erasure, and will try at the next start");
+            failed.push(erasure);
+        }
+    }
+    tracing::info!(
+        "repeated {} erasures that the restored backup lacked",
+        all.len() - failed.len()
+    );
+    Ok(erasures::leave_to_repeat(store, &failed)?)
 }
 
 /// This is the one place that knows whether the process is alone or one of several nodes.
@@ -223,6 +279,7 @@ fn say(text: &str) {
 async fn shut_down(app: &App, store: &dyn HealthStore) {
     tracing::info!("shutting down");
     app.live.clock.end_serving();
+    app.backups.iter().for_each(|backups| backups.stop());
     let _ = timeout(TIME_TO_CLOSE_SOCKETS, app.sockets.close_all()).await;
     let close = async { app.nodes.retire().await.and(store.close().await) };
     match timeout(TIME_TO_CLOSE_STORE, close).await {

@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod allowances;
+mod backups;
 mod bots;
 mod circles;
 #[cfg(feature = "postgres-tests")]

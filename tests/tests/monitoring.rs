@@ -37,8 +37,13 @@ fn every_alert_is_quiet_in_health_and_fires_in_trouble() {
 
 #[tokio::test]
 async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
-    let (server, folder) = (Server::start(&[]), tempfile::tempdir().unwrap());
+    let folder = tempfile::tempdir().unwrap();
     let file = |name| folder.path().join(name);
+    let mut server = Server::start(&["--backup-to", file("backups").to_str().unwrap()]);
+    for code in ["server_full", "rate_limited", "bad_origin"] {
+        let zero = format!("connect4_refusals_total{{code=\"{code}\"}} 0\n");
+        assert!(server.get("/metrics").await.text().contains(&zero), "{code}");
+    }
     let settings = json!({
         "global": {"scrape_interval": "1s"},
         "scrape_configs": [{"job_name": "connect4", "static_configs": [{"targets": [server.address]}]}],
@@ -66,6 +71,7 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
     let panels = dashboard["panels"].as_array().unwrap();
     let targets = panels.iter().flat_map(|panel| panel["targets"].as_array().unwrap());
     let queries = targets.map(|it| it["expr"].as_str().unwrap().replace("$__rate_interval", "1m"));
+    let queries = queries.map(|it| it.replace(" or vector(0)", ""));
     let rules = fs::read_to_string(RULES).unwrap();
     let words = rules.split(|character: char| !character.is_alphanumeric() && character != '_');
     let metrics = words.filter(|it| it.starts_with("connect4_") || it.starts_with("process_"));
@@ -79,6 +85,19 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
                 table.host.refusal(json!({"type": "resign"})).await;
             }
             has_data
+        })
+        .await;
+    }
+
+    // A single figure that is read over a range would show its last value for hours.
+    server.kill();
+    let figures = Vec::from_iter(panels.iter().filter(|panel| panel["type"] == "stat"));
+    assert_eq!(figures.len(), 3);
+    for target in figures.iter().map(|panel| &panel["targets"][0]) {
+        assert_eq!(target["instant"], true);
+        let query = target["expr"].as_str().unwrap();
+        eventually(&format!("{query} is 0"), async || {
+            promtool(&["query", "instant", &url().unwrap(), query]).unwrap().contains("=> 0 @")
         })
         .await;
     }

@@ -6,6 +6,7 @@ use crate::cluster::Nodes;
 use crate::domain::room::TokenHash;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
+use crate::features::backups::Backups;
 use crate::features::challenges::Challenges;
 use crate::features::events::Events;
 use crate::features::lobby::Lobby;
@@ -23,6 +24,7 @@ use crate::ws::Sockets;
 pub(crate) struct App {
     pub(crate) live: Live,
     pub(crate) archive: Archive,
+    pub(crate) backups: Option<Arc<Backups>>,
     pub(crate) lobby: Arc<Lobby>,
     pub(crate) matchmaker: Matchmaker,
     pub(crate) players: Players,

@@ -16,6 +16,26 @@ const GATHERINGS: usize = 10;
 impl App {
     /// Says whether the player had anything.
     pub(super) async fn erase(&self, player: PlayerId) -> Result<bool, ErrorReply> {
+        let Some(backups) = &self.backups else { return self.erase_in_the_store(player).await };
+        // A backup from before a merge has their things under a former id.
+        let mut ids = self.players.keyring_of(&[player]).await?.former_ids_of(player);
+        ids.push(player);
+        let had_anything = self.erase_in_the_store(player).await?;
+        if had_anything {
+            backups.note_erasure(ids).await;
+        }
+        Ok(had_anything)
+    }
+
+    /// For a player whom a restore may have brought back.
+    pub(crate) async fn erase_again(&self, player: PlayerId) -> Result<(), ErrorReply> {
+        if self.players.unused_among(vec![player]).await?.is_empty() {
+            self.erase_in_the_store(player).await?;
+        }
+        Ok(())
+    }
+
+    async fn erase_in_the_store(&self, player: PlayerId) -> Result<bool, ErrorReply> {
         let mut had_anything = self.dissolve(player, Fate::Erased).await;
         for former in self.players.unmerged_ids_of(player).await? {
             had_anything = self.dissolve(former, Fate::Erased).await.and(had_anything);

@@ -3,6 +3,7 @@
 
 pub(crate) mod admin;
 pub(crate) mod archive;
+pub(crate) mod backups;
 pub(crate) mod challenges;
 pub(crate) mod events;
 pub(crate) mod expiry;

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::store::sqlite::upkeep::{self, Migrated};
+use crate::store::sqlite::upkeep::{self, Migrated, Restored};
 use crate::store::{Location, postgres};
 
 pub(crate) fn back_up(store: Option<&str>, copy: &Path) -> Result<String, String> {
@@ -21,13 +21,32 @@ pub(crate) fn check(store: Option<&str>) -> Result<String, String> {
     Ok(format!("{store} is whole: {report}"))
 }
 
-pub(crate) fn restore(store: Option<&str>, copy: &Path) -> Result<String, String> {
+pub(crate) fn restore(
+    store: Option<&str>,
+    copy: &Path,
+    backups: Option<&Path>,
+) -> Result<String, String> {
     let path = file_of(store, "restore", "pg_restore")?;
     let store = path.display();
-    let outcome = upkeep::restore(copy, &path);
-    let (report, apart) = outcome.map_err(|error| format!("cannot restore {store}: {error}"))?;
-    let apart = apart.map(|it| format!("\nthe store that was there is now {}", it.display()));
-    Ok(format!("restored {store} from {}: {report}{}", copy.display(), apart.unwrap_or_default()))
+    let outcome = upkeep::restore(copy, &path, backups);
+    let Restored { report, date, apart, erasures } =
+        outcome.map_err(|error| format!("cannot restore {store}: {error}"))?;
+    let mut lines = vec![format!("restored {store} from {}: {report}", copy.display())];
+    lines.push(format!(
+        "it is as it was at {}; rooms that were closed since then are back",
+        date.strftime("%Y-%m-%d %H:%M:%S UTC")
+    ));
+    lines.push(match erasures {
+        None => "no list of erasures lies beside the copy, so anyone who has erased themselves \
+                 since then is back too"
+            .into(),
+        Some(0) => "the list of erasures has none since then".into(),
+        Some(count) => {
+            format!("the server will repeat the erasures since then ({count}) as it starts")
+        }
+    });
+    lines.extend(apart.map(|it| format!("the store that was there is now {}", it.display())));
+    Ok(lines.join("\n"))
 }
 
 fn file_of(store: Option<&str>, task: &str, for_postgres: &str) -> Result<PathBuf, String> {

@@ -54,7 +54,7 @@ pub(crate) async fn device(server: &Server, key: &str) -> Socket {
 }
 
 /// A new game between two players, each given as their server, key and name.
-async fn game(host: (&Server, &str, &str), guest: (&Server, &str, &str)) -> Table {
+pub(crate) async fn game(host: (&Server, &str, &str), guest: (&Server, &str, &str)) -> Table {
     let (mut first, mut second) = (device(host.0, host.1).await, device(guest.0, guest.1).await);
     first.enter(json!({"type": "create", "name": host.2, "public": true})).await;
     let room = first.room();

@@ -115,7 +115,10 @@ impl Players {
     }
 
     /// Those of the players who have nothing, and whom no key was linked to.
-    async fn unused_among(&self, mut players: Vec<PlayerId>) -> Result<Vec<PlayerId>, ErrorReply> {
+    pub(crate) async fn unused_among(
+        &self,
+        mut players: Vec<PlayerId>,
+    ) -> Result<Vec<PlayerId>, ErrorReply> {
         if !players.is_empty() {
             let keyring = self.keyring_of(&players).await?;
             let used = self.ask(self.store.with_anything(players.clone())).await?;

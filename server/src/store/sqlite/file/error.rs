@@ -34,6 +34,11 @@ pub(crate) enum FileError {
 }
 
 impl FileError {
+    pub(crate) fn is_interruption(&self) -> bool {
+        let interrupted = Some(rusqlite::ErrorCode::OperationInterrupted);
+        matches!(self, Self::Sqlite(error) if error.sqlite_error_code() == interrupted)
+    }
+
     /// For an error that is about another file than the store.
     pub(crate) fn about<E: Into<Self>>(path: impl Into<PathBuf>) -> impl FnOnce(E) -> Self {
         |error| Self::About(path.into(), Box::new(error.into()))

@@ -17,7 +17,7 @@ use crate::store::sqlite::transaction::is_damage;
 /// A copy that is deleted unless it is given its real name, under which it is thus whole or absent.
 pub(super) struct Partial {
     pub(super) file: File,
-    path: PathBuf,
+    pub(super) path: PathBuf,
 }
 
 /// A passing copy, at the current schema, of a store on which no server can start meanwhile.

@@ -1,13 +1,17 @@
-//! What is done to a store from outside a server: checks, copies and restores.
+//! What is done to a store as a whole: checks, copies and restores.
 
 mod backup;
+mod copier;
 mod copy;
 mod damage;
+pub(crate) mod erasures;
 mod restore;
 mod source;
 pub(super) mod way_back;
 
 pub(crate) use self::backup::back_up;
+pub(crate) use self::copier::Copier;
 pub(crate) use self::copy::Migrated;
-pub(crate) use self::damage::check;
-pub(crate) use self::restore::restore;
+pub(crate) use self::damage::{Report, check};
+pub(crate) use self::restore::{Restored, restore};
+pub(crate) use super::file::FileError;

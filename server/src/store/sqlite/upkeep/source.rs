@@ -4,8 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use jiff::Timestamp;
 use rusqlite::Connection;
 
+use crate::store::from_unix_micros;
 use crate::store::sqlite::file::schema::{self, Kind};
 use crate::store::sqlite::file::{
     FileError, LOG_SUFFIXES, Lock, connect_to_look, stamp, with_suffix,
@@ -43,6 +45,15 @@ impl Source {
         let connection = connect_to_look(&path, parameters)?;
         schema::known_version(&connection)?;
         Ok(Self { connection, remains, path, at_rest_since: (!has_log).then_some(modified) })
+    }
+
+    /// When a server last ran on it. The oldest schemas do not say, but their file's date does.
+    pub(super) fn date(&self) -> Result<Timestamp, FileError> {
+        if schema::version(&self.connection)? < 3 {
+            return Ok(fs::metadata(&self.path)?.modified()?.try_into().unwrap_or_default());
+        }
+        let beat = "SELECT beat_at FROM service_clock";
+        Ok(from_unix_micros(self.connection.query_row(beat, [], |row| row.get(0))?))
     }
 
     /// Gives an outcome of reading it, unless that cannot be trusted.
