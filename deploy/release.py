@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Builds the archives of a release, each with its checksum beside it.
 
-It needs rustup, a C compiler, Git and Python 3.11. Linux and Windows are built on any Linux machine,
-with Zig's C compiler, which it installs under target/. macOS is built on a Mac.
+It needs rustup, a C compiler, Git and Python 3.11. Linux and Windows are built on any Linux
+machine, with Zig's C compiler, which it installs under target/. macOS is built on a Mac.
 """
 
 import argparse
@@ -10,6 +10,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import sys
 import tarfile
 import tempfile
 import tomllib
@@ -38,10 +39,12 @@ def run(*command: str | Path, **variables: str) -> None:
     subprocess.run(command, cwd=SOURCE, env=os.environ | variables, check=True)
 
 
-def compile_for(target: str) -> None:
-    run("rustup", "target", "add", target)
-    flags = ["--release", "--locked", "--target", target, "--config=profile.release.strip=true"]
-    if "apple" in target:
+def compile_for(targets: list[str]) -> None:
+    """All at once, since the last step of each keeps only one core busy."""
+    run("rustup", "target", "add", *targets)
+    flags = ["--release", "--locked", "--config=profile.release.strip=true"]
+    flags += [f"--target={target}" for target in targets]
+    if sys.platform == "darwin":
         run("cargo", "build", *flags)
         return
     venv.create(TOOLS, with_pip=True, symlinks=True)
@@ -81,7 +84,6 @@ def pack(folder: Path, target: str, into: Path) -> Path:
 
 def release(platform: str, version: str, into: Path) -> None:
     target = TARGETS[platform]
-    compile_for(target)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch, f"connect4-{version}-{platform}")
         gather(target, folder)
@@ -101,6 +103,9 @@ def main() -> None:
     version = workspace["package"]["version"]
     if options.tag not in (None, f"v{version}"):
         parser.error(f"the tag is {options.tag}, but Cargo.toml has the version {version}")
+    if any(("macos" in it) != (sys.platform == "darwin") for it in options.platforms):
+        parser.error("macOS is built on a Mac, and the others on Linux")
+    compile_for([TARGETS[platform] for platform in options.platforms])
     options.into.mkdir(parents=True, exist_ok=True)
     for platform in options.platforms:
         release(platform, version, options.into.resolve())

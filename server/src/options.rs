@@ -25,7 +25,7 @@ pub(crate) struct Options {
     pub(crate) task: Option<Task>,
 
     /// The address and port to serve on [default: all of IPv4 and IPv6, on port $PORT or 8080]
-    #[arg(long, env = "CONNECT4_LISTEN", value_name = "ADDR")]
+    #[arg(long, env = "CONNECT4_LISTEN", value_name = "ADDR", global = true)]
     #[arg(value_parser = listen_address)]
     pub(crate) listen: Option<SocketAddr>,
 
@@ -104,6 +104,12 @@ pub(crate) enum Task {
     Restore {
         /// The backup, which is left as it is
         copy: PathBuf,
+    },
+    /// Exit with 0 if the server that runs here with these settings is healthy
+    Health {
+        /// Take the flags of this process, as in a container (Linux only)
+        #[arg(long, value_name = "PID")]
+        flags_of: Option<u32>,
     },
     /// Copy every room, token and game of a stopped server's SQLite store into PostgreSQL
     CopyStore {

@@ -55,6 +55,7 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
             Some(Task::Restore { copy }) => {
                 tasks::restore(options.store.as_deref(), copy, options.backup_to())
             }
+            Some(Task::Health { flags_of }) => tasks::health(&options, *flags_of).await,
             Some(Task::CopyStore { from, to }) => tasks::copy_store(from, to).await,
             Some(Task::Admin { url, order }) => {
                 tasks::administer(url, options.admin_token()?, order).await

@@ -1,7 +1,5 @@
 //! HTTP and the WebSocket handshake as their RFCs have them, and what proxies and containers need.
 
-use std::process::{Command, Stdio};
-
 use connect4_tests::Server;
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
@@ -78,32 +76,4 @@ async fn a_proxy_that_breaks_sockets_is_reported_once_with_its_cure() {
     assert!(server.log().contains("http://games.example:8443"));
     assert_eq!(server.metric("connect4_refusals_total{code=\"bad_origin\"}").await, 6.0);
     assert_eq!(server.metric("connect4_refusals_total{code=\"bad_request\"}").await, 3.0);
-}
-
-#[tokio::test]
-async fn the_images_health_check_finds_the_port_however_it_was_given() {
-    let server = Server::start(&[]);
-    let (address, port) = (server.address.to_string(), server.address.port().to_string());
-    let is_healthy = |variables: &[(&str, &str)], arguments: &[&str]| {
-        // It stands for the container's first process, since a server under test is given port 0.
-        let mut first = Command::new("sh");
-        first.args(["-c", "echo; read line", "connect4"]).args(arguments);
-        let mut first = first.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        std::io::Read::read_exact(first.stdout.as_mut().unwrap(), &mut [0]).unwrap();
-        let mut check =
-            Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../deploy/connect4-health"));
-        check.arg(first.id().to_string()).env_remove("CONNECT4_LISTEN").envs(variables.to_vec());
-        let healthy = check.status().unwrap().success();
-        first.wait().unwrap();
-        healthy
-    };
-    let elsewhere = [("CONNECT4_LISTEN", "127.0.0.1:1")];
-    assert!(is_healthy(&[("PORT", &port)], &[]));
-    assert!(is_healthy(&[("PORT", "1"), ("CONNECT4_LISTEN", &address)], &[]));
-    assert!(is_healthy(&elsewhere, &["--sync", "always", "--listen", &address]));
-    assert!(is_healthy(&elsewhere, &[&format!("--listen=0.0.0.0:{port}")]));
-
-    std::fs::remove_file(server.store_path()).unwrap();
-    server.wait_for_health(503).await;
-    assert!(!is_healthy(&[("PORT", &port)], &[]));
 }

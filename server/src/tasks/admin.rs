@@ -14,6 +14,7 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 use tokio::time::timeout;
 
+use super::cause::root_of;
 use crate::api::limits::origin::Origin;
 use crate::features::admin::{Findings, Found, FoundInEvent, FoundListing};
 use crate::options::Order;
@@ -85,11 +86,8 @@ async fn call(
 ) -> Result<(StatusCode, Bytes), String> {
     let answer = timeout(PATIENCE, send(server, secret, method, path)).await;
     let answer = answer.unwrap_or_else(|_| Err("it does not answer".into()));
-    let (status, body) = answer.map_err(|error| {
-        // hyper's own part of an error says only in which step it came.
-        let cause = std::iter::successors(Some(&*error), |&it| it.source()).last();
-        format!("cannot reach {server}: {}", cause.unwrap_or(&*error))
-    })?;
+    let (status, body) =
+        answer.map_err(|error| format!("cannot reach {server}: {}", root_of(&*error)))?;
     if status.is_success() {
         return Ok((status, body));
     }

@@ -25,6 +25,11 @@ impl Port {
         }
     }
 
+    /// The address that [`bind`](Self::bind) would take.
+    pub(crate) fn wanted(address: Option<SocketAddr>) -> Result<SocketAddr, String> {
+        address.map_or_else(|| Ok((Ipv4Addr::UNSPECIFIED, port_from_environment()?).into()), Ok)
+    }
+
     pub(crate) fn listen(self) -> Result<TcpListener, String> {
         let listening =
             self.socket.listen(BACKLOG).and_then(|()| self.socket.set_nonblocking(true));
