@@ -111,11 +111,11 @@ pub(crate) enum Task {
         #[arg(long, value_name = "PID")]
         flags_of: Option<u32>,
     },
-    /// Copy every room, token and game of a stopped server's SQLite store into PostgreSQL
+    /// Copy all of a stopped server's store from SQLite to PostgreSQL, or the other way
     CopyStore {
-        /// The SQLite file, which is left as it is
+        /// A SQLite file or a postgres:// URL, which is left as it is
         from: String,
-        /// The postgres:// URL of a database with no rooms yet
+        /// The URL of a database with no rooms yet, or a file that does not exist
         to: String,
     },
     /// Find a name or close a room on a running server, with the secret in CONNECT4_ADMIN_TOKEN

@@ -41,7 +41,8 @@ pub(crate) fn tables_of(path: &str) -> Vec<(String, u32)> {
     tables
 }
 
-/// Runs `copy-store`, and checks that every table has all its rows.
+/// Runs `copy-store`, and checks that every table has all its rows, and that a copy back has them as
+/// they were.
 #[cfg(feature = "postgres-tests")]
 pub(crate) fn assert_copied(source: &str, database: &connect4_tests::Database) {
     let output = connect4_tests::run(&["copy-store", source, &database.url]);
@@ -56,5 +57,33 @@ pub(crate) fn assert_copied(source: &str, database: &connect4_tests::Database) {
         };
         let copied = database.sql(&format!("SELECT count(*) FROM connect4.{table}"));
         assert_eq!(copied, rows.to_string(), "{table}");
+    }
+
+    let folder = tempfile::tempdir().unwrap();
+    let back = folder.path().join("new/back.db").display().to_string();
+    let output = connect4_tests::run(&["copy-store", &database.url, &back]);
+    assert!(output.status.success(), "{output:?}");
+    assert!(connect4_tests::run(&["check", "--store", &back]).status.success());
+    let store = Connection::open(&back).unwrap();
+    store.execute("ATTACH ? AS source", [source]).unwrap();
+    let number = |sql: String| store.query_row(&sql, [], |row| row.get::<_, i64>(0)).unwrap();
+    for (table, rows) in tables_of(source) {
+        let columns = match &*table {
+            "journal" | "stamp" | "restarts" => continue,
+            "service_clock" => "now, calendar".into(),
+            _ => {
+                let names = "SELECT group_concat(name) FROM pragma_table_info(?, 'source')";
+                store.query_row(names, [&table], |row| row.get::<_, String>(0)).unwrap()
+            }
+        };
+        let both = format!(
+            "SELECT {columns} FROM main.{table} INTERSECT SELECT {columns} FROM source.{table}"
+        );
+        let counts = [format!("({both})"), format!("main.{table}")];
+        assert_eq!(
+            counts.map(|it| number(format!("SELECT count(*) FROM {it}"))),
+            [i64::from(rows); 2],
+            "{table}"
+        );
     }
 }

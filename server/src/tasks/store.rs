@@ -1,9 +1,10 @@
 //! `connect4 backup`, `check`, `restore` and `copy-store`. Every outcome is a sentence for the
 //! person at the terminal.
 
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
-use crate::store::sqlite::upkeep::{self, Migrated, Restored};
+use crate::store::sqlite::upkeep::{self, Fresh, Migrated, Restored};
 use crate::store::{Location, postgres};
 
 pub(crate) fn back_up(store: Option<&str>, copy: &Path) -> Result<String, String> {
@@ -57,15 +58,20 @@ fn file_of(store: Option<&str>, task: &str, for_postgres: &str) -> Result<PathBu
 }
 
 pub(crate) async fn copy_store(from: &str, to: &str) -> Result<String, String> {
-    let (Location::Sqlite(path), Location::Postgres(target)) =
-        (Location::parse(Some(from))?, Location::parse(Some(to))?)
-    else {
-        return Err("copy-store takes a SQLite file and then a postgres:// URL".into());
-    };
-    let source = path.display();
-    let fail = |cause: String| format!("cannot copy {source} to {target}: {cause}");
-    let file = Migrated::of(&path).map_err(|error| fail(error.to_string()))?;
+    let (from, to) = (Location::parse(Some(from))?, Location::parse(Some(to))?);
     let (rooms, games) =
-        postgres::import(&file, &target).await.map_err(|error| fail(error.to_string()))?;
-    Ok(format!("copied {rooms} rooms and {games} games from {source} to {target}"))
+        copy(&from, &to).await.map_err(|cause| format!("cannot copy {from} to {to}: {cause}"))?;
+    Ok(format!("copied {rooms} rooms and {games} games from {from} to {to}"))
+}
+
+async fn copy(from: &Location, to: &Location) -> Result<(u64, u64), Box<dyn Error>> {
+    Ok(match (from, to) {
+        (Location::Sqlite(file), Location::Postgres(database)) => {
+            postgres::import(&Migrated::of(file)?, database).await?
+        }
+        (Location::Postgres(database), Location::Sqlite(file)) => {
+            postgres::export(database, Fresh::at(file)?).await?
+        }
+        _ => return Err("one must be a SQLite file, and the other a postgres:// URL".into()),
+    })
 }

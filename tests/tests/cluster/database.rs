@@ -6,6 +6,8 @@ use connect4_tests::{Database, Server, WIN, run};
 use serde_json::json;
 
 use crate::fixture;
+use crate::fixture_files::tables_of;
+use crate::players::{game, me};
 use crate::startup::refusal;
 
 #[test]
@@ -85,6 +87,40 @@ async fn copy_store_moves_every_room_token_and_game() {
     assert!(after == before, "the source has changed: {:?}", after.keys());
     assert!(refusal(&["copy-store", &source, &database.url]).contains("already"));
     fixture::assert_whole(&database.node(&[])).await;
+}
+
+#[tokio::test]
+async fn copy_store_brings_a_stopped_cluster_to_sqlite_and_leaves_no_table_out() {
+    let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
+    let [old, new] = ["old.db", "new.db"].map(|it| folder.path().join(it).display().to_string());
+    assert!(refusal(&["copy-store", &database.url, &old]).contains("has no connect4 store"));
+    database.sql(include_str!("../../fixtures/postgres-1.sql"));
+    database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
+    let output = run(&["copy-store", &database.url, &old]);
+    assert!(output.status.success(), "{output:?}");
+    assert_eq!(database.sql("TABLE connect4.connect4_version"), "1");
+    assert!(refusal(&["copy-store", &database.url, &old]).contains("already exists"));
+    fixture::assert_whole(&Server::start(&["--store", &old])).await;
+
+    let mut node = database.node(&[]);
+    let key = "the-key-of-someone-who-moves-house";
+    let mut table = game((&node, key, "Zoë"), (&node, &key.repeat(2), "Bo")).await;
+    table.play("445566").await;
+    assert!(refusal(&["copy-store", &database.url, &new]).contains("stop them all first"));
+    node.kill();
+    database.sql("UPDATE connect4.service_clock SET beat_at = beat_at - interval '3 s'");
+    assert!(run(&["copy-store", &database.url, &new]).status.success());
+    let server = Server::start(&["--store", &new]);
+    table.host = server.resume(&table.host.joined).await;
+    table.guest = server.resume(&table.guest.joined).await;
+    assert_eq!(table.play("7").await["status"], "over");
+    assert_eq!(me(&server, key, "").await["record"]["won"], 1);
+
+    let names = "SELECT string_agg(tablename, ' ' ORDER BY tablename) FROM pg_tables WHERE schemaname = 'connect4'";
+    let (names, in_sqlite) = (database.sql(names), tables_of(&new));
+    let left = names.split(' ').filter(|name| !in_sqlite.iter().any(|(table, _)| table == name));
+    // These are about the nodes that run.
+    assert_eq!(Vec::from_iter(left), ["connect4_version", "crowds", "nodes", "presence"]);
 }
 
 #[tokio::test]

@@ -36,6 +36,11 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
         copied.insert(name, copy(from.select_all(name)?, name, &transaction).await?);
     }
 
+    // Notices that have been in PostgreSQL before have ids that the sequence would give again.
+    let skip_ids = "SELECT setval('connect4.notice_ids', max(id)) FROM connect4.notices
+        WHERE id BETWEEN 1 AND 1e12";
+    transaction.batch_execute(skip_ids).await?;
+
     // Running clocks are measured against the source's service time, and leases against the old.
     let beat = from.last_beat()?;
     let (now, calendar) = (beat.time.as_micros(), beat.calendar.as_microsecond());

@@ -8,6 +8,7 @@ mod dates;
 mod dial;
 mod eras;
 mod events;
+mod export;
 mod games;
 mod health;
 mod import;
@@ -26,6 +27,7 @@ use std::time::Instant;
 
 pub(crate) use self::database::Database;
 use self::eras::Fenced;
+pub(crate) use self::export::export;
 pub(crate) use self::import::import;
 pub(crate) use self::rows::{code_in, column};
 pub(crate) use self::settings::Settings;

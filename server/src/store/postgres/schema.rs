@@ -18,41 +18,48 @@ const MIGRATIONS: &[&str] = &[
 ];
 
 /// Long enough for a node that has just been killed to be known for dead.
-const WAIT_FOR_OTHER_RELEASE: Duration = Duration::from_secs(4);
+const WAIT_FOR_NODES: Duration = Duration::from_secs(4);
 
 /// A schema that is refused is not changed.
 pub(super) async fn migrate(client: &mut Client) -> Result<(), StoreError> {
     let transaction = client.transaction().await?;
+    catch_up(&transaction).await?;
+    Ok(transaction.commit().await?)
+}
+
+/// Gives the version that it has found.
+pub(super) async fn catch_up(transaction: &Transaction<'_>) -> Result<i64, StoreError> {
     // Nodes that start together take turns. The key spells "Con4".
     transaction
         .batch_execute(
             "SET LOCAL lock_timeout = '60s'; SELECT pg_advisory_xact_lock(1131376180, 1)",
         )
         .await?;
-    let version = survey(&transaction).await?;
+    let version = survey(transaction).await?;
     check_known(version)?;
     let steps = MIGRATIONS.get(version as usize..).unwrap_or_default();
     if steps.is_empty() {
-        return Ok(());
+        return Ok(version);
     }
     if version > 0 {
-        const ANY_RUNS: &str = "SELECT EXISTS (TABLE connect4.nodes)
-            AND beat_at BETWEEN clock_timestamp() - interval '3 s' AND clock_timestamp()
-            FROM connect4.service_clock";
-        await_other_release(|| async {
-            Ok(transaction.query_one(ANY_RUNS, &[]).await?.try_get(0)?)
-        })
-        .await?;
+        await_other_release(|| any_node_runs(transaction)).await?;
     }
     for step in steps {
         transaction.batch_execute(step).await?;
     }
     if version < 2 {
-        backfill::fill_games(&transaction).await?;
+        backfill::fill_games(transaction).await?;
     }
     let known = MIGRATIONS.len() as i64;
     transaction.execute("UPDATE connect4.connect4_version SET version = $1", &[&known]).await?;
-    Ok(transaction.commit().await?)
+    Ok(version)
+}
+
+pub(super) async fn any_node_runs(transaction: &Transaction<'_>) -> Result<bool, StoreError> {
+    const SQL: &str = "SELECT EXISTS (TABLE connect4.nodes)
+        AND beat_at BETWEEN clock_timestamp() - interval '3 s' AND clock_timestamp()
+        FROM connect4.service_clock";
+    Ok(transaction.query_one(SQL, &[]).await?.try_get(0)?)
 }
 
 pub(super) fn check_known(version: i64) -> Result<(), StoreError> {
@@ -70,18 +77,27 @@ pub(super) fn check_known(version: i64) -> Result<(), StoreError> {
 pub(crate) async fn await_other_release<F: Future<Output = Result<bool, StoreError>>>(
     still_runs: impl Fn() -> F,
 ) -> Result<(), StoreError> {
-    let deadline = Instant::now() + WAIT_FOR_OTHER_RELEASE;
+    if comes_to_rest(still_runs).await? {
+        return Ok(());
+    }
+    Err(StoreError::Down(
+        "nodes of another release of connect4 are using it. Stop them all first, and then start \
+         this one; games in play will go on"
+            .into(),
+    ))
+}
+
+pub(super) async fn comes_to_rest<F: Future<Output = Result<bool, StoreError>>>(
+    still_runs: impl Fn() -> F,
+) -> Result<bool, StoreError> {
+    let deadline = Instant::now() + WAIT_FOR_NODES;
     while still_runs().await? {
         if Instant::now() > deadline {
-            return Err(StoreError::Down(
-                "nodes of another release of connect4 are using it. Stop them all first, and then \
-                 start this one; games in play will go on"
-                    .into(),
-            ));
+            return Ok(false);
         }
         sleep(Duration::from_millis(100)).await;
     }
-    Ok(())
+    Ok(true)
 }
 
 /// Gives the schema's version, and makes an empty schema of version 0 if there is none.

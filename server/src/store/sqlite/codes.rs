@@ -3,6 +3,9 @@
 use connect4_protocol::RoomCode;
 use rusqlite::Row;
 
+/// In every table, the columns of these names hold codes.
+pub(super) const CODES: [&str; 4] = ["code", "room", "event", "series"];
+
 pub(super) fn key(code: RoomCode) -> i64 {
     code.as_str().bytes().fold(0, |key, byte| key << 8 | i64::from(byte))
 }

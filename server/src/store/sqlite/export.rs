@@ -3,7 +3,7 @@
 use rusqlite::types::Value;
 use rusqlite::{Error, Result, Statement};
 
-use super::codes::code_of;
+use super::codes::{CODES, code_of};
 use super::health::last_beat;
 use super::upkeep::Migrated;
 use crate::store::Beat;
@@ -29,8 +29,6 @@ pub(crate) const TABLES: [&str; 18] = [
     "listings",
     "leaders",
 ];
-/// In every table, the columns of these names hold codes.
-const CODES: [&str; 4] = ["code", "room", "event", "series"];
 
 impl Migrated {
     pub(crate) fn select_all(&self, table: &str) -> Result<Statement<'_>> {

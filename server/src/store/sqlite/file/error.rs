@@ -19,6 +19,8 @@ pub(crate) enum FileError {
     TooDamagedToUpgrade(rusqlite::Error),
     #[error("a server started on it meanwhile; try again")]
     Changed,
+    #[error("it was restored, and has erasures to repeat; start a server on it once")]
+    ErasuresToRepeat,
     #[error("{0} already exists")]
     Exists(PathBuf),
     #[error("another backup is writing {0}")]

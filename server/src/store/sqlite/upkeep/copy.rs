@@ -7,6 +7,7 @@ use std::time::Duration;
 use rusqlite::Connection;
 use rusqlite::backup::Backup;
 
+use super::erasures;
 use super::source::Source;
 use crate::store::sqlite::file::{
     FileError, LOG_SUFFIXES, Lock, connect, create_private, schema, sync_name, with_suffix,
@@ -29,13 +30,17 @@ pub(crate) struct Migrated {
 
 impl Partial {
     /// Replaces what an interrupted copy has left at `path`.
+    pub(super) fn empty(path: PathBuf) -> Result<Self, FileError> {
+        remove(&path);
+        Ok(Self { file: create_private(&path)?, path })
+    }
+
     pub(super) fn write(
         store: &Connection,
         remains: &Remains,
         path: PathBuf,
     ) -> Result<Self, FileError> {
-        remove(&path);
-        let partial = Self { file: create_private(&path)?, path };
+        let partial = Self::empty(path)?;
         match store.execute("VACUUM INTO ?", [partial.path.to_string_lossy()]) {
             Err(error) if is_damage(&error) => partial.copy_pages(store)?,
             outcome => _ = outcome?,
@@ -86,6 +91,9 @@ impl Migrated {
     pub(crate) fn of(store: &Path) -> Result<Self, FileError> {
         let source = Source::open(store)?;
         let lock = Lock::take(&source.path)?;
+        if !erasures::to_repeat(&source.path)?.is_empty() {
+            return Err(FileError::ErasuresToRepeat);
+        }
         let copy = Partial::of(&source, with_suffix(&source.path, "-copying"))?;
         let connection = connect(&copy.path)?;
         schema::migrate(&connection)?;

@@ -84,7 +84,7 @@ fn erasures_since<'a>(
 
 /// Only root can give a file away, and anyone else's stays their own.
 #[cfg(unix)]
-fn give(file: &File, like: &fs::Metadata) -> io::Result<()> {
+pub(super) fn give(file: &File, like: &fs::Metadata) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};
     match fchown(file, Some(like.uid()), Some(like.gid())) {
         Err(error) if error.kind() == io::ErrorKind::PermissionDenied => Ok(()),
@@ -93,6 +93,6 @@ fn give(file: &File, like: &fs::Metadata) -> io::Result<()> {
 }
 
 #[cfg(not(unix))]
-fn give(_: &File, _: &fs::Metadata) -> io::Result<()> {
+pub(super) fn give(_: &File, _: &fs::Metadata) -> io::Result<()> {
     Ok(())
 }
