@@ -41,6 +41,22 @@ test('a search whose room the page never heard of is cancelled too, after a relo
   await stranger.until((state) => state.result?.reason === 'abandoned');
 });
 
+test('Cancel gets through when a search has joined a public room and never heard the answer', async (t) => {
+  const { server, relay, page, site } = await roughStage(t);
+  const bot = await connectBot(t, server, { type: 'create', name: 'Bo', public: true });
+  await page.goto(site);
+  await rows(page, 'Public games').waitFor();
+  relay.swallowAnswers();
+  await page.evaluate((room) => {
+    history.pushState(null, '', `/?seek=untimed&join=${room}`);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, bot.state.room);
+  await bot.until((state) => state.status === 'playing');
+  relay.swallow();
+  await button(page, 'Cancel').press('Enter');
+  await bot.until((state) => state.result?.reason === 'abandoned');
+});
+
 for (const lose of ['swallow', 'swallowAnswers']) {
   test(`a room is closed once, and its host is led on, when the relay does ${lose}`, async (t) => {
     const { server, relay, page, site } = await roughStage(t);

@@ -4,21 +4,23 @@ import { askUntilAnswered } from '../ui/background.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { load, save } from '../ui/storage.js';
 
+/** @typedef {[token: string, joined?: string | null]} Withdrawal */
+
 withdrawals().forEach(send);
 
-/** The tokens that the server has yet to hear of. */
-export function withdrawals() {
-  return load('withdrawals', /** @type {string[]} */ ([]), 'sessionStorage');
+/** Those that the server has yet to hear of. */
+function withdrawals() {
+  return load('withdrawals', /** @type {Withdrawal[]} */ ([]), 'sessionStorage');
 }
 
-/** @param {string} token */
-export function withdraw(token) {
-  save('withdrawals', [...withdrawals(), token], 'sessionStorage');
-  send(token);
+/** @param {Withdrawal} withdrawal */
+export function withdraw(...withdrawal) {
+  save('withdrawals', [...withdrawals(), withdrawal], 'sessionStorage');
+  send(withdrawal);
 }
 
-/** @param {string} token */
-async function send(token) {
-  await askUntilAnswered(PAGE_LIFE, '/api/quick', { method: 'DELETE', key: token });
-  save('withdrawals', withdrawals().filter((other) => other !== token), 'sessionStorage');
+/** @param {Withdrawal} withdrawal */
+async function send([token, room]) {
+  await askUntilAnswered(PAGE_LIFE, `/api/quick${room ? `?${new URLSearchParams({ room })}` : ''}`, { method: 'DELETE', key: token });
+  save('withdrawals', withdrawals().filter(([other]) => other !== token), 'sessionStorage');
 }

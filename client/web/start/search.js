@@ -106,7 +106,7 @@ export class Search {
   async join(other) {
     const own = this.state;
     if (!own) {
-      withdraw(this.#token);
+      withdraw(this.#token, this.wish.join);
       return this.#restart({ ...this.wish, join: other.room });
     }
     const round = this.#interrupt();
@@ -126,7 +126,7 @@ export class Search {
     this.state = null;
     // A page that is going away cannot wait to hear which applies. The server refuses the others.
     for (const type of /** @type {const} */ (['cancel', 'abort', 'leave'])) this.#connection.request({ type });
-    withdraw(this.#token);
+    withdraw(this.#token, this.wish.join);
     // Back may bring this very page to life again.
     this.#token = newToken();
   }

@@ -147,6 +147,20 @@ async fn a_search_ends_by_its_token_and_a_game_does_not(nodes: [&Server; 2]) {
     assert_eq!(end("guest").await, 204);
     assert_eq!(host.until(|state| state["status"] == "over").await["result"], called_off());
 
+    // A search that has joined another kind of room names it.
+    let mut host = nodes[0].enter(json!({"type": "create", "public": true})).await;
+    let joining = json!({"type": "join", "room": host.room(), "new_token": token("joiner")});
+    let _joiner = nodes[0].enter(joining).await;
+    let end_in = async |name, room: &str| {
+        nodes[1].call("DELETE", &format!("/api/quick?room={room}"), &token(name), Value::Null).await
+    };
+    assert_eq!(end_in("unknown", &host.room()).await.status, 204);
+    let state = nodes[1].get(&format!("/api/rooms/{}", host.room())).await.json();
+    assert_eq!(state["result"], Value::Null);
+    assert_eq!(end_in("joiner", "no-code").await.status, 400);
+    assert_eq!(end_in("joiner", &host.room()).await.status, 204);
+    assert_eq!(host.until(|state| state["status"] == "over").await["result"], called_off());
+
     let (host, guest) = (seek("red").await, seek("black").await);
     let mut table = Table { room: host.room(), host, guest };
     table.play("44").await;

@@ -3,11 +3,12 @@
 use std::sync::{Arc, LazyLock};
 
 use axum::Json;
-use axum::extract::State;
+use axum::extract::{Query, State};
 use axum::http::header::{ACCEPT, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::IntoResponse;
-use connect4_protocol::{FinishedGame, RoomGames, ServerInfo, ServerMessage};
+use connect4_protocol::{FinishedGame, RoomCode, RoomGames, ServerInfo, ServerMessage};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::caller::Caller;
@@ -40,11 +41,19 @@ pub(super) async fn games(caller: Caller, uri: Uri) -> Result<Json<RoomGames>, H
     Ok(Json(caller.guess().look_up(lookup).await?))
 }
 
+#[derive(Deserialize)]
+struct Search {
+    /// The room that the search has tried to join.
+    room: Option<RoomCode>,
+}
+
 /// For a client whose socket may be dead, and which may never have learned its room.
-pub(super) async fn end_search(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn end_search(caller: Caller, uri: Uri) -> Result<StatusCode, HttpError> {
+    let Query(Search { room }) = Query::try_from_uri(&uri)
+        .map_err(|_| HttpError::bad_request("`room` must be a room's code."))?;
     let advice = "Send `Authorization: Bearer TOKEN`, with the `new_token` of a `quick`.";
     let token = caller.bearer.as_ref().ok_or_else(|| caller.unauthorized("bad_token", advice))?;
-    in_time(caller.app.matchmaker.withdraw(TokenHash::of(token))).await?;
+    in_time(caller.app.matchmaker.withdraw(TokenHash::of(token), room)).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -39,11 +39,12 @@ impl Room {
         contest.is_some_and(|contest| contest.would_walk_out(person, moment))
     }
 
-    /// The room once `person` has stopped searching: closed if it waits, and called off if a
-    /// stranger has come. `None` if the match is being played, or is over.
+    /// The room once `person` has stopped searching: closed if it waits, and called off if they
+    /// have met a stranger. `None` if the game is being played, or is over.
     pub(crate) fn withdraw(&self, person: Person, moment: &Moment) -> Option<Self> {
         let action = if self.is_seeking() { Action::Cancel } else { Action::Abort };
-        self.tries_conduct().then(|| self.apply(person, Command::new(action), moment).ok())??
+        let is_first_game = self.contest().is_none_or(|contest| contest.number == 1);
+        is_first_game.then(|| self.apply(person, Command::new(action), moment).ok())??
     }
 
     fn first_quick_game(&self) -> Option<&Contest> {

@@ -5,7 +5,7 @@ mod rounds;
 
 use std::sync::Arc;
 
-use connect4_protocol::{ErrorCode, ErrorReply, First, Name, Token};
+use connect4_protocol::{ErrorCode, ErrorReply, First, Name, RoomCode, Token};
 use tokio::sync::{mpsc, oneshot};
 
 use self::rounds::{Order, Past, Request, Rounds};
@@ -36,9 +36,14 @@ impl Matchmaker {
         Self { store, live, requests }
     }
 
-    /// Ends the search that `token` stands for, if there is one.
-    pub(crate) async fn withdraw(&self, token: TokenHash) -> Result<(), ErrorReply> {
-        let code = self.live.health.ask(self.store.quick_room_of(token)).await?;
+    /// Ends the search that `token` stands for, if there is one. The store finds only quick matches
+    /// by a token, so a search that has `joined` another kind of room must name it.
+    pub(crate) async fn withdraw(
+        &self,
+        token: TokenHash,
+        joined: Option<RoomCode>,
+    ) -> Result<(), ErrorReply> {
+        let code = self.live.health.ask(self.store.quick_room_of(token)).await?.or(joined);
         let Some(code) = code else { return Ok(()) };
         let Some(room) = self.live.rooms.find(code).await? else { return Ok(()) };
         room.withdraw(token).await
