@@ -51,6 +51,7 @@ pub(crate) const PAGES: &[Page] = &[
         "A Connect Four event",
         &["options", "game-card", "event", "bracket", "projector"],
     ),
+    page("about", None, "Connect Four", &["about"]),
     page("missing", None, "Not found · Connect Four", &[]),
 ];
 

@@ -1906,6 +1906,10 @@ export interface ServerInfo {
    */
   max_lag_ms: number;
   /**
+   * What its operator calls it.
+   */
+  name: string;
+  /**
    * Open sockets, on all nodes.
    */
   online: number;

@@ -13,8 +13,10 @@ use crate::api::limits::LimitOptions;
 use crate::api::limits::origin::Origin;
 use crate::domain::player::PlayerId;
 use crate::domain::room::Policy;
+use crate::features::about::{AboutOptions, Practices};
 use crate::features::notices::Services;
 use crate::live::Settings;
+use crate::store::Location;
 use crate::store::sqlite::SyncMode;
 
 /// A real-time multiplayer Connect Four server.
@@ -86,6 +88,9 @@ pub(crate) struct Options {
 
     #[command(flatten, next_help_heading = "A public server")]
     pub(crate) public: PublicOptions,
+
+    #[command(flatten, next_help_heading = "Your site")]
+    pub(crate) about: AboutOptions,
 
     #[command(flatten, next_help_heading = "Limits")]
     pub(crate) limits: LimitOptions,
@@ -222,6 +227,17 @@ impl Options {
                 "the admin token must have 22 to 128 characters; `openssl rand -hex 16` makes one",
             ),
             secret => Ok(secret),
+        }
+    }
+
+    pub(crate) fn practices(&self, location: &Location) -> Practices {
+        Practices {
+            policy: self.settings().policy,
+            is_in_memory: matches!(location, Location::Memory),
+            keep_games_days: self.keep_games_days,
+            sends_notices: self.push_origins.count() > 0,
+            is_moderated: matches!(self.admin_token(), Ok(Some(_))),
+            daily_backups: self.backup_to().map(|_| self.backups),
         }
     }
 

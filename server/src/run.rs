@@ -16,6 +16,7 @@ use crate::api::site::Site;
 use crate::cluster::postgres::{Member, Node};
 use crate::cluster::{Cluster, LEASE, Solo};
 use crate::domain::room::TokenHash;
+use crate::features::about::About;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
 use crate::features::backups::Backups;
@@ -70,6 +71,7 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
 async fn serve(options: Options) -> Result<(), String> {
     let location = Location::parse(options.store.as_deref())?;
     let admin_token = options.admin_token()?.as_ref().map(TokenHash::of);
+    let about = About::new(&options.about, &options.practices(&location))?;
     let stop = stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?;
     let (mut stop, supervisor) = (std::pin::pin!(stop), Supervisor::default());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
@@ -78,7 +80,7 @@ async fn serve(options: Options) -> Result<(), String> {
         prepare_backups(&location, folder)?;
     }
     let assembled = tokio::select! {
-        assembled = assemble(options, admin_token, &location, port.address, &supervisor) => assembled,
+        assembled = assemble(options, admin_token, about, &location, port.address, &supervisor) => assembled,
         () = &mut stop => return Ok(()),
     };
     let (app, store) =
@@ -101,6 +103,7 @@ async fn serve(options: Options) -> Result<(), String> {
 async fn assemble(
     options: Options,
     admin_token: Option<TokenHash>,
+    about: About,
     location: &Location,
     listening_on: SocketAddr,
     supervisor: &Supervisor,
@@ -146,7 +149,7 @@ async fn assemble(
         }
         _ => None,
     };
-    let (pictures, walls) = (Pictures::default(), Walls::start(supervisor));
+    let (pictures, walls) = (Pictures::new(about.name()), Walls::start(supervisor));
 
     let patience = Duration::from_secs(options.limits.stall_timeout_s.into());
     supervisor.spawn("checks sockets", sockets.clone().keep_checking(patience));
@@ -178,6 +181,7 @@ async fn assemble(
         metrics,
         sockets,
         site,
+        about,
         settings,
         admin_token,
     };

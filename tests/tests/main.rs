@@ -1,6 +1,7 @@
 //! The product as its users meet it: real processes, sockets and files.
 #![allow(clippy::unwrap_used)]
 
+mod about;
 mod allowances;
 mod backups;
 mod bots;

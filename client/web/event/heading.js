@@ -2,6 +2,7 @@ import { rulesOf } from '../game/variants.js';
 import { h, isolated, setText } from '../ui/dom.js';
 import { setRulesInForce } from '../ui/help.js';
 import { repeat } from '../ui/lifetime.js';
+import { setTitle } from '../ui/title.js';
 import { progressText, termsText } from './wording.js';
 
 /** How often an event's countdowns are drawn. */
@@ -24,7 +25,7 @@ export function createHeading(attendance) {
     setText(title, isolated(view.name));
     setText(terms, beforeTerms, termsText(view));
     setRulesInForce(rulesOf(view));
-    document.title = `${view.name} · Connect Four`;
+    setTitle(view.name);
     tick();
   }
 

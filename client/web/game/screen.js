@@ -6,6 +6,7 @@ import { announce } from '../ui/notices.js';
 import { noteGameEnded } from '../ui/offline-copy.js';
 import { showNavigation } from '../ui/site.js';
 import { playSound } from '../ui/sound.js';
+import { setTitle } from '../ui/title.js';
 import { keepFitted } from './fit.js';
 import { createSeatCard } from './seats.js';
 import { describeTerms, firstOwnPly, rulesOf } from './variants.js';
@@ -83,7 +84,7 @@ export function createScreen(signal, options) {
     if (view.result) noteGameEnded();
     narrate(view);
     setText(status, ...view.status);
-    document.title = `${view.title} · Connect Four`;
+    setTitle(view.title);
     fit();
     if (focused && !focused.isConnected) focus();
   }

@@ -13,6 +13,7 @@ import { askForPage } from '../ui/background.js';
 import { button, h, mount } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 import { save } from '../ui/storage.js';
+import { setTitle } from '../ui/title.js';
 /** @import { Entry } from '../online/game-list.js' */
 /** @import { Answer } from '../ui/api.js' */
 /** @import { FinishedGame, RoomGames } from '../wire.js' */
@@ -41,7 +42,7 @@ async function findNearest({ room, game, path }) {
   const played = await askForPage(`/api/rooms/${room}/games`);
   const sent = sentTo(room);
   if (played.ok) {
-    document.title = 'A closed room · Connect Four';
+    setTitle('A closed room');
     explain('This room has closed', `${game === null ? '' : `Game ${game} has no replay. `}Its finished games can still be replayed.`, listGames(room, played.body));
   } else if (sent) {
     noteSent({ ...sent, fate: 'told' });

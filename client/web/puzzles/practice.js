@@ -5,6 +5,7 @@ import { counted } from '../game/wording.js';
 import { button, h, mount, setChildren, setText } from '../ui/dom.js';
 import { showNavigation } from '../ui/site.js';
 import { recall, remember } from '../ui/storage.js';
+import { setTitle } from '../ui/title.js';
 import { keptGames, markPractised, ownMistakes } from './checked-games.js';
 import { reviewGames } from './review.js';
 import { createPuzzleScreen, kindLinks } from './screen.js';
@@ -23,7 +24,7 @@ export function showPractice(signal) {
   let screen = null;
   /** @type {import('./review.js').Review} */
   let review = { isBusy: true, text: '' };
-  document.title = 'Your mistakes · Connect Four';
+  setTitle('Your mistakes');
   showNavigation();
   mount(message);
   addEventListener('popstate', () => poseMistake() || location.reload(), { signal });

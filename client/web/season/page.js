@@ -4,6 +4,7 @@ import { ask } from '../ui/api.js';
 import { h, mount } from '../ui/dom.js';
 import { PAGE_LIFE, sleep } from '../ui/lifetime.js';
 import { showTrouble } from '../ui/notices.js';
+import { setTitle } from '../ui/title.js';
 import { currentOf } from './members.js';
 import { createSeasonSlide } from './slide.js';
 import { createSeasonTable } from './table.js';
@@ -43,7 +44,7 @@ export async function openSeason(code, isProjector) {
 
   function draw() {
     if (!series) return;
-    document.title = `${currentOf(series).name}: the season · Connect Four`;
+    setTitle(`${currentOf(series).name}: the season`);
     page.show(series);
   }
 

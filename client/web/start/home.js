@@ -2,6 +2,7 @@ import { createGameList } from '../online/game-list.js';
 import { publicGame } from '../online/listing.js';
 import { h, mount } from '../ui/dom.js';
 import { isKept } from '../ui/offline-copy.js';
+import { setTitle } from '../ui/title.js';
 import { createCodeForm } from './code-form.js';
 import { showOwnGames } from './own-games.js';
 /** @import { Listing } from '../wire.js' */
@@ -19,7 +20,7 @@ export function showHome(signal, playForm, connection) {
   const lobby = createGameList('Public games');
   const codeForm = createCodeForm();
   const organise = h('a', { class: 'button', href: '/organise' }, 'Run an event for a class or club');
-  const footer = h('footer', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/puzzles' }, 'Puzzles'), h('a', { class: 'button quiet', href: '/leaders' }, 'Leaderboards'), h('a', { class: 'button quiet', href: '/knight' }, "The knight board: a chess knight's moves"));
+  const links = h('div', {}, h('a', { class: 'button quiet', href: '/me' }, 'Your page'), h('a', { class: 'button quiet', href: '/puzzles' }, 'Puzzles'), h('a', { class: 'button quiet', href: '/leaders' }, 'Leaderboards'), h('a', { class: 'button quiet', href: '/knight' }, "The knight board: a chess knight's moves"));
   const element = h(
     'div',
     { class: 'start' },
@@ -32,14 +33,14 @@ export function showHome(signal, playForm, connection) {
   let listed = null;
   lobby.show([], 'Looking for games…');
   mount(element);
-  document.body.append(footer);
-  document.title = 'Connect Four';
+  document.querySelector('footer')?.prepend(links);
+  setTitle();
   showOwnGames(signal, codeForm, drawLobby);
   connection.listen(signal, { received, lost });
   signal.addEventListener('abort', () => {
     // The form outlives this view, and would keep all of it in memory.
     playForm.remove();
-    footer.remove();
+    links.remove();
     scrollTo(0, 0);
   });
 

@@ -7,6 +7,7 @@ import { errorLine } from '../ui/forms.js';
 import { setRulesInForce } from '../ui/help.js';
 import { sleep } from '../ui/lifetime.js';
 import { recall, remember } from '../ui/storage.js';
+import { setTitle } from '../ui/title.js';
 /** @import { Search } from './search.js' */
 
 const TITLE = 'Looking for an opponent…';
@@ -39,7 +40,7 @@ export function showSearchScreen(signal, search, cancel) {
 
   draw();
   mount(element);
-  document.title = `${TITLE} · Connect Four`;
+  setTitle(TITLE);
   status.focus({ preventScroll: true });
   look();
   if (recall('warmUp')) playComputer();

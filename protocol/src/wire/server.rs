@@ -195,6 +195,8 @@ pub struct RoomGames {
 /// The service as a whole, as `/api/server` gives it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct ServerInfo {
+    /// What its operator calls it.
+    pub name: String,
     /// Open sockets, on all nodes.
     pub online: u64,
     /// People who wait for a quick match.

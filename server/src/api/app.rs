@@ -4,6 +4,7 @@ use super::limits::Limits;
 use super::site::Site;
 use crate::cluster::Nodes;
 use crate::domain::room::TokenHash;
+use crate::features::about::About;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
 use crate::features::backups::Backups;
@@ -40,6 +41,7 @@ pub(crate) struct App {
     pub(crate) metrics: Arc<Metrics>,
     pub(crate) sockets: Arc<Sockets>,
     pub(crate) site: Site,
+    pub(crate) about: About,
     pub(crate) settings: Settings,
     /// Without it the operator's routes do not exist.
     pub(crate) admin_token: Option<TokenHash>,

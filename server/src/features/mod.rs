@@ -1,6 +1,7 @@
 //! What the server does beyond rooms. Each feature is given only what it uses, and knows nothing of
 //! the others.
 
+pub(crate) mod about;
 pub(crate) mod admin;
 pub(crate) mod archive;
 pub(crate) mod backups;

@@ -65,6 +65,7 @@ pub(super) async fn schema() -> impl IntoResponse {
 pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
     let census = app.nodes.census(app.sockets.count());
     Json(ServerInfo {
+        name: app.about.name().into(),
         online: census.sockets as u64,
         seeking: census.seeking as u64,
         max_lag_ms: millis(app.settings.max_lag),

@@ -50,22 +50,27 @@ pub(super) fn deliver(file: &'static File, status: StatusCode, request: &HeaderM
     }
 }
 
-/// Like [`deliver`], for a page with `tags` added to its head. Brotli is too slow to make each time.
-pub(super) fn deliver_with(tags: &str, page: &File, request: &HeaderMap) -> Response {
-    let html = String::from_utf8_lossy(page.body).replacen("</head>", &format!("{tags}</head>"), 1);
-    let etag = etag_of(html.as_bytes());
-    let cache = [(CACHE_CONTROL, "no-cache"), (ETAG, &etag), (VARY, "accept-encoding")];
-    if is_cached(&etag, request) {
+/// Like [`deliver`], for `text` that has been made from `file`. Brotli is too slow to make each time.
+pub(super) fn deliver_changed(
+    file: &File,
+    text: String,
+    status: StatusCode,
+    request: &HeaderMap,
+) -> Response {
+    let etag = etag_of(text.as_bytes());
+    let caching = if status == StatusCode::OK { "no-cache" } else { "no-store" };
+    let cache = [(CACHE_CONTROL, caching), (ETAG, &etag), (VARY, "accept-encoding")];
+    if status == StatusCode::OK && is_cached(&etag, request) {
         return (StatusCode::NOT_MODIFIED, cache).into_response();
     }
-    let content = [(CONTENT_TYPE, page.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    let content = [(CONTENT_TYPE, file.content_type), (X_CONTENT_TYPE_OPTIONS, "nosniff")];
     let mut gzip = Vec::new();
     if weight("gzip", request) >= weight("identity", request).max(1)
-        && GzEncoder::new(html.as_bytes(), Compression::fast()).read_to_end(&mut gzip).is_ok()
+        && GzEncoder::new(text.as_bytes(), Compression::fast()).read_to_end(&mut gzip).is_ok()
     {
-        return (cache, content, [(CONTENT_ENCODING, "gzip")], gzip).into_response();
+        return (status, cache, content, [(CONTENT_ENCODING, "gzip")], gzip).into_response();
     }
-    (cache, content, html).into_response()
+    (status, cache, content, text).into_response()
 }
 
 /// Confines a page or a worker to this server's files and socket.

@@ -16,10 +16,11 @@ use percent_encoding::percent_decode_str;
 
 use super::api::{no_route, wrong_method};
 use super::caller::Caller;
-use super::delivery::{Framing, deliver, deliver_with, guard};
+use super::delivery::{Framing, deliver, deliver_changed, guard};
 use super::error::HttpError;
 use super::preview::{event_tags, game_tags, puzzle_tags};
 use crate::api::app::App;
+use crate::features::about::About;
 use crate::features::events::parse_event_code;
 
 pub(super) fn routes() -> Router<Arc<App>> {
@@ -34,7 +35,41 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/embed/{room}/{game}/", get(embed))
         .route("/e/{event}", get(event))
         .route("/e/{event}/", get(event))
+        .route("/about/{page}", get(about))
+        .route("/about/{page}/", get(about))
         .fallback(fixed_file)
+}
+
+/// The answer that carries `file` as this site has it.
+fn deliver_own(
+    app: &App,
+    file: &'static File,
+    status: StatusCode,
+    request: &HeaderMap,
+) -> Response {
+    let dress = match file.content_type {
+        _ if app.about.is_usual() => return deliver(file, status, request),
+        "text/html; charset=utf-8" => About::dress,
+        "application/manifest+json" => About::dress_manifest,
+        _ => return deliver(file, status, request),
+    };
+    deliver_changed(file, dress(&app.about, &String::from_utf8_lossy(file.body)), status, request)
+}
+
+fn deliver_with(app: &App, tags: &str, page: &File, request: &HeaderMap) -> Response {
+    let html = app.about.dress(&String::from_utf8_lossy(page.body));
+    let html = html.replacen("</head>", &format!("{tags}</head>"), 1);
+    deliver_changed(page, html, StatusCode::OK, request)
+}
+
+async fn about(caller: Caller, request: HeaderMap) -> Response {
+    let (app, template) = (&*caller.app, &template::ABOUT);
+    let response = match app.about.page(caller.segment(0), &String::from_utf8_lossy(template.body))
+    {
+        Some(html) => deliver_changed(template, html, StatusCode::OK, &request),
+        None => deliver_own(app, &template::MISSING, StatusCode::NOT_FOUND, &request),
+    };
+    guard(response, Framing::Nobody, &app.site, &request)
 }
 
 async fn room(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
@@ -57,7 +92,7 @@ enum Found {
 async fn event(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
     let mut parameters = uri.query().unwrap_or_default().split(['&', '=']);
     let stays = parameters.any(|it| it == "stay");
-    let (App { events, site, .. }, typed) = (&*caller.app, caller.segment(0));
+    let (App { events, .. }, typed) = (&*caller.app, caller.segment(0));
     let lookup = async {
         let code = parse_event_code(typed)?;
         let view = events.snapshot(code).await.map(|it| it.view);
@@ -77,7 +112,7 @@ async fn event(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
             let redirect = Redirect::temporary(&format!("/e/{code}{query}"));
             return ([(CACHE_CONTROL, "no-store")], redirect).into_response();
         }
-        Ok(Found::Itself(view)) => Ok(event_tags(&view, site, &request)),
+        Ok(Found::Itself(view)) => Ok(event_tags(&view, &caller.app, &request)),
         Err(error) => Err(error.into()),
     };
     lookup_page(&template::EVENT, tags, &caller.app, &request)
@@ -92,14 +127,15 @@ fn lookup_page(
 ) -> Response {
     let framing = if ptr::eq(page, &template::EMBED) { Framing::Anyone } else { Framing::Nobody };
     let response = match tags.map_err(|error| error.status) {
-        Ok(tags) => deliver_with(&tags, page, request),
+        Ok(tags) => deliver_with(app, &tags, page, request),
         // The page for unknown links cannot be framed, so an embed says so itself.
         Err(status @ StatusCode::NOT_FOUND) if framing == Framing::Nobody => {
-            deliver(&template::MISSING, status, request)
+            deliver_own(app, &template::MISSING, status, request)
         }
-        Err(status) => deliver(page, status, request),
+        Err(status) => deliver_own(app, page, status, request),
     };
-    guard(response, framing, &app.site, request)
+    // robots.txt keeps crawlers out. This is for those that it lets in to make a preview.
+    ([("x-robots-tag", "noindex")], guard(response, framing, &app.site, request)).into_response()
 }
 
 async fn fixed_file(
@@ -113,12 +149,12 @@ async fn fixed_file(
         (Some(_), false) => return ([(ALLOW, "GET,HEAD")], wrong_method().await).into_response(),
         (None, false) => return no_route().await.into_response(),
         (Some(file), true) if uri.path() == "/puzzles" => {
-            deliver_with(&puzzle_tags(&uri, &app.site, &request), file, &request)
+            deliver_with(&app, &puzzle_tags(&uri, &app, &request), file, &request)
         }
-        (Some(file), true) => deliver(file, StatusCode::OK, &request),
+        (Some(file), true) => deliver_own(&app, file, StatusCode::OK, &request),
         (None, true) => match page_meant_by(&uri) {
             Some(address) => return Redirect::temporary(&address).into_response(),
-            None => deliver(&template::MISSING, StatusCode::NOT_FOUND, &request),
+            None => deliver_own(&app, &template::MISSING, StatusCode::NOT_FOUND, &request),
         },
     };
     // A module or a stylesheet comes under its page's policy. A worker has its own.

@@ -6,6 +6,7 @@ use connect4_protocol::event::{EventStatus, EventView};
 
 use super::caller::Caller;
 use super::error::HttpError;
+use crate::api::app::App;
 use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
 use crate::features::pictures::{HEIGHT, Subject, WIDTH, escape};
@@ -37,36 +38,39 @@ pub(super) async fn game_tags(
         ("image:height", HEIGHT.to_string()),
         ("image:alt", format!("A Connect Four board. {variant}{caption}.")),
     ];
-    Ok(open_graph(properties) + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n")
+    Ok(open_graph(&caller.app, properties)
+        + "<meta name=\"twitter:card\" content=\"summary_large_image\">\n")
 }
 
 /// An event has no one board to picture, so its preview is words alone.
-pub(super) fn event_tags(event: &EventView, site: &Site, request: &HeaderMap) -> String {
+pub(super) fn event_tags(event: &EventView, app: &App, request: &HeaderMap) -> String {
     let description = match event.status {
         EventStatus::Waiting => "A Connect Four event. Open the link to enter, with no account.",
         EventStatus::Running => "A Connect Four event is under way, with live games and standings.",
         EventStatus::Over => "The final standings and the games of a Connect Four event.",
     };
-    let url = format!("{}/e/{}", origin(site, request), event.event);
-    open_graph([
-        ("title", event.name.as_str().into()),
-        ("description", description.into()),
-        ("url", url),
-    ])
+    let url = format!("{}/e/{}", origin(&app.site, request), event.event);
+    open_graph(
+        app,
+        [("title", event.name.as_str().into()), ("description", description.into()), ("url", url)],
+    )
 }
 
 /// Only the page knows which puzzle a link means, so the words hold for any.
-pub(super) fn puzzle_tags(uri: &Uri, site: &Site, request: &HeaderMap) -> String {
+pub(super) fn puzzle_tags(uri: &Uri, app: &App, request: &HeaderMap) -> String {
     let query = uri.query().map_or(String::new(), |query| format!("?{query}"));
-    open_graph([
-        ("title", "A Connect Four puzzle".into()),
-        ("description", "Find the forced win, and play it out against best defence.".into()),
-        ("url", format!("{}{}{query}", origin(site, request), uri.path())),
-    ])
+    open_graph(
+        app,
+        [
+            ("title", "A Connect Four puzzle".into()),
+            ("description", "Find the forced win, and play it out against best defence.".into()),
+            ("url", format!("{}{}{query}", origin(&app.site, request), uri.path())),
+        ],
+    )
 }
 
-fn open_graph(properties: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    let of_site = [("type", "website".to_owned()), ("site_name", "Connect Four".to_owned())];
+fn open_graph(app: &App, properties: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    let of_site = [("type", "website".to_owned()), ("site_name", app.about.name().to_owned())];
     let tags = of_site.into_iter().chain(properties).map(|(property, content)| {
         format!("<meta property=\"og:{property}\" content=\"{}\">\n", escape(&content))
     });

@@ -21,7 +21,7 @@ struct Service {
 }
 
 impl Services {
-    pub(super) fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.0.len()
     }
 

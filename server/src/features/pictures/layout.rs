@@ -48,10 +48,12 @@ pub(super) struct Text {
 #[derive(Default)]
 struct Canvas(Vec<(Shape, Colour)>);
 
-pub(super) fn arrange(subject: &Subject) -> Vec<(Shape, Colour)> {
+pub(super) fn arrange(subject: &Subject, site_name: &str) -> Vec<(Shape, Colour)> {
     let mut canvas = Canvas::default();
     canvas.board(subject);
-    canvas.line("Connect Four", 108.0, 52.0, TEXT);
+    let (words, start) = (site_name.into(), (PANEL_LEFT, 108.0));
+    let heading = Text { words, stand_in: "Connect Four", start, size: 52.0, width: PANEL_WIDTH };
+    canvas.0.push((Shape::Text(heading), TEXT));
     if let Some(rules) = subject.variant() {
         canvas.line(&rules, 156.0, 28.0, MUTED);
     }

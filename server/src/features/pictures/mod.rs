@@ -25,11 +25,18 @@ pub(crate) enum Format {
 
 /// The pictures that were asked for last. Each is kept under all that it shows and not under its
 /// room, so one that is out of date, or has a name that is gone, is never found again.
-pub(crate) struct Pictures(Mutex<LruCache<(Subject, Format), Bytes>>);
+pub(crate) struct Pictures {
+    site_name: String,
+    kept: Mutex<LruCache<(Subject, Format), Bytes>>,
+}
 
 impl Pictures {
+    pub(crate) fn new(site_name: &str) -> Self {
+        Self { site_name: site_name.into(), kept: Mutex::new(LruCache::new(MOST_KEPT)) }
+    }
+
     pub(crate) fn kept(&self, subject: &Subject, format: Format) -> Option<Bytes> {
-        self.0.lock().get(&(subject.clone(), format)).cloned()
+        self.kept.lock().get(&(subject.clone(), format)).cloned()
     }
 
     /// Takes milliseconds, unless the picture has been drawn while the caller waited its turn.
@@ -37,20 +44,14 @@ impl Pictures {
         if let Some(picture) = self.kept(&subject, format) {
             return picture;
         }
-        let shapes = layout::arrange(&subject);
+        let shapes = layout::arrange(&subject, &self.site_name);
         let picture = match format {
             Format::Png => raster::png(&shapes),
             Format::Svg => svg::document(&shapes, &subject.title()).into_bytes(),
         };
         let picture = Bytes::from(picture.into_boxed_slice());
-        self.0.lock().insert((subject, format), picture.clone());
+        self.kept.lock().insert((subject, format), picture.clone());
         picture
-    }
-}
-
-impl Default for Pictures {
-    fn default() -> Self {
-        Self(Mutex::new(LruCache::new(MOST_KEPT)))
     }
 }
 
@@ -69,7 +70,7 @@ mod tests {
 
     #[test]
     fn only_the_latest_pictures_are_kept() {
-        let pictures = Pictures::default();
+        let pictures = Pictures::new("Connect Four");
         for number in 0..=MOST_KEPT {
             pictures.draw(hosted_by(&number.to_string()), Format::Svg);
         }

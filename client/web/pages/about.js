@@ -1,0 +1,4 @@
+// One of the operator's pages, whose text the server has put in.
+import { showNavigation } from '../ui/site.js';
+
+showNavigation();
