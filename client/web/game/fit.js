@@ -23,8 +23,21 @@ const { body, documentElement: root } = document;
  * @returns {() => void} Fits it now.
  */
 export function keepFitted(signal, { lead, status, stage, toolbar, questions }) {
-  onResize(signal, [lead, toolbar, questions, body], fit);
-  return fit;
+  let fittedAs = '';
+  onResize(signal, [lead, toolbar, questions, body], fitIfMoved);
+  return fitIfMoved;
+
+  /** Each try restyles the whole page, and most moves shift nothing. */
+  function fitIfMoved() {
+    if (places() === fittedAs) return;
+    fit();
+    fittedAs = places();
+  }
+
+  function places() {
+    const parts = [lead, status, stage, toolbar, questions].map((part) => [part.offsetLeft, part.offsetTop, part.offsetWidth, part.offsetHeight]);
+    return `${[innerWidth, root.clientHeight, body.style.cssText, parts]}`;
+  }
 
   function fit() {
     body.style.setProperty('--scrollbar', `${innerWidth - root.clientWidth}px`);
