@@ -32,7 +32,7 @@ after(() => Promise.all([...launched.values()].map(async (browser) => (await bro
 /**
  * A page in a context of its own, as another person has. The options are Playwright's, and `init`
  * runs in each of their pages first. Motion is off unless asked for, as it is slow without a GPU.
- * So is painting: a test that looks at pixels or opacity asks for `painted`. With `wholeBrowser`, the browser
+ * So are painting and sound: a test that looks at pixels or opacity asks for `painted`. With `wholeBrowser`, the browser
  * also does what it does for its own sake, such as fetching icons and judging a manifest.
  *
  * The test fails on a script error, a breach of the security policy, or a request to another origin.
@@ -51,15 +51,16 @@ export async function visit(t, url, { init, painted = Boolean(process.env.SCREEN
   t.after(() => context.close());
   // A hook that throws keeps later ones from running, so this one queues behind all the clean-up.
   t.after(() => t.after(() => assert.deepEqual(faults, [])));
-  if (!painted) await context.addInitScript(skipPainting);
+  if (!painted) await context.addInitScript(skipPaintingAndSound);
   if (init) await context.addInitScript(init);
   const page = await context.newPage();
   if (url) await page.goto(url);
   return page;
 }
 
-/** A transparent page is laid out, animated and clicked like any other. */
-function skipPainting() {
+/** A transparent page is laid out, animated and clicked like any other. Sound would keep a thread awake from the first click on. */
+function skipPaintingAndSound() {
+  delete window.AudioContext;
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(':root { opacity: 0 }');
   document.adoptedStyleSheets = [sheet];
