@@ -10,7 +10,8 @@ use socket2::SockRef;
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpSocket, TcpStream, lookup_host};
 use tokio::sync::OnceCell;
-use tokio_tungstenite::tungstenite::http::Uri;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::{HeaderMap, Uri};
 use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
 use tokio_tungstenite::{WebSocketStream, client_async_with_config};
 
@@ -32,6 +33,7 @@ impl<T: AsyncRead + AsyncWrite + Send + Sync + Unpin> Transport for T {}
 #[derive(Clone, Debug)]
 pub struct Endpoint {
     uri: Uri,
+    pub(crate) headers: Arc<HeaderMap>,
     addresses: Arc<OnceCell<Vec<SocketAddr>>>,
 }
 
@@ -45,6 +47,11 @@ pub struct Tcp {
 }
 
 impl Endpoint {
+    /// Sends these with every handshake and request, in place of its own of the same names.
+    pub fn set_headers(&mut self, headers: HeaderMap) {
+        self.headers = headers.into();
+    }
+
     /// The start page of the same server.
     pub fn site(&self) -> String {
         let scheme = if self.is_secure() { "https" } else { "http" };
@@ -58,7 +65,9 @@ impl Endpoint {
             .read_buffer_size(READ_BUFFER)
             .max_message_size(Some(MAX_MESSAGE))
             .max_frame_size(Some(MAX_MESSAGE));
-        let upgraded = client_async_with_config(&self.uri, transport, Some(config)).await;
+        let mut request = (&self.uri).into_client_request().map_err(Error::from_socket)?;
+        request.headers_mut().extend(HeaderMap::clone(&self.headers));
+        let upgraded = client_async_with_config(request, transport, Some(config)).await;
         Ok(upgraded.map_err(Error::from_socket)?.0)
     }
 
@@ -138,7 +147,7 @@ impl FromStr for Endpoint {
             _ => "/ws",
         };
         let uri = format!("{scheme}://{authority}{path}").parse().map_err(|_| Error::BadUrl)?;
-        Ok(Self { uri, addresses: Arc::default() })
+        Ok(Self { uri, headers: Arc::default(), addresses: Arc::default() })
     }
 }
 

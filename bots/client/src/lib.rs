@@ -12,4 +12,4 @@ pub mod wire;
 pub use client::Client;
 pub use endpoint::{Endpoint, Socket, Tcp};
 pub use error::Error;
-pub use hyper::{Method, StatusCode};
+pub use hyper::{Method, StatusCode, header};

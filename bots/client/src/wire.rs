@@ -39,9 +39,11 @@ pub fn text(read: Option<tungstenite::Result<Message>>) -> Result<Option<Utf8Byt
 
 /// The message in a frame's text.
 pub fn decode(text: &str) -> Result<ServerMessage, Error> {
-    // Serde copies a tagged message before it reads it. Nearly all frames can skip that.
+    // Serde copies a tagged message before it reads it. The commonest and the longest can skip that.
     let message = if text.starts_with(r#"{"type":"state","#) {
         serde_json::from_str(text).map(ServerMessage::State)
+    } else if text.starts_with(r#"{"type":"event","#) {
+        serde_json::from_str(text).map(ServerMessage::Event)
     } else {
         serde_json::from_str(text)
     };

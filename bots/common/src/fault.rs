@@ -27,6 +27,7 @@ pub enum Cause {
     WrongChat,
     LostChat,
     WrongLobby,
+    WrongStandings,
     OutOfTime,
     Protocol,
     ConnectionRefused,
@@ -96,7 +97,7 @@ impl Cause {
     /// Whether too much load can be all that is wrong. A full proxy fails as a wrong `--url` does,
     /// so only a smaller load that has passed tells them apart.
     pub fn comes_with_load(self, has_less_passed: bool) -> bool {
-        use ErrorCode::{RateLimited, ServerFull, Unavailable};
+        use ErrorCode::{EventFull, RateLimited, ServerFull, Unavailable};
         if matches!(self, Self::Tls | Self::UpgradeRefused) {
             return has_less_passed;
         }
@@ -109,7 +110,7 @@ impl Cause {
                 | Self::OutOfPorts
                 | Self::Timeout
                 | Self::Disconnected
-                | Self::Refused(RateLimited | ServerFull | Unavailable)
+                | Self::Refused(EventFull | RateLimited | ServerFull | Unavailable)
         )
     }
 
@@ -119,7 +120,8 @@ impl Cause {
             | Self::ReorderedState
             | Self::WrongClock
             | Self::WrongChat
-            | Self::WrongLobby => {
+            | Self::WrongLobby
+            | Self::WrongStandings => {
                 "This is a fault in the server. The same --seed plays the same games again."
             }
             Self::LostState => {
@@ -172,6 +174,7 @@ fn refusal_cure(code: ErrorCode) -> &'static str {
         ErrorCode::ServerFull => {
             "Raise the server's limits on sockets, rooms and open files, or lower the load."
         }
+        ErrorCode::EventFull => "Raise the server's --max-entrants, or lower the load.",
         ErrorCode::Unavailable => "The server's store did not answer. Its log should say why.",
         ErrorCode::NoRoom => {
             "Check the room code. If there are several nodes, they must share one PostgreSQL store."

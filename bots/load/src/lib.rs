@@ -1,9 +1,12 @@
 //! `connect4-bots load`: runs one trial or a search, cleans up, and reports.
 
 mod alarms;
+mod arena;
 mod cleanup;
+mod clock_check;
 mod crowd;
 mod habits;
+mod headers;
 mod link;
 mod lobbies;
 mod openings;
@@ -19,7 +22,10 @@ mod run;
 mod search;
 mod seating;
 mod shared;
+mod shift;
 mod socket;
+mod stages;
+mod standings;
 mod steady;
 mod table;
 mod talk;
@@ -40,7 +46,7 @@ use std::sync::Arc;
 use connect4_bots_common::arguments::refuse;
 use connect4_bots_common::runtime::{self, cannot_start};
 use connect4_bots_common::scripts::{self, Notation};
-use connect4_protocol::{Game, Start};
+use connect4_protocol::Game;
 
 use self::cleanup::Cleaner;
 pub use self::options::Options;
@@ -48,37 +54,47 @@ use self::probe::Profile;
 use self::report::{Baseline, Report};
 use self::run::Run;
 
-/// Runs the command.
-pub fn run(options: Options) -> Result<ExitCode, String> {
-    let rules = options.rules();
-    if options.scripts.is_some() && rules.start() == Start::Balanced {
-        return Ok(refuse("--scripts begin on an empty board, and --start balanced does not"));
-    }
-    let read = |path| scripts::read(path, Notation { numbering: options.numbering, rules });
-    let scripts = options.scripts.as_deref().map(read).transpose()?.unwrap_or_default();
-    let baseline =
-        options.baseline.as_deref().map(|path| Baseline::read(path, rules)).transpose()?;
-    let unwritable = |path: &Path, error| format!("cannot write {}: {error}", path.display());
-    if let Some(path) = &options.report {
-        // Found out now, and not after an hour's run.
-        OpenOptions::new().create(true).append(true).open(path).map_err(|e| unwritable(path, e))?;
-    }
-    let mut report = runtime::block_on(conduct(&options, scripts))?;
-    if let Some(baseline) = baseline {
-        report.baseline = Some(baseline.compare(&report::json(&report), options.max_regression));
-    }
+const UNFINISHED: &str = "The run did not get as far as its report.";
 
+/// Runs the command.
+pub fn run(mut options: Options) -> Result<ExitCode, String> {
+    if let Err(conflict) = options.settle() {
+        return Ok(refuse(&conflict));
+    }
+    let write_failure = |cause| save(options.junit.as_deref(), || report::junit_of_failure(cause));
+    // This stands if the run is killed.
+    write_failure(UNFINISHED)?;
+    let report = match measure(&options) {
+        Ok(report) => report,
+        Err(cause) => return write_failure(&cause).and(Err(cause.clone())),
+    };
     let printed =
         if options.json { format!("{}\n", report::json(&report)) } else { report::text(&report) };
     let printed = io::stdout().write_all(printed.as_bytes());
     if options.json && !report.passed() {
         let _ = io::stderr().write_all(report::failures(&report).as_bytes());
     }
-    if let Some(path) = &options.report {
-        fs::write(path, report::html(&report)).map_err(|error| unwritable(path, error))?;
-    }
+    let page = save(options.report.as_deref(), || report::html(&report));
+    save(options.junit.as_deref(), || report::junit(&report)).and(page)?;
     printed.map_err(|error| format!("cannot print the report: {error}"))?;
     Ok(if report.passed() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn measure(options: &Options) -> Result<Report, String> {
+    let rules = options.rules();
+    let read = |path| scripts::read(path, Notation { numbering: options.numbering, rules });
+    let scripts = options.scripts.as_deref().map(read).transpose()?.unwrap_or_default();
+    let baseline =
+        options.baseline.as_deref().map(|path| Baseline::read(path, rules)).transpose()?;
+    if let Some(path) = &options.report {
+        // Found out now, and not after an hour's run.
+        OpenOptions::new().create(true).append(true).open(path).map_err(|e| unwritable(path, e))?;
+    }
+    let mut report = runtime::block_on(conduct(options, scripts))?;
+    if let Some(baseline) = baseline {
+        report.baseline = Some(baseline.compare(&report::json(&report), options.max_regression));
+    }
+    Ok(report)
 }
 
 async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String> {
@@ -91,8 +107,15 @@ async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String
         trial::hold(options.clone(), &run, &mut interrupts).await?
     };
     if let Some(cleaner) = cleaner {
-        let rooms = std::mem::take(&mut *run.rooms.lock());
-        report.clean_up = Some(cleaner.delete(rooms, interrupts.recv()).await);
+        report.clean_up = Some(cleaner.delete(&run, interrupts.recv()).await);
     }
     Ok(report)
+}
+
+fn save(path: Option<&Path>, content: impl FnOnce() -> String) -> Result<(), String> {
+    path.map_or(Ok(()), |path| fs::write(path, content()).map_err(|error| unwritable(path, error)))
+}
+
+fn unwritable(path: &Path, error: io::Error) -> String {
+    format!("cannot write {}: {error}", path.display())
 }

@@ -43,7 +43,7 @@ pub(crate) struct Arrival {
 }
 
 impl Link {
-    /// Gives the first state or list of rooms too.
+    /// Gives the message that shows it to be there too.
     pub(crate) async fn open(
         shared: &Arc<Shared>,
         node: u32,
@@ -62,7 +62,7 @@ impl Link {
     ) -> Result<(Self, State), Fault> {
         match Self::open(shared, node, request).await? {
             (link, ServerMessage::State(state)) => Ok((link, state)),
-            _ => Err(Fault::new(Cause::Protocol, "the lobby was sent unasked")),
+            _ => Err(Fault::new(Cause::Protocol, "a lobby or an event was sent unasked")),
         }
     }
 
@@ -105,6 +105,11 @@ impl Link {
         self.line = Line::Closed;
     }
 
+    /// Leaves this one hung up.
+    pub(crate) fn take(&mut self) -> Self {
+        Self { route: self.route.clone(), line: std::mem::replace(&mut self.line, Line::Closed) }
+    }
+
     pub(crate) fn redial(&mut self) {
         self.line = Line::Dialling(Box::pin(self.route.clone().dial()));
     }
@@ -116,6 +121,11 @@ impl Link {
     pub(crate) fn joined(&self) -> Option<&Joined> {
         let Line::Open(socket) = &self.line else { return None };
         socket.joined.as_ref()
+    }
+
+    pub(crate) fn entrant(&self) -> Option<u32> {
+        let Line::Open(socket) = &self.line else { return None };
+        socket.entrant
     }
 
     /// Cancelling the call loses nothing.
@@ -158,9 +168,12 @@ impl Link {
 }
 
 impl Route {
-    /// The start page says `hello` only as it enters a room.
+    /// The start page says `hello` only as it enters a room, and a follower never does.
     fn greeting(&self) -> Vec<Frame> {
-        let key = self.key.clone().filter(|_| !matches!(self.request.message, Message::Lobby(_)));
+        let key = self
+            .key
+            .clone()
+            .filter(|_| !matches!(self.request.message, Message::Lobby(_) | Message::Follow(_)));
         key.map(|key| Hello::new(key).into()).into_iter().chain([self.request.clone()]).collect()
     }
 

@@ -1,18 +1,26 @@
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::ArgPredicate::IsPresent;
 use clap::{Args, ValueEnum, value_parser};
 use connect4_bots_client::Endpoint;
 use connect4_bots_common::arguments::{DEFAULT_URL, clock, duration};
 use connect4_bots_common::rules::RuleFlags;
 use connect4_bots_common::scripts::Numbering;
-use connect4_protocol::{Rules, TimeControl};
+use connect4_protocol::{Rules, Start, TimeControl};
 use serde::Serialize;
+
+use crate::headers::Headers;
+use crate::stages::Stages;
 
 /// With people, one game in this many has [`ONLOOKERS`] places for spectators.
 const GAMES_PER_WATCHED_GAME: u32 = 20;
 const ONLOOKERS: u32 = 2;
-const GAMES_PER_LOBBY_VISITOR: u32 = 30;
+pub(crate) const GAMES_PER_VISITOR: u32 = 30;
+/// An arena is made this much longer than the run, for the set-up.
+pub(crate) const ARENA_SPARE_TIME: Duration = Duration::from_secs(3600);
+const LONGEST_ARENA: Duration = Duration::from_secs(86_400);
 
 /// The flags of `load`.
 #[derive(Args, Clone)]
@@ -20,13 +28,24 @@ pub struct Options {
     /// The server. Repeat it for several nodes: opponents then go to different ones
     #[arg(long = "url", value_name = "URL", default_value = DEFAULT_URL)]
     pub(crate) urls: Vec<Endpoint>,
+    /// Send this with every request and handshake, as a gateway may ask. Repeat it for more.
+    /// The value is in no report
+    // It takes any words, and all that follow it, since clap's refusals would quote the secret.
+    #[arg(long = "header", value_name = "'NAME: VALUE'", num_args = 1..)]
+    header_lines: Vec<OsString>,
+    #[arg(skip)]
+    pub(crate) headers: Headers,
     /// How many games to keep going, with two sockets each
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = value_parser!(u32).range(1..=1_000_000))]
     pub(crate) games: u32,
+    /// Ramp the games from none to each number over its time, such as 30s:100,2m:2000,30s:0, and
+    /// report each stage
+    #[arg(long, value_name = "TIME:GAMES,…", conflicts_with_all = ["games", "duration", "ramp_up", "rate", "find_capacity"])]
+    pub(crate) stages: Option<Stages>,
     /// Spectators in each game [default: none, or with --mix two in every twentieth game]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=1_000_000))]
     pub(crate) spectators: Option<u32>,
-    /// Behave as people on the pages do: quick match, invites, clocks, chat, the lobby and pings
+    /// Behave as people on the pages do, with their clocks, pauses and pings
     #[arg(long, conflicts_with_all = ["rate", "idle"])]
     pub(crate) mix: Option<Mix>,
     /// Which of the page's pings the people send
@@ -39,7 +58,7 @@ pub struct Options {
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = duration)]
     pub(crate) ramp_up: Duration,
     /// How long a player waits before each move. With --mix it is the mean, and 3s by default
-    #[arg(long, value_name = "TIME", default_value = "0ms", default_value_if("mix", "people", "3s"), value_parser = duration)]
+    #[arg(long, value_name = "TIME", default_value = "0ms", default_value_if("mix", IsPresent, "3s"), value_parser = duration)]
     pub(crate) think: Duration,
     /// Moves a second in all, on a fixed schedule that does not wait for a slow server
     #[arg(long, value_name = "N", conflicts_with = "think", value_parser = rate)]
@@ -48,7 +67,7 @@ pub struct Options {
     #[arg(long, conflicts_with_all = ["think", "rate", "churn", "max_p50", "max_p99", "max_latency", "min_rate"])]
     pub(crate) idle: bool,
     /// The share of moves, such as 5% or 0.05, before which a player drops and resumes. With
-    /// --mix it is 1% by default
+    /// --mix people it is 1% by default
     #[arg(long, value_name = "SHARE", default_value = "0", default_value_if("mix", "people", "1%"), value_parser = share)]
     pub(crate) churn: f64,
     /// Give every game a clock: seconds each, and seconds gained with each move, such as 180+2
@@ -92,6 +111,9 @@ pub struct Options {
     /// Also write the report as one self-contained page with plots
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     pub(crate) report: Option<PathBuf>,
+    /// Also write each check as a test case, for CI
+    #[arg(long, value_name = "FILE.xml", help_heading = "Output")]
+    pub(crate) junit: Option<PathBuf>,
     /// Compare with the --json report of an earlier run
     #[arg(long, value_name = "OLD.json", help_heading = "Output")]
     pub(crate) baseline: Option<PathBuf>,
@@ -117,10 +139,13 @@ pub struct Options {
     pub(crate) max_regression: Option<f64>,
 }
 
-#[derive(Clone, Copy, Serialize, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Mix {
+    /// Quick match, invites, rematches, chat and the lobby
     People,
+    /// One arena, with two entrants for each of --games
+    Event,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, ValueEnum)]
@@ -137,6 +162,27 @@ pub(crate) enum Pings {
 }
 
 impl Options {
+    /// Fills in what follows from other flags, or says which do not go together.
+    pub(crate) fn settle(&mut self) -> Result<(), String> {
+        self.headers = Headers::read(&self.header_lines)?;
+        for url in self.urls.iter_mut().chain(&mut self.metrics_urls) {
+            url.set_headers(self.headers.0.clone());
+        }
+        if let Some(stages) = &self.stages {
+            (self.games, self.duration) = (stages.peak(), stages.length());
+        }
+        if self.scripts.is_some() && self.rules().start() == Start::Balanced {
+            return Err("--scripts begin on an empty board, and --start balanced does not".into());
+        }
+        if self.has_event() && (self.resume || self.churn > 0.0) {
+            return Err("--mix event cannot be used with --resume or --churn".into());
+        }
+        if self.has_event() && self.ramp_up + self.duration + ARENA_SPARE_TIME > LONGEST_ARENA {
+            return Err("--mix event runs for 23 hours at most".into());
+        }
+        Ok(())
+    }
+
     pub(crate) fn rules(&self) -> Rules {
         self.rules.rules()
     }
@@ -145,9 +191,31 @@ impl Options {
         self.mix.is_some()
     }
 
+    pub(crate) fn has_event(&self) -> bool {
+        self.mix == Some(Mix::Event)
+    }
+
+    pub(crate) fn has_clocks(&self) -> bool {
+        self.clock.is_some() || self.has_people()
+    }
+
+    /// Those that are in play before the measured time. With stages, one shows that the server answers.
+    pub(crate) fn games_to_set_up(&self) -> u32 {
+        if self.stages.is_some() { 1 } else { self.games }
+    }
+
+    /// A query may hold the same secret as a header.
+    pub(crate) fn shown_urls(&self) -> Vec<String> {
+        let show = |url: String| match url.split_once('?') {
+            Some((path, query)) => format!("{path}?{}", self.headers.hide_in(query)),
+            None => url,
+        };
+        self.urls.iter().map(ToString::to_string).map(show).collect()
+    }
+
     pub(crate) fn pings(&self) -> Pings {
         match self.mix {
-            Some(Mix::People) => self.pings,
+            Some(_) => self.pings,
             // Nothing else would notice a node that has frozen.
             None if self.resume => Pings::Idle,
             None => Pings::Off,
@@ -156,7 +224,7 @@ impl Options {
 
     /// The most that are open at once.
     pub(crate) fn sockets(&self) -> u64 {
-        2 * u64::from(self.games) + self.all_spectators() + u64::from(self.lobby_visitors())
+        2 * u64::from(self.games) + self.all_spectators() + u64::from(self.visitors())
     }
 
     pub(crate) fn spectators_at(&self, table: u32) -> u32 {
@@ -168,8 +236,9 @@ impl Options {
         (0..self.games).map(|table| u64::from(self.spectators_at(table))).sum()
     }
 
-    pub(crate) fn lobby_visitors(&self) -> u32 {
-        if self.has_people() { self.games.div_ceil(GAMES_PER_LOBBY_VISITOR) } else { 0 }
+    /// Those who only read the lobby, or follow the event.
+    pub(crate) fn visitors(&self) -> u32 {
+        if self.has_people() { self.games.div_ceil(GAMES_PER_VISITOR) } else { 0 }
     }
 
     /// The time from one move of a game to its next, leaving aside the server's share.

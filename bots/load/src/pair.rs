@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_protocol::request::{Chat, Frame};
-use connect4_protocol::{ChatText, ServerMessage, State};
+use connect4_protocol::{ChatText, Seat, ServerMessage, State};
 
 use crate::link::{Arrival, Link};
 use crate::replica::{NAMES, Replica};
@@ -51,7 +51,7 @@ impl Pair {
     ) -> Result<Self, Fault> {
         people.iter_mut().try_for_each(|person| person.link.keep_seat())?;
         let states = people.each_ref().map(|person| person.state.clone());
-        let names = people.each_ref().map(|person| person.name);
+        let names = people.each_ref().map(|person| person.name.clone());
         let terms = Arc::new(Terms::new(&shared.run, states[0].room, names, clock));
         let players = people.map(|Seated { link, .. }| Player {
             link,
@@ -130,12 +130,27 @@ impl Pair {
         Ok(())
     }
 
+    /// Takes the links out of a room that has ended, for the people's next game.
+    pub(crate) fn disband(&mut self) -> [Seated; 2] {
+        [0, 1].map(|person| {
+            let player = self.latest.players[self.replica.seat(person).index()].as_ref();
+            let name = player.map(|player| player.name.clone()).unwrap_or_default();
+            Seated { link: self.players[person].link.take(), name, state: self.latest.clone() }
+        })
+    }
+
+    /// The numbers in their event of those in seat 1 and seat 2.
+    pub(crate) fn entrants(&self) -> [u32; 2] {
+        Seat::BOTH.map(|seat| self.players[self.replica.person(seat)].link.entrant().unwrap_or(0))
+    }
+
     /// Whether a fault now would be owed to a socket that was lost.
     pub(crate) fn is_recovering(&self) -> bool {
         self.is_recovering || !self.is_connected()
     }
 
-    async fn command(&mut self, sender: usize, frame: Frame) -> Result<(), Fault> {
+    async fn command(&mut self, sender: usize, mut frame: Frame) -> Result<(), Fault> {
+        frame.in_room = self.latest.event.and(Some(self.terms.room));
         self.unconfirmed = self.shared.options.resume.then(|| (sender, frame.clone()));
         self.players[sender].link.send(frame);
         self.settle().await
@@ -158,6 +173,11 @@ impl Pair {
         link.is_open() && witness.seen.step == self.replica.step && !self.talk.awaits[person]
     }
 
+    /// In an event, what follows a result belongs to the person's next game.
+    fn has_moved_on(&self, person: usize) -> bool {
+        self.latest.event.is_some() && self.players[person].witness.seen.is_over()
+    }
+
     fn overdue(&self, limit: Duration) -> Fault {
         let person = usize::from(self.has_all(0));
         let (name, Replica { step, number, game, .. }) = (NAMES[person], &self.replica);
@@ -173,7 +193,9 @@ impl Pair {
         // The side to move is the one whose arrival is timed, so it is read first.
         let first = self.replica.person(self.replica.game.board().turn());
         for person in [first, 1 - first] {
-            while let Poll::Ready(arrival) = self.players[person].link.poll(cx) {
+            while !self.has_moved_on(person)
+                && let Poll::Ready(arrival) = self.players[person].link.poll(cx)
+            {
                 self.receive(person, arrival?)?;
             }
         }

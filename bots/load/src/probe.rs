@@ -45,7 +45,7 @@ impl Profile {
         versions.sort_unstable();
         versions.dedup();
         Self {
-            version: (!versions.is_empty()).then(|| versions.join(", ")),
+            version: (!versions.is_empty()).then(|| options.headers.hide_in(&versions.join(", "))),
             max_lag: info
                 .as_ref()
                 .map_or(DEFAULT_MAX_LAG, |it| Duration::from_millis(it.max_lag_ms)),

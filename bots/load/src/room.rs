@@ -66,6 +66,9 @@ impl Room {
             tally.moves += 1;
             tally.games_finished += u64::from(self.has_result());
             tally.latency.record(arrival - due);
+            if let Some(stage) = tally.stage_at(sent) {
+                stage.latency.record(arrival - due);
+            }
             tally.lag.record(sent - due.max(free));
             tally.last_arrival = tally.last_arrival.max(Some(arrival));
         }

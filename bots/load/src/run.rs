@@ -1,7 +1,8 @@
 //! What lasts for the whole command, through each trial of a search.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::fmt::Display;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use connect4_protocol::{Game, Name, RoomCode};
@@ -21,14 +22,32 @@ pub(crate) struct Run {
     pub(crate) server: Profile,
     /// The rooms that `--clean-up` deletes.
     pub(crate) rooms: Mutex<HashSet<RoomCode>>,
+    /// It deletes these too, with their rooms.
+    pub(crate) events: Mutex<Vec<RoomCode>>,
+    /// The moves that the check of the clocks took, once it has passed.
+    pub(crate) clock_check: OnceLock<usize>,
 }
 
 impl Run {
     pub(crate) fn new(scripts: Vec<Game>, server: Profile) -> Self {
         let tag = format!("load-{}", &RoomCode::from_random(fastrand::u64(..)).as_str()[..6]);
-        let names = NAMES.map(|name| Name::new(&format!("{name} ({tag})")).unwrap_or_default());
+        let names = NAMES.map(|name| tagged(name, &tag));
         let date = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        Self { date, tag, names, scripts: scripts.into(), server, rooms: Mutex::default() }
+        Self {
+            date,
+            tag,
+            names,
+            scripts: scripts.into(),
+            server,
+            rooms: Mutex::default(),
+            events: Mutex::default(),
+            clock_check: OnceLock::new(),
+        }
+    }
+
+    /// An event has no two names alike.
+    pub(crate) fn name(&self, entrant: u64) -> Name {
+        tagged(format_args!("Bot {entrant}"), &self.tag)
     }
 
     /// A room is the run's own unless it may be someone else's too.
@@ -36,4 +55,8 @@ impl Run {
         let mut rooms = self.rooms.lock();
         _ = if is_own { rooms.insert(room) } else { rooms.remove(&room) };
     }
+}
+
+fn tagged(name: impl Display, tag: &str) -> Name {
+    Name::new(&format!("{name} ({tag})")).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use connect4_bots_common::fault::Cause;
 use connect4_bots_common::format::round;
 use connect4_bots_common::terminal::warn;
-use connect4_protocol::ErrorCode::{RateLimited, ServerFull};
+use connect4_protocol::ErrorCode::{EventFull, RateLimited, ServerFull};
 use tokio::sync::mpsc;
 
 use crate::report::{Capacity, Limit, Report, Trial};
@@ -83,6 +83,7 @@ fn sum_up(report: &Report) -> Trial {
     let (tally, thresholds) = (&report.tally, report.thresholds());
     let fault = tally.faults.first().map(|(fault, _)| fault);
     let missed = thresholds.iter().find(|it| !it.passed).map(|it| format!("missed {}", it.flag));
+    let no_moves = (!report.passed()).then(|| "no moves".into());
     Trial {
         games: report.options.games,
         passed: report.passed(),
@@ -93,10 +94,10 @@ fn sum_up(report: &Report) -> Trial {
         tool_busy: report.busy[0].max(report.busy[1]),
         tool_lag_p99_ms: tally.lag.quantile_ms(0.99),
         server_cores: report.usage.map(|usage| round(usage.cores)),
-        failure: fault.map(|fault| fault.cause.to_string()).or(missed),
+        failure: fault.map(|fault| fault.cause.to_string()).or(missed).or(no_moves),
         limit: match fault.map(|fault| fault.cause) {
             Some(Cause::OutOfFiles | Cause::OutOfPorts) => Some(Limit::Tool),
-            Some(Cause::Refused(ServerFull | RateLimited)) => Some(Limit::Server),
+            Some(Cause::Refused(EventFull | ServerFull | RateLimited)) => Some(Limit::Server),
             _ => report.bottleneck().and(Some(Limit::Tool)),
         },
         cure: fault.map(|fault| fault.cure),

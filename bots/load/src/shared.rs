@@ -13,6 +13,7 @@ use tokio::sync::{Notify, Semaphore, SetOnce, watch};
 
 use crate::Options;
 use crate::alarms::Alarms;
+use crate::arena::Arena;
 use crate::lobbies::Lobbies;
 use crate::page::{ANSWER_TIME, SILENCE};
 use crate::run::Run;
@@ -42,6 +43,9 @@ pub(crate) struct Shared {
     /// By `--url`, so that a frozen node holds up no socket on its way to another.
     pub(crate) handshakes: Vec<Semaphore>,
     pub(crate) lobbies: Lobbies,
+    /// With `--mix event`, once it has been made.
+    pub(crate) arena: SetOnce<Arena>,
+    pub(crate) entrants: AtomicU64,
     pub(crate) ended: SetOnce<()>,
 }
 
@@ -68,12 +72,19 @@ impl Shared {
             sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
             lobbies: Lobbies::default(),
+            arena: SetOnce::new(),
+            entrants: AtomicU64::new(0),
             ended: SetOnce::new(),
         }
     }
 
     pub(crate) fn window(&self) -> Window {
         *self.window.borrow()
+    }
+
+    /// Waits until the start of the measured time is known. Nothing if the run has ended first.
+    pub(crate) async fn measuring_from(&self) -> Option<Instant> {
+        self.window.subscribe().wait_for(|window| window.end.is_some()).await.ok()?.start
     }
 
     pub(crate) fn is_over(&self) -> bool {

@@ -17,13 +17,16 @@ use tokio::time::{Sleep, sleep};
 use crate::options::{Options, Pings};
 use crate::page::{ANSWER_TIME, OPENING_TIME, SILENCE};
 use crate::shared::Shared;
+use crate::standings;
 
 /// The `id` of a command that may have been carried out already. Its guards may refuse it, and a
 /// swap may come too late.
 pub(crate) const REPEAT_ID: u64 = 0;
 const MANY_SOCKETS: u64 = 10_000;
+const TURNED_AWAY: &str = "If a gateway stands before the server, give what it asks for with \
+                           --header 'Name: value'.";
 
-/// A socket, and its first state or list of rooms.
+/// A socket, and the first message that shows it to be in its place.
 pub(crate) type Opened = (Box<Socket>, ServerMessage);
 
 pub(crate) struct Socket {
@@ -32,6 +35,8 @@ pub(crate) struct Socket {
     stream: WebSocket,
     /// The room, seat and token that the server last gave.
     pub(crate) joined: Option<Joined>,
+    /// Its number in the event that it has entered.
+    pub(crate) entrant: Option<u32>,
     last_id: u64,
     is_flushed: bool,
     heard: Instant,
@@ -60,7 +65,7 @@ impl Socket {
             turn.await
         };
         let entering = async {
-            let stream = url.dial(tcp(&shared.options)).await?;
+            let stream = url.dial(tcp(&shared.options)).await.map_err(explain_refusal)?;
             let mut socket = Box::new(Self::new(shared.clone(), node, stream));
             greeting.into_iter().for_each(|frame| socket.request(frame));
             let first = socket.first_view().await?;
@@ -95,6 +100,18 @@ impl Socket {
             }
             match self.shared.lobbies.decode(&text)? {
                 ServerMessage::Joined(joined) => self.joined = Some(joined),
+                ServerMessage::Entered(entered) => {
+                    self.entrant = Some(entered.entrant);
+                    return Poll::Ready(Ok(ServerMessage::Entered(entered)));
+                }
+                ServerMessage::Event(view) => {
+                    standings::check_view(&view, self.entrant)?;
+                    self.shared.count(|activity| &mut activity.standings_lists);
+                    return Poll::Ready(Ok(ServerMessage::Event(view)));
+                }
+                ServerMessage::EventLeft(_) => {
+                    return Poll::Ready(Err(Fault::data_loss("the event or its entrant has gone")));
+                }
                 ServerMessage::Pong => self.note_pong()?,
                 ServerMessage::Error(refusal) if answers_a_repeat(&refusal) => {}
                 ServerMessage::Error(refusal) => {
@@ -121,6 +138,7 @@ impl Socket {
             node,
             stream,
             joined: None,
+            entrant: None,
             last_id: REPEAT_ID,
             is_flushed: true,
             heard: now,
@@ -136,7 +154,10 @@ impl Socket {
                 ServerMessage::State(_) if self.joined.is_none() => {
                     return Err(Error::Protocol("a state came before `joined`".into()).into());
                 }
-                view @ (ServerMessage::State(_) | ServerMessage::Lobby { .. }) => return Ok(view),
+                view @ (ServerMessage::State(_)
+                | ServerMessage::Lobby { .. }
+                | ServerMessage::Entered(_)
+                | ServerMessage::Event(_)) => return Ok(view),
                 _ => {}
             }
         }
@@ -197,6 +218,12 @@ impl Drop for Socket {
     fn drop(&mut self) {
         self.shared.sockets.fetch_sub(1, Relaxed);
     }
+}
+
+fn explain_refusal(error: Error) -> Fault {
+    let wants_a_login = matches!(error, Error::Rejected { status: 302 | 303 | 401 | 403 });
+    let fault = Fault::from(error);
+    Fault { cure: if wants_a_login { TURNED_AWAY } else { fault.cure }, ..fault }
 }
 
 fn answers_a_repeat(refusal: &ErrorReply) -> bool {

@@ -7,35 +7,34 @@ use fastrand::Rng;
 
 use crate::room::Room;
 use crate::shared::Shared;
+use crate::shift::Shift;
 
 /// How long after the end a move that was due before it may still be sent.
 const GRACE: Duration = Duration::from_millis(250);
 
-/// Plays to the end of the run. `first` says that this is the table's first room.
+/// Plays to the end of the shift. `first` says that this room is part of the set-up.
 pub(crate) async fn play(
     shared: &Shared,
     table: u32,
     rng: &mut Rng,
     room: &mut Room,
+    shift: Shift,
     first: bool,
 ) -> Result<(), Fault> {
     let options = &shared.options;
     let offset = options.interval() * table / options.games;
     shared.ready.add_permits(first.into());
     let due = if first && options.ramp_up.is_zero() {
-        let mut window = shared.window.subscribe();
-        let opened = async { drop(window.wait_for(|window| window.end.is_some()).await) };
-        room.pair.during(opened).await?;
-        let Some(start) = shared.window().start else { return Ok(()) };
+        let Some(start) = room.pair.during(shared.measuring_from()).await? else { return Ok(()) };
         start + offset
     } else {
         next_slot(shared.epoch + offset, options.interval())
     };
     if options.idle {
-        room.pair.during(shared.ended.wait()).await?;
+        room.pair.during(shift.sit_out(shared)).await?;
         room.step().await.map(drop)
     } else {
-        keep_moving(shared, rng, room, due).await
+        keep_moving(shared, rng, room, shift, due).await
     }
 }
 
@@ -43,13 +42,17 @@ async fn keep_moving(
     shared: &Shared,
     rng: &mut Rng,
     room: &mut Room,
+    shift: Shift,
     mut due: Instant,
 ) -> Result<(), Fault> {
     let (options, interval) = (&shared.options, shared.options.interval());
     let mut free = Instant::now();
     loop {
         if due > free {
-            room.pair.pause_until(due).await?;
+            room.pair.pause_until(shift.cut(shared, due)).await?;
+        }
+        if shift.has_ended(shared) {
+            return Ok(());
         }
         let (now, window) = (Instant::now(), shared.window());
         if let Some(end) = window.end.filter(|&end| due >= end || now > end + GRACE) {

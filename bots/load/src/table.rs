@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use crate::people::{Couple, QuickMatch};
+use crate::people::{Couple, Matches};
 use crate::replica::Replica;
 use crate::room::Room;
 use crate::shared::Shared;
+use crate::shift::Shift;
 use crate::{seating, steady};
 
 /// Plays to the end of the run. The sockets are handed back open, since closing them would load
@@ -16,26 +17,31 @@ pub(crate) async fn keep_playing(
     shared: Arc<Shared>,
     table: u32,
     mut rng: Rng,
-    quick: Arc<QuickMatch>,
+    matches: Arc<Matches>,
 ) -> Option<Room> {
     let (options, scripts) = (&shared.options, &shared.run.scripts);
     // Games start evenly spread over the file, so that a short run covers as much as it can.
     let mut script = table as usize * scripts.len().div_ceil(options.games as usize);
-    let mut couple = options.has_people().then(|| Couple::new(&shared, table, rng.fork(), quick));
-    let (mut first, mut last_room) = (true, None);
-    shared.alarms.until(shared.epoch + options.ramp_up * table / options.games).await;
-    while !shared.is_over() {
+    let mut couple = options.has_people().then(|| Couple::new(&shared, table, rng.fork(), matches));
+    let (mut first, mut last_room) = (table < options.games_to_set_up(), None);
+    loop {
         let opening = Box::pin(async {
+            let shift = match couple.as_ref().and_then(Couple::unfinished_shift) {
+                _ if first => Shift::first(&shared, table).await,
+                None => Shift::next(&shared, table).await,
+                unfinished => unfinished,
+            };
+            let Some(shift) = shift else { return Ok(None) };
             let replica = Replica::new(options.rules(), rng.fork(), scripts.clone(), script);
             let seating = match &mut couple {
                 Some(couple) => couple.meet(first).await?,
                 None => Some(seating::invite(&shared, table, options.clock, None).await?),
             };
             let Some(seating) = seating else { return Ok(None) };
-            Room::open(&shared, table, seating, replica, &mut rng).await.map(Some)
+            Ok(Some((Room::open(&shared, table, seating, replica, &mut rng).await?, shift)))
         });
-        let mut room = match opening.await {
-            Ok(Some(room)) => room,
+        let (mut room, shift) = match opening.await {
+            Ok(Some(opened)) => opened,
             Ok(None) => break,
             Err(fault) if first => {
                 shared.doom(fault);
@@ -47,13 +53,19 @@ pub(crate) async fn keep_playing(
             }
         };
         let played = match &mut couple {
-            Some(couple) => couple.play(&mut room, first).await,
-            None => steady::play(&shared, table, &mut rng, &mut room, first).await,
+            Some(couple) => couple.play(&mut room, shift, first).await,
+            None => steady::play(&shared, table, &mut rng, &mut room, shift, first).await,
         };
         first = false;
         match if played.is_ok() { room.finish().await } else { played } {
-            Ok(()) if shared.is_over() => last_room = Some(room),
-            Ok(()) => script += room.pair.replica.number as usize,
+            Ok(()) if shared.is_over() => {
+                last_room = Some(room);
+                break;
+            }
+            Ok(()) => {
+                script += room.pair.replica.number as usize;
+                couple.iter_mut().for_each(|couple| couple.part(&mut room.pair, shift));
+            }
             Err(fault) => shared.fail_and_rest(room.abandon(fault)).await,
         }
     }

@@ -23,8 +23,18 @@ pub(crate) struct Tally {
     /// The first fault of each cause, and how many there were.
     pub(crate) faults: Vec<(Fault, u64)>,
     pub(crate) outages: Outages,
+    pub(crate) stages: Vec<StageTally>,
     /// It restarts as the measured time begins, and is read as it ends.
     pub(crate) activity: Activity,
+}
+
+#[derive(Clone)]
+pub(crate) struct StageTally {
+    pub(crate) end: Instant,
+    pub(crate) latency: Times,
+    pub(crate) errors: u64,
+    /// Those that were open at its end.
+    pub(crate) sockets: Option<u64>,
 }
 
 /// What `--resume` has come through.
@@ -53,6 +63,8 @@ pub(crate) struct Activity {
     pub(crate) lobby_lists: u64,
     pub(crate) receipt_pings: u64,
     pub(crate) idle_pings: u64,
+    pub(crate) event_games: u64,
+    pub(crate) standings_lists: u64,
 }
 
 impl Activity {
@@ -63,7 +75,17 @@ impl Activity {
 }
 
 impl Tally {
+    /// What comes after the last stage counts as its own.
+    pub(crate) fn stage_at(&mut self, moment: Instant) -> Option<&mut StageTally> {
+        let last = self.stages.len().checked_sub(1)?;
+        let index = self.stages.partition_point(|stage| stage.end <= moment);
+        self.stages.get_mut(index.min(last))
+    }
+
     pub(crate) fn fail(&mut self, fault: Fault) {
+        if let Some(stage) = self.stage_at(Instant::now()) {
+            stage.errors += 1;
+        }
         match self.faults.iter_mut().find(|(first, _)| first.cause == fault.cause) {
             Some((first, count)) => {
                 *count += 1;

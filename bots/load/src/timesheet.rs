@@ -29,6 +29,8 @@ pub(crate) struct Timesheet {
 struct Book {
     steps: BTreeMap<u64, Step>,
     charges: Charges,
+    /// By seat, whether a turn that was too long to be put down to lag has been charged.
+    has_paid: [bool; 2],
 }
 
 /// How many turns in a row have been charged too little.
@@ -72,6 +74,15 @@ impl Timesheet {
         self.book.lock().charges = Charges::default();
     }
 
+    /// The thinking time of a turn that must be charged for.
+    pub(crate) fn telling_turn(&self) -> Duration {
+        Duration::from_millis(self.allowance_ms + 50)
+    }
+
+    pub(crate) fn has_charged_both(&self) -> bool {
+        self.book.lock().has_paid == [true; 2]
+    }
+
     /// `state` is the room after `step`, and has been found right in all else.
     pub(crate) fn check(&self, state: &State, step: u64, now: Instant) -> Result<(), String> {
         let Some(clock) = state.clock else { return Ok(()) };
@@ -100,6 +111,8 @@ impl Timesheet {
                     banked[mover.index()] = shown[mover.index()];
                     let charged = uncharged.saturating_sub(shown[mover.index()]);
                     book.charges.judge(mover, charged, this.thought_ms, self.allowance_ms)?;
+                    let due = this.thought_ms.saturating_sub(self.allowance_ms);
+                    book.has_paid[mover.index()] |= due > ROUNDING_MS && charged >= due;
                 }
                 banked
             }

@@ -12,17 +12,19 @@ use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
 use crate::alarms::Timer;
+use crate::arena::Arena;
 use crate::options::Options;
-use crate::people::{self, QuickMatch};
+use crate::people::{self, Matches};
 use crate::probe::{self, Usage};
 use crate::report::Report;
 use crate::room::Room;
 use crate::run::Run;
 use crate::shared::{Shared, Window};
-use crate::table;
-use crate::tally::Tally;
+use crate::tally::{StageTally, Tally};
 use crate::threads::Threads;
 use crate::timeline::Timeline;
+use crate::times::Times;
+use crate::{clock_check, table};
 
 /// Open files that are not sockets to the server.
 const OTHER_FILES: u64 = 32;
@@ -58,14 +60,24 @@ fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Op
     let _on_the_players_threads = threads.players.enter();
     let (timer, ringer) = (Timer::new()?, shared.clone());
     tokio::spawn(async move { ringer.alarms.ring(timer).await });
-    let (mut rng, quick) = (Rng::with_seed(options.seed), Arc::new(QuickMatch::new()));
-    for index in 0..options.games {
-        tables.spawn(table::keep_playing(shared.clone(), index, rng.fork(), quick.clone()));
+    if options.has_event() {
+        tokio::spawn(open_arena(shared.clone()));
     }
-    for index in 0..options.lobby_visitors() {
+    let (mut rng, matches) = (Rng::with_seed(options.seed), Arc::new(Matches::new()));
+    for index in 0..options.games {
+        tables.spawn(table::keep_playing(shared.clone(), index, rng.fork(), matches.clone()));
+    }
+    for index in 0..options.visitors() {
         shared.gallery.spawn(people::keep_visiting(shared.clone(), index, rng.fork()));
     }
     Ok(tables)
+}
+
+async fn open_arena(shared: Arc<Shared>) {
+    match Arena::open(&shared.options, &shared.run).await {
+        Ok(arena) => _ = shared.arena.set(arena),
+        Err(fault) => shared.doom(fault),
+    }
 }
 
 async fn measure(
@@ -78,17 +90,26 @@ async fn measure(
     let mut timeline = Timeline::new(shared);
     let (mut busy_before, mut counters_before) = (threads.busy(), None);
     let planned = async {
-        drop(shared.ready.acquire_many(options.games).await);
+        drop(shared.ready.acquire_many(options.games_to_set_up()).await);
         // Leaves time to wake every game, so that the first moves are not late.
         let start = Instant::now() + Duration::from_micros(10) * (options.games + 500);
         let start = start.max(shared.epoch + options.ramp_up);
         let end = start + options.duration;
+        let stages = options.stages.iter().flat_map(|stages| stages.iter());
+        let stages = stages.map(|stage| StageTally {
+            end: start + stage.end(),
+            latency: Times::default(),
+            errors: 0,
+            sockets: None,
+        });
+        shared.tally.lock().stages = stages.collect();
         shared.window.send_replace(Window { start: Some(start), end: Some(end) });
         tokio::time::sleep_until(start.into()).await;
         busy_before = threads.busy();
         shared.tally.lock().activity.restart();
         let counters = tokio::time::timeout_at(end.into(), probe::read_counters(options));
-        counters_before = counters.await.ok().flatten();
+        let reading = async { counters_before = counters.await.ok().flatten() };
+        tokio::join!(reading, count_sockets_by_stage(shared));
         tokio::time::sleep_until(end.into()).await;
     };
     let (cut_short, mut interrupted) = tokio::select! {
@@ -104,7 +125,7 @@ async fn measure(
     shared.end();
     timeline.close();
 
-    let (mut rooms, mut usage) = (Vec::new(), None);
+    let mut usage = None;
     let read_usage = async {
         if let Some(before) = &counters_before {
             let after = probe::read_counters(options).await;
@@ -112,18 +133,27 @@ async fn measure(
         }
     };
     let all_done = async {
+        let mut rooms = Vec::new();
         while let Some(room) = tables.join_next().await {
             rooms.push(room.unwrap_or_else(|error| std::panic::resume_unwind(error.into_panic())));
         }
+        rooms
+    };
+    let finish = async {
+        drop(tokio::join!(read_usage, all_done));
+        check_afterwards(shared, cut_short).await;
     };
     tokio::select! {
-        _ = async { tokio::join!(read_usage, all_done) } => {}
+        () = finish => {}
         () = tokio::time::sleep(HURRY), if cut_short => {}
         _ = interrupts.recv() => interrupted = true,
         never = timeline.keep() => match never {},
     }
 
-    let tally = Tally { activity, ..shared.tally.lock().clone() };
+    let mut tally = Tally { activity, ..shared.tally.lock().clone() };
+    for (fault, _) in &mut tally.faults {
+        fault.detail = options.headers.hide_in(&fault.detail);
+    }
     let Window { start, end } = shared.window();
     let measured = start.zip(end.max(tally.last_arrival)).map(|(start, end)| end - start);
     // A set-up that fails after a while may have failed because of the tool.
@@ -134,6 +164,7 @@ async fn measure(
         options: options.clone(),
         run: shared.run.clone(),
         tally,
+        event: shared.arena.get().map(|arena| arena.code),
         interrupted,
         unsettled: tables.len() as u64,
         setup_s: start.map(|start| round((start - shared.epoch).as_secs_f64())),
@@ -146,5 +177,36 @@ async fn measure(
         capacity: None,
         baseline: None,
         clean_up: None,
+    }
+}
+
+async fn count_sockets_by_stage(shared: &Shared) {
+    let ends = Vec::from_iter(shared.tally.lock().stages.iter().map(|stage| stage.end));
+    for (index, end) in ends.into_iter().enumerate() {
+        tokio::time::sleep_until(end.into()).await;
+        shared.tally.lock().stages[index].sockets = Some(shared.sockets.load(Relaxed));
+    }
+}
+
+/// The checks that would disturb the measured time. A run that has failed already needs none.
+async fn check_afterwards(shared: &Arc<Shared>, cut_short: bool) {
+    let Shared { options, run, .. } = &**shared;
+    let checks = async {
+        if let Some(arena) = shared.arena.get() {
+            arena.end(options).await;
+        }
+        if cut_short || shared.tally.lock().errors() > 0 {
+            return Ok(());
+        }
+        if let Some(arena) = shared.arena.get() {
+            arena.audit(options).await?;
+        }
+        if options.has_clocks() && run.clock_check.get().is_none() {
+            let _ = run.clock_check.set(clock_check::run(shared).await?);
+        }
+        Ok(())
+    };
+    if let Err(fault) = checks.await {
+        shared.tally.lock().fail(fault);
     }
 }

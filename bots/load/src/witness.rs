@@ -33,14 +33,14 @@ pub(crate) struct Witness {
 }
 
 impl Terms {
-    /// `names` says which of the run's two names the host has, and which the guest.
+    /// `names` are those that the host and the guest gave.
     pub(crate) fn new(
         run: &Run,
         room: RoomCode,
-        names: [usize; 2],
+        names: [Name; 2],
         clock: Option<TimeControl>,
     ) -> Self {
-        let names = (!run.server.generates_names).then(|| names.map(|it| run.names[it].clone()));
+        let names = (!run.server.generates_names).then_some(names);
         Self { room, names, clocks: clock.map(|it| Timesheet::new(it, run.server.max_lag)) }
     }
 }
@@ -153,6 +153,9 @@ fn ending_by_time(state: &State) -> Option<&'static str> {
         GameResult { reason: Reason::Time, .. } => Some("was lost on time"),
         GameResult { reason: Reason::Abandoned, winner: None, .. } if state.quick => {
             Some("was called off for want of a first move")
+        }
+        GameResult { reason: Reason::Abandoned, .. } if state.event.is_some() => {
+            Some("was forfeited for want of a first move")
         }
         _ => None,
     }

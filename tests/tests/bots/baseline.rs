@@ -82,7 +82,7 @@ async fn a_regression_fails_the_run_only_when_asked() {
 #[tokio::test]
 async fn a_baseline_of_another_load_is_pointed_out_and_its_words_stay_text() {
     let server = Server::start(&["--store", "memory"]);
-    let mut old = load(&server.ws_url(), "--games 1 --think 20ms --duration 100ms").await.passed();
+    let mut old = load(&server.ws_url(), "--games 1 --think 20ms --duration 1s").await.passed();
     old["versions"]["server"] = json!("<b>\u{1b}[2J");
     let (baseline, page) = (file(old.to_string()), file(""));
     let flags = format!("{} --report {}", against(&baseline), page.path().display());

@@ -95,6 +95,15 @@ async fn a_clock_that_is_too_short_is_named() {
 }
 
 #[tokio::test]
+async fn a_run_that_timed_no_move_fails() {
+    let server = Server::start(&["--store", "memory"]);
+    let outcome =
+        load(&server.ws_url(), "--games 1 --think 1h --ramp-up 1ms --duration 100ms").await;
+    assert_eq!((outcome.status, &outcome.json()["errors"]), (Some(1), &0.into()));
+    assert!(outcome.err.starts_with("No move was timed."), "{outcome:?}");
+}
+
+#[tokio::test]
 async fn a_servers_words_stay_text_in_the_page() {
     let server = Server::start(&["--store", "memory"]);
     let refuse =
@@ -124,6 +133,14 @@ async fn bad_input_is_refused_before_connecting() {
         ("--rate 5 --think 1s", 2, "cannot be used with"),
         ("--mix people --rate 5", 2, "cannot be used with"),
         ("--pings off", 2, "--mix"),
+        (&format!("--junit {folder}/no/checks.xml"), 1, "cannot write"),
+        ("--stages 30s", 2, "stage 1: write a time and a number of games"),
+        ("--stages 1s:5,30:5", 2, "stage 2: write a time with its unit"),
+        ("--stages 1s:5,1s:-1", 2, "stage 2: the games must be a whole number"),
+        ("--stages 1s:0,0s:5", 2, "no game would be played"),
+        ("--stages 1s:5 --games 5", 2, "cannot be used with"),
+        ("--mix event --resume", 2, "cannot be used with"),
+        ("--mix event --duration 24h", 2, "23 hours at most"),
         ("--clock 3m", 2, "such as 180+2"),
         ("--max-regression 20%", 2, "--baseline"),
         ("--baseline old.json --max-regression 20", 2, "such as 20%"),

@@ -7,7 +7,7 @@ use connect4_tests::Server;
 use futures_util::{SinkExt, StreamExt};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use serde_json::Value;
-use tokio::io::copy_bidirectional;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, copy_bidirectional};
 use tokio::net::{TcpListener, TcpStream};
 use tokio_rustls::TlsAcceptor;
 use tokio_tungstenite::tungstenite::{Error, Message};
@@ -72,6 +72,40 @@ async fn relay(
             }
         }
     }
+}
+
+/// Changes the JSON with which the real server answers a GET.
+pub(super) type Rewrite = fn(&mut Value);
+
+/// A front that rewrites the answers about events, and passes all else on. Gives its URL.
+pub(super) async fn rewriting(server: &Server, rewrite: Rewrite) -> String {
+    let behind = server.address;
+    let address = serve(move |mut tcp| async move {
+        let (head, mut server) = (read_head(&mut tcp).await?, connect(behind).await?);
+        if !head.starts_with("GET /api/events/") {
+            server.write_all(head.as_bytes()).await?;
+            return copy_bidirectional(&mut tcp, &mut server).await.map(drop);
+        }
+        server
+            .write_all(head.replace("\r\n\r\n", "\r\nConnection: close\r\n\r\n").as_bytes())
+            .await?;
+        let mut body = Vec::new();
+        read_head(&mut server).await?;
+        server.read_to_end(&mut body).await?;
+        let mut answer = serde_json::from_slice(&body)?;
+        rewrite(&mut answer);
+        tcp.write_all(format!("HTTP/1.1 200 OK\r\n\r\n{answer}").as_bytes()).await
+    });
+    format!("ws://{}/ws", address.await)
+}
+
+/// Reads up to the end of the headers, and no further.
+pub(super) async fn read_head(tcp: &mut TcpStream) -> std::io::Result<String> {
+    let mut head = String::new();
+    while !head.ends_with("\r\n\r\n") {
+        head.push(tcp.read_u8().await?.into());
+    }
+    Ok(head)
 }
 
 /// A TLS front for `server`. Gives its URL, and its self-signed certificate as PEM.

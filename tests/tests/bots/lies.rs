@@ -225,6 +225,32 @@ async fn a_clock_that_never_runs_is_wrong_and_one_that_does_is_right() {
 }
 
 #[tokio::test]
+async fn a_clock_that_never_runs_is_found_with_no_thinking_too() {
+    fn show(mut frame: Value, gains: u64) -> Vec<Value> {
+        if let Some(initial_s) = frame["clock"]["initial_s"].as_u64() {
+            let gain_s = gains * frame["clock"]["increment_s"].as_u64().unwrap();
+            let ply = frame["moves"].as_str().unwrap().len() as u64;
+            let shown = |turns: u64| (initial_s + turns.saturating_sub(1) * gain_s) * 1000;
+            frame["clock"]["remaining_ms"] = json!([shown(ply.div_ceil(2)), shown(ply / 2)]);
+        }
+        vec![frame]
+    }
+    let server = server();
+    let with =
+        async |edit, clock| run(&server, edit, &format!("--clock {clock} --duration 1s")).await;
+    let (frozen, hidden_by_the_increment, only_gaining, truth) = tokio::join!(
+        with(|_, frame| show(frame, 0), "600+0"),
+        with(|_, frame| show(frame, 0), "600+1"),
+        with(|_, frame| show(frame, 1), "600+2"),
+        with(|_, frame| vec![frame], "600+0"),
+    );
+    for lie in [frozen, hidden_by_the_increment, only_gaining] {
+        lie.failed("wrong_clock", "the check of the clocks");
+    }
+    assert!(truth.passed()["clock_check"]["moves"].as_u64() >= Some(4));
+}
+
+#[tokio::test]
 async fn chat_that_is_changed_or_lost_is_found() {
     let changed: Edit = |_, mut frame| {
         if frame["type"] == "chat" {

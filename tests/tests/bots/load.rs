@@ -25,7 +25,7 @@ async fn first_games(flags: &str) -> Vec<String> {
     let finished = async || server.metric("connect4_games_finished_total").await >= 3.0;
     eventually("three games are over", finished).await;
     tool.signal("INT");
-    tool.finish().await.passed();
+    tool.finish().await.stopped();
     let room = mock.entries.lock().unwrap()[1]["room"].as_str().unwrap().to_owned();
     let mut games = Vec::new();
     for game in 1..=3 {
@@ -44,7 +44,8 @@ async fn the_report_agrees_with_the_server() {
     command.args(["load", "--json", "--url", &server.ws_url(), "--scripts", scripts]);
     let report = Tool::spawn(command.args(flags.split(' '))).finish().await.passed();
 
-    assert_eq!(number(&report["moves"]), server.metric(MOVES).await);
+    let moves = number(&report["moves"]) + number(&report["clock_check"]["moves"]);
+    assert_eq!(moves, server.metric(MOVES).await);
     assert_eq!(
         number(&report["games_finished"]),
         server.metric("connect4_games_finished_total").await
@@ -102,7 +103,7 @@ async fn a_stall_is_charged_to_every_move_that_fell_due_in_it() {
     eventually("the backlog is played", async || server.metric(MOVES).await >= caught_up).await;
     tool.signal("INT");
 
-    let report = tool.finish().await.passed();
+    let report = tool.finish().await.stopped();
     let slow = report["histogram"].as_array().unwrap().iter();
     let slow = slow.filter(|bucket| number(&bucket["up_to_ms"]) > 200.0);
     assert!(slow.map(|bucket| number(&bucket["count"])).sum::<f64>() >= 50.0, "{report}");
@@ -132,7 +133,7 @@ async fn opponents_go_to_different_urls() {
     let server = Server::start(&["--store", "memory"]);
     let first = Mock::start(&server, |_, frame| vec![frame]).await;
     let second = Mock::start(&server, |_, frame| vec![frame]).await;
-    load(&first.url, &format!("--url {} --games 1 --spectators 2 --duration 200ms", second.url))
+    load(&first.url, &format!("--url {} --games 1 --spectators 2 --duration 1s", second.url))
         .await
         .passed();
     let types = |mock: Mock| {
@@ -188,8 +189,8 @@ async fn ctrl_c_still_prints_and_writes_the_report() {
     tool.signal("INT");
 
     let outcome = tool.finish().await;
-    assert_eq!(outcome.status, Some(0));
-    for part in ["Latency    p50 ", "■", "Passed: 0 errors (interrupted)"] {
+    assert_eq!(outcome.status, Some(1));
+    for part in ["Latency    p50 ", "■", "Failed: 0 errors (interrupted)"] {
         assert!(outcome.out.contains(part), "{}", outcome.out);
     }
     let page = fs::read_to_string(page).unwrap();
@@ -217,10 +218,8 @@ async fn ctrl_c_does_not_wait_for_a_stalled_server_and_says_what_it_left() {
 async fn the_tool_raises_its_own_file_limit() {
     let server = Server::start(&["--store", "memory"]);
     let limited = async |kind| {
-        let flags = format!(
-            "load --json --url {} --games 40 --duration 100ms --timeout 60s",
-            server.ws_url()
-        );
+        let flags =
+            format!("load --json --url {} --games 40 --duration 1s --timeout 60s", server.ws_url());
         let script = format!("ulimit {kind} 64 && exec \"$0\" {flags}");
         Tool::spawn(Command::new("sh").args(["-c", &script, BINARY])).finish().await
     };

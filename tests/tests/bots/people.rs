@@ -15,7 +15,7 @@ async fn play_games(server: &Server, games: f64, flags: &str) -> Value {
     let finished = async || server.metric("connect4_games_finished_total").await >= games;
     eventually("the games are over", finished).await;
     tool.signal("INT");
-    tool.finish().await.passed()
+    tool.finish().await.stopped()
 }
 
 #[tokio::test]
@@ -83,7 +83,9 @@ async fn a_silence_is_met_with_a_ping_unless_that_is_off() {
     let server = Server::start(&["--store", "memory"]);
     let idle_pings = async |flags| {
         let flags = format!("--mix people --games 2 --think 1h --duration 6s {flags}");
-        load(&server.ws_url(), &flags).await.passed()["people"]["idle_pings"].as_u64().unwrap()
+        let report = load(&server.ws_url(), &flags).await.json();
+        assert_eq!(report["errors"], 0);
+        report["people"]["idle_pings"].as_u64().unwrap()
     };
     let (on, off) =
         tokio::join!(idle_pings("--clock 10800+0"), idle_pings("--clock 10799+0 --pings receipts"));

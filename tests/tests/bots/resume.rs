@@ -101,7 +101,7 @@ async fn a_graceful_restart_loses_nothing_and_replaces_no_game() {
         tokio::task::spawn_blocking(|| (server.wait_for_exit(), server).1).await.unwrap();
     door.restart(&mut server);
 
-    let report = play_on(tool, &server, 12.0).await.passed();
+    let report = play_on(tool, &server, 12.0).await.stopped();
     assert!(outages(&report, "dropped") >= 12, "{report}");
     assert_eq!(outages(&report, "resumed"), outages(&report, "dropped"));
     assert_eq!(outages(&report, "games_lost"), 0);
@@ -120,7 +120,7 @@ async fn people_repeat_what_a_killed_server_never_read() {
     eventually("a move is lost", async || door.counts.swallowed_moves.load(SeqCst) > 0).await;
     door.restart(&mut server);
 
-    let report = play_on(tool, &server, 16.0).await.passed();
+    let report = play_on(tool, &server, 16.0).await.stopped();
     assert!(outages(&report, "repeated") > 0 && outages(&report, "resumed") >= 8, "{report}");
 }
 
@@ -157,7 +157,7 @@ async fn a_node_that_dies_or_freezes_is_left_for_another() {
         let door = Door::to(&lost).await;
         let tool = door.start_run(&format!("--url {} {load}", kept.ws_url())).await;
         lost.signal(signal);
-        let report = play_on(tool, &kept, sockets).await.passed();
+        let report = play_on(tool, &kept, sockets).await.stopped();
         assert!(outages(&report, "resumed") >= 4, "{report}");
     };
     tokio::join!(lose_a_node("KILL", PEOPLE, 16.0), lose_a_node("STOP", STEADY, 12.0));

@@ -95,6 +95,15 @@ impl Outcome {
         report
     }
 
+    /// The report of a run that had met no error when it was interrupted. That is no pass.
+    #[track_caller]
+    pub(crate) fn stopped(&self) -> Value {
+        let report = self.json();
+        assert!(self.err.ends_with("\nFailed: 0 errors (interrupted)\n"), "{}", self.err);
+        assert_eq!((self.status, &report["passed"]), (Some(1), &false.into()));
+        report
+    }
+
     /// Checks that the run failed first of all with `cause`, and that a person is told `words`.
     #[track_caller]
     pub(crate) fn failed(&self, cause: &str, words: &str) {

@@ -6,23 +6,10 @@ use std::time::Duration;
 use connect4_bots_common::fault::Fault;
 use connect4_protocol::ServerMessage;
 use connect4_protocol::request::Lobby;
-use fastrand::Rng;
 use tokio::time::sleep;
 
-use crate::habits::Habits;
 use crate::link::Link;
 use crate::shared::Shared;
-
-/// One visitor after another, none of whom plays.
-pub(crate) async fn keep_visiting(shared: Arc<Shared>, index: u32, rng: Rng) {
-    let mut habits = Habits::new(&shared.options, rng);
-    sleep(shared.options.ramp_up * index / shared.options.lobby_visitors()).await;
-    while !shared.is_over() {
-        if let Err(fault) = visit(&shared, index, habits.visit()).await {
-            shared.fail_and_rest(fault).await;
-        }
-    }
-}
 
 /// Reads the lobby for `length`, or to the end of the run. The link can then go on to a room.
 pub(super) async fn visit(

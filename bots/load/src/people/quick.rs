@@ -1,7 +1,5 @@
-//! Quick match. The server pairs seekers as it likes, so two who meet find each other here by their
-//! room, and go together to whichever table has waited longest.
+//! Someone who looks for a quick match.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,36 +7,25 @@ use connect4_bots_client::wire;
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_bots_common::secret::new_secret;
 use connect4_protocol::request::{Abort, Cancel, Frame, Leave, Quick};
-use connect4_protocol::{ErrorCode, RoomCode, Seat, ServerMessage, State, Status, TimeControl};
-use parking_lot::Mutex;
-use tokio::sync::{mpsc, oneshot};
+use connect4_protocol::{ErrorCode, Name, ServerMessage, State, Status, TimeControl};
+use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use super::lobby;
+use super::matches::{Invitation, Matches};
 use crate::habits::Habits;
 use crate::link::Link;
 use crate::page::ASK_EVERY;
 use crate::replica::Replica;
-use crate::seating::{Seated, Seating};
+use crate::seating::Seated;
 use crate::shared::Shared;
 use crate::witness::{Terms, Witness};
 
-/// Takes the second of two who have met to the first.
-type Invitation = oneshot::Sender<Seated>;
-
-pub(crate) struct QuickMatch {
-    /// The rooms in which one of two has learnt of the match, and awaits the other.
-    half_met: Mutex<HashMap<RoomCode, Invitation>>,
-    matched: mpsc::UnboundedSender<Seating>,
-    matches: tokio::sync::Mutex<mpsc::UnboundedReceiver<Seating>>,
-}
-
 pub(super) struct Seeker {
     pub(super) shared: Arc<Shared>,
-    pub(super) quick: Arc<QuickMatch>,
+    pub(super) matches: Arc<Matches>,
     pub(super) node: u32,
-    /// Which of the run's two names they give.
-    pub(super) name: usize,
+    pub(super) name: Name,
     pub(super) clock: Option<TimeControl>,
     pub(super) habits: Habits,
 }
@@ -46,17 +33,6 @@ pub(super) struct Seeker {
 enum Search {
     Ended,
     MetAStranger,
-}
-
-impl QuickMatch {
-    pub(crate) fn new() -> Self {
-        let (matched, matches) = mpsc::unbounded_channel();
-        Self { half_met: Mutex::default(), matched, matches: matches.into() }
-    }
-
-    pub(super) async fn next_match(&self) -> Option<Seating> {
-        self.matches.lock().await.recv().await
-    }
 }
 
 impl Seeker {
@@ -80,7 +56,7 @@ impl Seeker {
         if shared.is_over() {
             return Ok(Search::Ended);
         }
-        let name = Some(shared.run.names[self.name].clone());
+        let name = Some(self.name.clone());
         let rules = wire::rules(shared.options.rules());
         let quick =
             Quick { name, clock: self.clock, rules, new_token: Some(new_secret()), ..Quick::new() };
@@ -94,7 +70,7 @@ impl Seeker {
             biased;
             paired = waiting => {
                 paired.map_err(alone)??;
-                self.meet(Seated { link, name: self.name, state }).await
+                self.meet(Seated { link, name: self.name.clone(), state }).await
             }
             _ = shared.ended.wait() => {
                 let refusal = self.leave(link, Cancel::new().into(), &mut state).await;
@@ -111,7 +87,12 @@ impl Seeker {
     async fn wait(&self, link: &mut Link, state: &mut State) -> Result<(), Fault> {
         while state.status == Status::Waiting {
             self.shared.run.note_room(state.room, true);
-            let terms = Terms::new(&self.shared.run, state.room, [self.name; 2], self.clock);
+            let terms = Terms::new(
+                &self.shared.run,
+                state.room,
+                [self.name.clone(), self.name.clone()],
+                self.clock,
+            );
             let rules = self.shared.options.rules();
             let empty = Replica::new(rules, self.habits.rng.clone(), Arc::default(), 0);
             Witness::new(terms.into(), empty).check(state, 0, false)?;
@@ -139,7 +120,7 @@ impl Seeker {
             partner = shared.in_time(Duration::ZERO, partner) => partner,
             _ = shared.ended.wait() => return Ok(Search::Ended),
         };
-        self.quick.half_met.lock().remove(&room);
+        self.matches.forget(room);
         let Ok(Ok(partner)) = partner else {
             // Where the server makes names up, only this wait tells a stranger from one of the run.
             if shared.run.server.generates_names {
@@ -149,9 +130,7 @@ impl Seeker {
             return Err(Fault::new(Cause::LostState, what));
         };
         shared.count(|activity| &mut activity.quick_matches);
-        let is_host = own.link.joined().is_some_and(|it| it.seat == Some(Seat::One));
-        let people = if is_host { [own, partner] } else { [partner, own] };
-        let _ = self.quick.matched.send(Seating { people, clock: self.clock });
+        self.matches.seat(own, partner, self.clock);
         Ok(Search::Ended)
     }
 
@@ -160,16 +139,10 @@ impl Seeker {
         state.players.iter().all(|seat| seat.as_ref().is_some_and(|it| names.contains(&it.name)))
     }
 
-    /// Gives the partner's invitation if they learnt of the match first, and else leaves this one.
     /// The room is the run's own only once both players are known to be of the run.
     fn announce(&self, state: &State, invitation: Invitation) -> Option<Invitation> {
-        let mut half_met = self.quick.half_met.lock();
-        let first = half_met.remove(&state.room);
-        if first.is_none() {
-            half_met.insert(state.room, invitation);
-        }
-        self.shared.run.note_room(state.room, first.is_some() || self.knows_both(state));
-        first
+        let note = |both| self.shared.run.note_room(state.room, both || self.knows_both(state));
+        self.matches.announce(state.room, invitation, note)
     }
 
     /// Calls the game off before it has begun, which leaves nothing in the stranger's record.

@@ -124,6 +124,9 @@ impl Baseline {
         if self.report["errors"].as_f64() > Some(0.0) {
             doubts.push("The baseline's own run had errors.".into());
         }
+        if self.report["interrupted"] == true {
+            doubts.push("The baseline's own run was interrupted.".into());
+        }
         if is_search && thresholds(&self.report) != thresholds(new) {
             doubts.push("The baseline's search had other thresholds.".into());
         }

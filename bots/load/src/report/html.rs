@@ -49,8 +49,9 @@ fn notes(report: &Report) -> String {
     let thresholds =
         thresholds.map(|it| note(if it.passed { "passed" } else { "failed" }, it.describe()));
     let warnings = report.warnings().into_iter().map(|it| note("warning", escape(&it)));
-    let leftovers = report.leftovers().map(|leftovers| note("failed", escape(&leftovers)));
-    errors.chain(thresholds).chain(leftovers).chain(warnings).collect()
+    let others = report.why_incomplete().map(String::from).into_iter().chain(report.leftovers());
+    let others = others.map(|sentence| note("failed", escape(&sentence)));
+    errors.chain(thresholds).chain(others).chain(warnings).collect()
 }
 
 fn sheet(sheet: Sheet) -> String {
@@ -83,6 +84,10 @@ fn plots(report: &Report) -> String {
     .join("\n")
 }
 
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+/// For XML too, which cannot hold some characters in any spelling.
+pub(super) fn escape(text: &str) -> String {
+    let is_unfit =
+        |it: char| it.is_control() && it != '\n' || matches!(it, '\u{fffe}' | '\u{ffff}');
+    let text = text.replace(is_unfit, "").replace('&', "&amp;");
+    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -13,8 +13,10 @@ pub(crate) fn json(report: &Report) -> Value {
     json!({
         "passed": report.passed(),
         "interrupted": report.interrupted,
+        "incomplete": report.why_incomplete(),
         "date": run.date,
         "tag": run.tag,
+        "event": report.event,
         "versions": {"tool": env!("CARGO_PKG_VERSION"), "server": run.server.version},
         "settings": settings(report),
         "setup_s": report.setup_s,
@@ -47,6 +49,8 @@ pub(crate) fn json(report: &Report) -> Value {
             "repeated": tally.outages.repeated,
             "games_lost": tally.outages.games_lost,
         })),
+        "stages": options.stages.as_ref().map(|_| report.stages()),
+        "clock_check": run.clock_check.get().map(|moves| json!({"moves": moves})),
         "capacity": report.capacity,
         "baseline": report.baseline,
         "clean_up": report.clean_up,
@@ -57,7 +61,7 @@ pub(crate) fn json(report: &Report) -> Value {
 
 fn settings(Report { options, run, .. }: &Report) -> Value {
     let mut settings = json!({
-        "urls": Vec::from_iter(options.urls.iter().map(ToString::to_string)),
+        "urls": options.shown_urls(),
         "games": options.games,
         "spectators": options.spectators.unwrap_or(0),
         "sockets": options.sockets(),
@@ -71,6 +75,7 @@ fn settings(Report { options, run, .. }: &Report) -> Value {
         "mix": options.mix,
         "pings": options.mix.map(|_| options.pings()),
         "resume": options.resume,
+        "stages": options.stages.as_ref().map(ToString::to_string),
     });
     if !options.rules().is_default() {
         settings["rules"] = json!(options.rules());

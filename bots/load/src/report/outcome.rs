@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use connect4_bots_common::fault::Cause;
-use connect4_bots_common::format::{count, millis, plural, round};
+use connect4_bots_common::format::{count, millis, number, plural, round};
+use connect4_protocol::RoomCode;
 use serde::Serialize;
 
 use super::baseline::Comparison;
@@ -27,6 +28,7 @@ pub(crate) struct Report {
     pub(crate) options: Options,
     pub(crate) run: Arc<Run>,
     pub(crate) tally: Tally,
+    pub(crate) event: Option<RoomCode>,
     pub(crate) interrupted: bool,
     /// Games that still awaited a state when the run gave up on them.
     pub(crate) unsettled: u64,
@@ -52,21 +54,24 @@ pub(crate) struct Threshold {
     pub(crate) passed: bool,
 }
 
-impl Report {
-    pub(crate) fn passed(&self) -> bool {
-        self.tally.faults.is_empty()
-            && self.thresholds().iter().all(|threshold| threshold.passed)
-            && self.capacity.as_ref().is_none_or(|capacity| capacity.games > 0)
-            && self.baseline.as_ref().is_none_or(|baseline| baseline.passed)
-            && self.clean_up.as_ref().is_none_or(|cleaned| cleaned.rooms_left == 0)
+impl Threshold {
+    pub(super) fn describe(&self) -> String {
+        let show = if self.flag == "--min-rate" { number } else { millis };
+        let outcome = if self.passed { "met" } else { "missed" };
+        let measured = self.measured.map_or("no moves".into(), show);
+        format!("{} {}: {outcome} with {measured}", self.flag, show(self.limit))
     }
+}
 
+impl Report {
     pub(crate) fn moves_per_s(&self) -> f64 {
         if self.duration_s > 0.0 { round(self.tally.moves as f64 / self.duration_s) } else { 0.0 }
     }
 
     pub(super) fn player_minutes(&self) -> f64 {
-        2.0 * f64::from(self.options.games) * self.duration_s / 60.0
+        let steady = f64::from(self.options.games) * self.duration_s;
+        let stages = self.options.stages.as_ref();
+        2.0 * stages.map_or(steady, |stages| stages.game_seconds(self.duration_s)) / 60.0
     }
 
     /// The server's CPU time: in milliseconds a player-minute, and in microseconds a move.

@@ -2,7 +2,7 @@
 
 use connect4_bots_common::format::{count, millis, number, plural};
 
-use super::outcome::{Report, Threshold};
+use super::outcome::Report;
 use super::sheet::Sheet;
 use crate::options::Pings;
 use crate::times::Times;
@@ -15,7 +15,7 @@ impl Report {
         let Self { options, run, tally, .. } = self;
         let server = run.server.version.as_deref().unwrap_or("not known, for want of /metrics");
         let mut rows = vec![
-            ("Server", Vec::from_iter(options.urls.iter().map(ToString::to_string)).join(", ")),
+            ("Server", options.shown_urls().join(", ")),
             ("Run", format!("{}, at {}", run.tag, run.date)),
             ("Versions", format!("tool {}, server {server}", env!("CARGO_PKG_VERSION"))),
             ("Load", self.load()),
@@ -23,6 +23,9 @@ impl Report {
         if !options.rules().is_default() {
             rows.push(("Rules", options.rules().to_string()));
         }
+        rows.extend(
+            self.event.map(|code| ("Event", format!("{}/e/{code}", options.url(0).site()))),
+        );
         match self.setup_s {
             Some(setup_s) => self.add_figures(setup_s, &mut rows),
             None => rows.push(("Time", "stopped before every game was set up".into())),
@@ -46,15 +49,8 @@ impl Report {
 
     pub(super) fn sheets(&self) -> impl Iterator<Item = Sheet> {
         let capacity = self.capacity.iter().map(|capacity| capacity.sheet());
-        capacity.chain(self.baseline.iter().map(|baseline| baseline.sheet()))
-    }
-
-    /// Why the clean-up failed, if it did, and what to do.
-    pub(super) fn leftovers(&self) -> Option<String> {
-        let cleaned = self.clean_up.as_ref().filter(|cleaned| cleaned.rooms_left > 0)?;
-        let (rooms, cause) = (plural(cleaned.rooms_left, "room"), cleaned.cause.as_deref()?);
-        let tag = &self.run.tag;
-        Some(format!("The clean-up left {rooms}: {cause}. `connect4 admin find {tag}` lists them."))
+        let baseline = self.baseline.iter().map(|baseline| baseline.sheet());
+        self.stage_sheet().into_iter().chain(capacity).chain(baseline)
     }
 
     pub(super) fn verdict(&self) -> String {
@@ -70,16 +66,24 @@ impl Report {
         if let Some(cleaned) = self.clean_up.as_ref().filter(|cleaned| cleaned.rooms_left > 0) {
             verdict += &format!(", {} not deleted", plural(cleaned.rooms_left, "room"));
         }
-        verdict + if self.interrupted { " (interrupted)" } else { "" }
+        match self.why_incomplete() {
+            Some(_) if self.interrupted => verdict + " (interrupted)",
+            Some(_) if self.setup_s.is_some() => verdict + ", no moves",
+            _ => verdict,
+        }
     }
 
     fn load(&self) -> String {
         let (options, think) = (&self.options, millis(self.options.think_ms()));
         let mut parts =
             vec![plural(options.games.into(), "game"), plural(options.sockets(), "socket")];
+        if options.stages.is_some() {
+            parts[0].insert_str(0, "up to ");
+        }
         parts.push(match options.rate {
             Some(rate) => format!("{} moves a second", number(rate)),
             None if options.idle => "idle".into(),
+            None if options.has_event() => format!("an arena's entrants who think {think}"),
             None if options.has_people() => format!("people who think {think}"),
             None if options.think.is_zero() => "no pause between moves".into(),
             None => format!("{think} to think"),
@@ -145,11 +149,14 @@ impl Report {
         if people.strangers > 0 {
             begun += &format!("; {} with strangers called off", count(people.strangers));
         }
-        let others = [
-            plural(people.chat_lines, "chat line"),
-            plural(people.spectator_visits, "spectator visit"),
-            plural(people.lobby_lists, "lobby list"),
-        ];
+        let mut others = vec![plural(people.spectator_visits, "spectator visit")];
+        if self.options.has_event() {
+            begun = format!("{} paired by the arena", count(people.event_games));
+            others.push(plural(people.standings_lists, "standings list"));
+        } else {
+            others.insert(0, plural(people.chat_lines, "chat line"));
+            others.push(plural(people.lobby_lists, "lobby list"));
+        }
         let (receipts, idle) = (count(people.receipt_pings), count(people.idle_pings));
         vec![
             ("People", format!("{} player-minutes", number(self.player_minutes()))),
@@ -157,15 +164,6 @@ impl Report {
             ("Besides", others.join(", ")),
             ("Pings", format!("{receipts} after a request, {idle} after a silence")),
         ]
-    }
-}
-
-impl Threshold {
-    pub(super) fn describe(&self) -> String {
-        let show = if self.flag == "--min-rate" { number } else { millis };
-        let outcome = if self.passed { "met" } else { "missed" };
-        let measured = self.measured.map_or("no moves".into(), show);
-        format!("{} {}: {outcome} with {measured}", self.flag, show(self.limit))
     }
 }
 

@@ -30,7 +30,9 @@ pub(crate) fn failures(report: &Report) -> String {
         text += &(threshold.describe() + "\n");
     }
     let regressions = report.baseline.iter().flat_map(|baseline| baseline.regressions());
-    text.extend(regressions.chain(report.leftovers()).map(|sentence| wrap(&sentence, "")));
+    let sentences =
+        regressions.chain(report.leftovers()).chain(report.why_incomplete().map(String::from));
+    text.extend(sentences.map(|sentence| wrap(&sentence, "")));
     text + &report.verdict() + "\n"
 }
 

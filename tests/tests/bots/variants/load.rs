@@ -28,7 +28,7 @@ async fn first_games(count: usize, flags: &str) -> (Value, Vec<Value>) {
     let finished = async || server.metric("connect4_games_finished_total").await >= count as f64;
     eventually("the games are over", finished).await;
     tool.signal("INT");
-    let report = tool.finish().await.passed();
+    let report = tool.finish().await.stopped();
     assert_eq!(report["moves"].as_f64(), Some(server.metric("connect4_moves_total").await));
     let room = mock.entries.lock().unwrap()[1]["room"].as_str().unwrap().to_owned();
     let mut games = Vec::new();
@@ -130,7 +130,7 @@ async fn a_lie_about_the_rules_is_found() {
 #[tokio::test]
 async fn files_of_other_rules_are_refused_before_the_run() {
     let server = server();
-    let flags = "--games 1 --think 20ms --duration 100ms";
+    let flags = "--games 1 --think 20ms --duration 1s";
     let old = load(&server.ws_url(), &format!("{flags} --board 9x7 --start swap")).await;
     let (old, first_release) =
         (file(&old.out), file(include_str!("../../../fixtures/load-report-1.json")));

@@ -1,0 +1,81 @@
+//! `load --mix event`.
+
+use std::process::Command;
+
+use connect4_tests::{Server, eventually};
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use super::front::{self, Rewrite};
+use super::tool::{BINARY, Tool, load};
+
+const ADMIN: &str = "an-operators-secret-of-some-length";
+
+#[tokio::test]
+async fn entrants_play_game_after_game_by_any_rules() {
+    let runs =
+        ["--games 1 --start swap", "--games 1 --start balanced", "--games 6"].map(async |flags| {
+            let server = Server::start(&[]);
+            let flags = format!("--mix event --think 5ms --duration 3s {flags}");
+            let report = load(&server.ws_url(), &flags).await.passed();
+            let event = server
+                .get(&format!("/api/events/{}", report["event"].as_str().unwrap()))
+                .await
+                .json();
+            assert_eq!(event["entrants"], 2 * report["settings"]["games"].as_u64().unwrap());
+            assert!(event["finishing"] == true || event["status"] == "over", "{event}");
+            assert!(report["people"]["standings_lists"].as_u64() > Some(0), "{report}");
+            report["people"]["event_games"].as_u64().unwrap()
+        });
+    assert!(join_all(runs).await.iter().sum::<u64>() > 0);
+}
+
+#[tokio::test]
+async fn standings_that_do_not_follow_from_the_games_are_wrong() {
+    fn each(list: &mut Value, change: fn(&mut Value)) {
+        list.as_array_mut().into_iter().flatten().for_each(change);
+    }
+    fn rows(answer: &mut Value, change: fn(&mut Value)) {
+        answer.get_mut("standings").into_iter().for_each(|rows| each(rows, change));
+    }
+    fn games(answer: &mut Value, change: fn(&mut Value)) {
+        answer.get_mut("games").into_iter().for_each(|games| each(games, change));
+    }
+    let lies: [(&str, Rewrite); 3] = [
+        ("and their games give", |it| {
+            rows(it, |row| {
+                [row["points"], row["won"], row["tied"]] = [json!(0), json!(0), json!(0)]
+            })
+        }),
+        ("99 points for", |it| rows(it, |row| row["points"] = json!(99))),
+        ("the event has None", |it| games(it, |game| game["result"] = json!(null))),
+    ];
+    let runs = lies.map(async |(words, lie)| {
+        let server = Server::start(&["--store", "memory"]);
+        let url = front::rewriting(&server, lie).await;
+        let flags = "--mix event --games 1 --think 1ms --duration 3s --timeout 4s";
+        load(&url, flags).await.failed("wrong_standings", words);
+    });
+    join_all(runs).await;
+}
+
+#[tokio::test]
+async fn an_arena_that_is_full_is_named() {
+    let server = Server::start(&["--store", "memory", "--max-entrants", "3"]);
+    load(&server.ws_url(), "--mix event --games 2").await.failed("event_full", "--max-entrants");
+}
+
+#[tokio::test]
+async fn the_clean_up_deletes_the_event_and_its_games() {
+    let server = Server::start(&["--admin-token", ADMIN]);
+    let flags = "--mix event --games 2 --think 5ms --duration 1h --timeout 60s --clean-up";
+    let mut command = Command::new(BINARY);
+    command.args(["load", "--json", "--url", &server.ws_url()]).args(flags.split(' '));
+    let tool = Tool::spawn(command.env("CONNECT4_ADMIN_TOKEN", ADMIN));
+    let finished = async || server.metric("connect4_games_finished_total").await >= 2.0;
+    eventually("games are stored", finished).await;
+    tool.signal("INT");
+    tool.finish().await.stopped();
+    let left = "SELECT (SELECT count(*) FROM events) + (SELECT count(*) FROM games)";
+    assert_eq!(server.open_store().query_row(left, [], |row| row.get(0)), Ok(0));
+}
