@@ -49,7 +49,7 @@ pub(crate) async fn hold(
     report
 }
 
-fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Option<Room>>> {
+fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Option<Box<Room>>>> {
     let (options, mut tables) = (&shared.options, JoinSet::new());
     let (sockets, needed) = (options.sockets(), options.sockets() + OTHER_FILES);
     if let Some(limit) = rlimit::increase_nofile_limit(u64::MAX).ok().filter(|&it| it < needed) {
@@ -83,7 +83,7 @@ async fn open_arena(shared: Arc<Shared>) {
 async fn measure(
     shared: &Arc<Shared>,
     threads: &Threads,
-    mut tables: JoinSet<Option<Room>>,
+    mut tables: JoinSet<Option<Box<Room>>>,
     interrupts: &mut mpsc::Receiver<()>,
 ) -> Report {
     let options = &shared.options;

@@ -7,27 +7,35 @@ use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use super::front::{self, Rewrite};
-use super::tool::{BINARY, Tool, load};
+use super::tool::{BINARY, Outcome, Tool, load};
 
 const ADMIN: &str = "an-operators-secret-of-some-length";
+
+/// A busy machine may not have got as far as a second game.
+async fn run_beyond_a_game(url: &str, flags: &str) -> Outcome {
+    let run =
+        async |time| load(url, &format!("--mix event --think 5ms --duration {time} {flags}")).await;
+    let outcome = run("2s").await;
+    let report = outcome.json();
+    let counts = ["event_games", "standings_lists"].map(|it| &report["people"][it]);
+    if report["errors"] == 0 && counts.contains(&&json!(0)) { run("30s").await } else { outcome }
+}
 
 #[tokio::test]
 async fn entrants_play_game_after_game_by_any_rules() {
     let runs =
         ["--games 1 --start swap", "--games 1 --start balanced", "--games 6"].map(async |flags| {
-            let server = Server::start(&[]);
-            let flags = format!("--mix event --think 5ms --duration 3s {flags}");
-            let report = load(&server.ws_url(), &flags).await.passed();
-            let event = server
-                .get(&format!("/api/events/{}", report["event"].as_str().unwrap()))
-                .await
-                .json();
+            let server = Server::start(&["--store", "memory"]);
+            let report = run_beyond_a_game(&server.ws_url(), flags).await.passed();
+            let path = format!("/api/events/{}", report["event"].as_str().unwrap());
+            let event = server.get(&path).await.json();
             assert_eq!(event["entrants"], 2 * report["settings"]["games"].as_u64().unwrap());
             assert!(event["finishing"] == true || event["status"] == "over", "{event}");
-            assert!(report["people"]["standings_lists"].as_u64() > Some(0), "{report}");
-            report["people"]["event_games"].as_u64().unwrap()
+            for counted in ["event_games", "standings_lists"] {
+                assert!(report["people"][counted].as_u64() > Some(0), "{report}");
+            }
         });
-    assert!(join_all(runs).await.iter().sum::<u64>() > 0);
+    join_all(runs).await;
 }
 
 #[tokio::test]
@@ -53,8 +61,7 @@ async fn standings_that_do_not_follow_from_the_games_are_wrong() {
     let runs = lies.map(async |(words, lie)| {
         let server = Server::start(&["--store", "memory"]);
         let url = front::rewriting(&server, lie).await;
-        let flags = "--mix event --games 1 --think 1ms --duration 3s --timeout 4s";
-        load(&url, flags).await.failed("wrong_standings", words);
+        run_beyond_a_game(&url, "--games 1 --timeout 4s").await.failed("wrong_standings", words);
     });
     join_all(runs).await;
 }

@@ -134,7 +134,7 @@ impl Couple {
     }
 
     /// Waits until the seekers have closed the rooms in which they waited.
-    pub(crate) async fn stop_seeking(mut self) {
+    pub(crate) async fn stop_seeking(&mut self) {
         while self.seekers.join_next().await.is_some() {}
     }
 
