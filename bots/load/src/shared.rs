@@ -17,6 +17,7 @@ use crate::arena::Arena;
 use crate::lobbies::Lobbies;
 use crate::page::{ANSWER_TIME, SILENCE};
 use crate::run::Run;
+use crate::standings::KnownLists;
 use crate::tally::{Activity, Outages, Tally};
 
 /// Sockets being set up at once at each node: few enough for the smallest usual listen backlog.
@@ -43,6 +44,7 @@ pub(crate) struct Shared {
     /// By `--url`, so that a frozen node holds up no socket on its way to another.
     pub(crate) handshakes: Vec<Semaphore>,
     pub(crate) lobbies: Lobbies,
+    pub(crate) standings: KnownLists,
     /// With `--mix event`, once it has been made.
     pub(crate) arena: SetOnce<Arena>,
     pub(crate) entrants: AtomicU64,
@@ -72,6 +74,7 @@ impl Shared {
             sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
             lobbies: Lobbies::default(),
+            standings: KnownLists::default(),
             arena: SetOnce::new(),
             entrants: AtomicU64::new(0),
             ended: SetOnce::new(),

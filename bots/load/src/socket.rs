@@ -98,7 +98,7 @@ impl Socket {
             if self.watchdog.is_some() {
                 self.heard = Instant::now();
             }
-            match self.shared.lobbies.decode(&text)? {
+            match self.shared.lobbies.decode(&self.shared.standings.shorten(&text))? {
                 ServerMessage::Joined(joined) => self.joined = Some(joined),
                 ServerMessage::Entered(entered) => {
                     self.entrant = Some(entered.entrant);

@@ -1,16 +1,45 @@
 //! Checks an arena's standings: each list in itself, and the last against the games.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{HashMap, VecDeque};
 
 use connect4_bots_common::fault::{Cause, Fault};
 use connect4_protocol::event::{EventGame, EventView, Row, Waiting};
 use connect4_protocol::{ErrorCode, GameResult, Reason, RoomCode, Seat};
+use parking_lot::Mutex;
+
+/// Enough for the latest of each node.
+const LISTS_KEPT: usize = 8;
+
+/// The text of the lists that were read last, newest first, each without its last row.
+#[derive(Default)]
+pub(crate) struct KnownLists(Mutex<VecDeque<Box<str>>>);
 
 /// A game that the tool has played to its result.
 pub(crate) struct Played {
     /// By seat.
     pub(crate) entrants: [u32; 2],
     pub(crate) winner: Option<Seat>,
+}
+
+impl KnownLists {
+    /// Every entrant gets the same hundred rows, and reading each copy would hold up the moves that
+    /// are being timed. So this leaves out of a frame the rows that an earlier one had.
+    pub(crate) fn shorten<'a>(&self, frame: &'a str) -> Cow<'a, str> {
+        const ROWS: &str = r#""standings":["#;
+        let event = Some(frame).filter(|frame| frame.starts_with(r#"{"type":"event","#));
+        if let Some((head, rows)) = event.and_then(|frame| frame.split_once(ROWS)) {
+            let mut known = self.0.lock();
+            if let Some(rest) = known.iter().find_map(|known| rows.strip_prefix(&**known)) {
+                return format!("{head}{ROWS}{rest}").into();
+            }
+            if let Some(comma) = rows.rfind(r#",{"entrant":"#) {
+                known.push_front(rows[..=comma].into());
+                known.truncate(LISTS_KEPT);
+            }
+        }
+        frame.into()
+    }
 }
 
 /// `entrant` is whom it was sent to, unless that is a follower.
@@ -97,4 +126,21 @@ fn points(result: &GameResult, seat: Seat) -> u32 {
 
 fn wrong(what: String) -> Fault {
     Fault::new(Cause::WrongStandings, what)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_rows_that_have_been_read_are_left_out() {
+        let frame = |entrants: &[u32]| {
+            let rows = Vec::from_iter(entrants.iter().map(|it| format!(r#"{{"entrant":{it}}}"#)));
+            format!(r#"{{"type":"event","standings":[{}],"you":{{"entrant":7}}}}"#, rows.join(","))
+        };
+        let known = KnownLists::default();
+        assert_eq!(known.shorten(&frame(&[1, 2, 3])), frame(&[1, 2, 3]));
+        assert_eq!(known.shorten(&frame(&[1, 2, 3, 7])), frame(&[3, 7]));
+        assert_eq!(known.shorten(&frame(&[2, 1, 3])), frame(&[2, 1, 3]));
+    }
 }
