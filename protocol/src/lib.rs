@@ -10,6 +10,7 @@
 //! # Ok::<(), connect4_protocol::ParseGameError>(())
 //! ```
 
+pub mod csv;
 mod rules;
 mod wire;
 
