@@ -18,15 +18,30 @@ use crate::terminal::warn;
 
 const ZERO_HINT: &str = "If the columns count from 0, add --zero-based";
 
+type Check = fn(Game) -> Entry;
+
 /// Every script in a file. The error names the file, the line and the move.
 pub fn read(path: &Path, notation: Notation) -> Result<Vec<Game>, String> {
+    read_file(path, notation, Ok)
+}
+
+/// As [`read`], for games that must not be over.
+pub fn read_openings(path: &Path, notation: Notation) -> Result<Vec<Game>, String> {
+    read_file(path, notation, |game| match game.is_over() {
+        true => Err("the game is already over, so it is no opening".into()),
+        false => Ok(game),
+    })
+}
+
+fn read_file(path: &Path, notation: Notation, check: Check) -> Result<Vec<Game>, String> {
     let note = |note| warn(&format!("{}: {note}", path.display()));
-    let scripts = File::open(path).and_then(|file| read_all(file, notation, note));
+    let scripts = File::open(path).and_then(|file| read_all(file, notation, check, note));
     scripts.map_err(|cause| format!("{}: {cause}", path.display()))
 }
 
 /// Moves that were given on the command line, where no score follows them.
 pub fn parse(moves: &str, rules: Rules) -> Entry {
+    line::check_cells(moves)?;
     Notation { rules, ..Notation::default() }.parse(&line::fields(moves).concat())
 }
 
@@ -42,6 +57,9 @@ pub fn each_entry(
     let mut noted: Vec<Reading> = Vec::new();
     let (mut has_visited, mut table) = (false, None);
     text::each_batch(input, |batch| {
+        if !has_visited && is_numbered(&batch) {
+            note("the lines begin with 1, 2, 3. If those number the rows, remove them".into());
+        }
         let read = |(number, text)| {
             let note = |words| note(format!("line {number}: {words}"));
             Some((number, read_line(text, notation, &mut table, note)?))
@@ -79,6 +97,13 @@ pub fn each_entry(
     })
 }
 
+/// Whether the first lines count up, as rows with a move in each cell would show no other way.
+fn is_numbered(lines: &[(usize, &str)]) -> bool {
+    let rows = lines.iter().map(|(_, text)| line::fields(text)).filter(|row| !row.is_empty());
+    let lists = rows.take(3).filter(|row| row.len() > 2 && row.iter().all(|it| it.len() == 1));
+    lists.map(|row| row[0]).eq(["1", "2", "3"])
+}
+
 /// `None` if it holds no game. From a header on, each line is a row of that `table`.
 fn read_line(
     text: &str,
@@ -98,22 +123,24 @@ fn read_line(
     if let Some(error) = line::cell_error_before_digits(text) {
         note(format!("took {error} for a comment, and passed over the digits after it"));
     }
-    Line::read(text, notation).map(Ok)
+    Line::read(text, notation)
 }
 
 fn read_all(
     input: impl Read,
     notation: Notation,
+    check: Check,
     note: impl FnMut(String),
 ) -> io::Result<Vec<Game>> {
     let mut scripts = Vec::new();
     each_entry(input, notation, note, |number, entry| {
+        let entry = entry.and_then(check);
         scripts.push(entry.map_err(|cause| io::Error::other(format!("line {number}: {cause}")))?);
         Ok(())
     })?;
     if scripts.is_empty() {
         return Err(io::Error::other(
-            "there is no script in it; write one game a line, such as 4455667",
+            "there is no script in it; write the moves of one game a line, such as 4453",
         ));
     }
     Ok(scripts)
@@ -128,8 +155,9 @@ mod tests {
     /// The scripts, and then the notes.
     fn read_with(input: impl Read, numbering: Numbering) -> Result<Vec<String>, String> {
         let mut notes = Vec::new();
-        let scripts =
-            read_all(input, Notation { numbering, ..Notation::default() }, |note| notes.push(note));
+        let scripts = read_all(input, Notation { numbering, ..Notation::default() }, Ok, |note| {
+            notes.push(note)
+        });
         let scripts = scripts.map_err(|error| error.to_string())?;
         Ok(scripts.iter().map(Game::to_string).chain(notes).collect())
     }
@@ -142,7 +170,7 @@ mod tests {
     fn every_way_of_saving_gives_the_same_scripts_however_the_bytes_arrive() {
         let utf16 = |unit: fn(u16) -> [u8; 2]| -> Vec<u8> {
             // The comment's letters have the bytes of a line feed and a carriage return in them.
-            let text = "\u{feff}44\u{a0}55667 # café 上 č 4\r\n123\r\n";
+            let text = "\u{feff}4455\u{a0}667 # café 上 č 4\r\n123\r\n";
             text.encode_utf16().flat_map(unit).collect()
         };
         let files: [&[u8]; 8] = [
@@ -173,6 +201,31 @@ mod tests {
         let as_moves = "line 1: took 27 for more moves and not for a score, \
                         here and in lines like it";
         assert_eq!(read(b"4453 27\n4 3").unwrap(), ["445327", "43", as_moves]);
+    }
+
+    #[test]
+    fn a_missing_cell_or_the_number_of_a_row_is_never_played_in_silence() {
+        for gap in ["4,,5,3", "4; ;5;3", "4\t\t5\t3", r#""4","","5","3""#, "44,,53"] {
+            assert!(read(gap.as_bytes()).unwrap_err().contains("is empty"), "{gap}");
+        }
+        for row in [
+            "1,4453",
+            "12;4453",
+            "1\t4453",
+            "1,4453,2",
+            "1,44",
+            "12,4,4,5,3",
+            "1,4 4 5 3",
+            "4 4 5 3,2",
+        ] {
+            assert!(read(row.as_bytes()).unwrap_err().contains("numbers the row"), "{row}");
+        }
+        for rows in ["1 4453", "1,4,4\n2,5,3\n3,1,1\n"] {
+            assert!(read(rows.as_bytes()).unwrap().concat().contains("the row"), "{rows}");
+        }
+        assert_eq!(read(b"4,5,3,,\n4453,,-2\n44,53,2").unwrap(), ["453", "4453", "44532"]);
+        assert!(read(b",4,5,3").unwrap()[1].contains("the empty first cell"));
+        assert!(parse("4,,5", Rules::default()).is_err());
     }
 
     #[test]
