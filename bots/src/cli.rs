@@ -1,10 +1,11 @@
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
+use connect4_bots_common::secret;
 use connect4_bots_common::terminal::warn;
 use connect4_bots_load as load;
 
-use crate::{duel, play, solve};
+use crate::{duel, play, solve, tournament};
 
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
@@ -14,11 +15,16 @@ enum Command {
     Load(Box<load::Options>),
     /// Play two engines against each other, with no server, and say which is stronger
     ///
-    /// An engine is a level (random, easy, medium, hard or perfect), kaggle:FILE.py for a Kaggle
-    /// ConnectX agent, or a command. A command stays running, reads one line such as
+    /// An engine is a level (random, easy, medium, hard or perfect), kaggle:FILE for a Kaggle ConnectX
+    /// agent or its archive, or a command. A command stays running, reads one line such as
     /// {"moves": "4453", "time_ms": 2000} for each move, and prints a column from 1 to 7.
     /// Under other rules the line has "rules" too, and a pop is answered with its letter.
     Match(Box<duel::Options>),
+    /// Play a match between each two of many engines, and rank them by Elo
+    ///
+    /// It takes engines as `match` does, and folders of Kaggle submissions. After an interruption,
+    /// the same command goes on where it stopped.
+    Tournament(Box<tournament::Options>),
     /// Put a bot online: for one game, for an event, or to stay
     Play(Box<play::Options>),
     /// Read one move string a line, and print each with its exact score
@@ -33,12 +39,14 @@ enum Command {
 /// Runs the command line.
 pub fn main(version: &'static str) -> ExitCode {
     let arguments = Command::command().version(version).get_matches();
-    let outcome = match Command::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit()) {
+    let command = Command::from_arg_matches(&arguments).unwrap_or_else(|error| error.exit());
+    let outcome = secret::check_randomness().and_then(|()| match command {
         Command::Load(options) => load::run(*options),
         Command::Match(options) => duel::run(*options),
+        Command::Tournament(options) => tournament::run(*options),
         Command::Play(options) => play::run(*options),
         Command::Solve(options) => solve::run(&options),
-    };
+    });
     outcome.unwrap_or_else(|cause| {
         warn(&format!("connect4-bots: {cause}"));
         ExitCode::FAILURE

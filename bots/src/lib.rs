@@ -28,10 +28,12 @@
 //! `state.moves.rules()` are those in force.
 
 mod cli;
+mod contest;
 mod duel;
 mod engines;
 mod play;
 mod solve;
+mod tournament;
 
 #[doc(hidden)]
 pub use cli::main;

@@ -1,45 +1,29 @@
-"""The example engines, and Kaggle agents as people write them, in `connect4-bots match`."""
+"""The example engines, and what `match` does for Kaggle agents that Kaggle has no need to."""
 
 import json
-import os
-import subprocess
 import sys
-import tempfile
-import textwrap
-import unittest
-from pathlib import Path
 
-from support import BOTS, PATIENCE_S, ROOT
+from agents import FORGETFUL, LEFTMOST, REMEMBERING, AgentTest, tar
+from support import ROOT
 
 EXAMPLES = ROOT / "bots/examples/engines"
 PYTHON_ENGINE = f"'{sys.executable}' '{EXAMPLES / 'engine.py'}'"
-LEFTMOST = "def agent(observation, configuration):\n    return observation.board.index(0)\n"
+# Each counts its turns in another place.
+COUNTERS = (
+    "turns = 0\ndef count():\n  global turns\n  turns += 1",
+    "def count(turns=[]): turns.append(0)",
+    "def count(): count.turns = getattr(count, 'turns', 0) + 1",
+    "class Notes: turns = 0\ndef count(): Notes.turns += 1",
+    "def make(n):\n  def count():\n    nonlocal n\n    n += 1\n  return count\ncount = make(0)",
+    "import itertools\nturns = itertools.count()\ndef count(): next(turns)",
+    "import array\nturns = array.array('i', [0])\ndef count(): turns[0] += 1",
+    "import helper\ndef count(): helper.turns += 1",
+    "def count():\n  import sys\n  sys.turns = getattr(sys, 'turns', 0) + 1",
+    "def count():\n  open('turns', 'a').write('.')\n  return len(open('turns').read())",
+)
 
 
-def match(a, b, games=4, cwd=None, env=None, rules=()):
-    flags = ("--games", str(games), "--move-time", "60s", "--concurrency", "1", "--review", "0")
-    command = (BOTS, "match", a, b, "--json", *flags, *rules)
-    return subprocess.run(
-        command, capture_output=True, text=True, timeout=PATIENCE_S, cwd=cwd, env=env
-    )
-
-
-class Engines(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory(suffix=" it's")))
-
-    def agent(self, source):
-        file = self.folder / "submission.py"
-        file.write_bytes(source if isinstance(source, bytes) else textwrap.dedent(source).encode())
-        return f"kaggle:{file}"
-
-    def sound(self, a, b, games=4, env=None, rules=()):
-        played = match(a, b, games, env=env, rules=rules)
-        self.assertEqual(played.returncode, 0, played.stderr)
-        report = json.loads(played.stdout)
-        self.assertEqual([report[side]["forfeits"] for side in "ab"], [0, 0], played.stderr)
-        return report
-
+class Engines(AgentTest):
     def test_the_examples_play_whole_games(self):
         report = self.sound(PYTHON_ENGINE, f"node '{EXAMPLES / 'engine.mjs'}'", games=20)
         self.assertEqual(len(report["games"]), 20)
@@ -47,22 +31,22 @@ class Engines(unittest.TestCase):
     def test_the_examples_play_all_rules(self):
         agent = f"kaggle:{EXAMPLES / 'kaggle_agent.py'}"
         for engine in (PYTHON_ENGINE, f"node '{EXAMPLES / 'engine.mjs'}'", agent):
-            self.sound(engine, "random", rules=("--board", "9x8"))
-            games = self.sound(engine, "medium", 20, rules=("--board=4x4", "--pop-out"))["games"]
+            self.sound(engine, "random", flags=("--board", "9x8"))
+            games = self.sound(engine, "medium", 20, ("--board=4x4", "--pop-out"))["games"]
             self.assertTrue(any(not game["moves"].isdigit() for game in games), "none had a pop")
-            games = self.sound(engine, agent, 20, rules=("--board=4x4", "--pop-out"))["games"]
+            games = self.sound(engine, agent, 20, ("--board=4x4", "--pop-out"))["games"]
             self.assertIn("full", [game["reason"] for game in games])
 
     def test_an_agent_sees_a_board_of_the_size_in_play_and_is_said_not_to_pop(self):
         agent = self.agent("""
-            import json, os
+            import json
             def agent(obs, config):
                 assert (config.columns, config.rows, config.inarow) == (5, 4, 4)
-                with open(os.path.dirname(__file__) + "/seen", "a") as seen:
+                with open("seen", "a") as seen:
                     print(json.dumps(obs.board), file=seen)
                 return obs.board.index(0)
         """)
-        played = match(agent, "random", 10, rules=("--board", "5x4", "--pop-out"))
+        played = self.match(agent, "random", 10, ("--json", "--board", "5x4", "--pop-out"))
         self.assertIn("A is a Kaggle agent, so it never pops", played.stderr)
         expected, pops = [], 0
         for game in json.loads(played.stdout)["games"]:
@@ -76,7 +60,8 @@ class Engines(unittest.TestCase):
                 else:
                     column, pops = "abcde".index(symbol), pops + 1
                     board[column::5] = [0, *board[column:15:5]]
-        seen = (self.folder / "seen").read_text().splitlines()
+        # The turns before those are its trial.
+        seen = (self.folder / "seen").read_text().splitlines()[-len(expected) :]
         self.assertEqual([json.loads(line) for line in seen], expected)
         self.assertGreater(pops, 0)
 
@@ -91,12 +76,75 @@ class Engines(unittest.TestCase):
         agent = self.agent("""
             def agent(obs, config):
                 import numpy as np
-                return np.random.choice([c for c in range(7) if obs.board[c] == 0])
+                return int(np.random.choice([c for c in range(7) if obs.board[c] == 0]))
         """)
-        with_numpy = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-        self.assertEqual(self.sound(agent, agent, 20, with_numpy)["pairs"], [0, 0, 10, 0, 0])
+        self.use_numpy()
+        report = self.sound(agent, agent, 20)
+        self.assertEqual(report["pairs"], [0, 0, 10, 0, 0])
+        self.assertNotIn("needs_empty_board", report["a"])
 
-    def test_an_agent_may_set_itself_up_on_its_first_turn(self):
+    def test_an_agent_with_a_memory_is_even_with_its_twin_and_each_game_counts_once(self):
+        twins = self.agent(REMEMBERING), self.agent(FORGETFUL, "twin.py")
+        report = self.sound(*twins, games=40)
+        self.assertEqual([game["opening"] for game in report["games"]], [""] * 40)
+        self.assertEqual((report["pairs"], report["repeats"]), ([0, 0, 1, 0, 0], 38))
+        self.assertEqual((report["won"], report["lost"], report["elo_error"]), (1, 1, None))
+        text = self.match(*twins, 40, ()).stdout
+        for words in ("A keeps notes", "on the empty board", "38 more", "too few different games"):
+            self.assertIn(words, text)
+
+    def test_an_agent_with_a_memory_gets_no_verdict_from_openings_that_are_forced_on_it(self):
+        twins = self.agent(REMEMBERING), self.agent(FORGETFUL, "twin.py")
+        for flag in ("--openings=drawn", "--pop-out"):
+            text = self.match(*twins, 20, (flag, "--sprt=0,400")).stdout
+            self.assertIn("Verdict  None, since an agent was shown what Kaggle never shows", text)
+            self.assertNotIn("±", text.split("SPRT")[0])
+
+    def test_a_memory_is_found_wherever_it_is_kept(self):
+        self.write("helper.py", "turns = 0")
+        for counter in COUNTERS:
+            agent = self.agent(
+                f"{counter}\ndef agent(obs):\n  count()\n  return obs.board.index(0)"
+            )
+            report = self.sound(agent, "random", 2)
+            self.assertEqual(report["a"].get("needs_empty_board"), "remembers", counter)
+
+    def test_tables_classes_logs_and_chance_are_no_memory(self):
+        agent = self.agent("""
+            import copy, dataclasses, logging, random
+            from math import inf
+            log, chance, ORDER = logging.getLogger("agent"), random.Random(1), [3, 2, 4, 1, 5, 0, 6]
+            @dataclasses.dataclass
+            class Board:
+                cells: list
+            def agent(obs, config):
+                log.warning("thinking")
+                print(obs.step, file=open("log", "a"))
+                cells = copy.deepcopy(Board(obs.board)).cells
+                return chance.choice([column for column in ORDER if not cells[column]])
+        """)
+        self.assertEqual(
+            [len(it["opening"]) for it in self.sound(agent, "random")["games"]], [4] * 4
+        )
+
+    def test_an_agent_that_knows_only_its_own_line_begins_on_the_empty_board(self):
+        agent = self.agent("""
+            def agent(obs):
+                assert obs.step < 2 or obs.mark in obs.board[::7]
+                return obs.board.index(0)
+        """)
+        self.assertEqual(
+            self.sound(agent, "random", 20)["a"]["needs_empty_board"], "fails_at_openings"
+        )
+
+    def test_an_opening_does_not_spare_an_agent_the_move_at_which_it_fails(self):
+        agent = self.agent("def agent(obs): return obs.board.index(0) + 0 // sum(obs.board)")
+        report = json.loads(self.match(agent, "random").stdout)
+        self.assertEqual(
+            (report["a"]["needs_empty_board"], report["a"]["forfeits"]), ("fails_early", 2)
+        )
+
+    def test_an_agent_that_is_started_in_the_middle_may_set_itself_up_on_its_first_turn(self):
         agent = self.agent("""
             def agent(obs, config):
                 global mark
@@ -105,101 +153,21 @@ class Engines(unittest.TestCase):
                 assert mark == obs.mark
                 return obs.board.index(0)
         """)
-        games = self.sound(agent, "random")["games"]
+        games = self.sound(agent, "random", flags=["--openings=drawn"])["games"]
         self.assertEqual(games, self.sound(self.agent(LEFTMOST), "random")["games"])
 
-    def test_an_agent_may_replace_the_streams_that_it_prints_to(self):
-        for change in (
-            "sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
-            "sys.stdout = codecs.getwriter('utf-8')(sys.stdout.detach())",
-            "sys.stdout = os.fdopen(sys.stdout.fileno(), 'w', 1)",
-            "sys.stderr = io.TextIOWrapper(sys.stderr.buffer)",
-        ):
-            agent = self.agent(f"""
-                import codecs, io, os, sys
-                {change}
-                def agent(obs, config):
-                    print("out", flush=True)
-                    print("error", file=sys.stderr, flush=True)
-                    return obs.board.index(0)
-            """)
-            with self.subTest(change):
-                self.sound(agent, "random", games=6)
-
-    def test_an_agent_sees_the_game_as_on_kaggle(self):
-        (self.folder / "helper.py").write_text("def leftmost(board): return board.index(0)")
-        agent = self.agent("""
-            import copy, json, os, subprocess, sys
-            from helper import leftmost
-            print("loading")
-            calls = 0
-
-            def not_the_agent(observation, configuration):
-                raise NotImplementedError
-
-            def my_agent(obs, config):
-                global calls
-                calls += 1
-                print(3); sys.stdout.buffer.write(b"\\xff\\n"); os.write(1, b"4\\n")
-                subprocess.run(["sh", "-c", "echo 5; cat"])
-                assert (config.rows, config["columns"], config.inarow) == (6, 7, 4)
-                assert obs["board"] is obs.board and copy.deepcopy(obs) == obs
-                with open(os.path.dirname(__file__) + "/seen", "a") as seen:
-                    print(json.dumps([obs.board, obs.mark, obs.step, calls]), file=seen)
-                return leftmost(obs.board)
-
-            if __name__ == "__main__":
-                raise SystemExit("this is for running it by hand")
-        """)
-        expected = []
-        for game in self.sound(agent, "random")["games"]:
-            rows, calls = [[0] * 7 for _ in range(6)], 0
-            for ply, digit in enumerate(game["moves"]):
-                seat, column = ply % 2 + 1, int(digit) - 1
-                if ply >= len(game["opening"]) and seat == game["a_seat"]:
-                    calls += 1
-                    expected.append([[cell for row in rows for cell in row], seat, ply, calls])
-                    self.assertEqual(column, rows[0].index(0))
-                next(row for row in reversed(rows) if not row[column])[column] = seat
-        seen = (self.folder / "seen").read_text().splitlines()
-        self.assertEqual([json.loads(line) for line in seen], expected)
-
-    def test_every_way_of_writing_an_agent_plays_the_same_games(self):
-        expected = self.sound(self.agent(LEFTMOST), "random")["games"]
-        for source in (
-            "agent = lambda obs: obs.board.index(0)",
-            "import functools\n@functools.wraps(lambda o: 0)\ndef a(o, c): return o.board.index(0)",
-            "def agent(*args): return float(args[0].board.index(0))",
-            "class A:\n  def __call__(self, o, c, depth=3): return o.board.index(0)\na = A()",
-            b"\xef\xbb\xbf# caf\xc3\xa9\r\n" + LEFTMOST.replace("\n", "\r\n").encode(),
-            b"# coding: latin-1\n# caf\xe9\n" + LEFTMOST.encode(),
-        ):
-            self.assertEqual(self.sound(self.agent(source), "random")["games"], expected, source)
+    def test_a_helper_remembers_nothing_of_the_last_game(self):
+        files = {"main.py": "from brain.own import agent", "brain/own.py": REMEMBERING}
+        games = self.sound(self.agent(tar(files), "a.tar.gz"), "random", 6)["games"]
+        twin = self.sound(self.agent(FORGETFUL), "random", 6, ["--openings=empty"])
+        self.assertEqual(games, twin["games"])
+        self.assertEqual(list(self.temporary.iterdir()), [])
 
     def test_an_agent_may_have_the_name_of_a_standard_module(self):
-        (self.folder / "random.py").write_text(LEFTMOST)
-        played = match("kaggle:random.py", "random", games=2, cwd=self.folder)
-        self.assertEqual(json.loads(played.stdout)["a"]["forfeits"], 0, played.stderr)
+        self.write("random.py", LEFTMOST)
+        self.sound("kaggle:random.py", "random", games=2)
 
-    def test_an_agent_that_fails_loses_and_is_told_why_in_its_own_terms(self):
-        for source, words in (
-            ("def agent(obs, config):\n    return 1 / 0", "line 2, in agent"),
-            ("def agent(obs, config): return 7", "returned 7, and the free columns are [0, 1,"),
-            ("def agent(obs, config): pass", "returned None"),
-            ("import io, sys\nsys.stderr = io.StringIO()\nagent = lambda: 1 / 0", "ZeroDivision"),
-        ):
-            played = match(self.agent(source), "random", games=2)
-            self.assertEqual(json.loads(played.stdout)["lost"], 2)
-            self.assertIn(words, played.stderr)
-
-    def test_a_file_that_cannot_be_loaded_stops_the_match(self):
-        for source, words in (
-            ("%%writefile submission.py\n" + LEFTMOST, "%%writefile submission.py"),
-            ("import no_such_package", "No module named 'no_such_package'"),
-            ("depth = 3", "defines no function"),
-            (LEFTMOST.encode("utf-16"), "encoding"),
-        ):
-            played = match(self.agent(source), "random")
-            self.assertEqual((played.returncode, played.stdout), (1, ""))
-            self.assertIn("cannot be loaded", played.stderr)
-            self.assertIn(words, played.stderr)
+    def test_an_agent_that_gives_no_legal_answer_ends_a_long_match(self):
+        played = self.match(self.agent("agent = lambda: 3.0"), "random", 200)
+        self.assertEqual(played.returncode, 1)
+        self.assertIn("gave no legal answer in 20 games", played.stderr)

@@ -13,7 +13,7 @@ const LAYERS: &[(&str, &str)] = &[
         "server/src",
         "supervisor signals runtime metrics secret domain ws store cluster live features api options tasks run",
     ),
-    ("bots/src", "engines solve duel play cli"),
+    ("bots/src", "engines solve contest duel tournament play cli"),
     ("bots/client/src", "error wire tls endpoint http liveness client"),
     ("bots/common/src", "arguments fault format rules runtime secret terminal scripts"),
     (

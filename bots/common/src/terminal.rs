@@ -6,6 +6,15 @@ const BAR_WIDTH: usize = 10;
 const ERASE: &str = "\r\x1b[K";
 const STOP_WRAPPING: &str = "\x1b[?7l";
 const WRAP_AGAIN: &str = "\x1b[?7h";
+const LONGEST_QUOTE: usize = 240;
+
+/// A stranger's words, cut short, and without what would steer a terminal or turn a line around.
+pub fn printable(text: &str) -> String {
+    let steers = |it: char| {
+        it.is_control() || matches!(it, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.chars().map(|it| if steers(it) { ' ' } else { it }).take(LONGEST_QUOTE).collect()
+}
 
 /// A closed pipe is no reason to stop.
 pub fn say(line: &str) {

@@ -4,14 +4,13 @@ use std::cmp::Reverse;
 use std::ops::Not;
 
 use connect4_bots_client::wire;
-use connect4_protocol::{Game, Rules, Seat, Size};
+use connect4_protocol::{Rules, Seat};
 use serde::Serialize;
 
-use super::game::{Played, Side};
-use super::openings::Fairness;
-use super::progress::Standing;
 use super::review::Mistake;
-use super::statistics::{Sprt, Tally};
+use super::standing::Standing;
+use super::table::Reviewed;
+use crate::contest::{Fairness, Need, Side, Sprt, Tally, Terms};
 
 const WORST_SHOWN: usize = 3;
 
@@ -19,8 +18,13 @@ const WORST_SHOWN: usize = 3;
 pub(super) struct Report {
     #[serde(flatten)]
     pub(super) tally: Tally,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) repeats: Option<usize>,
     elo: Option<f64>,
     elo_error: Option<f64>,
+    /// Whether an agent was shown what Kaggle never shows, and might mind.
+    #[serde(skip)]
+    pub(super) misleads: bool,
     pub(super) sprt: Option<Sprt>,
     pub(super) a: Conduct,
     pub(super) b: Conduct,
@@ -31,7 +35,7 @@ pub(super) struct Report {
     pub(super) rules: Option<Rules>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) openings: Option<Openings>,
-    pub(super) games: Vec<Played>,
+    pub(super) games: Vec<Reviewed>,
 }
 
 /// What is known of the openings that were played.
@@ -48,6 +52,11 @@ pub(super) struct Openings {
 pub(super) struct Conduct {
     pub(super) engine: String,
     pub(super) forfeits: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    needs_empty_board: Option<Need>,
+    /// What came of that need, as the rest of a sentence that begins with the engine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) note: Option<String>,
     /// Absent if no game was reviewed.
     pub(super) review: Option<Review>,
 }
@@ -89,41 +98,56 @@ pub(super) struct Blunder {
 impl Report {
     pub(super) fn new(standing: Standing<'_>, interrupted: bool) -> Self {
         let sprt = standing.sprt();
-        let Standing { options, games, tally, forfeits, .. } = standing;
+        let Standing { options, games, count, forfeits, needs, misleads, .. } = standing;
+        let (terms, tally) = (&options.terms, count.tally);
         let reviewed = &games[..options.review.min(games.len())];
         let [a, b] = Side::BOTH.map(|side| Conduct {
-            engine: side.spec(options).name_under(options.rules()),
+            engine: options.name(side),
             forfeits: forfeits[side as usize],
-            review: (!reviewed.is_empty())
-                .then(|| Review::new(reviewed, side, &options.url.site())),
+            needs_empty_board: needs[side as usize],
+            note: needs[side as usize].map(|need| need.explain(misleads)),
+            review: (!reviewed.is_empty()).then(|| Review::new(reviewed, side, terms)),
         });
-        let (elo, elo_error, seed) = (tally.elo(), tally.elo_error(), options.seed);
-        let rules = wire::rules(options.rules());
-        let openings = rules.map(|_| Openings::of(&games));
-        Self { tally, elo, elo_error, sprt, a, b, seed, interrupted, rules, openings, games }
+        let rules = wire::rules(terms.rules());
+        Self {
+            tally,
+            repeats: Some(count.repeats).filter(|&repeats| repeats > 0),
+            elo: tally.elo(),
+            elo_error: tally.elo_error().filter(|_| !misleads),
+            misleads,
+            sprt,
+            a,
+            b,
+            seed: terms.seed,
+            interrupted,
+            rules,
+            openings: rules.and_then(|_| Openings::of(&games)),
+            games,
+        }
     }
 }
 
 impl Openings {
-    fn of(games: &[Played]) -> Self {
+    /// If the tool has chosen them.
+    fn of(games: &[Reviewed]) -> Option<Self> {
         let mut openings = Self::default();
-        for played in games.iter().step_by(2) {
-            openings.discs = played.opening.ply();
-            *match played.fairness {
+        for game in games.iter().step_by(2) {
+            openings.discs = game.played.opening.ply();
+            *match game.fairness? {
                 Fairness::Drawn => &mut openings.drawn,
                 Fairness::Estimated(_) => &mut openings.estimated,
                 Fairness::Decided(_) => &mut openings.decided,
             } += 1;
         }
-        openings
+        Some(openings)
     }
 }
 
 impl Coverage {
-    fn of(games: &[Played], side: Side) -> Self {
+    fn of(games: &[Reviewed], side: Side) -> Self {
         let mut coverage = Self::default();
         for game in games {
-            let seat = usize::from(game.side_in(Seat::One) != side);
+            let seat = usize::from(game.played.side_in(Seat::One) != side);
             coverage.moves += game.findings.moves[seat];
             coverage.moves_judged += game.findings.judged[seat];
         }
@@ -132,11 +156,12 @@ impl Coverage {
 }
 
 impl Review {
-    fn new(games: &[Played], side: Side, site: &str) -> Self {
+    fn new(games: &[Reviewed], side: Side, terms: &Terms) -> Self {
         let (mut thrown_wins, mut thrown_draws) = (0, 0);
         let mut worst_of_each: Vec<(usize, &Mistake)> = Vec::new();
         for (index, game) in games.iter().enumerate() {
-            let own = game.findings.mistakes.iter().filter(|it| game.side_in(it.seat) == side);
+            let own =
+                game.findings.mistakes.iter().filter(|it| game.played.side_in(it.seat) == side);
             thrown_wins += own.clone().filter(|mistake| mistake.scores[0] > 0).count();
             thrown_draws += own.clone().filter(|mistake| mistake.scores[0] == 0).count();
             worst_of_each.extend(own.max_by_key(|it| it.gravity()).map(|worst| (index, worst)));
@@ -146,21 +171,14 @@ impl Review {
             let ([from, to], ply) = (mistake.scores.map(result_of), mistake.ply);
             let column = mistake.chosen.map(|chosen| chosen.column().number());
             let pop = mistake.chosen.is_some_and(|chosen| chosen.is_pop());
-            let link = link(site, &games[index].moves, ply);
+            let link = terms.link(&games[index].played.moves, ply);
             Blunder { game: index + 1, ply, column, pop, from, to, link }
         };
         let worst = worst_of_each.iter().take(WORST_SHOWN).map(blunder).collect();
-        let is_partial = games.iter().any(|game| !game.moves.rules().is_default());
+        let is_partial = games.iter().any(|game| !game.played.moves.rules().is_default());
         let coverage = is_partial.then(|| Coverage::of(games, side));
         Self { games: games.len(), thrown_wins, thrown_draws, worst, coverage }
     }
-}
-
-fn link(site: &str, game: &Game, ply: usize) -> String {
-    let (mut link, rules) = (format!("{site}/analysis?moves={game}&ply={ply}"), game.rules());
-    link.extend((rules.size() != Size::CLASSIC).then(|| format!("&board={}", rules.size())));
-    link.extend(rules.pop_out().then_some("&pop_out"));
-    link
 }
 
 fn result_of(score: i16) -> &'static str {

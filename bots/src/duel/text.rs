@@ -2,12 +2,12 @@
 
 use connect4_bots_common::format::plural;
 
-use super::game::Side;
 use super::report::{Blunder, Conduct, Coverage, Openings, Report};
-use super::statistics::{Hypotheses, Hypothesis, Sprt, Tally};
+use crate::contest::{Hypotheses, Hypothesis, Side, Sprt, Tally};
 
 /// With fewer pairs than this, their spread says too little for the error to be trusted.
-const FEWEST_PAIRS: usize = 10;
+const FEWEST_PAIRS: u32 = 10;
+const TOO_ALIKE: &str = "These are too few different games to tell.";
 
 pub(super) fn render(report: &Report) -> String {
     let Tally { won, tied, lost, pairs } = report.tally;
@@ -16,17 +16,25 @@ pub(super) fn render(report: &Report) -> String {
         vec![format!("A        {}", report.a.engine), format!("B        {}", report.b.engine)];
     lines.extend(report.rules.map(|rules| format!("Rules    {rules}")));
     lines.extend(report.openings.as_ref().filter(|it| it.discs > 0).map(openings));
+    for (side, Conduct { note, .. }) in [(Side::A, &report.a), (Side::B, &report.b)] {
+        lines.extend(note.as_ref().map(|note| format!("Note     {side:?} {note}")));
+    }
+    let games = won + tied + lost;
+    lines.push(format!("Games    {games}{cut_short}: A won {won}, tied {tied} and lost {lost}"));
+    lines.extend(report.repeats.map(|repeats| {
+        format!("Repeats  {repeats} more were the same games again, and each counts once")
+    }));
     lines.extend([
-        format!(
-            "Games    {}{cut_short}: A won {won}, tied {tied} and lost {lost}",
-            report.games.len()
-        ),
         format!("Pairs    {pairs:?} with 0, ½, 1, 1½ and 2 points for A"),
-        format!("Elo      {}", report.tally.elo_text()),
+        format!(
+            "Elo      {}",
+            if report.misleads { "unknown".into() } else { report.tally.elo_text() }
+        ),
     ]);
-    if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, llr, bound, .. }) = report.sprt {
+    if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, model, llr, bound, .. }) = report.sprt
+    {
         let ratio = format!("the log-likelihood ratio is {llr:.2}, of ±{bound:.2}");
-        lines.push(format!("SPRT     {elo0} against {elo1} Elo: {ratio}"));
+        lines.push(format!("SPRT     {elo0} against {elo1} {model} Elo: {ratio}"));
     }
     lines.push(format!("Verdict  {}", verdict(report)));
     for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
@@ -46,6 +54,9 @@ fn openings(&Openings { discs, drawn, estimated, decided }: &Openings) -> String
 }
 
 fn verdict(report: &Report) -> String {
+    if report.misleads {
+        return "None, since an agent was shown what Kaggle never shows.".into();
+    }
     for (side, played) in [(Side::A, &report.a), (Side::B, &report.b)] {
         if played.forfeits == report.games.len() && played.forfeits > 0 {
             return format!("{side:?} failed in every game, so this says nothing of its strength.");
@@ -54,15 +65,18 @@ fn verdict(report: &Report) -> String {
     if report.a.forfeits + report.b.forfeits == report.games.len() && report.a.forfeits > 0 {
         return "An engine failed in every game, so this says nothing of their strength.".into();
     }
+    let are_few = report.tally.pairs.iter().sum::<u32>() < FEWEST_PAIRS;
     if let Some(Sprt { hypotheses: Hypotheses { elo0, elo1 }, accepted, .. }) = report.sprt {
         return match accepted {
             Some(Hypothesis::Elo1) => format!("Passed: A's lead is more than {elo0} Elo."),
             Some(Hypothesis::Elo0) => format!("Failed: A's lead is less than {elo1} Elo."),
+            None if are_few && report.repeats.is_some() => TOO_ALIKE.into(),
             None => "The test needs more --games.".into(),
         };
     }
     let verdict = match report.tally.score_interval() {
-        _ if report.games.len() < 2 * FEWEST_PAIRS => "These are too few games to tell.",
+        _ if are_few && report.repeats.is_some() => TOO_ALIKE,
+        _ if are_few => "These are too few games to tell.",
         [low, _] if low > 0.5 => "A is stronger, with 95% confidence.",
         [_, high] if high < 0.5 => "B is stronger, with 95% confidence.",
         _ => "Neither is clearly stronger.",

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
     #[serde(rename = "cause")]
     pub(crate) lapse: Lapse,
@@ -14,19 +14,31 @@ pub(crate) struct Failure {
     pub(super) output: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Lapse {
     /// It has never run, so there is no point in trying again.
     Unrunnable,
+    /// This machine could not start it, which is no fault of its own.
+    Hindered,
     Crash,
     Overrun,
     Illegal,
 }
 
 impl Failure {
-    pub(super) fn new(lapse: Lapse, detail: String) -> Self {
+    pub(crate) fn new(lapse: Lapse, detail: String) -> Self {
         Self { lapse, detail, output: Vec::new() }
+    }
+
+    /// Whether there is no point in asking it again.
+    pub(crate) fn is_final(&self) -> bool {
+        matches!(self.lapse, Lapse::Unrunnable | Lapse::Hindered)
+    }
+
+    pub(super) fn at_every_start(self) -> Self {
+        let detail = format!("cannot be run. Before any answer, it {}", self.detail);
+        Self { lapse: Lapse::Unrunnable, detail, ..self }
     }
 }
 

@@ -1,26 +1,28 @@
 //! Engines: whatever answers a position with a move.
 
 mod answer;
+mod bank;
 mod failure;
 mod family;
+mod kaggle;
 mod level;
 mod process;
 mod program;
 mod solver;
 mod spec;
 
-use std::time::Duration;
-
 use connect4_bots_common::runtime::{self, cannot_start};
 use connect4_protocol::{Game, Rules};
 use tokio::sync::mpsc;
 
 pub(crate) use self::answer::Answer;
+pub(crate) use self::bank::Allowance;
 pub(crate) use self::failure::{Failure, Lapse};
+pub(crate) use self::kaggle::Submission;
 use self::level::Computer;
 use self::program::Program;
 pub(crate) use self::solver::{Solver, within};
-pub(crate) use self::spec::{Spec, Timing};
+pub(crate) use self::spec::{Source, Spec, Timing};
 
 /// It thinks about one position at a time. Dropping it ends its processes.
 pub(crate) enum Engine {
@@ -36,19 +38,37 @@ impl Engine {
         }
     }
 
-    /// A legal answer in a game that is not over. A program is told that it has `time`, and a timed
-    /// level takes it. A level or a Kaggle agent chooses by `seed`. After a cancelled call, one for
-    /// the same position goes on from there.
+    /// A legal answer in a game that is not over. A level or a Kaggle agent chooses by `seed`.
+    /// After a cancelled call, one for the same position goes on from there.
     pub(crate) async fn choose(
         &mut self,
         game: Game,
-        time: Duration,
+        allowance: Allowance,
         seed: u64,
     ) -> Result<Answer, Failure> {
         match self {
-            Self::Level(computer) => computer.choose(game, time, seed).await,
-            Self::Program(program) => program.choose(game, time, seed).await,
+            Self::Level(computer) => computer.choose(game, allowance.time, seed).await,
+            Self::Program(program) => program.choose(game, allowance, seed).await,
         }
+    }
+
+    /// The next position belongs to a new game, even if it could follow from the last.
+    pub(crate) fn begin_game(&mut self) {
+        if let Self::Program(program) = self {
+            program.begin_game();
+        }
+    }
+
+    /// A Kaggle agent whose turns are watched for whether it [remembers](Self::remembers) them.
+    pub(crate) fn watched(mut self) -> Self {
+        if let Self::Program(program) = &mut self {
+            program.remembers = Some(false);
+        }
+        self
+    }
+
+    pub(crate) fn remembers(&self) -> bool {
+        matches!(self, Self::Program(program) if program.remembers == Some(true))
     }
 
     /// Whether it is a level that searches for as long as it may.

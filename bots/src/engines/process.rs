@@ -9,6 +9,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use connect4_bots_common::terminal::printable;
 use parking_lot::Mutex;
 use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout};
@@ -88,8 +89,7 @@ impl Process {
         settle(|| self.tail_keeper.is_finished()).await;
         let text = String::from_utf8_lossy(self.tail.lock().make_contiguous()).into_owned();
         let lines = Vec::from_iter(text.lines().filter(|line| !line.trim().is_empty()));
-        let printable = |line: &&str| line.chars().filter(|c| !c.is_control()).take(200).collect();
-        lines[lines.len().saturating_sub(KEPT_LINES)..].iter().map(printable).collect()
+        lines[lines.len().saturating_sub(KEPT_LINES)..].iter().map(|it| printable(it)).collect()
     }
 
     /// Closes its input, and waits a moment before it ends it.

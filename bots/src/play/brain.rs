@@ -9,7 +9,7 @@ use connect4_protocol::{ClockState, Game, RoomCode, State};
 use tokio::time::{Instant, sleep_until};
 
 use super::Options;
-use crate::engines::{Answer, Engine, Spec};
+use crate::engines::{Allowance, Answer, Engine, Spec};
 
 /// Of each move's share of the clock, this much is left for the way to the server and back.
 const TRAVEL_TIME: Duration = Duration::from_millis(50);
@@ -60,6 +60,7 @@ impl Brain {
         {
             // Or a level or an agent could be beaten by the same moves in every game.
             self.seed = self.seed.wrapping_add(1);
+            self.engine.begin_game();
         }
         let fresh = Turn { position, due: Instant::now() + self.think, choice: None };
         let Turn { due, choice, .. } = self.turn.get_or_insert(fresh).clone();
@@ -81,7 +82,7 @@ impl Brain {
         let scripted = self.script.moves().nth(moves.ply());
         let answer = match scripted.filter(|&it| moves.board().play(it).is_ok()) {
             Some(chosen) => Ok(Answer::Play(chosen)),
-            None => self.engine.choose(*moves, self.time_for(state), self.seed).await,
+            None => self.engine.choose(*moves, self.allowance(state), self.seed).await,
         };
         let game = Some(state.game.into());
         match answer {
@@ -96,12 +97,17 @@ impl Brain {
         }
     }
 
-    fn time_for(&self, state: &State) -> Duration {
+    fn allowance(&self, state: &State) -> Allowance {
         let share = state.clock.map(|clock| share_of(clock, state.moves));
         // A timed level takes all that it is given, and a late first move ends the game.
         let first_move = state.first_move.filter(|_| self.engine.is_timed(state.moves.rules()));
         let first_move = first_move.map(|it| Duration::from_millis(it.in_ms / 2));
-        share.into_iter().chain(first_move).fold(self.move_time, Duration::min)
+        let time = share.into_iter().chain(first_move).fold(self.move_time, Duration::min);
+        // An engine that spends all that it is told of must not lose on time by it.
+        let clock = state.clock.map(|it| it.remaining_ms[state.moves.board().turn().index()]);
+        let spare_ms = clock.into_iter().chain(state.first_move.map(|it| it.in_ms)).min();
+        let spare = |ms| Duration::from_millis(ms / 2).saturating_sub(time);
+        Allowance { time, most_overage: spare_ms.map_or(Duration::MAX, spare) }
     }
 }
 

@@ -7,12 +7,13 @@ use connect4_bots_common::fault::{Cause, Fault};
 use connect4_bots_common::secret::new_secret;
 use connect4_bots_common::terminal::say;
 use connect4_protocol::event::{EventStatus, EventView, LeftBecause, Row, Waiting};
-use connect4_protocol::request::{Enter, Pause};
+use connect4_protocol::request::{Enter, Pause, Withdraw};
 use connect4_protocol::{RoomCode, ServerMessage, Token};
+use tokio::sync::mpsc;
 
 use super::Options;
 use super::link::{Link, persist};
-use super::player::Player;
+use super::player::{INTERRUPTED, Player};
 
 /// How long the bot tries to get back into the event.
 const RESUME_TIME: Duration = Duration::from_secs(600);
@@ -26,16 +27,41 @@ struct Told {
     limit: bool,
 }
 
-pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Result<(), String> {
-    let (mut player, mut told) = (Player::new(options, options.seed), Told::default());
+pub(super) async fn run(
+    options: &Options,
+    link: &Link,
+    event: RoomCode,
+    mut interrupts: mpsc::Receiver<()>,
+) -> Result<(), String> {
+    let mut player = Player::new(options, options.seed);
     let mut request = Enter::new(event.to_string());
     (request.name, request.new_token) = (options.name(), Some(new_secret()));
-    let (mut client, token) = enter(link, request.clone()).await.map_err(explain)?;
+    let (mut client, token) = tokio::select! {
+        entered = enter(link, request.clone()) => entered.map_err(explain)?,
+        _ = interrupts.recv() => return Err(INTERRUPTED.into()),
+    };
     // Sending the name again would undo an organiser's correction.
     (request.token, request.new_token, request.name) = (Some(token), None, None);
     say(&format!("In event {}/e/{event}", link.server.site()));
+    tokio::select! {
+        played = play(&mut player, &mut client, link, request) => return played,
+        _ = interrupts.recv() => {}
+    }
+    // Only a bot with a key of its own can come back.
+    let absence = if link.is_key_new { Withdraw {}.into() } else { Pause::new(true).into() };
+    player.leave(client, Some(absence)).await;
+    Err(INTERRUPTED.into())
+}
+
+async fn play(
+    player: &mut Player,
+    client: &mut Client,
+    link: &Link,
+    request: Enter,
+) -> Result<(), String> {
+    let mut told = Told::default();
     loop {
-        let heard = match player.hear(&mut client).await {
+        let heard = match player.hear(client).await {
             Ok(ServerMessage::Event(view)) if view.status == EventStatus::Over => {
                 say(&format!("The event is over. {}", placing(&view)));
                 return Ok(());
@@ -46,7 +72,7 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
                 return Err(WITHDRAWN.into());
             }
             Ok(ServerMessage::EventLeft(left)) => return Err(why_it_left(left.reason).into()),
-            Ok(ServerMessage::Event(view)) => follow(&view, &mut told, &mut client).await,
+            Ok(ServerMessage::Event(view)) => follow(&view, &mut told, client).await,
             other => other.map(drop),
         };
         match heard {
@@ -55,7 +81,7 @@ pub(super) async fn run(options: &Options, link: &Link, event: RoomCode) -> Resu
                 say("The connection was lost. Trying again.");
                 player.stand_up();
                 let back = persist(Some(RESUME_TIME), || enter(link, request.clone()));
-                (client, _) = back.await.map_err(explain)?;
+                (*client, _) = back.await.map_err(explain)?;
             }
             Err(error) => return Err(explain(error.into())),
         }

@@ -22,7 +22,7 @@ pub(super) struct Link {
     pub(super) server: Endpoint,
     key: Token,
     /// Whether the key was made for this run, and so has no past.
-    is_key_new: bool,
+    pub(super) is_key_new: bool,
 }
 
 impl Link {

@@ -17,7 +17,8 @@ use connect4_protocol::Game;
 
 use self::link::Link;
 pub(crate) use self::options::Options;
-use crate::engines::{self, Engine, Spec};
+use self::player::INTERRUPTED;
+use crate::engines::{self, Allowance, Engine, Spec};
 
 pub(crate) fn run(mut options: Options) -> Result<ExitCode, String> {
     let link = Link::new(&options)?;
@@ -28,24 +29,17 @@ pub(crate) fn run(mut options: Options) -> Result<ExitCode, String> {
         return Ok(refuse(&format!("--script: {cause}")));
     }
     engines::host(async |mut interrupts| {
-        let interrupted = || Err("interrupted".into());
         tokio::select! {
             tried = try_engine(&options) => tried?,
-            _ = interrupts.recv() => return interrupted(),
+            _ = interrupts.recv() => return Err(INTERRUPTED.into()),
         }
         if options.stay {
             stay::run(options, link, interrupts).await;
             return Ok(());
         }
-        let play = async {
-            match &options.event {
-                Some(event) => event::run(&options, &link, event.code).await,
-                None => once::run(&options, &link).await,
-            }
-        };
-        tokio::select! {
-            played = play => played,
-            _ = interrupts.recv() => interrupted(),
+        match &options.event {
+            Some(event) => event::run(&options, &link, event.code, interrupts).await,
+            None => once::run(&options, &link, interrupts).await,
         }
     })?;
     Ok(ExitCode::SUCCESS)
@@ -56,6 +50,7 @@ async fn try_engine(options: &Options) -> Result<(), String> {
     let spec @ Spec::Program(_) = options.engine() else { return Ok(()) };
     let mut engine = Engine::new(&spec, options.timing);
     let rules = options.rules();
-    let answer = engine.choose(Game::begin(rules, 0), options.timing.move_time, 0).await;
+    let answer =
+        engine.choose(Game::begin(rules, 0), Allowance::of(options.timing.move_time), 0).await;
     answer.map(drop).map_err(|failure| format!("the engine ({}) {failure}", spec.name_under(rules)))
 }

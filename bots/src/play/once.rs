@@ -2,36 +2,58 @@
 
 use std::time::Duration;
 
-use connect4_bots_client::{Error, wire};
+use connect4_bots_client::{Client, Error, wire};
 use connect4_bots_common::fault::Fault;
 use connect4_bots_common::terminal::say;
 use connect4_protocol::request::{Frame, Join, Quick};
-use connect4_protocol::{ServerMessage, Status};
+use connect4_protocol::{ServerMessage, State, Status};
+use tokio::sync::mpsc;
 
 use super::Options;
 use super::link::Link;
-use super::player::Player;
+use super::player::{INTERRUPTED, Player};
 
 /// How long the bot tries to get back to its seat.
 const RESUME_TIME: Duration = Duration::from_secs(60);
 
-pub(super) async fn run(options: &Options, link: &Link) -> Result<(), String> {
+pub(super) async fn run(
+    options: &Options,
+    link: &Link,
+    mut interrupts: mpsc::Receiver<()>,
+) -> Result<(), String> {
     let mut player = Player::new(options, options.seed);
-    let (mut client, mut state) = link.enter(entry(options)).await.map_err(|it| it.to_string())?;
+    let (mut client, state) = tokio::select! {
+        entered = link.enter(entry(options)) => entered.map_err(|it| it.to_string())?,
+        _ = interrupts.recv() => return Err(INTERRUPTED.into()),
+    };
     say(&format!("In room {}/r/{}", link.server.site(), state.room));
     if state.status == Status::Waiting {
         say("Waiting for an opponent.");
     }
+    tokio::select! {
+        played = play(&mut player, &mut client, state, link) => return played,
+        _ = interrupts.recv() => {}
+    }
+    player.leave(client, None).await;
+    Err(INTERRUPTED.into())
+}
+
+async fn play(
+    player: &mut Player,
+    client: &mut Client,
+    mut state: State,
+    link: &Link,
+) -> Result<(), String> {
     player.sit_down(state.clone());
     while state.result.is_none() {
-        match player.hear(&mut client).await {
+        match player.hear(client).await {
             Ok(ServerMessage::State(next)) => state = next,
             Ok(ServerMessage::Left) => return Err("the room has been closed".into()),
             Ok(_) => {}
             Err(Error::Closed { .. } | Error::Lost(_)) => {
                 say("The connection was lost. Trying again.");
-                let resumed = link.resume(&client, Some(RESUME_TIME)).await;
-                (client, state) = resumed.map_err(|fault| fault.to_string())?;
+                let resumed = link.resume(client, Some(RESUME_TIME)).await;
+                (*client, state) = resumed.map_err(|fault| fault.to_string())?;
                 player.sit_down(state.clone());
             }
             Err(error) => return Err(Fault::from(error).to_string()),

@@ -4,14 +4,16 @@ use std::future::pending;
 use std::time::Duration;
 
 use connect4_bots_client::{Client, Error};
-use connect4_protocol::request::{Accept, Claim, Decline, Frame};
+use connect4_protocol::request::{Abort, Accept, Cancel, Claim, Decline, Frame, Ping, Resign};
 use connect4_protocol::{ErrorCode, OfferKind, RoomCode, Seat, ServerMessage, State};
-use tokio::time::{Instant, sleep, sleep_until};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::Options;
 use super::brain::Brain;
 use super::narrator::Narrator;
 
+pub(super) const INTERRUPTED: &str = "interrupted";
+pub(super) const FAREWELL_TIME: Duration = Duration::from_secs(3);
 const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Player {
@@ -89,6 +91,26 @@ impl Player {
             _ => {}
         }
         Ok(message)
+    }
+
+    /// Leaves nobody waiting for the bot, after it has said `first`. The server refuses whichever
+    /// of these come too late, so they fit even if the room has just moved on.
+    pub(super) async fn leave(mut self, mut client: Client, first: Option<Frame>) {
+        let farewell =
+            [Cancel {}.into(), Abort::new().into(), Resign::new().into(), Ping {}.into()];
+        let leaving = async {
+            for frame in first.into_iter().chain(farewell) {
+                client.send(frame).await?;
+            }
+            loop {
+                match client.recv().await? {
+                    ServerMessage::State(state) => self.narrator.tell(&state),
+                    ServerMessage::Pong => return client.close().await,
+                    _ => {}
+                }
+            }
+        };
+        let _ = timeout(FAREWELL_TIME, leaving).await;
     }
 
     async fn action(&mut self, seat: Option<Seat>) -> Frame {

@@ -9,7 +9,7 @@ use connect4_bots_client::{Client, Error};
 use connect4_bots_common::fault::Fault;
 use connect4_bots_common::secret::new_secret;
 use connect4_bots_common::terminal::{say, warn};
-use connect4_protocol::request::{Abort, Cancel, Create, Frame, Join, Ping, Resign};
+use connect4_protocol::request::{Create, Frame, Join};
 use connect4_protocol::{RoomCode, ServerMessage, State, Status};
 use tokio::sync::{SetOnce, mpsc, oneshot, watch};
 use tokio::task::JoinSet;
@@ -17,13 +17,12 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use super::Options;
 use super::link::{Link, persist};
-use super::player::Player;
+use super::player::{FAREWELL_TIME, Player};
 
 /// How long an opponent may be away from a game that cannot be claimed, or is over.
 const ABSENCE: Duration = Duration::from_secs(60);
 /// The pause after a room that nobody came to, so that a fault cannot make rooms without end.
 const REOPENING_PAUSE: Duration = Duration::from_secs(1);
-const FAREWELL_TIME: Duration = Duration::from_secs(3);
 
 /// What the bot's tables have in common.
 struct Bot {
@@ -121,7 +120,7 @@ impl Table {
         if let Err(cause) = ending {
             warn(&format!("{}: {cause}", self.state.room));
         }
-        let _ = timeout(FAREWELL_TIME, self.leave()).await;
+        self.player.leave(self.client, None).await;
     }
 
     /// Plays until the opponent has gone, or the room has.
@@ -167,22 +166,6 @@ impl Table {
                     player.sit_down(state.clone());
                 }
                 Err(error) => return Err(Fault::from(error).detail),
-            }
-        }
-    }
-
-    /// Leaves nobody waiting for the bot. The server refuses whichever of these come too late,
-    /// so they fit even if the room has just moved on.
-    async fn leave(mut self) -> Result<(), Error> {
-        let resign = Resign { game: Some(self.state.game.into()) };
-        for frame in [Frame::from(Cancel {}), Abort::new().into(), resign.into(), Ping {}.into()] {
-            self.client.send(frame).await?;
-        }
-        loop {
-            match self.client.recv().await? {
-                ServerMessage::State(state) => self.player.narrator.tell(&state),
-                ServerMessage::Pong => return self.client.close().await,
-                _ => {}
             }
         }
     }

@@ -88,6 +88,7 @@ async fn the_sequential_test_stops_early_either_way() {
     );
     let undecided = duel("medium", "random", "--games 2 --sprt 0,5 --review 0").await;
     assert!(undecided.out.contains("The test needs more --games"));
+    assert!(undecided.out.contains("0 against 5 logistic Elo"), "{undecided:?}");
 }
 
 #[tokio::test]
@@ -150,17 +151,55 @@ async fn an_engine_that_fails_loses_that_game_and_is_started_again() {
 
 #[tokio::test]
 async fn an_engine_that_never_moves_gets_no_verdict_on_its_strength() {
-    let outcome = duel("cat no-such-file.py", "random", "--games 20 --review 0").await;
+    let outcome = duel("yes hello", "random", "--games 20 --review 0").await;
     assert!(outcome.out.contains("Verdict  A failed in every game"), "{outcome:?}");
-    assert!(outcome.err.contains("no-such-file.py"), "{outcome:?}");
 }
 
 #[tokio::test]
 async fn two_engines_that_never_move_get_no_verdict() {
-    for flags in ["--games 20 --review 0", "--games 40 --review 0 --sprt 0,200"] {
-        let outcome = duel("exit 3", "exit 4", flags).await;
+    for flags in ["--games 20 --review 0", "--games 20 --review 0 --sprt 0,200"] {
+        let outcome = duel("yes 0", "yes 8", flags).await;
         assert!(outcome.out.contains("Verdict  An engine failed in every game"), "{outcome:?}");
     }
+}
+
+#[tokio::test]
+async fn games_begin_where_they_are_told_to_and_a_repeated_one_counts_once() {
+    let (script, file) = (Script::new(SOUND), tempfile::NamedTempFile::new().unwrap());
+    let (lefty, path) = (script.command(), file.path().display());
+    let flags = "--games 40 --review 0 --move-time 60s --openings";
+    let text = duel(&lefty, &lefty, &format!("{flags} empty")).await.out;
+    for words in ["Games    2: A won 1,", "Repeats  38 more", "too few different games"] {
+        assert!(text.contains(words), "{text}");
+    }
+
+    std::fs::write(&file, "\u{feff}# Kaggle's columns\r\n3, 3, 0\r\n65 1\r\n").unwrap();
+    let report = duel(&lefty, &lefty, &format!("{flags} {path} --zero-based --json")).await.json();
+    let seen = Vec::from_iter(games(&report).iter().map(|it| json!([it["opening"], it["repeat"]])));
+    let expected = json!([["441", null], ["441", null], ["76", null], ["76", null], ["441", true]]);
+    assert_eq!((json!(seen[..5]), &report["repeats"]), (expected, &json!(36)));
+    assert_eq!(report["pairs"], json!([0, 0, 2, 0, 0]));
+
+    std::fs::write(&file, "44\n4455667\n").unwrap();
+    let refused = start(&lefty, &lefty, &format!("{flags} {path}")).finish().await;
+    assert!(refused.err.contains("line 2: the game is already over"), "{refused:?}");
+}
+
+#[tokio::test]
+async fn a_bank_pays_for_a_slow_move_and_is_full_again_in_the_next_game() {
+    let slow = "echo \"$line\" >> asked; case $moves in ??????|???????) sleep 0.3 ;; esac; echo";
+    let script = Script::new(&SOUND.replace("echo", slow));
+    let flags = "--games 2 --move-time 1ms --start-time 60s --review 0 --json";
+    let report = duel(&script.command(), "random", &format!("{flags} --overage 1m")).await.json();
+    assert_eq!(report["a"]["forfeits"], 0);
+    for line in script.lines("asked") {
+        let asked: Value = serde_json::from_str(&line).unwrap();
+        let left = asked["overage_ms"].as_u64().unwrap();
+        let has_paid = asked["moves"].as_str().unwrap().len() > 7;
+        assert!(if has_paid { left < 59_802 } else { left == 60_000 }, "{line}");
+    }
+    let report = duel(&script.command(), "random", &format!("{flags} --overage 1ms")).await.json();
+    assert_eq!(report["games"][0]["forfeit"]["cause"], "overrun");
 }
 
 #[tokio::test]
@@ -287,6 +326,15 @@ async fn a_process_that_a_shell_left_to_the_tool_is_not_taken_for_an_engines() {
 async fn a_match_that_cannot_be_played_says_why() {
     for (a, flags, status, words) in [
         ("hrad", "", 1, "A (hrad) cannot be run. An engine is a level"),
+        (
+            "cat no/engine.py",
+            "",
+            1,
+            "Before any answer, it crashed (exit status: 1).\n  | cat: no/",
+        ),
+        ("read -r line", "", 1, "must keep reading lines"),
+        ("yes hello", "", 1, "A (yes hello) gave no legal answer in 20 games"),
+        ("easy", "--openings drwan", 1, "--openings drwan: No such file"),
         ("kaggle:nowhere.py", "", 2, "there is no file nowhere.py"),
         (" ", "", 2, "give a level"),
         ("easy", "--games 7", 2, "an even number"),

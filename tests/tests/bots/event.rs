@@ -46,6 +46,36 @@ impl Event {
 }
 
 #[tokio::test]
+async fn nobody_waits_for_a_bot_that_is_stopped_and_one_with_a_key_keeps_its_entry() {
+    let server = Server::start(&["--store", "memory"]);
+    let site = format!("http://{}", server.address);
+    for (key, is_withdrawn) in [(String::new(), json!(true)), ("k".repeat(22), Value::Null)] {
+        let event = Event::create(&server, "round_robin").await;
+        let hold = "case $moves in ???|????) echo >> held; sleep 600 ;; esac; echo";
+        let script = Script::new(&SOUND.replace("echo", hold));
+        let mut command = Command::new(BINARY);
+        command.args(["play", "--name=Lefty", "--move-time=60s", "--engine", &script.command()]);
+        command.arg(format!("--event={site}/e/{}", event.code)).env("CONNECT4_BOT_KEY", key);
+        let lefty = Tool::spawn(&mut command);
+        lefty.line("Entered Cup").await;
+        let _other = event.bot(&site, "Other", "easy").await;
+        event.order(&server, "POST", "/start").await;
+        script.until_it_wrote("held", 1).await;
+        lefty.signal("INT");
+        assert_eq!(lefty.finish().await.status, Some(1));
+        let games = format!("/api/events/{}/games", event.code);
+        let reason =
+            async || server.get(&games).await.json()["games"][0]["result"]["reason"].clone();
+        eventually("it has resigned", async || reason().await == "resign").await;
+        eventually("its row says whether it has gone", async || {
+            let rows = event.view(&server).await["standings"].as_array().unwrap().clone();
+            rows.iter().any(|row| row["name"] == "Lefty" && row["withdrawn"] == is_withdrawn)
+        })
+        .await;
+    }
+}
+
+#[tokio::test]
 async fn bots_play_a_round_robin_through_a_crash_and_say_how_they_did() {
     let mut server = Server::start(&[]);
     let doorway = Doorway::closed().await;

@@ -21,4 +21,5 @@ mod solve;
 mod stages;
 mod stay;
 pub(crate) mod tool;
+mod tournament;
 mod variants;

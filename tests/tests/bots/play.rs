@@ -66,6 +66,43 @@ pub(super) async fn exchange(person: &mut Socket, column: u8) -> Value {
 }
 
 #[tokio::test]
+async fn a_bot_that_is_stopped_resigns_or_closes_its_room() {
+    let server = Server::start(&["--store", "memory"]);
+    let mut person = server.enter(json!({"type": "create"})).await;
+    let playing = bot(&server, &format!("--room {}", person.room()));
+    exchange(&mut person, 4).await;
+    playing.signal("INT");
+    assert_eq!(playing.finish().await.status, Some(1));
+    let result = &person.until(|state| state["status"] == "over").await["result"];
+    assert_eq!(json!([result["winner"], result["reason"]]), json!([1, "resign"]));
+
+    let waiting = bot(&server, "--create");
+    let room = waiting.line(&format!("In room http://{}/r/", server.address)).await;
+    waiting.signal("TERM");
+    waiting.finish().await;
+    assert_eq!(server.get(&format!("/api/rooms/{room}")).await.status, 404);
+}
+
+#[tokio::test]
+async fn a_system_with_no_source_of_randomness_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, library] = ["none.c", "none.so"].map(|name| folder.path().join(name));
+    let failing = "#include <errno.h>
+        long getrandom(void *to, long length, int flags) { errno = EIO; return length ? -1 : 0; }";
+    std::fs::write(&source, failing).unwrap();
+    let built =
+        Command::new("cc").args(["-shared", "-fPIC", "-o"]).args([&library, &source]).status();
+    assert!(built.unwrap().success());
+    let server = Server::start(&["--store", "memory"]);
+    for arguments in ["play", "load", "match easy easy"] {
+        let mut command = Command::new(BINARY);
+        command.args(arguments.split(' ')).args(["--url", &server.ws_url()]);
+        let outcome = Tool::spawn(command.env("LD_PRELOAD", &library)).finish().await;
+        assert!(outcome.status == Some(1) && outcome.err.contains("no source of"), "{outcome:?}");
+    }
+}
+
+#[tokio::test]
 async fn two_scripted_bots_meet_in_a_quick_match() {
     let server = Server::start(&["--store", "memory"]);
     for bot in [(); 2].map(|()| bot(&server, &format!("--script {TIE}"))) {
@@ -162,7 +199,7 @@ async fn a_bot_that_cannot_play_says_why() {
         ("--room 1234", 2, "8 letters and digits"),
         ("--script 48", 2, "move 2 is '8'"),
         ("--engine hrad", 1, "the engine (hrad) cannot be run"),
-        ("--engine false --stay", 1, "the engine (false) crashed"),
+        ("--engine false --stay", 1, "(false) cannot be run. Before any answer, it crashed"),
         ("--key short", 1, "--key must have 22 to 128 characters"),
         ("--stay --create", 2, "cannot be used with"),
         ("--level godlike", 2, "random, easy, medium, hard and perfect"),

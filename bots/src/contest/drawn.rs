@@ -20,14 +20,14 @@ const SPARE: (usize, usize) = (30, 300);
 const WORK: u32 = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Opening {
+pub(super) struct Judged {
     pub(super) game: Game,
     pub(super) fairness: Fairness,
 }
 
 /// The fairest first. The number is the size of the lead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Fairness {
+pub(crate) enum Fairness {
     Drawn,
     Estimated(u16),
     Decided(u16),
@@ -40,7 +40,7 @@ pub(super) fn choose(
     rules: Rules,
     (count, seed): (usize, u64),
     stop: &dyn Fn() -> bool,
-) -> Result<Vec<Opening>, String> {
+) -> Result<Vec<Judged>, String> {
     let mut rng = Rng::with_seed(seed);
     let mut openings = match rules.is_default() {
         true => drawn(engine, count),
@@ -55,9 +55,9 @@ pub(super) fn choose(
     Ok(openings)
 }
 
-fn drawn(book: &mut Engine, count: usize) -> Vec<Opening> {
+fn drawn(book: &mut Engine, count: usize) -> Vec<Judged> {
     let games = shallowest(Rules::default(), count, |game| book.score(game.board()) == 0);
-    games.into_iter().map(|game| Opening { game, fairness: Fairness::Drawn }).collect()
+    games.into_iter().map(|game| Judged { game, fairness: Fairness::Drawn }).collect()
 }
 
 /// The best of a random sample, by a short search of each.
@@ -67,7 +67,7 @@ fn fairest(
     count: usize,
     rng: &mut Rng,
     stop: &dyn Fn() -> bool,
-) -> Result<Vec<Opening>, String> {
+) -> Result<Vec<Judged>, String> {
     let sample = count + (count * SPARE_FOR_EACH).clamp(SPARE.0, SPARE.1);
     let mut games = shallowest(rules, sample, |_| true);
     if games.len() < count {
@@ -84,7 +84,7 @@ fn fairest(
             Assessment::Estimate(-100 | 100) => Fairness::Decided(u16::MAX),
             Assessment::Estimate(lead) => Fairness::Estimated(lead.unsigned_abs()),
         };
-        Opening { game, fairness }
+        Judged { game, fairness }
     };
     let mut openings =
         Vec::from_iter(games.into_iter().take(sample).take_while(|_| !stop()).map(judge));

@@ -6,88 +6,88 @@ use std::str::FromStr;
 use serde::Serialize;
 
 /// 95% of a normal distribution lies within this many standard deviations.
-const Z_95: f64 = 1.959964;
+pub(crate) const Z_95: f64 = 1.959964;
 /// How often the test may accept each hypothesis when the other is true.
 const ERROR_RATE: f64 = 0.05;
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
 
 /// Results from A's side.
 #[derive(Clone, Copy, Default, Serialize)]
-pub(super) struct Tally {
-    pub(super) won: u32,
-    pub(super) tied: u32,
-    pub(super) lost: u32,
+pub(crate) struct Tally {
+    pub(crate) won: u32,
+    pub(crate) tied: u32,
+    pub(crate) lost: u32,
     /// How many pairs had each score, worst first.
-    pub(super) pairs: [u32; 5],
+    pub(crate) pairs: [u32; 5],
 }
 
 #[derive(Clone, Copy, Serialize)]
-pub(super) struct Hypotheses {
-    pub(super) elo0: f64,
-    pub(super) elo1: f64,
+pub(crate) struct Hypotheses {
+    pub(crate) elo0: f64,
+    pub(crate) elo1: f64,
 }
 
 /// The sequential probability ratio test, as it stands.
 #[derive(Serialize)]
-pub(super) struct Sprt {
+pub(crate) struct Sprt {
     #[serde(flatten)]
-    pub(super) hypotheses: Hypotheses,
-    pub(super) llr: f64,
+    pub(crate) hypotheses: Hypotheses,
+    /// What kind of Elo the hypotheses are in.
+    pub(crate) model: &'static str,
+    pub(crate) llr: f64,
     /// The test ends when the log-likelihood ratio is this far from 0.
-    pub(super) bound: f64,
-    pub(super) accepted: Option<Hypothesis>,
+    pub(crate) bound: f64,
+    pub(crate) accepted: Option<Hypothesis>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Hypothesis {
+pub(crate) enum Hypothesis {
     Elo0,
     Elo1,
 }
 
 impl Tally {
-    /// Takes A's half points in each game of a pair.
-    pub(super) fn add(&mut self, half_points: [usize; 2]) {
-        for result in half_points {
-            *[&mut self.lost, &mut self.tied, &mut self.won][result] += 1;
-        }
-        self.pairs[half_points[0] + half_points[1]] += 1;
+    /// Takes A's half points.
+    pub(super) fn add_game(&mut self, half_points: usize) {
+        *[&mut self.lost, &mut self.tied, &mut self.won][half_points] += 1;
     }
 
     /// `None` unless each side has scored.
-    pub(super) fn elo(&self) -> Option<f64> {
+    pub(crate) fn elo(&self) -> Option<f64> {
         elo_of(self.mean(|score| score))
     }
 
-    /// Half the width of the 95% interval, or `None` if that has no end.
-    pub(super) fn elo_error(&self) -> Option<f64> {
+    /// Half the width of the 95% interval, or `None` if that has no end. One pair has no spread.
+    pub(crate) fn elo_error(&self) -> Option<f64> {
         let [low, high] = self.score_interval();
-        Some((elo_of(high)? - elo_of(low)?) / 2.0)
+        Some((elo_of(high)? - elo_of(low)?) / 2.0).filter(|_| self.pair_count() > 1.0)
     }
 
-    pub(super) fn elo_text(&self) -> String {
+    pub(crate) fn elo_text(&self) -> String {
         match (self.elo(), self.elo_error()) {
             (Some(elo), Some(error)) => format!("{elo:+.1} ± {error:.1}"),
             (Some(elo), None) => format!("{elo:+.1} ± ∞"),
-            (None, _) if self.won > 0 => "+∞".into(),
-            (None, _) if self.lost > 0 => "-∞".into(),
+            (None, _) if self.pairs[4] > 0 => "+∞".into(),
+            (None, _) if self.pairs[0] > 0 => "-∞".into(),
             (None, _) => "unknown".into(),
         }
     }
 
     /// Where A's true mean score lies, with 95% confidence.
-    pub(super) fn score_interval(&self) -> [f64; 2] {
+    pub(crate) fn score_interval(&self) -> [f64; 2] {
         let mean = self.mean(|score| score);
         let variance = self.mean(|score| (score - mean).powi(2));
         let margin = Z_95 * (variance / self.pair_count()).sqrt();
         [mean - margin, mean + margin]
     }
 
-    pub(super) fn sprt(&self, hypotheses: Hypotheses) -> Sprt {
+    pub(crate) fn sprt(&self, hypotheses: Hypotheses) -> Sprt {
         let llr = self.log_likelihood(hypotheses.elo1) - self.log_likelihood(hypotheses.elo0);
         let bound = ((1.0 - ERROR_RATE) / ERROR_RATE).ln();
         let likelier = if llr > 0.0 { Hypothesis::Elo1 } else { Hypothesis::Elo0 };
-        Sprt { hypotheses, llr, bound, accepted: (llr.abs() >= bound).then_some(likelier) }
+        let accepted = (llr.abs() >= bound).then_some(likelier);
+        Sprt { hypotheses, model: "logistic", llr, bound, accepted }
     }
 
     /// Up to a constant, that of the likeliest distribution of pair scores whose mean is worth
@@ -177,6 +177,7 @@ mod tests {
         assert_eq!(figures([0, 0, 9, 0, 0]), (Some(0.0), Some(0.0)));
         assert_eq!(figures([0, 0, 0, 0, 9]), (None, None));
         assert_eq!(figures([0; 5]), (None, None));
+        assert_eq!(figures([0, 0, 1, 0, 0]), (Some(0.0), None));
 
         let accepted = |pairs| tally(pairs).sprt("0,50".parse().unwrap()).accepted;
         assert_eq!([[0; 5], [0, 0, 1, 0, 0], [0, 0, 0, 0, 1]].map(accepted), [None; 3]);

@@ -1,0 +1,134 @@
+//! Who takes part: the engines that are named, and the submissions in a folder.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use connect4_bots_common::terminal::printable;
+use connect4_engine::Level;
+use connect4_protocol::Rules;
+
+use crate::engines::{Failure, Lapse, Source, Spec, Submission};
+
+/// In a folder with several files that could be the agent, the first of these names decides.
+const USUAL_NAMES: [&str; 3] = ["main.py", "submission.py", "agent.py"];
+/// What tools leave behind, beside the files whose names begin with a dot.
+const LITTER: [&str; 4] = ["__pycache__", "__MACOSX", "Thumbs.db", "desktop.ini"];
+/// A file in a command is part of the engine if it is the program, or has one of these endings.
+/// Any other may be a log, which changes as the engine runs.
+const CODE_ENDINGS: [&str; 10] = ["py", "js", "mjs", "ts", "sh", "rb", "pl", "lua", "jar", "exe"];
+
+pub(super) struct Entry {
+    /// Like no other entry's, and safe to print.
+    pub(super) name: String,
+    /// A folder may hold no one agent.
+    pub(super) spec: Result<Spec, Failure>,
+    /// Changes with its name, and when its files do.
+    pub(super) version: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Field {
+    pub(super) entries: Vec<Entry>,
+    /// What else lay in a folder of submissions.
+    pub(super) strays: Vec<String>,
+    names: HashSet<String>,
+}
+
+impl Field {
+    pub(super) fn gather(arguments: &[String], rules: Rules) -> Result<Self, String> {
+        let mut field = Self::default();
+        for argument in arguments {
+            if argument.parse::<Level>().is_err() && Path::new(argument).is_dir() {
+                field.add_folder(Path::new(argument)).map_err(|it| format!("{argument}: {it}"))?;
+                continue;
+            }
+            let spec: Spec = argument.parse()?;
+            let files = match &spec {
+                Spec::Level(_) => Vec::new(),
+                Spec::Program(Source::Kaggle(submission)) => vec![submission.file.clone()],
+                Spec::Program(Source::Shell(line)) => code_in(line),
+            };
+            field.add(&spec.name_under(rules), Ok(spec), &files);
+        }
+        Ok(field)
+    }
+
+    fn add_folder(&mut self, folder: &Path) -> io::Result<()> {
+        for path in contents(folder)? {
+            let name = name_of(&path);
+            if is_agent(&path) {
+                self.add(&name, Ok(Spec::kaggle(path.clone())), &[path]);
+            } else if path.is_dir() {
+                match agents_in(&path) {
+                    Ok(files) if files.is_empty() => self.strays.push(name + "/"),
+                    Ok(files) => self.add(&name, the_agent(&files), &files),
+                    Err(error) => {
+                        self.add(&name, Err(unfit(format!("cannot be read: {error}."))), &[])
+                    }
+                }
+            } else {
+                self.strays.push(name);
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, given: &str, spec: Result<Spec, Failure>, files: &[PathBuf]) {
+        let (mut name, mut number) = (printable(given), 1);
+        while !self.names.insert(name.clone()) {
+            number += 1;
+            name = format!("{} ({number})", printable(given));
+        }
+        let mut version = DefaultHasher::new();
+        (given, number).hash(&mut version);
+        for file in files.iter().filter_map(|file| file.metadata().ok()) {
+            (file.len(), file.modified().ok()).hash(&mut version);
+        }
+        self.entries.push(Entry { name, spec, version: version.finish() });
+    }
+}
+
+/// By name, and without the litter.
+fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<PathBuf>>>()?;
+    paths.retain(|path| !name_of(path).starts_with('.') && !LITTER.contains(&&*name_of(path)));
+    paths.sort();
+    Ok(paths)
+}
+
+fn name_of(path: &Path) -> String {
+    printable(&path.file_name().unwrap_or_default().to_string_lossy())
+}
+
+fn is_agent(path: &Path) -> bool {
+    path.is_file() && Submission::could_be(path)
+}
+
+fn agents_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    Ok(contents(folder)?.into_iter().filter(|path| is_agent(path)).collect())
+}
+
+fn the_agent(files: &[PathBuf]) -> Result<Spec, Failure> {
+    let usual = USUAL_NAMES.iter().find_map(|name| files.iter().find(|it| it.ends_with(name)));
+    match (usual, files) {
+        (Some(file), _) | (None, [file]) => Ok(Spec::kaggle(file.clone())),
+        _ => Err(unfit("has several files that could be the agent. Name that one main.py.".into())),
+    }
+}
+
+fn unfit(detail: String) -> Failure {
+    Failure::new(Lapse::Unrunnable, detail)
+}
+
+fn code_in(command: &str) -> Vec<PathBuf> {
+    let words = shlex::split(command).unwrap_or_default();
+    let program = words.iter().find(|word| !word.contains('=') && *word != "exec");
+    let has_ending = |word| {
+        Path::new(word).extension().is_some_and(|own| CODE_ENDINGS.iter().any(|it| own == *it))
+    };
+    let code = words.iter().filter(|&word| Some(word) == program || has_ending(word));
+    code.map(PathBuf::from).filter(|file| file.is_file()).collect()
+}
