@@ -217,7 +217,7 @@ async fn repeat_erasures(app: &App, store: &Path) -> Result<(), FileError> {
         return Ok(());
     }
     for &erasure in &all {
-        if let Err(error) = app.erase_again(erasure.player).await {
+        if let Err(error) = app.repeat(erasure.of).await {
             tracing::error!(%error, "cannot repeat an erasure, and will try at the next start");
             failed.push(erasure);
         }

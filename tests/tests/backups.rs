@@ -12,6 +12,7 @@ use crate::players::{game, me};
 use crate::slips::{files_in, moves_in};
 
 const AGE: &str = "connect4_backup_age_seconds";
+const ADMIN: &str = "the-secret-of-the-operator";
 const HOUR: u64 = 3600;
 
 /// A store, and a folder for its backups.
@@ -136,10 +137,16 @@ async fn whoever_was_erased_since_a_backup_stays_erased_when_it_is_restored() {
     for key in [&ada, &phone] {
         game((&server, key, "Quillonette"), (&server, &bo, "Bo")).await.play(WIN).await;
     }
+    let rude = server.enter(json!({"type": "create", "name": "Quillonette"})).await.room();
     server.stop();
     site.backdate(1);
-    let mut server = site.serve_until_backed_up(&[]).await;
+    let mut server = site.serve_until_backed_up(&["--admin-token", ADMIN]).await;
     let backup = site.backups().pop().unwrap();
+    for room in [rude, server.table(json!({})).await.room] {
+        let closed =
+            server.call("DELETE", &format!("/admin/rooms/{room}"), ADMIN, Value::Null).await;
+        assert_eq!(closed.status, 204);
+    }
     assert_eq!(server.call("POST", "/api/me/merge", &ada, json!({"key": phone})).await.status, 204);
     for key in [&ada, "a-key-that-nobody-has-ever-used"] {
         assert_eq!(server.call("DELETE", "/api/me", key, Value::Null).await.status, 204);
@@ -149,17 +156,17 @@ async fn whoever_was_erased_since_a_backup_stays_erased_when_it_is_restored() {
     // Away from its folder, nothing can be known.
     let alone = PathBuf::from(site.path("alone.db"));
     fs::copy(&backup, &alone).unwrap();
-    assert!(site.restore(&alone).contains("anyone who has erased themselves since then is back"));
+    assert!(site.restore(&alone).contains("erased since then is back"));
 
     fs::remove_dir_all(site.path("data")).unwrap();
-    assert!(site.restore(&backup).contains("will repeat the erasures since then (2)"));
+    assert!(site.restore(&backup).contains("will repeat the erasures since then (4)"));
     assert!(site.store_holds("Quillonette"));
     let mut server = site.serve(&[]);
     assert_eq!(me(&server, &ada, "/games").await["games"], json!([]));
     assert_eq!(me(&server, &bo, "/games").await["games"].as_array().unwrap().len(), 2);
     game((&server, &ada, "Anew"), (&server, &bo, "Bo")).await.play(WIN).await;
     server.stop();
-    assert!(!site.store_holds("Quillonette"));
+    assert!(!site.store_holds("Quillonette") && !server.log().contains("ERROR"));
 
     // It is repeated once, and so spares what the key has been used for since.
     let games = me(&site.serve(&[]), &ada, "/games").await;
@@ -172,8 +179,8 @@ async fn an_erasure_is_listed_only_as_long_as_a_backup_from_before_it_is_kept() 
     site.serve_until_backed_up(&[]).await.stop();
     site.backdate(5);
     let list = site.path("backups/connect4-erasures.txt");
-    let [early, late] = [4, 6].map(|day| format!("\n2020-01-0{day}T00:00:00Z {day:032}"));
-    fs::write(&list, format!("{early}\n2020-01-05T12:00:00Z 00{late}")).unwrap();
+    let [early, late] = [4, 6].map(|day| format!("\n2020-01-0{day}T00:00:00Z player {day:032}"));
+    fs::write(&list, format!("{early}\n2020-01-05T12:00:00Z player 00{late}")).unwrap();
     let _server = site.serve_until_backed_up(&[]).await;
     eventually("the list is cut", async || fs::read_to_string(&list).unwrap() == late).await;
 }

@@ -10,6 +10,7 @@ use super::limits::{Source, price};
 use crate::domain::player::{PlayerId, ShownKey};
 use crate::features::players::Fate;
 use crate::live::unavailable;
+use crate::store::sqlite::upkeep::erasures::Erased;
 
 const GATHERINGS: usize = 10;
 
@@ -22,13 +23,13 @@ impl App {
         ids.push(player);
         let had_anything = self.erase_in_the_store(player).await?;
         if had_anything {
-            backups.note_erasure(ids).await;
+            backups.note_erasure(ids.into_iter().map(Erased::Player).collect()).await;
         }
         Ok(had_anything)
     }
 
     /// For a player whom a restore may have brought back.
-    pub(crate) async fn erase_again(&self, player: PlayerId) -> Result<(), ErrorReply> {
+    pub(super) async fn erase_again(&self, player: PlayerId) -> Result<(), ErrorReply> {
         if self.players.unused_among(vec![player]).await?.is_empty() {
             self.erase_in_the_store(player).await?;
         }

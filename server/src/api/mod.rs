@@ -2,6 +2,7 @@
 
 pub(crate) mod app;
 mod belongings;
+mod closing;
 pub(crate) mod http;
 pub(crate) mod limits;
 pub(crate) mod site;

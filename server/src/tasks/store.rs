@@ -33,13 +33,10 @@ pub(crate) fn restore(
     let Restored { report, date, apart, erasures } =
         outcome.map_err(|error| format!("cannot restore {store}: {error}"))?;
     let mut lines = vec![format!("restored {store} from {}: {report}", copy.display())];
-    lines.push(format!(
-        "it is as it was at {}; rooms that were closed since then are back",
-        date.strftime("%Y-%m-%d %H:%M:%S UTC")
-    ));
+    lines.push(format!("it is as it was at {}", date.strftime("%Y-%m-%d %H:%M:%S UTC")));
     lines.push(match erasures {
-        None => "no list of erasures lies beside the copy, so anyone who has erased themselves \
-                 since then is back too"
+        None => "no list of erasures lies beside the copy, so any player or room that was \
+                 erased since then is back"
             .into(),
         Some(0) => "the list of erasures has none since then".into(),
         Some(count) => {

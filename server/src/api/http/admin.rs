@@ -7,7 +7,6 @@ use axum::extract::rejection::QueryRejection;
 use axum::http::StatusCode;
 use axum::routing::{any, delete, get};
 use axum::{Json, Router};
-use connect4_protocol::{ErrorCode, ErrorReply};
 use serde::Deserialize;
 
 use super::api::no_route;
@@ -15,7 +14,6 @@ use super::caller::Caller;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::features::admin::Findings;
-use crate::features::events::Authority;
 use crate::live::unavailable;
 
 #[derive(Deserialize)]
@@ -47,14 +45,7 @@ async fn find(
 async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
     check_secret(&caller)?;
     let code = caller.code()?;
-    let work = tokio::spawn(async move {
-        match caller.app.events.delete((code, Authority::Operator)).await {
-            Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => caller.app.admin.close(code).await,
-            outcome => outcome
-                .inspect(|()| tracing::info!(event = %code, "deleted by the operator"))
-                .map(|()| true),
-        }
-    });
+    let work = tokio::spawn(async move { caller.app.close(code).await });
     let is_done = work.await.map_err(|_| unavailable())??;
     Ok(if is_done { StatusCode::NO_CONTENT } else { StatusCode::ACCEPTED })
 }

@@ -12,9 +12,9 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use self::folder::Folder;
-use crate::domain::player::PlayerId;
 use crate::metrics::BackupAge;
-use crate::store::sqlite::upkeep::{Copier, FileError, Report, erasures};
+use crate::store::sqlite::upkeep::erasures::{self, Erased};
+use crate::store::sqlite::upkeep::{Copier, FileError, Report};
 use crate::supervisor::Supervisor;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
@@ -66,11 +66,11 @@ impl Backups {
     }
 
     /// The erasure itself is done, so a failure here is only for the operator to know.
-    pub(crate) async fn note_erasure(self: &Arc<Self>, ids: Vec<PlayerId>) {
+    pub(crate) async fn note_erasure(self: &Arc<Self>, erased: Vec<Erased>) {
         let backups = Arc::clone(self);
         let note = move || {
             let _listing = backups.listing.lock();
-            if let Err(error) = erasures::note(backups.folder.path(), &ids) {
+            if let Err(error) = erasures::note(backups.folder.path(), &erased) {
                 let folder = backups.folder.path().display();
                 tracing::error!(
                     "cannot note an erasure in {folder}, so a restore would undo it: {error}"
@@ -101,18 +101,23 @@ impl Backups {
         self.age.set(newest);
         let age =
             newest.map_or(DAY, |date| now.duration_since(date).try_into().unwrap_or_default());
-        let is_due = age >= DAY;
-        if is_due {
+        // After --backups was lowered, perhaps to make room.
+        if found.len() > self.kept {
+            self.thin_out(now)?;
+        }
+        if age >= DAY {
             let report = self.copy(now)?;
             self.age.set(Some(now));
             tracing::info!("backed up to {}: {report}", self.folder.backup_of(now).display());
-        }
-        if is_due || found.len() > self.kept {
-            let oldest = self.folder.keep_newest(self.kept, now)?;
-            let _listing = self.listing.lock();
-            erasures::forget_before(self.folder.path(), oldest)?;
+            self.thin_out(now)?;
         }
         Ok(DAY.saturating_sub(age))
+    }
+
+    fn thin_out(&self, now: Timestamp) -> Result<(), FileError> {
+        let oldest = self.folder.keep_newest(self.kept, now)?;
+        let _listing = self.listing.lock();
+        erasures::forget_before(self.folder.path(), oldest)
     }
 
     fn copy(&self, now: Timestamp) -> Result<Report, FileError> {

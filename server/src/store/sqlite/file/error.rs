@@ -21,6 +21,8 @@ pub(crate) enum FileError {
     Changed,
     #[error("it was restored, and has erasures to repeat; start a server on it once")]
     ErasuresToRepeat,
+    #[error("its disk has less than twice the store's size free; make room, or lower --backups")]
+    NoRoomToCopy,
     #[error("{0} already exists")]
     Exists(PathBuf),
     #[error("another backup is writing {0}")]

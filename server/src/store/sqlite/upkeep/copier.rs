@@ -36,6 +36,11 @@ impl Copier {
         whole: &Path,
         damaged: &Path,
     ) -> Result<Report, FileError> {
+        // A copy that filled the store's own disk would stop every game.
+        let needed = 2 * fs::metadata(&self.store)?.len();
+        if fs4::available_space(partial.parent().unwrap_or(&partial))? < needed {
+            return Err(FileError::NoRoomToCopy);
+        }
         let remains = Remains::beside(&self.store)?;
         let copy = Partial::write(&self.connection.lock(), &remains, partial)?;
         match damage::check(&copy.path) {

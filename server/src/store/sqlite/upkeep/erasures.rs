@@ -1,13 +1,14 @@
-//! The players who have erased themselves since a backup was made, so that a restore does not bring
-//! them back. The list lies with the backups, since it must outlast the store.
+//! The players who have erased themselves and the rooms that the operator has closed, so that a
+//! restore does not bring them back. The list lies with the backups, since it must outlast the store.
 //!
 //! A server adds to the list, `restore` leaves those that are later than its copy beside the store,
-//! and the next server erases them again. A line is a date and a player's id.
+//! and the next server erases them again. A line is a date, and a player's id or a code.
 
 use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use connect4_protocol::RoomCode;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::domain::player::PlayerId;
@@ -21,12 +22,18 @@ const MARGIN: SignedDuration = SignedDuration::from_mins(1);
 #[derive(Clone, Copy)]
 pub(crate) struct Erasure {
     pub(super) date: Timestamp,
-    pub(crate) player: PlayerId,
+    pub(crate) of: Erased,
 }
 
-pub(crate) fn note(folder: &Path, players: &[PlayerId]) -> io::Result<()> {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Erased {
+    Player(PlayerId),
+    RoomOrEvent(RoomCode),
+}
+
+pub(crate) fn note(folder: &Path, erased: &[Erased]) -> io::Result<()> {
     let (path, date) = (folder.join(LIST), Timestamp::now());
-    let erasures = Vec::from_iter(players.iter().map(|&player| Erasure { date, player }));
+    let erasures = Vec::from_iter(erased.iter().map(|&of| Erasure { date, of }));
     fs::create_dir_all(folder)?;
     let mut list = private().create(true).append(true).open(&path)?;
     list.write_all(lines(&erasures).as_bytes())?;
@@ -55,8 +62,13 @@ pub(crate) fn leave_to_repeat(store: &Path, erasures: &[Erasure]) -> io::Result<
 /// was never confirmed.
 pub(super) fn read(path: &Path) -> Result<Option<Vec<Erasure>>, FileError> {
     let parse = |line: &str| {
-        let (date, player) = line.trim().split_once(' ')?;
-        Some(Erasure { date: date.parse().ok()?, player: player.parse().ok()? })
+        let (date, what) = line.trim().split_once(' ')?;
+        let of = match what.split_once(' ')? {
+            ("player", id) => Erased::Player(id.parse().ok()?),
+            ("code", code) => Erased::RoomOrEvent(code.parse().ok()?),
+            _ => return None,
+        };
+        Some(Erasure { date: date.parse().ok()?, of })
     };
     let bytes = unless_missing(fs::read(path)).map_err(FileError::about(path))?;
     Ok(bytes.map(|bytes| String::from_utf8_lossy(&bytes).lines().filter_map(parse).collect()))
@@ -78,5 +90,9 @@ pub(super) fn write(path: &Path, erasures: &[Erasure]) -> io::Result<()> {
 
 /// Each begins its own line, so that none is joined to one that was cut short.
 fn lines(erasures: &[Erasure]) -> String {
-    erasures.iter().map(|Erasure { date, player }| format!("\n{date} {player}")).collect()
+    let line = |Erasure { date, of }: &Erasure| match of {
+        Erased::Player(id) => format!("\n{date} player {id}"),
+        Erased::RoomOrEvent(code) => format!("\n{date} code {code}"),
+    };
+    erasures.iter().map(line).collect()
 }

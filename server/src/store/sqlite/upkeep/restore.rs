@@ -76,8 +76,8 @@ fn erasures_since<'a>(
         let Some(list) = erasures::read(&folder.join(erasures::LIST))? else { continue };
         let all = found.get_or_insert_default();
         all.extend(list.into_iter().filter(|it| it.date >= date));
-        all.sort_by_key(|it| it.player);
-        all.dedup_by_key(|it| it.player);
+        all.sort_by_key(|it| it.of);
+        all.dedup_by_key(|it| it.of);
     }
     Ok(found)
 }
