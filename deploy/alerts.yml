@@ -14,6 +14,15 @@ groups:
         labels: { severity: critical }
         annotations:
           summary: The store takes no writes, so no game can go on. The server's log names the cause.
+      - alert: Connect4CertificateExpiring
+        # Renewal begins with a third of its life left. With no certificate, both times are 0.
+        expr: >-
+          connect4_certificate_expiry_time_seconds - time()
+          < clamp_max((connect4_certificate_expiry_time_seconds - connect4_certificate_start_time_seconds) / 6, 14 * 86400)
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: The certificate is missing, or has not been renewed in time. The server's log names the cause.
       - alert: Connect4Restarting
         expr: changes(process_start_time_seconds{job="connect4"}[15m]) >= 3
         labels: { severity: warning }

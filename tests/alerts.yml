@@ -5,6 +5,8 @@ tests:
     input_series:
       - { series: 'up{job="connect4"}', values: 1x30 0x30 }
       - { series: 'connect4_store_up{job="connect4"}', values: 1x30 0x30 }
+      - { series: 'connect4_certificate_start_time_seconds{job="connect4"}', values: 0x61 }
+      - { series: 'connect4_certificate_expiry_time_seconds{job="connect4"}', values: 3000x61 }
       - { series: 'process_start_time_seconds{job="connect4"}', values: 1x30 2+1x30 }
       - { series: 'connect4_move_latency_seconds_bucket{job="connect4",le="0.1"}', values: 0+10x30 300x30 }
       - { series: 'connect4_move_latency_seconds_bucket{job="connect4",le="1"}', values: 0+10x61 }
@@ -20,6 +22,7 @@ tests:
         exp_samples:
           - { labels: '{alertname="Connect4Down"}', value: 1 }
           - { labels: '{alertname="Connect4StoreFailing"}', value: 1 }
+          - { labels: '{alertname="Connect4CertificateExpiring"}', value: 1 }
           - { labels: '{alertname="Connect4Restarting"}', value: 1 }
           - { labels: '{alertname="Connect4SlowMoves"}', value: 1 }
           - { labels: '{alertname="Connect4NearlyFull"}', value: 1 }

@@ -35,6 +35,15 @@ pub(crate) struct Metrics {
     pub(crate) backup_age: BackupAge,
     refusals: Family<[(&'static str, String); 1], Counter>,
     notices: Family<[(&'static str, &'static str); 1], Counter>,
+    certificate_start: Family<[(&'static str, &'static str); 1], Gauge>,
+    certificate_expiry: Family<[(&'static str, &'static str); 1], Gauge>,
+}
+
+/// In Unix time, and 0 while there is no certificate.
+#[derive(Debug)]
+pub(crate) struct CertificateMetrics {
+    pub(crate) start: Gauge,
+    pub(crate) expiry: Gauge,
 }
 
 #[derive(Clone)]
@@ -96,6 +105,18 @@ impl Metrics {
             move_seconds: add(all, "move_latency_seconds", "From read to sent", seconds()),
             refusals: add(all, "refusals", "Errors sent, by code", refusals),
             notices: add(all, "notices", "Tries to send a notice, by outcome", notices),
+            certificate_start: add(
+                all,
+                "certificate_start_time_seconds",
+                "When it began",
+                Family::default(),
+            ),
+            certificate_expiry: add(
+                all,
+                "certificate_expiry_time_seconds",
+                "When it ends",
+                Family::default(),
+            ),
             commits: CommitMetrics {
                 batch_size: add(all, "commit_batch_size", "Writes in a transaction", sizes),
                 seconds: add(all, "commit_seconds", "Time a transaction takes", seconds()),
@@ -111,6 +132,13 @@ impl Metrics {
 
     pub(crate) fn count_notice(&self, outcome: &'static str) {
         self.notices.get_or_create(&[("outcome", outcome)]).inc();
+    }
+
+    /// They are absent until this is called, so plain HTTP raises no alert.
+    pub(crate) fn certificate(&self, source: &'static str) -> CertificateMetrics {
+        let [start, expiry] = [&self.certificate_start, &self.certificate_expiry]
+            .map(|family| family.get_or_create(&[("source", source)]).clone());
+        CertificateMetrics { start, expiry }
     }
 
     /// In the OpenMetrics format.

@@ -9,11 +9,13 @@ use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use connect4_protocol::{RoomCode, Token};
 use tracing::level_filters::LevelFilter;
 
+use crate::api::http::Port;
 use crate::api::limits::LimitOptions;
 use crate::api::limits::origin::Origin;
 use crate::domain::player::PlayerId;
 use crate::domain::room::Policy;
 use crate::features::about::{AboutOptions, Practices};
+use crate::features::https::HttpsOptions;
 use crate::features::notices::Services;
 use crate::live::Settings;
 use crate::store::Location;
@@ -26,7 +28,7 @@ pub(crate) struct Options {
     #[command(subcommand)]
     pub(crate) task: Option<Task>,
 
-    /// The address and port to serve on [default: all of IPv4 and IPv6, on port $PORT or 8080]
+    /// The address and port to serve on [default: all of IPv4 and IPv6, on port $PORT or 8080, or 443 with --domain]
     #[arg(long, env = "CONNECT4_LISTEN", value_name = "ADDR", global = true)]
     #[arg(value_parser = listen_address)]
     pub(crate) listen: Option<SocketAddr>,
@@ -83,6 +85,9 @@ pub(crate) struct Options {
     #[arg(value_parser = value_parser!(u32).range(1..))]
     pub(crate) poll_s: u32,
 
+    #[command(flatten, next_help_heading = "HTTPS")]
+    pub(crate) https: HttpsOptions,
+
     #[command(flatten, next_help_heading = "Fair play")]
     pub(crate) play: PlayOptions,
 
@@ -125,9 +130,9 @@ pub(crate) enum Task {
     },
     /// Find a name or close a room on a running server, with the secret in CONNECT4_ADMIN_TOKEN
     Admin {
-        /// The server, such as https://play.example.org
-        #[arg(long, global = true, default_value = "http://localhost:8080")]
-        url: Origin,
+        /// The server [default: the HTTPS site that CONNECT4_DOMAIN and the like set up, or else http://localhost:8080]
+        #[arg(long, global = true)]
+        url: Option<Origin>,
         #[command(subcommand)]
         order: Order,
     },
@@ -239,6 +244,19 @@ impl Options {
             is_moderated: matches!(self.admin_token(), Ok(Some(_))),
             daily_backups: self.backup_to().map(|_| self.backups),
         }
+    }
+
+    /// Where `connect4 admin` finds a server that was started with these same settings.
+    pub(crate) fn own_url(&self) -> Result<Origin, String> {
+        if !self.https.is_on() {
+            return Ok("http://localhost:8080".parse()?);
+        }
+        let port = Port::wanted(self.listen, self.https.has_domain())?.port();
+        Ok(match (self.public_url.clone().flatten(), self.https.domain()?) {
+            (Some(public), _) => public,
+            (None, Some(domain)) => Origin::secure(&domain, port),
+            (None, None) => Origin::secure("localhost", port),
+        })
     }
 
     pub(crate) fn settings(&self) -> Settings {

@@ -12,6 +12,7 @@ use tokio::time::timeout;
 use crate::api::app::App;
 use crate::api::http::{Port, listener};
 use crate::api::limits::Limits;
+use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
 use crate::cluster::postgres::{Member, Node};
 use crate::cluster::{Cluster, LEASE, Solo};
@@ -24,6 +25,7 @@ use crate::features::challenges::Challenges;
 use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
 use crate::features::failover::Failover;
+use crate::features::https::{Https, Ports, Supply};
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
 use crate::features::notices::Notices;
@@ -59,7 +61,8 @@ pub(crate) fn run(options: Options) -> Result<(), String> {
             Some(Task::Health { flags_of }) => tasks::health(&options, *flags_of).await,
             Some(Task::CopyStore { from, to }) => tasks::copy_store(from, to).await,
             Some(Task::Admin { url, order }) => {
-                tasks::administer(url, options.admin_token()?, order).await
+                let url = url.clone().map_or_else(|| options.own_url(), Ok)?;
+                tasks::administer(&url, options.admin_token()?, order).await
             }
             None => return serve(options).await,
         };
@@ -72,23 +75,32 @@ async fn serve(options: Options) -> Result<(), String> {
     let location = Location::parse(options.store.as_deref())?;
     let admin_token = options.admin_token()?.as_ref().map(TokenHash::of);
     let about = About::new(&options.about, &options.practices(&location))?;
+    let supply = options.https.supply(!matches!(location, Location::Memory))?;
     let stop = stop_signal().map_err(|error| format!("cannot handle signals: {error}"))?;
     let (mut stop, supervisor) = (std::pin::pin!(stop), Supervisor::default());
     // Binding comes first, so that a taken port leaves no new store behind. Listening comes last.
-    let port = Port::bind(options.listen)?;
+    let port = Port::bind(options.listen, options.https.has_domain())?;
+    let redirect = Port::listen_to_redirect(options.https.redirect()?, options.listen)?;
+    let ports = Ports {
+        main: port.address,
+        redirect: redirect.as_ref().and_then(|it| it.local_addr().ok()),
+    };
     if let Some(folder) = options.backup_to() {
         prepare_backups(&location, folder)?;
     }
     let assembled = tokio::select! {
-        assembled = assemble(options, admin_token, about, &location, port.address, &supervisor) => assembled,
+        assembled = assemble(options, admin_token, about, &location, ports, supply, &supervisor) => assembled,
         () = &mut stop => return Ok(()),
     };
     let (app, store) =
         assembled.map_err(|why| format!("cannot open the store {location}: {why}"))?;
 
-    let accepting = listener::start(port.listen()?, Arc::clone(&app));
+    let accepting = listener::start(port.listen()?, redirect, &app);
     let accepting = accepting.map_err(|error| format!("cannot start: {error}"))?;
     app.live.clock.begin_serving();
+    if let Some(address) = ports.redirect {
+        tracing::info!(%address, "plain HTTP is redirected");
+    }
     announce(&app.site, &location);
     let outcome = tokio::select! {
         () = stop => Ok(()),
@@ -105,12 +117,13 @@ async fn assemble(
     admin_token: Option<TokenHash>,
     about: About,
     location: &Location,
-    listening_on: SocketAddr,
+    ports: Ports,
+    supply: Option<Supply>,
     supervisor: &Supervisor,
 ) -> Result<(Arc<App>, Arc<dyn HealthStore>), Box<dyn Error>> {
     let open_files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(1024);
     let (metrics, sockets) = (Arc::new(Metrics::new()), Arc::new(Sockets::default()));
-    let (store, cluster) = open(location, &options, listening_on, &metrics, supervisor).await?;
+    let (store, cluster) = open(location, &options, ports.main, &metrics, supervisor).await?;
     let settings = options.settings();
     let live =
         Live::start(store.clone(), cluster.clone(), settings, metrics.clone(), supervisor).await?;
@@ -156,9 +169,21 @@ async fn assemble(
     let open_files = open_files.try_into().unwrap_or(usize::MAX);
     let limits = Arc::new(Limits::new(options.limits, open_files, &metrics));
     supervisor.spawn("forgets idle addresses", limits.clone().keep_forgetting_idle_addresses());
+    let https = match supply {
+        Some(supply) => {
+            Some(Https::start(supply, ports, store.clone(), &metrics, supervisor).await?)
+        }
+        None => None,
+    };
+    let domain = options.https.domain()?;
+    // Visitors may reach another port as 443, so only their requests can say what to link to.
+    let usual =
+        domain.as_ref().filter(|_| ports.main.port() == 443).map(|it| Origin::secure(it, 443));
     let site = Site {
-        listening_on,
-        public_url: options.public_url.flatten(),
+        listening_on: ports.main,
+        is_secure: https.is_some(),
+        domain,
+        public_url: options.public_url.flatten().or(usual),
         other_origins: options.allow_origin.into_iter().flatten().collect(),
     };
     let nodes = cluster;
@@ -182,6 +207,7 @@ async fn assemble(
         sockets,
         site,
         about,
+        https,
         settings,
         admin_token,
     };
@@ -267,7 +293,8 @@ fn announce(site: &Site, location: &Location) {
     let elsewhere =
         site.public_url.as_ref().map(ToString::to_string).or_else(|| site.url_on_the_network());
     say(&format!(
-        "listening on http://{}\n\n  On this machine:   {}\n  On other machines: {}\n  Games are kept in: {location}\n",
+        "listening on {}://{}\n\n  On this machine:   {}\n  On other machines: {}\n  Games are kept in: {location}\n",
+        site.scheme(),
         site.listening_on,
         site.url_on_this_machine(),
         elsewhere

@@ -156,8 +156,8 @@ fn spawn(
         .unwrap();
     let output = BufReader::new(child.stdout.take().unwrap());
     let lines: Vec<String> = output.lines().take(5).map(Result::unwrap).collect();
-    let Some(address) = lines.first().and_then(|line| line.strip_prefix("listening on http://"))
-    else {
+    let url = lines.first().and_then(|line| line.strip_prefix("listening on http"));
+    let Some((_, address)) = url.and_then(|url| url.split_once("://")) else {
         panic!("{}: {}", wait(&mut child), fs::read_to_string(log_path).unwrap());
     };
     (child, address.parse().unwrap(), lines.join("\n"))

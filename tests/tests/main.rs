@@ -19,6 +19,7 @@ mod fixture;
 mod fixture_files;
 mod hangup;
 mod http;
+mod https;
 mod knight;
 mod layers;
 mod limits;

@@ -38,6 +38,8 @@ fn every_alert_is_quiet_in_health_and_fires_in_trouble() {
 #[tokio::test]
 async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
     let folder = tempfile::tempdir().unwrap();
+    let site = crate::https::Site::new();
+    let secure = site.server(&["--store", "memory"]);
     let file = |name| folder.path().join(name);
     let mut server = Server::start(&["--backup-to", file("backups").to_str().unwrap()]);
     for code in ["server_full", "rate_limited", "bad_origin"] {
@@ -46,7 +48,7 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
     }
     let settings = json!({
         "global": {"scrape_interval": "1s"},
-        "scrape_configs": [{"job_name": "connect4", "static_configs": [{"targets": [server.address]}]}],
+        "scrape_configs": [{"job_name": "connect4", "static_configs": [{"targets": [server.address, secure.address]}]}],
     });
     fs::write(file("prometheus.yml"), settings.to_string()).unwrap();
     let mut prometheus = Command::new("prometheus");

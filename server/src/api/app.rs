@@ -10,6 +10,7 @@ use crate::features::archive::Archive;
 use crate::features::backups::Backups;
 use crate::features::challenges::Challenges;
 use crate::features::events::Events;
+use crate::features::https::Https;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
 use crate::features::notices::Notices;
@@ -42,6 +43,7 @@ pub(crate) struct App {
     pub(crate) sockets: Arc<Sockets>,
     pub(crate) site: Site,
     pub(crate) about: About,
+    pub(crate) https: Option<Https>,
     pub(crate) settings: Settings,
     /// Without it the operator's routes do not exist.
     pub(crate) admin_token: Option<TokenHash>,

@@ -10,28 +10,42 @@ const VIRTUAL_INTERFACES: [&str; 10] =
 
 pub(crate) struct Site {
     pub(crate) listening_on: SocketAddr,
+    /// Whether we speak TLS ourselves.
+    pub(crate) is_secure: bool,
+    /// The name that we get a certificate for.
+    pub(crate) domain: Option<String>,
     pub(crate) public_url: Option<Origin>,
     pub(crate) other_origins: Vec<Origin>,
 }
 
 impl Site {
+    pub(crate) fn scheme(&self) -> &'static str {
+        if self.is_secure { "https" } else { "http" }
+    }
+
     pub(crate) fn url_on_this_machine(&self) -> String {
-        match self.listening_on {
+        self.url_of_domain().unwrap_or_else(|| match self.listening_on {
             address if address.ip().is_unspecified() => {
-                format!("http://localhost:{}", address.port())
+                format!("{}://localhost:{}", self.scheme(), address.port())
             }
-            address => format!("http://{address}"),
-        }
+            address => format!("{}://{address}", self.scheme()),
+        })
     }
 
     /// Looked up each time, since a laptop changes networks. `None` if no other machine can connect.
     pub(crate) fn url_on_the_network(&self) -> Option<String> {
         let ip = match self.listening_on.ip() {
+            _ if self.domain.is_some() => return self.url_of_domain(),
             ip if ip.is_loopback() => return None,
             ip if ip.is_unspecified() => lan_address()?.into(),
             ip => ip,
         };
-        Some(format!("http://{}", SocketAddr::new(ip, self.listening_on.port())))
+        Some(format!("{}://{}", self.scheme(), SocketAddr::new(ip, self.listening_on.port())))
+    }
+
+    /// The certificate is good for no other name.
+    fn url_of_domain(&self) -> Option<String> {
+        Some(Origin::secure(self.domain.as_ref()?, self.listening_on.port()).to_string())
     }
 }
 

@@ -9,6 +9,7 @@ pub(crate) mod challenges;
 pub(crate) mod events;
 pub(crate) mod expiry;
 pub(crate) mod failover;
+pub(crate) mod https;
 pub(crate) mod lobby;
 pub(crate) mod matchmaking;
 pub(crate) mod notices;

@@ -137,7 +137,7 @@ mod tests {
                 assert!(spectators.serve_some());
                 spectators.post(Frame::new(&ServerMessage::Left));
             }
-            spectators.add(Outbox::new(listener.accept().await.unwrap().0.into_split().1));
+            spectators.add(Outbox::new(listener.accept().await.unwrap().0.into_split().1, None));
         }
         while spectators.serve_some() {}
         drop(spectators);

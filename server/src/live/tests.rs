@@ -72,7 +72,8 @@ impl Service {
         let far_end = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
         let near_end = listener.accept().unwrap().0;
         near_end.set_nonblocking(true).unwrap();
-        let outbox = Outbox::new(tokio::net::TcpStream::from_std(near_end).unwrap().into_split().1);
+        let outbox =
+            Outbox::new(tokio::net::TcpStream::from_std(near_end).unwrap().into_split().1, None);
         let visitor = Visitor::new(self.live.rooms.clone(), Arc::clone(&outbox), usize::MAX, None);
         Client { visitor, outbox, far_end, token: Token::new(token) }
     }

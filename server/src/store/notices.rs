@@ -47,20 +47,6 @@ const CLAIM: Sql = Apart {
 
 #[async_trait]
 pub(crate) trait Mailbox: Queries {
-    /// The secret of this name. It becomes `new` if there is none, whichever node asks first.
-    async fn secret(&self, name: &str, new: Vec<u8>) -> Result<Vec<u8>, StoreError> {
-        const READ: &str = "SELECT value FROM connect4.secrets WHERE name = $1";
-        const ADD: &str = "INSERT INTO connect4.secrets VALUES ($1, $2) ON CONFLICT DO NOTHING";
-        let values = [Bytes(name.into()), Bytes(new)];
-        loop {
-            let rows = self.look_up(Shared(READ), &values[..1]).await?;
-            match each(&rows, |row| row.get(0))?.pop() {
-                Some(secret) => return Ok(secret),
-                None => self.write(Shared(ADD), &values).await?,
-            };
-        }
-    }
-
     /// A device that subscribes again keeps its date, unless it has become another player's.
     async fn subscribe(&self, row: SubscriptionRow) -> Result<(), StoreError> {
         const SQL: &str = "INSERT INTO connect4.subscriptions AS old VALUES ($1, $2, $3, 0, 0, $4)

@@ -86,8 +86,15 @@ async fn call(
 ) -> Result<(StatusCode, Bytes), String> {
     let answer = timeout(PATIENCE, send(server, secret, method, path)).await;
     let answer = answer.unwrap_or_else(|_| Err("it does not answer".into()));
-    let (status, body) =
-        answer.map_err(|error| format!("cannot reach {server}: {}", root_of(&*error)))?;
+    let (status, body) = answer.map_err(|error| {
+        let cause = root_of(&*error).to_string();
+        let is_stranger = ["UnknownIssuer", "BadSignature"].iter().any(|it| cause.contains(it));
+        let cure = if is_stranger { "; name its root certificate in SSL_CERT_FILE" } else { "" };
+        format!("cannot reach {server}: {cause}{cure}")
+    })?;
+    if status.is_redirection() && !server.is_secure() {
+        return Err(format!("{server} redirects; give the site's address as --url https://…"));
+    }
     if status.is_success() {
         return Ok((status, body));
     }

@@ -22,7 +22,7 @@ const PATIENCE: Duration = Duration::from_millis(2500);
 pub(crate) async fn health(own: &Options, process: Option<u32>) -> Result<String, String> {
     let theirs = process.map(options_of).transpose()?;
     let options = theirs.as_ref().unwrap_or(own);
-    let mut address = Port::wanted(options.listen)?;
+    let mut address = Port::wanted(options.listen, options.https.has_domain())?;
     match address {
         _ if !address.ip().is_unspecified() => {}
         SocketAddr::V4(_) => address.set_ip(Ipv4Addr::LOCALHOST.into()),

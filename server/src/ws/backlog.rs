@@ -1,9 +1,11 @@
 //! What a socket could not take yet. It stays small however far behind the reader is.
 
 use std::collections::VecDeque;
+use std::io;
 
 use bytes::Buf;
 
+use super::cipher::Cipher;
 use super::frame::{Frame, Kind};
 
 /// Past this, chat is dropped and the client's own messages are left unread.
@@ -15,9 +17,20 @@ const FULL_BYTES: usize = 256 << 10;
 pub(super) struct Backlog {
     frames: VecDeque<Frame>,
     bytes: usize,
+    /// Whether the first frame is past being sealed. The others stay in the clear, so that they can
+    /// still be replaced.
+    has_begun: bool,
 }
 
 impl Backlog {
+    /// What is left of a frame, as it goes on the wire, once `written` bytes of it are out.
+    pub(super) fn rest_of(frame: Frame, written: usize) -> Self {
+        let mut backlog = Self { has_begun: true, ..Self::default() };
+        backlog.push(frame);
+        backlog.advance(written);
+        backlog
+    }
+
     pub(super) fn push(&mut self, frame: Frame) {
         if frame.kind == Kind::Chat && self.is_crowded() {
             return;
@@ -32,8 +45,15 @@ impl Backlog {
         }
     }
 
-    pub(super) fn front(&self) -> Option<&[u8]> {
-        self.frames.front().map(|frame| &frame.bytes[..])
+    /// The next bytes for the wire.
+    pub(super) fn front(&mut self, cipher: Option<&mut Cipher>) -> io::Result<Option<&[u8]>> {
+        let Some(frame) = self.frames.front_mut() else { return Ok(None) };
+        if let Some(cipher) = cipher.filter(|_| !self.has_begun) {
+            let sealed = cipher.seal(&frame.bytes)?;
+            self.bytes = self.bytes - frame.bytes.len() + sealed.bytes.len();
+            (*frame, self.has_begun) = (sealed, true);
+        }
+        Ok(Some(&frame.bytes))
     }
 
     /// Drops the first `written` bytes of the first frame.
@@ -45,6 +65,7 @@ impl Backlog {
         self.bytes -= written;
         if frame.bytes.is_empty() {
             self.frames.pop_front();
+            self.has_begun = false;
         }
     }
 
@@ -67,9 +88,10 @@ mod tests {
 
     fn drain(mut backlog: Backlog) -> String {
         let mut sent = String::new();
-        while let Some(front) = backlog.front() {
+        while let Some(front) = backlog.front(None).unwrap() {
+            let length = front.len();
             sent += str::from_utf8(front).unwrap();
-            backlog.advance(front.len());
+            backlog.advance(length);
         }
         assert_eq!(backlog.bytes, 0);
         sent

@@ -2,12 +2,14 @@
 //! Nothing here knows of rooms.
 
 mod backlog;
+mod cipher;
 mod frame;
 mod outbox;
 mod reader;
 mod registry;
 mod transport;
 
+pub(crate) use self::cipher::Cipher;
 pub(crate) use self::frame::Frame;
 pub(crate) use self::outbox::Outbox;
 pub(crate) use self::reader::Reader;

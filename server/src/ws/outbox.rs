@@ -2,6 +2,7 @@
 //! and otherwise leaves the frame in a bounded backlog.
 
 use std::io::ErrorKind::{Interrupted, WouldBlock};
+use std::io::{self, Read};
 use std::net::Shutdown;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -15,6 +16,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 
 use super::backlog::Backlog;
+use super::cipher::Cipher;
 use super::frame::Frame;
 
 /// How long a client has to answer a close frame.
@@ -28,10 +30,14 @@ pub(crate) struct Outbox {
     writer: OwnedWriteHalf,
     /// The latest measurement, in microseconds.
     round_trip: AtomicU32,
+    /// It spares a plain socket the lock as it reads.
+    is_encrypted: bool,
     status: Mutex<Status>,
 }
 
 struct Status {
+    /// Under this lock, records are numbered in the order in which they are sent.
+    cipher: Option<Cipher>,
     /// Present only while the reader is behind.
     stall: Option<Box<Stall>>,
     closed_at: Option<Instant>,
@@ -53,15 +59,22 @@ struct Stall {
 }
 
 impl Outbox {
-    pub(crate) fn new(writer: OwnedWriteHalf) -> Arc<Self> {
+    pub(crate) fn new(writer: OwnedWriteHalf, cipher: Option<Cipher>) -> Arc<Self> {
+        let is_encrypted = cipher.is_some();
         let status = Status {
+            cipher,
             stall: None,
             closed_at: None,
             heard_at: Instant::now(),
             pinged: false,
             measuring: Measuring::NotYet,
         };
-        Arc::new(Self { writer, round_trip: AtomicU32::new(0), status: Mutex::new(status) })
+        Arc::new(Self {
+            writer,
+            round_trip: AtomicU32::new(0),
+            is_encrypted,
+            status: Mutex::new(status),
+        })
     }
 
     pub(crate) fn reply(self: &Arc<Self>, message: &ServerMessage) {
@@ -123,7 +136,26 @@ impl Outbox {
     pub(super) async fn finish(&self) {
         self.status.lock().closed_at.get_or_insert_with(Instant::now);
         self.flush().await;
-        let _ = SockRef::from(self.writer.as_ref()).shutdown(Shutdown::Write);
+        let socket = SockRef::from(self.writer.as_ref());
+        // The close frame has said as much, so this is not worth waiting for room.
+        if let Some(Ok(end)) = self.status.lock().cipher.as_mut().map(Cipher::seal_end) {
+            let _ = socket.send(&end.bytes);
+        }
+        let _ = socket.shutdown(Shutdown::Write);
+    }
+
+    pub(super) fn is_encrypted(&self) -> bool {
+        self.is_encrypted
+    }
+
+    /// Reads what the client has sent. It is done here since TLS has one state for both directions.
+    pub(super) fn decrypt(&self, wire: &mut impl Read, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.is_encrypted
+            && let Some(cipher) = &mut self.status.lock().cipher
+        {
+            return cipher.open(wire, bytes);
+        }
+        wire.read(bytes)
     }
 
     /// Notes a sign of life, and says whether the socket is still open.
@@ -185,6 +217,12 @@ impl Outbox {
             }
             return;
         }
+        let sealed = status.cipher.as_mut().map(|cipher| cipher.seal(&frame.bytes));
+        let frame = match &sealed {
+            None => frame,
+            Some(Ok(sealed)) => sealed,
+            Some(Err(_)) => return self.cut(),
+        };
         // This bypasses tokio, whose check of readiness would cost a cache miss for each spectator.
         let written = match SockRef::from(self.writer.as_ref()).send(&frame.bytes) {
             Ok(written) if written == frame.bytes.len() => return,
@@ -192,9 +230,7 @@ impl Outbox {
             Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => 0,
             Err(_) => return self.cut(),
         };
-        let mut backlog = Backlog::default();
-        backlog.push(frame.clone());
-        backlog.advance(written);
+        let backlog = Backlog::rest_of(frame.clone(), written);
         status.stall = Some(Box::new(Stall { backlog, progress_at: Instant::now() }));
         let outbox = Arc::clone(self);
         tokio::spawn(async move { outbox.flush().await });
@@ -202,10 +238,10 @@ impl Outbox {
 
     /// Says whether anything is left.
     fn write_backlog(&self) -> bool {
-        let mut status = self.status.lock();
+        let status = &mut *self.status.lock();
         let Some(stall) = &mut status.stall else { return false };
-        while let Some(bytes) = stall.backlog.front() {
-            match self.writer.try_write(bytes) {
+        while let Some(bytes) = stall.backlog.front(status.cipher.as_mut()).transpose() {
+            match bytes.and_then(|bytes| self.writer.try_write(bytes)) {
                 Ok(written) => stall.backlog.advance(written),
                 Err(error) if matches!(error.kind(), WouldBlock | Interrupted) => return true,
                 Err(_) => {

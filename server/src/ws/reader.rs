@@ -15,7 +15,8 @@ use tokio_tungstenite::tungstenite::protocol::{Role, WebSocketConfig, WebSocketC
 use tokio_tungstenite::tungstenite::{Error, Message};
 
 use super::Outbox;
-use super::transport::Transport;
+use super::cipher::{Cipher, LOOKAHEAD_BYTES};
+use super::transport::{Transport, Wire};
 
 /// Holds a move or two. It grows for a longer message.
 const READ_BUFFER_BYTES: usize = 128;
@@ -66,11 +67,16 @@ fn fewest_bytes_of(message: &Message) -> usize {
 
 impl Reader {
     /// Takes over an upgraded connection. `unread` came in with the request.
-    pub(crate) fn open(stream: TcpStream, unread: Vec<u8>, longest_message: usize) -> Self {
+    pub(crate) fn open(
+        stream: TcpStream,
+        cipher: Option<Cipher>,
+        unread: Vec<u8>,
+        longest_message: usize,
+    ) -> Self {
         let _ = SockRef::from(&stream).set_send_buffer_size(KERNEL_SEND_BUFFER_BYTES);
         let (stream, writer) = stream.into_split();
         let parser = Some(Parser::new(unread, longest_message));
-        Self { parser, stream, outbox: Outbox::new(writer), longest_message }
+        Self { parser, stream, outbox: Outbox::new(writer, cipher), longest_message }
     }
 
     pub(crate) fn outbox(&self) -> &Arc<Outbox> {
@@ -79,7 +85,8 @@ impl Reader {
 
     /// The next message and when it came, or `None` once the socket has closed.
     pub(crate) fn next(&mut self) -> impl Future<Output = Option<(Message, Instant)>> {
-        let mut allowance = self.longest_message * WIRE_BYTES_PER_MESSAGE_BYTE;
+        let lookahead = if self.outbox.is_encrypted() { LOOKAHEAD_BYTES } else { 0 };
+        let mut allowance = self.longest_message * WIRE_BYTES_PER_MESSAGE_BYTE + lookahead;
         poll_fn(move |task| match self.read(&mut allowance, task) {
             Ok(message) => {
                 let now = Instant::now();
@@ -103,9 +110,8 @@ impl Reader {
     fn read(&mut self, allowance: &mut usize, task: &mut Context<'_>) -> Result<Message, Error> {
         let Self { parser: kept, stream, outbox, longest_message } = self;
         let parser = kept.get_or_insert_with(|| Parser::new(Vec::new(), *longest_message));
-        let allowed = *allowance;
-        let outcome = parser.protocol.read(&mut Transport { stream, outbox, allowance, task });
-        parser.unexplained = parser.unexplained.saturating_add(allowed - *allowance);
+        let (wire, given) = (Wire { stream, allowance, task }, &mut parser.unexplained);
+        let outcome = parser.protocol.read(&mut Transport { wire, outbox, given });
         match &outcome {
             Ok(message) => parser.unexplained -= fewest_bytes_of(message),
             // It has sent any pong that it owed before it tried to read.
@@ -156,7 +162,8 @@ mod tests {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         for split in 1..bytes.len() {
             let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
-            let mut reader = Reader::open(listener.accept().await.unwrap().0, Vec::new(), 4096);
+            let mut reader =
+                Reader::open(listener.accept().await.unwrap().0, None, Vec::new(), 4096);
             client.write_all(&bytes[..split]).await.unwrap();
             reader.stream.readable().await.unwrap();
             let mut messages = Vec::new();

@@ -13,15 +13,41 @@ use tokio::net::tcp::OwnedReadHalf;
 use super::{Frame, Outbox};
 
 pub(super) struct Transport<'a, 'task> {
-    pub(super) stream: &'a mut OwnedReadHalf,
+    pub(super) wire: Wire<'a, 'task>,
     pub(super) outbox: &'a Arc<Outbox>,
-    /// Bytes that may be read before the next whole message. Empty fragments count against no
-    /// other limit.
+    /// Counts the bytes that tungstenite is given.
+    pub(super) given: &'a mut usize,
+}
+
+/// The bytes as they arrive, which may be encrypted.
+pub(super) struct Wire<'a, 'task> {
+    pub(super) stream: &'a mut OwnedReadHalf,
+    /// Bytes that may be read before the next whole message. Empty fragments and TLS's padding
+    /// count against no other limit.
     pub(super) allowance: &'a mut usize,
     pub(super) task: &'a mut Context<'task>,
 }
 
 impl Read for Transport<'_, '_> {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let length = self.outbox.decrypt(&mut self.wire, bytes)?;
+        *self.given = self.given.saturating_add(length);
+        Ok(length)
+    }
+}
+
+impl Write for Transport<'_, '_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.outbox.send(&Frame::raw(Bytes::copy_from_slice(bytes)));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Read for Wire<'_, '_> {
     /// After `WouldBlock`, the task is woken when there is more to read.
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         if *self.allowance == 0 {
@@ -36,16 +62,5 @@ impl Read for Transport<'_, '_> {
         let length = buffer.filled().len();
         *self.allowance -= length;
         Ok(length)
-    }
-}
-
-impl Write for Transport<'_, '_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.outbox.send(&Frame::raw(Bytes::copy_from_slice(bytes)));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
     }
 }

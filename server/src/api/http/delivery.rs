@@ -88,7 +88,10 @@ pub(super) fn guard(
     // Some browsers do not count a WebSocket as 'self', so its origin is named too.
     let host = request.get(HOST).and_then(|host| host.to_str().ok());
     if let Some(host) = host.filter(|host| is_plain_host(host)) {
-        policy += &format!(" ws://{host} wss://{host}");
+        if !site.is_secure {
+            policy += &format!(" ws://{host}");
+        }
+        policy += &format!(" wss://{host}");
     }
     let public = site.public_url.as_ref().map(ToString::to_string);
     if let Some((scheme, host)) = public.as_ref().and_then(|url| url.split_once("://"))

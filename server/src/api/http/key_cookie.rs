@@ -104,7 +104,7 @@ impl FromRequestParts<Arc<App>> for OwnPage {
         // Browsers send this header to secure origins only. It holds whatever a proxy does to `Host`.
         let is_own = match headers.get("sec-fetch-site") {
             Some(site) => site == "same-origin",
-            None => origin::is_allowed(headers, app.site.public_url.iter()),
+            None => origin::is_allowed(headers, app.site.is_secure, app.site.public_url.iter()),
         };
         let sender = headers.get(ORIGIN).and_then(|it| it.to_str().ok()?.parse().ok());
         sender.filter(|_| is_own).map(Self).ok_or_else(|| {

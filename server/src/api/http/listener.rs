@@ -1,9 +1,10 @@
 //! Accepts connections and speaks HTTP/1.1 on them. `axum::serve` has no timeouts and no limits.
 //!
-//! HTTP has a thread of its own, so that no number of requests, on any route, keeps a move waiting.
+//! HTTP has a thread of its own, so that no number of handshakes or requests keeps a move waiting.
 
 use std::future::{pending, poll_fn};
 use std::io::{self, ErrorKind};
+use std::net::IpAddr;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,33 +16,59 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use socket2::SockRef;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::{Builder, Handle};
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 use super::error::status_of;
+use super::secure;
 use crate::api::app::App;
-use crate::api::limits::ConnectionTicket;
+use crate::api::limits::{ConnectionTicket, price};
 use crate::domain::time::TRY_AGAIN;
 
 const LONGEST_HEAD_BYTES: usize = 32 << 10;
 /// After this a connection gets no further request, and a bounded time to read its last answer.
 const KEEP_ALIVE: Duration = Duration::from_secs(30);
+/// The first byte of a TLS handshake, with which no request of HTTP begins.
+const HANDSHAKE_RECORD: u8 = 22;
+
+/// What the connections to one port share.
+struct Door {
+    app: Arc<App>,
+    games: Handle,
+    plain: Router,
+    /// Present on the port for HTTPS.
+    secure: Option<Router>,
+}
 
 /// Starts the HTTP thread. It accepts connections until the future that this gives is dropped, and
 /// that future ends only if the thread has failed.
 pub(crate) fn start(
     listener: std::net::TcpListener,
-    app: Arc<App>,
-) -> io::Result<impl Future<Output = ()>> {
+    redirecting: Option<std::net::TcpListener>,
+    app: &Arc<App>,
+) -> io::Result<impl Future<Output = ()> + use<>> {
     let (games, http) = (Handle::current(), Builder::new_current_thread().enable_all().build()?);
-    let listener = {
-        let _on_the_http_thread = http.enter();
-        TcpListener::from_std(listener)?
-    };
     let mut accepting = JoinSet::new();
-    accepting.spawn_on(keep_accepting(listener, app, games), http.handle());
+    let mut open = |listener, plain, secure| {
+        let _on_the_http_thread = http.enter();
+        let door = Door { app: Arc::clone(app), games: games.clone(), plain, secure };
+        accepting.spawn(keep_accepting(TcpListener::from_std(listener)?, Arc::new(door)));
+        io::Result::Ok(())
+    };
+    let site = super::router(Arc::clone(app));
+    match app.https {
+        None => open(listener, site, None)?,
+        Some(_) => {
+            open(listener, secure::beside_tls(&site, app), Some(secure::over_tls(site, app)))?
+        }
+    }
+    if let Some(listener) = redirecting {
+        let port = listener.local_addr()?.port();
+        open(listener, secure::redirect(app, Some(port)), None)?;
+    }
     // It outlasts the accepting, so that requests under way are answered during a shutdown.
     std::thread::Builder::new()
         .name("http".into())
@@ -49,25 +76,10 @@ pub(crate) fn start(
     Ok(async move { _ = accepting.join_next().await })
 }
 
-async fn keep_accepting(listener: TcpListener, app: Arc<App>, games: Handle) {
-    let router = super::router(Arc::clone(&app));
+async fn keep_accepting(listener: TcpListener, door: Arc<Door>) {
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => match app.limits.admit_connection(peer.ip().to_canonical()) {
-                Ok(ticket) => {
-                    tokio::spawn(serve(
-                        stream,
-                        ticket,
-                        Arc::clone(&app),
-                        router.clone(),
-                        games.clone(),
-                    ));
-                }
-                Err(error) => {
-                    app.metrics.count_refusal(error.code);
-                    turn_away(&stream, &error);
-                }
-            },
+            Ok((stream, peer)) => admit(stream, peer.ip().to_canonical(), &door),
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 tracing::error!(%error, "cannot accept a connection");
@@ -77,14 +89,59 @@ async fn keep_accepting(listener: TcpListener, app: Arc<App>, games: Handle) {
     }
 }
 
-async fn serve(
-    stream: TcpStream,
-    ticket: ConnectionTicket,
-    app: Arc<App>,
-    router: Router,
-    games: Handle,
-) {
+fn admit(stream: TcpStream, peer: IpAddr, door: &Arc<Door>) {
+    let ticket = match door.app.limits.admit_connection(peer) {
+        Ok(ticket) => ticket,
+        Err(error) => {
+            door.app.metrics.count_refusal(error.code);
+            // Under TLS an answer would take the handshake that there is no room for.
+            if door.secure.is_none() {
+                turn_away(&stream, &error);
+            }
+            return;
+        }
+    };
     let _ = stream.set_nodelay(true);
+    match door.secure {
+        None => tokio::spawn(serve(stream, ticket, door.plain.clone(), Arc::clone(door))),
+        Some(_) => tokio::spawn(shake_hands(stream, ticket, Arc::clone(door))),
+    };
+}
+
+/// The connection is counted and paid for before any of the work, and has a bounded time for it.
+async fn shake_hands(stream: TcpStream, ticket: ConnectionTicket, door: Arc<Door>) {
+    let Door { app, games, plain, secure } = &*door;
+    let Some((https, secure)) = app.https.as_ref().zip(secure.as_ref()) else { return };
+    if let Err(error) = app.limits.admit_request(ticket.source(), price::Request::HANDSHAKE).await {
+        return app.metrics.count_refusal(error.code);
+    }
+    let deadline = Instant::now() + Duration::from_secs(app.limits.options.header_timeout_s.into());
+    let mut first = [0];
+    let Ok(Ok(1)) = timeout_at(deadline, stream.peek(&mut first)).await else { return };
+    if first != [HANDSHAKE_RECORD] {
+        tokio::spawn(serve(stream, ticket, plain.clone(), Arc::clone(&door)));
+        return;
+    }
+    match timeout_at(deadline, spawning_on(games.clone(), https.accept(stream))).await {
+        Ok(Ok(Some(stream))) => {
+            tokio::spawn(serve(stream, ticket, secure.clone(), Arc::clone(&door)));
+        }
+        Ok(Ok(None)) => {}
+        Ok(Err(error)) => {
+            tracing::debug!(%error, "a handshake has failed");
+            app.metrics.count_refusal("bad_handshake");
+        }
+        Err(_) => app.metrics.count_refusal("bad_handshake"),
+    }
+}
+
+async fn serve(
+    stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
+    ticket: ConnectionTicket,
+    router: Router,
+    door: Arc<Door>,
+) {
+    let (app, games) = (&door.app, door.games.clone());
     let (ticket, router) = (Arc::new(ticket), TowerToHyperService::new(router));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(Arc::clone(&ticket));

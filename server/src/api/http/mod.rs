@@ -23,6 +23,7 @@ mod pictures;
 mod port;
 mod preview;
 mod ratings;
+mod secure;
 mod toll;
 mod upgrade;
 

@@ -81,8 +81,8 @@ fn open_graph(app: &App, properties: impl IntoIterator<Item = (&'static str, Str
 /// answer, which no cache serves to another without asking.
 pub(super) fn origin(site: &Site, request: &HeaderMap) -> String {
     let as_asked = || {
-        let is_secure = request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
-        let scheme = if is_secure { "https" } else { "http" };
+        let was_secure = request.get("x-forwarded-proto").is_some_and(|scheme| scheme == "https");
+        let scheme = if was_secure { "https" } else { site.scheme() };
         format!("{scheme}://{}", request.get(HOST)?.to_str().ok()?).parse::<Origin>().ok()
     };
     let origin = site.public_url.clone().or_else(as_asked);

@@ -9,15 +9,18 @@ use axum::extract::Request;
 use axum::http::header::{HOST, ORIGIN};
 use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
+use hyper::upgrade::Upgraded;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
 use tokio::net::TcpStream;
+use tokio_rustls::server::TlsStream;
 
 use super::caller::Caller;
 use super::error::HttpError;
 use super::handshake::{self, Flaw};
 use crate::api::limits::origin;
 use crate::api::socket;
+use crate::ws::Cipher;
 
 /// Visitors decide how many upgrades fail, so the log gets each piece of advice only this often.
 const ADVICE_INTERVAL: Duration = Duration::from_secs(60);
@@ -44,7 +47,8 @@ pub(super) async fn upgrade(
             return flaw.into_response();
         }
     };
-    if !origin::is_allowed(headers, app.site.public_url.iter().chain(&app.site.other_origins)) {
+    let listed = app.site.public_url.iter().chain(&app.site.other_origins);
+    if !origin::is_allowed(headers, app.site.is_secure, listed) {
         let advice = origin_advice(headers);
         app.metrics.count_refusal("bad_origin");
         advised.log(advice, headers);
@@ -53,18 +57,28 @@ pub(super) async fn upgrade(
 
     let upgraded = hyper::upgrade::on(&mut request);
     tokio::spawn(async move {
-        let Ok(Ok(parts)) = upgraded.await.map(|it| it.downcast::<TokioIo<TcpStream>>()) else {
+        let Some((stream, cipher, unread)) = upgraded.await.ok().and_then(take_apart) else {
             return;
         };
         // From here on the threads that serve games watch the stream, and the HTTP thread does not.
-        let Ok(stream) = parts.io.into_inner().into_std().and_then(TcpStream::from_std) else {
+        let Ok(stream) = stream.into_std().and_then(TcpStream::from_std) else {
             return;
         };
-        // A copy, so that hyper's 8 KiB buffer is freed.
-        let unread = parts.read_buf.to_vec();
-        socket::serve(app, source, connection, stream, unread);
+        socket::serve(app, source, connection, stream, cipher, unread);
     });
     response
+}
+
+/// What came in with the request is copied, so that hyper's 8 KiB buffer is freed.
+fn take_apart(upgraded: Upgraded) -> Option<(TcpStream, Option<Cipher>, Vec<u8>)> {
+    match upgraded.downcast::<TokioIo<TcpStream>>() {
+        Ok(plain) => Some((plain.io.into_inner(), None, plain.read_buf.to_vec())),
+        Err(other) => {
+            let secure = other.downcast::<TokioIo<TlsStream<TcpStream>>>().ok()?;
+            let (stream, tls) = secure.io.into_inner().into_inner();
+            Some((stream, Some(Cipher::new(tls)), secure.read_buf.to_vec()))
+        }
+    }
 }
 
 fn origin_advice(headers: &HeaderMap) -> &'static str {

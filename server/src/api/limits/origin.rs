@@ -16,6 +16,10 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    pub(crate) fn secure(host: &str, port: u16) -> Self {
+        Self { scheme: "https".into(), host: host.into(), port: Some(port).filter(|&it| it != 443) }
+    }
+
     pub(crate) fn is_secure(&self) -> bool {
         self.scheme == "https"
     }
@@ -35,6 +39,7 @@ impl Origin {
 /// Programs send no `Origin`. A browser does, and it must be this server's or a listed one.
 pub(crate) fn is_allowed<'a>(
     headers: &HeaderMap,
+    over_tls: bool,
     mut listed: impl Iterator<Item = &'a Origin>,
 ) -> bool {
     let Some(sent) = headers.get(ORIGIN) else { return true };
@@ -42,8 +47,9 @@ pub(crate) fn is_allowed<'a>(
         return false;
     };
     // Behind a proxy that ends TLS our own scheme is unknown, so take the sender's.
+    let scheme = if over_tls { "https" } else { &sent.scheme };
     let host = headers.get(HOST).and_then(|host| host.to_str().ok());
-    let own = host.and_then(|host| format!("{}://{host}", sent.scheme).parse().ok());
+    let own = host.and_then(|host| format!("{scheme}://{host}").parse().ok());
     own.as_ref() == Some(&sent) || listed.any(|origin| *origin == sent)
 }
 

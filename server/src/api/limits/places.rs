@@ -36,7 +36,7 @@ pub(crate) struct Ticket {
 }
 
 pub(crate) struct ConnectionTicket {
-    _ticket: Ticket,
+    ticket: Ticket,
     pub(crate) peer: IpAddr,
 }
 
@@ -54,7 +54,7 @@ impl Limits {
         let LimitOptions { trusted_proxy, limit_exempt, .. } = &self.options;
         let uncounted = trusted_proxy.contains(peer) || limit_exempt.contains(peer);
         let source = if uncounted { Source::Exempt } else { Source::at(peer) };
-        Ok(ConnectionTicket { _ticket: self.admit(source, Held::Connection)?, peer })
+        Ok(ConnectionTicket { ticket: self.admit(source, Held::Connection)?, peer })
     }
 
     pub(crate) fn admit(
@@ -163,6 +163,13 @@ impl Limits {
             usage.new_rooms.take(room_rate, now).map_err(refuse)
         })?;
         self.store(source, bytes::RECORD + terms.games_fixed_by_entry() * bytes::room(terms.rules))
+    }
+}
+
+impl ConnectionTicket {
+    /// Whom the connection itself counts against, before any request has said whose it is.
+    pub(crate) fn source(&self) -> Source {
+        self.ticket.source
     }
 }
 

@@ -64,6 +64,8 @@ impl Request {
     pub(crate) const PLAYERS_DATA: Self = Self { base: 10, bytes_per_unit: 512 };
     /// It includes the work that a new socket may always do.
     pub(crate) const SOCKET: Self = Self { base: 80, ..Self::OTHER };
+    /// For a connection to the port for HTTPS, whether or not its handshake is ever done.
+    pub(crate) const HANDSHAKE: u32 = 20;
     /// For each room and game that a merge, or a replacement of keys, has had to change.
     pub(crate) const REWRITE: u32 = 10;
     /// A body may name a room to look up in each so many bytes.

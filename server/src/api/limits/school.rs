@@ -71,6 +71,10 @@ fn a_school_of_500_that_plays_all_day_meets_no_limit() {
         (PUPILS * all_files, LESSON_S),
         (PUPILS * 2 * (Request::SOCKET.base + 5 * Request::OTHER.base), GAME_S),
         (PUPILS * (Request::PLAYERS_DATA.base + Request::PLAYERS_DATA.of_answer(2 << 10)), 3),
+        // Over HTTPS: six connections for the files, four for each game, and the one that polls.
+        (PUPILS * 6 * Request::HANDSHAKE, LESSON_S),
+        (PUPILS * 4 * Request::HANDSHAKE, GAME_S),
+        (PUPILS * Request::HANDSHAKE, 30),
     ];
     assert!(fits(limits.request_rate, &requests));
 

@@ -17,7 +17,7 @@ use self::cost::Flooding;
 use self::session::Session;
 use super::app::App;
 use super::limits::{ConnectionTicket, Held, Source};
-use crate::ws::{Outbox, Reader};
+use crate::ws::{Cipher, Outbox, Reader};
 
 /// Starts the task that serves an upgraded connection. `unread` came in with the request.
 pub(super) fn serve(
@@ -25,9 +25,10 @@ pub(super) fn serve(
     source: Source,
     connection: Arc<ConnectionTicket>,
     stream: TcpStream,
+    cipher: Option<Cipher>,
     unread: Vec<u8>,
 ) {
-    let mut reader = Reader::open(stream, unread, app.limits.options.max_message_bytes);
+    let mut reader = Reader::open(stream, cipher, unread, app.limits.options.max_message_bytes);
     // A task is as large as its largest step, so the lasting one holds only what it needs.
     tokio::spawn(async move {
         let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));

@@ -20,7 +20,7 @@ use crate::domain::subscription::{DeviceId, Subscription};
 use crate::live::{Live, in_time};
 use crate::metrics::Metrics;
 use crate::secret;
-use crate::store::{Mailbox, Store, StoreError, SubscriptionRow};
+use crate::store::{Mailbox, Secrets, Store, StoreError, SubscriptionRow};
 use crate::supervisor::Supervisor;
 
 const KEY_FORMAT: u8 = 1;
@@ -43,7 +43,7 @@ impl Notices {
         supervisor: &Supervisor,
     ) -> Result<Arc<Self>, Box<dyn std::error::Error>> {
         let new_key = Vapid::generate().ok_or("the system gives no random numbers")?;
-        let stored = store.secret("vapid", seal(KEY_FORMAT, &new_key)).await?;
+        let stored = store.secret_or("vapid", seal(KEY_FORMAT, &new_key)).await?;
         let stored = unseal(&stored, KEY_FORMAT).and_then(|(_, body)| parse(body));
         // The games must go on without it.
         let vapid = stored.ok().and_then(Vapid::read).or_else(|| {
