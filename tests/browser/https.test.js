@@ -10,6 +10,8 @@ import { RED_WINS, expectBoard } from './support/page.js';
 import { acceptInvite, host, play } from './support/rooms.js';
 import { HOST, startServer } from './support/server.js';
 
+const offlineNotice = (page) => page.getByText('No connection');
+
 /** The flags for a self-signed RSA certificate, as OpenSSL makes it. */
 function certificate(t) {
   const folder = mkdtempSync(join(tmpdir(), 'connect4-https-'));
@@ -34,7 +36,9 @@ test('two people are led to HTTPS, and play there through a restart with secure 
   await acceptInvite(bo, 'Bo');
   await play([ada, bo], RED_WINS.slice(0, 4));
   await server.stop();
+  await Promise.all([ada, bo].map((page) => offlineNotice(page).waitFor()));
   await server.start();
+  await Promise.all([ada, bo].map((page) => offlineNotice(page).waitFor({ state: 'hidden' })));
   await play([ada, bo], RED_WINS, 4);
   await expectBoard(bo, RED_WINS);
 
