@@ -93,6 +93,7 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
 
     // A single figure that is read over a range would show its last value for hours.
     server.kill();
+    drop(secure);
     let figures = Vec::from_iter(panels.iter().filter(|panel| panel["type"] == "stat"));
     assert_eq!(figures.len(), 3);
     for target in figures.iter().map(|panel| &panel["targets"][0]) {
