@@ -22,6 +22,8 @@ RUNTIMES = {
     "musl": ["LICENSE", "lib/libunwind/LICENSE.TXT", "lib/libc/musl/COPYRIGHT"],
     "windows": ["LICENSE", "lib/libunwind/LICENSE.TXT", "lib/libc/mingw/COPYING"],
 }
+HEAD = """These programs hold the work below. Rust's own library is in THIRD-PARTY-RUST.html.
+The crates are unchanged, and `cargo vendor` in connect4's source fetches their source."""
 LICENCE_FILE = re.compile(r"(un)?licen[cs]e|copying|copyright|notice", re.IGNORECASE)
 
 Notice = tuple[str, str]
@@ -36,8 +38,7 @@ def of(source: Path, target: str, tools: Path) -> str:
         covered[text].append(name)
     rule = "=" * 100
     parts = ["\n".join([rule, *names, rule, "", text]) for text, names in covered.items()]
-    head = "These programs hold the work below. Rust's own library is in THIRD-PARTY-RUST.html."
-    return "\n\n".join([head, *parts]) + "\n"
+    return "\n\n".join([HEAD, *parts]) + "\n"
 
 
 def of_rust() -> Path:

@@ -249,7 +249,7 @@ async fn repeat_erasures(app: &App, store: &Path) -> Result<(), FileError> {
         }
     }
     tracing::info!(
-        "repeated {} erasures that the restored backup lacked",
+        "repeated the erasures that the restored backup lacked ({})",
         all.len() - failed.len()
     );
     Ok(erasures::leave_to_repeat(store, &failed)?)

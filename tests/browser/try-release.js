@@ -50,7 +50,7 @@ test('a release', async (t) => {
   const comeBack = () => connectBot(t, server, { hello, type: 'join', room, token });
   const page = await visit(t, `${server.url}/r/${room}`);
   await button(page, 'Start').click();
-  await page.getByText('You are Player 1').waitFor();
+  await page.getByText('You are Player 1', { exact: true }).waitFor();
   await playBot(page, await comeBack(), RED_WINS.slice(0, 4));
 
   await server.stop('SIGKILL');
@@ -69,7 +69,7 @@ test('a release', async (t) => {
   assert.match(await run('connect4', 'restore', 'backups/copy.db'), /will repeat the erasures/);
   server = await start(t);
   const game = await (await fetch(`${server.url}/api/rooms/${room}/games/1`)).json();
-  assert.deepEqual([game.moves, game.players[1].name], [RED_WINS, 'Guest']);
+  assert.deepEqual([game.moves, game.players[1]], [RED_WINS, 'Guest']);
 
   const play = () => run('connect4-bots', 'play', '--level', 'easy', '--url', server.url);
   for (const said of await Promise.all([play(), play()])) assert.match(said, /Moves: \d{7,}/);
