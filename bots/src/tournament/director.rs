@@ -127,8 +127,10 @@ impl<'a> Director<'a> {
     /// Says whether the journal had the game.
     fn recall(&mut self, fixture: Fixture) -> bool {
         let (key, opening) = (self.key(fixture), self.opening(fixture));
-        let played = self.journal.recall(key, opening, Seat::BOTH[fixture.index % 2]);
-        played.map(|played| self.add(fixture, played)).is_some()
+        let a_seat = Seat::BOTH[fixture.index % 2];
+        let Some(played) = self.journal.recall(key, opening, a_seat) else { return false };
+        self.add(fixture, played);
+        true
     }
 
     /// Says whether the game has put an entry out.
@@ -136,7 +138,9 @@ impl<'a> Director<'a> {
         let loser = played.forfeited_by().map(|(side, _)| fixture.pairing[side as usize]);
         let loser = loser.filter(|&entry| !self.results.is_out(entry));
         self.results.add(fixture.pairing, fixture.index, played);
-        loser.filter(|&it| self.results.is_out(it)).map(|it| self.announce_fault(it)).is_some()
+        let Some(entry) = loser.filter(|&entry| self.results.is_out(entry)) else { return false };
+        self.announce_fault(entry);
+        true
     }
 
     fn is_on(&self, fixture: Fixture) -> bool {
