@@ -40,6 +40,11 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: Nine tenths of the sockets are in use. Raise --max-sockets and the open-file limit, or add a node.
+      - alert: Connect4ReportsWaiting
+        expr: max(connect4_reports_waiting) > 0
+        labels: { severity: info }
+        annotations:
+          summary: Someone has reported a room or an event. Open /admin.
       - alert: Connect4TurningPeopleAway
         expr: rate(connect4_refusals_total{code="server_full"}[5m]) > 0
         for: 5m

@@ -15,6 +15,7 @@ tests:
       - { series: 'connect4_max_sockets{job="connect4"}', values: 100x61 }
       - { series: 'connect4_refusals_total{job="connect4",code="server_full"}', values: 1x30 2+1x30 }
       - { series: 'connect4_backup_age_seconds{job="connect4"}', values: 86400x30 94000x30 }
+      - { series: 'connect4_reports_waiting{job="connect4"}', values: 0x30 1x30 }
     promql_expr_test:
       - { eval_time: 29m, expr: ALERTS, exp_samples: [] }
       - eval_time: 59m
@@ -26,5 +27,6 @@ tests:
           - { labels: '{alertname="Connect4Restarting"}', value: 1 }
           - { labels: '{alertname="Connect4SlowMoves"}', value: 1 }
           - { labels: '{alertname="Connect4NearlyFull"}', value: 1 }
+          - { labels: '{alertname="Connect4ReportsWaiting"}', value: 1 }
           - { labels: '{alertname="Connect4TurningPeopleAway"}', value: 1 }
           - { labels: '{alertname="Connect4BackupOld"}', value: 1 }

@@ -52,6 +52,7 @@ pub(crate) const PAGES: &[Page] = &[
         &["options", "game-card", "event", "bracket", "projector"],
     ),
     page("about", None, "Connect Four", &["about"]),
+    page("admin", None, "Admin · Connect Four", &["admin"]),
     page("missing", None, "Not found · Connect Four", &[]),
 ];
 

@@ -1,6 +1,7 @@
 // Generated from /api/schema by `npm --prefix tests run wire-types`. Do not edit.
 
 export type AnyDefinition =
+  | AdminStatus
   | Apart
   | BoardRating
   | Career
@@ -18,6 +19,7 @@ export type AnyDefinition =
   | Device
   | Devices
   | Entered
+  | EnteredName
   | ErrorCode
   | ErrorReply
   | EventGame
@@ -29,11 +31,15 @@ export type AnyDefinition =
   | EventRow
   | EventStatus
   | EventView
+  | Findings
   | FinishedGame
   | First
   | FirstMove
   | Forfeit
   | Format
+  | Found
+  | FoundInEvent
+  | FoundListing
   | GameResult
   | HeldBack
   | HeldSeat
@@ -56,12 +62,18 @@ export type AnyDefinition =
   | PlayedGame
   | Player
   | Reason
+  | Report
+  | Reports
   | Request
+  | Restricted
+  | Restriction
+  | Restrictions
   | RoomCode
   | RoomGames
   | Rules
   | Seat
   | SeatRating
+  | SeatedName
   | Series
   | SeriesRow
   | ServerInfo
@@ -76,6 +88,7 @@ export type AnyDefinition =
   | Waiting
   | WallRooms
   | Welcome
+  | Writings
   | You;
 /**
  * Why a rating is not on its leaderboard.
@@ -540,6 +553,39 @@ export type ServerMessage =
     });
 
 /**
+ * The answer of `/admin/status`. What needs the store is absent while that does not answer.
+ */
+export interface AdminStatus {
+  /**
+   * What is free on the disk of a SQLite store.
+   */
+  free_bytes?: number | null;
+  /**
+   * Whether the store takes writes.
+   */
+  healthy: boolean;
+  /**
+   * Open sockets, on all nodes.
+   */
+  online: number;
+  /**
+   * Reports that wait.
+   */
+  reports?: number | null;
+  /**
+   * Rooms in the store, as last counted.
+   */
+  rooms: number;
+  /**
+   * The size of SQLite's files, or of the PostgreSQL database.
+   */
+  store_bytes?: number | null;
+  /**
+   * The server's version.
+   */
+  version: string;
+}
+/**
  * A search that is kept from people elsewhere, since its address has walked out of too many matches.
  */
 export interface Apart {
@@ -989,6 +1035,19 @@ export interface Entered {
   token: Token;
 }
 /**
+ * One of an event's entrants.
+ */
+export interface EnteredName {
+  /**
+   * Their number in the event.
+   */
+  entrant: number;
+  /**
+   * Their name there.
+   */
+  name: string;
+}
+/**
  * A refusal. Nothing has changed, unless the code is `unavailable`.
  */
 export interface ErrorReply {
@@ -1430,6 +1489,71 @@ export interface You {
   won: number;
 }
 /**
+ * The answer of `/admin/rooms`.
+ */
+export interface Findings {
+  /**
+   * The names of events and of entrants.
+   */
+  events?: FoundInEvent[];
+  /**
+   * The names on the leaderboards.
+   */
+  listings?: FoundListing[];
+  /**
+   * Whether the search was cut short.
+   */
+  more?: boolean;
+  /**
+   * In the order of their codes.
+   */
+  rooms: Found[];
+}
+/**
+ * The name of an event, or of one of its entrants.
+ */
+export interface FoundInEvent {
+  /**
+   * The entrant's number. Absent for the event's own name.
+   */
+  entrant?: number | null;
+  event: RoomCode;
+  /**
+   * The name that has the text.
+   */
+  name: string;
+}
+/**
+ * A name on the leaderboards.
+ */
+export interface FoundListing {
+  /**
+   * The name that has the text.
+   */
+  name: string;
+  /**
+   * Its player's id.
+   */
+  player: string;
+}
+/**
+ * A room with the text in its chat, or in a name now or in one of its finished games.
+ */
+export interface Found {
+  /**
+   * The last three lines that have the text.
+   */
+  lines?: ChatLine[];
+  /**
+   * The names by seat. A room that waits has no second.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
+  players: [string | null, string | null];
+  room: RoomCode;
+}
+/**
  * A game with a result, as `/api/rooms/{room}/games/{game}` gives it.
  */
 export interface FinishedGame {
@@ -1810,6 +1934,10 @@ export interface Overview {
   ratings?: BoardRating[];
   record: Tally;
   /**
+   * Present while the operator has restricted them.
+   */
+  restricted?: Restricted | null;
+  /**
    * Those that wait, are in play or have an open offer. Those on the player's turn come first.
    */
   rooms: HeldSeat[];
@@ -1830,6 +1958,122 @@ export interface Tally {
    * Games won.
    */
   won: number;
+}
+/**
+ * A restriction, as a player who is under it sees it.
+ */
+export interface Restricted {
+  /**
+   * Whether its cause is only that their key was first used at a restricted player's address.
+   */
+  by_address?: boolean;
+  /**
+   * When it ends, in RFC 3339.
+   */
+  until: string;
+}
+/**
+ * A report that waits for the operator.
+ */
+export interface Report {
+  /**
+   * An event's entrants, by number.
+   */
+  entrants?: EnteredName[];
+  /**
+   * The code, if it is an event.
+   */
+  event?: RoomCode | null;
+  /**
+   * Its number.
+   */
+  id: number;
+  /**
+   * The players' chat, oldest first.
+   */
+  lines?: ChatLine[];
+  /**
+   * When it was made, in RFC 3339.
+   */
+  made_at: string;
+  /**
+   * An event's name.
+   */
+  name?: string | null;
+  /**
+   * A room's players, by seat.
+   */
+  players?: SeatedName[];
+  /**
+   * The code, if it is a room.
+   */
+  room?: RoomCode | null;
+  /**
+   * What the reporter wrote. It may be empty.
+   */
+  text: string;
+}
+/**
+ * One of a room's two people.
+ */
+export interface SeatedName {
+  /**
+   * Whether they opened the room. That never changes.
+   */
+  host: boolean;
+  /**
+   * Their name there.
+   */
+  name: string;
+  seat: Seat;
+}
+/**
+ * One page of `/admin/reports`.
+ */
+export interface Reports {
+  /**
+   * Pass it as `before` for the next page. Absent on the last one.
+   */
+  next?: string | null;
+  /**
+   * Newest first.
+   */
+  reports: Report[];
+}
+/**
+ * A restriction, as the operator sees it.
+ */
+export interface Restriction {
+  /**
+   * Until when it holds for new keys at the player's address. Absent if it does not.
+   */
+  address_until?: string | null;
+  code: RoomCode;
+  /**
+   * Its number.
+   */
+  id: number;
+  /**
+   * The player's name there. Absent if they had no key, or have been erased.
+   */
+  name?: string | null;
+  /**
+   * How many such keys it holds for.
+   */
+  new_keys: number;
+  /**
+   * When the last of it ends, in RFC 3339.
+   */
+  until: string;
+}
+/**
+ * The answer of `/admin/restrictions`.
+ */
+export interface Restrictions {
+  /**
+   * The newest 1,000 that are in force.
+   */
+  restrictions: Restriction[];
 }
 /**
  * One page of `/api/rooms/{room}/games`.
@@ -1906,6 +2150,10 @@ export interface ServerInfo {
    */
   max_lag_ms: number;
   /**
+   * Whether the server has an admin token, without which nobody can read reports.
+   */
+  moderated?: boolean;
+  /**
    * What its operator calls it.
    */
   name: string;
@@ -1930,6 +2178,10 @@ export interface Welcome {
    * The player's public id, which gives access to nothing.
    */
   player: string;
+  /**
+   * Present while the operator has restricted them.
+   */
+  restricted?: Restricted | null;
 }
 /**
  * The rooms that a socket follows.
@@ -1939,4 +2191,33 @@ export interface WallRooms {
    * Their codes in the order asked for, with `null` where there is no such room.
    */
   rooms: (RoomCode | null)[];
+}
+/**
+ * All that people have typed into a room or an event.
+ */
+export interface Writings {
+  /**
+   * An event's entrants, by number.
+   */
+  entrants?: EnteredName[];
+  /**
+   * The code, if it is an event.
+   */
+  event?: RoomCode | null;
+  /**
+   * The players' chat, oldest first.
+   */
+  lines?: ChatLine[];
+  /**
+   * An event's name.
+   */
+  name?: string | null;
+  /**
+   * A room's players, by seat.
+   */
+  players?: SeatedName[];
+  /**
+   * The code, if it is a room.
+   */
+  room?: RoomCode | null;
 }

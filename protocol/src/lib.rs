@@ -24,6 +24,11 @@ pub use rules::variant::{BadRules, Rules, Start};
 pub use wire::days::Days;
 pub use wire::error::{ErrorCode, ErrorReply};
 pub use wire::event;
+pub use wire::findings::{Findings, Found, FoundInEvent, FoundListing};
+pub use wire::moderation::{
+    AdminStatus, EnteredName, NewReport, NewRestriction, Report, Reports, Restriction,
+    Restrictions, SeatedName, Writings,
+};
 pub use wire::notice::{Device, Devices, Notice, NoticeKind};
 pub use wire::player::{
     Challenge, Challenger, HeldSeat, History, Opponent, Overview, PlayedGame, Settings, Tally,
@@ -32,6 +37,7 @@ pub use wire::rating::{
     BoardRating, Career, Careers, HeldBack, Leader, Leaders, PastRating, SeatRating,
 };
 pub use wire::request;
+pub use wire::restricted::Restricted;
 pub use wire::room_code::{BadRoomCode, RoomCode};
 pub use wire::schema::schema;
 pub use wire::server::{

@@ -20,9 +20,10 @@ pub(crate) struct Metrics {
     pub(crate) sockets: Gauge,
     pub(crate) max_sockets: Gauge,
     pub(crate) games_in_play: Gauge,
-    /// These two are set as the metrics are read.
+    /// These three are set as the metrics are read.
     pub(crate) seeking: Gauge,
     pub(crate) store_up: Gauge,
+    pub(crate) reports: Gauge,
     pub(crate) rooms: Gauge,
     pub(crate) stored_rooms: Gauge,
     pub(crate) moves: Counter,
@@ -95,6 +96,7 @@ impl Metrics {
             games_in_play: add(all, "games_in_play", "With a player connected", Gauge::default()),
             seeking: add(all, "seeking", "People who wait for a quick match", Gauge::default()),
             store_up: add(all, "store_up", "1 while the store takes writes", Gauge::default()),
+            reports: add(all, "reports_waiting", "Reports not dealt with", Gauge::default()),
             rooms: add(all, "rooms", "Rooms in memory", Gauge::default()),
             stored_rooms: add(all, "stored_rooms", "Rooms in the store", Gauge::default()),
             moves: add(all, "moves", "Moves stored", Counter::default()),

@@ -140,9 +140,43 @@ pub(crate) enum Task {
 
 #[derive(Subcommand)]
 pub(crate) enum Order {
-    /// List the rooms, finished games, events and leaders that have this text in a name, in any letter case
+    /// Show the server's health, its use of the disk and how many reports wait
+    Status,
+    /// List the reports that wait, newest first, with the names and lines that they keep
+    Reports,
+    /// Delete a report that has been dealt with
+    Dismiss {
+        /// The report's number, as `reports` gives it
+        report: u64,
+    },
+    /// Show the names and the chat of a room, or the names in an event
+    Show {
+        /// The code of the room or the event, or a link to it
+        room: RoomCode,
+    },
+    /// Keep a player from chat, typed names, public games, quick match and making events
+    Restrict {
+        /// The code of the room or the event, or a link to it
+        room: RoomCode,
+        /// In a room 1, 2, host or guest; in an event an entrant's number, or organiser
+        seat: String,
+        /// For how long. New keys at their address are restricted too, for a week at most
+        #[arg(long, default_value_t = 7)]
+        days: u32,
+    },
+    /// List the restrictions that are in force
+    Restrictions,
+    /// End a restriction
+    Lift {
+        /// Its number, as `restrictions` gives it
+        restriction: u64,
+        /// Free only the address and the new keys from there, as for a school
+        #[arg(long)]
+        address: bool,
+    },
+    /// List the rooms, finished games, events and leaders that have this text in a name or in chat, in any letter case
     Find {
-        /// Any part of a name
+        /// Any part of a name or a line
         #[arg(allow_hyphen_values = true)]
         text: String,
     },

@@ -28,6 +28,7 @@ use crate::features::failover::Failover;
 use crate::features::https::{Https, Ports, Supply};
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
+use crate::features::moderation::Moderation;
 use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
@@ -154,7 +155,9 @@ async fn assemble(
     let notices = Notices::start(store.clone(), live.clone(), sending, supervisor).await?;
     let (generates_names, keep) = (settings.policy.generates_names, options.keep_games());
     let ratings = Ratings::start((store.clone(), live.clone()), generates_names, keep, supervisor);
-    let admin = Admin { store: store.clone(), live: live.clone() };
+    let store_file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
+    let admin = Admin { store: store.clone(), live: live.clone(), store_file };
+    let moderation = Moderation::start((store.clone(), live.clone()), admin_token, supervisor);
     let archive = Archive { games: store.clone(), live: live.clone() };
     let backups = match (location, options.backup_to()) {
         (Location::Sqlite(file), Some(folder)) => {
@@ -199,6 +202,7 @@ async fn assemble(
         notices,
         ratings,
         admin,
+        moderation,
         pictures,
         walls,
         nodes,

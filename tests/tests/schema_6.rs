@@ -3,14 +3,14 @@
 
 use std::path::Path;
 
-use connect4_tests::{Server, run};
+use connect4_tests::Server;
 use serde_json::Value;
 
-use crate::fixture_files::{self, tables_of};
+use crate::fixture_files;
 use crate::{schema_4, schema_5};
 
 /// A rank would lapse within weeks.
-fn keep_fresh(schema: &str) -> String {
+pub(crate) fn keep_fresh(schema: &str) -> String {
     format!("{}; UPDATE {schema}leaders SET until = 4e9", schema_4::keep_fresh(schema))
 }
 
@@ -20,25 +20,15 @@ fn unpack(folder: &Path) -> String {
 }
 
 /// Checks the server against what the release that wrote the store answered.
-async fn assert_whole(server: &Server) {
+pub(crate) async fn assert_whole(server: &Server) {
     schema_5::assert_whole(server).await;
     schema_5::assert_answers(server, include_str!("../fixtures/store-6.json")).await;
 }
 
 #[tokio::test]
-async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+async fn its_store_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) =
-        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
-    let server = Server::start(&["--store", &store]);
-    assert!(run(&["backup", &copy, "--store", &store]).status.success());
-    assert_eq!(tables_of(&copy), tables_of(&store));
-    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
-    for (table, rows) in tables_of(&copy) {
-        assert_ne!(rows, 0, "{table} is empty");
-    }
-    assert_whole(&server).await;
-    assert_whole(&Server::start(&["--store", &copy])).await;
+    assert_whole(&Server::start(&["--store", &unpack(folder.path())])).await;
 }
 
 #[tokio::test]
@@ -64,13 +54,6 @@ mod on_postgres {
         let database = Database::start();
         database.sql(include_str!("../fixtures/postgres-5.sql"));
         database.sql(&keep_fresh("connect4."));
-        assert_whole(&database.node(&[])).await;
-    }
-
-    #[tokio::test]
-    async fn copy_store_carries_every_table() {
-        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        fixture_files::assert_copied(&unpack(folder.path()), &database);
         assert_whole(&database.node(&[])).await;
     }
 }

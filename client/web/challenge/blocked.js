@@ -5,7 +5,7 @@ import { unblock } from './answers.js';
 /** The card on `/me` with the players who are blocked. */
 export function createBlockedList() {
   const list = h('ul', { class: 'managed', 'aria-label': 'Blocked players', tabindex: -1 });
-  const hint = h('p', { class: 'hint' }, 'Their challenges do not reach you, and quick match does not pair you with them. They are not told.');
+  const hint = h('p', { class: 'hint' }, 'Their challenges and their chat do not reach you, and you do not meet them in quick match or public games. They are not told.');
   const element = h('section', { class: 'card' }, h('h2', {}, 'Blocked'), hint, list);
   /** @type {Map<string, { row: Element, name: Element }>} */
   let rows = new Map();
@@ -14,7 +14,7 @@ export function createBlockedList() {
   function show(overview) {
     const { blocked = [] } = overview;
     rows = new Map(blocked.map((player) => [player, rows.get(player) ?? createRow(player)]));
-    for (const [player, { name }] of rows) setText(name, ...opponentIn(overview, player));
+    for (const [player, { name }] of rows) setText(name, ...opponentIn(overview, player, 'Someone from a room'));
     setChildren(list, [...rows.values()].map(({ row }) => row), list);
     return blocked.length > 0 && element;
   }

@@ -1,4 +1,5 @@
 // The reader's own part in an event: the way in and, once they are in, where they stand.
+import { isRestricted } from '../moderation/standing.js';
 import { createNameField } from '../online/name-field.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { h, setChildren, setText } from '../ui/dom.js';
@@ -61,7 +62,7 @@ export function createEntry(attendance) {
       setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
       enter.className = isOrganiser ? '' : 'primary';
       setText(stakes, view.standings[0]?.bot ? 'This rated event is for bots.' : 'This event is rated: its games move your rating.');
-      setChildren(form, [view.names === 'generated' ? generated : nameField, view.rated && stakes, enter]);
+      setChildren(form, [view.names === 'generated' || isRestricted() ? generated : nameField, view.rated && stakes, enter]);
       setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form], status);
     }
     return element;

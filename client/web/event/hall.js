@@ -1,4 +1,5 @@
 import { extraRules } from '../game/variants.js';
+import { reportButton } from '../moderation/on-demand.js';
 import { createInvitation } from '../online/invite.js';
 import { findJoining } from '../online/joining.js';
 import { createNoticeOffer } from '../push/offer.js';
@@ -50,6 +51,7 @@ export function createHall(attendance, controls, redraw) {
   const season = h('a', { class: 'button', href: `/e/${code}?series` }, "The season's table");
   const live = h('section', { class: 'live', 'aria-label': 'The top games' }, boards.element);
   const projector = h('a', { class: 'button', target: '_blank' }, 'Open the projector view');
+  const report = reportButton({ event: code });
   const rules = h('p', { class: 'hint aside' });
   const variant = h('p', { class: 'hint aside' });
   const [side, centre, foot] = ['side', 'centre', 'foot'].map((name) => h('div', { class: `stack hall-${name}` }));
@@ -90,7 +92,7 @@ export function createHall(attendance, controls, redraw) {
     const links = [Boolean(isOver && view.next) && current, Boolean(view.series) && !isNeeded && season];
     setChildren(side, isOrganiser ? [view.you && own, offer, card, ...links, invite, projector, !view.you && own, date] : [own, date, offer, ...links, Boolean(variant.textContent) && variant, invite]);
     setChildren(centre, [podium.show(view), Boolean(finish.textContent) && finish, corrections.show(view), bracket.show(view), standings.show(view, isOrganiser ? controls.askToRemove : null)]);
-    setChildren(foot, [results.show(view, isOver || isOrganiser), rules, view.you && !isOver && entry.otherDevice, !isOrganiser && !view.you && projector]);
+    setChildren(foot, [results.show(view, isOver || isOrganiser), rules, view.you && !isOver && entry.otherDevice, !isOrganiser && !view.you && projector, report]);
     setChildren(element, [head, side, centre, !isOver && boards.count() > 0 && live, foot]);
     // An entrant who followed a board's link would not be here when their own game starts.
     live.inert = Boolean(view.you);

@@ -1,4 +1,5 @@
 // What an entrant can do about their own entry. Each button's `show` gives it only while it applies.
+import { isRestricted } from '../moderation/standing.js';
 import { saveName } from '../online/memory.js';
 import { createNameInput } from '../online/name-field.js';
 import { askThenAct } from '../player/confirm.js';
@@ -43,7 +44,7 @@ export function createRenameButton(attendance) {
     input.select();
   }
 
-  return { show: () => attendance.view?.status === 'waiting' && attendance.view.names === 'typed' && element };
+  return { show: () => attendance.view?.status === 'waiting' && attendance.view.names === 'typed' && !isRestricted() && element };
 }
 
 /**

@@ -2,6 +2,7 @@ import { columnOf, isPop } from '../board/discs.js';
 import { createScreen } from '../game/screen.js';
 import { createStartOrReset } from '../game/start-or-reset.js';
 import { extraRules, gameOf } from '../game/variants.js';
+import { reportButton } from '../moderation/on-demand.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { isForBots } from '../rating/marks.js';
 import { createSlowHook } from '../slow/on-demand.js';
@@ -67,6 +68,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
   const startOrReset = createStartOrReset(() => (session.seat ? commands.offer('restart') : session.takeSeat()));
   const justWatch = button('Just watch', watch, 'quiet');
   const [rename, otherDevice] = [renameButton(session), privateLinkButton('quiet', { room })];
+  const report = reportButton({ session, log: chat.log });
   const explanation = h('p', { class: 'hint aside' });
   const personal = h('div', { class: 'row even' });
   const takesMovesFrom = performance.now() + (replacesBoard ? REACTION_MS : 0);
@@ -134,7 +136,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     const name = namesAreTyped() && nameField;
     const stakes = isForBots(state) ? 'This rated game is for bots.' : 'This game is rated: its result moves your rating.';
     setText(explanation, [...extraRules(state), state.rated ? stakes : ''].join(' ').trim());
-    setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice]);
+    setChildren(personal, [namesAreTyped() && !state.event && rename, otherDevice, seat && !host && state.players[1] && report]);
     // A challenge has neither an invite nor a free seat. Its own parts come on demand.
     if (state.challenge) return { panels: [Boolean(explanation.textContent) && explanation, seat && personal] };
     if (!seat && session.role.as !== 'spectator') return { toolbar: isForBots(state) ? [null, justWatch] : [name, startOrReset(false), justWatch], panels: [Boolean(explanation.textContent) && explanation] };
@@ -144,7 +146,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
     replayLink.href = `/r/${room}/${state.game}`;
     const questions = [state.status === 'waiting' && state.rated && explanation, offer.show(state, seat), ...(own.questions ?? []), firstMove.show(), pause.show()];
     const talk = state.chat !== false && chat.show(!seat && name);
-    if (host) return { ...own, questions, lead: host.lead, panels: [...host.panels, talk] };
+    if (host) return { ...own, questions, lead: host.lead, panels: [...host.panels, talk, report] };
     eventLink.href = `/e/${state.event}`;
     eventLink.className = seat && state.result ? 'button primary' : 'button';
     setText(eventLink, seat ? 'Back to the event' : 'See the event');
@@ -158,7 +160,7 @@ export function openRoom(signal, room, { replacesBoard = false, host } = {}) {
         talk,
         seat && firstMove.plainButton(),
         audience(state),
-        seat && personal,
+        seat ? personal : report,
       ],
     };
   }

@@ -1,4 +1,5 @@
 // What the operator has chosen, as last heard, so that no page waits for it.
+import { isRestricted } from '../moderation/standing.js';
 import { askUntilAnswered } from '../ui/background.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { load, save } from '../ui/storage.js';
@@ -10,7 +11,7 @@ let creditMs = 0;
 let pushKey;
 
 export function namesAreTyped() {
-  return !load('generatedNames', false);
+  return !load('generatedNames', false) && !isRestricted();
 }
 
 /**
@@ -37,5 +38,5 @@ async function askForRules() {
   if (!answer.ok) return;
   creditMs = answer.body.max_lag_ms;
   pushKey = answer.body.push_key;
-  if (namesAreTyped() === answer.body.generated_names) save('generatedNames', answer.body.generated_names);
+  if (load('generatedNames', false) !== answer.body.generated_names) save('generatedNames', answer.body.generated_names);
 }

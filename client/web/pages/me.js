@@ -1,6 +1,7 @@
 // The player's own page, which is also where a private link leads.
 import { createBlockedList } from '../challenge/blocked.js';
 import { giveHeldEvents, organiserEntry } from '../event/organised.js';
+import { restrictedCard } from '../moderation/restricted.js';
 import { createGameList } from '../online/game-list.js';
 import { receivePrivateLink } from '../player/arrival.js';
 import { eraseButton } from '../player/erasure.js';
@@ -71,7 +72,7 @@ function draw() {
   const { organised = [] } = overview;
   open.show(entries);
   events.show(organised.map(organiserEntry));
-  setChildren(standing, [load('linkWasReplaced', false) && replaced, ratings.show(overview), record.show(overview), accuracy.show(overview), blocked.show(overview)], standing);
+  setChildren(standing, [load('linkWasReplaced', false) && replaced, overview.restricted && restrictedCard(overview.restricted), ratings.show(overview), record.show(overview), accuracy.show(overview), blocked.show(overview)], standing);
   setChildren(games, [challenges, entries.length > 0 && open.element, organised.length > 0 && events.element, finished.element], games);
 }
 

@@ -131,8 +131,8 @@ function beginSearch(wish, fromHome) {
       announce('An opponent has arrived.');
       playSound('notice');
     },
-    failed() {
-      notify(NO_SUCH_CLOCK);
+    failed(why = NO_SUCH_CLOCK) {
+      notify(why);
       cancelSearch();
     },
   });

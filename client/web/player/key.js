@@ -1,7 +1,9 @@
 // The secret that makes this browser a player. No page that another site can frame may import this.
 import { knownEvents, noteEvent } from '../event/memory.js';
+import { noteStanding } from '../moderation/standing.js';
 import { isKeyInUse, newToken, noteKeyInUse } from '../online/memory.js';
 import { NOTHING_TO_DO, ask, askUntilDone } from '../ui/api.js';
+import { PAGE_LIFE } from '../ui/lifetime.js';
 import { reportLimit } from '../ui/notices.js';
 import { forgetAll, load, save } from '../ui/storage.js';
 /** @import { Answer } from '../ui/api.js' */
@@ -12,7 +14,8 @@ const { hash } = location;
 let securing = Promise.resolve(NOTHING_TO_DO);
 /** The key that this page has put in the cookie, or empty if it has only looked there. @type {string | undefined} */
 let inCookie;
-let hasSaidHello = false;
+/** The connection on which this page has said hello. @type {object | undefined} */
+let greeted;
 
 secureKey();
 addEventListener('keyinuse', () => secureKey());
@@ -132,7 +135,7 @@ async function takeNextKey() {
   for (const { event } of knownEvents().reverse()) noteEvent(event, { entrant: undefined });
   const lasts = takeKey(key);
   save('nextKey', '');
-  if (lasts && hasSaidHello) reload();
+  if (lasts && greeted) reload();
   return answer;
 }
 
@@ -146,6 +149,7 @@ function reload() {
  * @param {import('../online/connection.js').Connection} connection
  */
 export async function sayHello(connection) {
-  hasSaidHello = true;
+  if (greeted !== connection) connection.listen(PAGE_LIFE, { received: (message) => message.type === 'welcome' && noteStanding(message) });
+  greeted = connection;
   reportLimit((await connection.request({ type: 'hello', key: playerKey() })).refusal);
 }

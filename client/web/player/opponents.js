@@ -7,7 +7,7 @@ import { markedName, shownName } from '../game/names.js';
  * @param {string | null | undefined} id
  * @returns {Child[]}
  */
-export function opponentIn({ opponents }, id) {
+export function opponentIn({ opponents }, id, unlisted = 'a past opponent') {
   const opponent = opponents.find(({ player }) => player === id);
-  return opponent ? markedName(shownName(opponent.name), opponent.bot) : ['a past opponent'];
+  return opponent ? markedName(shownName(opponent.name), opponent.bot) : [unlisted];
 }

@@ -41,6 +41,7 @@ export function createPlayForm(signal, enter) {
   const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
   draw();
   hearServerRules().then(draw);
+  addEventListener('standing', draw, { signal });
 
   /** @param {(typeof ways)[number]} way */
   function choose(way) {

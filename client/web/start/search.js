@@ -15,7 +15,7 @@ const ASK_EVERY_MS = 4000;
  * @typedef {object} SearchEvents
  * @property {() => void} changed
  * @property {() => void} matched
- * @property {() => void} failed The server has no such clock.
+ * @property {(why?: string) => void} failed The server does not allow it or, with no reason, has no such clock.
  */
 
 /**
@@ -73,6 +73,7 @@ export class Search {
     const { lost, refusal } = await this.#connection.request(join ? { type: 'join', room: join, ...entry } : { type: 'quick', ...terms, ...entry });
     if (lost || round !== this.#round) return;
     if (refusal?.code === 'bad_message') return this.#events.failed();
+    if (!join && refusal?.code === 'not_allowed') return this.#events.failed(refusal.message);
     if (join && (refusal?.code === 'no_room' || refusal?.code === 'room_full')) {
       notify(`${refusal.code === 'no_room' ? 'They have stopped waiting' : 'Someone else has joined them'}, so the search goes on.`);
       return this.#restart(terms);

@@ -1,11 +1,14 @@
 pub(crate) mod days;
 pub(crate) mod error;
 pub mod event;
+pub(crate) mod findings;
 mod lenient;
+pub(crate) mod moderation;
 pub(crate) mod notice;
 pub(crate) mod player;
 pub(crate) mod rating;
 pub mod request;
+pub(crate) mod restricted;
 pub(crate) mod room_code;
 pub(crate) mod schema;
 pub(crate) mod server;

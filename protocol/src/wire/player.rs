@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::EventListing;
 use crate::{
-    BoardRating, Days, FinishedGame, Name, Rules, Seat, ServerMessage, State, TimeControl,
+    BoardRating, Days, FinishedGame, Name, Restricted, Rules, Seat, ServerMessage, State,
+    TimeControl,
 };
 
 /// A player's rooms and record, as `/api/me` gives them.
@@ -23,6 +24,9 @@ pub struct Overview {
     /// The ids of the players whom they have blocked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub blocked: Vec<String>,
+    /// Present while the operator has restricted them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restricted: Option<Restricted>,
     /// Over all of the player's finished games.
     pub record: Tally,
     /// One for each board on which they have played a rated game, the most played first.

@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 use crate::event::{EventGames, EventView, Series};
 use crate::request::Frame;
 use crate::{
-    Careers, Devices, FinishedGame, History, Leaders, Notice, Overview, RoomGames, ServerInfo,
-    ServerMessage,
+    AdminStatus, Careers, Devices, Findings, FinishedGame, History, Leaders, Notice, Overview,
+    Reports, Restrictions, RoomGames, ServerInfo, ServerMessage, Writings,
 };
 
 /// A JSON Schema that every frame matches. `$defs` holds `Request` for a client's frames,
 /// `ServerMessage` for the server's, and the routes' `FinishedGame`, `RoomGames`, `ServerInfo`,
-/// `Overview`, `History`, `Devices`, `Careers`, `Leaders`, `EventView`, `EventGames` and `Series`, and
-/// `Notice` for a push message.
+/// `Overview`, `History`, `Devices`, `Careers`, `Leaders`, `EventView`, `EventGames` and `Series`,
+/// `Notice` for a push message, and the operator's answers.
 pub fn schema() -> Value {
     let settings = SchemaSettings::draft2020_12().with_transform(RecursiveTransform(bound_integer));
     let dialect = settings.meta_schema.clone();
@@ -31,6 +31,11 @@ pub fn schema() -> Value {
     generator.subschema_for::<EventGames>();
     generator.subschema_for::<EventView>();
     generator.subschema_for::<Series>();
+    generator.subschema_for::<AdminStatus>();
+    generator.subschema_for::<Findings>();
+    generator.subschema_for::<Reports>();
+    generator.subschema_for::<Restrictions>();
+    generator.subschema_for::<Writings>();
     json!({
         "$schema": dialect,
         "title": "connect4 wire protocol, version 1",

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::event::{Entered, EventLeft, EventView};
 use crate::{
-    ChatText, ClockState, Days, ErrorReply, Game, GameResult, Name, Player, RoomCode, Rules, Seat,
-    SeatRating, State, Status, Token,
+    ChatText, ClockState, Days, ErrorReply, Game, GameResult, Name, Player, Restricted, RoomCode,
+    Rules, Seat, SeatRating, State, Status, Token,
 };
 
 /// One frame from the server.
@@ -34,7 +34,7 @@ pub enum ServerMessage {
     /// What the players have said so far. It follows a player's first state, if they have said
     /// anything, and comes again when lines have been erased.
     ChatLog(ChatLog),
-    /// The answer to `hello`.
+    /// The answer to `hello`, and to the `rename` of a restricted player.
     Welcome(Welcome),
     /// The answer to `wall`. It is sent again when one of the rooms is closed.
     Wall(WallRooms),
@@ -66,6 +66,9 @@ pub struct Apart {
 pub struct Welcome {
     /// The player's public id, which gives access to nothing.
     pub player: String,
+    /// Present while the operator has restricted them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restricted: Option<Restricted>,
 }
 
 /// A socket's place in a room.
@@ -207,6 +210,9 @@ pub struct ServerInfo {
     pub chat: bool,
     /// Whether everyone is given a name, whatever they type.
     pub generated_names: bool,
+    /// Whether the server has an admin token, without which nobody can read reports.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub moderated: bool,
     /// The public VAPID key, in base64url. Absent if notices are turned off.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub push_key: Option<String>,

@@ -74,7 +74,7 @@ impl EventName {
     }
 }
 
-fn clean(typed: &str, limit: usize) -> Result<String, BadText> {
+pub(super) fn clean(typed: &str, limit: usize) -> Result<String, BadText> {
     let kept: String = typed.chars().filter(|&c| !c.is_control() && !is_bidi_override(c)).collect();
     let trimmed = kept.trim();
     match trimmed.chars().count() {

@@ -13,6 +13,7 @@ use crate::features::events::Events;
 use crate::features::https::Https;
 use crate::features::lobby::Lobby;
 use crate::features::matchmaking::Matchmaker;
+use crate::features::moderation::Moderation;
 use crate::features::notices::Notices;
 use crate::features::pictures::Pictures;
 use crate::features::players::Players;
@@ -35,6 +36,7 @@ pub(crate) struct App {
     pub(crate) notices: Arc<Notices>,
     pub(crate) ratings: Ratings,
     pub(crate) admin: Admin,
+    pub(crate) moderation: Moderation,
     pub(crate) pictures: Pictures,
     pub(crate) walls: Arc<Walls>,
     pub(crate) nodes: Arc<dyn Nodes>,

@@ -1,4 +1,5 @@
-//! The changes that reach all that is a player's: their keys, devices, blocks, events, rooms, games and ratings.
+//! The changes that reach all that is a player's: their keys, devices, blocks, events, rooms, games,
+//! ratings, restrictions and what reports keep of them.
 //!
 //! Each goes in steps that are safe to repeat. Events come before rooms, since they may go on to
 //! seat the player in new ones.
@@ -55,6 +56,7 @@ impl App {
     ) -> Result<bool, ErrorReply> {
         let from = self.players.resolve(other).await?.player();
         let to = self.players.resolve(heir).await?.player();
+        self.moderation.excuse_newcomer(from, to).await?;
         let moved = if from == to { 0 } else { self.dissolve(from, Fate::GivenTo(to)).await? };
         self.charge_for_changes(payer, moved);
         self.players.link(other, heir).await?;
@@ -104,9 +106,11 @@ impl App {
     /// Counts all that the player had.
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
-        if let Some(heir) = heir {
+        self.moderation.find_owners().await?;
+        match heir {
             // Each room looks the heir's rating up as it is handed over.
-            self.ratings.share(player, heir).await?;
+            Some(heir) => self.ratings.share(player, heir).await.map(drop)?,
+            None => self.moderation.forget_addresses_of(player).await?,
         }
         let devices = self.notices.pass_on(player, heir).await;
         let organised = self.events.pass_on(player, heir).await;
@@ -116,7 +120,11 @@ impl App {
         // A game that has not been handed over yet still needs their ratings.
         let may_be_needed = heir.is_some() && (entered.is_err() || played.is_err());
         let ratings = if may_be_needed { Ok(0) } else { self.ratings.pass_on(player, heir).await };
-        Ok(devices? + organised? + entered? + played? + blocks? + ratings?)
+        // A merge that fails leaves the keys where they were, and must leave them restricted.
+        let outcomes = [&devices, &organised, &entered, &played, &blocks, &ratings];
+        let stays = heir.is_some() && outcomes.iter().any(|it| it.is_err());
+        let reported = if stays { Ok(0) } else { self.moderation.pass_on(player, heir).await };
+        Ok(devices? + organised? + entered? + played? + blocks? + ratings? + reported?)
     }
 
     async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {

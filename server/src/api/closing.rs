@@ -27,6 +27,7 @@ impl App {
     }
 
     async fn close_in_the_store(&self, code: RoomCode) -> Result<bool, ErrorReply> {
+        self.moderation.find_owners().await?;
         match self.events.delete((code, Authority::Operator)).await {
             Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => self.admin.close(code).await,
             outcome => outcome

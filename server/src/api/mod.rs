@@ -5,5 +5,6 @@ mod belongings;
 mod closing;
 pub(crate) mod http;
 pub(crate) mod limits;
+mod restricted;
 pub(crate) mod site;
 mod socket;

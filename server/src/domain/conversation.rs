@@ -8,7 +8,8 @@ use super::room::{Person, Room};
 use super::seal::{Unreadable, parse, seal, unseal};
 
 const KEPT_LINES: usize = 50;
-const FORMAT: u8 = 1;
+/// Format 2 ends with the versions of the lines that are withheld.
+const FORMAT: u8 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Conversation {
@@ -26,6 +27,8 @@ pub(crate) struct Line {
     /// What the speaker's client calls the line, so that it can send it again.
     pub(crate) id: Option<i64>,
     pub(crate) text: ChatText,
+    /// The other person had blocked the speaker, who alone is shown it.
+    pub(crate) is_withheld: bool,
 }
 
 /// Postcard goes by position, so this struct is the format. Never reorder or change it.
@@ -78,13 +81,27 @@ impl Conversation {
 
     /// The kept lines that came after version `heard`, under the names and seats of `room`.
     pub(crate) fn lines_after(&self, heard: u64, room: &Room) -> Vec<ChatLine> {
+        self.lines_that(|_| true, heard, room)
+    }
+
+    /// Those of [`lines_after`](Self::lines_after) that one of the two is shown.
+    pub(crate) fn lines_for(&self, reader: Person, heard: u64, room: &Room) -> Vec<ChatLine> {
+        self.lines_that(|line| line.by == reader || !line.is_withheld, heard, room)
+    }
+
+    pub(crate) fn has_text(&self, matches: impl Fn(&str) -> bool) -> bool {
+        self.kept.iter().any(|(_, line)| matches(line.text.as_str()))
+    }
+
+    fn lines_that(&self, are: impl Fn(&Line) -> bool, heard: u64, room: &Room) -> Vec<ChatLine> {
         let as_chat = |(_, line): &(u64, Line)| ChatLine {
             name: room.name_of(line.by).cloned().unwrap_or_default(),
             seat: Some(room.seat_of(line.by)),
             text: line.text.clone(),
         };
-        let is_shown =
-            |(version, line): &&(u64, Line)| *version > heard && !room.is_erased(line.by);
+        let is_shown = |(version, line): &&(u64, Line)| {
+            *version > heard && !room.is_erased(line.by) && are(line)
+        };
         self.kept.iter().filter(is_shown).map(as_chat).collect()
     }
 
@@ -95,16 +112,22 @@ impl Conversation {
             id: line.id,
             text: line.text.as_str(),
         });
-        seal(FORMAT, &(self.said, self.erased_in, lines.collect::<Vec<_>>()))
+        let withheld =
+            Vec::from_iter(self.kept.iter().filter(|it| it.1.is_withheld).map(|it| it.0));
+        seal(FORMAT, &(self.said, self.erased_in, Vec::from_iter(lines), withheld))
     }
 
     pub(crate) fn decode(record: &[u8]) -> Result<Self, Unreadable> {
-        let (said, erased_in, lines): (u64, u64, Vec<StoredLine<'_>>) =
-            parse(unseal(record, FORMAT)?.1)?;
+        let ((said, erased_in, lines), withheld): ((u64, u64, Vec<StoredLine<'_>>), Vec<u64>) =
+            match unseal(record, FORMAT)? {
+                (1, body) => (parse(body)?, Vec::new()),
+                (_, body) => parse(body)?,
+            };
         // A later release may find nothing visible in a line that this one kept.
         let kept = lines.into_iter().filter_map(|StoredLine { version, by_host, id, text }| {
             let by = if by_host { Person::Host } else { Person::Guest };
-            Some((version, Line { by, id, text: ChatText::new(text).ok()? }))
+            let is_withheld = withheld.contains(&version);
+            Some((version, Line { by, id, text: ChatText::new(text).ok()?, is_withheld }))
         });
         Ok(Self { said, erased_in, kept: kept.collect() })
     }
@@ -116,7 +139,7 @@ mod tests {
     use crate::domain::room::tests::Bench;
 
     fn line(by: Person, id: Option<i64>) -> Line {
-        Line { by, id, text: ChatText::new(&format!("{id:?}")).unwrap() }
+        Line { by, id, text: ChatText::new(&format!("{id:?}")).unwrap(), is_withheld: false }
     }
 
     #[test]

@@ -103,7 +103,7 @@ impl FromStr for PlayerId {
 }
 
 /// The first byte is in no UTF-8 text, so no token has the same hash as any of these.
-fn hash(purpose: &str, parts: &[&[u8]]) -> [u8; 16] {
+pub(super) fn hash(purpose: &str, parts: &[&[u8]]) -> [u8; 16] {
     let hasher = Sha256::new_with_prefix([0xff]).chain_update(purpose).chain_update([0]);
     let whole = parts.iter().fold(hasher, Digest::chain_update).finalize();
     std::array::from_fn(|index| whole[index])

@@ -12,6 +12,7 @@ pub(crate) mod failover;
 pub(crate) mod https;
 pub(crate) mod lobby;
 pub(crate) mod matchmaking;
+pub(crate) mod moderation;
 pub(crate) mod notices;
 pub(crate) mod pictures;
 pub(crate) mod players;

@@ -7,6 +7,8 @@ use connect4_protocol::{ChatLine, ChatText, ErrorCode, ErrorReply, Name, RoomCod
 use super::LiveRoom;
 use super::state::Role;
 use crate::domain::conversation::Line;
+use crate::domain::moderation::Place;
+use crate::domain::player::PlayerId;
 use crate::domain::room::{Command, Person, Refusal, TokenHash};
 use crate::ws::Outbox;
 
@@ -35,6 +37,18 @@ impl Membership {
         self.room.edit(|room, _| room.rename(person, name).filter(|_| is_typed)).await
     }
 
+    /// Its place and whose that is, unless it only watches.
+    pub(crate) fn seat(&self) -> Option<(Place, Option<PlayerId>)> {
+        let person = self.person().ok()?;
+        Some((Place::of(self.room.code(), person), self.room.player_of(person)))
+    }
+
+    /// The players of its seat and of the other, if both have one.
+    pub(crate) fn players(&self) -> Option<(PlayerId, PlayerId)> {
+        let person = self.person().ok()?;
+        self.room.player_of(person).zip(self.room.player_of(person.other()))
+    }
+
     /// How many sockets on this node are in the room.
     pub(crate) fn listeners(&self) -> u32 {
         self.room.read(|it| it.members.players.len() as u32 + it.members.spectators.count())
@@ -51,9 +65,14 @@ impl Membership {
     }
 
     /// A player's line is stored first. A spectator's is only passed on.
-    pub(crate) async fn say(&self, text: ChatText, id: Option<i64>) -> Result<(), ErrorReply> {
+    pub(crate) async fn say(
+        &self,
+        text: ChatText,
+        id: Option<i64>,
+        is_withheld: bool,
+    ) -> Result<(), ErrorReply> {
         if let Role::Player(by) = self.role {
-            return self.room.say(Line { by, id, text }).await;
+            return self.room.say(Line { by, id, text, is_withheld }).await;
         }
         let line = ChatLine { name: self.name.clone().unwrap_or_default(), seat: None, text };
         let context = self.room.context();

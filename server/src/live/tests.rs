@@ -184,7 +184,8 @@ async fn a_move_that_waits_behind_the_opponents_slow_line_is_not_charged_for_tha
     let service = Service::start().await;
     let (code, [host, guest]) = service.game(Access::Private, Some(2)).await;
     service.store.faults.inject(Fault::Slow(Duration::from_secs(4)));
-    let line = guest.visitor.membership().unwrap().say(ChatText::new("hurry").unwrap(), None);
+    let line =
+        guest.visitor.membership().unwrap().say(ChatText::new("hurry").unwrap(), None, false);
     let (said, played) = tokio::join!(line, async {
         wait(1).await;
         host.play(1).await
@@ -197,7 +198,8 @@ async fn a_move_that_waits_behind_the_opponents_slow_line_is_not_charged_for_tha
 async fn a_line_whose_answer_was_lost_is_said_once() {
     let service = Service::start().await;
     let (_, [host, guest]) = service.game(Access::Private, None).await;
-    let say = || host.visitor.membership().unwrap().say(ChatText::new("hello").unwrap(), Some(7));
+    let say =
+        || host.visitor.membership().unwrap().say(ChatText::new("hello").unwrap(), Some(7), false);
     service.store.faults.inject(Fault::AnswerLost);
     say().await.unwrap_err();
     say().await.unwrap();

@@ -16,6 +16,8 @@ mod notices;
 pub(crate) mod postgres;
 mod queries;
 mod ratings;
+mod reports;
+mod restrictions;
 mod rows;
 mod secrets;
 mod select;
@@ -42,6 +44,8 @@ pub(crate) use self::location::Location;
 pub(crate) use self::notices::{Claimed, Mailbox, SubscriptionRow};
 use self::queries::Queries;
 pub(crate) use self::ratings::Ratings;
+pub(crate) use self::reports::{PlaceRow, ReportRow, Reports};
+pub(crate) use self::restrictions::{Reach, RestrictionRow, Restrictions};
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 pub(crate) use self::secrets::Secrets;
 pub(crate) use self::series::{SeriesEntry, SeriesStore};
@@ -130,8 +134,8 @@ pub(crate) trait KeyStore: Send + Sync {
         new: Keyring,
     ) -> Result<Commit, StoreError>;
 
-    /// Those of the players who have a seat, a game, an entrant, an event, a device, a block, a rating
-    /// or a listing.
+    /// Those of the players who have a seat, a game, an entrant, an event, a device, a block, a rating,
+    /// a listing, or a name in a report or a restriction.
     async fn with_anything(&self, players: Vec<PlayerId>) -> Result<Vec<PlayerId>, StoreError>;
 }
 

@@ -243,6 +243,30 @@ pub(crate) trait Queries: Send + Sync {
         each(&rows, |row| Ok((row.code()?, row.get(1)?)))
     }
 
+    /// Rooms, each with the record of its players' chat.
+    async fn chats_after(
+        &self,
+        after: Option<RoomCode>,
+        most: u32,
+    ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError> {
+        const SQL: &str = "SELECT room AS code, record FROM connect4.chats WHERE room > $1 ORDER BY room LIMIT $2";
+        if after.is_none() {
+            self.catch_up().await;
+        }
+        let rows = self.select(Shared(SQL), &[Code(after), Number(most.into())]).await?;
+        each(&rows, |row| Ok((row.code()?, row.get(1)?)))
+    }
+
+    /// The bytes of the database.
+    async fn size(&self) -> Result<u64, StoreError> {
+        const SQL: Sql = Apart {
+            sqlite: "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size",
+            postgres: "SELECT pg_database_size(current_database())",
+        };
+        let rows = self.select(SQL, &[]).await?;
+        Ok(each(&rows, |row| row.get(0).map(i64::cast_unsigned))?.pop().unwrap_or(0))
+    }
+
     async fn games_after(
         &self,
         after: Option<(RoomCode, u32)>,

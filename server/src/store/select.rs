@@ -10,7 +10,7 @@ use crate::domain::player::{PlayerId, Seed};
 #[derive(Clone, Copy)]
 pub(crate) enum Sql {
     /// Written for PostgreSQL. SQLite reads it without the schema's name and the casts to `bigint`,
-    /// and takes `= ANY ($1)` as it is meant.
+    /// and takes `= ANY ($1)` and `= ANY ($1::bytea[])` as they are meant.
     Shared(&'static str),
     Apart {
         sqlite: &'static str,
@@ -24,6 +24,8 @@ pub(crate) enum Parameter {
     /// An array for PostgreSQL, and JSON for SQLite.
     Numbers(Vec<i64>),
     Bytes(Vec<u8>),
+    /// An array for PostgreSQL, and JSON of hexadecimal strings for SQLite.
+    Blobs(Vec<Vec<u8>>),
     Flag(bool),
     /// `None` comes before every code.
     Code(Option<RoomCode>),

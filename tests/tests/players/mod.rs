@@ -38,6 +38,7 @@ mod rig;
 use connect4_tests::{Server, Socket, Table};
 use serde_json::{Value, json};
 
+pub(crate) use self::operator::admin;
 pub(crate) use self::rig::Rig;
 
 const ADA: &str = "the-secret-key-of-the-first";

@@ -11,7 +11,7 @@ on_both_stores!(
 );
 
 /// What `connect4 admin` prints: on success to standard output, and otherwise as an error.
-fn admin(server: &Server, secret: &str, order: [&str; 2]) -> Result<String, String> {
+pub(crate) fn admin(server: &Server, secret: &str, order: &[&str]) -> Result<String, String> {
     let url = format!("http://{}", server.address);
     let mut admin = command();
     admin.env("CONNECT4_ADMIN_TOKEN", secret).args(["admin", "--url", &url]).args(order);
@@ -46,13 +46,13 @@ async fn a_name_is_found_and_its_room_closed(rig: Rig) {
     }
     assert_eq!(find("%00").await, json!({"rooms": []}));
     assert_eq!(
-        admin(first, ADMIN, ["find", "ωm"]),
+        admin(first, ADMIN, &["find", "ωm"]),
         Ok(format!("{}\tBo\tRude Ωmega\n", table.room))
     );
-    assert!(admin(first, ADA, ["close", &table.room]).unwrap_err().contains("401"));
+    assert!(admin(first, ADA, &["close", &table.room]).unwrap_err().contains("401"));
 
     for room in [&table.room, &renamed.room, &waiting.room()] {
-        assert!(admin(first, ADMIN, ["close", room]).unwrap().contains(room));
+        assert!(admin(first, ADMIN, &["close", room]).unwrap().contains(room));
     }
     for socket in [&mut table.host, &mut table.guest, &mut spectator] {
         socket.expect("left").await;
@@ -68,7 +68,7 @@ async fn a_name_is_found_and_its_room_closed(rig: Rig) {
         assert_eq!((&bo["rooms"], &bo["record"]), (&json!([]), &record(0, 0, 0)));
     }
     assert_eq!(find("").await, json!({"rooms": []}));
-    assert!(admin(first, ADMIN, ["close", &table.room]).unwrap_err().contains("404"));
+    assert!(admin(first, ADMIN, &["close", &table.room]).unwrap_err().contains("404"));
     assert!(!rig.logs().contains(ADMIN));
 }
 
@@ -98,8 +98,8 @@ async fn without_a_fit_token_there_are_no_admin_routes() {
     for (method, path) in [("GET", "/admin/rooms?name=a"), ("DELETE", "/admin/rooms/22222222")] {
         assert_eq!(server.call(method, path, "", Value::Null).await.status, 404);
     }
-    assert!(admin(&server, ADMIN, ["find", "a"]).unwrap_err().contains("without --admin-token"));
-    assert!(admin(&server, "", ["find", "a"]).unwrap_err().contains("CONNECT4_ADMIN_TOKEN"));
+    assert!(admin(&server, ADMIN, &["find", "a"]).unwrap_err().contains("without --admin-token"));
+    assert!(admin(&server, "", &["find", "a"]).unwrap_err().contains("CONNECT4_ADMIN_TOKEN"));
     let said = refusal(&["--admin-token", "hunter2"]);
     assert!(said.contains("22 to 128") && !said.contains("hunter2"), "{said}");
 }

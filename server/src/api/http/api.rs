@@ -1,6 +1,7 @@
 //! The JSON routes, health and metrics.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use axum::Json;
 use axum::extract::{Query, State};
@@ -10,6 +11,7 @@ use axum::response::IntoResponse;
 use connect4_protocol::{FinishedGame, RoomCode, RoomGames, ServerInfo, ServerMessage};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::time::timeout;
 
 use super::caller::Caller;
 use super::delivery::listed;
@@ -20,6 +22,8 @@ use crate::cluster::SERVICE_TIME_HEADER;
 use crate::domain::room::TokenHash;
 use crate::domain::time::millis;
 use crate::live::in_time;
+
+const PATIENCE_FOR_COUNT: Duration = Duration::from_secs(1);
 
 pub(super) async fn rooms(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
     Ok(Json(json!({ "rooms": in_time(app.lobby.list()).await?.rooms })))
@@ -71,6 +75,7 @@ pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
         max_lag_ms: millis(app.settings.max_lag),
         chat: app.settings.policy.has_chat,
         generated_names: app.settings.policy.generates_names,
+        moderated: app.admin_token.is_some(),
         push_key: app.notices.public_key(),
     })
 }
@@ -98,6 +103,10 @@ pub(super) async fn metrics(
     }
     app.metrics.seeking.set(app.nodes.census(app.sockets.count()).seeking as i64);
     app.metrics.store_up.set(app.live.health.is_up().into());
+    // In an outage the other figures matter most, and this one keeps its last value.
+    if let Ok(Ok(count)) = timeout(PATIENCE_FOR_COUNT, app.moderation.count_reports()).await {
+        app.metrics.reports.set(count.cast_signed());
+    }
     let (content_type, page) =
         if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
             ("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.render())

@@ -14,9 +14,10 @@ use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, Guess, Source, price};
 use crate::domain::event::Season;
-use crate::domain::player::ShownKey;
+use crate::domain::player::{PlayerId, ShownKey};
 use crate::domain::room::TokenHash;
 use crate::features::events::{Snapshot, parse_event_code};
+use crate::features::moderation::refusal;
 use crate::live::{in_time, parse_code, unavailable};
 
 /// Who sent a request, and the `{room}` and `{game}` in its path.
@@ -82,6 +83,24 @@ impl Caller {
     /// Hashes are compared, so the time that this takes says nothing of the secret.
     pub(super) fn is_operator(&self) -> bool {
         self.bearer.as_ref().is_some_and(|it| Some(TokenHash::of(it)) == self.app.admin_token)
+    }
+
+    /// Refuses a player who is restricted. `what` ends the sentence "You cannot …".
+    pub(super) async fn check_is_free_to(
+        &self,
+        what: &str,
+        player: Option<PlayerId>,
+    ) -> Result<(), HttpError> {
+        if self.is_operator() {
+            return Ok(());
+        }
+        let restriction = self.app.restriction(self.source, player, None).await?;
+        let Some(restriction) = restriction else { return Ok(()) };
+        Err(HttpError::new(
+            StatusCode::FORBIDDEN,
+            "not_allowed",
+            refusal(&restriction, what).message,
+        ))
     }
 
     /// The secret, as a player's key.

@@ -10,13 +10,16 @@ use super::error::HttpError;
 use super::me::{Me, preflight};
 use crate::api::app::App;
 use crate::api::limits::price::bytes;
+use crate::domain::moderation::Who;
 use crate::domain::player::PlayerId;
 use crate::features::challenges::MOST_BLOCKED;
+use crate::live::in_time;
 
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/me/challenges/{room}", delete(decline).options(preflight))
         .route("/me/blocked/{player}", put(block).delete(unblock).options(preflight))
+        .route("/rooms/{room}/seats/{seat}/block", put(block_seat).options(preflight))
 }
 
 /// Any other room gets the same answer, so this is no way to find rooms.
@@ -26,7 +29,23 @@ async fn decline(me: Me) -> Result<StatusCode, HttpError> {
 }
 
 async fn block(me: Me) -> Result<StatusCode, HttpError> {
-    let (app, player, other) = (&me.caller.app, me.player().await?, named_player(&me)?);
+    block_player(&me, named_player(&me)?).await
+}
+
+/// For whoever does not know the player's id, as a spectator does not.
+async fn block_seat(me: Me) -> Result<StatusCode, HttpError> {
+    let caller = &me.caller;
+    let who: Who = caller.segment(1).parse().map_err(HttpError::bad_request)?;
+    let room = in_time(async { caller.app.live.rooms.open(caller.code()?).await });
+    let people = caller.guess().look_up(room).await?.participants();
+    let cause = "Nobody in that seat has a key, so there is nobody to block.";
+    let other = people.iter().find(|it| it.is(who)).and_then(|it| it.player);
+    let other = other.ok_or_else(|| HttpError::new(StatusCode::NOT_FOUND, "no_player", cause))?;
+    block_player(&me, other).await
+}
+
+async fn block_player(me: &Me, other: PlayerId) -> Result<StatusCode, HttpError> {
+    let (app, player) = (&me.caller.app, me.player().await?);
     if player == other {
         return Err(HttpError::bad_request("You cannot block yourself."));
     }

@@ -10,7 +10,9 @@ use axum::http::{StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use connect4_protocol::{ErrorReply, FinishedGame, History, Overview, PlayedGame, Tally, Token};
+use connect4_protocol::{
+    ErrorReply, FinishedGame, History, Overview, PlayedGame, Restricted, Tally, Token,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -101,6 +103,7 @@ async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
         (&*me.caller.app, me.player().await?);
     let mut overview = players.overview(player).await?;
     challenges.apply_blocks(player, &mut overview).await?;
+    overview.restricted = me.restriction(player).await?;
     overview.ratings = ratings.of_player(player).await?;
     let organised = events.organised_by(player).await?;
     let overview = Overview { events: events.of_player(player).await?, organised, ..overview };
@@ -188,6 +191,7 @@ async fn take_seats(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
     }
     let (app, mut rooms) = (&me.caller.app, Vec::new());
     let key = app.players.resolve(me.key).await?;
+    me.restriction(key.player()).await?;
     for SeatToken { room, token } in &seats {
         let Ok(code) = room.parse() else { continue };
         if app.players.give_seat(key, code, token).await? {
@@ -210,6 +214,7 @@ async fn take_events(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
         )));
     }
     let (app, player, mut given) = (&me.caller.app, me.player().await?, Vec::new());
+    me.restriction(player).await?;
     for OrganiserToken { event, token } in &events {
         let Ok(code) = event.parse() else { continue };
         if app.events.give_event(player, code, token).await? {
@@ -286,6 +291,14 @@ impl Me {
     /// Ask only once the body has been read, or a slow one would let a key outlive its replacement.
     pub(super) async fn player(&self) -> Result<PlayerId, ErrorReply> {
         Ok(self.caller.app.players.resolve(self.key).await?.player())
+    }
+
+    /// Ask before the key is given a seat or an event, since afterwards it no longer looks new.
+    pub(super) async fn restriction(
+        &self,
+        player: PlayerId,
+    ) -> Result<Option<Restricted>, ErrorReply> {
+        self.caller.app.restriction(self.caller.source, Some(player), None).await
     }
 
     async fn see_to(

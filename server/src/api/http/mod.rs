@@ -23,6 +23,7 @@ mod pictures;
 mod port;
 mod preview;
 mod ratings;
+mod reports;
 mod secure;
 mod toll;
 mod upgrade;
@@ -58,6 +59,7 @@ fn router(app: Arc<App>) -> Router {
         .merge(challenges::routes())
         .merge(notices::routes())
         .merge(ratings::routes())
+        .merge(reports::routes())
         .merge(events::routes())
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)

@@ -37,6 +37,8 @@ pub(super) fn routes() -> Router<Arc<App>> {
         .route("/e/{event}/", get(event))
         .route("/about/{page}", get(about))
         .route("/about/{page}/", get(about))
+        .route("/admin", get(admin))
+        .route("/admin/", get(admin))
         .fallback(fixed_file)
 }
 
@@ -80,6 +82,14 @@ async fn room(caller: Caller, uri: Uri, request: HeaderMap) -> Response {
 
 async fn embed(caller: Caller, request: HeaderMap) -> Response {
     lookup_page(&template::EMBED, game_tags(&caller, false, &request).await, &caller.app, &request)
+}
+
+async fn admin(State(app): State<Arc<App>>, request: HeaderMap) -> Response {
+    let response = match app.admin_token {
+        Some(_) => deliver_own(&app, &template::ADMIN, StatusCode::OK, &request),
+        None => deliver_own(&app, &template::MISSING, StatusCode::NOT_FOUND, &request),
+    };
+    guard(response, Framing::Nobody, &app.site, &request)
 }
 
 /// What the link to an event leads to.

@@ -16,6 +16,7 @@ use super::error::HttpError;
 use super::me::{Me, preflight};
 use crate::api::app::App;
 use crate::api::limits::price::bytes;
+use crate::domain::names;
 use crate::domain::rating::{Kind, Ladder};
 
 #[derive(Deserialize)]
@@ -52,7 +53,10 @@ async fn list(me: Me, body: Body) -> Result<StatusCode, HttpError> {
     }
     let name = Name::new(&name).map_err(|why| HttpError::bad_request(format!("`name` {why}.")))?;
     me.caller.app.limits.store(me.caller.source, bytes::RECORD)?;
-    me.caller.app.ratings.list(me.player().await?, name).await?;
+    let player = me.player().await?;
+    let generated = me.restriction(player).await?.map(|_| names::seed_of(player));
+    let name = generated.map_or(name, |seed| names::generate(seed, None));
+    me.caller.app.ratings.list(player, name).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

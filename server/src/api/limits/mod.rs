@@ -9,6 +9,7 @@ pub(crate) mod price;
 mod rate;
 mod recent;
 mod refusal;
+mod reports;
 mod reputation;
 mod requests;
 #[cfg(test)]
@@ -74,6 +75,7 @@ struct Usage {
     wrong_codes: Bucket,
     wrong_keys: Bucket,
     walkouts: Bucket,
+    reports: Bucket,
     /// By event.
     entrants: HashMap<RoomCode, Bucket>,
     round_robins: HashMap<RoomCode, Prepaid>,
@@ -163,6 +165,7 @@ impl Usage {
             self.wrong_codes,
             self.wrong_keys,
             self.walkouts,
+            self.reports,
         ];
         self.held == [0; 3]
             && self.entrants.is_empty()

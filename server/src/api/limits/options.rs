@@ -65,6 +65,10 @@ pub(crate) struct LimitOptions {
     #[arg(long, env = "CONNECT4_WALKOUT_RATE", value_name = "RATE", default_value = "2/1m")]
     pub(crate) walkout_rate: Rate,
 
+    /// Reports from one address
+    #[arg(long, env = "CONNECT4_REPORT_RATE", value_name = "RATE", default_value = "10/2h")]
+    pub(crate) report_rate: Rate,
+
     /// Open sockets from one address
     #[arg(long, env = "CONNECT4_SOCKETS_PER_ADDRESS", value_name = "N", default_value_t = 1000)]
     pub(crate) sockets_per_address: usize,

@@ -34,6 +34,10 @@ impl Source {
         self == Self::Exempt
     }
 
+    pub(crate) fn address(self) -> Option<IpAddr> {
+        if let Self::At(address) = self { Some(address) } else { None }
+    }
+
     pub(super) fn identify(
         peer: IpAddr,
         headers: &HeaderMap,

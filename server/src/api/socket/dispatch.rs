@@ -57,7 +57,7 @@ impl Session<'_> {
             self.pay(message.as_ref().ok().filter(|_| wait.is_none()), length, &mut now).await?;
         let outcome = match (wait, paid.and(message)) {
             (Some(wait), _) => Err(rate_limited("You are sending messages too quickly.", wait)),
-            (None, Ok(message)) if self.needs_player(&message) => {
+            (None, Ok(message)) if takes_a_place(&message) => {
                 Box::pin(self.perform_as_player(message, now)).await
             }
             (None, Ok(message)) => in_time(self.perform(message, now)).await,
@@ -122,11 +122,6 @@ impl Session<'_> {
         Ok(())
     }
 
-    fn needs_player(&self, message: &Message) -> bool {
-        use Message::{Create, Enter, Join, Quick};
-        self.greeting.is_some() && matches!(message, Create(_) | Join(_) | Quick(_) | Enter(_))
-    }
-
     async fn perform_as_player(
         &mut self,
         message: Message,
@@ -134,15 +129,25 @@ impl Session<'_> {
     ) -> Result<(), ErrorReply> {
         let mut player = None;
         in_time(async {
-            player = match self.look_up_player().await {
-                // A token is proof enough, so a room that is in memory needs no store for this.
-                Err(_) if matches!(message, Message::Join(Join { token: Some(_), .. })) => None,
-                found => found?,
+            let looked_up = async {
+                player = self.look_up_player().await?;
+                self.look_up_restriction().await
             };
+            match looked_up.await {
+                // A token is proof enough, so a room that is in memory needs no store for this.
+                Err(_) if matches!(message, Message::Join(Join { token: Some(_), .. })) => {}
+                outcome => outcome?,
+            }
             self.perform(message, now).await
         })
         .await?;
+        self.note_address();
         self.check_is_still(player).await;
         Ok(())
     }
+}
+
+fn takes_a_place(message: &Message) -> bool {
+    use Message::{Create, Enter, Join, Quick};
+    matches!(message, Create(_) | Join(_) | Quick(_) | Enter(_))
 }

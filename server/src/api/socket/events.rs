@@ -10,6 +10,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
 use super::session::Session;
 use crate::api::app::App;
 use crate::domain::event::Event;
+use crate::domain::moderation::Place;
 use crate::features::events::{Entry, parse_event_code};
 use crate::live::in_time;
 use crate::secret;
@@ -24,7 +25,9 @@ impl Session<'_> {
         let mut entry = Entry {
             token: token.clone(),
             is_returning,
-            typed_name: enter.name.filter(|_| !only_resume),
+            typed_name: (enter.name.is_some() || self.restriction.is_some() && !is_returning)
+                .then(|| self.name_for(enter.name))
+                .filter(|_| !only_resume),
             generated_name: self.visitor.generated_name(None),
             identity: self.visitor.identity(),
             outbox: Arc::clone(self.outbox),
@@ -57,7 +60,12 @@ impl Session<'_> {
             }
             Ok(ticket)
         };
-        self.ticket = Some(Box::new(guess.count(entered.await)?));
+        let ticket = guess.count(entered.await)?;
+        if let Some((code, index, _)) = ticket.entrant() {
+            let place = Place { code, number: index as u32 + 1 };
+            self.app.moderation.addresses.note(place, source.address());
+        }
+        self.ticket = Some(Box::new(ticket));
         Ok(())
     }
 
@@ -105,6 +113,7 @@ impl Session<'_> {
             self.visitor.take_reserved_seat(room, token).await
         })
         .await;
+        self.note_address();
         let may_pass = |error: ErrorReply| {
             matches!(error.code, ErrorCode::Unavailable | ErrorCode::RateLimited)
         };

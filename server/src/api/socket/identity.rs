@@ -13,10 +13,19 @@ impl Session<'_> {
         let unfit = || ErrorReply::new(ErrorCode::BadMessage, "`key` is too short or too long.");
         let key = ShownKey::new(&hello.key).ok_or_else(unfit)?;
         self.greeting = Some(Box::new(Greeting { key, is_bot: hello.bot == Some(true) }));
-        if let Some(player) = self.look_up_player().await? {
-            self.answer(&ServerMessage::Welcome(Welcome { player: player.to_string() }));
-        }
+        self.look_up_player().await?;
+        // Whatever a restriction forbids asks again.
+        let _ = self.look_up_restriction().await;
+        self.welcome();
         Ok(())
+    }
+
+    pub(super) fn welcome(&self) {
+        if let Some(identity) = self.visitor.identity() {
+            let (player, restricted) =
+                (identity.key.player().to_string(), self.restriction.as_deref().cloned());
+            self.answer(&ServerMessage::Welcome(Welcome { player, restricted }));
+        }
     }
 
     /// `None` for a socket that has not said hello.

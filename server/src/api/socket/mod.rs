@@ -4,6 +4,7 @@ mod cost;
 mod dispatch;
 mod events;
 mod identity;
+mod restricted;
 mod rooms;
 mod session;
 

@@ -11,21 +11,25 @@ use crate::api::app::App;
 use crate::api::limits::price::bytes;
 use crate::api::limits::rate_limited;
 use crate::cluster::Want;
-use crate::domain::room::{Access, Pace, Refusal, TokenHash};
+use crate::domain::player::PlayerId;
+use crate::domain::room::{Access, Pace, Person, Refusal, TokenHash};
 use crate::domain::time::millis;
 use crate::features::challenges::Permit;
-use crate::live::{Standing, Terms, parse_code};
+use crate::live::{LiveRoom, Standing, Terms, parse_code};
 use crate::secret;
 
 impl<'a> Session<'a> {
     pub(super) async fn create(&mut self, create: Create) -> Result<(), ErrorReply> {
+        if create.public == Some(true) {
+            self.check_is_free_to("open a public game")?;
+        }
         let is_rated = self.visitor.rated_among(create.rated)?.is_some();
         let host = self.visitor.identity().map(|identity| identity.key.player());
         let permit = create.opponent.as_deref().map(|it| self.app.challenges.permit(host, it));
         let permit = OptionFuture::from(permit).await.transpose()?;
         let terms = Terms {
             invitee: permit.as_ref().map(|permit| permit.invitee),
-            host: create.name.unwrap_or_default(),
+            host: self.name_for(create.name),
             access: if create.public == Some(true) { Access::Public } else { Access::Private },
             pace: if create.patient == Some(true) {
                 Pace::Patient(create.days)
@@ -50,7 +54,9 @@ impl<'a> Session<'a> {
     }
 
     pub(super) async fn join(&mut self, join: Join) -> Result<(), ErrorReply> {
-        let (App { live, limits, .. }, source, visitor) =
+        let (name, is_free) =
+            (self.name_for(join.name), self.check_is_free_to("join a public game"));
+        let (app @ App { live, limits, .. }, source, visitor) =
             (self.app, self.source, &mut self.visitor);
         let guess = limits.guess(source, &join.room).by(&self.guesses).with(join.token.as_ref());
         let room = async { live.rooms.open(parse_code(&join.room)?).await };
@@ -77,7 +83,11 @@ impl<'a> Session<'a> {
             if is_new {
                 limits.check_may_store(source)?;
             }
-            visitor.join(&room, &join.name.unwrap_or_default(), token).await.map(|()| is_new)
+            if is_new && room.is_listed() && room.state().status == Status::Waiting {
+                is_free?;
+                check_no_block(app, visitor.identity().map(|it| it.key.player()), &room).await?;
+            }
+            visitor.join(&room, &name, token).await.map(|()| is_new)
         };
         if guess.count(joined.await)? {
             self.charge_for_room();
@@ -96,6 +106,9 @@ impl<'a> Session<'a> {
         let rated_among = self.visitor.rated_among(quick.rated)?;
         let token = quick.new_token.as_ref().map(TokenHash::of);
         let seat = self.visitor.playing_in().zip(token).and_then(|(room, it)| room.holder_of(it));
+        if seat.is_none_or(|_| self.waits()) {
+            self.check_is_free_to("use quick match")?;
+        }
         if let (Some(reputation), None) = (&self.reputation, seat) {
             self.visitor.judge_departure();
             reputation.check_may_seek()?;
@@ -104,14 +117,12 @@ impl<'a> Session<'a> {
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want =
             Want { clock: quick.clock, rules: quick.rules.unwrap_or_default(), rated_among, pool };
-        let (App { matchmaker, .. }, name) = (self.app, quick.name.unwrap_or_default());
+        let (App { matchmaker, .. }, name) = (self.app, self.name_for(quick.name));
         let may_open = self.may_open();
         matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;
         self.charge_for_room();
-        let waits =
-            || self.visitor.playing_in().is_some_and(|it| it.state().status == Status::Waiting);
         if let Some(time) =
-            self.reputation.as_ref().and_then(|it| it.time_apart()).filter(|_| waits())
+            self.reputation.as_ref().and_then(|it| it.time_apart()).filter(|_| self.waits())
         {
             self.answer(&ServerMessage::Apart(Apart { in_ms: millis(time) }));
         }
@@ -121,18 +132,36 @@ impl<'a> Session<'a> {
     pub(super) async fn chat(&mut self, chat: Chat, now: Instant) -> Result<(), ErrorReply> {
         self.visitor.membership()?.check_may_chat()?;
         self.take_turn_to_speak("You are chatting too quickly.", now)?;
-        // A spectator's line is not stored.
+        let looked_up = self.look_up_speakers_restriction().await;
+        self.check_is_free_to("chat")?;
+        // A spectator's line is not stored, so it needs no store.
         if self.visitor.playing_in().is_some() {
+            looked_up?;
             self.app.limits.store(self.source, bytes::line(chat.text.as_str().len()))?;
         }
-        self.visitor.membership()?.say(chat.text, chat.line_id).await
+        let (membership, mut is_withheld) = (self.visitor.membership()?, false);
+        if let Some((own, other)) = membership.players() {
+            is_withheld = self.app.challenges.blockers_among([own, other]).await?.contains(&other);
+        }
+        membership.say(chat.text, chat.line_id, is_withheld).await?;
+        self.note_address();
+        Ok(())
     }
 
     /// A name can carry a message too, so it changes no faster than lines come.
     pub(super) async fn rename(&mut self, rename: Rename, now: Instant) -> Result<(), ErrorReply> {
         self.visitor.membership()?;
         self.take_turn_to_speak("You are changing your name too quickly.", now)?;
-        self.visitor.membership()?.rename(&rename.name).await
+        self.look_up_speakers_restriction().await?;
+        self.visitor.membership()?.rename(&self.name_for(Some(rename.name))).await?;
+        if self.restriction.is_some() {
+            self.welcome();
+        }
+        Ok(())
+    }
+
+    fn waits(&self) -> bool {
+        self.visitor.playing_in().is_some_and(|it| it.state().status == Status::Waiting)
     }
 
     fn take_turn_to_speak(
@@ -183,5 +212,21 @@ impl<'a> Session<'a> {
     fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
         let (app, source, opening) = (self.app, self.source, self.app.limits.room_opening());
         move || app.limits.admit_room(source, &opening, || app.live.rooms.stored())
+    }
+}
+
+/// The lobby is no way round a block. Whoever is blocked is not told so.
+async fn check_no_block(
+    app: &App,
+    guest: Option<PlayerId>,
+    room: &LiveRoom,
+) -> Result<(), ErrorReply> {
+    let Some((guest, host)) = guest.zip(room.player_of(Person::Host)) else { return Ok(()) };
+    match &app.challenges.blockers_among([guest, host]).await?[..] {
+        [] => Ok(()),
+        blockers if blockers.contains(&guest) => {
+            Err(ErrorReply::new(ErrorCode::NotAllowed, "You have blocked this player."))
+        }
+        _ => Err(Refusal::RoomFull.into()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use connect4_protocol::{RoomCode, ServerMessage};
+use connect4_protocol::{Restricted, RoomCode, ServerMessage};
 use parking_lot::Mutex;
 
 use crate::api::app::App;
@@ -20,6 +20,8 @@ pub(super) struct Session<'a> {
     pub(super) visitor: Visitor,
     /// Present once the socket has said hello.
     pub(super) greeting: Option<Box<Greeting>>,
+    /// As it was last looked up.
+    pub(super) restriction: Option<Box<Restricted>>,
     /// Present once the socket has entered an event or follows one.
     pub(super) ticket: Option<Box<Ticket>>,
     /// The entrants whom the socket has made, each with their event. It may have one in each.
@@ -56,6 +58,7 @@ impl<'a> Session<'a> {
             outbox,
             visitor,
             greeting: None,
+            restriction: None,
             ticket: None,
             entered: Vec::new(),
             viewer: None,

@@ -1,13 +1,18 @@
-//! What an operator can do on a live server: find a name, and close its room for good.
+//! What an operator can do on a live server: find a name or a line, and close its room for good.
+
+mod disk;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Seat};
-use serde::{Deserialize, Serialize};
+use connect4_protocol::{
+    ErrorCode, ErrorReply, Findings, Found, FoundInEvent, FoundListing, RoomCode, Seat,
+};
 use tokio::time::timeout;
 
+use crate::domain::conversation::Conversation;
 use crate::domain::event::{Entrant, Head};
 use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, Room, record};
@@ -16,6 +21,7 @@ use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Leaderboards, Store,
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
+const MOST_LINES_PER_ROOM: usize = 3;
 /// Longer than one step may take, so that a store which hangs is reported as such.
 const LONGEST_WAIT: Duration = Duration::from_secs(7);
 
@@ -23,40 +29,8 @@ const LONGEST_WAIT: Duration = Duration::from_secs(7);
 pub(crate) struct Admin {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) live: Live,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Findings {
-    pub(crate) rooms: Vec<Found>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) events: Vec<FoundInEvent>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub(crate) listings: Vec<FoundListing>,
-    /// Whether the search was cut short.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) more: bool,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Found {
-    pub(crate) room: RoomCode,
-    pub(crate) players: Names,
-}
-
-/// The name of an event, or of one of its entrants.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct FoundInEvent {
-    pub(crate) event: RoomCode,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) entrant: Option<u32>,
-    pub(crate) name: String,
-}
-
-/// A name on the leaderboards.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct FoundListing {
-    pub(crate) player: String,
-    pub(crate) name: String,
+    /// Present for a SQLite store.
+    pub(crate) store_file: Option<PathBuf>,
 }
 
 /// By seat. A room that waits has no second.
@@ -97,8 +71,49 @@ impl Admin {
         let more = search.is_full() || events.len().max(listings.len()) > MOST_FOUND;
         events.truncate(MOST_FOUND);
         listings.truncate(MOST_FOUND);
-        let rooms = search.found.into_iter().map(|(room, players)| Found { room, players });
+        let rooms = search.found.into_iter().map(|(room, players)| Found {
+            room,
+            players,
+            lines: Vec::new(),
+        });
         Ok(Findings { rooms: rooms.take(MOST_FOUND).collect(), events, listings, more })
+    }
+
+    /// Adds the rooms whose players have said this text. It reads every chat.
+    pub(crate) async fn find_in_chat(
+        &self,
+        text: &str,
+        findings: &mut Findings,
+    ) -> Result<(), ErrorReply> {
+        let (text, mut after) = (fold_case(text), None);
+        let matches = |line: &str| fold_case(line).contains(&text);
+        loop {
+            let chats = self.ask(self.store.chats_after(after, ROWS_PER_READ)).await?;
+            let Some(&(last, _)) = chats.last() else { return Ok(()) };
+            after = Some(last);
+            for (code, chat) in chats {
+                let chat = Conversation::decode(&chat).ok().filter(|it| it.has_text(matches));
+                let Some(chat) = chat else { continue };
+                let stored = self.ask(self.store.room(code)).await?;
+                let room = stored.and_then(|it| record::decode_room(&it.record).ok());
+                let Some(room) = room.filter(|it| !it.is_closed()) else { continue };
+                let mut lines = chat.lines_after(0, &room);
+                lines.retain(|line| matches(line.text.as_str()));
+                lines.drain(..lines.len().saturating_sub(MOST_LINES_PER_ROOM));
+                match findings.rooms.binary_search_by_key(&code, |it| it.room) {
+                    _ if lines.is_empty() => {}
+                    Ok(index) => findings.rooms[index].lines = lines,
+                    Err(_) if findings.rooms.len() >= MOST_FOUND => {
+                        findings.more = true;
+                        return Ok(());
+                    }
+                    Err(index) => {
+                        let found = Found { room: code, players: names_in(&room), lines };
+                        findings.rooms.insert(index, found);
+                    }
+                }
+            }
+        }
     }
 
     /// Says whether all is gone. Deleting many games outlasts the call, and goes on by itself.

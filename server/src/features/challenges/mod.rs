@@ -65,7 +65,7 @@ impl Challenges {
                 self.live.rooms.find_sound(code).await?.is_some_and(|it| it.is_a_challenge()),
             );
         }
-        let is_told = !self.ask(self.store.blockers_among([host, player])).await?.contains(&player);
+        let is_told = !self.blockers_among([host, player]).await?.contains(&player);
         Ok(Permit { invitee: Invitee { player, is_told }, host, open, challenges: self })
     }
 
@@ -89,6 +89,14 @@ impl Challenges {
         other: PlayerId,
     ) -> Result<(), ErrorReply> {
         self.ask(self.store.unblock(player, other)).await
+    }
+
+    /// Those of the two who have blocked the other.
+    pub(crate) async fn blockers_among(
+        &self,
+        players: [PlayerId; 2],
+    ) -> Result<Vec<PlayerId>, ErrorReply> {
+        self.ask(self.store.blockers_among(players)).await
     }
 
     /// Lists whom the player has blocked, and takes out what these had sent before that.

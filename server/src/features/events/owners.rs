@@ -5,6 +5,7 @@ use connect4_protocol::{ErrorCode, ErrorReply, RoomCode, Token};
 
 use super::{Authority, Events, MOST_LISTED, listings};
 use crate::domain::event::{Event, Head};
+use crate::domain::names;
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
 
@@ -65,6 +66,33 @@ impl Events {
                 outcome.or_else(unless_gone)?;
             }
         }
+    }
+
+    /// Gives a generated name to one entrant, and to those of a player who may still play.
+    pub(crate) async fn replace_names(
+        &self,
+        entrant: Option<(RoomCode, usize)>,
+        player: Option<PlayerId>,
+    ) -> Result<(), ErrorReply> {
+        let mut codes = Vec::from_iter(entrant.map(|(code, _)| code));
+        if let Some(player) = player {
+            let rows = self.parts.ask(self.parts.store.events_of(player, false, MOST_LISTED));
+            codes.extend(rows.await?.iter().map(|row| row.code));
+        }
+        for code in codes {
+            let replace = move |event: &mut Event, _| {
+                for index in 0..event.entrants().len() {
+                    let owner = event.entrants()[index].player;
+                    if entrant == Some((code, index)) || player.is_some() && owner == player {
+                        let seed = owner.map_or(index as u16, names::seed_of);
+                        // A name that is refused is erased or generated already.
+                        let _ = event.rename(index, &names::generate(seed, None));
+                    }
+                }
+            };
+            self.change((code, Authority::Operator), replace).await.or_else(unless_gone)?;
+        }
+        Ok(())
     }
 
     /// Ends the tokens of the player's entrants who may still play, and of the events that they

@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, oneshot};
 use self::rounds::{Order, Past, Request, Rounds};
 use super::queue;
 use crate::cluster::{Cluster, Want};
-use crate::domain::room::{Access, Pace, TokenHash};
+use crate::domain::room::{Access, Pace, Person, TokenHash};
 use crate::live::{Live, LiveRoom, Terms, Visitor};
 use crate::secret;
 use crate::store::{Blocks, Store};
@@ -51,7 +51,7 @@ impl Matchmaker {
 
     /// Whether the visitor or the room's host has blocked the other.
     async fn are_kept_apart(&self, visitor: &Visitor, room: &LiveRoom) -> Result<bool, ErrorReply> {
-        let Some((guest, host)) = visitor.identity().zip(room.host_player()) else {
+        let Some((guest, host)) = visitor.identity().zip(room.player_of(Person::Host)) else {
             return Ok(false);
         };
         Ok(!self

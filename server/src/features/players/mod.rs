@@ -51,13 +51,14 @@ impl Players {
         rooms.sort_by_key(|HeldSeat { seat, state, .. }| {
             (state.turn != Some(*seat), state.offer.is_none_or(|offer| offer.by == *seat))
         });
-        let (player, (blocked, ratings, events, organised)) =
+        let (player, (blocked, restricted, ratings, events, organised)) =
             (player.to_string(), Default::default());
         Ok(Overview {
             player,
             rooms,
             challenges,
             blocked,
+            restricted,
             record,
             ratings,
             opponents,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use connect4_protocol::{ErrorReply, HeldSeat};
 
 use super::LiveRoom;
+use crate::domain::moderation::Participant;
 use crate::domain::player::{Identity, PlayerId};
 use crate::domain::room::{Moment, Person, Policy, Room, TokenHash};
 use crate::live::state::LiveState;
@@ -17,6 +18,19 @@ impl LiveRoom {
 
     pub(crate) fn person_of(&self, player: PlayerId) -> Option<Person> {
         self.read(|live| live.room().person_of(player))
+    }
+
+    pub(crate) fn player_of(&self, person: Person) -> Option<PlayerId> {
+        self.read(|live| live.room().player_of(person))
+    }
+
+    pub(crate) fn participants(&self) -> Vec<Participant> {
+        self.read(|live| Participant::all_in(self.code(), live.room(), live.conversation()))
+    }
+
+    /// Whether strangers can find it.
+    pub(crate) fn is_listed(&self) -> bool {
+        self.read(|live| live.room().access().is_listed())
     }
 
     /// The player's seat, if they have one here and the room is active.

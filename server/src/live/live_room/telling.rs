@@ -43,10 +43,6 @@ impl LiveRoom {
         self.read(|live| live.room().reminder_for(player))
     }
 
-    pub(crate) fn host_player(&self) -> Option<PlayerId> {
-        self.read(|live| live.room().player_of(Person::Host))
-    }
-
     pub(crate) fn is_a_challenge(&self) -> bool {
         self.read(|live| live.room().invitee().is_some())
     }

@@ -54,9 +54,9 @@ impl LiveState {
             self.send_state(outbox, context);
         }
         self.flush_feed(role);
-        let lines = self.conversation.lines_after(0, &self.room);
-        if matches!(role, Role::Player(_)) && !lines.is_empty() && context.settings.policy.has_chat
-        {
+        let Role::Player(reader) = role else { return role };
+        let lines = self.conversation.lines_for(reader, 0, &self.room);
+        if !lines.is_empty() && context.settings.policy.has_chat {
             outbox.reply(&ServerMessage::ChatLog(ChatLog { lines }));
         }
         role
@@ -95,18 +95,19 @@ impl LiveState {
         }
     }
 
-    /// A player's line goes to the players, and a spectator's to the spectators.
+    /// Passes a spectator's line on to the spectators.
     pub(in crate::live) fn relay(&mut self, line: ChatLine) {
-        if line.seat.is_some() {
-            return self.tell_players(&ServerMessage::Chat(line));
-        }
         let frame = Frame::new(&ServerMessage::Chat(line));
         self.new_tasks.serve_spectators |= self.members.spectators.post(frame);
     }
 
-    pub(super) fn tell_players(&self, message: &ServerMessage) {
+    pub(super) fn tell_player(&self, person: Person, message: &ServerMessage) {
         let frame = Frame::new(message);
-        let seated = self.members.players.iter().filter(|it| !self.room.is_erased(it.person));
+        let seated = self
+            .members
+            .players
+            .iter()
+            .filter(|it| it.person == person && !self.room.is_erased(person));
         seated.for_each(|player| player.outbox.send(&frame));
     }
 

@@ -5,6 +5,7 @@ use connect4_protocol::{ChatLog, ServerMessage};
 use super::LiveState;
 use crate::cluster::Change;
 use crate::domain::conversation::Conversation;
+use crate::domain::room::Person;
 use crate::live::context::{Loaded, RoomContext};
 
 impl LiveState {
@@ -46,12 +47,18 @@ impl LiveState {
         if !context.settings.policy.has_chat {
             return;
         }
-        if self.conversation.has_lost_lines_since(heard) {
-            let log = ChatLog { lines: self.conversation.lines_after(0, &self.room) };
-            return self.tell_players(&ServerMessage::ChatLog(log));
-        }
-        for line in self.conversation.lines_after(heard, &self.room) {
-            self.relay(line);
+        for reader in Person::BOTH {
+            let lines_after = |heard| self.conversation.lines_for(reader, heard, &self.room);
+            if self.conversation.has_lost_lines_since(heard) {
+                self.tell_player(
+                    reader,
+                    &ServerMessage::ChatLog(ChatLog { lines: lines_after(0) }),
+                );
+                continue;
+            }
+            for line in lines_after(heard) {
+                self.tell_player(reader, &ServerMessage::Chat(line));
+            }
         }
     }
 

@@ -19,7 +19,7 @@ const SWAP: &str = "SELECT connect4.swap_keys($1,
     ARRAY(SELECT ROW(a, b, c, d)::connect4.keys
         FROM unnest($6::bytea[], $7::bytea[], $8::bytea[], $9::bytea[]) AS new (a, b, c, d)))";
 
-const WITH_ANYTHING: &str = "SELECT id FROM unnest($1::bytea[]) AS id WHERE coalesce(
+const WITH_ANYTHING: &str = "SELECT id FROM unnest($1::bytea[]) AS asked (id) WHERE coalesce(
     (SELECT true FROM connect4.seats WHERE player = id LIMIT 1),
     (SELECT true FROM connect4.games WHERE player_1 = id LIMIT 1),
     (SELECT true FROM connect4.games WHERE player_2 = id LIMIT 1),
@@ -29,7 +29,9 @@ const WITH_ANYTHING: &str = "SELECT id FROM unnest($1::bytea[]) AS id WHERE coal
     (SELECT true FROM connect4.subscriptions WHERE player = id LIMIT 1),
     (SELECT true FROM connect4.blocks WHERE player = id LIMIT 1),
     (SELECT true FROM connect4.ratings WHERE player = id LIMIT 1),
-    (SELECT true FROM connect4.listings WHERE player = id LIMIT 1))";
+    (SELECT true FROM connect4.listings WHERE player = id LIMIT 1),
+    (SELECT true FROM connect4.reported WHERE player = id LIMIT 1),
+    (SELECT true FROM connect4.restrictions WHERE subject = asked.id AND kind = 0 LIMIT 1))";
 
 #[async_trait]
 impl KeyStore for Postgres {

@@ -80,6 +80,7 @@ async fn run(link: &Link, sql: Sql, values: &[Parameter]) -> Result<Vec<select::
             Parameter::Number(number) => Box::new(number),
             Parameter::Numbers(numbers) => Box::new(numbers),
             Parameter::Bytes(bytes) => Box::new(bytes),
+            Parameter::Blobs(blobs) => Box::new(blobs),
             Parameter::Flag(flag) => Box::new(flag),
             Parameter::Code(code) => Box::new(code.as_ref().map_or("", RoomCode::as_str)),
             Parameter::Player(player) => Box::new(player.as_bytes()),

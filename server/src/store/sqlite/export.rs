@@ -9,7 +9,7 @@ use super::upkeep::Migrated;
 use crate::store::Beat;
 
 /// The tables that are copied row for row.
-pub(crate) const TABLES: [&str; 18] = [
+pub(crate) const TABLES: [&str; 22] = [
     "rooms",
     "games",
     "chats",
@@ -28,6 +28,10 @@ pub(crate) const TABLES: [&str; 18] = [
     "ratings",
     "listings",
     "leaders",
+    "reports",
+    "reported",
+    "restrictions",
+    "addresses",
 ];
 
 impl Migrated {

@@ -1,12 +1,13 @@
 //! The heartbeat, service time and the store's calendar in SQLite.
 
+use std::path::Path;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use jiff::Timestamp;
 use rusqlite::{Connection, Result};
 
-use super::{Sqlite, file};
+use super::{Sqlite, file, journal};
 use crate::domain::time::{ServiceTime, micros};
 use crate::store::{Beat, EARLIEST_DATE, HealthStore, LONGEST_STOP, StoreError, from_unix_micros};
 
@@ -34,6 +35,12 @@ impl HealthStore for Sqlite {
         let Some(keeper) = &self.keeper else { return Ok(()) };
         keeper.close().await
     }
+}
+
+/// The length of a store with its log and its journal.
+pub(crate) fn bytes_on_disk(store: &Path) -> u64 {
+    let suffixes = [""].into_iter().chain(file::LOG_SUFFIXES).chain(journal::SUFFIXES);
+    suffixes.filter_map(|it| file::with_suffix(store, it).metadata().ok()).map(|it| it.len()).sum()
 }
 
 fn advance(connection: &Connection, credit: Duration) -> Result<Beat> {

@@ -18,7 +18,9 @@ const HAS_ANYTHING: &str = "SELECT EXISTS (SELECT 1 FROM seats WHERE player = ?1
     OR EXISTS (SELECT 1 FROM subscriptions WHERE player = ?1)
     OR EXISTS (SELECT 1 FROM blocks WHERE player = ?1)
     OR EXISTS (SELECT 1 FROM ratings WHERE player = ?1)
-    OR EXISTS (SELECT 1 FROM listings WHERE player = ?1)";
+    OR EXISTS (SELECT 1 FROM listings WHERE player = ?1)
+    OR EXISTS (SELECT 1 FROM reported WHERE player = ?1)
+    OR EXISTS (SELECT 1 FROM restrictions WHERE subject = ?1 AND kind = 0)";
 
 /// Keys never pass through the journal, so reading them need not wait for a fold.
 #[async_trait]

@@ -35,6 +35,7 @@ use rusqlite::Connection;
 use self::change::Change;
 use self::codes::key;
 use self::file::FileError;
+pub(crate) use self::health::bytes_on_disk;
 pub(crate) use self::journal::SyncMode;
 use self::journal::Unfolded;
 #[cfg(feature = "fuzzing")]

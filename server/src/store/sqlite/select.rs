@@ -47,6 +47,7 @@ fn job(
             .replace("connect4.", "")
             .replace("::bigint", "")
             .replace("= ANY ($1)", "IN (SELECT value FROM json_each($1))")
+            .replace("= ANY ($1::bytea[])", "IN (SELECT unhex(value) FROM json_each($1))")
             .replace('$', "?"),
         Sql::Apart { sqlite, .. } => sqlite.into(),
     };
@@ -54,6 +55,9 @@ fn job(
         Parameter::Number(number) => Value::from(number),
         Parameter::Numbers(numbers) => serde_json::json!(numbers).to_string().into(),
         Parameter::Bytes(bytes) => bytes.into(),
+        Parameter::Blobs(blobs) => {
+            serde_json::Value::from_iter(blobs.iter().map(hex)).to_string().into()
+        }
         Parameter::Flag(flag) => flag.into(),
         Parameter::Code(code) => code.map_or(0, key).into(),
         Parameter::Player(player) => player.0.to_vec().into(),
@@ -61,6 +65,11 @@ fn job(
     move |connection| {
         connection.prepare_cached(&sql)?.query_map(params_from_iter(values), fields)?.collect()
     }
+}
+
+fn hex(bytes: impl AsRef<[u8]>) -> String {
+    let digits = bytes.as_ref().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }
 
 pub(super) fn fields(row: &rusqlite::Row<'_>) -> rusqlite::Result<Row> {

@@ -21,6 +21,9 @@ impl Trail {
         self.an_event_with_a_game("arena", "over").await;
         self.an_event_with_a_game("arena", "removed").await;
         self.events_that_they_organise().await;
+        self.reports_of_all_that().await;
+        self.a_report_of_a_room_that_is_gone().await;
+        self.a_restriction().await;
     }
 
     async fn a_match_with_a_change_of_name(&mut self) {
@@ -67,6 +70,7 @@ impl Trail {
         let mut table = Table::across(second, first, json!({})).await;
         table.guest.act(json!({"type": "rename", "name": name})).await;
         table.guest.act(json!({"type": "resign"})).await;
+        self.report(json!({"room": table.room})).await;
         let seats = json!({"seats": [table.guest.joined]});
         assert_eq!(first.call("POST", "/api/me/seats", KEY, seats).await.status, 200);
         self.keep(Table { room: table.room, host: table.guest, guest: table.host });
@@ -143,6 +147,43 @@ impl Trail {
             }
             self.events.push(code.into());
         }
+    }
+
+    async fn reports_of_all_that(&mut self) {
+        let rooms = self.rooms.iter().map(|room| json!({"room": room}));
+        let events = self.events.iter().map(|event| json!({"event": event}));
+        for report in rooms.chain(events) {
+            let reply = self.rig.nodes()[1].call("POST", "/api/reports", BO, report).await;
+            // One of the rooms was cancelled.
+            assert!(reply.status == 204 || reply.json()["code"] == "no_room", "{}", reply.text());
+        }
+    }
+
+    /// Its seat had no key at the time, and only the report has the name and the line now.
+    async fn a_report_of_a_room_that_is_gone(&mut self) {
+        let (name, line, [first, second]) = (self.rare_text(), self.rare_text(), self.rig.nodes());
+        let mut host = first.enter(json!({"type": "create", "name": name})).await;
+        host.act(json!({"type": "chat", "text": line})).await;
+        self.report(json!({"room": host.room()})).await;
+        let seats = json!({"seats": [host.joined]});
+        assert_eq!(first.call("POST", "/api/me/seats", KEY, seats).await.status, 200);
+        let close = format!("/admin/rooms/{}", host.room());
+        assert_eq!(second.call("DELETE", &close, ADMIN, Value::Null).await.status, 204);
+    }
+
+    /// It follows a merge, which leaves the player's other names as they are.
+    async fn a_restriction(&mut self) {
+        const RESTRICTED_KEY: &str = "the-secret-key-of-the-restricted";
+        let (table, server) = (self.game_as(RESTRICTED_KEY).await, self.rig.nodes()[1]);
+        let path = format!("/admin/rooms/{}/seats/1/restrict", table.room);
+        assert_eq!(server.call("POST", &path, ADMIN, json!({"days": 1})).await.status, 204);
+        let other = json!({"key": RESTRICTED_KEY});
+        assert_eq!(server.call("POST", "/api/me/merge", KEY, other).await.status, 204);
+        self.keep(table);
+    }
+
+    async fn report(&self, body: Value) {
+        assert_eq!(self.rig.nodes()[1].call("POST", "/api/reports", BO, body).await.status, 204);
     }
 
     async fn device(&self) -> Socket {

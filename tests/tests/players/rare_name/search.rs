@@ -49,8 +49,9 @@ impl Trail {
                 |path: &String| Vec::from_iter(values.iter().map(|it| path.replace(name, it)));
             paths = paths.iter().flat_map(fill).collect();
         }
-        // The operator's search takes a part of a name.
-        let at_both_roots = |path| ["", "/api"].map(|root| format!("{root}{path}?name=bede"));
+        // The operator's search takes a part of a name, and of a line.
+        let at_both_roots =
+            |path| ["", "/api"].map(|root| format!("{root}{path}?name=bede&chat=bede"));
         paths.into_iter().flat_map(at_both_roots).collect()
     }
 

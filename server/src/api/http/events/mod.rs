@@ -21,6 +21,7 @@ use super::error::HttpError;
 use super::me::preflight;
 use super::paging;
 use crate::api::app::App;
+use crate::domain::moderation::Place;
 use crate::domain::player::PlayerId;
 use crate::features::events::Snapshot;
 use crate::live::in_time;
@@ -81,8 +82,10 @@ async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>),
         terms::read(read_json(body, terms::EXAMPLE).await?, caller.app.live.clock.date())?;
     let App { live, events, limits, .. } = &*caller.app;
     let player = caller.organiser().await?;
+    caller.check_is_free_to("make an event", player).await?;
     let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
     let (event, token) = events.create(settings, player).await?;
+    caller.app.moderation.addresses.note(Place { code: event, number: 0 }, caller.source.address());
     Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
 }
 

@@ -14,6 +14,7 @@ use crate::api::app::App;
 use crate::api::http::body::{read_json, read_json_if_any};
 use crate::api::http::caller::Caller;
 use crate::api::http::error::HttpError;
+use crate::domain::moderation::Place;
 use crate::domain::player::ShownKey;
 use crate::domain::room::TokenHash;
 use crate::features::events::{Authority, parse_event_code};
@@ -81,6 +82,8 @@ pub(super) async fn rename(caller: Caller, body: Body) -> Result<StatusCode, Htt
     let NewName { name } = read_json(body, r#"{"name": "Ann"}"#).await?;
     let name = Name::new(&name).map_err(|why| HttpError::bad_request(format!("`name` {why}.")))?;
     let (order, index) = (caller.order().await?, caller.entrant());
+    let organiser = caller.answer(caller.app.events.head(order).await)?.player;
+    caller.check_is_free_to("type names", organiser).await?;
     caller.done_to_entrant(caller.app.events.rename(order, index, name).await)
 }
 
@@ -121,9 +124,16 @@ pub(super) async fn next(
         Some(event) => event,
         None => {
             let settings = terms::read_changes(&head, changes, live.clock.date())?;
+            caller.check_is_free_to("make an event", head.player).await?;
             let _opening =
                 limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
-            events.create_next(order, settings).await?
+            let code = events.create_next(order, settings).await?;
+            caller
+                .app
+                .moderation
+                .addresses
+                .note(Place { code, number: 0 }, caller.source.address());
+            code
         }
     };
     let token =

@@ -8,6 +8,7 @@ use rusqlite::Connection;
 use super::source::Source;
 use crate::domain::conversation::Conversation;
 use crate::domain::event::{Entrant, Head, Pairing};
+use crate::domain::moderation::{Complaint, Participant, Place};
 use crate::domain::room::record::{decode_game, decode_room};
 use crate::domain::seal::unseal;
 use crate::domain::subscription::Subscription;
@@ -36,6 +37,8 @@ enum Record {
     Event,
     Entrant,
     Pairing,
+    Report,
+    Reported,
 }
 
 #[derive(Default)]
@@ -95,6 +98,11 @@ impl Findings {
         if schema::version(store)? >= 5 {
             self.read_notices(store)?;
         }
+        if schema::version(store)? >= 7 {
+            self.read_table(store, Record::Report)?;
+            self.read_table(store, Record::Reported)?;
+            self.read_restrictions(store)?;
+        }
         let replay = source.remains.onto(store)?;
         replay.for_each_change(|change| {
             if let Change::Chat(chat) = change {
@@ -143,6 +151,16 @@ impl Findings {
         Ok(())
     }
 
+    fn read_restrictions(&mut self, store: &Connection) -> rusqlite::Result<()> {
+        const FAULTS: &str = "SELECT 'restrictions' FROM restrictions WHERE length(subject) <> 16
+            UNION SELECT 'addresses' FROM addresses WHERE length(place) <> 16 OR length(address) <> 16
+            UNION SELECT 'reported' FROM reported WHERE length(player) <> 16";
+        for table in store.prepare(FAULTS)?.query_map([], |row| row.get::<_, String>(0))? {
+            self.note(format!("a row of the table {} has a wrong length", table?));
+        }
+        Ok(())
+    }
+
     /// Says how many rows it has.
     fn read_table(&mut self, store: &Connection, kind: Record) -> rusqlite::Result<u64> {
         let mut statement = store.prepare(kind.query())?;
@@ -163,6 +181,11 @@ impl Findings {
             Record::Event => ("event", Head::decode(record).map(drop)),
             Record::Entrant => ("entrant # of event", Entrant::decode(record).map(drop)),
             Record::Pairing => ("pairing # of event", Pairing::decode(record).map(drop)),
+            Record::Report => ("a report of", Complaint::decode(record).map(drop)),
+            Record::Reported => {
+                let kept = Participant::decode(Place { code, number }, None, record);
+                ("what a report keeps of", kept.map(drop))
+            }
         };
         if let Err(why) = outcome {
             self.note(format!("{} {code}: {why}", what.replace('#', &number.to_string())));
@@ -179,6 +202,8 @@ impl Record {
             Self::Event => "SELECT code, 0, record FROM events WHERE status <> 'deleted'",
             Self::Entrant => "SELECT event, number, record FROM entrants",
             Self::Pairing => "SELECT event, number, record FROM pairings",
+            Self::Report => "SELECT code, 0, record FROM reports",
+            Self::Reported => "SELECT code, place, record FROM reported",
         }
     }
 }
