@@ -70,7 +70,7 @@ def gather(target: str, folder: Path) -> None:
 def owned_by_root(entry: tarfile.TarInfo) -> tarfile.TarInfo:
     """Unpacked by root, the files would otherwise belong to whoever has the builder's number."""
     mode = 0o755 if entry.mode & 0o100 else 0o644
-    return entry.replace(uid=0, gid=0, uname="root", gname="root", mode=mode)
+    return entry.replace(uid=0, gid=0, uname="root", gname="root", mode=mode, deep=False)
 
 
 def pack(folder: Path, target: str, into: Path) -> Path:
