@@ -39,14 +39,14 @@ pub use wire::rating::{
 pub use wire::request;
 pub use wire::restricted::Restricted;
 pub use wire::room_code::{BadRoomCode, RoomCode};
-pub use wire::schema::schema;
+pub use wire::schema::{Dialect, Schemas, schema};
 pub use wire::server::{
     Apart, ChatLine, ChatLog, FinishedGame, Joined, Listing, RoomGames, ServerInfo, ServerMessage,
     WallRooms, Welcome,
 };
 pub use wire::state::{
     Claim, ClockState, First, FirstMove, GameResult, MoveBy, Offer, OfferKind, Player, Reason,
-    State, Status,
+    State, StateMessage, Status,
 };
 pub use wire::text::{BadText, ChatText, Name};
 pub use wire::time_control::{BadTimeControl, TimeControl};

@@ -19,7 +19,8 @@ class Schema(ServerTest):
         return Draft202012Validator({"$defs": self.schema["$defs"], "$ref": f"#/$defs/{name}"})
 
     def types(self, name):
-        variants = self.schema["$defs"][name]["oneOf"]
+        definitions = self.schema["$defs"]
+        variants = [definitions[it["$ref"].split("/")[-1]] for it in definitions[name]["oneOf"]]
         return {variant["properties"]["type"]["const"] for variant in variants}
 
     def socket(self):

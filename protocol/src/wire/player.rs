@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use crate::event::EventListing;
 use crate::{
-    BoardRating, Days, FinishedGame, Name, Restricted, Rules, Seat, ServerMessage, State,
+    BoardRating, Days, FinishedGame, Name, Restricted, Rules, Seat, State, StateMessage,
     TimeControl,
 };
 
@@ -49,6 +49,7 @@ pub struct HeldSeat {
     pub seat: Seat,
     /// The room as it is now.
     #[serde(serialize_with = "as_on_a_socket")]
+    #[schemars(with = "StateMessage")]
     pub state: State,
     /// When it was opened or last had a move, an offer or a result, in RFC 3339.
     pub changed_at: String,
@@ -64,6 +65,7 @@ pub struct Challenge {
     pub from: Challenger,
     /// The room as it is now.
     #[serde(serialize_with = "as_on_a_socket")]
+    #[schemars(with = "StateMessage")]
     pub state: State,
 }
 
@@ -147,7 +149,6 @@ pub struct PlayedGame {
     pub opponent: Option<String>,
 }
 
-/// With its `type`, so that whatever handles a socket's states can take this one too.
 fn as_on_a_socket<S: Serializer>(state: &State, output: S) -> Result<S::Ok, S::Error> {
-    ServerMessage::State(state.clone()).serialize(output)
+    StateMessage::from(state.clone()).serialize(output)
 }

@@ -89,6 +89,27 @@ pub struct State {
     pub ratings: Option<[Option<SeatRating>; 2]>,
 }
 
+/// A state with its `type`, so that whatever handles a socket's states can take this one too.
+#[derive(Serialize, JsonSchema)]
+pub struct StateMessage {
+    r#type: StateType,
+    #[serde(flatten)]
+    state: State,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[schemars(inline)]
+enum StateType {
+    State,
+}
+
+impl From<State> for StateMessage {
+    fn from(state: State) -> Self {
+        Self { r#type: StateType::State, state }
+    }
+}
+
 impl State {
     /// A waiting room with nobody in it, for the caller to fill in.
     pub fn new(room: RoomCode, moves: Game) -> Self {
