@@ -1,5 +1,6 @@
 //! How a chess knight moves.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
 /// Files to the right and ranks up.
@@ -10,14 +11,16 @@ const ACROSS: [Direction; 2] = [(1, 0), (-1, 0)];
 const UPRIGHT: [Direction; 2] = [(0, 1), (0, -1)];
 
 /// A square of a chessboard. Its file and rank count from 0.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, JsonSchema)]
+#[schemars(with = "String", description = "A square of a chessboard, such as `G1`.")]
 pub(crate) struct Square {
     file: u8,
     rank: u8,
 }
 
 /// Where a knight can go from one square.
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "KnightMoves")]
 pub(crate) struct Moves {
     from: Square,
     /// One path whose long leg goes across, then one whose long leg goes up or down.
@@ -25,7 +28,8 @@ pub(crate) struct Moves {
     moves: Vec<Move>,
 }
 
-#[derive(Serialize)]
+#[derive(Serialize, JsonSchema)]
+#[schemars(rename = "KnightMove")]
 struct Move {
     to: Square,
     /// The squares stepped on, the long leg first.

@@ -61,6 +61,7 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         format!("/api/events/{event}"),
         format!("/api/events/{event}/games.csv"),
         "/api/schema".into(),
+        "/api/openapi.json".into(),
         "/metrics".into(),
     ] {
         assert_eq!(server.call("GET", &path, KEY, json!(null)).await.status, 200, "{path}");

@@ -2,20 +2,22 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
-use axum::http::{StatusCode, Uri};
-use axum::routing::{any, delete, get, post};
+use axum::http::StatusCode;
+use axum::routing::any;
 use axum::{Json, Router};
 use connect4_protocol::{AdminStatus, Findings, NewRestriction, Reports, Restrictions, Writings};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::api::no_route;
-use super::body::read_json;
+use super::body::JsonBody;
 use super::caller::Caller;
+use super::described::Access::Admin;
+use super::described::{Accepted, Document, NoContent, Or, Routes};
 use super::error::HttpError;
-use super::paging;
+use super::paging::{self, Paging};
 use crate::api::app::App;
 use crate::features::moderation::MOST_DAYS;
 use crate::live::unavailable;
@@ -23,28 +25,47 @@ use crate::live::unavailable;
 const USUAL_REPORTS: usize = 100;
 const MOST_REPORTS: usize = 500;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct Search {
+    /// A text to find in names.
     name: Option<String>,
+    /// A text to find in the players' chat. Give either, or both.
     chat: Option<String>,
 }
 
-pub(super) fn routes(app: &App) -> Router<Arc<App>> {
-    let routes = Router::new().route("/admin/{*rest}", any(no_route));
-    if app.admin_token.is_none() {
-        return routes;
-    }
+/// They are described on every server, so that one client serves for all.
+pub(super) fn routes(app: &App, document: &mut Document) -> Router<Arc<App>> {
+    let mut routes = Routes::at_root(document);
     routes
-        .route("/admin/rooms", get(find))
-        .route("/admin/rooms/{room}", get(show).delete(close))
-        .route("/admin/rooms/{room}/seats/{seat}/restrict", post(restrict))
-        .route("/admin/status", get(status))
-        .route("/admin/reports", get(reports))
-        .route("/admin/reports/{id}", delete(dismiss))
-        .route("/admin/restrictions", get(restrictions))
-        .route("/admin/restrictions/{id}", delete(lift))
-        .route("/admin/restrictions/{id}/address", delete(lift_from_address))
-        .route("/admin/listings/{player}", delete(unlist))
+        .add(Admin, "findRooms", "Finds rooms, events and listings by a text in them")
+        .get("/admin/rooms", find);
+    routes
+        .add(Admin, "closeRoom", "Deletes a room with its games, or an event")
+        .delete("/admin/rooms/{room}", close);
+    routes
+        .add(Admin, "unlistPlayer", "Takes a player off the leaderboards")
+        .delete("/admin/listings/{player}", unlist);
+    routes
+        .add(Admin, "getWritings", "What people have typed into a room or an event")
+        .get("/admin/rooms/{room}", show);
+    routes
+        .add(Admin, "restrictPlayer", "Restricts a player")
+        .post("/admin/rooms/{room}/seats/{seat}/restrict", restrict);
+    routes.add(Admin, "getStatus", "How the server is doing").get("/admin/status", status);
+    routes.add(Admin, "listReports", "The reports that wait").get("/admin/reports", reports);
+    routes.add(Admin, "dismissReport", "Deletes a report").delete("/admin/reports/{id}", dismiss);
+    routes
+        .add(Admin, "listRestrictions", "The restrictions in force")
+        .get("/admin/restrictions", restrictions);
+    routes
+        .add(Admin, "liftRestriction", "Lifts a restriction")
+        .delete("/admin/restrictions/{id}", lift);
+    routes
+        .add(Admin, "liftFromAddress", "Lifts it from the address alone")
+        .delete("/admin/restrictions/{id}/address", lift_from_address);
+    let router = if app.admin_token.is_some() { routes.into_router() } else { Router::new() };
+    #[allow(clippy::disallowed_methods, reason = "this says that there is no route")]
+    router.route("/admin/{*rest}", any(no_route))
 }
 
 async fn find(
@@ -86,24 +107,24 @@ async fn status(caller: Caller) -> Result<Json<AdminStatus>, HttpError> {
     }))
 }
 
-async fn reports(caller: Caller, uri: Uri) -> Result<Json<Reports>, HttpError> {
+async fn reports(caller: Caller, paging: Paging) -> Result<Json<Reports>, HttpError> {
     check_secret(&caller)?;
-    let (limit, before) = paging::read(&uri)?;
+    let (limit, before) = paging::read(paging)?;
     let most = limit.unwrap_or(USUAL_REPORTS).min(MOST_REPORTS) as u32;
     Ok(Json(caller.app.moderation.reports(before.unwrap_or(i64::MAX), most).await?))
 }
 
-async fn dismiss(caller: Caller) -> Result<StatusCode, HttpError> {
+async fn dismiss(caller: Caller) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     caller.app.moderation.dismiss(id_in_path(&caller)?).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
-async fn restrict(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
+async fn restrict(caller: Caller, body: JsonBody<NewRestriction>) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     let (code, who) = (caller.code()?, caller.segment(1).parse().map_err(HttpError::bad_request)?);
-    let NewRestriction { days } = read_json(body, r#"{"days": 7}"#).await?;
+    let NewRestriction { days } = body.read(r#"{"days": 7}"#).await?;
     if !(1..=MOST_DAYS).contains(&days) {
         return Err(HttpError::bad_request(format!("`days` must be from 1 to {MOST_DAYS}.")));
     }
@@ -115,7 +136,7 @@ async fn restrict(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
         events.replace_names(index.map(|it| (code, it)), culprit.player).await.map(|()| true)
     });
     let nobody = || HttpError::new(StatusCode::NOT_FOUND, "no_player", "Nobody has that seat.");
-    work.await.map_err(|_| unavailable())??.then_some(StatusCode::NO_CONTENT).ok_or_else(nobody)
+    work.await.map_err(|_| unavailable())??.then_some(NoContent).ok_or_else(nobody)
 }
 
 async fn restrictions(caller: Caller) -> Result<Json<Restrictions>, HttpError> {
@@ -123,35 +144,35 @@ async fn restrictions(caller: Caller) -> Result<Json<Restrictions>, HttpError> {
     Ok(Json(caller.app.moderation.restrictions().await?))
 }
 
-async fn lift(caller: Caller) -> Result<StatusCode, HttpError> {
+async fn lift(caller: Caller) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     caller.app.moderation.lift(id_in_path(&caller)?, false).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
-async fn lift_from_address(caller: Caller) -> Result<StatusCode, HttpError> {
+async fn lift_from_address(caller: Caller) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     caller.app.moderation.lift(id_in_path(&caller)?, true).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
-async fn close(caller: Caller) -> Result<StatusCode, HttpError> {
+async fn close(caller: Caller) -> Result<Or<NoContent, Accepted>, HttpError> {
     check_secret(&caller)?;
     let code = caller.code()?;
     let work = tokio::spawn(async move { caller.app.close(code).await });
     let is_done = work.await.map_err(|_| unavailable())??;
-    Ok(if is_done { StatusCode::NO_CONTENT } else { StatusCode::ACCEPTED })
+    Ok(if is_done { Or::This(NoContent) } else { Or::That(Accepted) })
 }
 
-async fn unlist(caller: Caller) -> Result<StatusCode, HttpError> {
+async fn unlist(caller: Caller) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     let player = caller.segment(0).parse().map_err(HttpError::bad_request)?;
     if !caller.app.ratings.unlist(player).await? {
         let cause = "That player is not on the leaderboards.";
         return Err(HttpError::new(StatusCode::NOT_FOUND, "not_listed", cause));
     }
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
 fn id_in_path(caller: &Caller) -> Result<i64, HttpError> {

@@ -3,20 +3,23 @@
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use axum::Json;
+use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
-use axum::http::header::{ACCEPT, CONTENT_TYPE};
-use axum::http::{HeaderMap, StatusCode, Uri};
-use axum::response::IntoResponse;
-use connect4_protocol::{FinishedGame, RoomCode, RoomGames, ServerInfo, ServerMessage};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::http::header::ACCEPT;
+use axum::http::{HeaderMap, StatusCode};
+use axum::{Extension, Json};
+use connect4_protocol::{FinishedGame, Listing, RoomCode, RoomGames, ServerInfo, StateMessage};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use tokio::time::timeout;
 
 use super::caller::Caller;
 use super::delivery::listed;
+use super::described::Access::{MaybeAdmin, Open, Search};
+use super::described::media::{self, Metrics, OpenMetrics, Text};
+use super::described::{Answer, Document, File, NoContent, Or, Routes};
 use super::error::HttpError;
-use super::paging;
+use super::paging::{self, Paging};
 use crate::api::app::App;
 use crate::cluster::SERVICE_TIME_HEADER;
 use crate::domain::room::TokenHash;
@@ -25,48 +28,78 @@ use crate::live::in_time;
 
 const PATIENCE_FOR_COUNT: Duration = Duration::from_secs(1);
 
-pub(super) async fn rooms(State(app): State<Arc<App>>) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json!({ "rooms": in_time(app.lobby.list()).await?.rooms })))
+/// The public rooms.
+#[derive(Serialize, JsonSchema)]
+struct RoomList {
+    /// As in the message `lobby`.
+    rooms: Vec<Listing>,
 }
 
-pub(super) async fn room(caller: Caller) -> Result<Json<ServerMessage>, HttpError> {
-    caller.room().await.map(ServerMessage::State).map(Json)
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes.add(Open, "listRooms", "The public rooms").get("/rooms", rooms);
+    routes.add(Open, "getRoom", "A room's state").get("/rooms/{room}", room);
+    routes.add(Open, "listRoomGames", "A room's finished games").get("/rooms/{room}/games", games);
+    routes.add(Open, "getGame", "A finished game").get("/rooms/{room}/games/{game}", game);
+    routes.add(Search, "endSearch", "Ends a search for a quick match").delete("/quick", end_search);
+    routes.add(Open, "getServer", "The service as a whole").get("/server", server);
+    routes.add(Open, "getSchema", "The JSON Schema of the messages").get("/schema", schema);
+    routes.add(Open, "getOpenApi", "This document").get("/openapi.json", openapi);
 }
 
-pub(super) async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
+pub(super) fn add_monitoring_routes(routes: &mut Routes<'_>) {
+    routes.add(Open, "getHealth", "Whether the store takes writes").get("/healthz", health);
+    routes.add(MaybeAdmin, "getMetrics", "Metrics for Prometheus").get("/metrics", metrics);
+}
+
+async fn rooms(State(app): State<Arc<App>>) -> Result<Json<RoomList>, HttpError> {
+    Ok(Json(RoomList { rooms: in_time(app.lobby.list()).await?.rooms.clone() }))
+}
+
+async fn room(caller: Caller) -> Result<Json<StateMessage>, HttpError> {
+    caller.room().await.map(StateMessage::from).map(Json)
+}
+
+async fn game(caller: Caller) -> Result<Json<FinishedGame>, HttpError> {
     caller.game().await.map(Json)
 }
 
-pub(super) async fn games(caller: Caller, uri: Uri) -> Result<Json<RoomGames>, HttpError> {
-    let (limit, before) = paging::read(&uri)?;
+async fn games(caller: Caller, paging: Paging) -> Result<Json<RoomGames>, HttpError> {
+    let (limit, before) = paging::read(paging)?;
     let (most, before) = (paging::most_games(limit), before.unwrap_or(u32::MAX));
     let lookup =
         in_time(async { caller.app.archive.games_before(caller.code()?, before, most).await });
     Ok(Json(caller.guess().look_up(lookup).await?))
 }
 
-#[derive(Deserialize)]
-struct Search {
+#[derive(Deserialize, JsonSchema)]
+struct Asked {
     /// The room that the search has tried to join.
     room: Option<RoomCode>,
 }
 
 /// For a client whose socket may be dead, and which may never have learned its room.
-pub(super) async fn end_search(caller: Caller, uri: Uri) -> Result<StatusCode, HttpError> {
-    let Query(Search { room }) = Query::try_from_uri(&uri)
-        .map_err(|_| HttpError::bad_request("`room` must be a room's code."))?;
+async fn end_search(
+    caller: Caller,
+    asked: Result<Query<Asked>, QueryRejection>,
+) -> Result<NoContent, HttpError> {
+    let Query(Asked { room }) =
+        asked.map_err(|_| HttpError::bad_request("`room` must be a room's code."))?;
     let advice = "Send `Authorization: Bearer TOKEN`, with the `new_token` of a `quick`.";
     let token = caller.bearer.as_ref().ok_or_else(|| caller.unauthorized("bad_token", advice))?;
     in_time(caller.app.matchmaker.withdraw(TokenHash::of(token), room)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
-pub(super) async fn schema() -> impl IntoResponse {
+async fn schema() -> File<media::Json> {
     static SCHEMA: LazyLock<String> = LazyLock::new(|| connect4_protocol::schema().to_string());
-    ([(CONTENT_TYPE, "application/json")], SCHEMA.as_str())
+    File::new(SCHEMA.as_str())
 }
 
-pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
+async fn openapi(Extension(document): Extension<Arc<Document>>) -> File<media::Json> {
+    File::new(document.text())
+}
+
+async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
     let census = app.nodes.census(app.sockets.count());
     Json(ServerInfo {
         name: app.about.name().into(),
@@ -80,19 +113,22 @@ pub(super) async fn server(State(app): State<Arc<App>>) -> Json<ServerInfo> {
     })
 }
 
-pub(super) async fn health(State(app): State<Arc<App>>) -> Result<impl IntoResponse, HttpError> {
+async fn health(State(app): State<Arc<App>>) -> Result<impl Answer, HttpError> {
     if !app.live.health.is_up() {
         let status = StatusCode::SERVICE_UNAVAILABLE;
         return Err(HttpError::new(status, "unavailable", "The store is not answering."));
     }
-    Ok(([(SERVICE_TIME_HEADER, app.live.clock.confirmed().as_micros().to_string())], "ok\n"))
+    Ok((
+        [(SERVICE_TIME_HEADER, app.live.clock.confirmed().as_micros().to_string())],
+        File::<Text>::new("ok\n"),
+    ))
 }
 
 /// Prometheus itself asks for OpenMetrics. Whoever does not gets the older format.
-pub(super) async fn metrics(
+async fn metrics(
     caller: Caller,
     request: HeaderMap,
-) -> Result<impl IntoResponse, HttpError> {
+) -> Result<Or<File<OpenMetrics>, File<Metrics>>, HttpError> {
     let app = &caller.app;
     if !caller.is_operator() && !app.limits.may_read_metrics(caller.connection.peer, &request) {
         if caller.bearer.is_some() {
@@ -107,13 +143,11 @@ pub(super) async fn metrics(
     if let Ok(Ok(count)) = timeout(PATIENCE_FOR_COUNT, app.moderation.count_reports()).await {
         app.metrics.reports.set(count.cast_signed());
     }
-    let (content_type, page) =
-        if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
-            ("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.render())
-        } else {
-            ("text/plain; version=0.0.4; charset=utf-8", app.metrics.render_in_older_format())
-        };
-    Ok(([(CONTENT_TYPE, content_type)], page))
+    Ok(if listed(&request, ACCEPT).any(|it| it.starts_with("application/openmetrics-text")) {
+        Or::This(File::new(app.metrics.render()))
+    } else {
+        Or::That(File::new(app.metrics.render_in_older_format()))
+    })
 }
 
 pub(super) async fn no_route() -> HttpError {

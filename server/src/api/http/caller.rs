@@ -10,6 +10,7 @@ use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
 use tokio::task::spawn_blocking;
 
 use super::costly::Workshop;
+use super::described::Input;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, Guess, Source, price};
@@ -135,6 +136,8 @@ impl Caller {
         self.path.get(index).map_or("", String::as_str)
     }
 }
+
+impl Input for Caller {}
 
 impl FromRequestParts<Arc<App>> for Caller {
     type Rejection = HttpError;

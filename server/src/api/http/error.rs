@@ -5,14 +5,19 @@ use axum::http::header::{REFRESH, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderName, StatusCode};
 use axum::response::{IntoResponse, Response};
 use connect4_protocol::{ErrorCode, ErrorReply};
+use schemars::JsonSchema;
 use serde::Serialize;
 
-#[derive(Debug, Serialize)]
+/// A refusal.
+#[derive(Debug, Serialize, JsonSchema)]
 pub(super) struct HttpError {
     #[serde(skip)]
     pub(super) status: StatusCode,
+    /// The cause, for programs: an `ErrorCode`, or one that only routes give, such as `not_found`.
     code: String,
+    /// The cause, for people.
     message: String,
+    /// How long to wait before trying again.
     #[serde(skip_serializing_if = "Option::is_none")]
     retry_after_ms: Option<u64>,
 }

@@ -3,37 +3,65 @@
 use std::fmt::Write;
 
 use axum::Json;
-use axum::body::Body;
 use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::http::HeaderMap;
 use qrcode::{Color, QrCode};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::body::read_json;
+use super::body::JsonBody;
 use super::caller::Caller;
+use super::described::Access::Open;
+use super::described::Routes;
 use super::error::HttpError;
 use crate::api::limits::is_forwarded;
 use crate::api::limits::origin::Origin;
 
-#[derive(Deserialize)]
-pub(super) struct Page {
+#[derive(Deserialize, JsonSchema)]
+struct Page {
+    /// That of the page which asks, such as `https://example.org`.
     origin: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "NewLink")]
 struct Link {
     origin: String,
     path: String,
 }
 
+/// A link for another device.
+#[derive(Serialize, JsonSchema)]
+struct SharedLink {
+    /// Whether no other machine can open it.
+    local_only: bool,
+    qr: Qr,
+    url: String,
+}
+
+/// A QR code.
+#[derive(Serialize, JsonSchema)]
+struct Qr {
+    /// Its dark modules, as SVG path data.
+    path: String,
+    /// Its modules along one side.
+    size: usize,
+}
+
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes
+        .add(Open, "getInvite", "A room's invite, with its QR code")
+        .get("/invite/{room}", invite);
+    routes.add(Open, "drawLink", "Any link, with its QR code").post("/qr", private_link);
+}
+
 /// It stands outside `/api`, where any site could read this machine's LAN address from it.
-pub(super) async fn invite(
+async fn invite(
     caller: Caller,
     headers: HeaderMap,
     page: Result<Query<Page>, QueryRejection>,
-) -> Result<Json<Value>, HttpError> {
+) -> Result<Json<SharedLink>, HttpError> {
     let page = page.map_err(|_| HttpError::bad_request("`origin` is missing."))?;
     let page = parse_origin(&page.origin)?;
     let path = format!("/r/{}", caller.room().await?.room);
@@ -41,12 +69,12 @@ pub(super) async fn invite(
 }
 
 /// The link comes in a body, since it holds a key, and proxies log URLs.
-pub(super) async fn private_link(
+async fn private_link(
     caller: Caller,
     headers: HeaderMap,
-    body: Body,
-) -> Result<Json<Value>, HttpError> {
-    let Link { origin, path } = read_json(body, r#"{"origin": "https://…", "path": "/…"}"#).await?;
+    body: JsonBody<Link>,
+) -> Result<Json<SharedLink>, HttpError> {
+    let Link { origin, path } = body.read(r#"{"origin": "https://…", "path": "/…"}"#).await?;
     if !path.starts_with('/') {
         return Err(HttpError::bad_request("`path` must start with a slash."));
     }
@@ -63,7 +91,7 @@ async fn draw(
     headers: &HeaderMap,
     page: &Origin,
     path: &str,
-) -> Result<Json<Value>, HttpError> {
+) -> Result<Json<SharedLink>, HttpError> {
     let site = &caller.app.site;
     // Seen from outside a container, the container's own address is of no use to anyone.
     let is_local = caller.connection.peer.to_canonical().is_loopback() && !is_forwarded(headers);
@@ -76,10 +104,9 @@ async fn draw(
     let url = reachable.unwrap_or(page.to_string()) + path;
     let too_long = || HttpError::bad_request("`origin` is too long, or the path after it is.");
     let text = Some(url.clone()).filter(|url| url.len() < 300).ok_or_else(too_long)?;
-    let draw =
-        || QrCode::new(text).map(|code| json!({ "size": code.width(), "path": svg_path(&code) }));
+    let draw = || QrCode::new(text).map(|code| Qr { size: code.width(), path: svg_path(&code) });
     let qr = caller.costly(draw).await?.map_err(|_| too_long())?;
-    Ok(Json(json!({ "url": url, "local_only": local_only, "qr": qr })))
+    Ok(Json(SharedLink { url, local_only, qr }))
 }
 
 /// One rectangle for each run of dark modules.

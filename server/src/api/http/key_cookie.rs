@@ -14,13 +14,15 @@ use axum::extract::FromRequestParts;
 use axum::http::header::{COOKIE, ORIGIN, SET_COOKIE};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{AppendHeaders, IntoResponse, Response};
-use axum::routing::{MethodRouter, post};
+use axum::response::AppendHeaders;
 use connect4_protocol::Token;
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::caller::Caller;
+use super::described::Access::{Key, Open};
+use super::described::{Answer, Input, NoContent, Or, Routes};
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::origin::{self, Origin};
@@ -31,13 +33,25 @@ const LIFETIME_S: u32 = 400 * 24 * 60 * 60;
 /// A request from one of this server's pages.
 struct OwnPage(Origin);
 
-pub(super) fn route() -> MethodRouter<Arc<App>> {
-    post(give_back).put(keep).delete(forget)
+/// The key in a browser's cookie.
+#[derive(Serialize, JsonSchema)]
+struct KeptKey {
+    key: Token,
+}
+
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes
+        .add(Open, "readKeyCookie", "Gives the server's own page its cookie's key")
+        .post("/key", give_back);
+    routes
+        .add(Key, "setKeyCookie", "Keeps a key in a cookie, for the server's own page")
+        .put("/key", keep);
+    routes.add(Open, "clearKeyCookie", "Removes that cookie").delete("/key", forget);
 }
 
 /// It is a `POST`, since a browser then says which origin asks. The `headers` crate would read no
 /// cookie at all where another program's is not ASCII.
-async fn give_back(page: OwnPage, headers: HeaderMap) -> Response {
+async fn give_back(page: OwnPage, headers: HeaderMap) -> Or<Json<KeptKey>, NoContent> {
     let lines = headers.get_all(COOKIE).iter().map(|it| String::from_utf8_lossy(it.as_bytes()));
     let cookies = Vec::from_iter(lines).join(";");
     let cookies = cookies.split(';').filter_map(|it| it.trim().split_once('='));
@@ -46,18 +60,18 @@ async fn give_back(page: OwnPage, headers: HeaderMap) -> Response {
         |key: &&str| page.seal_name().is_none_or(|name| named(name).any(|it| it == seal_of(key)));
     // With no seal, nothing says which of two is ours.
     match Vec::from_iter(named(page.key_name()).filter(is_sealed))[..] {
-        [key] if is_fit(key) => Json(json!({ "key": key })).into_response(),
-        _ => StatusCode::NO_CONTENT.into_response(),
+        [key] if is_fit(key) => Or::This(Json(KeptKey { key: Token::new(key) })),
+        _ => Or::That(NoContent),
     }
 }
 
-async fn keep(page: OwnPage, caller: Caller) -> Result<Response, HttpError> {
+async fn keep(page: OwnPage, caller: Caller) -> Result<impl Answer, HttpError> {
     let advice = "Send `Authorization: Bearer KEY`, with 22 to 128 letters, digits, `-` or `_`.";
     let key = caller.bearer.as_ref().map(Token::expose).filter(|key| is_fit(key));
     Ok(page.set_cookie(key.ok_or_else(|| caller.unauthorized("bad_key", advice))?, LIFETIME_S))
 }
 
-async fn forget(page: OwnPage) -> Response {
+async fn forget(page: OwnPage) -> impl Answer {
     page.set_cookie("", 0)
 }
 
@@ -85,15 +99,17 @@ impl OwnPage {
         self.0.port().map_or(stem.into(), |port| format!("{stem}-{port}"))
     }
 
-    fn set_cookie(&self, key: &str, lifetime_s: u32) -> Response {
+    fn set_cookie(&self, key: &str, lifetime_s: u32) -> impl Answer + use<> {
         let secure = if self.0.is_secure() { "; Secure" } else { "" };
         let terms = format!("Max-Age={lifetime_s}; HttpOnly; SameSite=Strict{secure}");
         let seal = self.seal_name().map(|name| format!("{name}={}; Path=/; {terms}", seal_of(key)));
         let cookies = [Some(format!("{}={key}; Path=/key; {terms}", self.key_name())), seal];
         let headers = cookies.into_iter().flatten().map(|cookie| (SET_COOKIE, cookie));
-        (StatusCode::NO_CONTENT, AppendHeaders(headers)).into_response()
+        (AppendHeaders(headers), NoContent)
     }
 }
+
+impl Input for OwnPage {}
 
 /// The origins of `--allow-origin` may open a socket, but the cookie is not theirs.
 impl FromRequestParts<Arc<App>> for OwnPage {

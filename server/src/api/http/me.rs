@@ -2,24 +2,24 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::Json;
 use axum::extract::FromRequestParts;
-use axum::http::header::{ACCESS_CONTROL_ALLOW_HEADERS, ACCESS_CONTROL_ALLOW_METHODS};
+use axum::http::StatusCode;
 use axum::http::request::Parts;
-use axum::http::{StatusCode, Uri};
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
 use connect4_protocol::{
-    ErrorReply, FinishedGame, History, Overview, PlayedGame, Restricted, Tally, Token,
+    ErrorReply, FinishedGame, History, Overview, PlayedGame, Restricted, RoomCode, Tally, Token,
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
 
-use super::body::read_json;
+use super::body::JsonBody;
 use super::caller::Caller;
+use super::csv;
+use super::described::Access::Key;
+use super::described::{Accepted, Input, NoContent, Or, Routes};
 use super::error::HttpError;
-use super::{csv, paging};
+use super::paging::{self, Paging};
 use crate::api::app::App;
 use crate::api::limits::Turn;
 use crate::api::limits::price::bytes;
@@ -59,43 +59,77 @@ pub(super) struct Me {
     turn: Arc<Turn>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "SeatTokens")]
 struct Seats {
     seats: Vec<SeatToken>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct SeatToken {
     room: String,
     token: Token,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "OrganiserTokens")]
 struct Offices {
     events: Vec<OrganiserToken>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct OrganiserToken {
     event: String,
     token: Token,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 struct OtherKey {
     key: Token,
 }
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/me", get(overview).delete(erase).options(preflight))
-        .route("/me/games", get(games).options(preflight))
-        .route("/me/games/{room}/{game}", get(game).options(preflight))
-        .route("/me/games.csv", get(games_csv).options(preflight))
-        .route("/me/seats", post(take_seats).options(preflight))
-        .route("/me/events", post(take_events).options(preflight))
-        .route("/me/merge", post(merge).options(preflight))
-        .route("/me/key", get(key_standing).post(replace_keys).options(preflight))
+/// The seats that a player has been given.
+#[derive(Serialize, JsonSchema)]
+struct GivenSeats {
+    /// The rooms whose seat is now theirs.
+    rooms: Vec<RoomCode>,
+}
+
+/// The events that a player has been given.
+#[derive(Serialize, JsonSchema)]
+struct GivenEvents {
+    /// Those whose organiser they now are.
+    events: Vec<RoomCode>,
+}
+
+/// What has become of a key.
+#[derive(Serialize, JsonSchema)]
+struct KeyStanding {
+    /// Whether a replacement has ended it.
+    replaced: bool,
+}
+
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes.add(Key, "getMe", "The player's rooms and record").get("/me", overview);
+    routes.add(Key, "eraseMe", "Erases the player").delete("/me", erase);
+    routes.add(Key, "listMyGames", "The player's finished games").get("/me/games", games);
+    routes.add(Key, "getMyGame", "One of the player's games").get("/me/games/{room}/{game}", game);
+    routes.add(Key, "exportMyGames", "The player's games as CSV").get("/me/games.csv", games_csv);
+    routes
+        .add(Key, "takeSeats", "Gives the player seats that were taken without a key")
+        .post("/me/seats", take_seats);
+    routes
+        .add(Key, "takeEvents", "Gives the player events that were made without a key")
+        .post("/me/events", take_events);
+    routes
+        .add(Key, "mergePlayer", "Makes another key's player part of this one")
+        .post("/me/merge", merge);
+    routes
+        .add(Key, "getKeyStanding", "Whether the key has been replaced")
+        .get("/me/key", key_standing);
+    routes
+        .add(Key, "replaceKeys", "Replaces all of the player's keys with one")
+        .post("/me/key", replace_keys);
 }
 
 async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
@@ -113,8 +147,8 @@ async fn overview(me: Me) -> Result<Json<Overview>, HttpError> {
     Ok(Json(overview))
 }
 
-async fn games(me: Me, uri: Uri) -> Result<Json<History>, HttpError> {
-    let (limit, before) = paging::read(&uri)?;
+async fn games(me: Me, paging: Paging) -> Result<Json<History>, HttpError> {
+    let (limit, before) = paging::read(paging)?;
     let (most, before) = (paging::most_games(limit), before.unwrap_or_else(Mark::end));
     let (players, player) = (&me.caller.app.players, me.player().await?);
     let (history, _) = players.history(player, before, most).await?;
@@ -132,7 +166,7 @@ async fn game(me: Me) -> Result<Json<PlayedGame>, HttpError> {
     game.await?.map(Json).ok_or_else(unknown)
 }
 
-async fn games_csv(me: Me) -> Result<Response, HttpError> {
+async fn games_csv(me: Me) -> Result<csv::Download, HttpError> {
     let (app, source, player) = (Arc::clone(&me.caller.app), me.caller.source, me.player().await?);
     let first = csv_part(&app, player, Mark::end()).await?;
     me.count_guess(player, first.0.is_empty())?;
@@ -184,8 +218,8 @@ fn csv_line(PlayedGame { game, seat, .. }: &PlayedGame) -> String {
 }
 
 /// The answer does not tell an unknown room from a wrong token, so it is no way to find rooms.
-async fn take_seats(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
-    let Seats { seats } = read_json(body, r#"{"seats": [{"room": "…", "token": "…"}]}"#).await?;
+async fn take_seats(me: Me, body: JsonBody<Seats>) -> Result<Json<GivenSeats>, HttpError> {
+    let Seats { seats } = body.read(r#"{"seats": [{"room": "…", "token": "…"}]}"#).await?;
     if seats.len() > MOST_SEATS {
         return Err(HttpError::bad_request(format!("Send at most {MOST_SEATS} seats at a time.")));
     }
@@ -201,13 +235,12 @@ async fn take_seats(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
     if rooms.len() < seats.len() {
         app.limits.count_wrong_key(me.caller.source, None)?;
     }
-    Ok(Json(json!({ "rooms": rooms })))
+    Ok(Json(GivenSeats { rooms }))
 }
 
 /// The answer does not tell an unknown event from a wrong token either.
-async fn take_events(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
-    let Offices { events } =
-        read_json(body, r#"{"events": [{"event": "…", "token": "…"}]}"#).await?;
+async fn take_events(me: Me, body: JsonBody<Offices>) -> Result<Json<GivenEvents>, HttpError> {
+    let Offices { events } = body.read(r#"{"events": [{"event": "…", "token": "…"}]}"#).await?;
     if events.len() > MOST_EVENTS {
         return Err(HttpError::bad_request(format!(
             "Send at most {MOST_EVENTS} events at a time."
@@ -223,10 +256,10 @@ async fn take_events(me: Me, body: Body) -> Result<Json<Value>, HttpError> {
             app.limits.count_wrong_key(me.caller.source, None)?;
         }
     }
-    Ok(Json(json!({ "events": given })))
+    Ok(Json(GivenEvents { events: given }))
 }
 
-async fn merge(me: Me, body: Body) -> Result<StatusCode, HttpError> {
+async fn merge(me: Me, body: JsonBody<OtherKey>) -> Result<Or<NoContent, Accepted>, HttpError> {
     let (app, other, heir) = (Arc::clone(&me.caller.app), read_key(body).await?, me.key);
     let (from, to) = (app.players.resolve(other).await?.player(), me.player().await?);
     if from != to {
@@ -246,18 +279,21 @@ async fn merge(me: Me, body: Body) -> Result<StatusCode, HttpError> {
 }
 
 /// A device that still holds a key which has leaked must stop using it, and never link it again.
-async fn key_standing(me: Me) -> Result<Json<Value>, HttpError> {
-    Ok(Json(json!({ "replaced": me.caller.app.players.was_replaced(me.key).await? })))
+async fn key_standing(me: Me) -> Result<Json<KeyStanding>, HttpError> {
+    Ok(Json(KeyStanding { replaced: me.caller.app.players.was_replaced(me.key).await? }))
 }
 
-async fn replace_keys(me: Me, body: Body) -> Result<StatusCode, HttpError> {
+async fn replace_keys(
+    me: Me,
+    body: JsonBody<OtherKey>,
+) -> Result<Or<NoContent, Accepted>, HttpError> {
     let (app, key, shown) = (Arc::clone(&me.caller.app), read_key(body).await?, me.key);
     let payer = me.caller.source;
     app.limits.store(payer, bytes::RECORD)?;
     let work = async move { app.replace_keys(shown, key, payer).await };
     match me.see_to(me.player().await?, None, work).await? {
-        Progress::Done(true) => Ok(StatusCode::NO_CONTENT),
-        Progress::GoingOn => Ok(StatusCode::ACCEPTED),
+        Progress::Done(true) => Ok(Or::This(NoContent)),
+        Progress::GoingOn => Ok(Or::That(Accepted)),
         Progress::Done(false) => {
             let cause = "That key is another player's. Make up a new one, or merge the two first.";
             Err(HttpError::new(StatusCode::CONFLICT, "key_in_use", cause))
@@ -265,26 +301,17 @@ async fn replace_keys(me: Me, body: Body) -> Result<StatusCode, HttpError> {
     }
 }
 
-async fn erase(me: Me) -> Result<StatusCode, HttpError> {
+async fn erase(me: Me) -> Result<Or<NoContent, Accepted>, HttpError> {
     let (app, player) = (Arc::clone(&me.caller.app), me.player().await?);
     let work = async move { app.erase(player).await };
     let progress = me.see_to(player, Some(Fate::Erased), work).await?;
     me.conclude(player, progress)
 }
 
-async fn read_key(body: Body) -> Result<ShownKey, HttpError> {
-    let OtherKey { key } = read_json(body, r#"{"key": "…"}"#).await?;
+async fn read_key(body: JsonBody<OtherKey>) -> Result<ShownKey, HttpError> {
+    let OtherKey { key } = body.read(r#"{"key": "…"}"#).await?;
     ShownKey::new(&key)
         .ok_or_else(|| HttpError::bad_request("`key` must have 22 to 128 characters."))
-}
-
-/// Lets a page of any site send a key that it has. A browser never adds one by itself.
-pub(super) async fn preflight() -> impl IntoResponse {
-    let allowed = [
-        (ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, DELETE"),
-        (ACCESS_CONTROL_ALLOW_HEADERS, "authorization, content-type"),
-    ];
-    (StatusCode::NO_CONTENT, allowed)
 }
 
 impl Me {
@@ -320,10 +347,10 @@ impl Me {
         &self,
         player: PlayerId,
         progress: Progress<bool>,
-    ) -> Result<StatusCode, HttpError> {
-        let Progress::Done(had_anything) = progress else { return Ok(StatusCode::ACCEPTED) };
+    ) -> Result<Or<NoContent, Accepted>, HttpError> {
+        let Progress::Done(had_anything) = progress else { return Ok(Or::That(Accepted)) };
         self.count_guess(player, !had_anything)?;
-        Ok(StatusCode::NO_CONTENT)
+        Ok(Or::This(NoContent))
     }
 
     /// A key with nothing behind it may be a guess.
@@ -338,6 +365,8 @@ impl Me {
         self.caller.app.limits.count_wrong_key(self.caller.source, Some(player))
     }
 }
+
+impl Input for Me {}
 
 impl FromRequestParts<Arc<App>> for Me {
     type Rejection = HttpError;

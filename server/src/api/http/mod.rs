@@ -8,6 +8,7 @@ mod challenges;
 mod costly;
 mod csv;
 mod delivery;
+mod described;
 mod error;
 mod events;
 mod handshake;
@@ -34,46 +35,44 @@ use axum::http::HeaderValue;
 use axum::http::header::{ACCESS_CONTROL_ALLOW_ORIGIN, CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS};
 use axum::middleware::{from_fn_with_state, map_response};
 use axum::response::Response;
-use axum::routing::{delete, get, post};
+use axum::routing::get;
 use axum::{Extension, Router};
 
+use self::described::{Document, Routes};
 pub(crate) use self::port::Port;
 use crate::api::app::App;
 
 fn router(app: Arc<App>) -> Router {
-    let api = Router::new()
-        .route("/rooms", get(api::rooms))
-        .route("/rooms/{room}", get(api::room))
-        .route("/rooms/{room}/games", get(api::games))
-        .route("/rooms/{room}/games/{game}", get(api::game))
-        .route("/rooms/{room}/board.png", get(pictures::picture))
-        .route("/rooms/{room}/board.svg", get(pictures::picture))
-        .route("/rooms/{room}/games/{game}/board.png", get(pictures::picture))
-        .route("/rooms/{room}/games/{game}/board.svg", get(pictures::picture))
-        .route("/knight/", get(knight::moves))
-        .route("/knight/{*square}", get(knight::moves))
-        .route("/quick", delete(api::end_search).options(me::preflight))
-        .route("/server", get(api::server))
-        .route("/schema", get(api::schema))
-        .merge(me::routes())
-        .merge(challenges::routes())
-        .merge(notices::routes())
-        .merge(ratings::routes())
-        .merge(reports::routes())
-        .merge(events::routes())
+    let mut document = Document::default();
+    let mut routes = Routes::of_api(&mut document);
+    api::add_routes(&mut routes);
+    pictures::add_routes(&mut routes);
+    knight::add_routes(&mut routes);
+    me::add_routes(&mut routes);
+    challenges::add_routes(&mut routes);
+    notices::add_routes(&mut routes);
+    ratings::add_routes(&mut routes);
+    reports::add_routes(&mut routes);
+    events::add_routes(&mut routes);
+    let api = routes
+        .into_router()
         .fallback(api::no_route)
         .method_not_allowed_fallback(api::wrong_method)
         .layer(map_response(allow_any_origin));
-    Router::new()
-        .nest("/api", api)
-        .route("/invite/{room}", get(invite::invite))
-        .route("/qr", post(invite::private_link))
-        .route("/key", key_cookie::route())
-        .merge(admin::routes(&app))
-        .route("/healthz", get(api::health))
-        .route("/metrics", get(api::metrics))
+    let admin = admin::routes(&app, &mut document);
+    let mut routes = Routes::at_root(&mut document);
+    invite::add_routes(&mut routes);
+    key_cookie::add_routes(&mut routes);
+    api::add_monitoring_routes(&mut routes);
+    #[allow(clippy::disallowed_methods, reason = "OpenAPI cannot describe a WebSocket")]
+    let socket = Router::new()
+        .route("/ws", get(upgrade::upgrade).layer(Extension(Arc::<upgrade::Advised>::default())));
+    routes
+        .into_router()
+        .nest("/api", api.layer(Extension(Arc::new(document))))
+        .merge(admin)
         .layer(map_response(mark_as_live_data))
-        .route("/ws", get(upgrade::upgrade).layer(Extension(Arc::<upgrade::Advised>::default())))
+        .merge(socket)
         .merge(pages::routes())
         .method_not_allowed_fallback(api::wrong_method)
         .layer(Extension(Arc::new(costly::Workshop::new())))

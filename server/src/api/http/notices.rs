@@ -1,58 +1,66 @@
 //! The routes with which a player turns notices on and off for each device.
 
-use std::sync::Arc;
-
-use axum::body::Body;
-use axum::http::{HeaderMap, StatusCode};
-use axum::routing::{delete, get};
-use axum::{Json, Router};
+use axum::Json;
+use axum::http::HeaderMap;
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD as BASE64;
 use connect4_protocol::Devices;
 use connect4_protocol::event::EventName;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::body::read_json;
+use super::body::JsonBody;
+use super::described::Access::Key;
+use super::described::{NoContent, Routes};
 use super::error::HttpError;
-use super::me::{Me, preflight};
+use super::me::Me;
 use super::preview::origin;
-use crate::api::app::App;
 use crate::api::limits::price::bytes;
 use crate::domain::subscription::{DeviceId, Subscription};
 use crate::live::unavailable;
 
 /// What `PushSubscription.toJSON` gives, and a label.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "PushSubscription")]
 struct Sent {
     endpoint: String,
     keys: Keys,
     label: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "PushKeys")]
 struct Keys {
     p256dh: String,
     auth: String,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "PushEndpoint")]
 struct Endpoint {
     endpoint: String,
 }
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/me/push", get(devices).put(subscribe).delete(unsubscribe).options(preflight))
-        .route("/me/push/{device}", delete(turn_off).options(preflight))
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes.add(Key, "listDevices", "The devices that get notices").get("/me/push", devices);
+    routes.add(Key, "subscribe", "Sends a browser notices").put("/me/push", subscribe);
+    routes.add(Key, "unsubscribe", "Stops a browser's notices").delete("/me/push", unsubscribe);
+    routes
+        .add(Key, "removeDevice", "Stops a device's notices")
+        .delete("/me/push/{device}", turn_off);
 }
 
 async fn devices(me: Me) -> Result<Json<Devices>, HttpError> {
     Ok(Json(me.caller.app.notices.devices_of(me.player().await?).await?))
 }
 
-async fn subscribe(me: Me, request: HeaderMap, body: Body) -> Result<StatusCode, HttpError> {
+async fn subscribe(
+    me: Me,
+    request: HeaderMap,
+    body: JsonBody<Sent>,
+) -> Result<NoContent, HttpError> {
     let shape = r#"{"endpoint": "…", "keys": {"p256dh": "…", "auth": "…"}}"#;
-    let (app, Sent { endpoint, keys, label }) = (&me.caller.app, read_json(body, shape).await?);
+    let (app, Sent { endpoint, keys, label }) = (&me.caller.app, body.read(shape).await?);
     let decode = |text: &str| BASE64.decode(text.trim_end_matches('=')).unwrap_or_default();
     let auth = decode(&keys.auth).try_into();
     let label = label.map(|label| EventName::new(&label)).transpose();
@@ -80,17 +88,17 @@ async fn subscribe(me: Me, request: HeaderMap, body: Body) -> Result<StatusCode,
             return Err(unavailable().into());
         }
     }
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
-async fn unsubscribe(me: Me, body: Body) -> Result<StatusCode, HttpError> {
-    let Endpoint { endpoint } = read_json(body, r#"{"endpoint": "…"}"#).await?;
+async fn unsubscribe(me: Me, body: JsonBody<Endpoint>) -> Result<NoContent, HttpError> {
+    let Endpoint { endpoint } = body.read(r#"{"endpoint": "…"}"#).await?;
     me.caller.app.notices.unsubscribe(me.player().await?, DeviceId::of(&endpoint)).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }
 
-async fn turn_off(me: Me) -> Result<StatusCode, HttpError> {
+async fn turn_off(me: Me) -> Result<NoContent, HttpError> {
     let device = me.caller.segment(0).parse().map_err(HttpError::bad_request)?;
     me.caller.app.notices.unsubscribe(me.player().await?, device).await?;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

@@ -23,6 +23,7 @@ use crate::api::app::App;
 use crate::features::about::About;
 use crate::features::events::parse_event_code;
 
+#[allow(clippy::disallowed_methods, reason = "pages are for people, and need no description")]
 pub(super) fn routes() -> Router<Arc<App>> {
     Router::new()
         .route("/r/{room}", get(room))

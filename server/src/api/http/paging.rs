@@ -3,7 +3,8 @@
 use std::str::FromStr;
 
 use axum::extract::Query;
-use axum::http::Uri;
+use axum::extract::rejection::QueryRejection;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::error::HttpError;
@@ -11,9 +12,14 @@ use super::error::HttpError;
 const USUAL_GAMES: usize = 50;
 const MOST_GAMES: usize = 200;
 
-#[derive(Deserialize)]
-struct Page {
+pub(super) type Paging = Result<Query<Page>, QueryRejection>;
+
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct Page {
+    /// How many to give at most.
+    #[schemars(range(min = 1))]
     limit: Option<usize>,
+    /// The `next` of the page before.
     before: Option<String>,
 }
 
@@ -23,8 +29,10 @@ pub(super) fn most_games(limit: Option<usize>) -> u32 {
 }
 
 /// Gives the limit, which is never 0, and where the page before ended.
-pub(super) fn read<Mark: FromStr>(uri: &Uri) -> Result<(Option<usize>, Option<Mark>), HttpError> {
-    let page = Query::<Page>::try_from_uri(uri).ok().filter(|page| page.limit != Some(0));
+pub(super) fn read<Mark: FromStr>(
+    paging: Paging,
+) -> Result<(Option<usize>, Option<Mark>), HttpError> {
+    let page = paging.ok().filter(|page| page.limit != Some(0));
     let Query(Page { limit, before }) =
         page.ok_or_else(|| HttpError::bad_request("`limit` must be a whole number from 1."))?;
     let before = before.filter(|it| !it.is_empty()).map(|it| it.parse()).transpose();

@@ -1,29 +1,26 @@
 //! The route with which anyone reports a room or an event.
 
-use std::sync::Arc;
-
-use axum::Router;
-use axum::body::Body;
-use axum::http::StatusCode;
-use axum::routing::post;
 use connect4_protocol::NewReport;
 
-use super::body::read_json;
+use super::body::JsonBody;
 use super::caller::Caller;
+use super::described::Access::Open;
+use super::described::{NoContent, Routes};
 use super::error::HttpError;
-use super::me::preflight;
 use crate::api::app::App;
 use crate::domain::moderation::Complaint;
 use crate::features::events::parse_event_code;
 use crate::live::{parse_code, unavailable};
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new().route("/reports", post(report).options(preflight))
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes
+        .add(Open, "createReport", "Reports a room or an event to the operator")
+        .post("/reports", report);
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
-async fn report(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
-    let report: NewReport = read_json(body, r#"{"room": "…", "text": "…"}"#).await?;
+async fn report(caller: Caller, body: JsonBody<NewReport>) -> Result<NoContent, HttpError> {
+    let report: NewReport = body.read(r#"{"room": "…", "text": "…"}"#).await?;
     let text =
         report.clean_text().map_err(|why| HttpError::bad_request(format!("`text` {why}.")))?;
     let (typed, is_of_event) = match (report.room, report.event) {
@@ -44,5 +41,5 @@ async fn report(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
         limits.guess(source, &typed).look_up(filed).await
     });
     work.await.map_err(|_| unavailable())??;
-    Ok(StatusCode::NO_CONTENT)
+    Ok(NoContent)
 }

@@ -27,12 +27,14 @@ pub(super) fn over_tls(site: Router, app: &Arc<App>) -> Router {
 
 /// Plain HTTP on the port for HTTPS. Monitors and other nodes ask a node by its address, for which
 /// the certificate is not valid, so their two routes answer here.
+#[allow(clippy::disallowed_methods, reason = "the site describes these routes")]
 pub(super) fn beside_tls(site: &Router, app: &Arc<App>) -> Router {
     let monitored = ["/healthz", "/metrics"].into_iter();
     monitored.fold(redirect(app, None), |all, path| all.route(path, any_service(site.clone())))
 }
 
 /// Sends everyone but an authority on to HTTPS. `own_port` is absent on the port for HTTPS itself.
+#[allow(clippy::disallowed_methods, reason = "only an authority calls this route")]
 pub(super) fn redirect(app: &Arc<App>, own_port: Option<u16>) -> Router {
     let send_on = async move |State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap| {
         let Some(origin) = secure_origin(&app.site, host(&headers), own_port) else {

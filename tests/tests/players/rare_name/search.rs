@@ -11,7 +11,7 @@ impl Trail {
     pub(super) async fn answers(&self) -> Vec<(String, String)> {
         // The last node is the one that has not done the erasing.
         let (node, mut answers) = (self.rig.nodes()[1], Vec::new());
-        for path in self.paths() {
+        for path in self.paths().await {
             let secrets: &[&str] = match &path {
                 it if it.contains("/admin") => &[ADMIN],
                 it if it.contains("/me") => &[BO, KEY],
@@ -31,11 +31,14 @@ impl Trail {
         answers
     }
 
-    /// The routes are read from the server's source, so a new one is searched with no change here.
-    fn paths(&self) -> BTreeSet<String> {
+    /// The routes are read from the server's description, and the pages from its source, so a new one
+    /// is searched with no change here.
+    async fn paths(&self) -> BTreeSet<String> {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../server/src/api/http");
         let mut paths = routes_in(&source);
-        assert!(paths.contains("/rooms/{room}") && paths.contains("/events/{event}"), "{paths:?}");
+        let document = self.rig.nodes()[1].get("/api/openapi.json").await.json();
+        paths.extend(document["paths"].as_object().unwrap().keys().cloned());
+        assert!(paths.contains("/r/{room}") && paths.contains("/api/events/{event}"), "{paths:?}");
         // No text can be found in a PNG. It shows what the SVG beside it does.
         paths.retain(|path| !path.ends_with(".png"));
         let games = ["1".into(), "2".into()];
@@ -50,9 +53,7 @@ impl Trail {
             paths = paths.iter().flat_map(fill).collect();
         }
         // The operator's search takes a part of a name, and of a line.
-        let at_both_roots =
-            |path| ["", "/api"].map(|root| format!("{root}{path}?name=bede&chat=bede"));
-        paths.into_iter().flat_map(at_both_roots).collect()
+        paths.into_iter().map(|path| format!("{path}?name=bede&chat=bede")).collect()
     }
 
     /// Every way of looking on, and the way back into everyone else's seats and entries.

@@ -1,11 +1,12 @@
 //! An event's scheduled start as a calendar file (RFC 5545).
 
-use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
+use axum::http::header::CONTENT_DISPOSITION;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
 use jiff::Timestamp;
 
 use crate::api::http::caller::Caller;
+use crate::api::http::described::media::Calendar;
+use crate::api::http::described::{Answer, File};
 use crate::api::http::error::HttpError;
 use crate::api::http::preview::origin;
 
@@ -13,7 +14,7 @@ use crate::api::http::preview::origin;
 const USUAL_LENGTH_S: u32 = 3600;
 const LONGEST_LINE_BYTES: usize = 75;
 
-pub(super) async fn download(caller: Caller, request: HeaderMap) -> Result<Response, HttpError> {
+pub(super) async fn download(caller: Caller, request: HeaderMap) -> Result<impl Answer, HttpError> {
     let view = caller.snapshot().await?.view;
     let undated =
         || HttpError::new(StatusCode::NOT_FOUND, "no_date", "The event has no scheduled start.");
@@ -35,9 +36,8 @@ pub(super) async fn download(caller: Caller, request: HeaderMap) -> Result<Respo
         "END:VCALENDAR".into(),
     ];
     let disposition = format!("attachment; filename=\"connect4-{}.ics\"", view.event);
-    let headers =
-        [(CONTENT_TYPE, "text/calendar; charset=utf-8"), (CONTENT_DISPOSITION, &disposition)];
-    Ok((headers, String::from_iter(lines.map(folded))).into_response())
+    let file = File::<Calendar>::new(String::from_iter(lines.map(folded)));
+    Ok(([(CONTENT_DISPOSITION, disposition)], file))
 }
 
 fn date(date: Timestamp) -> String {

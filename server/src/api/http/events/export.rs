@@ -3,7 +3,6 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use axum::response::Response;
 use connect4_protocol::event::{EventGame, Row, Series, SeriesRow};
 use connect4_protocol::{ErrorReply, Name, Reason, RoomCode, Seat};
 use serde_json::json;
@@ -85,7 +84,7 @@ impl Heading {
     }
 }
 
-pub(super) async fn series(caller: Caller) -> Result<Response, HttpError> {
+pub(super) async fn series(caller: Caller) -> Result<csv::Download, HttpError> {
     let Series { series, standings, .. } = caller.season(|it| it.view()).await?;
     let line = |row: &SeriesRow| {
         csv::line(&[
@@ -101,7 +100,7 @@ pub(super) async fn series(caller: Caller) -> Result<Response, HttpError> {
     Ok(csv::download(&format!("connect4-{series}-series.csv"), &SERIES, &text))
 }
 
-pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
+pub(super) async fn standings(caller: Caller) -> Result<csv::Download, HttpError> {
     let Snapshot { view, standings, .. } = caller.snapshot().await?;
     let heading = Heading::of(&caller, view.event).await?;
     let _turn = caller.app.limits.take_turn(caller.source).await?;
@@ -128,7 +127,7 @@ pub(super) async fn standings(caller: Caller) -> Result<Response, HttpError> {
     Ok(csv::download(&format!("connect4-{}-standings.csv", view.event), &STANDINGS, &text))
 }
 
-pub(super) async fn games(caller: Caller) -> Result<Response, HttpError> {
+pub(super) async fn games(caller: Caller) -> Result<csv::Download, HttpError> {
     let Snapshot { view, standings, games } = caller.snapshot().await?;
     let heading = Heading::of(&caller, view.event).await?;
     let rows = HashMap::from_iter(standings.iter().map(|row| (row.entrant, row.clone())));

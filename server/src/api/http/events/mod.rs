@@ -5,21 +5,20 @@ mod export;
 mod orders;
 mod terms;
 
-use std::sync::Arc;
-
-use axum::body::Body;
-use axum::http::{StatusCode, Uri};
-use axum::routing::{delete, get, post, put};
-use axum::{Json, Router};
+use axum::Json;
 use connect4_protocol::event::{EventGames, EventView, Series};
-use connect4_protocol::{ErrorCode, ErrorReply};
-use serde_json::{Value, json};
+use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::body::read_json;
+use self::orders::MadeEvent;
+use self::terms::NewEvent;
+use super::body::JsonBody;
 use super::caller::Caller;
+use super::described::Access::{MaybeKey, Open, Organiser};
+use super::described::{Created, Routes};
 use super::error::HttpError;
-use super::me::preflight;
-use super::paging;
+use super::paging::{self, Paging};
 use crate::api::app::App;
 use crate::domain::moderation::Place;
 use crate::domain::player::PlayerId;
@@ -28,34 +27,77 @@ use crate::live::in_time;
 
 const LONGEST_PAGE: usize = 5000;
 
-pub(super) fn routes() -> Router<Arc<App>> {
-    Router::new()
-        .route("/codes/{code}", get(identify))
-        .route("/events", post(create).options(preflight))
-        .route("/events/{event}", get(event).delete(orders::delete_event).options(preflight))
-        .route("/events/{event}/organiser", get(orders::check_token).options(preflight))
-        .route("/events/{event}/start", post(orders::start).options(preflight))
-        .route("/events/{event}/end", post(orders::end).options(preflight))
-        .route("/events/{event}/entrants/{entrant}", delete(orders::remove).options(preflight))
-        .route(
-            "/events/{event}/entrants/{entrant}/withdraw",
-            post(orders::withdraw).options(preflight),
-        )
-        .route("/events/{event}/entrants/{entrant}/name", put(orders::rename).options(preflight))
-        .route("/events/{event}/hold", post(orders::hold).options(preflight))
-        .route("/events/{event}/resume", post(orders::resume).options(preflight))
-        .route("/events/{event}/next", post(orders::next).options(preflight))
-        .route("/events/{event}/games", get(games))
-        .route("/events/{event}/games/{room}/points", put(orders::set_points).options(preflight))
-        .route("/events/{event}/series", get(series))
-        .route("/events/{event}/series.csv", get(export::series))
-        .route("/events/{event}/calendar.ics", get(calendar::download))
-        .route("/events/{event}/standings.csv", get(export::standings))
-        .route("/events/{event}/games.csv", get(export::games))
+/// What a code leads to.
+#[derive(Serialize, JsonSchema)]
+struct KnownCode {
+    code: RoomCode,
+    kind: CodeKind,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum CodeKind {
+    Room,
+    Event,
+}
+
+pub(super) fn add_routes(routes: &mut Routes<'_>) {
+    routes
+        .add(Open, "identifyCode", "Whether a code is a room's or an event's")
+        .get("/codes/{code}", identify);
+    routes.add(MaybeKey, "createEvent", "Makes an event").post("/events", create);
+    routes.add(Open, "getEvent", "An event, with its standings").get("/events/{event}", event);
+    routes.add(Open, "listEventGames", "An event's games").get("/events/{event}/games", games);
+    routes
+        .add(Open, "getSeries", "An event's series, with its table")
+        .get("/events/{event}/series", series);
+    routes
+        .add(Open, "exportSeries", "A series' table as CSV")
+        .get("/events/{event}/series.csv", export::series);
+    routes
+        .add(Open, "exportStandings", "The standings as CSV")
+        .get("/events/{event}/standings.csv", export::standings);
+    routes
+        .add(Open, "exportEventGames", "An event's games as CSV")
+        .get("/events/{event}/games.csv", export::games);
+    routes
+        .add(Open, "getCalendar", "The scheduled start, for a calendar")
+        .get("/events/{event}/calendar.ics", calendar::download);
+    routes
+        .add(Organiser, "deleteEvent", "Deletes an event")
+        .delete("/events/{event}", orders::delete_event);
+    routes
+        .add(Organiser, "checkOrganiser", "Only checks the token")
+        .get("/events/{event}/organiser", orders::check_token);
+    routes
+        .add(Organiser, "startEvent", "Starts an event")
+        .post("/events/{event}/start", orders::start);
+    routes.add(Organiser, "endEvent", "Ends the pairing").post("/events/{event}/end", orders::end);
+    routes
+        .add(Organiser, "holdEvent", "Keeps new games from starting")
+        .post("/events/{event}/hold", orders::hold);
+    routes
+        .add(Organiser, "resumeEvent", "Ends a hold")
+        .post("/events/{event}/resume", orders::resume);
+    routes
+        .add(Organiser, "createNextEvent", "Makes the next event of the series")
+        .post("/events/{event}/next", orders::next);
+    routes
+        .add(Organiser, "removeEntrant", "Removes an entrant")
+        .delete("/events/{event}/entrants/{entrant}", orders::remove);
+    routes
+        .add(Organiser, "withdrawEntrant", "Withdraws an entrant")
+        .post("/events/{event}/entrants/{entrant}/withdraw", orders::withdraw);
+    routes
+        .add(Organiser, "renameEntrant", "Corrects an entrant's name")
+        .put("/events/{event}/entrants/{entrant}/name", orders::rename);
+    routes
+        .add(Organiser, "setPoints", "Overrides what a game gives")
+        .put("/events/{event}/games/{room}/points", orders::set_points);
 }
 
 /// Says whether a code is a room's or an event's.
-async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
+async fn identify(caller: Caller) -> Result<Json<KnownCode>, HttpError> {
     let App { live, events, .. } = &*caller.app;
     let lookup = in_time(async {
         let code = caller.code()?;
@@ -63,30 +105,29 @@ async fn identify(caller: Caller) -> Result<Json<Value>, HttpError> {
             Err(ErrorReply { code: ErrorCode::NoEvent, .. })
                 if events.current(code).await?.is_some() =>
             {
-                "event"
+                CodeKind::Event
             }
             Err(ErrorReply { code: ErrorCode::NoEvent, .. }) => {
                 let unknown =
                     || ErrorReply::new(ErrorCode::NoRoom, "No room or event has that code.");
-                live.rooms.find(code).await?.map(|_| "room").ok_or_else(unknown)?
+                live.rooms.find(code).await?.map(|_| CodeKind::Room).ok_or_else(unknown)?
             }
-            found => found.map(|_| "event")?,
+            found => found.map(|_| CodeKind::Event)?,
         };
-        Ok(json!({ "kind": kind, "code": code }))
+        Ok(KnownCode { kind, code })
     });
     Ok(Json(caller.guess().look_up(lookup).await?))
 }
 
-async fn create(caller: Caller, body: Body) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let settings =
-        terms::read(read_json(body, terms::EXAMPLE).await?, caller.app.live.clock.date())?;
+async fn create(caller: Caller, body: JsonBody<NewEvent>) -> Result<Created<MadeEvent>, HttpError> {
+    let settings = terms::read(body.read(terms::EXAMPLE).await?, caller.app.live.clock.date())?;
     let App { live, events, limits, .. } = &*caller.app;
     let player = caller.organiser().await?;
     caller.check_is_free_to("make an event", player).await?;
     let _opening = limits.admit_event(caller.source, || events.active(), live.rooms.stored())?;
     let (event, token) = events.create(settings, player).await?;
     caller.app.moderation.addresses.note(Place { code: event, number: 0 }, caller.source.address());
-    Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
+    Ok(Created(MadeEvent { event, token }))
 }
 
 async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
@@ -95,8 +136,8 @@ async fn event(caller: Caller) -> Result<Json<EventView>, HttpError> {
     Ok(Json(EventView { standings: standings.to_vec(), ..view }))
 }
 
-async fn games(caller: Caller, uri: Uri) -> Result<Json<EventGames>, HttpError> {
-    let (limit, before) = paging::read(&uri)?;
+async fn games(caller: Caller, paging: Paging) -> Result<Json<EventGames>, HttpError> {
+    let (limit, before) = paging::read(paging)?;
     let (most, from) = (limit.unwrap_or(LONGEST_PAGE), before.unwrap_or(0_usize));
     let Snapshot { games, .. } = caller.snapshot().await?;
     let _turn = caller.app.limits.take_turn(caller.source).await?;

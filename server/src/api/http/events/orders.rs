@@ -2,17 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::Json;
-use axum::body::Body;
 use axum::http::StatusCode;
-use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode};
-use serde::Deserialize;
-use serde_json::{Value, json};
+use connect4_protocol::{ErrorCode, ErrorReply, Name, RoomCode, Token};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::terms;
+use super::terms::{self, EventChanges};
 use crate::api::app::App;
-use crate::api::http::body::{read_json, read_json_if_any};
+use crate::api::http::body::{JsonBody, OptionalJsonBody};
 use crate::api::http::caller::Caller;
+use crate::api::http::described::{Created, NoContent};
 use crate::api::http::error::HttpError;
 use crate::domain::moderation::Place;
 use crate::domain::player::ShownKey;
@@ -20,28 +19,37 @@ use crate::domain::room::TokenHash;
 use crate::features::events::{Authority, parse_event_code};
 use crate::live::unavailable;
 
-#[derive(Deserialize)]
-struct NewName {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct NewName {
     name: String,
 }
 
-#[derive(Deserialize)]
-struct NewPoints {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct NewPoints {
+    /// For seat 1 and seat 2, from 0 to 2.
     points: [u8; 2],
 }
 
-pub(super) async fn check_token(caller: Caller) -> Result<StatusCode, HttpError> {
+/// A new event.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct MadeEvent {
+    pub(super) event: RoomCode,
+    /// The organiser's secret.
+    pub(super) token: Token,
+}
+
+pub(super) async fn check_token(caller: Caller) -> Result<NoContent, HttpError> {
     caller.done(caller.app.events.order(caller.order().await?, |_, _| Ok(())).await)
 }
 
-pub(super) async fn start(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn start(caller: Caller) -> Result<NoContent, HttpError> {
     let (limits, source) = (Arc::clone(&caller.app.limits), caller.source);
     let order @ (code, _) = caller.order().await?;
     let admit = move |event: &_| limits.admit_start(source, code, event);
     caller.done(caller.app.events.start_event(order, admit).await)
 }
 
-pub(super) async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn end(caller: Caller) -> Result<NoContent, HttpError> {
     let (App { events, limits, .. }, order) = (&*caller.app, caller.order().await?);
     let paired = events.order(order, |event, _| {
         event.end();
@@ -51,7 +59,7 @@ pub(super) async fn end(caller: Caller) -> Result<StatusCode, HttpError> {
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
-pub(super) async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn delete_event(caller: Caller) -> Result<NoContent, HttpError> {
     let (app, source, order) = (Arc::clone(&caller.app), caller.source, caller.order().await?);
     let work = tokio::spawn(async move {
         // A damaged event cannot be counted, and is deleted all the same.
@@ -64,22 +72,25 @@ pub(super) async fn delete_event(caller: Caller) -> Result<StatusCode, HttpError
 }
 
 /// It runs as a task of its own, so that hanging up does not leave it half done.
-pub(super) async fn remove(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn remove(caller: Caller) -> Result<NoContent, HttpError> {
     let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
     let index = caller.entrant();
     let work = tokio::spawn(async move { events.remove(order, index).await });
     caller.done_to_entrant(work.await.map_err(|_| unavailable())?)
 }
 
-pub(super) async fn withdraw(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn withdraw(caller: Caller) -> Result<NoContent, HttpError> {
     let (order, index) = (caller.order().await?, caller.entrant());
     caller.done_to_entrant(
         caller.app.events.change(order, move |event, _| event.withdraw(index)).await,
     )
 }
 
-pub(super) async fn rename(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
-    let NewName { name } = read_json(body, r#"{"name": "Ann"}"#).await?;
+pub(super) async fn rename(
+    caller: Caller,
+    body: JsonBody<NewName>,
+) -> Result<NoContent, HttpError> {
+    let NewName { name } = body.read(r#"{"name": "Ann"}"#).await?;
     let name = Name::new(&name).map_err(|why| HttpError::bad_request(format!("`name` {why}.")))?;
     let (order, index) = (caller.order().await?, caller.entrant());
     let organiser = caller.answer(caller.app.events.head(order).await)?.player;
@@ -87,18 +98,21 @@ pub(super) async fn rename(caller: Caller, body: Body) -> Result<StatusCode, Htt
     caller.done_to_entrant(caller.app.events.rename(order, index, name).await)
 }
 
-pub(super) async fn hold(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn hold(caller: Caller) -> Result<NoContent, HttpError> {
     caller.done(caller.app.events.order(caller.order().await?, |event, now| event.hold(now)).await)
 }
 
-pub(super) async fn resume(caller: Caller) -> Result<StatusCode, HttpError> {
+pub(super) async fn resume(caller: Caller) -> Result<NoContent, HttpError> {
     caller
         .done(caller.app.events.change(caller.order().await?, |event, now| event.resume(now)).await)
 }
 
-pub(super) async fn set_points(caller: Caller, body: Body) -> Result<StatusCode, HttpError> {
+pub(super) async fn set_points(
+    caller: Caller,
+    body: JsonBody<NewPoints>,
+) -> Result<NoContent, HttpError> {
     let NewPoints { points } =
-        read_json(body, r#"{"points": [2, 0]}, with 0 to 2 for each seat"#).await?;
+        body.read(r#"{"points": [2, 0]}, with 0 to 2 for each seat"#).await?;
     if points.iter().any(|&it| it > 2) {
         return Err(HttpError::bad_request("`points` must be 0, 1 or 2 for each seat."));
     }
@@ -109,15 +123,15 @@ pub(super) async fn set_points(caller: Caller, body: Body) -> Result<StatusCode,
         .order(order, move |event, _| room.map_or(Ok(false), |room| event.correct(room, points)));
     let unknown =
         || HttpError::new(StatusCode::NOT_FOUND, "no_game", "The event has no such game.");
-    caller.answer(outcome.await)?.then_some(StatusCode::NO_CONTENT).ok_or_else(unknown)
+    caller.answer(outcome.await)?.then_some(NoContent).ok_or_else(unknown)
 }
 
 /// Each step is safe to repeat, so a repeat finishes what a failure has left.
 pub(super) async fn next(
     caller: Caller,
-    body: Body,
-) -> Result<(StatusCode, Json<Value>), HttpError> {
-    let changes = read_json_if_any(body, r#"{"name": "…"}"#).await?;
+    body: OptionalJsonBody<EventChanges>,
+) -> Result<Created<MadeEvent>, HttpError> {
+    let changes = body.read_if_any(r#"{"name": "…"}"#).await?;
     let (App { live, events, limits, .. }, order) = (&*caller.app, caller.order().await?);
     let head = caller.answer(events.head(order).await)?;
     let event = match events.following(&head).await? {
@@ -138,7 +152,7 @@ pub(super) async fn next(
     };
     let token =
         events.lead_on(order, event, caller.bearer.as_ref().ok_or_else(unavailable)?).await?;
-    Ok((StatusCode::CREATED, Json(json!({ "event": event, "token": token }))))
+    Ok(Created(MadeEvent { event, token }))
 }
 
 impl Caller {
@@ -161,14 +175,14 @@ impl Caller {
         self.segment(1).parse().unwrap_or(0_usize).wrapping_sub(1)
     }
 
-    fn done(&self, outcome: Result<(), ErrorReply>) -> Result<StatusCode, HttpError> {
-        self.answer(outcome).map(|()| StatusCode::NO_CONTENT)
+    fn done(&self, outcome: Result<(), ErrorReply>) -> Result<NoContent, HttpError> {
+        self.answer(outcome).map(|()| NoContent)
     }
 
-    fn done_to_entrant(&self, exists: Result<bool, ErrorReply>) -> Result<StatusCode, HttpError> {
+    fn done_to_entrant(&self, exists: Result<bool, ErrorReply>) -> Result<NoContent, HttpError> {
         let unknown =
             || HttpError::new(StatusCode::NOT_FOUND, "no_entrant", "There is no such entrant.");
-        self.answer(exists)?.then_some(StatusCode::NO_CONTENT).ok_or_else(unknown)
+        self.answer(exists)?.then_some(NoContent).ok_or_else(unknown)
     }
 
     /// The answer to an order. A wrong token counts as a wrong code too, since it shows a right one.
