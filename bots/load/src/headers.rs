@@ -98,7 +98,7 @@ mod tests {
         let headers = Headers::read(&lines.map(OsString::from)).unwrap();
         for (text, shown) in [
             ("no Bearer k9Zq\"w81xTT0pLm here", "no [hidden] here"),
-            ("cut é k9Zq\"w8", "cut é [hidden]"),
+            ("cut é:k9Zq\"w8", "cut é:[hidden]"),
             ("k9Zq%22w81xTT0pLm!", "k9Zq%22[hidden]!"),
             ("pin=40, HTTP 401 at example.org", "pin=[hidden], HTTP 401 at example.org"),
         ] {
