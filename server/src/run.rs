@@ -317,6 +317,7 @@ async fn shut_down(app: &App, store: &dyn HealthStore) {
     app.live.clock.end_serving();
     app.backups.iter().for_each(|backups| backups.stop());
     let _ = timeout(TIME_TO_CLOSE_SOCKETS, app.sockets.close_all()).await;
+    app.live.health.begin_closing();
     let close = async { app.nodes.retire().await.and(store.close().await) };
     match timeout(TIME_TO_CLOSE_STORE, close).await {
         Ok(Ok(())) => {}

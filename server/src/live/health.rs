@@ -25,6 +25,8 @@ enum Status {
     Failing,
     /// Requests hang.
     Stalled,
+    /// The server is stopping, so a request that fails is no news.
+    Closing,
 }
 
 impl Health {
@@ -79,13 +81,23 @@ impl Health {
             self.report(error);
         }
         self.report(&StoreError::Down(error.to_string()));
-        *self.status.lock() = if was_slow { Status::Stalled } else { Status::Failing };
+        self.change_to(if was_slow { Status::Stalled } else { Status::Failing });
     }
 
     pub(super) fn heartbeat_succeeded(&self) {
-        if std::mem::replace(&mut *self.status.lock(), Status::Up) != Status::Up {
+        if self.change_to(Status::Up) {
             tracing::info!("the store is answering again");
         }
+    }
+
+    pub(crate) fn begin_closing(&self) {
+        self.change_to(Status::Closing);
+    }
+
+    /// Says whether that was a change.
+    fn change_to(&self, next: Status) -> bool {
+        let mut status = self.status.lock();
+        *status != Status::Closing && std::mem::replace(&mut *status, next) != next
     }
 
     fn is_stalled(&self) -> bool {

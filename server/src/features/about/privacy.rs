@@ -42,7 +42,7 @@ pub(super) fn notice(practices: &Practices) -> String {
     let afterwards = match daily_backups {
         _ if is_in_memory => "All of it is also lost whenever this server stops.".into(),
         Some(kept) => format!(
-            "A backup is made each day, so what you erase stays in backups for up to {} more, not counting any on which this server is off.",
+            "A backup is made each day, so what you erase stays in backups for up to {} more, not counting any on which none can be made. For as long, a note of the erasure is kept, so that restoring a backup does not undo it.",
             count(kept, "day")
         ),
         None => "What you erase may stay in backups, if whoever runs this site makes any.".into(),
