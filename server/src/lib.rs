@@ -2,6 +2,7 @@
 //! wire protocol; this library exists so that tests can build the same program.
 
 mod api;
+mod cause;
 mod cluster;
 mod domain;
 mod features;

@@ -11,7 +11,7 @@ const LAYERS: &[(&str, &str)] = &[
     // The command line knows every command, and no command knows it.
     (
         "server/src",
-        "supervisor signals runtime metrics secret domain ws store cluster live features api options tasks run",
+        "supervisor signals runtime metrics secret cause domain ws store cluster live features api options tasks run",
     ),
     ("bots/src", "engines solve contest duel tournament play cli"),
     ("bots/client/src", "error wire tls endpoint http liveness client"),

@@ -11,8 +11,8 @@ use hyper_util::client::legacy::Client;
 use hyper_util::rt::TokioExecutor;
 use tokio::time::timeout;
 
-use super::cause::root_of;
 use crate::api::http::Port;
+use crate::cause::root_of;
 use crate::options::Options;
 
 /// Under the 3 s that the image's check is given.

@@ -1,7 +1,6 @@
 //! The subcommands, which do one thing and then end.
 
 mod admin;
-mod cause;
 mod health;
 mod store;
 

@@ -17,8 +17,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tokio::time::timeout;
 
-use super::cause::root_of;
 use crate::api::limits::origin::Origin;
+use crate::cause::root_of;
 use crate::options::Order;
 
 const PATIENCE: Duration = Duration::from_secs(90);

@@ -4,6 +4,7 @@ use instant_acme::{Error, Problem};
 
 use super::record::Pace;
 use super::request::{Ports, Request, Way};
+use crate::cause::root_of;
 
 const LONGEST_QUOTE: usize = 400;
 
@@ -28,7 +29,7 @@ impl Trouble {
     /// For the first requests, before anything has been ordered.
     pub(super) fn of_account(error: Error) -> Self {
         match error {
-            Error::Other(error) => Self::Unreachable(root_cause(&*error)),
+            Error::Other(error) => Self::Unreachable(root_of(&*error).to_string()),
             Error::Json(_) => Self::NoDirectory,
             error => error.into(),
         }
@@ -137,7 +138,7 @@ impl From<Error> for Trouble {
                 (_, said) => Self::Other(said),
             },
             Error::Timeout(_) => Self::Slow,
-            error => Self::Other(root_cause(&error)),
+            error => Self::Other(root_of(&error).to_string()),
         }
     }
 }
@@ -159,11 +160,6 @@ fn kind(problem: &Problem) -> &str {
 fn quote(problem: &Problem) -> String {
     let said = problem.detail.as_deref().unwrap_or(kind(problem));
     said.chars().take(LONGEST_QUOTE).map(|it| if it.is_control() { ' ' } else { it }).collect()
-}
-
-/// hyper's own part of an error says only in which step it came.
-fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
-    std::iter::successors(Some(error), |&it| it.source()).last().unwrap_or(error).to_string()
 }
 
 #[cfg(test)]
