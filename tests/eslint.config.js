@@ -9,7 +9,7 @@ const MARKUP_FROM_TEXT = [
 ];
 
 export default [
-  { ignores: ['**/target/', 'client/web/wasm/'] },
+  { ignores: ['**/.venv/', '**/target/', 'client/web/wasm/'] },
   js.configs.recommended,
   {
     rules: {
