@@ -180,6 +180,8 @@ test('tried moves are kept while stepping, and the keys work after a try or a cl
   await expectBoard(page, '4412');
   await expectAfter(['Home'], '');
   await expectAfter(['End'], '441237');
+  // The graph moves down as the findings above it come in.
+  await page.locator('.graph[aria-busy=false]').waitFor();
   await page.locator('.plot div').nth(2).click({ force: true });
   await expectAfter(['ArrowRight'], '445');
   await expectAfter(['Home', '4'], '4');
