@@ -88,7 +88,7 @@ fn the_operators_command_works_over_https_and_says_what_it_lacks() {
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     let (root, other) = (site.path("root.pem"), Site::new());
-    assert_eq!(run("https", &root), "no name has that text\n");
+    assert_eq!(run("https", &root), "no name or line has that text\n");
     assert!(run("https", &other.path("root.pem")).contains("SSL_CERT_FILE"));
     assert!(run("http", &root).contains("--url https://"));
 }
