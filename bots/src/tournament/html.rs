@@ -1,6 +1,6 @@
 //! A tournament's report as one page that loads nothing and runs no script.
 
-use connect4_bots_common::format::plural;
+use connect4_bots_common::format::{escape, plural};
 
 use super::report::{Match, Report, Row};
 use crate::contest::{Played, Side, Terms};
@@ -152,8 +152,4 @@ fn anchor(one: &Row, other: &Row) -> String {
 /// Apart, so that letters which run from right to left move nothing around it.
 fn name(row: &Row) -> String {
     format!(r#"<bdi dir="ltr">{}</bdi>"#, escape(&row.engine))
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -88,6 +88,5 @@ fn plots(report: &Report) -> String {
 pub(super) fn escape(text: &str) -> String {
     let is_unfit =
         |it: char| it.is_control() && it != '\n' || matches!(it, '\u{fffe}' | '\u{ffff}');
-    let text = text.replace(is_unfit, "").replace('&', "&amp;");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    connect4_bots_common::format::escape(&text.replace(is_unfit, ""))
 }
