@@ -94,6 +94,17 @@ class Submissions(AgentTest):
         left = sorted(it.name for it in [*self.folder.iterdir(), *self.temporary.iterdir()])
         self.assertEqual(left, ["class", "report.html", "sound", "table.csv"])
 
+    def test_an_entry_whose_data_has_changed_plays_again(self):
+        self.write("class/ada/main.py", LEFTMOST)
+
+        def recalled(weights):
+            self.write("class/ada/data/weights", weights)
+            flags = ("--games=2", "--openings=empty", "--journal=kept")
+            return self.tool("tournament", "class", "random", "easy", *flags).stderr
+
+        self.assertNotIn("Going on", recalled("1"))
+        self.assertIn("Going on after the 2 games", recalled("12"))
+
     def test_an_agent_that_hangs_is_out(self):
         self.write("class/a.py", "import time\ndef agent(): time.sleep(600)")
         times = ("--move-time=100ms", "--overage=0s", "--start-time=0s")

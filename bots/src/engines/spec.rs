@@ -30,7 +30,7 @@ pub(crate) enum Source {
 }
 
 /// How long an engine may take. Of the levels, only `strongest` is timed.
-#[derive(Args, Clone, Copy, Hash)]
+#[derive(Args, Clone, Copy)]
 pub(crate) struct Timing {
     /// The most that an engine may take for a move
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = move_time)]
@@ -44,6 +44,12 @@ pub(crate) struct Timing {
 }
 
 impl Timing {
+    /// The three times, of which the bank may not have been given.
+    pub(crate) fn in_millis(self) -> [Option<u64>; 3] {
+        [Some(self.move_time), Some(self.start_time), self.overage]
+            .map(|time| Some(time?.as_millis() as u64))
+    }
+
     pub(super) fn overage_for(self, source: &Source) -> Duration {
         self.overage.or(source.is_kaggle().then_some(kaggle::OVERAGE)).unwrap_or_default()
     }

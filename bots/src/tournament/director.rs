@@ -7,9 +7,10 @@ use connect4_bots_common::format::{count, plural};
 use connect4_protocol::{Game, Seat};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{StreamExt, stream};
+use serde_json::json;
 
 use super::entries::Entry;
-use super::journal::{Journal, digest};
+use super::journal::{Journal, digest, rules_and_seed};
 use super::options::Options;
 use super::pool::Pool;
 use super::results::Results;
@@ -155,7 +156,7 @@ impl<'a> Director<'a> {
         let terms = &self.options.terms;
         let versions = fixture.pairing.map(|entry| self.entries[entry].version);
         let game = (fixture.index, self.opening(fixture).to_string());
-        digest((versions, game, terms.rules(), terms.timing, terms.seed))
+        digest(&json!([versions, game, rules_and_seed(terms), terms.timing.in_millis()]))
     }
 
     fn engine(&mut self, entry: usize) -> Result<Engine, String> {

@@ -1,14 +1,16 @@
 //! Who takes part: the engines that are named, and the submissions in a folder.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 use std::{fs, io};
 
 use connect4_bots_common::terminal::printable;
 use connect4_engine::Level;
 use connect4_protocol::Rules;
+use serde_json::{Value, json};
 
+use super::journal::digest;
 use crate::engines::{Failure, Lapse, Source, Spec, Submission};
 
 /// In a folder with several files that could be the agent, the first of these names decides.
@@ -63,7 +65,7 @@ impl Field {
             } else if path.is_dir() {
                 match agents_in(&path) {
                     Ok(files) if files.is_empty() => self.strays.push(name + "/"),
-                    Ok(files) => self.add(&name, the_agent(&files), &files),
+                    Ok(files) => self.add(&name, the_agent(&files), &files_under(&path)),
                     Err(error) => {
                         self.add(&name, Err(unfit(format!("cannot be read: {error}."))), &[])
                     }
@@ -81,12 +83,8 @@ impl Field {
             number += 1;
             name = format!("{} ({number})", printable(given));
         }
-        let mut version = DefaultHasher::new();
-        (given, number).hash(&mut version);
-        for file in files.iter().filter_map(|file| file.metadata().ok()) {
-            (file.len(), file.modified().ok()).hash(&mut version);
-        }
-        self.entries.push(Entry { name, spec, version: version.finish() });
+        let files = Vec::from_iter(files.iter().filter_map(|file| size_and_date(file)));
+        self.entries.push(Entry { name, spec, version: digest(&json!([given, number, files])) });
     }
 }
 
@@ -97,6 +95,21 @@ fn contents(folder: &Path) -> io::Result<Vec<PathBuf>> {
     paths.retain(|path| !name_of(path).starts_with('.') && !LITTER.contains(&&*name_of(path)));
     paths.sort();
     Ok(paths)
+}
+
+/// An agent's helpers and its data decide its moves as much as its own file does.
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let expand = |path: PathBuf| match path.is_dir() && !path.is_symlink() {
+        true => files_under(&path),
+        false => vec![path],
+    };
+    contents(folder).unwrap_or_default().into_iter().flat_map(expand).collect()
+}
+
+fn size_and_date(file: &Path) -> Option<Value> {
+    let file = file.metadata().ok()?;
+    let date = file.modified().ok().and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+    Some(json!([file.len(), date.map(|it| (it.as_secs(), it.subsec_nanos()))]))
 }
 
 fn name_of(path: &Path) -> String {

@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File, TryLockError};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
 
 use connect4_protocol::{Game, Seat};
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::options::Options;
-use crate::contest::Played;
+use crate::contest::{Played, Terms};
 use crate::engines::Failure;
 
 const HEADING: &[u8] = b"{\"connect4_tournament\":1}\n";
@@ -31,15 +32,23 @@ struct Line {
     forfeit: Option<Failure>,
 }
 
-/// The same in every run of one build. Another build may only find no games.
-pub(super) fn digest(of: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::new().hash_one(of)
+/// The same in every release, so that a journal outlasts an upgrade. `of` holds no objects, whose
+/// keys have no fixed order.
+pub(super) fn digest(of: &Value) -> u64 {
+    let hash = Sha256::digest(of.to_string());
+    u64::from_be_bytes(std::array::from_fn(|place| hash[place]))
+}
+
+/// What every game of a tournament depends on, besides the engines' times.
+pub(super) fn rules_and_seed(terms: &Terms) -> Value {
+    let (size, pop_out) = (terms.rules().size(), terms.rules().pop_out());
+    json!([size.columns(), size.rows(), pop_out, terms.seed])
 }
 
 impl Journal {
     pub(super) fn open(options: &Options) -> Result<Self, String> {
         let Options { engines, games, terms, .. } = options;
-        let mark = digest((engines, games, terms.rules(), terms.seed)) as u32;
+        let mark = digest(&json!([engines, games, rules_and_seed(terms)])) as u32;
         let own = format!("connect4-tournament-{mark:08x}.jsonl");
         let path = options.journal.clone().unwrap_or(own.into());
         let open = || {
