@@ -15,7 +15,7 @@ const LAYERS: &[(&str, &str)] = &[
     ),
     ("bots/src", "engines solve contest duel tournament play cli"),
     ("bots/client/src", "error wire tls endpoint http liveness client"),
-    ("bots/common/src", "arguments fault format rules runtime secret terminal scripts"),
+    ("bots/common/src", "arguments fault files format html rules runtime secret terminal scripts"),
     (
         "bots/load/src",
         "headers stages options page alarms times tally lobbies openings replica timesheet probe run witness talk habits standings arena shared shift socket link seating pair crowd room steady people table clock_check threads timeline cleanup report trial search",

@@ -3,7 +3,9 @@
 
 pub mod arguments;
 pub mod fault;
+pub mod files;
 pub mod format;
+pub mod html;
 pub mod rules;
 pub mod runtime;
 pub mod scripts;

@@ -37,13 +37,12 @@ mod timesheet;
 mod trial;
 mod witness;
 
-use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use connect4_bots_common::arguments::refuse;
+use connect4_bots_common::files::{check_writable, save};
 use connect4_bots_common::runtime::{self, cannot_start};
 use connect4_bots_common::scripts::{self, Notation};
 use connect4_protocol::Game;
@@ -86,10 +85,7 @@ fn measure(options: &Options) -> Result<Report, String> {
     let scripts = options.scripts.as_deref().map(read).transpose()?.unwrap_or_default();
     let baseline =
         options.baseline.as_deref().map(|path| Baseline::read(path, rules)).transpose()?;
-    if let Some(path) = &options.report {
-        // Found out now, and not after an hour's run.
-        OpenOptions::new().create(true).append(true).open(path).map_err(|e| unwritable(path, e))?;
-    }
+    options.report.as_deref().map(check_writable).transpose()?;
     let mut report = runtime::block_on(conduct(options, scripts))?;
     if let Some(baseline) = baseline {
         report.baseline = Some(baseline.compare(&report::json(&report), options.max_regression));
@@ -110,12 +106,4 @@ async fn conduct(options: &Options, scripts: Vec<Game>) -> Result<Report, String
         report.clean_up = Some(cleaner.delete(&run, interrupts.recv()).await);
     }
     Ok(report)
-}
-
-fn save(path: Option<&Path>, content: impl FnOnce() -> String) -> Result<(), String> {
-    path.map_or(Ok(()), |path| fs::write(path, content()).map_err(|error| unwritable(path, error)))
-}
-
-fn unwritable(path: &Path, error: io::Error) -> String {
-    format!("cannot write {}: {error}", path.display())
 }

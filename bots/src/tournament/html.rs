@@ -1,6 +1,7 @@
-//! A tournament's report as one page that loads nothing and runs no script.
+//! A tournament's report as a page.
 
-use connect4_bots_common::format::{escape, plural};
+use connect4_bots_common::format::plural;
+use connect4_bots_common::html::{escape, page};
 
 use super::report::{Match, Report, Row};
 use crate::contest::{Played, Side, Terms};
@@ -12,16 +13,8 @@ pub(super) fn render(report: &Report, terms: &Terms) -> String {
     let (standings, notes, cross) = (standings(report), notes(report), cross_table(report));
     let games = String::from_iter(report.engines.iter().map(|row| matches_of(row, report, terms)));
     let site = escape(&terms.site());
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>connect4 tournament</title>
-<style>{STYLE}</style>
-<main>
-<header><h1>connect4 tournament</h1><p>{summary}</p></header>
+    let content = format!(
+        r#"<header><h1>connect4 tournament</h1><p>{summary}</p></header>
 <section><h2>Standings</h2>
 <p class="hint">The average Elo is 0, and each bar is a 95% interval. A win is 2 points, and a tie 1.</p>
 {standings}</section>
@@ -32,11 +25,9 @@ pub(super) fn render(report: &Report, terms: &Terms) -> String {
 <section><h2>Games</h2>
 <p class="hint">Each match is under the better of its two entries: W won, T tied, L lost, and * a forfeit.
 A game opens on the connect4 server at {site}.</p>
-{games}</section>
-</main>
-</html>
-"#
-    )
+{games}</section>"#
+    );
+    page("connect4 tournament", STYLE, &content)
 }
 
 fn standings(report: &Report) -> String {

@@ -13,12 +13,10 @@ mod results;
 mod schedule;
 mod text;
 
-use std::fs::{self, File};
-use std::io;
-use std::path::Path;
 use std::process::ExitCode;
 
 use connect4_bots_common::arguments::refuse;
+use connect4_bots_common::files::{check_writable, save};
 use connect4_bots_common::format::count;
 use connect4_bots_common::terminal::warn;
 use tokio::sync::mpsc;
@@ -72,18 +70,8 @@ fn gather(options: &Options) -> Result<Field, String> {
         let [games, most] = [games, MOST_GAMES].map(|it| count(it as u64));
         return Err(format!("that makes {games} games, and the most is {most}. Lower --games."));
     }
-    for path in options.csv.iter().chain(&options.html) {
-        check_writable(path).map_err(|error| format!("{}: {error}", path.display()))?;
-    }
+    options.csv.iter().chain(&options.html).try_for_each(|path| check_writable(path))?;
     Ok(field)
-}
-
-fn check_writable(path: &Path) -> io::Result<()> {
-    match File::create_new(path) {
-        Ok(_) => fs::remove_file(path),
-        Err(_) if path.exists() => File::options().append(true).open(path).map(drop),
-        Err(error) => Err(error),
-    }
 }
 
 async fn play(
@@ -118,9 +106,6 @@ fn publish(report: &Report, options: &Options) -> Result<(), String> {
         true => serde_json::to_string(report).map_err(|error| error.to_string())? + "\n",
         false => text::render(report),
     })?;
-    let write = |path: &Path, text| {
-        fs::write(path, text).map_err(|error| format!("{}: {error}", path.display()))
-    };
-    options.csv.iter().try_for_each(|path| write(path, csv::render(report)))?;
-    options.html.iter().try_for_each(|path| write(path, html::render(report, &options.terms)))
+    save(options.csv.as_deref(), || csv::render(report))?;
+    save(options.html.as_deref(), || html::render(report, &options.terms))
 }

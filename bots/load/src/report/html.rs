@@ -1,6 +1,7 @@
-//! The report as one page that loads nothing and runs no script.
+//! The report as a page.
 
 use connect4_bots_common::format::count;
+use connect4_bots_common::html::{escape, page};
 
 use super::Report;
 use super::plot::{Line, Scale, plot};
@@ -17,26 +18,16 @@ pub(crate) fn html(report: &Report) -> String {
         rows.map(|(label, value)| format!("<dt>{label}</dt><dd>{}</dd>", escape(&value))).collect();
     let (notes, plots, histogram) = (notes(report), plots(report), text::histogram(report));
     let sheets: String = report.sheets().map(sheet).collect();
-    format!(
-        r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>connect4 load test: {outcome}</title>
-<style>{STYLE}</style>
-<main>
-<header><h1>connect4 load test</h1><p class="verdict {outcome}">{verdict}</p></header>
+    let content = format!(
+        r#"<header><h1>connect4 load test</h1><p class="verdict {outcome}">{verdict}</p></header>
 {notes}
 {sheets}
 <section><dl>{rows}</dl><pre>{histogram}</pre></section>
 {plots}
 <footer>Latency runs from when a move was due until the opponent had it.
-The shaded part of a plot is the set-up, which the totals leave out.</footer>
-</main>
-</html>
-"#
-    )
+The shaded part of a plot is the set-up, which the totals leave out.</footer>"#
+    );
+    page(&format!("connect4 load test: {outcome}"), STYLE, &content)
 }
 
 fn notes(report: &Report) -> String {
@@ -82,11 +73,4 @@ fn plots(report: &Report) -> String {
         single("Errors so far", "failed", |point| Some(point.errors as f64)),
     ]
     .join("\n")
-}
-
-/// For XML too, which cannot hold some characters in any spelling.
-pub(super) fn escape(text: &str) -> String {
-    let is_unfit =
-        |it: char| it.is_control() && it != '\n' || matches!(it, '\u{fffe}' | '\u{ffff}');
-    connect4_bots_common::format::escape(&text.replace(is_unfit, ""))
 }

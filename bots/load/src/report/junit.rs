@@ -1,7 +1,8 @@
 //! The report as JUnit XML, which CI systems show: a test case for each check.
 
+use connect4_bots_common::html::escape;
+
 use super::checks::Check;
-use super::html::escape;
 use super::{Report, text};
 
 pub(crate) fn junit(report: &Report) -> String {
