@@ -1,6 +1,7 @@
 """The example engines, and what `match` does for Kaggle agents that Kaggle has no need to."""
 
 import json
+import subprocess
 import sys
 
 from agents import FORGETFUL, LEFTMOST, REMEMBERING, AgentTest, tar
@@ -108,6 +109,34 @@ class Engines(AgentTest):
             )
             report = self.sound(agent, "random", 2)
             self.assertEqual(report["a"].get("needs_empty_board"), "remembers", counter)
+
+    def install(self, name, source):
+        self.env["PYTHONPATH"] = str(self.write(f"site-packages/{name}", source).parent)
+
+    def test_a_memory_in_an_installed_package_is_found_and_ends_with_its_game(self):
+        self.install("brain.py", REMEMBERING)
+        agent = self.agent("import brain\ndef agent(obs): return brain.agent(obs)")
+        report = self.sound(agent, "random")
+        self.assertEqual(report["a"].get("needs_empty_board"), "remembers")
+        twin = self.sound(self.agent(FORGETFUL), "random", flags=["--openings=empty"])
+        self.assertEqual(report["games"], twin["games"])
+
+    def test_a_package_that_only_sets_itself_up_is_no_memory(self):
+        lazy = "orders, unread = {}, iter('')\ndef order(n): return orders.setdefault(n, range(n))"
+        self.install("lazy.py", lazy)
+        agent = self.agent("""
+            import lazy
+            def agent(obs):
+                return next(c for c in lazy.order(7 + (obs.step > 1)) if not obs.board[c])
+        """)
+        self.assertNotIn("needs_empty_board", self.sound(agent, "random", 2)["a"])
+
+    def test_compiled_code_remembers_nothing_of_the_last_game(self):
+        source = self.write("notes.c", "int games; int begin(void) { return ++games; }")
+        subprocess.run(("cc", "-shared", "-fPIC", source, "-o", f"{source}.so"), check=True)
+        begin = "import ctypes\nassert ctypes.CDLL('./notes.c.so').begin() == 1\n"
+        report = self.sound(self.agent(begin + LEFTMOST), "random", 2)
+        self.assertEqual(report["a"]["needs_empty_board"], "remembers")
 
     def test_tables_classes_logs_and_chance_are_no_memory(self):
         agent = self.agent("""

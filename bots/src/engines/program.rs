@@ -2,6 +2,7 @@
 
 use std::pin::pin;
 use std::process::ExitStatus;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use connect4_bots_client::wire;
@@ -156,13 +157,17 @@ impl Program {
 
     /// A field that does not apply is left out, so an ordinary game has only the first two.
     fn put(&mut self, game: Game, allowance: Allowance, seed: u64) -> Result<Question, Failure> {
+        let since = self.reached.and_then(|it| game.as_str().strip_prefix(it.as_str()));
+        let is_same_game = since.is_some_and(|since| since.len() == 1);
+        if matches!(&self.source, Source::Kaggle(agent) if agent.needs_new_process.load(Relaxed)) {
+            self.running.take_if(|it| it.has_answered && !is_same_game);
+        }
         let running = self.start()?;
         let has_answered = running.has_answered;
         if has_answered && let Some(line) = running.process.unread_line() {
             return Err(illegal(&line, "after it had answered. Print all else to standard error"));
         }
-        let since = self.reached.and_then(|it| game.as_str().strip_prefix(it.as_str()));
-        let goes_on = has_answered && since.is_some_and(|since| since.len() == 1);
+        let goes_on = has_answered && is_same_game;
         if !goes_on {
             self.bank.refill();
         }
@@ -208,6 +213,9 @@ impl Program {
             return Err(Failure::new(Lapse::Overrun, detail));
         }
         self.remembers = self.remembers.map(|so_far| so_far || reply.remembers);
+        if let Source::Kaggle(agent) = &self.source {
+            agent.needs_new_process.fetch_or(reply.needs_new_process, Relaxed);
+        }
         match reply.outcome {
             Outcome::Answer(answer) => Ok(answer),
             Outcome::Refusal(why) => Err(Failure::new(Lapse::Illegal, printable(&why))),

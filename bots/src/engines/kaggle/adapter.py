@@ -69,11 +69,9 @@ class Submission:
         return {name: module for name, module in new.items() if name not in self.libraries}
 
     def forget(self) -> None:
-        """Nothing of the last game may reach the next. A compiled module cannot be loaded twice."""
-        modules = self.own_modules()
-        if not any(map(is_compiled, modules.values())):
-            for name in modules:
-                del sys.modules[name]
+        """Nothing of the last game may reach the next."""
+        for name in self.own_modules():
+            del sys.modules[name]
         sys.path[:] = self.search_path
         os.chdir(self.working_folder)
         self.names, self.agent = {}, None
@@ -221,10 +219,14 @@ def take_turn(submission: Submission, question: dict[str, Any], memory: Any) -> 
     choice = (submission.ask_first if is_first else submission.ask)(moves, question)
     spent += time.perf_counter()
     reply = judge(choice, free) | {"spent_us": round(spent * 1e6)}
+    modules = submission.own_modules()
+    # Loading the file again clears neither compiled code, nor a package, nor what is out of sight.
+    is_lasting = any(map(is_compiled, modules.values()))
     if memory:
-        after = memory.contents(submission.names, submission.own_modules())
-        reply["remembers"] = before is None or before != after
-    return reply
+        after = memory.contents(submission.names, modules)
+        is_lasting = None in (before, after) or memory.packages_remember(modules, is_first)
+        reply["remembers"] = is_lasting or before != after
+    return reply | {"needs_new_process": is_lasting}
 
 
 def main(path: str, memory_source: str) -> None:

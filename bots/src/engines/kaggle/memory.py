@@ -5,6 +5,8 @@ there is no telling, it is taken to keep something, which costs only the variety
 """
 
 import builtins
+import collections
+import contextlib
 import gc
 import io
 import logging
@@ -15,6 +17,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 MOST_OBJECTS = 300_000
+MOST_OBJECTS_OF_A_PACKAGE = 5_000
+# A package may change in so many turns, as it fills its caches, and still keep nothing of a game.
+TURNS_TO_SET_UP = 2
+# Looking is slow, so it ends after so many turns that have changed nothing.
+TURNS_TO_TRUST = 2
+HIDDEN = object()
 MADE_AT_RUN_TIME = 1 << 9
 VALUES = (bool, int, float, complex, str, bytes, type(None))
 # What changes in these has no bearing on a move.
@@ -31,6 +39,11 @@ class Memory:
         self.is_installed, self.is_compiled = is_installed, is_compiled
         self.written: set[str] = set()
         self.is_out_of_sight = False
+        # Python's own, and what was loaded before the agent, such as NumPy, are not looked into.
+        self.trusted = {*sys.stdlib_module_names, *map(package_of, sys.modules)}
+        self.last_found: dict[str, list[Any]] = {}
+        self.changes: collections.Counter[str] = collections.Counter()
+        self.quiet_turns: collections.Counter[str] = collections.Counter()
         sys.addaudithook(self.notice)
 
     def notice(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -51,28 +64,59 @@ class Memory:
         """All that can be reached from the agent's names and modules, or None if some is hidden."""
         if self.is_out_of_sight or any(map(self.is_compiled, own_modules.values())):
             return None
-        libraries = [it for name, it in sys.modules.copy().items() if name not in own_modules]
-        library_names = {id(getattr(it, "__dict__", None)) for it in libraries}
-        seen: dict[int, Any] = {}
-        found: list[Any] = [dict(os.environ)]
-        waiting: list[Any] = [names, sys, builtins, *map(own_modules.get, sorted(own_modules))]
-        while waiting:
-            it = waiting.pop()
-            if type(it) in VALUES:
-                found.append(it)
-            elif id(it) in seen or isinstance(it, IGNORED) or is_library_class(it, own_modules):
-                found.append(id(it))
-            elif is_opaque(it) or len(seen) > MOST_OBJECTS:
-                return None
-            elif id(it) in library_names:
-                seen[id(it)] = it
-                found.append([key for key in it if not isinstance(it[key], types.ModuleType)])
-            else:
-                seen[id(it)] = it
-                inside = parts(it)
-                found += [id(it), len(inside), numbers_in(it)]
-                waiting += inside
-        return found
+        found = walk([names, sys, builtins], own_modules, MOST_OBJECTS)
+        return None if HIDDEN in found else [dict(os.environ), *found]
+
+    def packages_remember(self, own_modules: dict[str, Any], is_first_turn: bool) -> bool:
+        """Whether an installed package keeps changing. Large ones hide much and keep no game, so
+        here only a change that is seen counts. To be called after each turn."""
+        packages: dict[str, dict[str, Any]] = {}
+        for name, module in sys.modules.copy().items():
+            if name not in own_modules and package_of(name) not in self.trusted:
+                packages.setdefault(package_of(name), {})[name] = module
+        for package, modules in packages.items():
+            # A package's objects may raise anything when they are looked at.
+            with contextlib.suppress(Exception):
+                found = walk([], modules, MOST_OBJECTS_OF_A_PACKAGE)
+                if not is_first_turn and package in self.last_found:
+                    is_same = found == self.last_found[package]
+                    (self.quiet_turns if is_same else self.changes)[package] += 1
+                self.last_found[package] = found
+            if self.quiet_turns[package] == TURNS_TO_TRUST:
+                self.trusted.add(package)
+        return any(count > TURNS_TO_SET_UP for count in self.changes.values())
+
+
+def package_of(module_name: str) -> str:
+    return module_name.partition(".")[0]
+
+
+def walk(roots: list[Any], modules: dict[str, Any], most_objects: int) -> list[Any]:
+    """What the roots and the modules hold, nearest first. Other modules show only their names."""
+    libraries = [it for name, it in sys.modules.copy().items() if name not in modules]
+    library_names = {id(getattr(it, "__dict__", None)) for it in libraries}
+    seen: dict[int, Any] = {}
+    found: list[Any] = []
+    waiting = collections.deque([*roots, *(modules[name] for name in sorted(modules))])
+    while waiting:
+        it = waiting.popleft()
+        if type(it) in VALUES:
+            found.append(it)
+        elif id(it) in seen or isinstance(it, IGNORED) or is_library_class(it, modules):
+            found.append(id(it))
+        elif len(seen) > most_objects:
+            return [*found, HIDDEN]
+        elif is_opaque(it):
+            found.append(HIDDEN)
+        elif id(it) in library_names:
+            seen[id(it)] = it
+            found.append([key for key in it if not isinstance(it[key], types.ModuleType)])
+        else:
+            seen[id(it)] = it
+            inside = parts(it)
+            found += [id(it), len(inside), numbers_in(it)]
+            waiting += inside
+    return found
 
 
 def is_library_class(it: Any, own_modules: dict[str, Any]) -> bool:
@@ -84,7 +128,7 @@ def is_library_class(it: Any, own_modules: dict[str, Any]) -> bool:
 
 def is_opaque(it: Any) -> bool:
     """An iterator does not show how far it has come."""
-    package = str(type(it).__module__).partition(".")[0]
+    package = package_of(str(type(it).__module__))
     return package in OUTSIDE or (isinstance(it, Iterator) and not isinstance(it, io.IOBase))
 
 

@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use connect4_bots_common::terminal::printable;
@@ -21,6 +22,8 @@ pub(crate) struct Submission {
     pub(crate) file: PathBuf,
     /// An archive is unpacked once, for all copies of the agent.
     unpacked: OnceLock<Result<TempDir, Failure>>,
+    /// Whether any copy has been found to keep what only a new process forgets.
+    pub(super) needs_new_process: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -32,6 +35,9 @@ pub(super) struct Reply {
     /// Whether the turn has left anything for the next. Only a watched agent says.
     #[serde(default)]
     pub(super) remembers: bool,
+    /// Whether it has left anything that would reach the next game in this process.
+    #[serde(default)]
+    pub(super) needs_new_process: bool,
 }
 
 #[derive(Deserialize)]
@@ -45,7 +51,7 @@ pub(super) enum Outcome {
 
 impl Submission {
     pub(crate) fn new(file: PathBuf) -> Self {
-        Self { file, unpacked: OnceLock::new() }
+        Self { file, unpacked: OnceLock::new(), needs_new_process: false.into() }
     }
 
     /// Whether its name is that of an agent or of an archive.
