@@ -18,7 +18,7 @@ const LAYERS: &[(&str, &str)] = &[
     ("bots/common/src", "arguments fault files format html rules runtime secret terminal scripts"),
     (
         "bots/load/src",
-        "headers stages options page alarms times tally lobbies openings replica timesheet probe run witness talk habits standings arena shared shift socket link seating pair crowd room steady people table clock_check threads timeline cleanup report trial search",
+        "headers stages options browser alarms times tally lobbies openings replica timesheet probe run witness chat habits standings arena shared shift socket link seating pair crowd room steady people table clock_check threads timeline cleanup report trial search",
     ),
 ];
 

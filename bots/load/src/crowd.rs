@@ -56,9 +56,9 @@ impl Crowd {
             };
             if shared.options.has_people() {
                 let habits = Habits::new(&shared.options, rng.fork());
-                crowd.tasks.spawn_on(spectator.come_and_go(habits), &shared.gallery);
+                crowd.tasks.spawn_on(spectator.come_and_go(habits), &shared.spectator_threads);
             } else {
-                crowd.tasks.spawn_on(spectator.stay(entered.clone()), &shared.gallery);
+                crowd.tasks.spawn_on(spectator.stay(entered.clone()), &shared.spectator_threads);
             }
         }
         (crowd, entries)

@@ -2,6 +2,8 @@
 
 mod alarms;
 mod arena;
+mod browser;
+mod chat;
 mod cleanup;
 mod clock_check;
 mod crowd;
@@ -11,7 +13,6 @@ mod link;
 mod lobbies;
 mod openings;
 mod options;
-mod page;
 mod pair;
 mod people;
 mod probe;
@@ -28,7 +29,6 @@ mod stages;
 mod standings;
 mod steady;
 mod table;
-mod talk;
 mod tally;
 mod threads;
 mod timeline;

@@ -11,7 +11,7 @@ use connect4_protocol::request::{Frame, Hello, Join, Message};
 use connect4_protocol::{ErrorCode, Joined, ServerMessage, State, Token};
 use futures_util::future::BoxFuture;
 
-use crate::page::{FIRST_RETRY, LONGEST_RETRY};
+use crate::browser::{FIRST_RETRY, LONGEST_RETRY};
 use crate::shared::Shared;
 use crate::socket::{Opened, Socket};
 

@@ -10,12 +10,12 @@ use connect4_bots_common::fault::{Cause, Fault};
 use connect4_protocol::request::{Chat, Frame};
 use connect4_protocol::{ChatText, Seat, ServerMessage, State};
 
+use crate::chat::ChatCheck;
 use crate::link::{Arrival, Link};
 use crate::replica::{NAMES, Replica};
 use crate::seating::{Seated, Seating};
 use crate::shared::Shared;
 use crate::socket::REPEAT_ID;
-use crate::talk::Talk;
 use crate::witness::{Terms, Witness};
 
 pub(crate) struct Pair {
@@ -26,7 +26,7 @@ pub(crate) struct Pair {
     pub(crate) latest: State,
     pub(crate) shared: Arc<Shared>,
     players: [Player; 2],
-    talk: Talk,
+    chat: ChatCheck,
     /// The last command and its sender, until either player has seen its effect.
     unconfirmed: Option<(usize, Frame)>,
     /// Whether that command may have gone down with a socket.
@@ -65,7 +65,7 @@ impl Pair {
             latest: states[0].clone(),
             shared,
             players,
-            talk: Talk::default(),
+            chat: ChatCheck::default(),
             unconfirmed: None,
             must_repeat: false,
             is_recovering: false,
@@ -89,7 +89,7 @@ impl Pair {
     /// Says a line, and waits until both players have it.
     pub(crate) async fn say(&mut self, speaker: usize, words: &str) -> Result<(), Fault> {
         self.settle().await?;
-        let (number, text) = self.talk.next_line(self.replica.seat(speaker), words);
+        let (number, text) = self.chat.next_line(self.replica.seat(speaker), words);
         let Ok(text) = ChatText::new(text) else { return Ok(()) };
         self.command(speaker, Chat { text, line_id: Some(number) }.into()).await
     }
@@ -170,7 +170,7 @@ impl Pair {
 
     fn has_all(&self, person: usize) -> bool {
         let Player { link, witness, .. } = &self.players[person];
-        link.is_open() && witness.seen.step == self.replica.step && !self.talk.awaits[person]
+        link.is_open() && witness.seen.step == self.replica.step && !self.chat.awaits[person]
     }
 
     /// In an event, what follows a result belongs to the person's next game.
@@ -181,8 +181,8 @@ impl Pair {
     fn overdue(&self, limit: Duration) -> Fault {
         let person = usize::from(self.has_all(0));
         let (name, Replica { step, number, game, .. }) = (NAMES[person], &self.replica);
-        if self.players[person].witness.seen.step == *step && self.talk.awaits[person] {
-            let what = format!("{name} did not get \"{}\" within {limit:?}", self.talk.last_line);
+        if self.players[person].witness.seen.step == *step && self.chat.awaits[person] {
+            let what = format!("{name} did not get \"{}\" within {limit:?}", self.chat.last_line);
             return Fault::new(Cause::LostChat, what);
         }
         let what = format!("{name} did not get \"{game}\" of game {number} within {limit:?}");
@@ -216,15 +216,15 @@ impl Pair {
         let Arrival { message, is_return } = arrival;
         if is_return {
             (self.must_repeat, self.is_recovering) = (true, true);
-            self.talk.expect_log(person);
+            self.chat.expect_log(person);
             if let (Some(clocks), true) = (&self.terms.clocks, self.shared.options.resume) {
                 clocks.excuse();
             }
         }
         let is_news = match message {
             ServerMessage::State(state) => self.check(person, state, is_return)?,
-            ServerMessage::Chat(line) => self.talk.hear(person, &line)?,
-            ServerMessage::ChatLog(log) => self.talk.read_log(person, &log)?,
+            ServerMessage::Chat(line) => self.chat.hear(person, &line)?,
+            ServerMessage::ChatLog(log) => self.chat.read_log(person, &log)?,
             ServerMessage::Left => return Err(Fault::data_loss("it has been closed")),
             _ => false,
         };

@@ -14,8 +14,8 @@ use tokio::sync::{Notify, Semaphore, SetOnce, watch};
 use crate::Options;
 use crate::alarms::Alarms;
 use crate::arena::Arena;
+use crate::browser::{ANSWER_TIME, SILENCE};
 use crate::lobbies::Lobbies;
-use crate::page::{ANSWER_TIME, SILENCE};
 use crate::run::Run;
 use crate::standings::KnownLists;
 use crate::tally::{Activity, Outages, Tally};
@@ -34,11 +34,11 @@ pub(crate) struct Shared {
     pub(crate) alarms: Alarms,
     pub(crate) tally: Mutex<Tally>,
     /// Where spectators run, away from the players.
-    pub(crate) gallery: Handle,
+    pub(crate) spectator_threads: Handle,
     /// Gains a permit for each game that is set up.
     pub(crate) ready: Semaphore,
     /// A game could not be set up.
-    pub(crate) doomed: Notify,
+    pub(crate) set_up_failed: Notify,
     pub(crate) sockets: AtomicU64,
     pub(crate) spectator_states: AtomicU64,
     /// By `--url`, so that a frozen node holds up no socket on its way to another.
@@ -59,7 +59,7 @@ pub(crate) struct Window {
 }
 
 impl Shared {
-    pub(crate) fn new(options: Options, run: Arc<Run>, gallery: Handle) -> Self {
+    pub(crate) fn new(options: Options, run: Arc<Run>, spectator_threads: Handle) -> Self {
         Self {
             handshakes: options.urls.iter().map(|_| Semaphore::new(HANDSHAKES)).collect(),
             options,
@@ -68,9 +68,9 @@ impl Shared {
             window: watch::Sender::default(),
             alarms: Alarms::default(),
             tally: Mutex::default(),
-            gallery,
+            spectator_threads,
             ready: Semaphore::new(0),
-            doomed: Notify::new(),
+            set_up_failed: Notify::new(),
             sockets: AtomicU64::new(0),
             spectator_states: AtomicU64::new(0),
             lobbies: Lobbies::default(),
@@ -101,9 +101,9 @@ impl Shared {
     }
 
     /// Counts a fault that ends the run.
-    pub(crate) fn doom(&self, fault: Fault) {
+    pub(crate) fn fail_set_up(&self, fault: Fault) {
         self.tally.lock().fail(fault);
-        self.doomed.notify_one();
+        self.set_up_failed.notify_one();
     }
 
     pub(crate) async fn fail_and_rest(&self, fault: Fault) {

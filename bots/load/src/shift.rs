@@ -15,7 +15,7 @@ impl Shift {
     pub(crate) async fn first(shared: &Shared, table: u32) -> Option<Self> {
         let options = &shared.options;
         shared.alarms.until(shared.epoch + options.ramp_up * table / options.games).await;
-        let end = options.stages.as_ref().and_then(|it| match it.spell(table, Duration::ZERO) {
+        let end = options.stages.as_ref().and_then(|it| match it.shift(table, Duration::ZERO) {
             Some((Duration::ZERO, end)) => end,
             _ => Some(Duration::ZERO),
         });
@@ -28,7 +28,7 @@ impl Shift {
         if let Some(stages) = &shared.options.stages {
             let origin = shared.measuring_from().await?;
             let start;
-            (start, end) = stages.spell(table, origin.elapsed())?;
+            (start, end) = stages.shift(table, origin.elapsed())?;
             shared.alarms.until(origin + start).await;
         }
         (!shared.is_over()).then_some(Self { end })

@@ -14,8 +14,8 @@ use connect4_protocol::{ErrorCode, ErrorReply, Joined, ServerMessage};
 use futures_util::{SinkExt, StreamExt};
 use tokio::time::{Sleep, sleep};
 
+use crate::browser::{ANSWER_TIME, OPENING_TIME, SILENCE};
 use crate::options::{Options, Pings};
-use crate::page::{ANSWER_TIME, OPENING_TIME, SILENCE};
 use crate::shared::Shared;
 use crate::standings;
 

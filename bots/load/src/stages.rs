@@ -37,12 +37,12 @@ impl Stages {
         self.iter().map(|stage| stage.length).sum()
     }
 
-    /// When game number `table` starts and stops, in its first spell that is not over by `now`.
+    /// When game number `table` starts and stops, in its first shift that is not over by `now`.
     /// It does not stop if it is still there at the end.
-    pub(crate) fn spell(&self, table: u32, now: Duration) -> Option<(Duration, Option<Duration>)> {
+    pub(crate) fn shift(&self, table: u32, now: Duration) -> Option<(Duration, Option<Duration>)> {
         let mut changes = self.iter().filter_map(|stage| stage.change_of(table));
-        let mut spells = std::iter::from_fn(|| Some((changes.next()?, changes.next())));
-        spells.find(|(_, end)| end.is_none_or(|end| end > now))
+        let mut shifts = std::iter::from_fn(|| Some((changes.next()?, changes.next())));
+        shifts.find(|(_, end)| end.is_none_or(|end| end > now))
     }
 
     /// The games at each moment of the first `seconds`, added up.
@@ -125,7 +125,7 @@ mod tests {
         let stages: Stages = "10s:100, 10s:100, 20s:20, 0s:50, 10s:50".parse().unwrap();
         let games_at = |millis| {
             let now = Duration::from_millis(millis);
-            (0..200).filter(|&it| stages.spell(it, now).is_some_and(|it| it.0 <= now)).count()
+            (0..200).filter(|&it| stages.shift(it, now).is_some_and(|it| it.0 <= now)).count()
         };
         let games = [0, 4_950, 15_000, 30_000, 39_900, 45_000].map(games_at);
         assert_eq!(games, [1, 50, 100, 60, 21, 50]);

@@ -47,7 +47,7 @@ pub(crate) async fn keep_playing(
             Ok(Some(opened)) => opened,
             Ok(None) => break None,
             Err(fault) if first => {
-                shared.doom(fault);
+                shared.fail_set_up(fault);
                 break None;
             }
             Err(fault) => {

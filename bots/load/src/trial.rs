@@ -54,7 +54,7 @@ fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Op
     let (sockets, needed) = (options.sockets(), options.sockets() + OTHER_FILES);
     if let Some(limit) = rlimit::increase_nofile_limit(u64::MAX).ok().filter(|&it| it < needed) {
         let what = format!("{sockets} sockets need {needed} open files, and the limit is {limit}");
-        shared.doom(Fault::new(Cause::OutOfFiles, what));
+        shared.fail_set_up(Fault::new(Cause::OutOfFiles, what));
         return Ok(tables);
     }
     let _on_the_players_threads = threads.players.enter();
@@ -68,7 +68,7 @@ fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Op
         tables.spawn(table::keep_playing(shared.clone(), index, rng.fork(), matches.clone()));
     }
     for index in 0..options.visitors() {
-        shared.gallery.spawn(people::keep_visiting(shared.clone(), index, rng.fork()));
+        shared.spectator_threads.spawn(people::keep_visiting(shared.clone(), index, rng.fork()));
     }
     Ok(tables)
 }
@@ -76,7 +76,7 @@ fn launch(shared: &Arc<Shared>, threads: &Threads) -> std::io::Result<JoinSet<Op
 async fn open_arena(shared: Arc<Shared>) {
     match Arena::open(&shared.options, &shared.run).await {
         Ok(arena) => _ = shared.arena.set(arena),
-        Err(fault) => shared.doom(fault),
+        Err(fault) => shared.fail_set_up(fault),
     }
 }
 
@@ -114,7 +114,7 @@ async fn measure(
     };
     let (cut_short, mut interrupted) = tokio::select! {
         () = planned => (false, false),
-        () = shared.doomed.notified() => (true, false),
+        () = shared.set_up_failed.notified() => (true, false),
         _ = interrupts.recv() => (true, true),
         never = timeline.keep() => match never {},
     };

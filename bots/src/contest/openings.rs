@@ -41,8 +41,8 @@ impl Openings {
     }
 
     /// That of a match's pair of games. Too short a list is gone through again.
-    pub(crate) fn of_pair(&self, index: usize, has_needy_agent: bool) -> Opening {
-        match has_needy_agent && !self.are_asked_for {
+    pub(crate) fn of_pair(&self, index: usize, needs_empty_board: bool) -> Opening {
+        match needs_empty_board && !self.are_asked_for {
             true => self.empty_board,
             false => self.list[index % self.list.len()],
         }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::openings::Openings;
 use super::terms::Terms;
-use crate::engines::{Allowance, Answer, Engine, Failure, Lapse, Spec};
+use crate::engines::{Allowance, Answer, Cause, Engine, Failure, Spec};
 
 /// How many games it begins in each seat, and how many moves of each are played at least.
 const GAMES: u64 = 2;
@@ -54,7 +54,7 @@ pub(crate) async fn examine(
             if trial.engine.remembers() {
                 return Ok(Some(Need::Remembers));
             }
-            if let Some(failure) = failure.take_if(|it| it.lapse == Lapse::Hindered) {
+            if let Some(failure) = failure.take_if(|it| it.cause == Cause::MachineFault) {
                 return Err(failure);
             }
         }

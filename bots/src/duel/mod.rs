@@ -43,11 +43,11 @@ async fn play(options: &Options, mut interrupts: mpsc::Receiver<()>) -> Result<R
         prepared = prepare(options) => prepared?,
         _ = interrupts.recv() => return Ok(Report::new(standing, true)),
     };
-    let (pairs, has_needy_agent) = (options.games / 2, needs.iter().any(Option::is_some));
-    (standing.needs, standing.misleads) = (needs, has_needy_agent && openings.mislead());
+    let (pairs, needs_empty_board) = (options.games / 2, needs.iter().any(Option::is_some));
+    (standing.needs, standing.misleads) = (needs, needs_empty_board && openings.mislead());
     let concurrency = options.terms.concurrency().min(pairs);
     let mut tables = Vec::from_iter((0..concurrency).map(|_| Table::new(options)));
-    let deal = &RefCell::new((0..pairs).map(|it| (it, openings.of_pair(it, has_needy_agent))));
+    let deal = &RefCell::new((0..pairs).map(|it| (it, openings.of_pair(it, needs_empty_board))));
     let mut finished = stream::select_all(tables.iter_mut().map(|table| {
         Box::pin(stream::unfold(table, move |table| async move {
             let (index, opening) = deal.borrow_mut().next()?;

@@ -6,8 +6,7 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Failure {
-    #[serde(rename = "cause")]
-    pub(crate) lapse: Lapse,
+    pub(crate) cause: Cause,
     /// The rest of a sentence that begins with the engine.
     detail: String,
     /// Its last lines on standard error.
@@ -16,29 +15,29 @@ pub(crate) struct Failure {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Lapse {
+pub(crate) enum Cause {
     /// It has never run, so there is no point in trying again.
     Unrunnable,
     /// This machine could not start it, which is no fault of its own.
-    Hindered,
+    MachineFault,
     Crash,
     Overrun,
     Illegal,
 }
 
 impl Failure {
-    pub(crate) fn new(lapse: Lapse, detail: String) -> Self {
-        Self { lapse, detail, output: Vec::new() }
+    pub(crate) fn new(cause: Cause, detail: String) -> Self {
+        Self { cause, detail, output: Vec::new() }
     }
 
     /// Whether there is no point in asking it again.
     pub(crate) fn is_final(&self) -> bool {
-        matches!(self.lapse, Lapse::Unrunnable | Lapse::Hindered)
+        matches!(self.cause, Cause::Unrunnable | Cause::MachineFault)
     }
 
     pub(super) fn at_every_start(self) -> Self {
         let detail = format!("cannot be run. Before any answer, it {}", self.detail);
-        Self { lapse: Lapse::Unrunnable, detail, ..self }
+        Self { cause: Cause::Unrunnable, detail, ..self }
     }
 }
 

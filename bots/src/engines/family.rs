@@ -13,7 +13,7 @@ pub(super) struct Family {
 
 /// While this lives, processes that have left their family and lost their parent become our
 /// children. Dropping it kills every new child. It does nothing except on Linux.
-pub(super) struct Strays {
+pub(super) struct Orphans {
     /// Those that a shell left to us, such as a `tee` that takes our output.
     #[cfg(target_os = "linux")]
     inherited: Vec<rustix::process::Pid>,
@@ -44,7 +44,7 @@ impl Drop for Family {
     }
 }
 
-impl Strays {
+impl Orphans {
     pub(super) fn adopt() -> Self {
         #[cfg(target_os = "linux")]
         let _ = rustix::process::set_child_subreaper(Some(rustix::process::getpid()));
@@ -56,20 +56,21 @@ impl Strays {
 }
 
 #[cfg(target_os = "linux")]
-impl Drop for Strays {
+impl Drop for Orphans {
     fn drop(&mut self) {
         end_children(|child| !self.inherited.contains(child));
     }
 }
 
 #[cfg(target_os = "linux")]
-fn end_children(is_stray: impl Fn(&rustix::process::Pid) -> bool) {
+fn end_children(is_orphan: impl Fn(&rustix::process::Pid) -> bool) {
     use rustix::process::{Signal, WaitOptions, kill_process, waitpid};
     let end = |child| {
         kill_process(child, Signal::KILL).and_then(|()| waitpid(Some(child), WaitOptions::empty()))
     };
     // The children of each one that ends become ours in turn.
-    while children().into_iter().filter(&is_stray).filter_map(|child| end(child).ok()).count() > 0 {
+    while children().into_iter().filter(&is_orphan).filter_map(|child| end(child).ok()).count() > 0
+    {
     }
 }
 

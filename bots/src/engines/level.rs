@@ -6,7 +6,7 @@ use connect4_engine::{Engine, Level};
 use connect4_protocol::Game;
 
 use super::answer::Answer;
-use super::failure::{Failure, Lapse};
+use super::failure::{Cause, Failure};
 use super::solver::{Search, Solver};
 
 pub(crate) struct Computer {
@@ -43,6 +43,6 @@ impl Computer {
         });
         let answer = search.await;
         self.thought = None;
-        answer.ok().flatten().ok_or_else(|| Failure::new(Lapse::Crash, "found no move".into()))
+        answer.ok().flatten().ok_or_else(|| Failure::new(Cause::Crash, "found no move".into()))
     }
 }

@@ -17,7 +17,7 @@ use tokio::sync::mpsc;
 
 pub(crate) use self::answer::Answer;
 pub(crate) use self::bank::Allowance;
-pub(crate) use self::failure::{Failure, Lapse};
+pub(crate) use self::failure::{Cause, Failure};
 pub(crate) use self::kaggle::Submission;
 use self::level::Computer;
 use self::program::Program;
@@ -96,6 +96,6 @@ impl Engine {
 pub(crate) fn host<T>(
     command: impl AsyncFnOnce(mpsc::Receiver<()>) -> Result<T, String>,
 ) -> Result<T, String> {
-    let _strays = family::Strays::adopt();
+    let _orphans = family::Orphans::adopt();
     runtime::block_on(async { command(runtime::interrupts().map_err(cannot_start)?).await })
 }

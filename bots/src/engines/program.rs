@@ -13,7 +13,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::answer::Answer;
 use super::bank::{Allowance, Bank};
-use super::failure::{Failure, Lapse};
+use super::failure::{Cause, Failure};
 use super::kaggle::{Outcome, Reply};
 use super::process::{Heard, Process};
 use super::spec::{Source, Timing};
@@ -76,9 +76,9 @@ impl Program {
             Err(failure) => failure,
         };
         // One that crashes on the empty board too is not troubled by a position: it does not run.
-        if failure.lapse == Lapse::Crash && !self.has_run && !self.source.is_kaggle() {
+        if failure.cause == Cause::Crash && !self.has_run && !self.source.is_kaggle() {
             let again = self.attempt(Game::begin(game.rules(), 0), allowance, seed).await;
-            if let Some(failure) = again.err().filter(|it| it.lapse == Lapse::Crash) {
+            if let Some(failure) = again.err().filter(|it| it.cause == Cause::Crash) {
                 return Err(failure.at_every_start());
             }
             (self.has_run, self.reached) = (true, None);
@@ -123,7 +123,7 @@ impl Program {
         let command = self.source.command()?;
         let name = command.get_program().display().to_string();
         let process = Process::spawn(command).map_err(|error| {
-            Failure::new(Lapse::Hindered, format!("cannot be run: {name}: {error}"))
+            Failure::new(Cause::MachineFault, format!("cannot be run: {name}: {error}"))
         })?;
         Ok(self.running.insert(Running { process, has_answered: false, question: None }))
     }
@@ -210,7 +210,7 @@ impl Program {
                 spent.as_secs_f64(),
                 left.as_secs_f64()
             );
-            return Err(Failure::new(Lapse::Overrun, detail));
+            return Err(Failure::new(Cause::Overrun, detail));
         }
         self.remembers = self.remembers.map(|so_far| so_far || reply.remembers);
         if let Source::Kaggle(agent) = &self.source {
@@ -218,7 +218,7 @@ impl Program {
         }
         match reply.outcome {
             Outcome::Answer(answer) => Ok(answer),
-            Outcome::Refusal(why) => Err(Failure::new(Lapse::Illegal, printable(&why))),
+            Outcome::Refusal(why) => Err(Failure::new(Cause::Illegal, printable(&why))),
         }
     }
 
@@ -232,7 +232,7 @@ impl Program {
                      kaggle:FILE.py, or a command such as \"python3 engine.py\"."
                 }
             };
-            return Failure::new(Lapse::Unrunnable, detail.into());
+            return Failure::new(Cause::Unrunnable, detail.into());
         }
         let detail = match status {
             Some(status) if status.success() && !self.source.is_kaggle() => {
@@ -242,7 +242,7 @@ impl Program {
             Some(status) => format!("crashed ({status})."),
             None => "closed its standard output.".into(),
         };
-        Failure::new(Lapse::Crash, detail)
+        Failure::new(Cause::Crash, detail)
     }
 
     fn overrun(&self, limit: Duration) -> Failure {
@@ -254,7 +254,7 @@ impl Program {
             }
         };
         let limit = Duration::from_millis(limit.as_millis() as u64);
-        Failure::new(Lapse::Overrun, format!("gave no answer in {limit:?}.{hint}"))
+        Failure::new(Cause::Overrun, format!("gave no answer in {limit:?}.{hint}"))
     }
 }
 
@@ -282,5 +282,5 @@ impl Running {
 
 fn illegal(line: &str, why: &str) -> Failure {
     let quoted: String = line.chars().take(QUOTED_CHARACTERS).collect();
-    Failure::new(Lapse::Illegal, format!("printed {quoted:?} {why}."))
+    Failure::new(Cause::Illegal, format!("printed {quoted:?} {why}."))
 }

@@ -16,7 +16,7 @@ use super::pool::Pool;
 use super::results::Results;
 use super::schedule::{self, Fixture, HOSTS};
 use crate::contest::{self, Meter, Openings, Played};
-use crate::engines::{Engine, Failure, Lapse};
+use crate::engines::{Cause, Engine, Failure};
 
 pub(super) struct Director<'a> {
     options: &'a Options,
@@ -149,7 +149,7 @@ impl<'a> Director<'a> {
     }
 
     fn opening(&self, Fixture { pairing, index }: Fixture) -> Game {
-        self.openings.of_pair(index / 2, self.results.has_needy_agent(pairing)).game
+        self.openings.of_pair(index / 2, self.results.needs_empty_board(pairing)).game
     }
 
     fn key(&self, fixture: Fixture) -> u64 {
@@ -166,8 +166,8 @@ impl<'a> Director<'a> {
 
     /// An entry must not lose for what this machine cannot do, so that ends the run.
     fn check_blame(&self, entry: usize, failure: &Failure) -> Result<(), String> {
-        match failure.lapse {
-            Lapse::Hindered => Err(format!("{} {failure}", self.entries[entry].name)),
+        match failure.cause {
+            Cause::MachineFault => Err(format!("{} {failure}", self.entries[entry].name)),
             _ => Ok(()),
         }
     }

@@ -11,7 +11,7 @@ use connect4_protocol::Rules;
 use serde_json::{Value, json};
 
 use super::journal::digest;
-use crate::engines::{Failure, Lapse, Source, Spec, Submission};
+use crate::engines::{Cause, Failure, Source, Spec, Submission};
 
 /// In a folder with several files that could be the agent, the first of these names decides.
 const USUAL_NAMES: [&str; 3] = ["main.py", "submission.py", "agent.py"];
@@ -133,7 +133,7 @@ fn the_agent(files: &[PathBuf]) -> Result<Spec, Failure> {
 }
 
 fn unfit(detail: String) -> Failure {
-    Failure::new(Lapse::Unrunnable, detail)
+    Failure::new(Cause::Unrunnable, detail)
 }
 
 fn code_in(command: &str) -> Vec<PathBuf> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::contest::{Need, Played, Side};
-use crate::engines::Lapse;
+use crate::engines::Cause;
 
 /// An entry is out after so many forfeits with no legal move, or so many overruns if those are a
 /// third of its games. Each overrun keeps a core for all of the entry's time.
@@ -41,7 +41,7 @@ impl Results {
         self.records[entry].fault.is_some()
     }
 
-    pub(super) fn has_needy_agent(&self, pairing: Pairing) -> bool {
+    pub(super) fn needs_empty_board(&self, pairing: Pairing) -> bool {
         pairing.iter().any(|&entry| self.records[entry].need.is_some())
     }
 
@@ -54,9 +54,9 @@ impl Results {
                 continue;
             };
             record.forfeits += 1;
-            record.overruns += usize::from(failure.lapse == Lapse::Overrun);
+            record.overruns += usize::from(failure.cause == Cause::Overrun);
             let Record { games, forfeits, overruns, has_moved, .. } = *record;
-            let fault = if !has_moved && failure.lapse == Lapse::Unrunnable {
+            let fault = if !has_moved && failure.cause == Cause::Unrunnable {
                 failure.to_string()
             } else if !has_moved && forfeits >= STRIKES.min(self.games_of_each) {
                 format!("has given no legal answer. It {failure}")

@@ -33,7 +33,7 @@ impl Entrant {
         let finding = async {
             while let Err(fault) = self.wait(back.take()).await {
                 if shared.window().start.is_none() {
-                    return shared.doom(fault.at("the arena"));
+                    return shared.fail_set_up(fault.at("the arena"));
                 }
                 shared.fail_and_rest(fault.at("the arena")).await;
             }

@@ -13,9 +13,9 @@ use tokio::time::timeout;
 
 use super::lobby;
 use super::matches::{Invitation, Matches};
+use crate::browser::ASK_EVERY;
 use crate::habits::Habits;
 use crate::link::Link;
-use crate::page::ASK_EVERY;
 use crate::replica::Replica;
 use crate::seating::Seated;
 use crate::shared::Shared;
@@ -43,7 +43,7 @@ impl Seeker {
                 Ok(Search::Ended) => return,
                 Ok(Search::MetAStranger) => linger = self.habits.pause(),
                 Err(fault) if self.shared.window().start.is_none() => {
-                    return self.shared.doom(fault.at("quick match"));
+                    return self.shared.fail_set_up(fault.at("quick match"));
                 }
                 Err(fault) => self.shared.fail_and_rest(fault.at("quick match")).await,
             }

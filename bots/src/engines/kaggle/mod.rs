@@ -11,7 +11,7 @@ use connect4_bots_common::terminal::printable;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-use super::failure::{Failure, Lapse};
+use super::failure::{Cause, Failure};
 
 /// The bank of time that Kaggle gives for each game.
 pub(super) const OVERAGE: Duration = Duration::from_secs(60);
@@ -81,18 +81,18 @@ fn ends_in(file: &Path, endings: &[&str]) -> bool {
 }
 
 fn unpack(archive: &Path) -> Result<TempDir, Failure> {
-    let hindered = |by: &str, error: io::Error| {
-        Failure::new(Lapse::Hindered, format!("cannot be unpacked: {by}: {error}"))
+    let machine_fault = |by: &str, error: io::Error| {
+        Failure::new(Cause::MachineFault, format!("cannot be unpacked: {by}: {error}"))
     };
     let folder = TempDir::with_prefix("connect4-agent-")
-        .map_err(|it| hindered("the temporary folder", it))?;
+        .map_err(|it| machine_fault("the temporary folder", it))?;
     // Isolated, or it would import a submission that is called gzip.py.
     let mut python = Command::new(PYTHON);
     python.args(["-I", "-c", include_str!("unpack.py")]).arg(archive).arg(folder.path());
-    let ended = python.stdin(Stdio::null()).output().map_err(|it| hindered(PYTHON, it))?;
+    let ended = python.stdin(Stdio::null()).output().map_err(|it| machine_fault(PYTHON, it))?;
     if ended.status.success() {
         return Ok(folder);
     }
     let cause = printable(String::from_utf8_lossy(&ended.stderr).trim());
-    Err(Failure::new(Lapse::Unrunnable, format!("cannot be unpacked: {cause}.")))
+    Err(Failure::new(Cause::Unrunnable, format!("cannot be unpacked: {cause}.")))
 }

@@ -4,7 +4,7 @@ use connect4_bots_common::fault::{Cause, Fault};
 use connect4_protocol::{ChatLine, ChatLog, Seat};
 
 #[derive(Default)]
-pub(crate) struct Talk {
+pub(crate) struct ChatCheck {
     lines: i64,
     pub(crate) last_line: String,
     last_seat: Option<Seat>,
@@ -14,7 +14,7 @@ pub(crate) struct Talk {
     is_confirmed: bool,
 }
 
-impl Talk {
+impl ChatCheck {
     /// Gives the line's number, and its text, which is unlike any before.
     pub(crate) fn next_line(&mut self, seat: Seat, words: &str) -> (i64, &str) {
         let lines = self.lines + 1;
