@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::sheet::Sheet;
+use crate::options::GAMES_PER_VISITOR;
 
 /// The reports of every release have these.
 const REQUIRED: [&str; 4] =
@@ -151,13 +152,20 @@ fn differences(old: &Value, new: &Value, is_search: bool) -> Vec<String> {
     let names = new.as_object().into_iter().flatten().map(|(name, _)| name.as_str());
     let names = names.filter(|&it| !(NOT_THE_LOAD.contains(&it) || is_search && it == "games"));
     let mut differences = Vec::from_iter(names.filter_map(setting));
-    // Only this tells people's own spectators from `--spectators 0`.
-    if differences.is_empty() && !is_search {
-        differences.extend(setting("sockets"));
+    if differences.is_empty() && has_spectators(old) != has_spectators(new) {
+        differences.push("only one of the two had spectators".into());
     }
     let nodes = |settings: &Value| Value::from(settings["urls"].as_array().map_or(1, Vec::len));
     differences.extend(differ("the number of urls", &nodes(old), &nodes(new)));
     differences
+}
+
+/// Only the sockets tell people's own spectators from `--spectators 0`.
+fn has_spectators(settings: &Value) -> bool {
+    let [games, sockets] = ["games", "sockets"].map(|it| settings[it].as_u64().unwrap_or(0));
+    let visitors =
+        if settings["mix"].is_null() { 0 } else { games.div_ceil(GAMES_PER_VISITOR.into()) };
+    sockets.saturating_sub(visitors).div_ceil(2) > games
 }
 
 /// Each flag with its limit.
@@ -259,6 +267,16 @@ mod tests {
                 "The baseline's search had other thresholds.",
                 "This search did not reach the server's limit.",
             ]
+        );
+    }
+
+    #[test]
+    fn people_who_had_spectators_in_only_one_search_are_another_load() {
+        let people = |games, sockets| json!({"mix": "people", "games": games, "sockets": sockets});
+        assert!(differences(&people(100, 214), &people(600, 1280), true).is_empty());
+        assert_eq!(
+            differences(&people(100, 214), &people(600, 1220), true),
+            ["only one of the two had spectators"]
         );
     }
 }
