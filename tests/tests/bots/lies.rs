@@ -236,8 +236,9 @@ async fn a_clock_that_never_runs_is_found_with_no_thinking_too() {
         vec![frame]
     }
     let server = server();
-    let with =
-        async |edit, clock| run(&server, edit, &format!("--clock {clock} --duration 1s")).await;
+    let with = async |edit, clock| {
+        run(&server, edit, &format!("--clock {clock} --rate 20 --duration 1s")).await
+    };
     let (frozen, hidden_by_the_increment, only_gaining, truth) = tokio::join!(
         with(|_, frame| show(frame, 0), "600+0"),
         with(|_, frame| show(frame, 0), "600+1"),

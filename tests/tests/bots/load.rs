@@ -133,9 +133,8 @@ async fn opponents_go_to_different_urls() {
     let server = Server::start(&["--store", "memory"]);
     let first = Mock::start(&server, |_, frame| vec![frame]).await;
     let second = Mock::start(&server, |_, frame| vec![frame]).await;
-    load(&first.url, &format!("--url {} --games 1 --spectators 2 --duration 1s", second.url))
-        .await
-        .passed();
+    let flags = "--games 1 --spectators 2 --think 100ms --duration 1s";
+    load(&first.url, &format!("--url {} {flags}", second.url)).await.passed();
     let types = |mock: Mock| {
         Vec::from_iter(mock.entries.lock().unwrap().iter().map(|it| it["type"].clone()))
     };
@@ -166,7 +165,7 @@ async fn wss_needs_a_trusted_certificate() {
 async fn thresholds_decide_the_exit_status() {
     let server = Server::start(&["--store", "memory"]);
     let run = async |flags| {
-        load(&server.ws_url(), &format!("--games 1 --think 5ms --duration 1s {flags}")).await
+        load(&server.ws_url(), &format!("--games 1 --think 100ms --duration 1s {flags}")).await
     };
     let (met, missed) = tokio::join!(
         run("--max-p50 1h --max-p99 1h --max-latency 1h --min-rate 0.01"),
@@ -218,8 +217,10 @@ async fn ctrl_c_does_not_wait_for_a_stalled_server_and_says_what_it_left() {
 async fn the_tool_raises_its_own_file_limit() {
     let server = Server::start(&["--store", "memory"]);
     let limited = async |kind| {
-        let flags =
-            format!("load --json --url {} --games 40 --duration 1s --timeout 60s", server.ws_url());
+        let flags = format!(
+            "load --json --url {} --games 40 --think 1s --duration 1s --timeout 60s",
+            server.ws_url()
+        );
         let script = format!("ulimit {kind} 64 && exec \"$0\" {flags}");
         Tool::spawn(Command::new("sh").args(["-c", &script, BINARY])).finish().await
     };
