@@ -133,6 +133,20 @@ async fn there_is_one_next_event_and_the_first_link_leads_on(mut rig: Rig) {
     );
 }
 
+#[tokio::test]
+async fn a_setting_that_is_null_stays_as_it_was() {
+    let server = Server::start(&[]);
+    let terms = json!({"format": "swiss", "rounds": 7, "rated": true, "names": "generated",
+        "rules": {"columns": 9}});
+    let first = Event::create(&server, terms).await;
+    let settings = ["name", "format", "rounds", "clock", "rest_s", "rated", "names", "rules"];
+    let second = first.next(&server, Value::from_iter(settings.map(|it| (it, Value::Null)))).await;
+    let (old, new) = (first.read(&server, "").await, second.read(&server, "").await);
+    for setting in settings {
+        assert!(old[setting] == new[setting] && !new[setting].is_null(), "{setting}");
+    }
+}
+
 #[cfg(feature = "postgres-tests")]
 #[tokio::test]
 async fn copy_store_carries_a_series() {

@@ -130,6 +130,8 @@ pub(super) fn read_changes(
         ("names", json!(terms.naming())),
     ];
     let settings = settings.into_iter().chain(length).map(|(name, value)| (name.into(), value));
+    // A generated client sends `null` for each setting that it leaves alone.
+    let changes = changes.into_iter().filter(|(_, value)| !value.is_null());
     read(NewEvent(settings.chain(changes).collect()), today)
 }
 
