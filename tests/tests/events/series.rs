@@ -147,6 +147,27 @@ async fn a_setting_that_is_null_stays_as_it_was() {
     }
 }
 
+#[tokio::test]
+async fn a_restricted_member_does_not_get_their_typed_name_back() {
+    let admin = "the-secret-of-the-operator";
+    let server = Server::start(&["--admin-token", admin]);
+    let first = Event::create(&server, json!({})).await;
+    let mut socket = device(&server, &key("Rude")).await;
+    first.enter_on(&mut socket, json!({"name": "Rude"})).await;
+    assert_eq!(first.order(&server, "POST", "/end").await, 204);
+    let second = first.next(&server, Value::Null).await;
+    let token = second.enter_on(&mut socket, json!({})).await["token"].take();
+    let restrict = format!("/admin/rooms/{}/seats/1/restrict", second.code);
+    assert_eq!(server.call("POST", &restrict, admin, json!({"days": 1})).await.status, 204);
+    let names = async || each(&second.read(&server, "").await["standings"], "/name");
+    let generated = names().await;
+    assert_ne!(generated, json!(["Rude"]));
+
+    assert_eq!(second.order(&server, "POST", "/entrants/1/withdraw").await, 204);
+    second.enter_on(&mut device(&server, &key("Rude")).await, json!({"token": token})).await;
+    assert_eq!(names().await, generated);
+}
+
 #[cfg(feature = "postgres-tests")]
 #[tokio::test]
 async fn copy_store_carries_a_series() {

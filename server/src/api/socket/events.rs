@@ -25,9 +25,7 @@ impl Session<'_> {
         let mut entry = Entry {
             token: token.clone(),
             is_returning,
-            typed_name: (enter.name.is_some() || self.restriction.is_some() && !is_returning)
-                .then(|| self.name_for(enter.name))
-                .filter(|_| !only_resume),
+            typed_name: enter.name.filter(|_| !only_resume).map(|it| self.name_for(Some(it))),
             generated_name: self.visitor.generated_name(None),
             identity: self.visitor.identity(),
             outbox: Arc::clone(self.outbox),
@@ -54,6 +52,10 @@ impl Session<'_> {
             let earlier = self.entered.iter().rfind(|it| it.0 == code).map(|it| it.1);
             let head = events.check_entry(code, earlier).await?;
             limits.admit_entrant(source, code, &head.terms)?;
+            // With no name they would get their last in the series, which they had typed.
+            if self.restriction.is_some() {
+                entry.typed_name = Some(entry.generated_name.clone());
+            }
             let ticket = events.enter((code, &head), &entry).await?;
             if !source.is_exempt() {
                 self.entered.extend(ticket.entrant().map(|(code, index, _)| (code, index)));
