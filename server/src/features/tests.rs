@@ -31,7 +31,8 @@ async fn a_full_queue_for_quick_match_refuses_at_once_and_then_serves_again() {
         Want { rated_among: None, clock: None, rules: Default::default(), pool: None },
     );
     let mut ask = async || {
-        matchmaker.quick(&mut client.visitor, Name::default(), want, None, || Ok(())).await
+        let anyone = |_| std::future::ready(Ok(true));
+        matchmaker.quick(&mut client.visitor, Name::default(), want, None, anyone, || Ok(())).await
     };
     // The matchmaker's task does not run until this one yields.
     for _ in 0..LONGEST {

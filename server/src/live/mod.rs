@@ -26,6 +26,8 @@ mod visitor;
 
 use std::sync::Arc;
 
+use connect4_protocol::ErrorReply;
+
 use self::context::RoomContext;
 pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
@@ -50,6 +52,14 @@ pub(crate) struct Live {
 }
 
 impl Live {
+    /// Makes a request of the store, within a command's time.
+    pub(crate) async fn ask<T>(
+        &self,
+        request: impl Future<Output = Result<T, StoreError>>,
+    ) -> Result<T, ErrorReply> {
+        in_time(self.health.ask(request)).await
+    }
+
     pub(crate) fn history(&self) -> &History {
         &self.rooms.context().history
     }

@@ -12,7 +12,7 @@ use super::membership::Membership;
 use super::state::{LiveState, Pass, Role};
 use super::{LiveRoom, Rooms, Standing};
 use crate::domain::names;
-use crate::domain::player::Identity;
+use crate::domain::player::{Identity, PlayerId};
 use crate::domain::rating::Kind;
 use crate::domain::room::{
     Access, Action, Command, Invitee, Moment, Occupant, Pace, Person, Refusal, Room, TokenHash,
@@ -76,6 +76,10 @@ impl Visitor {
         self.identity.as_deref().copied()
     }
 
+    pub(crate) fn player(&self) -> Option<PlayerId> {
+        self.identity().map(|identity| identity.key.player())
+    }
+
     /// Among whom it is rated, if it asks for a rated game.
     pub(crate) fn rated_among(&self, is_wanted: Option<bool>) -> Result<Option<Kind>, Refusal> {
         let kind = self.identity().map(|it| Kind::of(it.is_bot)).ok_or(Refusal::RatedNeedsKey);
@@ -84,7 +88,7 @@ impl Visitor {
 
     /// Whether its player has a seat in the room, on whatever device.
     pub(crate) fn has_seat_in(&self, room: &LiveRoom) -> bool {
-        self.identity().is_some_and(|identity| room.person_of(identity.key.player()).is_some())
+        self.player().is_some_and(|player| room.person_of(player).is_some())
     }
 
     /// Opens a room under a fresh code.
@@ -134,7 +138,7 @@ impl Visitor {
         name: &Name,
         token: Token,
     ) -> Result<(), ErrorReply> {
-        let player = self.identity().map(|identity| identity.key.player());
+        let player = self.player();
         let is_new = |room: &Room, _: &Moment| player.and_then(|it| room.person_of(it)).is_none();
         let is_guest = self.become_guest(room, name, &token, is_new).await?;
         if is_guest { Ok(()) } else { self.return_to(room, token).await }

@@ -43,7 +43,7 @@ impl Session<'_> {
         &mut self,
         seat: Option<(Place, Option<PlayerId>)>,
     ) -> Result<(), ErrorReply> {
-        let player = self.visitor.identity().map(|it| it.key.player());
+        let player = self.visitor.player();
         self.restriction = self.app.restriction(self.source, player, seat).await?.map(Box::new);
         Ok(())
     }

@@ -11,11 +11,10 @@ use crate::api::app::App;
 use crate::api::limits::price::bytes;
 use crate::api::limits::rate_limited;
 use crate::cluster::Want;
-use crate::domain::player::PlayerId;
 use crate::domain::room::{Access, Pace, Person, Refusal, TokenHash};
 use crate::domain::time::millis;
 use crate::features::challenges::Permit;
-use crate::live::{LiveRoom, Standing, Terms, parse_code};
+use crate::live::{Standing, Terms, parse_code};
 use crate::secret;
 
 impl<'a> Session<'a> {
@@ -24,7 +23,7 @@ impl<'a> Session<'a> {
             self.check_is_free_to("open a public game")?;
         }
         let is_rated = self.visitor.rated_among(create.rated)?.is_some();
-        let host = self.visitor.identity().map(|identity| identity.key.player());
+        let host = self.visitor.player();
         let permit = create.opponent.as_deref().map(|it| self.app.challenges.permit(host, it));
         let permit = OptionFuture::from(permit).await.transpose()?;
         let terms = Terms {
@@ -56,7 +55,7 @@ impl<'a> Session<'a> {
     pub(super) async fn join(&mut self, join: Join) -> Result<(), ErrorReply> {
         let (name, is_free) =
             (self.name_for(join.name), self.check_is_free_to("join a public game"));
-        let (app @ App { live, limits, .. }, source, visitor) =
+        let (App { live, limits, challenges, .. }, source, visitor) =
             (self.app, self.source, &mut self.visitor);
         let guess = limits.guess(source, &join.room).by(&self.guesses).with(join.token.as_ref());
         let room = async { live.rooms.open(parse_code(&join.room)?).await };
@@ -85,7 +84,8 @@ impl<'a> Session<'a> {
             }
             if is_new && room.is_listed() && room.state().status == Status::Waiting {
                 is_free?;
-                check_no_block(app, visitor.identity().map(|it| it.key.player()), &room).await?;
+                let host = room.player_of(Person::Host);
+                challenges.refusal_for_block(visitor.player(), host).await?.map_or(Ok(()), Err)?;
             }
             visitor.join(&room, &name, token).await.map(|()| is_new)
         };
@@ -117,9 +117,13 @@ impl<'a> Session<'a> {
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want =
             Want { clock: quick.clock, rules: quick.rules.unwrap_or_default(), rated_among, pool };
-        let (App { matchmaker, .. }, name) = (self.app, self.name_for(quick.name));
-        let may_open = self.may_open();
-        matchmaker.quick(&mut self.visitor, name, want, quick.new_token, &may_open).await?;
+        let (App { matchmaker, challenges, .. }, name) = (self.app, self.name_for(quick.name));
+        let (may_open, guest) = (self.may_open(), self.visitor.player());
+        let may_meet = move |host| async move {
+            challenges.refusal_for_block(guest, host).await.map(|refusal| refusal.is_none())
+        };
+        let token = quick.new_token;
+        matchmaker.quick(&mut self.visitor, name, want, token, may_meet, &may_open).await?;
         self.charge_for_room();
         if let Some(time) =
             self.reputation.as_ref().and_then(|it| it.time_apart()).filter(|_| self.waits())
@@ -141,7 +145,7 @@ impl<'a> Session<'a> {
         }
         let (membership, mut is_withheld) = (self.visitor.membership()?, false);
         if let Some((own, other)) = membership.players() {
-            is_withheld = self.app.challenges.blockers_among([own, other]).await?.contains(&other);
+            is_withheld = self.app.challenges.has_blocked(other, own).await?;
         }
         membership.say(chat.text, chat.line_id, is_withheld).await?;
         self.note_address();
@@ -212,21 +216,5 @@ impl<'a> Session<'a> {
     fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
         let (app, source, opening) = (self.app, self.source, self.app.limits.room_opening());
         move || app.limits.admit_room(source, &opening, || app.live.rooms.stored())
-    }
-}
-
-/// The lobby is no way round a block. Whoever is blocked is not told so.
-async fn check_no_block(
-    app: &App,
-    guest: Option<PlayerId>,
-    room: &LiveRoom,
-) -> Result<(), ErrorReply> {
-    let Some((guest, host)) = guest.zip(room.player_of(Person::Host)) else { return Ok(()) };
-    match &app.challenges.blockers_among([guest, host]).await?[..] {
-        [] => Ok(()),
-        blockers if blockers.contains(&guest) => {
-            Err(ErrorReply::new(ErrorCode::NotAllowed, "You have blocked this player."))
-        }
-        _ => Err(Refusal::RoomFull.into()),
     }
 }

@@ -10,10 +10,10 @@ use parking_lot::Mutex;
 use tokio::time::Instant;
 
 use crate::domain::player::PlayerId;
-use crate::domain::room::Invitee;
+use crate::domain::room::{Invitee, Refusal};
 use crate::domain::time::millis;
 use crate::live::{Live, in_time};
-use crate::store::{Blocks, Store, StoreError};
+use crate::store::{Blocks, Store};
 
 pub(crate) const MOST_BLOCKED: u32 = 500;
 /// These limits are those of one player towards another, and guard the latter. So no address is
@@ -56,16 +56,17 @@ impl Challenges {
             || refuse("You can challenge only someone with whom you have finished a game.");
         let host = host.ok_or_else(|| refuse("Say `hello` before you make a challenge."))?;
         let player = opponent.parse().map_err(|_| strangers())?;
-        if !self.ask(self.store.have_played(host, player)).await? {
+        if !self.live.ask(self.store.have_played(host, player)).await? {
             return Err(strangers());
         }
         let mut open = 0;
-        for code in self.ask(self.store.rooms_between((host, player), ROOMS_LOOKED_AT)).await? {
+        for code in self.live.ask(self.store.rooms_between((host, player), ROOMS_LOOKED_AT)).await?
+        {
             open += usize::from(
                 self.live.rooms.find_sound(code).await?.is_some_and(|it| it.is_a_challenge()),
             );
         }
-        let is_told = !self.blockers_among([host, player]).await?.contains(&player);
+        let is_told = !self.has_blocked(player, host).await?;
         Ok(Permit { invitee: Invitee { player, is_told }, host, open, challenges: self })
     }
 
@@ -80,7 +81,7 @@ impl Challenges {
         player: PlayerId,
         other: PlayerId,
     ) -> Result<bool, ErrorReply> {
-        self.ask(self.store.block(player, other, MOST_BLOCKED)).await
+        self.live.ask(self.store.block(player, other, MOST_BLOCKED)).await
     }
 
     pub(crate) async fn unblock(
@@ -88,15 +89,32 @@ impl Challenges {
         player: PlayerId,
         other: PlayerId,
     ) -> Result<(), ErrorReply> {
-        self.ask(self.store.unblock(player, other)).await
+        self.live.ask(self.store.unblock(player, other)).await
     }
 
-    /// Those of the two who have blocked the other.
-    pub(crate) async fn blockers_among(
+    pub(crate) async fn has_blocked(
         &self,
-        players: [PlayerId; 2],
-    ) -> Result<Vec<PlayerId>, ErrorReply> {
-        self.ask(self.store.blockers_among(players)).await
+        player: PlayerId,
+        other: PlayerId,
+    ) -> Result<bool, ErrorReply> {
+        Ok(self.live.ask(self.store.blockers_among([player, other])).await?.contains(&player))
+    }
+
+    /// The refusal for a guest in a public room, if either of the two has blocked the other.
+    /// Whoever is blocked is not told so.
+    pub(crate) async fn refusal_for_block(
+        &self,
+        guest: Option<PlayerId>,
+        host: Option<PlayerId>,
+    ) -> Result<Option<ErrorReply>, ErrorReply> {
+        let Some((guest, host)) = guest.zip(host) else { return Ok(None) };
+        Ok(match &self.live.ask(self.store.blockers_among([guest, host])).await?[..] {
+            [] => None,
+            blockers if blockers.contains(&guest) => {
+                Some(ErrorReply::new(ErrorCode::NotAllowed, "You have blocked this player."))
+            }
+            _ => Some(Refusal::RoomFull.into()),
+        })
     }
 
     /// Lists whom the player has blocked, and takes out what these had sent before that.
@@ -105,7 +123,7 @@ impl Challenges {
         player: PlayerId,
         overview: &mut Overview,
     ) -> Result<(), ErrorReply> {
-        let blocked = self.ask(self.store.blocked_by(player)).await?;
+        let blocked = self.live.ask(self.store.blocked_by(player)).await?;
         overview.blocked = blocked.iter().map(PlayerId::to_string).collect();
         overview.challenges.retain(|it| !overview.blocked.contains(&it.from.player));
         Ok(())
@@ -120,7 +138,7 @@ impl Challenges {
         if let Some(heir) = heir {
             self.pass_counts_on(player, heir);
         }
-        self.ask(self.store.pass_blocks_on(player, heir)).await
+        self.live.ask(self.store.pass_blocks_on(player, heir)).await
     }
 
     /// Or a merge into a new key would be a way round the limit.
@@ -135,13 +153,6 @@ impl Challenges {
                 if earlier.len() > times.len() { earlier } else { times },
             );
         }
-    }
-
-    async fn ask<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.live.health.ask(request)).await
     }
 }
 

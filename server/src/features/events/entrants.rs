@@ -156,7 +156,7 @@ impl Events {
         let Some((place, identity)) = head.place().zip(entry.identity) else { return Ok(None) };
         let store = SeriesStore(&*self.parts.store);
         let found =
-            self.parts.ask(store.latest_entrant(place.first, identity.key.player())).await?;
+            self.parts.live.ask(store.latest_entrant(place.first, identity.key.player())).await?;
         // A damaged record must not keep them out. The table knows them by their player all the same.
         let found = found.and_then(|(index, record)| Some((index, Entrant::decode(&record).ok()?)));
         Ok(found.map(|(index, entrant)| (entrant.member(index), entrant.name)))

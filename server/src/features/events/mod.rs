@@ -108,7 +108,7 @@ impl Events {
         let rows = Rows { head: head.clone(), entrants: Vec::new(), pairings: Vec::new() };
         let write = EventWrite::new((code, 1), &rows, Vec::new(), live.clock.date());
         let write = write.waking_at(Event::new(rows.head).starts_itself_at());
-        if self.parts.ask(store.commit_event(write)).await? == Commit::Conflict {
+        if self.parts.live.ask(store.commit_event(write)).await? == Commit::Conflict {
             return Ok(None);
         }
         self.active.fetch_add(1, Ordering::Relaxed);
@@ -201,7 +201,11 @@ impl Events {
         &self,
         player: PlayerId,
     ) -> Result<Vec<EventListing>, ErrorReply> {
-        self.parts.ask(self.parts.store.events_of(player, false, MOST_LISTED)).await.map(listings)
+        self.parts
+            .live
+            .ask(self.parts.store.events_of(player, false, MOST_LISTED))
+            .await
+            .map(listings)
     }
 }
 

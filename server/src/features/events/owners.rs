@@ -16,6 +16,7 @@ impl Events {
         player: PlayerId,
     ) -> Result<Vec<EventListing>, ErrorReply> {
         self.parts
+            .live
             .ask(self.parts.store.events_organised_by(player, MOST_LISTED))
             .await
             .map(listings)
@@ -45,7 +46,7 @@ impl Events {
         let mut count = 0;
         loop {
             let found = self.parts.store.events_organised_by(player, MOST_LISTED);
-            let found = self.parts.ask(found).await?;
+            let found = self.parts.live.ask(found).await?;
             if found.is_empty() {
                 return Ok(count);
             }
@@ -76,7 +77,7 @@ impl Events {
     ) -> Result<(), ErrorReply> {
         let mut codes = Vec::from_iter(entrant.map(|(code, _)| code));
         if let Some(player) = player {
-            let rows = self.parts.ask(self.parts.store.events_of(player, false, MOST_LISTED));
+            let rows = self.parts.live.ask(self.parts.store.events_of(player, false, MOST_LISTED));
             codes.extend(rows.await?.iter().map(|row| row.code));
         }
         for code in codes {
@@ -98,8 +99,11 @@ impl Events {
     /// Ends the tokens of the player's entrants who may still play, and of the events that they
     /// organise. Their key leads them back. Counts the events.
     pub(crate) async fn end_tokens(&self, player: PlayerId) -> Result<usize, ErrorReply> {
-        let mut rows = self.parts.ask(self.parts.store.events_of(player, false, u32::MAX)).await?;
-        rows.extend(self.parts.ask(self.parts.store.events_organised_by(player, u32::MAX)).await?);
+        let mut rows =
+            self.parts.live.ask(self.parts.store.events_of(player, false, u32::MAX)).await?;
+        rows.extend(
+            self.parts.live.ask(self.parts.store.events_organised_by(player, u32::MAX)).await?,
+        );
         let mut outcome = Ok(rows.len());
         for row in rows {
             let end = move |event: &mut Event, _| event.end_tokens_of(player);

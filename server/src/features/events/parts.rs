@@ -12,7 +12,7 @@ use crate::domain::event::{Crowd, Event, Finisher, Head, Results};
 use crate::domain::room::{Person, Policy};
 use crate::live::{Live, LiveRoom, in_time, unavailable};
 use crate::metrics::Metrics;
-use crate::store::{SeriesEntry, SeriesStore, Store, StoreError};
+use crate::store::{SeriesEntry, SeriesStore, Store};
 
 pub(super) const ROOMS_AT_ONCE: usize = 32;
 
@@ -32,13 +32,6 @@ pub(crate) struct Parts {
 }
 
 impl Parts {
-    pub(super) async fn ask<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.live.health.ask(request)).await
-    }
-
     pub(super) async fn room(&self, code: RoomCode) -> Result<Option<Arc<LiveRoom>>, ErrorReply> {
         in_time(self.live.rooms.find_sound(code)).await
     }
@@ -65,7 +58,7 @@ impl Parts {
     }
 
     pub(super) async fn series(&self, code: RoomCode) -> Result<Vec<SeriesEntry>, ErrorReply> {
-        self.ask(SeriesStore(&*self.store).events(code)).await
+        self.live.ask(SeriesStore(&*self.store).events(code)).await
     }
 
     /// Reads a whole event, and keeps only its results. `None` if it is gone or damaged.
@@ -73,7 +66,7 @@ impl Parts {
         &self,
         code: RoomCode,
     ) -> Result<Option<Results>, ErrorReply> {
-        let news = self.ask(self.store.event_news(code, 0)).await?;
+        let news = self.live.ask(self.store.event_news(code, 0)).await?;
         if news.version == 0 {
             return Ok(None);
         }

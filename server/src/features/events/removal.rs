@@ -39,7 +39,7 @@ impl Events {
         if let Authority::Organiser { .. } = by {
             self.order((code, by), |_, _| Ok(())).await?;
         }
-        if !self.parts.ask(self.parts.store.delete_event(code)).await? {
+        if !self.parts.live.ask(self.parts.store.delete_event(code)).await? {
             return Err(Refusal::NoEvent.into());
         }
         self.purge().await
@@ -54,7 +54,7 @@ impl Events {
         let (mut visited, mut failure) = (HashSet::new(), None);
         loop {
             let mut found =
-                self.parts.ask(self.parts.store.events_of(player, true, MOST_LISTED)).await?;
+                self.parts.live.ask(self.parts.store.events_of(player, true, MOST_LISTED)).await?;
             if found.is_empty() {
                 return Ok(visited.len());
             }
@@ -102,18 +102,18 @@ impl Events {
 
     /// Takes away the rows of every deleted event.
     pub(super) async fn purge(&self) -> Result<(), ErrorReply> {
-        while self.parts.ask(self.parts.store.purge_events()).await? {}
+        while self.parts.live.ask(self.parts.store.purge_events()).await? {}
         Ok(())
     }
 
     async fn erase_name(&self, code: RoomCode, person: Person) -> Result<(), ErrorReply> {
         let games = &self.parts.store;
-        while let Some(old) = self.parts.ask(games.games_in(code, 0, 1)).await?.pop() {
+        while let Some(old) = self.parts.live.ask(games.games_in(code, 0, 1)).await?.pop() {
             let Some(seat) = old.seat_of(person) else { break };
             let erased = record::erase_name(&old.record, seat).ok();
             let Some(record) = erased.filter(|record| *record != old.record) else { break };
             let new = GameRow { record, ..old.clone() };
-            self.parts.ask(games.rewrite_games(vec![Rewrite { old, new }])).await?;
+            self.parts.live.ask(games.rewrite_games(vec![Rewrite { old, new }])).await?;
         }
         Ok(())
     }

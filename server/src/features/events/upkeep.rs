@@ -24,7 +24,7 @@ impl Events {
         let clock = &self.parts.live.clock;
         loop {
             let due = self.parts.store.events_due(clock.now(), clock.date());
-            for code in self.parts.ask(due).await.unwrap_or_default() {
+            for code in self.parts.live.ask(due).await.unwrap_or_default() {
                 let _ = self.runners.start(code, None);
             }
             sleep(SEARCH_INTERVAL).await;
@@ -49,7 +49,7 @@ impl Events {
         };
         let active_since = ago(Some(ACTIVE_WHILE_WAITING));
         let expiry = store.expire_events(ago(Some(WAITING_LIFETIME)), ago(*keep), active_since);
-        self.active.store(self.parts.ask(expiry).await?, Ordering::Relaxed);
+        self.active.store(self.parts.live.ask(expiry).await?, Ordering::Relaxed);
         self.purge().await
     }
 }

@@ -1,4 +1,4 @@
-//! Quick match: meeting whoever has waited longest for the same clock, rules and stakes.
+//! Quick match: meeting whoever has waited longest for the same kind of game.
 
 mod pairing;
 mod rounds;
@@ -11,10 +11,11 @@ use tokio::sync::{mpsc, oneshot};
 use self::rounds::{Order, Past, Request, Rounds};
 use super::queue;
 use crate::cluster::{Cluster, Want};
+use crate::domain::player::PlayerId;
 use crate::domain::room::{Access, Pace, Person, TokenHash};
 use crate::live::{Live, LiveRoom, Terms, Visitor};
 use crate::secret;
-use crate::store::{Blocks, Store};
+use crate::store::Store;
 use crate::supervisor::Supervisor;
 
 pub(crate) struct Matchmaker {
@@ -49,26 +50,14 @@ impl Matchmaker {
         room.withdraw(token).await
     }
 
-    /// Whether the visitor or the room's host has blocked the other.
-    async fn are_kept_apart(&self, visitor: &Visitor, room: &LiveRoom) -> Result<bool, ErrorReply> {
-        let Some((guest, host)) = visitor.identity().zip(room.player_of(Person::Host)) else {
-            return Ok(false);
-        };
-        Ok(!self
-            .live
-            .health
-            .ask(self.store.blockers_among([guest.key.player(), host]))
-            .await?
-            .is_empty())
-    }
-
-    /// `may_open` is asked only if there is nobody to meet.
-    pub(crate) async fn quick(
+    /// `may_meet` is asked about each host's player, and `may_open` only if there is nobody to meet.
+    pub(crate) async fn quick<Answer: Future<Output = Result<bool, ErrorReply>>>(
         &self,
         visitor: &mut Visitor,
         name: Name,
         want: Want,
         new_token: Option<Token>,
+        may_meet: impl Fn(Option<PlayerId>) -> Answer,
         may_open: impl FnOnce() -> Result<(), ErrorReply>,
     ) -> Result<(), ErrorReply> {
         let repeatable = new_token.as_ref().map(TokenHash::of);
@@ -104,7 +93,7 @@ impl Matchmaker {
             avoids.push(code);
             let suits = |room: &Arc<LiveRoom>| awaits_a_guest(room) && !visitor.has_seat_in(room);
             let Some(room) = self.live.rooms.find(code).await?.filter(suits) else { continue };
-            if self.are_kept_apart(visitor, &room).await? {
+            if !may_meet(room.player_of(Person::Host)).await? {
                 continue;
             }
             // The own room is closed first, so that nobody can end up in two games.

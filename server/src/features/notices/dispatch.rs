@@ -44,11 +44,11 @@ impl Notices {
             fates.extend(std::iter::from_fn(|| under_way.try_join_next()).flatten().flatten());
             // A notice that has been sent must not be claimed again while its end is not stored.
             let claimed = async {
-                self.ask(fate::record(&*self.store, &fates, self.live.clock.now())).await?;
+                self.live.ask(fate::record(&*self.store, &fates, self.live.clock.now())).await?;
                 fates.clear();
                 let (began, now) = (Instant::now(), self.live.clock.now());
                 let claim = self.store.claim_notices([now, now + CLAIM], NOTICES_PER_ROUND);
-                self.ask(claim).await.map(|claimed| (began, claimed))
+                self.live.ask(claim).await.map(|claimed| (began, claimed))
             };
             let Ok((began, claimed)) = claimed.await else {
                 sleep(LOOK_INTERVAL).await;
@@ -140,7 +140,7 @@ impl Notices {
         // A game against someone who is blocked can still be lost on time, so its turns are told.
         if let (NoticeKind::Challenge | NoticeKind::Offer, Some(from)) =
             (kind, tidings.as_ref().and_then(|it| it.from))
-            && self.ask(self.store.blockers_among([player, from])).await?.contains(&player)
+            && self.live.ask(self.store.blockers_among([player, from])).await?.contains(&player)
         {
             return Ok(None);
         }
@@ -152,7 +152,7 @@ impl Notices {
         claimed: &Claimed,
         player: PlayerId,
     ) -> Result<Option<Tidings>, ErrorReply> {
-        let entered = self.ask(self.store.events_of(player, false, EVENTS_LOOKED_AT)).await?;
+        let entered = self.live.ask(self.store.events_of(player, false, EVENTS_LOOKED_AT)).await?;
         let head = entered
             .iter()
             .find(|it| it.code == claimed.code)

@@ -20,7 +20,7 @@ use crate::domain::subscription::{DeviceId, Subscription};
 use crate::live::{Live, in_time};
 use crate::metrics::Metrics;
 use crate::secret;
-use crate::store::{Mailbox, Secrets, Store, StoreError, SubscriptionRow};
+use crate::store::{Mailbox, Secrets, Store, SubscriptionRow};
 use crate::supervisor::Supervisor;
 
 const KEY_FORMAT: u8 = 1;
@@ -89,7 +89,7 @@ impl Notices {
         subscription: &Subscription,
     ) -> Result<bool, ErrorReply> {
         let (rows, record) =
-            (self.ask(self.store.subscriptions_of(player)).await?, subscription.encode());
+            (self.live.ask(self.store.subscriptions_of(player)).await?, subscription.encode());
         Ok(rows.len() <= MOST_DEVICES && rows.iter().any(|row| row.record == record))
     }
 
@@ -106,18 +106,19 @@ impl Notices {
             (self.live.clock.date(), Default::default());
         let row =
             SubscriptionRow { device, player, added_at, rests_until, failures_in_a_row, record };
-        self.ask(self.store.subscribe(row)).await?;
+        self.live.ask(self.store.subscribe(row)).await?;
         self.keep_latest(player, MOST_DEVICES).await.map(|_| reminders)
     }
 
     /// Adds the reminders of turns that began before the device was the player's, and counts them.
     async fn remind(&self, player: PlayerId, device: DeviceId) -> Result<usize, ErrorReply> {
         let mut count = 0;
-        for code in self.ask(self.store.rooms_of(player, true, ROOMS_LOOKED_AT)).await? {
+        for code in self.live.ask(self.store.rooms_of(player, true, ROOMS_LOOKED_AT)).await? {
             let room = in_time(self.live.rooms.find_sound(code)).await?;
             let due = room.and_then(|room| room.reminder_for(player));
             if let Some(due) = due.filter(|&due| due > self.live.clock.now()) {
-                self.ask(self.store.remind(device, (code, due), secret::new_bits()? as i64))
+                self.live
+                    .ask(self.store.remind(device, (code, due), secret::new_bits()? as i64))
                     .await?;
                 count += 1;
             }
@@ -130,7 +131,7 @@ impl Notices {
         player: PlayerId,
         device: DeviceId,
     ) -> Result<(), ErrorReply> {
-        self.ask(self.store.unsubscribe(player, device)).await
+        self.live.ask(self.store.unsubscribe(player, device)).await
     }
 
     pub(crate) async fn devices_of(&self, player: PlayerId) -> Result<Devices, ErrorReply> {
@@ -139,7 +140,7 @@ impl Notices {
             label: Subscription::decode(&row.record).ok().and_then(|it| it.label),
             added_at: row.added_at.round(jiff::Unit::Second).unwrap_or(row.added_at).to_string(),
         };
-        let rows = self.ask(self.store.subscriptions_of(player)).await?;
+        let rows = self.live.ask(self.store.subscriptions_of(player)).await?;
         Ok(Devices { devices: rows.into_iter().map(device).collect() })
     }
 
@@ -150,29 +151,22 @@ impl Notices {
         heir: Option<PlayerId>,
     ) -> Result<usize, ErrorReply> {
         let Some(heir) = heir else { return self.keep_latest(player, 0).await };
-        let rows = self.ask(self.store.subscriptions_of(player)).await?;
+        let rows = self.live.ask(self.store.subscriptions_of(player)).await?;
         for row in &rows {
             self.remind(heir, row.device).await?;
         }
         if !rows.is_empty() {
-            self.ask(self.store.give_subscriptions(player, heir)).await?;
+            self.live.ask(self.store.give_subscriptions(player, heir)).await?;
         }
         self.keep_latest(heir, MOST_DEVICES).await.map(|_| rows.len())
     }
 
     /// The oldest are the likeliest to be browsers that no longer exist. Counts those that there were.
     async fn keep_latest(&self, player: PlayerId, most: usize) -> Result<usize, ErrorReply> {
-        let rows = self.ask(self.store.subscriptions_of(player)).await?;
+        let rows = self.live.ask(self.store.subscriptions_of(player)).await?;
         for row in rows.iter().rev().skip(most) {
             self.unsubscribe(player, row.device).await?;
         }
         Ok(rows.len())
-    }
-
-    async fn ask<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.live.health.ask(request)).await
     }
 }
