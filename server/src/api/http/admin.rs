@@ -16,11 +16,11 @@ use super::body::JsonBody;
 use super::caller::Caller;
 use super::described::Access::Admin;
 use super::described::{Accepted, Document, NoContent, Or, Routes};
+use super::detached;
 use super::error::HttpError;
 use super::paging::{self, Paging};
 use crate::api::app::App;
 use crate::features::moderation::MOST_DAYS;
-use crate::live::unavailable;
 
 const USUAL_REPORTS: usize = 100;
 const MOST_REPORTS: usize = 500;
@@ -120,7 +120,6 @@ async fn dismiss(caller: Caller) -> Result<NoContent, HttpError> {
     Ok(NoContent)
 }
 
-/// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn restrict(caller: Caller, body: JsonBody<NewRestriction>) -> Result<NoContent, HttpError> {
     check_secret(&caller)?;
     let (code, who) = (caller.code()?, caller.segment(1).parse().map_err(HttpError::bad_request)?);
@@ -128,7 +127,7 @@ async fn restrict(caller: Caller, body: JsonBody<NewRestriction>) -> Result<NoCo
     if !(1..=MOST_DAYS).contains(&days) {
         return Err(HttpError::bad_request(format!("`days` must be from 1 to {MOST_DAYS}.")));
     }
-    let work = tokio::spawn(async move {
+    let work = detached::run(async move {
         let App { moderation, events, .. } = &*caller.app;
         let Some(culprit) = moderation.restrict(code, who, days).await? else { return Ok(false) };
         let index =
@@ -136,7 +135,7 @@ async fn restrict(caller: Caller, body: JsonBody<NewRestriction>) -> Result<NoCo
         events.replace_names(index.map(|it| (code, it)), culprit.player).await.map(|()| true)
     });
     let nobody = || HttpError::new(StatusCode::NOT_FOUND, "no_player", "Nobody has that seat.");
-    work.await.map_err(|_| unavailable())??.then_some(NoContent).ok_or_else(nobody)
+    work.await?.then_some(NoContent).ok_or_else(nobody)
 }
 
 async fn restrictions(caller: Caller) -> Result<Json<Restrictions>, HttpError> {
@@ -156,12 +155,11 @@ async fn lift_from_address(caller: Caller) -> Result<NoContent, HttpError> {
     Ok(NoContent)
 }
 
-/// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn close(caller: Caller) -> Result<Or<NoContent, Accepted>, HttpError> {
     check_secret(&caller)?;
     let code = caller.code()?;
-    let work = tokio::spawn(async move { caller.app.close(code).await });
-    let is_done = work.await.map_err(|_| unavailable())??;
+    let work = detached::run(async move { caller.app.close(code).await });
+    let is_done = work.await?;
     Ok(if is_done { Or::This(NoContent) } else { Or::That(Accepted) })
 }
 

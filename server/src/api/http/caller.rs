@@ -7,17 +7,14 @@ use axum::http::header::AUTHORIZATION;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
-use tokio::task::spawn_blocking;
 
 use super::costly::Workshop;
 use super::described::Input;
 use super::error::HttpError;
 use crate::api::app::App;
-use crate::api::limits::{ConnectionTicket, Guess, Source, price};
-use crate::domain::event::Season;
+use crate::api::limits::{ConnectionTicket, Guess, Source};
 use crate::domain::player::{PlayerId, ShownKey};
 use crate::domain::room::TokenHash;
-use crate::features::events::{Snapshot, parse_event_code};
 use crate::features::moderation::refusal;
 use crate::live::{in_time, parse_code, unavailable};
 
@@ -48,28 +45,6 @@ impl Caller {
         self.guess().look_up(lookup).await?.ok_or_else(|| {
             HttpError::new(StatusCode::NOT_FOUND, "no_game", "That room has no such finished game.")
         })
-    }
-
-    pub(super) async fn snapshot(&self) -> Result<Snapshot, HttpError> {
-        let lookup = async { self.app.events.snapshot(parse_event_code(self.segment(0))?).await };
-        Ok(self.guess().look_up(lookup).await?)
-    }
-
-    /// Gives what `read` makes of the series of the event in the path. A long one takes a while to
-    /// add up, so that is paid for, and done on another thread.
-    pub(super) async fn season<T: Send + 'static>(
-        &self,
-        read: impl FnOnce(Season) -> Option<T> + Send + 'static,
-    ) -> Result<T, HttpError> {
-        let _turn = self.app.limits.take_turn(self.source).await?;
-        let lookup = async { self.app.events.gather(parse_event_code(self.segment(0))?).await };
-        let gathered = self.guess().look_up(lookup).await?;
-        self.app.limits.charge_for_request(
-            self.source,
-            price::Request::of_season(gathered.rows, gathered.games_read),
-        );
-        let outcome = spawn_blocking(move || read(Season::new(gathered.events))).await;
-        Ok(outcome.ok().flatten().ok_or_else(unavailable)?)
     }
 
     pub(super) fn code(&self) -> Result<RoomCode, ErrorReply> {

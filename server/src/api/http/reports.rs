@@ -6,11 +6,12 @@ use super::body::JsonBody;
 use super::caller::Caller;
 use super::described::Access::Open;
 use super::described::{NoContent, Routes};
+use super::detached;
 use super::error::HttpError;
 use crate::api::app::App;
 use crate::domain::moderation::Complaint;
 use crate::features::events::parse_event_code;
-use crate::live::{parse_code, unavailable};
+use crate::live::parse_code;
 
 pub(super) fn add_routes(routes: &mut Routes<'_>) {
     routes
@@ -18,7 +19,6 @@ pub(super) fn add_routes(routes: &mut Routes<'_>) {
         .post("/reports", report);
 }
 
-/// It runs as a task of its own, so that hanging up does not leave it half done.
 async fn report(caller: Caller, body: JsonBody<NewReport>) -> Result<NoContent, HttpError> {
     let report: NewReport = body.read(r#"{"room": "…", "text": "…"}"#).await?;
     let text =
@@ -28,7 +28,7 @@ async fn report(caller: Caller, body: JsonBody<NewReport>) -> Result<NoContent, 
         (None, Some(event)) => (event, true),
         _ => return Err(HttpError::bad_request("Give either `room` or `event`.")),
     };
-    let work = tokio::spawn(async move {
+    let work = detached::run(async move {
         let (App { limits, moderation, .. }, source) = (&*caller.app, caller.source);
         limits.check_may_report(source)?;
         let _turn = limits.take_turn(source).await?;
@@ -40,6 +40,6 @@ async fn report(caller: Caller, body: JsonBody<NewReport>) -> Result<NoContent, 
         };
         limits.guess(source, &typed).look_up(filed).await
     });
-    work.await.map_err(|_| unavailable())??;
+    work.await?;
     Ok(NoContent)
 }

@@ -2,6 +2,7 @@
 
 mod calendar;
 mod export;
+mod lookup;
 mod orders;
 mod terms;
 

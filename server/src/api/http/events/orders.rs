@@ -12,6 +12,7 @@ use crate::api::app::App;
 use crate::api::http::body::{JsonBody, OptionalJsonBody};
 use crate::api::http::caller::Caller;
 use crate::api::http::described::{Created, NoContent};
+use crate::api::http::detached;
 use crate::api::http::error::HttpError;
 use crate::domain::moderation::Place;
 use crate::domain::player::ShownKey;
@@ -58,25 +59,23 @@ pub(super) async fn end(caller: Caller) -> Result<NoContent, HttpError> {
     caller.done(paired.await.map(|paired| limits.refund_unpaired(caller.source, order.0, paired)))
 }
 
-/// It runs as a task of its own, so that hanging up does not leave it half done.
 pub(super) async fn delete_event(caller: Caller) -> Result<NoContent, HttpError> {
     let (app, source, order) = (Arc::clone(&caller.app), caller.source, caller.order().await?);
-    let work = tokio::spawn(async move {
+    let work = detached::run(async move {
         // A damaged event cannot be counted, and is deleted all the same.
         let paired = app.events.order(order, |event, _| Ok(event.pairings().len())).await;
         app.events.delete(order).await?;
         paired.into_iter().for_each(|paired| app.limits.refund_unpaired(source, order.0, paired));
         Ok(())
     });
-    caller.done(work.await.map_err(|_| unavailable())?)
+    caller.done(work.await)
 }
 
-/// It runs as a task of its own, so that hanging up does not leave it half done.
 pub(super) async fn remove(caller: Caller) -> Result<NoContent, HttpError> {
     let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
     let index = caller.entrant();
-    let work = tokio::spawn(async move { events.remove(order, index).await });
-    caller.done_to_entrant(work.await.map_err(|_| unavailable())?)
+    let work = detached::run(async move { events.remove(order, index).await });
+    caller.done_to_entrant(work.await)
 }
 
 pub(super) async fn withdraw(caller: Caller) -> Result<NoContent, HttpError> {
