@@ -32,7 +32,7 @@ use self::context::RoomContext;
 pub(crate) use self::context::Settings;
 pub(crate) use self::health::{Health, in_time, unavailable};
 pub(crate) use self::history::{History, start_over};
-pub(crate) use self::live_room::{LiveRoom, Tidings};
+pub(crate) use self::live_room::{DueNotice, LiveRoom};
 pub(crate) use self::observer::{Observer, Update};
 pub(crate) use self::player::Standing;
 pub(crate) use self::rooms::{Rooms, parse_code};

@@ -30,7 +30,7 @@ pub(super) struct PlayerSocket {
     pub(super) standing: Option<Arc<dyn Standing>>,
     pub(super) has_front_place: bool,
     /// Whether its conduct in a quick match is still to be recorded.
-    is_on_trial: bool,
+    awaits_conduct: bool,
 }
 
 impl PlayerSocket {
@@ -42,8 +42,8 @@ impl PlayerSocket {
     ) -> Self {
         let standing = standing.filter(|_| room.access().is_listed());
         let has_front_place = standing.as_ref().is_none_or(|it| it.take_front_place());
-        let is_on_trial = standing.is_some() && room.tries_conduct();
-        Self { outbox, person, token, told_seat: None, standing, has_front_place, is_on_trial }
+        let awaits_conduct = standing.is_some() && room.awaits_conduct();
+        Self { outbox, person, token, told_seat: None, standing, has_front_place, awaits_conduct }
     }
 
     pub(super) fn is(&self, outbox: &Arc<Outbox>) -> bool {
@@ -67,7 +67,7 @@ impl PlayerSocket {
             let token = Some(self.token.clone());
             self.outbox.reply(&ServerMessage::Joined(Joined { room: code, seat, token }));
         }
-        let is_timed = room.time_control().is_some() || room.tries_conduct();
+        let is_timed = room.time_control().is_some() || room.awaits_conduct();
         if is_timed && room.status() == Status::Playing {
             self.outbox.send_and_measure(state);
         } else {
@@ -77,14 +77,14 @@ impl PlayerSocket {
 
     /// Records its conduct, as soon as the room shows it.
     pub(super) fn judge(&mut self, room: &Room) {
-        if self.is_on_trial && !room.tries_conduct() {
-            self.conclude_trial(room.conduct_of(self.person));
+        if self.awaits_conduct && !room.awaits_conduct() {
+            self.record_conduct(room.conduct_of(self.person));
         }
     }
 
-    pub(super) fn conclude_trial(&mut self, conduct: Option<Conduct>) {
+    pub(super) fn record_conduct(&mut self, conduct: Option<Conduct>) {
         if let (true, Some(standing), Some(conduct)) =
-            (std::mem::take(&mut self.is_on_trial), &self.standing, conduct)
+            (std::mem::take(&mut self.awaits_conduct), &self.standing, conduct)
         {
             standing.record(conduct);
         }

@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use connect4_protocol::{ErrorReply, FinishedGame, RoomCode, State, Token};
 
-use super::costly::Workshop;
+use super::costly::CostlyJobs;
 use super::described::Input;
 use super::error::HttpError;
 use crate::api::app::App;
@@ -26,7 +26,7 @@ pub(super) struct Caller {
     /// The secret in its `Authorization` header.
     pub(super) bearer: Option<Token>,
     pub(super) path: Vec<String>,
-    workshop: Arc<Workshop>,
+    costly_jobs: Arc<CostlyJobs>,
 }
 
 impl Caller {
@@ -99,7 +99,7 @@ impl Caller {
         &self,
         job: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, HttpError> {
-        self.workshop.run(self.source, job).await
+        self.costly_jobs.run(self.source, job).await
     }
 
     /// The path's `{game}`, without the punctuation of a sentence that the link has ended.
@@ -120,7 +120,7 @@ impl FromRequestParts<Arc<App>> for Caller {
     async fn from_request_parts(parts: &mut Parts, app: &Arc<App>) -> Result<Self, HttpError> {
         let connection: Arc<ConnectionTicket> =
             parts.extensions.get().cloned().ok_or_else(unavailable)?;
-        let workshop = parts.extensions.get().cloned().ok_or_else(unavailable)?;
+        let costly_jobs = parts.extensions.get().cloned().ok_or_else(unavailable)?;
         let source = app.limits.identify(connection.peer, &parts.headers);
         // A path that is not UTF-8 names no room, and is answered like any other such.
         let path = Path::from_request_parts(parts, app).await.map(|Path(path)| path);
@@ -130,7 +130,7 @@ impl FromRequestParts<Arc<App>> for Caller {
             connection,
             bearer: bearer(&parts.headers),
             path: path.unwrap_or_default(),
-            workshop,
+            costly_jobs,
         })
     }
 }

@@ -35,7 +35,7 @@ const KEEP_ALIVE: Duration = Duration::from_secs(30);
 const HANDSHAKE_RECORD: u8 = 22;
 
 /// What the connections to one port share.
-struct Door {
+struct PortContext {
     app: Arc<App>,
     games: Handle,
     plain: Router,
@@ -54,8 +54,8 @@ pub(crate) fn start(
     let mut accepting = JoinSet::new();
     let mut open = |listener, plain, secure| {
         let _on_the_http_thread = http.enter();
-        let door = Door { app: Arc::clone(app), games: games.clone(), plain, secure };
-        accepting.spawn(keep_accepting(TcpListener::from_std(listener)?, Arc::new(door)));
+        let port = PortContext { app: Arc::clone(app), games: games.clone(), plain, secure };
+        accepting.spawn(keep_accepting(TcpListener::from_std(listener)?, Arc::new(port)));
         io::Result::Ok(())
     };
     let site = super::router(Arc::clone(app));
@@ -76,10 +76,10 @@ pub(crate) fn start(
     Ok(async move { _ = accepting.join_next().await })
 }
 
-async fn keep_accepting(listener: TcpListener, door: Arc<Door>) {
+async fn keep_accepting(listener: TcpListener, port: Arc<PortContext>) {
     loop {
         match listener.accept().await {
-            Ok((stream, peer)) => admit(stream, peer.ip().to_canonical(), &door),
+            Ok((stream, peer)) => admit(stream, peer.ip().to_canonical(), &port),
             Err(error) if error.kind() == ErrorKind::ConnectionAborted => {}
             Err(error) => {
                 tracing::error!(%error, "cannot accept a connection");
@@ -89,28 +89,28 @@ async fn keep_accepting(listener: TcpListener, door: Arc<Door>) {
     }
 }
 
-fn admit(stream: TcpStream, peer: IpAddr, door: &Arc<Door>) {
-    let ticket = match door.app.limits.admit_connection(peer) {
+fn admit(stream: TcpStream, peer: IpAddr, port: &Arc<PortContext>) {
+    let ticket = match port.app.limits.admit_connection(peer) {
         Ok(ticket) => ticket,
         Err(error) => {
-            door.app.metrics.count_refusal(error.code);
+            port.app.metrics.count_refusal(error.code);
             // Under TLS an answer would take the handshake that there is no room for.
-            if door.secure.is_none() {
+            if port.secure.is_none() {
                 turn_away(&stream, &error);
             }
             return;
         }
     };
     let _ = stream.set_nodelay(true);
-    match door.secure {
-        None => tokio::spawn(serve(stream, ticket, door.plain.clone(), Arc::clone(door))),
-        Some(_) => tokio::spawn(shake_hands(stream, ticket, Arc::clone(door))),
+    match port.secure {
+        None => tokio::spawn(serve(stream, ticket, port.plain.clone(), Arc::clone(port))),
+        Some(_) => tokio::spawn(shake_hands(stream, ticket, Arc::clone(port))),
     };
 }
 
 /// The connection is counted and paid for before any of the work, and has a bounded time for it.
-async fn shake_hands(stream: TcpStream, ticket: ConnectionTicket, door: Arc<Door>) {
-    let Door { app, games, plain, secure } = &*door;
+async fn shake_hands(stream: TcpStream, ticket: ConnectionTicket, port: Arc<PortContext>) {
+    let PortContext { app, games, plain, secure } = &*port;
     let Some((https, secure)) = app.https.as_ref().zip(secure.as_ref()) else { return };
     if let Err(error) = app.limits.admit_request(ticket.source(), price::Request::HANDSHAKE).await {
         return app.metrics.count_refusal(error.code);
@@ -119,12 +119,12 @@ async fn shake_hands(stream: TcpStream, ticket: ConnectionTicket, door: Arc<Door
     let mut first = [0];
     let Ok(Ok(1)) = timeout_at(deadline, stream.peek(&mut first)).await else { return };
     if first != [HANDSHAKE_RECORD] {
-        tokio::spawn(serve(stream, ticket, plain.clone(), Arc::clone(&door)));
+        tokio::spawn(serve(stream, ticket, plain.clone(), Arc::clone(&port)));
         return;
     }
     match timeout_at(deadline, spawning_on(games.clone(), https.accept(stream))).await {
         Ok(Ok(Some(stream))) => {
-            tokio::spawn(serve(stream, ticket, secure.clone(), Arc::clone(&door)));
+            tokio::spawn(serve(stream, ticket, secure.clone(), Arc::clone(&port)));
         }
         Ok(Ok(None)) => {}
         Ok(Err(error)) => {
@@ -139,9 +139,9 @@ async fn serve(
     stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     ticket: ConnectionTicket,
     router: Router,
-    door: Arc<Door>,
+    port: Arc<PortContext>,
 ) {
-    let (app, games) = (&door.app, door.games.clone());
+    let (app, games) = (&port.app, port.games.clone());
     let (ticket, router) = (Arc::new(ticket), TowerToHyperService::new(router));
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(Arc::clone(&ticket));

@@ -5,6 +5,7 @@ mod api;
 mod body;
 mod caller;
 mod challenges;
+mod charge;
 mod costly;
 mod csv;
 mod delivery;
@@ -29,7 +30,6 @@ mod preview;
 mod ratings;
 mod reports;
 mod secure;
-mod toll;
 mod upgrade;
 
 use std::sync::Arc;
@@ -80,8 +80,8 @@ fn router(app: Arc<App>) -> Router {
         .merge(socket)
         .merge(pages::routes())
         .method_not_allowed_fallback(api::wrong_method)
-        .layer(Extension(Arc::new(costly::Workshop::new())))
-        .layer(from_fn_with_state(Arc::clone(&app), toll::collect))
+        .layer(Extension(Arc::new(costly::CostlyJobs::new())))
+        .layer(from_fn_with_state(Arc::clone(&app), charge::for_request))
         .with_state(app)
 }
 

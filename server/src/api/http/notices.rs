@@ -21,8 +21,7 @@ use crate::live::unavailable;
 
 /// What `PushSubscription.toJSON` gives, and a label.
 #[derive(Deserialize, JsonSchema)]
-#[schemars(rename = "PushSubscription")]
-struct Sent {
+struct PushSubscription {
     endpoint: String,
     keys: Keys,
     label: Option<String>,
@@ -57,10 +56,11 @@ async fn devices(me: Me) -> Result<Json<Devices>, HttpError> {
 async fn subscribe(
     me: Me,
     request: HeaderMap,
-    body: JsonBody<Sent>,
+    body: JsonBody<PushSubscription>,
 ) -> Result<NoContent, HttpError> {
     let shape = r#"{"endpoint": "…", "keys": {"p256dh": "…", "auth": "…"}}"#;
-    let (app, Sent { endpoint, keys, label }) = (&me.caller.app, body.read(shape).await?);
+    let (app, PushSubscription { endpoint, keys, label }) =
+        (&me.caller.app, body.read(shape).await?);
     let decode = |text: &str| BASE64.decode(text.trim_end_matches('=')).unwrap_or_default();
     let auth = decode(&keys.auth).try_into();
     let label = label.map(|label| EventName::new(&label)).transpose();

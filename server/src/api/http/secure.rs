@@ -12,8 +12,8 @@ use axum::response::{IntoResponse, Redirect, Response};
 use axum::routing::{any_service, get};
 
 use super::api::no_route;
+use super::charge;
 use super::error::HttpError;
-use super::toll;
 use crate::api::app::App;
 use crate::api::site::Site;
 
@@ -47,7 +47,7 @@ pub(super) fn redirect(app: &Arc<App>, own_port: Option<u16>) -> Router {
     Router::new()
         .route("/.well-known/acme-challenge/{token}", get(prove))
         .fallback(send_on)
-        .layer(from_fn_with_state(Arc::clone(app), toll::collect))
+        .layer(from_fn_with_state(Arc::clone(app), charge::for_request))
         .with_state(Arc::clone(app))
 }
 

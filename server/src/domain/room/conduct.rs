@@ -16,7 +16,7 @@ pub(crate) enum Conduct {
 
 impl Room {
     /// Whether this is a quick match in which it is not yet known if both will play.
-    pub(crate) fn tries_conduct(&self) -> bool {
+    pub(crate) fn awaits_conduct(&self) -> bool {
         let is_open = |contest: &Contest| contest.outcome.is_none() && !contest.both_have_moved();
         self.is_seeking() || self.first_quick_game().is_some_and(is_open)
     }
@@ -35,7 +35,7 @@ impl Room {
 
     /// Whether `person` would leave a willing opponent without a game, by going now.
     pub(crate) fn would_walk_out(&self, person: Person, moment: &Moment) -> bool {
-        let contest = self.first_quick_game().filter(|_| self.tries_conduct());
+        let contest = self.first_quick_game().filter(|_| self.awaits_conduct());
         contest.is_some_and(|contest| contest.would_walk_out(person, moment))
     }
 

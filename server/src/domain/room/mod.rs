@@ -10,6 +10,7 @@ mod conduct;
 mod contest;
 mod deadline;
 mod hosting;
+mod kept_ratings;
 mod moment;
 mod notices;
 mod occupant;
@@ -20,7 +21,6 @@ mod pace;
 mod rated;
 pub(crate) mod record;
 mod refusal;
-mod stakes;
 mod start;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -41,11 +41,11 @@ use self::contest::Contest;
 pub(crate) use self::notices::Cause;
 pub(crate) use self::pace::Pace;
 
+use self::kept_ratings::Rated;
 pub(crate) use self::moment::{Attendance, Moment, Policy, Presence};
 pub(super) use self::occupant::Owner;
 pub(crate) use self::occupant::{Invitee, Occupant, Person};
 pub(crate) use self::refusal::Refusal;
-use self::stakes::Rated;
 pub(crate) use self::token::TokenHash;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);

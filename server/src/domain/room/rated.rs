@@ -6,8 +6,8 @@ use connect4_protocol::Seat;
 use jiff::Timestamp;
 use skillratings::Outcomes;
 
+use super::kept_ratings::{Rated, Shown};
 use super::outcome::Outcome;
-use super::stakes::{Rated, Shown};
 use super::{Occupant, Person, Refusal, Room};
 use crate::domain::player::Identity;
 use crate::domain::rating::{Kind, Ladder, NewRating, Rating};

@@ -3,7 +3,7 @@
 use connect4_protocol::{First, FirstMove, Game, MoveBy, Player, RoomCode, State};
 
 use super::clock::Clock;
-use super::stakes::on_the_wire;
+use super::kept_ratings::on_the_wire;
 use super::{Access, Contest, Moment, Occupant, Person, Room};
 use crate::domain::time::millis;
 

@@ -10,12 +10,12 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep, sleep_until, timeout_at};
 
 use super::Notices;
-use super::courier::{self, Delivery, Letter};
 use super::fate::{self, Fate};
+use super::push::{self, Delivery, PushMessage};
 use crate::domain::event::Head;
 use crate::domain::player::PlayerId;
 use crate::domain::subscription::Subscription;
-use crate::live::Tidings;
+use crate::live::DueNotice;
 use crate::store::{Blocks, Claimed, Mailbox};
 
 const NOTICES_PER_ROUND: u32 = 100;
@@ -27,7 +27,7 @@ const LOOK_INTERVAL: Duration = Duration::from_secs(2);
 /// A notice that is not on its way by then is left to the next claim.
 const TIME_TO_PREPARE: Duration = Duration::from_secs(3);
 const CLAIM: Duration =
-    Duration::from_secs(TIME_TO_PREPARE.as_secs() + courier::PATIENCE.as_secs() + 4);
+    Duration::from_secs(TIME_TO_PREPARE.as_secs() + push::PATIENCE.as_secs() + 4);
 /// Someone who has a room open may yet leave it without moving.
 const REMINDER_PUT_OFF: Duration = Duration::from_secs(10 * 60);
 const EVENT_MATTERS_FOR: Duration = Duration::from_secs(30 * 60);
@@ -88,7 +88,9 @@ impl Notices {
         let row = claimed.subscription.as_ref().ok_or(Fate::Done)?;
         let to = Subscription::decode(&row.record).map_err(|_| Fate::Gone)?;
         match row.rests_until.since(self.live.clock.now()) {
-            Duration::ZERO if self.courier.is_crowded(&to) => Err(Fate::put_off(CROWDED_PUT_OFF)),
+            Duration::ZERO if self.push_client.is_crowded(&to) => {
+                Err(Fate::put_off(CROWDED_PUT_OFF))
+            }
             Duration::ZERO => Ok((row.player, to)),
             rest => Err(Fate::put_off(rest)),
         }
@@ -102,17 +104,18 @@ impl Notices {
         [from, until]: [Instant; 2],
     ) -> Option<(i64, Fate)> {
         sleep_until(from).await;
-        let tidings = timeout_at(until, self.tidings(&claimed, player)).await.ok()?.ok()?;
-        let letter = match tidings {
-            Some(Tidings { notice, is_seen: false, matters_for, .. }) => {
-                Letter { to, notice, matters_for }
+        let due = timeout_at(until, self.due_notice(&claimed, player)).await.ok()?.ok()?;
+        let message = match due {
+            Some(DueNotice { notice, is_seen: false, matters_for, .. }) => {
+                PushMessage { to, notice, matters_for }
             }
             Some(_) if claimed.kind == Some(NoticeKind::Deadline) => {
                 return Some((claimed.id, Fate::put_off(REMINDER_PUT_OFF)));
             }
             _ => return Some((claimed.id, Fate::Done)),
         };
-        let delivery = self.courier.deliver(Some(letter).filter(|_| Instant::now() < until)?).await;
+        let delivery =
+            self.push_client.deliver(Some(message).filter(|_| Instant::now() < until)?).await;
         match delivery {
             Delivery::Sent => self.metrics.count_notice("sent"),
             Delivery::Gone => self.metrics.count_notice("gone"),
@@ -125,33 +128,33 @@ impl Notices {
     }
 
     /// `None` if the cause has passed.
-    async fn tidings(
+    async fn due_notice(
         &self,
         claimed: &Claimed,
         player: PlayerId,
-    ) -> Result<Option<Tidings>, ErrorReply> {
+    ) -> Result<Option<DueNotice>, ErrorReply> {
         let kind = match claimed.kind {
-            Some(NoticeKind::Event) => return self.tidings_of_event(claimed, player).await,
+            Some(NoticeKind::Event) => return self.due_notice_of_event(claimed, player).await,
             Some(kind) => kind,
             None => return Ok(None),
         };
         let Some(room) = self.live.rooms.find_sound(claimed.code).await? else { return Ok(None) };
-        let tidings = room.tidings(kind, player).await?;
+        let due = room.due_notice(kind, player).await?;
         // A game against someone who is blocked can still be lost on time, so its turns are told.
         if let (NoticeKind::Challenge | NoticeKind::Offer, Some(from)) =
-            (kind, tidings.as_ref().and_then(|it| it.from))
+            (kind, due.as_ref().and_then(|it| it.from))
             && self.live.ask(self.store.blockers_among([player, from])).await?.contains(&player)
         {
             return Ok(None);
         }
-        Ok(tidings)
+        Ok(due)
     }
 
-    async fn tidings_of_event(
+    async fn due_notice_of_event(
         &self,
         claimed: &Claimed,
         player: PlayerId,
-    ) -> Result<Option<Tidings>, ErrorReply> {
+    ) -> Result<Option<DueNotice>, ErrorReply> {
         let entered = self.live.ask(self.store.events_of(player, false, EVENTS_LOOKED_AT)).await?;
         let head = entered
             .iter()
@@ -160,7 +163,7 @@ impl Notices {
         let is_news = |head: &Head| {
             head.status() == EventStatus::Running && claimed.failures <= MOST_FAILURES_FOR_AN_EVENT
         };
-        Ok(head.filter(is_news).map(|head| Tidings {
+        Ok(head.filter(is_news).map(|head| DueNotice {
             notice: Notice {
                 event: Some(claimed.code),
                 title: Some(head.name),

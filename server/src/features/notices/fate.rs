@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use super::courier::Delivery;
+use super::push::Delivery;
 use crate::domain::time::ServiceTime;
 use crate::store::{Mailbox, Store, StoreError};
 

@@ -1,8 +1,8 @@
 //! Telling players who are away, by Web Push: their devices, and the sending of what commits leave.
 
-mod courier;
 mod dispatch;
 mod fate;
+mod push;
 mod services;
 mod vapid;
 
@@ -11,7 +11,7 @@ use std::sync::Arc;
 use connect4_protocol::{Device, Devices, ErrorReply};
 use web_push_native::p256::PublicKey;
 
-use self::courier::Courier;
+use self::push::PushClient;
 pub(crate) use self::services::Services;
 use self::vapid::Vapid;
 use crate::domain::player::PlayerId;
@@ -32,7 +32,7 @@ pub(crate) struct Notices {
     store: Arc<dyn Store>,
     live: Live,
     metrics: Arc<Metrics>,
-    courier: Arc<Courier>,
+    push_client: Arc<PushClient>,
 }
 
 impl Notices {
@@ -56,7 +56,7 @@ impl Notices {
             store,
             live,
             metrics,
-            courier: Arc::new(Courier::new(services, vapid)),
+            push_client: Arc::new(PushClient::new(services, vapid)),
         });
         supervisor.spawn("sends notices", Arc::clone(&notices).keep_sending());
         Ok(notices)
@@ -64,12 +64,12 @@ impl Notices {
 
     /// Absent while notices are turned off.
     pub(crate) fn public_key(&self) -> Option<String> {
-        (self.courier.services.count() > 0).then(|| self.courier.vapid.public_key())
+        (self.push_client.services.count() > 0).then(|| self.push_client.vapid.public_key())
     }
 
     /// Says why nothing could be sent to a subscription.
     pub(crate) fn check(&self, subscription: &Subscription) -> Result<(), &'static str> {
-        let (services, endpoint) = (&self.courier.services, &subscription.endpoint);
+        let (services, endpoint) = (&self.push_client.services, &subscription.endpoint);
         if services.count() == 0 {
             Err("Notices are turned off on this server.")
         } else if endpoint.len() > LONGEST_ENDPOINT_BYTES {

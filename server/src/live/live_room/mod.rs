@@ -1,10 +1,11 @@
 //! A room in memory. It has one way to change: decide, commit, publish.
 
+mod challenge;
+mod notices;
 mod people;
 mod rated;
 mod reread;
 mod rewind;
-mod telling;
 mod time;
 
 use std::sync::atomic::{AtomicU8, AtomicU32};
@@ -16,7 +17,7 @@ use futures_util::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::sync::MutexGuard;
 
-pub(crate) use self::telling::Tidings;
+pub(crate) use self::notices::DueNotice;
 use super::context::{Loaded, RoomContext};
 use super::slots::Slot;
 use super::state::LiveState;

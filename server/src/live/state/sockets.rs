@@ -78,12 +78,12 @@ impl LiveState {
     /// Records a walk-out, if this socket's going would be one.
     pub(in crate::live) fn judge_departure(&mut self, outbox: &Arc<Outbox>, context: &RoomContext) {
         let Some(person) = self.members.player(outbox).map(|player| player.person) else { return };
-        let walks_out = self.room.tries_conduct()
+        let walks_out = self.room.awaits_conduct()
             && self.members.sockets_of(person).count() == 1
             && context.clock.dropped_since().is_none()
             && self.room.would_walk_out(person, &self.members.moment(context, None));
         if let Some(player) = self.members.player(outbox).filter(|_| walks_out) {
-            player.conclude_trial(Some(Conduct::WalkedOut));
+            player.record_conduct(Some(Conduct::WalkedOut));
         }
     }
 

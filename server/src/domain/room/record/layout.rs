@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use connect4_protocol::{Days, First, Offer, Seat, TimeControl};
 use serde::{Deserialize, Serialize};
 
+use crate::domain::room::kept_ratings::Shown;
 use crate::domain::room::offers::History;
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::stakes::Shown;
 use crate::domain::room::{Invitee, Occupant, Owner};
 use crate::domain::setup::Setup;
 use crate::domain::time::ServiceTime;

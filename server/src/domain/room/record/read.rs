@@ -11,9 +11,9 @@ use super::layout::{
 };
 use super::{GAME_FORMAT, ROOM_FORMAT};
 use crate::domain::room::clock::Clock;
+use crate::domain::room::kept_ratings::on_the_wire;
 use crate::domain::room::offers::Offers;
 use crate::domain::room::outcome::Outcome;
-use crate::domain::room::stakes::on_the_wire;
 use crate::domain::room::turn::Turn;
 use crate::domain::room::{Access, Contest, Hosting, Occupant, Owner, Pace, Room, Stage};
 use crate::domain::seal::Unreadable::{self, Damaged};

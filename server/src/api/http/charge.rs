@@ -16,7 +16,11 @@ use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::{ConnectionTicket, price};
 
-pub(super) async fn collect(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+pub(super) async fn for_request(
+    State(app): State<Arc<App>>,
+    request: Request,
+    next: Next,
+) -> Response {
     let Some(connection) = request.extensions().get::<Arc<ConnectionTicket>>() else {
         return StatusCode::INTERNAL_SERVER_ERROR.into_response();
     };

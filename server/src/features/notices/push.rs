@@ -35,7 +35,7 @@ const RECORD_SIZE: (std::ops::Range<usize>, u32) = (16..20, 4096);
 
 type Http = Client<HttpsConnector<HttpConnector>, Body>;
 
-pub(super) struct Courier {
+pub(super) struct PushClient {
     pub(super) services: Services,
     pub(super) vapid: Vapid,
     /// How many requests each has open.
@@ -52,9 +52,9 @@ enum Holder {
 }
 
 /// A request that counts as open until this is dropped.
-struct Place<'a>(&'a Courier, [Holder; 2]);
+struct Place<'a>(&'a PushClient, [Holder; 2]);
 
-pub(super) struct Letter {
+pub(super) struct PushMessage {
     pub(super) to: Subscription,
     pub(super) notice: Notice,
     pub(super) matters_for: Duration,
@@ -73,7 +73,7 @@ pub(super) enum Delivery {
     Crowded,
 }
 
-impl Courier {
+impl PushClient {
     pub(super) fn new(services: Services, vapid: Vapid) -> Self {
         let (open, thread, http) = Default::default();
         Self { services, vapid, open, thread, http }
@@ -98,23 +98,24 @@ impl Courier {
         })
     }
 
-    pub(super) async fn deliver(self: &Arc<Self>, letter: Letter) -> Delivery {
-        let Some((holders, endpoint)) = self.route(&letter.to) else { return Delivery::Refused };
+    pub(super) async fn deliver(self: &Arc<Self>, message: PushMessage) -> Delivery {
+        let Some((holders, endpoint)) = self.route(&message.to) else { return Delivery::Refused };
         let Some(_place) = self.take_place(holders) else { return Delivery::Crowded };
         let Ok(thread) = self.thread.get_or_init(start_thread) else {
             return Delivery::Failed(None);
         };
-        let courier = Arc::clone(self);
-        let post =
-            async move { tokio::time::timeout(PATIENCE, courier.post(endpoint, &letter)).await };
+        let push_client = Arc::clone(self);
+        let post = async move {
+            tokio::time::timeout(PATIENCE, push_client.post(endpoint, &message)).await
+        };
         thread.spawn(post).await.ok().and_then(Result::ok).unwrap_or(Delivery::Failed(None))
     }
 
     /// The client follows no redirect.
-    async fn post(&self, endpoint: Uri, letter: &Letter) -> Delivery {
+    async fn post(&self, endpoint: Uri, message: &PushMessage) -> Delivery {
         let host = endpoint.host().unwrap_or_default().to_owned();
         let Some((http, request)) =
-            self.http.get_or_init(client).as_ref().zip(self.request(endpoint, letter))
+            self.http.get_or_init(client).as_ref().zip(self.request(endpoint, message))
         else {
             return Delivery::Refused;
         };
@@ -141,8 +142,8 @@ impl Courier {
         }
     }
 
-    fn request(&self, endpoint: Uri, letter: &Letter) -> Option<Request<Body>> {
-        let Letter { to, notice, matters_for } = letter;
+    fn request(&self, endpoint: Uri, message: &PushMessage) -> Option<Request<Body>> {
+        let PushMessage { to, notice, matters_for } = message;
         let authorization = self.vapid.authorization(&endpoint, &to.site)?;
         let key = PublicKey::from_sec1_bytes(&to.public_key).ok()?;
         let builder =
