@@ -16,7 +16,7 @@ pub(super) type Paging = Result<Query<Page>, QueryRejection>;
 
 #[derive(Deserialize, JsonSchema)]
 pub(super) struct Page {
-    /// How many to give at most.
+    /// How many to give at most. Each route has a default, and a bound to which more is cut.
     #[schemars(range(min = 1))]
     limit: Option<usize>,
     /// The `next` of the page before.

@@ -30,8 +30,8 @@ impl Access {
         let bearer = |what| json!({"type": "http", "scheme": "bearer", "description": what});
         json!({
             "key": bearer("A player's key: 22 to 128 characters that the client makes up."),
-            "organiser": bearer("An event's token, or a key of the player who organises it."),
-            "search": bearer("The `new_token` of a `quick`."),
+            "organiser": bearer("An event's token, a key of its organiser, or the admin token."),
+            "search": bearer("The `new_token` of a `quick`, or with `room` of a `join`."),
             "admin": bearer("The server's `--admin-token`."),
         })
     }
@@ -100,6 +100,27 @@ impl<'a> Operation<'a> {
 }
 
 fn path_parameter(name: &str) -> Value {
-    let kind = if matches!(name, "game" | "entrant" | "id") { "integer" } else { "string" };
-    json!({"name": name, "in": "path", "required": true, "schema": {"type": kind}})
+    let (kind, description) = match name {
+        "room" => ("string", "A room's code. Under `/admin` it may be an event's."),
+        "event" => ("string", "An event's code."),
+        "code" => ("string", "A room's or an event's code."),
+        "game" => ("integer", "A game's number in its room, from 1."),
+        "entrant" => ("integer", "An entrant's number, from 1 in the order of entry."),
+        "seat" => (
+            "string",
+            "`1`, `2`, `host` or `guest`. With an event's code, an entrant's number or `organiser`.",
+        ),
+        "player" => ("string", "A player's public id."),
+        "device" => ("string", "An `id` from `/api/me/push`."),
+        "id" => ("integer", "An `id` from the list."),
+        "square" => ("string", "`A1` to `H8`, in either letter case."),
+        _ => ("string", ""),
+    };
+    json!({
+        "name": name,
+        "in": "path",
+        "description": description,
+        "required": true,
+        "schema": {"type": kind},
+    })
 }

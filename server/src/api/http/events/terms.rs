@@ -36,7 +36,7 @@ pub(super) struct NewEvent(Map<String, Value>);
 #[derive(Default, Deserialize, JsonSchema)]
 pub(super) struct EventChanges(#[schemars(with = "Fields")] Map<String, Value>);
 
-/// An event's settings.
+/// An event's settings. One that is absent has its default or, in a series, stays as it was.
 #[derive(Deserialize, JsonSchema)]
 #[schemars(inline)]
 struct Fields {
@@ -47,19 +47,19 @@ struct Fields {
     rules: Option<Field<Rules>>,
     /// Whether its games move the entrants' ratings.
     rated: Option<Field<bool>>,
-    /// For how long an arena pairs its entrants.
+    /// For how long an arena pairs its entrants. The default is 1,200.
     #[schemars(range(min = *DURATION_S.start(), max = *DURATION_S.end()))]
     duration_s: Option<Field<u32>>,
-    /// How many rounds a Swiss has.
+    /// How many rounds a Swiss has. The default is 5.
     #[schemars(range(min = *ROUNDS.start(), max = *ROUNDS.end()))]
     rounds: Option<Field<u32>>,
-    /// The pause after a game.
+    /// The pause after a game. The default is 5.
     #[schemars(range(min = *REST_S.start(), max = *REST_S.end()))]
     rest_s: Option<Field<u32>>,
-    /// Whether its rooms have chat.
+    /// Whether its rooms have chat. By default they have none.
     chat: Option<Field<bool>>,
     names: Option<Field<Naming>>,
-    /// When it starts by itself, in RFC 3339, and at most a year ahead.
+    /// When it starts by itself, in RFC 3339, and at most a year ahead. It is never inherited.
     starts_at: Option<Field<String>>,
 }
 
