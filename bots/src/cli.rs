@@ -1,8 +1,8 @@
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
-use connect4_bots_common::secret;
 use connect4_bots_common::terminal::warn;
+use connect4_bots_common::{scripts, secret};
 use connect4_bots_load as load;
 
 use crate::{duel, play, solve, tournament};
@@ -31,8 +31,8 @@ enum Command {
     ///
     /// The score is for the side to move: 0 for a draw, else ±(22 − the discs that the winner has
     /// played at the end). On any board a win is (the cells + 1 − the discs before the winning
-    /// move) / 2, and in PopOut it is 201 − the winner's moves from here. A line with only - is the
-    /// empty board.
+    /// move) / 2, and in PopOut it is 201 − the winner's moves from here.
+    #[command(after_long_help = scripts::HELP)]
     Solve(solve::Options),
 }
 

@@ -8,6 +8,7 @@ import tempfile
 
 from websockets.sync.client import connect
 
+from manual import commands
 from support import BOTS, PATIENCE_S, ROOT, ServerTest
 
 PYTHON = (sys.executable, ROOT / "bots/examples/bot.py")
@@ -97,20 +98,19 @@ class ExampleBots(ServerTest):
     def test_a_refused_bot_shows_the_refusal(self):
         self.serve("--limit-exempt", "none", "--room-rate", "1/h")
         self.host()
-        for bot in ((*PYTHON, self.url), (*JAVASCRIPT, self.url), self.reference_bot()):
+        for bot in ((*PYTHON, self.url), (*JAVASCRIPT, self.url), self.ten_line_bot()):
             said = self.output(self.start(*bot), status=1)
             self.assertIn("too many rooms", said)
             self.assertNotIn("Traceback", said)
 
-    def reference_bot(self):
-        reference = (ROOT / "docs/protocol.md").read_text()
-        [source] = re.findall(r"```python\n(.*?)```", reference, re.DOTALL)
+    def ten_line_bot(self):
+        _, source = commands("bots.md", "python")
         source, urls = re.subn(r"ws://[\w.]+:8080/ws", self.url, source)
         self.assertEqual(urls, 1)
         return sys.executable, "-c", source
 
-    def test_the_bot_in_the_protocol_reference_plays_a_game(self):
-        bot = self.start(*self.reference_bot())
+    def test_the_guides_bot_in_ten_lines_plays_a_game(self):
+        bot = self.start(*self.ten_line_bot())
         opponent = self.output(self.start(BOTS, "play", "--url", self.url))
         self.output(bot)
         room = re.search(r"/r/(\w+)", opponent)[1]

@@ -26,10 +26,18 @@ const LONGEST_ARENA: Duration = Duration::from_secs(86_400);
 #[derive(Args, Clone)]
 pub struct Options {
     /// The server. Repeat it for several nodes: opponents then go to different ones
+    ///
+    /// Spectators go to all in turn. An http:// address will do. For wss://, it trusts the system's
+    /// certificates, or those in the PEM file SSL_CERT_FILE.
     #[arg(long = "url", value_name = "URL", default_value = DEFAULT_URL)]
     pub(crate) urls: Vec<Endpoint>,
     /// Send this with every request and handshake, as a gateway may ask. Repeat it for more.
     /// The value is in no report
+    ///
+    /// It also goes to each --metrics-url. Where a server quotes a value, other than that of Host
+    /// or Origin, it reads [hidden]. Other users of this machine can see a command line. --clean-up
+    /// needs Authorization for itself. With --mix event, a gateway must not pass its own bearer
+    /// token on, which the server would read as a player's key.
     // It takes any words, and all that follow it, since clap's refusals would quote the secret.
     #[arg(long = "header", value_name = "'NAME: VALUE'", num_args = 1..)]
     header_lines: Vec<OsString>,
@@ -40,6 +48,10 @@ pub struct Options {
     pub(crate) games: u32,
     /// Ramp the games from none to each number over its time, such as 30s:100,2m:2000,30s:0, and
     /// report each stage
+    ///
+    /// A game that is no longer wanted is left where it stands. The set-up is one game, so a limit
+    /// that a ramp runs into is counted in its stage, and the run goes on. Thresholds judge the run
+    /// as a whole.
     #[arg(long, value_name = "TIME:GAMES,…", conflicts_with_all = ["games", "duration", "ramp_up", "rate", "find_capacity"])]
     pub(crate) stages: Option<Stages>,
     /// Spectators in each game [default: none, or with --mix two in every twentieth game]
@@ -55,9 +67,14 @@ pub struct Options {
     #[arg(long, value_name = "TIME", default_value = "10s", value_parser = positive_duration)]
     pub(crate) duration: Duration,
     /// Start the games one by one over this time, before measuring
+    ///
+    /// They play at once. Those moves are checked and plotted, but left out of the totals.
     #[arg(long, value_name = "TIME", default_value = "0s", value_parser = duration)]
     pub(crate) ramp_up: Duration,
     /// How long a player waits before each move. With --mix it is the mean, and 3s by default
+    ///
+    /// With no pause, the run finds the most that the server can do. To measure latency, give
+    /// --rate.
     #[arg(long, value_name = "TIME", default_value = "0ms", default_value_if("mix", IsPresent, "3s"), value_parser = duration)]
     pub(crate) think: Duration,
     /// Moves a second in all, on a fixed schedule that does not wait for a slow server
@@ -71,12 +88,21 @@ pub struct Options {
     #[arg(long, value_name = "SHARE", default_value = "0", default_value_if("mix", "people", "1%"), value_parser = share)]
     pub(crate) churn: f64,
     /// Give every game a clock: seconds each, and seconds gained with each move, such as 180+2
+    ///
+    /// A loss on time is an error, so leave enough for --think.
     #[arg(long, value_name = "S+S", value_parser = clock)]
     pub(crate) clock: Option<TimeControl>,
     /// Decides every move and every drop
+    ///
+    /// It cannot decide whom a quick match or an arena pairs, or a balanced opening. A random move
+    /// is any legal drop or pop. Where a swap or the call of a tie is allowed, it is made half of
+    /// the time.
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Play the games in this file, one move string a line. Random moves finish an unfinished one
+    ///
+    /// Rooms start at different lines and go on down the file. A script that ends on a full PopOut
+    /// board calls the tie. `solve --help` describes the file.
     #[arg(long, value_name = "FILE")]
     pub(crate) scripts: Option<PathBuf>,
     #[command(flatten)]
@@ -112,9 +138,15 @@ pub struct Options {
     #[arg(long, value_name = "FILE.html", help_heading = "Output")]
     pub(crate) report: Option<PathBuf>,
     /// Also write each check as a test case, for CI
+    ///
+    /// The text report is its output. A run that is killed leaves a failed case.
     #[arg(long, value_name = "FILE.xml", help_heading = "Output")]
     pub(crate) junit: Option<PathBuf>,
     /// Compare with the --json report of an earlier run
+    ///
+    /// It compares moves a second, p50, p90, p99, the slowest move and CPU time, or two searches by
+    /// their capacity. A warning names the settings that differ, and a report of other rules is
+    /// refused. Those of every release can be read.
     #[arg(long, value_name = "OLD.json", help_heading = "Output")]
     pub(crate) baseline: Option<PathBuf>,
     /// Where to read the server's version and CPU time, if /metrics is refused at --url. Repeat
@@ -135,6 +167,8 @@ pub struct Options {
     #[arg(long, value_name = "N", value_parser = rate, help_heading = "Thresholds")]
     pub(crate) min_rate: Option<f64>,
     /// Fail if a figure is worse than the baseline's by more than this, such as 20%
+    ///
+    /// The slowest move is not judged. The run also fails if there is no figure to judge.
     #[arg(long, value_name = "PERCENT", requires = "baseline", value_parser = percent, help_heading = "Thresholds")]
     pub(crate) max_regression: Option<f64>,
 }

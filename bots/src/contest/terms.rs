@@ -18,6 +18,9 @@ use crate::engines::Timing;
 pub(crate) struct Terms {
     /// Where games begin: at drawn openings, on the empty board, or at the lines of a file
     /// [default: drawn, but empty for a Kaggle agent that needs it]
+    ///
+    /// A file's lines are used in order, and from the top again if they run out. `solve --help`
+    /// describes the file.
     #[arg(long, value_name = "drawn|empty|FILE", value_parser = beginning)]
     pub(super) openings: Option<Beginning>,
     #[command(flatten)]
@@ -28,6 +31,8 @@ pub(crate) struct Terms {
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
     /// Games at once [default: one for each core]
+    ///
+    /// Lower it for engines that use several threads.
     #[arg(long, value_name = "N")]
     concurrency: Option<NonZero<usize>>,
     /// The server that the links to analyse lead to. Nothing connects to it

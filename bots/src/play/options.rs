@@ -18,6 +18,9 @@ use crate::engines::{Spec, Timing};
 #[derive(Args)]
 pub(crate) struct Options {
     /// The server [default: that of the link in --room or --event, else ws://127.0.0.1:8080/ws]
+    ///
+    /// An http:// address will do. For wss://, it trusts the system's certificates, or those in the
+    /// PEM file SSL_CERT_FILE.
     #[arg(long)]
     url: Option<Endpoint>,
     /// The room to join, as a code or an invite link [default: a quick match]
@@ -27,9 +30,19 @@ pub(crate) struct Options {
     #[arg(long, group = "place")]
     pub(super) create: bool,
     /// Keep a public room open and play whoever comes, until stopped
+    ///
+    /// It opens the next room as soon as someone joins, and takes rematches. It never takes a free
+    /// seat, so two bots that stay never meet. It leaves a room whose opponent has been away for a
+    /// minute, unless it can claim the game or a clock runs. With --key, it begins by returning to
+    /// that key's games in play, except those of events.
     #[arg(long, group = "place")]
     pub(super) stay: bool,
     /// Play through an event, given as a code or a link
+    ///
+    /// It plays any format, waits for the end to learn its rank, and resumes if an arena pauses it.
+    /// When it is stopped it withdraws, or with --key only resigns and pauses. The exit status is 1
+    /// if it is turned away, withdrawn or removed, or if the event is deleted. In a series, give
+    /// --key and the current event's code.
     #[arg(long, value_name = "CODE", group = "place", value_parser = invitation)]
     pub(super) event: Option<Invitation>,
     /// random, easy, medium, hard or perfect, which is strongest where it cannot solve the game
@@ -41,6 +54,8 @@ pub(crate) struct Options {
     #[command(flatten)]
     pub(super) timing: Timing,
     /// A whole game's moves, of which the bot plays its seat's. The engine plays where it has none
+    ///
+    /// They must fit the rules of the flags, or of the room or event that is joined.
     #[arg(long, value_name = "MOVES")]
     script: Option<String>,
     /// The name that the opponent sees [default: Bot (LEVEL), or Bot]
@@ -62,12 +77,17 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N")]
     pub(super) seed: Option<u64>,
     /// A secret of 22 to 128 characters that makes the bot the same player in every run [default: random]
+    ///
+    /// Prefer the variable, since other users of this machine can see a command line.
     #[arg(long, value_name = "SECRET", env = "CONNECT4_BOT_KEY", hide_env_values = true, value_parser = key)]
     pub(super) key: Option<Token>,
     /// With --stay, how many people it plays at once
     #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u16).range(1..))]
     pub(super) opponents: u16,
     /// With --stay, how long it waits for a move or a rematch before it leaves the room
+    ///
+    /// A running clock is left to end the game. When the bot has all its --opponents, it does not
+    /// wait for one who has left a finished game.
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     pub(super) patience: Duration,
     #[command(flatten)]

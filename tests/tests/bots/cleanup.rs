@@ -59,7 +59,7 @@ async fn an_operator_can_remove_what_a_killed_run_left() {
     drop(tool);
     eventually("the bots are gone", async || server.metric("connect4_sockets").await == 0.0).await;
 
-    let manual = include_str!("../../../docs/load.md");
+    let manual = include_str!("../../../docs/reference/load.md");
     let recipe = manual.lines().find(|line| line.starts_with("connect4 admin")).unwrap();
     let recipe = recipe.replace("connect4 admin", "\"$0\" admin");
     let mut shell = Command::new("sh");

@@ -16,6 +16,8 @@ pub use self::notation::{Entry, Notation, Numbering};
 use self::table::Table;
 use crate::terminal::warn;
 
+/// The format, for `--help`.
+pub const HELP: &str = include_str!("help.txt");
 const ZERO_HINT: &str = "If the columns count from 0, add --zero-based";
 
 type Check = fn(Game) -> Entry;
