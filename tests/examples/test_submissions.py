@@ -58,7 +58,7 @@ class Submissions(AgentTest):
         for name, source in (sound | broken | strays).items():
             self.write(f"class/{name}", source)
         report = self.tournament("class", "--csv=table.csv", "--html=report.html")
-        rows, alone = report["engines"], self.tournament("sound")["engines"]
+        rows, alone = report["engines"], self.tournament("sound", "--concurrency=1")["engines"]
 
         figures = [(it["engine"], it["rank"], it["elo"], it["elo_error"]) for it in rows + alone]
         self.assertEqual(figures[:7], figures[12:])
