@@ -1,4 +1,4 @@
-"""The usual generators, run as protocol.md says, give named types with which a client plays."""
+"""The usual generators, run as the manual says, give named types with which a client plays."""
 
 import json
 import os
@@ -33,7 +33,7 @@ class Generated(ServerTest):
         return done.stdout
 
     def as_documented(self, program):
-        manual = (ROOT / "docs/protocol.md").read_text().replace("\\\n", "")
+        manual = (ROOT / "docs/reference/protocol.md").read_text().replace("\\\n", "")
         self.shell(re.search(rf"^(?:npx )?({program} .*)", manual, re.MULTILINE)[1])
 
     def assert_named(self, file, declaration):
