@@ -5,7 +5,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { expectAccessible, expectInView, expectTouchable } from './support/access.js';
+import { connectBot } from './support/bot.js';
 import { visit } from './support/browser.js';
+import { layoutFaults } from './support/layout.js';
 import { NARROW, picture } from './support/rough.js';
 import { startServer } from './support/server.js';
 
@@ -34,6 +36,14 @@ test('a long name and the pages of the footer fit a narrow phone', async (t) => 
   await page.goto(`${server.url}/local`);
   await page.locator('.board').waitFor();
   assert.equal(await page.title(), `One device · ${NAME}`);
+  // Whoever is invited meets a board first, and is asked for a name there.
+  const { room } = await connectBot(t, server, { type: 'create' });
+  for (const [path, field] of [[`/r/${room}`, 'Your name'], ['/knight', 'Square']]) {
+    await page.goto(server.url + path);
+    await page.getByLabel(field).waitFor();
+    for (const name of ['Privacy', 'board-games-club-secretary']) assert.ok(await footer.getByRole('link', { name }).isVisible(), `${name} on ${path}`);
+    assert.deepEqual(await page.evaluate(layoutFaults), []);
+  }
   await page.goto(server.url);
   for (const width of [360, 570, 1280]) {
     await page.setViewportSize({ width, height: 640 });
