@@ -86,6 +86,9 @@ test('an address that is nearly right, and whatever is pasted as a code, lead wh
     [`https://me.example.org/embed/${room}?theme=dark`, `/r/${room}?watch`],
     [`<iframe src="${site}/embed/${room}/1" width="400">`, `/r/${room}/1`],
     [`${site}/tv?rooms=${room}`, `/tv?rooms=${room}`],
+    [`Try this one: ${site}/puzzles?day=2020-09-27`, '/puzzles?day=2020-09-27'],
+    [`${site}/leaders?board=9x9`, '/leaders?board=9x9'],
+    [`${site}/about/privacy`, '/about/privacy'],
     [`Mine: ${site}/me#key=${'a'.repeat(32)}&room=${room}`, '/me', 'Continue on this device?'],
     [`${site}/e/${event.code}#organiser=${event.token}`, `/e/${event.code}`, 'You are the organiser'],
   ]) {

@@ -4,7 +4,7 @@ import { field, h } from '../ui/dom.js';
 import { createForm, errorLine } from '../ui/forms.js';
 
 /** A link to one of the pages that have no code. A private link is one. */
-const OWN_PAGE = /(?:^|\/\/[^/\s]+|^[^/\s]+)(\/(?:(?:me|tv|local|computer|analysis|knight|organise)\/?(?:[?#]\S*|(?![\w.-]*\w))|\?(?:seek|moves)=\S+))/;
+const OWN_PAGE = /(?:^|\/\/[^/\s]+|^[^/\s]+)(\/(?:(?:me|tv|local|computer|analysis|puzzles|leaders|knight|organise|about\/[\w-]+)\/?(?:[?#]\S*|(?![\w.-]*\w))|\?(?:seek|moves)=\S+))/;
 /** Each place where a code could start, in one group or two. */
 const CODES = /\b(?=([2-9a-hjkmnp-z]{4}[\s\p{Pd}]?[2-9a-hjkmnp-z]{4})\b)/gu;
 /** Each wrong code counts as a guess against the reader's address. */
