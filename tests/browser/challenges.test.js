@@ -124,3 +124,20 @@ test('a challenge is accepted, declined or blocked, and an answer outlasts a dea
   await soon(page, () => button(page, 'Accept').isVisible());
   await expectAccessible(page);
 });
+
+test('an answer that is refused in two tabs does not take the next one with it', async (t) => {
+  const { server, page, site, bo } = await stageWithOpponent(t);
+  const { room } = await bo.challenge();
+  const other = await bo.challenge();
+  await page.route(`**/api/me/challenges/${room}`, async (route) => {
+    await button(page, 'Block').press('Enter');
+    // Another tab has had the same refusal first.
+    await page.evaluate(() => (localStorage['connect4.answers'] = JSON.stringify(JSON.parse(localStorage['connect4.answers']).slice(1))));
+    await route.fulfill({ status: 409, json: { code: 'too_late', message: 'too late' } });
+  });
+  await page.goto(site);
+  await page.getByRole('group').filter({ has: page.locator(`#challenge-${room}`) }).getByRole('button', { name: 'Decline' }).press('Enter');
+  await expectText(page, 'You have accepted that challenge already.');
+  await eventually(async () => assert.equal((await overviewOf(server, KEY)).blocked?.length, 1));
+  assert.equal(await isClosed(server, other.room), false);
+});

@@ -76,7 +76,15 @@ export function sendAnswers() {
       if (!hasTold) notify(`${message} Your answer will be sent again.`);
       hasTold = true;
     };
-    while (unsent().length) await keepAsking(PAGE_LIFE, sendFirst, tell).then((reply) => reply.ok || drop(reply));
+    while (unsent().length) {
+      /** @type {Answer | undefined} */
+      let tried;
+      // Each try reads the list anew, since the player may have changed their mind, in any tab.
+      const reply = await keepAsking(PAGE_LIFE, () => send((tried = unsent().at(0))), tell);
+      if (reply.ok || !tried) continue;
+      notify(reply.code === 'too_late' ? 'You have accepted that challenge already.' : reply.message);
+      remove(tried);
+    }
   }));
 }
 
@@ -87,9 +95,8 @@ function give(answer) {
   return sendAnswers();
 }
 
-/** Each try reads the list anew, since the player may have changed their mind, in any tab. */
-async function sendFirst() {
-  const [answer] = unsent();
+/** @param {Answer | undefined} answer */
+async function send(answer) {
   if (!answer) return NOTHING_TO_DO;
   const reply = await ask(answer.path, { method: answer.method, key: playerKey() });
   if (reply.ok) {
@@ -97,13 +104,6 @@ async function sendFirst() {
     remove(answer);
   }
   return reply;
-}
-
-/** @param {import('../ui/api.js').Failure} refusal One that no repeat would change. */
-function drop({ code, message }) {
-  notify(code === 'too_late' ? 'You have accepted that challenge already.' : message);
-  const [answer] = unsent();
-  if (answer) remove(answer);
 }
 
 /** @param {Answer} answer */
