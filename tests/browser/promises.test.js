@@ -52,6 +52,20 @@ test("a game that is reloaded during a restart opens by itself, also from behind
   }
 });
 
+test('on plain HTTP, which has no offline page, a reload during a restart costs neither the seat nor the game', async (t) => {
+  const stage = await roughStage(t, { durable: true });
+  const { server, page } = stage;
+  await timedGame(t, stage, server.url);
+  const address = page.url();
+  await server.stop();
+  await assert.rejects(page.reload(), /ERR_CONNECTION_REFUSED/);
+  await server.start();
+  // The browser's own page may be trying again at the same moment.
+  await eventually(() => page.goto(address));
+  await expectBoard(page, '44');
+  await expectStatus(page, /Your turn/);
+});
+
 for (const [name, origin] of Object.entries(ORIGINS)) {
   test(`the mover's clock runs on while only their link is dead, on ${name}`, async (t) => {
     const stage = await roughStage(t, { origin });
