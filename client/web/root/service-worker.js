@@ -42,7 +42,11 @@ worker.addEventListener('pushsubscriptionchange', (event) => event.waitUntil(res
 /** A new release replaces the old copy only once it holds as much. */
 async function install() {
   const paths = [...AT_ONCE];
-  for (const part of [LATER, ON_USE]) if (await kept(part[part.length - 1])) paths.push(...part);
+  for (const part of [LATER, ON_USE]) {
+    // The first release kept each page by itself, so any page of a part counts.
+    const pages = await Promise.all(part.filter((path) => !path.startsWith(RELEASE)).map(kept));
+    if (pages.some(Boolean)) paths.push(...part);
+  }
   await keepAll(paths);
   await worker.skipWaiting();
 }
