@@ -193,6 +193,15 @@ test("a player's own page and its dialogs pass axe and fit a phone", async (t) =
   await checkDialog();
 });
 
+test("a newcomer's phone has the usual choices in one row each, and Start in view", async (t) => {
+  const server = await startServer(t);
+  const page = await visit(t, server.url, PHONE);
+  const topOf = async (label) => Math.round((await page.getByLabel(label).boundingBox()).y);
+  assert.equal(await topOf('Clock'), await topOf('Rules'));
+  assert.equal(await topOf('List it with the public games'), await topOf('Rated'));
+  await expectInView(page, '.play > button');
+});
+
 test('the invite goes to the share sheet where there is one', async (t) => {
   const server = await startServer(t);
   const page = await visit(t, server.url, { ...PHONE, init: () => (navigator.share = async (data) => (window.shared = data)) });
