@@ -2,21 +2,24 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
 
+/** The two schemes differ in nothing but colours, which only these rules look at. */
+const COLOUR_RULES = ['color-contrast', 'link-in-text-block'];
+
 /** axe finds nothing, in light and in dark. */
 export async function expectAccessible(page) {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
-  for (const colorScheme of ['dark', 'light']) {
+  for (const [colorScheme, only] of [['dark', { runOnly: COLOUR_RULES }], ['light', {}]]) {
     await page.emulateMedia({ colorScheme });
-    const violations = await page.evaluate(async () => {
+    const violations = await page.evaluate(async (only) => {
       // On a page with a board, the only h1 is the winner's.
       const rules = { 'page-has-heading-one': { enabled: !document.querySelector('.board') } };
       // axe passes over what is transparent, as a page is that `visit` does not paint.
       const unpainted = document.adoptedStyleSheets.splice(0);
-      const { violations, inapplicable } = await window.axe.run({ rules, resultTypes: ['violations'], preload: false });
+      const { violations, inapplicable } = await window.axe.run({ rules, resultTypes: ['violations'], preload: false, ...only });
       document.adoptedStyleSheets = unpainted;
       if (inapplicable.some(({ id }) => id === 'color-contrast')) return ['axe saw no text'];
       return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-    });
+    }, only);
     assert.deepEqual(violations, [], `${page.url()} in ${colorScheme}`);
   }
 }

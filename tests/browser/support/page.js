@@ -1,4 +1,4 @@
-// Acting on a page with a board, and checking it, by what docs/client.md promises.
+// Acting on a page with a board, and checking it, by what docs/reference/pages.md promises.
 import assert from 'node:assert/strict';
 import { eventually } from './browser.js';
 
@@ -52,9 +52,9 @@ export function expectAbsent(locator) {
   return locator.waitFor({ state: 'detached' });
 }
 
-/** Clicks a column with the mouse, without Playwright's wait for frames before each click. */
+/** Clicks a column with the mouse, without Playwright's wait for frames before each click, or its costly handle to the element. */
 export async function clickColumn(page, number) {
-  const box = await column(page, number).boundingBox();
+  const box = await eventually(() => page.evaluate((index) => document.querySelectorAll('.column')[index].getBoundingClientRect().toJSON(), number - 1));
   await page.mouse.click(box.x + box.width / 2, box.y + box.height / 2);
 }
 
