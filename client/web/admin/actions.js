@@ -1,5 +1,5 @@
 // The operator's buttons. Each asks first, and says what will happen.
-import { askThenAct } from '../player/confirm.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, field, h, isolated } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { order } from './api.js';

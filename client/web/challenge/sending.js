@@ -3,20 +3,19 @@ import { markedName, shownName } from '../game/names.js';
 import { rulesOf } from '../game/variants.js';
 import { Connection } from '../online/connection.js';
 import { keepToken, newToken, savedName } from '../online/memory.js';
-import { askThenAct } from '../player/confirm.js';
 import { sayHello } from '../player/key.js';
 import { createRatedChoice } from '../rating/marks.js';
 import { createClockPicker } from '../start/clock-picker.js';
-import { createRulesPicker } from '../start/rules-picker.js';
-import { button, field, h, setText } from '../ui/dom.js';
+import { createFirstPicker, createRulesPicker } from '../start/rules-picker.js';
+import { askThenAct } from '../ui/confirm.js';
+import { button, h, setText } from '../ui/dom.js';
 import { setDaysInForce, setRulesInForce } from '../ui/help.js';
 import { partOf } from '../ui/lifetime.js';
 import { noteSent } from './sent.js';
-/** @import { ErrorReply, First, Opponent, Request, Settings } from '../wire.js' */
+/** @import { ErrorReply, Opponent, Request, Settings } from '../wire.js' */
 
 /** @typedef {Pick<Opponent, 'player' | 'name' | 'bot' | 'settings'>} Target */
 
-const FIRST = { host: 'You', guest: 'Your opponent', random: 'Drawn by lot' };
 const NOT_ALLOWED = 'This player can no longer be challenged: the server has no finished game between you. Send them an invite link instead.';
 
 /**
@@ -37,13 +36,13 @@ function openChallenge({ player, name, bot, settings }, onShow) {
   const clock = createClockPicker({ clock: control && { initial_s: control.initial_s, increment_s: control.increment_s }, days });
   const rules = createRulesPicker();
   const rated = createRatedChoice(!bot && settings?.rated);
-  const first = h('select', { id: 'first' }, ...Object.entries(FIRST).map(([value, label]) => h('option', { value }, label)));
+  const first = createFirstPicker('Your opponent');
   const delay = h('p', { class: 'error', 'aria-live': 'polite' });
   const life = new AbortController();
   rules.choose(rulesOf(settings ?? {}));
   const content = [
     h('p', {}, 'Only ', h('b', {}, ...markedName(shownName(name), bot)), ' can accept it. It waits on their start page.'),
-    h('div', { class: 'options' }, h('div', { class: 'row' }, clock.preset, rules.preset), clock.details, rules.details, field('Who goes first', first), !bot && rated.element),
+    h('div', { class: 'options' }, h('div', { class: 'row' }, clock.preset, rules.preset), clock.details, rules.details, first.element, !bot && rated.element),
   ];
   const dialog = askThenAct({ title: 'A challenge', content, yes: 'Send the challenge', no: 'Cancel', act });
   dialog.addEventListener('close', () => {
@@ -54,7 +53,7 @@ function openChallenge({ player, name, bot, settings }, onShow) {
 
   async function act() {
     const [pace, token] = [clock.value(), newToken()];
-    const terms = { ...pace, patient: !pace.clock, rules: rules.value(), rated: rated.value(), first: /** @type {First} */ (first.value) };
+    const terms = { ...pace, patient: !pace.clock, rules: rules.value(), rated: rated.value(), first: first.value() };
     const made = await create(life.signal, { type: 'create', name: savedName(), opponent: player, new_token: token, ...terms }, showDelay);
     delay.remove();
     if (typeof made !== 'string') return made.code === 'not_allowed' ? NOT_ALLOWED : made.message;

@@ -21,7 +21,7 @@ import { createSettings } from './settings.js';
 
 /**
  * All that is needed to carry a game on. Its seats are the person's at the start, before any swap.
- * @typedef {object} Sitting
+ * @typedef {object} SavedGame
  * @property {Choice} choice
  * @property {OwnGame} game
  * @property {number} seed It also picks a balanced opening.
@@ -31,9 +31,9 @@ import { createSettings } from './settings.js';
 /**
  * @typedef {object} Options
  * @property {import('../game/variants.js').Rules} rules
- * @property {Partial<Sitting>} [from]
+ * @property {Partial<SavedGame>} [from]
  * @property {string} [position] The moves that the game was set up with.
- * @property {(sitting: Sitting) => void} [onChange]
+ * @property {(saved: SavedGame) => void} [onChange]
  * @property {{ banner: Element, title: string }} [host] For a page that must not be left: what it shows
  *   above the board, and its tab's title. The game then has no link to its analysis.
  */

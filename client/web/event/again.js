@@ -1,5 +1,5 @@
 import { isBlank } from '../game/names.js';
-import { askThenAct } from '../player/confirm.js';
+import { askThenAct } from '../ui/confirm.js';
 import { field, h } from '../ui/dom.js';
 import { createStartField, createTitleField, openMade } from './making.js';
 import { suggestedRounds } from './plan.js';
@@ -8,10 +8,10 @@ import { FORMAT_NAMES } from './wording.js';
 
 /**
  * The dialog that makes the next event of a season.
- * @param {import('./office.js').Office} office
+ * @param {import('./organiser.js').Organiser} organiser
  * @param {EventView} view
  */
-export function askToRunAgain(office, view) {
+export function askToRunAgain(organiser, view) {
   const title = createTitleField(view.name);
   const format = h('select', { id: 'format' }, ...Object.entries(FORMAT_NAMES).map(([value, name]) => h('option', { value, selected: value === view.format }, name)));
   const start = createStartField(view.starts_at ? sameTimeNextWeek(view.starts_at) : undefined);
@@ -19,7 +19,7 @@ export function askToRunAgain(office, view) {
   async function act() {
     const name = isBlank(title.input.value) ? view.name : title.input.value.trim();
     const changed = format.value !== view.format && { format: format.value, rounds: format.value === 'swiss' ? suggestedRounds(view.entrants) : undefined };
-    return start.problem() ?? openMade(await office.ask('POST', '/next', { name, starts_at: start.value(), ...changed }), name);
+    return start.problem() ?? openMade(await organiser.ask('POST', '/next', { name, starts_at: start.value(), ...changed }), name);
   }
 
   const content = [

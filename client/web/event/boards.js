@@ -6,7 +6,7 @@ import { finalOf } from './bracket-tree.js';
 
 /**
  * An event's top games, live. Each stays to its end, unless the very top game needs its place.
- * @param {import('./attendance.js').Attendance} attendance
+ * @param {import('./session.js').EventSession} eventSession
  * @param {number} most
  * @param {(hasNewCount: boolean) => void} drawn
  */

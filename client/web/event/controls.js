@@ -1,7 +1,7 @@
 import { counted } from '../game/wording.js';
-import { askThenAct } from '../player/confirm.js';
 import { playerKey } from '../player/key.js';
 import { showPrivateLink } from '../player/private-link.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, h, setChildren, setText } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
 import { askToRunAgain } from './again.js';
@@ -13,7 +13,7 @@ import { roundsOf } from './plan.js';
 import { dateText } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { EventRow, EventView } from '../wire.js' */
-/** @import { Office } from './office.js' */
+/** @import { Organiser } from './organiser.js' */
 
 /** @typedef {ReturnType<typeof createControls>} Controls */
 
@@ -21,21 +21,21 @@ const MOST_NAMED = 5;
 
 /**
  * The organiser's card, which the event's page and their own games share. Whatever cannot be undone asks first.
- * @param {Office} office
+ * @param {Organiser} organiser
  */
-export function createControls(office) {
+export function createControls(organiser) {
   /** @type {EventView} */
   let shown;
   const title = h('h2', { tabindex: -1 }, 'You are the organiser');
   const outlook = h('p', { class: 'hint' });
   const problem = errorLine();
   const start = button('Start the event', begin, 'primary');
-  const hold = button('', () => report(office.order('POST', shown.held ? '/resume' : '/hold')));
+  const hold = button('', () => report(organiser.order('POST', shown.held ? '/resume' : '/hold')));
   const end = button('End early', askToEnd);
-  const again = button('Run it again', () => askToRunAgain(office, shown));
-  const override = button('Correct a result', () => askToOverride(office, shown));
-  const rename = button('Correct a name', () => askToRename(office, shown));
-  const withdraw = button('Withdraw an entrant', () => askToWithdraw(office, shown));
+  const again = button('Run it again', () => askToRunAgain(organiser, shown));
+  const override = button('Correct a result', () => askToOverride(organiser, shown));
+  const rename = button('Correct a name', () => askToRename(organiser, shown));
+  const withdraw = button('Withdraw an entrant', () => askToWithdraw(organiser, shown));
   const [course, mending] = [h('div', { class: 'row even' }), h('div', { class: 'row even' })];
   const more = h('div', { class: 'row even' }, button('Private link', showLink), button('Delete', askToDelete, 'danger'));
   const keep = h('p', { class: 'hint' }, 'Keep the private link. It lets you run this event from any device.');
@@ -46,7 +46,7 @@ export function createControls(office) {
    * @param {EventView} view
    */
   function show(view) {
-    if (!office.isHeld) return null;
+    if (!organiser.isHeld) return null;
     // A refusal was of the event as it stood then.
     if (['status', 'entrants', 'held'].some((fact) => Reflect.get(view, fact) !== Reflect.get(shown ?? view, fact))) setText(problem);
     shown = view;
@@ -72,13 +72,13 @@ export function createControls(office) {
   /** A hold would outlast the start, and nobody would get a game. */
   async function startNow() {
     const { held } = shown;
-    return (await office.order('POST', '/start')) ?? (held ? office.order('POST', '/resume') : null);
+    return (await organiser.order('POST', '/start')) ?? (held ? organiser.order('POST', '/resume') : null);
   }
 
   async function begin() {
     // The socket's view may be a second behind the last to enter.
     /** @type {import('../ui/api.js').Answer<EventView> | false} */
-    const fresh = shown.entrants < 2 && (await office.ask('GET', ''));
+    const fresh = shown.entrants < 2 && (await organiser.ask('GET', ''));
     if (document.querySelector('dialog')) return;
     const { format, entrants, starts_at: date, starts_in_ms: inMs } = fresh && fresh.ok ? fresh.body : shown;
     const isAlone = entrants < 2;
@@ -94,22 +94,22 @@ export function createControls(office) {
   function showLink() {
     const runs = 'start, end and delete this event, correct its results and remove its entrants';
     // Only the device that has made the event has its token. Any other can offer only the player's own link.
-    showPrivateLink(office.token ? `/e/${office.code}#organiser=${office.token}` : `/me#key=${playerKey()}&event=${office.code}`, {
+    showPrivateLink(organiser.token ? `/e/${organiser.code}#organiser=${organiser.token}` : `/me#key=${playerKey()}&event=${organiser.code}`, {
       title: 'Your private link',
-      allows: office.token ? runs : 'run this event, and also play as you, see your games and erase them',
+      allows: organiser.token ? runs : 'run this event, and also play as you, see your games and erase them',
       recovers: 'your place as the organiser if this browser forgets it',
     });
   }
 
   function askToEnd() {
     const content = [h('p', {}, 'No more games will start. Those in play are finished and count. The event cannot be started again: for a break, use Hold.')];
-    askThenAct({ title: 'End the event now?', content, yes: 'Yes, end it', no: 'Play on', destroys: true, act: () => office.order('POST', '/end') });
+    askThenAct({ title: 'End the event now?', content, yes: 'Yes, end it', no: 'Play on', destroys: true, act: () => organiser.order('POST', '/end') });
   }
 
   function askToDelete() {
     async function act() {
-      const reason = await office.order('DELETE', '');
-      if (!reason) forgetEvent(office.code);
+      const reason = await organiser.order('DELETE', '');
+      if (!reason) forgetEvent(organiser.code);
       return reason;
     }
 
@@ -119,7 +119,7 @@ export function createControls(office) {
     askThenAct({ title: 'Delete this event?', content, yes: 'Yes, delete it', no: 'Keep it', destroys: true, act });
   }
 
-  return { show, askToRemove: (/** @type {EventRow} */ row) => askToRemove(office, shown, row) };
+  return { show, askToRemove: (/** @type {EventRow} */ row) => askToRemove(organiser, shown, row) };
 }
 
 /**

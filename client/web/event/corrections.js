@@ -8,14 +8,14 @@ import { playedPoints, scoreText } from './scores.js';
 import { roundName } from './wording.js';
 /** @import { Child } from '../ui/dom.js' */
 /** @import { EventGame, EventView } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
+/** @import { EventSession } from './session.js' */
 
 /**
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {() => void} redraw
  */
-export function createCorrections(attendance, redraw) {
-  const lines = followCorrections(attendance, redraw);
+export function createCorrections(eventSession, redraw) {
+  const lines = followCorrections(eventSession, redraw);
   const [title, list] = [h('h2'), h('ul')];
   const pointer = h('p', { class: 'hint' }, 'They are marked in the standings and in the list of games.');
   const element = h('section', { class: 'card corrections' });
@@ -33,7 +33,7 @@ export function createCorrections(attendance, redraw) {
 }
 
 /**
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {() => void} redraw
  * @returns {(view: EventView) => Child[][]} A sentence for each, once they have come. An event with very many games gets none.
  */

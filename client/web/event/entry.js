@@ -1,5 +1,5 @@
 // The reader's own part in an event: the way in and, once they are in, where they stand.
-import { isRestricted } from '../moderation/standing.js';
+import { isRestricted } from '../moderation/restriction.js';
 import { createNameField } from '../online/name-field.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { h, setChildren, setText } from '../ui/dom.js';
@@ -11,27 +11,27 @@ import { createPauseButton, createRenameButton, createWithdrawButton } from './o
 import { matchText, stageText, waitingText } from './status.js';
 import { ordinal, restText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
+/** @import { EventSession } from './session.js' */
 
-/** @param {Attendance} attendance */
-export function createEntry(attendance) {
+/** @param {EventSession} eventSession */
+export function createEntry(eventSession) {
   const status = h('p', { class: 'stage-line', role: 'status', tabindex: -1 });
   const problem = errorLine();
-  const nameField = createNameField(attendance.signal);
+  const nameField = createNameField(eventSession.signal);
   const generated = h('p', { class: 'hint' }, 'You will be given a name.');
   const stakes = h('p', { class: 'hint' });
   const enter = h('button');
-  const form = createForm(null, () => attendance.enter());
+  const form = createForm(null, () => eventSession.enter());
   const name = h('h2', { class: 'name' });
   const [rank, rankOf, points, unit] = [h('b'), h('span'), h('b'), h('span')];
   const figures = h('div', { class: 'figures' }, h('p', {}, rank, ' ', rankOf), h('p', {}, points, ' ', unit));
   const hint = h('p', { class: 'hint' });
   const match = h('p', { class: 'own-match' });
-  const pause = createPauseButton(attendance, 'Pause');
-  const changes = [createRenameButton(attendance), createWithdrawButton(attendance, 'Withdraw')];
+  const pause = createPauseButton(eventSession, 'Pause');
+  const changes = [createRenameButton(eventSession), createWithdrawButton(eventSession, 'Withdraw')];
   const changesRow = h('div', { class: 'row even' });
   const element = h('section', { class: 'card entry', 'aria-label': 'You' });
-  repeat(attendance.signal, TICK_MS, tick);
+  repeat(eventSession.signal, TICK_MS, tick);
 
   /**
    * @param {EventView} view
@@ -45,7 +45,7 @@ export function createEntry(attendance) {
       setText(rankOf, `of ${view.entrants.toLocaleString('en')}`);
       setText(points, you.points.toLocaleString('en'));
       setText(unit, you.points === 1 ? 'point' : 'points');
-      setText(status, attendance.isPauseUnsent ? `You ${attendance.isPaused ? 'pause' : 'resume'} once the server answers.` : waitingText(view, you, attendance.isPaused));
+      setText(status, eventSession.isPauseUnsent ? `You ${eventSession.isPaused ? 'pause' : 'resume'} once the server answers.` : waitingText(view, you, eventSession.isPaused));
       tick();
       const isOn = view.status !== 'over' && you.waiting !== 'end';
       // In a knock-out, points place nobody.
@@ -58,21 +58,21 @@ export function createEntry(attendance) {
       const isLate = !isOpen && view.status === 'running' && !view.finishing;
       const stage = view.status === 'waiting' ? ['Entry is open. ', Boolean(view.starts_at) && stageText(view)[0]] : stageText(view);
       setText(status, ...stage, isLate && ' Entry has closed, but you can watch.');
-      setText(problem, attendance.problem);
-      setText(enter, attendance.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
+      setText(problem, eventSession.problem);
+      setText(enter, eventSession.isEntering ? 'One moment…' : isOrganiser ? 'Enter as a player too' : 'Enter the event');
       enter.className = isOrganiser ? '' : 'primary';
       setText(stakes, view.standings[0]?.bot ? 'This rated event is for bots.' : 'This event is rated: its games move your rating.');
       setChildren(form, [view.names === 'generated' || isRestricted() ? generated : nameField, view.rated && stakes, enter]);
-      setChildren(element, [status, Boolean(attendance.problem) && problem, isOpen && !attendance.isBarred && form], status);
+      setChildren(element, [status, Boolean(eventSession.problem) && problem, isOpen && !eventSession.isBarred && form], status);
     }
     return element;
   }
 
   function tick() {
-    if (attendance.isPaused) setText(hint, 'Missing a first move pauses you too.');
-    else if (attendance.view?.starts_in_ms && !attendance.view.held) setText(hint, 'Have this page open by then. Your game will appear by itself.');
-    else setText(hint, (attendance.reading && restText(attendance.reading)) || 'Keep this page open. Your game will appear by itself.');
+    if (eventSession.isPaused) setText(hint, 'Missing a first move pauses you too.');
+    else if (eventSession.view?.starts_in_ms && !eventSession.view.held) setText(hint, 'Have this page open by then. Your game will appear by itself.');
+    else setText(hint, (eventSession.reading && restText(eventSession.reading)) || 'Keep this page open. Your game will appear by itself.');
   }
 
-  return { show, status, otherDevice: privateLinkButton('quiet', { event: attendance.code }) };
+  return { show, status, otherDevice: privateLinkButton('quiet', { event: eventSession.code }) };
 }

@@ -4,7 +4,7 @@ import { askAside } from '../ui/background.js';
 import { sleep } from '../ui/lifetime.js';
 /** @import { Answer } from '../ui/api.js' */
 /** @import { EventGame, EventGames, EventView } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
+/** @import { EventSession } from './session.js' */
 
 /** @typedef {(view: EventView) => EventView} Whole Gives the view with all its rows and matches, once they have come. */
 
@@ -32,7 +32,7 @@ export function createThrottle(signal, redraw) {
 
 /**
  * The socket brings only the top of a large event, and a name below that can be erased at any time.
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {() => void} redraw
  * @returns {Whole}
  */

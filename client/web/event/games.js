@@ -12,7 +12,7 @@ import { waitingText } from './status.js';
 import { ordinal, progressText } from './wording.js';
 /** @import { Session } from '../online/session.js' */
 /** @import { EventView, ServerMessage, State, You } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
+/** @import { EventSession } from './session.js' */
 
 /** How long a result stays on screen, unless the next game comes first. */
 const RESULT_MS = 3500;
@@ -22,31 +22,31 @@ const BUZZ_MS = 200;
 
 /**
  * An entrant's games, one after another on the event's socket. Each is an ordinary room's page.
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {import('./controls.js').Controls} controls
  * @param {() => void} redraw
  */
-export function createGames(attendance, controls, redraw) {
+export function createGames(eventSession, controls, redraw) {
   const [place, progress] = [h('span'), h('b', { role: 'timer' })];
   const strip = h('p', { class: 'event-strip' }, place, ' ', progress);
   const next = h('p', { class: 'advice' });
-  const pause = createPauseButton(attendance, 'Pause after this game');
-  const otherDevice = privateLinkButton('quiet', { event: attendance.code });
-  const withdraw = createWithdrawButton(attendance, 'Leave the event');
+  const pause = createPauseButton(eventSession, 'Pause after this game');
+  const otherDevice = privateLinkButton('quiet', { event: eventSession.code });
+  const withdraw = createWithdrawButton(eventSession, 'Leave the event');
   const summary = h('summary', {}, "Organiser's controls");
   const folded = h('details', { class: 'folded' });
   const panel = h('div', { class: 'stack' });
   /** The game on screen. @type {Session | null} */
   let session = null;
-  let life = partOf(attendance.signal);
+  let life = partOf(eventSession.signal);
   /** A new room's `joined`, until its state has come and there is something to show. @type {Extract<ServerMessage, { type: 'joined' }> | null} */
   let joined = null;
-  const resultTimer = new Timer(attendance.signal);
+  const resultTimer = new Timer(eventSession.signal);
   /** The view may still name a game that has been shown and left. */
   let lastRoom = '';
   let overdueAt = Infinity;
-  attendance.connection.listen(attendance.signal, { received, lost });
-  repeat(attendance.signal, TICK_MS, tick);
+  eventSession.connection.listen(eventSession.signal, { received, lost });
+  repeat(eventSession.signal, TICK_MS, tick);
 
   /** @param {ServerMessage} message */
   function received(message) {
@@ -69,11 +69,11 @@ export function createGames(attendance, controls, redraw) {
     close();
     // A dialog would hide a game whose clock is running.
     document.querySelector('dialog')?.close();
-    life = partOf(attendance.signal);
+    life = partOf(eventSession.signal);
     lastRoom = state.room;
     session = openRoom(life.signal, state.room, { replacesBoard, host: { lead: [strip], panels: [panel] } });
-    session.connection = attendance.connection;
-    if (attendance.view) show(attendance.view);
+    session.connection = eventSession.connection;
+    if (eventSession.view) show(eventSession.view);
     session.received(entry);
     session.received(state);
     scrollTo(0, 0);
@@ -99,7 +99,7 @@ export function createGames(attendance, controls, redraw) {
 
   /** Leaves a game that is no longer the reader's, and says whether one is still on screen. */
   function review() {
-    const { view, trouble } = attendance;
+    const { view, trouble } = eventSession;
     if (!session) return false;
     if (!view?.you) close();
     // The socket is back, and was not led to this room again.
@@ -115,7 +115,7 @@ export function createGames(attendance, controls, redraw) {
     const { you } = view;
     if (!you) return;
     setText(place, placeText(view, you));
-    setText(next, waitingText(view, you, attendance.isPaused));
+    setText(next, waitingText(view, you, eventSession.isPaused));
     const card = controls.show(view);
     setChildren(folded, [summary, card]);
     setChildren(panel, [session?.state?.result && next, card && folded, pause.show(), otherDevice, withdraw.show()]);
@@ -124,15 +124,15 @@ export function createGames(attendance, controls, redraw) {
 
   function tick() {
     fetchOverdueGame();
-    if (attendance.reading) setText(progress, attendance.view?.format === 'arena' && 'Arena: ', progressText(attendance.reading));
+    if (eventSession.reading) setText(progress, eventSession.view?.format === 'arena' && 'Arena: ', progressText(eventSession.reading));
   }
 
   /** Entering again on a new socket brings the game in play, whatever kept it from this one. */
   function fetchOverdueGame() {
-    const room = attendance.view?.you?.room;
-    const isMissing = room && room !== lastRoom && !joined && !attendance.trouble;
+    const room = eventSession.view?.you?.room;
+    const isMissing = room && room !== lastRoom && !joined && !eventSession.trouble;
     overdueAt = isMissing ? Math.min(overdueAt, performance.now() + OVERDUE_MS) : Infinity;
-    if (performance.now() >= overdueAt) attendance.connection.replace();
+    if (performance.now() >= overdueAt) eventSession.connection.replace();
   }
 
   /** @param {string} [refused] */

@@ -18,34 +18,34 @@ import { createStandings } from './standings.js';
 import { finishText } from './status.js';
 import { scoringText } from './wording.js';
 /** @import { EventView } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
 /** @import { Controls } from './controls.js' */
+/** @import { EventSession } from './session.js' */
 
 const BOARDS = 2;
 /** An entrant who comes back is offered notices only after this long. */
-const LULL_MS = 15_000;
+const QUIET_MS = 15_000;
 
 /**
  * An event's own page, for visitors, for entrants between their games and for the organiser.
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {Controls} controls
  * @param {() => void} redraw
  */
-export function createHall(attendance, controls, redraw) {
-  const { signal, code } = attendance;
-  const heading = createHeading(attendance);
-  const entry = createEntry(attendance);
+export function createHall(eventSession, controls, redraw) {
+  const { signal, code } = eventSession;
+  const heading = createHeading(eventSession);
+  const entry = createEntry(eventSession);
   const joining = findJoining(signal, `/e/${code}`, redraw);
   const invitation = createInvitation({ label: 'Event link', code: 'code' });
   const inviteCard = h('section', { class: 'card invitation', 'aria-label': 'Invite people' });
   const podium = createPodium();
   const finish = h('p', { class: 'advice' });
-  const whole = followWhole(attendance, redraw);
+  const whole = followWhole(eventSession, redraw);
   const standings = createStandings(whole, redraw);
   const bracket = createBracket(whole, redraw);
-  const corrections = createCorrections(attendance, redraw);
-  const results = createResults(attendance, whole, redraw);
-  const boards = createBoards(attendance, BOARDS, (hasNewCount) => hasNewCount && redraw());
+  const corrections = createCorrections(eventSession, redraw);
+  const results = createResults(eventSession, whole, redraw);
+  const boards = createBoards(eventSession, BOARDS, (hasNewCount) => hasNewCount && redraw());
   const calendar = h('a', { class: 'button', href: `/api/events/${code}/calendar.ics`, download: true }, 'Add to my calendar');
   const current = h('a', { class: 'button primary' }, 'Go to the current event');
   const season = h('a', { class: 'button', href: `/e/${code}?series` }, "The season's table");
@@ -62,7 +62,7 @@ export function createHall(attendance, controls, redraw) {
   const notices = createNoticeOffer(signal, redraw);
   let wasShown = false;
   let mayOffer = false;
-  sleep(signal, LULL_MS).then(() => {
+  sleep(signal, QUIET_MS).then(() => {
     mayOffer = true;
     redraw();
   });
@@ -77,7 +77,7 @@ export function createHall(attendance, controls, redraw) {
     const invites = view.entry_open && (isOrganiser || (!view.you && isWide.matches));
     const own = entry.show(view, isOrganiser);
     const invite = invites && showInvite();
-    mayOffer ||= attendance.isEntering || Boolean(view.starts_at);
+    mayOffer ||= eventSession.isEntering || Boolean(view.starts_at);
     const offer = mayOffer && view.you && view.status === 'waiting' && notices.show('the event starts');
     heading.show(view);
     setText(variant, !isOver && extraRules(view).join(' '));

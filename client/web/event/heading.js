@@ -10,15 +10,15 @@ export const TICK_MS = 250;
 
 /**
  * An event's name, its terms and how far it has come, for its page and its projector to lay out.
- * @param {import('./attendance.js').Attendance} attendance
+ * @param {import('./session.js').EventSession} eventSession
  */
-export function createHeading(attendance) {
+export function createHeading(eventSession) {
   // On a page with a board, an `h1` is the winner's alone.
   const title = h('div', { class: 'title', role: 'heading', 'aria-level': 1 });
   const terms = h('p', { class: 'hint' });
   const progress = h('p', { class: 'progress', role: 'timer' });
-  const tick = () => setText(progress, attendance.reading && progressText(attendance.reading));
-  repeat(attendance.signal, TICK_MS, tick);
+  const tick = () => setText(progress, eventSession.reading && progressText(eventSession.reading));
+  repeat(eventSession.signal, TICK_MS, tick);
 
   /** @param {import('../wire.js').EventView} view */
   function show(view, beforeTerms = '') {

@@ -1,4 +1,4 @@
-import { askThenAct } from '../player/confirm.js';
+import { askThenAct } from '../ui/confirm.js';
 import { field, h, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { entrantChoice, withAllRows } from './entrant-dialogs.js';
@@ -10,11 +10,11 @@ import { roundName } from './wording.js';
 
 /**
  * The organiser's dialog that settles a dispute: it finds a finished game by one of its players, and sets its points.
- * @param {import('./office.js').Office} office
+ * @param {import('./organiser.js').Organiser} organiser
  * @param {EventView} message
  */
-export async function askToOverride(office, message) {
-  const [answer, view] = [await fetchGames(office.code), await withAllRows(message)];
+export async function askToOverride(organiser, message) {
+  const [answer, view] = [await fetchGames(organiser.code), await withAllRows(message)];
   if (!answer.ok) return notify(answer.message);
   if (!view) return;
   const games = answer.body.filter((game) => isOpenToChange(game, view)).reverse();
@@ -57,7 +57,7 @@ export async function askToOverride(office, message) {
   }
 
   const content = [field('Entrant', who), chosen, h('p', {}, 'A win is 2 points and a tie is 1. Everyone will see the correction, and the result that it replaces.', view.rated && ' It changes no rating.')];
-  const act = () => office.order('PUT', `/games/${which.value}/points`, { points: points.map((select) => select.selectedIndex) });
+  const act = () => organiser.order('PUT', `/games/${which.value}/points`, { points: points.map((select) => select.selectedIndex) });
   askThenAct({ title: 'Correct a result', content, yes: 'Set the points', no: 'Cancel', act });
 }
 

@@ -1,21 +1,21 @@
 // What an entrant can do about their own entry. Each button's `show` gives it only while it applies.
-import { isRestricted } from '../moderation/standing.js';
+import { isRestricted } from '../moderation/restriction.js';
 import { saveName } from '../online/memory.js';
 import { createNameInput } from '../online/name-field.js';
-import { askThenAct } from '../player/confirm.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, field, h, setText } from '../ui/dom.js';
 /** @import { EventView } from '../wire.js' */
-/** @import { Attendance } from './attendance.js' */
+/** @import { EventSession } from './session.js' */
 
 /**
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {string} pauseText
  */
-export function createPauseButton(attendance, pauseText) {
-  const element = button('', () => attendance.pause(!attendance.isPaused));
+export function createPauseButton(eventSession, pauseText) {
+  const element = button('', () => eventSession.pause(!eventSession.isPaused));
 
   function show() {
-    const { view, isPaused } = attendance;
+    const { view, isPaused } = eventSession;
     setText(element, isPaused ? 'Resume' : pauseText);
     element.className = isPaused ? 'primary' : '';
     return Boolean(view?.you && !view.you.withdrawn && view.format === 'arena' && view.entry_open && (view.status === 'running' || isPaused)) && element;
@@ -24,17 +24,17 @@ export function createPauseButton(attendance, pauseText) {
   return { show };
 }
 
-/** @param {Attendance} attendance */
-export function createRenameButton(attendance) {
+/** @param {EventSession} eventSession */
+export function createRenameButton(eventSession) {
   const element = button('Correct my name', ask, 'quiet');
 
   function ask() {
-    const input = createNameInput(attendance.view?.you?.name ?? '');
+    const input = createNameInput(eventSession.view?.you?.name ?? '');
 
     async function act() {
-      if (attendance.view?.status !== 'waiting') return 'The event has started, so only its organiser can correct a name now.';
+      if (eventSession.view?.status !== 'waiting') return 'The event has started, so only its organiser can correct a name now.';
       const name = input.value.trim();
-      const reason = await attendance.rename(name || 'Guest');
+      const reason = await eventSession.rename(name || 'Guest');
       if (!reason) saveName(name);
       return reason;
     }
@@ -44,23 +44,23 @@ export function createRenameButton(attendance) {
     input.select();
   }
 
-  return { show: () => attendance.view?.status === 'waiting' && attendance.view.names === 'typed' && !isRestricted() && element };
+  return { show: () => eventSession.view?.status === 'waiting' && eventSession.view.names === 'typed' && !isRestricted() && element };
 }
 
 /**
- * @param {Attendance} attendance
+ * @param {EventSession} eventSession
  * @param {string} text
  */
-export function createWithdrawButton(attendance, text) {
+export function createWithdrawButton(eventSession, text) {
   const element = button(text, ask, 'quiet');
 
   function ask() {
-    let asked = attendance.view;
+    let asked = eventSession.view;
     const text = h('p', {}, asked && withdrawalText(asked));
 
     async function act() {
-      const { view } = attendance;
-      if (!view || view.status === asked?.status) return attendance.withdraw();
+      const { view } = eventSession;
+      if (!view || view.status === asked?.status) return eventSession.withdraw();
       setText(text, withdrawalText((asked = view)));
       return 'The event has moved on. Read what a withdrawal means now, and then say yes again.';
     }
@@ -69,7 +69,7 @@ export function createWithdrawButton(attendance, text) {
   }
 
   function show() {
-    const { status, finishing, you } = attendance.view ?? {};
+    const { status, finishing, you } = eventSession.view ?? {};
     return Boolean(you && status !== 'over' && !finishing && !you.withdrawn && you.waiting !== 'end') && element;
   }
 

@@ -4,32 +4,32 @@ import { keepAwake } from '../ui/awake.js';
 import { keepAsking } from '../ui/background.js';
 import { showTrouble } from '../ui/notices.js';
 import { save } from '../ui/storage.js';
-import { Attendance } from './attendance.js';
 import { createControls } from './controls.js';
 import { createGames } from './games.js';
 import { noteDeletion, showGone } from './gone.js';
 import { createHall } from './hall.js';
-import { Office, takeTokenFromAddress } from './office.js';
+import { Organiser, takeTokenFromAddress } from './organiser.js';
+import { EventSession } from './session.js';
 
 /**
  * @param {string} code
  * @param {{ isProjector: boolean, stays: boolean, token: string | null }} address What the page's address had in it.
  */
 export function openEvent(code, { isProjector, stays, token }) {
-  const office = new Office(code);
+  const organiser = new Organiser(code);
   const life = new AbortController();
-  const attendance = new Attendance(life.signal, code, { changed: update, gone }, { onlyFollows: isProjector });
-  const controls = createControls(office);
-  const games = createGames(attendance, controls, update);
-  const page = isProjector ? createProjector(attendance, update, draw) : createHall(attendance, controls, draw);
+  const eventSession = new EventSession(life.signal, code, { changed: update, gone }, { onlyFollows: isProjector });
+  const controls = createControls(organiser);
+  const games = createGames(eventSession, controls, update);
+  const page = isProjector ? createProjector(eventSession, update, draw) : createHall(eventSession, controls, draw);
   acceptToken(token);
   addEventListener('hashchange', () => acceptToken(takeTokenFromAddress()), { signal: life.signal });
 
   /** @param {string | null} written */
   async function acceptToken(written) {
-    if (written !== null) await office.accept(life.signal, written);
+    if (written !== null) await organiser.accept(life.signal, written);
     draw();
-    if (!isProjector) await keepAsking(life.signal, () => office.recognise());
+    if (!isProjector) await keepAsking(life.signal, () => organiser.recognise());
     draw();
   }
 
@@ -39,8 +39,8 @@ export function openEvent(code, { isProjector, stays, token }) {
     life.abort();
     keepAwake(false);
     showTrouble(null);
-    noteDeletion({ event: code, how, series: attendance.view?.series });
-    showGone(how, attendance.view?.series);
+    noteDeletion({ event: code, how, series: eventSession.view?.series });
+    showGone(how, eventSession.view?.series);
     if (!room) return;
     // The game's clock is still running.
     save('arrivalNote', `The event ${how}. You can finish this game, which counts for nothing there.`, 'sessionStorage');
@@ -49,13 +49,13 @@ export function openEvent(code, { isProjector, stays, token }) {
 
   /** Nobody's link carries boards that they cannot see. */
   function update() {
-    page.follow(games.review() ? null : attendance.view);
+    page.follow(games.review() ? null : eventSession.view);
     draw();
   }
 
   function draw() {
     if (life.signal.aborted) return;
-    const { view, trouble } = attendance;
+    const { view, trouble } = eventSession;
     const isInGame = games.review();
     keepAwake(isProjector || (Boolean(view?.you) && view?.status !== 'over'));
     if (!isInGame) showTrouble(trouble);

@@ -13,7 +13,7 @@ const CORRECTED = 'corrected';
 /**
  * Every game with its replay, a round robin's cross table, and the downloads. While the event runs they
  * wait for a click, so that a room full of phones does not fetch them after each game.
- * @param {import('./attendance.js').Attendance} attendance
+ * @param {import('./session.js').EventSession} eventSession
  * @param {import('./fetching.js').Whole} whole
  * @param {() => void} redraw
  */

@@ -1,7 +1,6 @@
 // All that a first game downloads of reporting and blocking: the button.
-import { NOT_LOADED } from '../slow/on-demand.js';
 import { button } from '../ui/dom.js';
-import { notify } from '../ui/notices.js';
+import { NOT_LOADED, notify } from '../ui/notices.js';
 
 /** @param {import('./report.js').Subject} subject */
 export function reportButton(subject) {

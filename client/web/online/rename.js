@@ -1,4 +1,4 @@
-import { askThenAct } from '../player/confirm.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, field, h } from '../ui/dom.js';
 import { saveName } from './memory.js';
 import { createNameInput } from './name-field.js';

@@ -1,5 +1,5 @@
 // What the operator has chosen, as last heard, so that no page waits for it.
-import { isRestricted } from '../moderation/standing.js';
+import { isRestricted } from '../moderation/restriction.js';
 import { askUntilAnswered } from '../ui/background.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { load, save } from '../ui/storage.js';

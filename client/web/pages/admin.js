@@ -1,6 +1,6 @@
 // The operator's page. It shows nothing until it is given the admin token.
 import { adminToken, askAsOperator, keepAdminToken } from '../admin/api.js';
-import { showDesk } from '../admin/desk.js';
+import { showDashboard } from '../admin/dashboard.js';
 import { field, h, mount } from '../ui/dom.js';
 import { createSlowForm } from '../ui/forms.js';
 import { PAGE_LIFE, partOf } from '../ui/lifetime.js';
@@ -11,7 +11,7 @@ else askForToken();
 
 function enter() {
   const life = partOf(PAGE_LIFE);
-  showDesk(life.signal, () => {
+  showDashboard(life.signal, () => {
     life.abort();
     keepAdminToken('');
     showTrouble(null);

@@ -10,7 +10,7 @@ import { withRules } from '../game/with-rules.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
 import { notify } from '../ui/notices.js';
 import { recall, remember, save } from '../ui/storage.js';
-/** @import { Sitting } from '../computer/game.js' */
+/** @import { SavedGame } from '../computer/game.js' */
 /** @import { Choice } from '../computer/pickers.js' */
 
 withRules(() => {
@@ -36,7 +36,7 @@ withRules(() => {
     onChange: keep,
   });
 
-  /** @param {Sitting} sitting */
+  /** @param {SavedGame} saved */
   function keep({ choice, game, seed, cleared }) {
     save('level', choice.level);
     rememberGame('moves', game);

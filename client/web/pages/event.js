@@ -1,5 +1,5 @@
 // An event or, with `?series`, its season's table. With `?projector`, either is laid out for the big screen.
-import { takeTokenFromAddress } from '../event/office.js';
+import { takeTokenFromAddress } from '../event/organiser.js';
 import { openEvent } from '../event/page.js';
 import { readAddress } from '../online/room-code.js';
 import { openSeason } from '../season/page.js';

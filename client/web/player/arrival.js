@@ -4,12 +4,12 @@ import { saveName, savedName } from '../online/memory.js';
 import { readRoomCode } from '../online/room-code.js';
 import { ask } from '../ui/api.js';
 import { keepAsking } from '../ui/background.js';
+import { askThenAct } from '../ui/confirm.js';
 import { openDialog } from '../ui/dialog.js';
 import { button, h, isolated, setText } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { fetchHistory, fetchOverview } from './api.js';
 import { REPLACED_LINK, mergeInto } from './changes.js';
-import { askThenAct } from './confirm.js';
 import { playerKey, takeKey } from './key.js';
 /** @import { Answer } from '../ui/api.js' */
 

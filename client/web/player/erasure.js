@@ -1,9 +1,9 @@
 import { fetchOrganised } from '../event/organised.js';
 import { forgetDevice } from '../push/device.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, h, isolated, setChildren } from '../ui/dom.js';
 import { forgetAll, load } from '../ui/storage.js';
 import { erasePlayer } from './changes.js';
-import { askThenAct } from './confirm.js';
 /** @import { EventListing } from '../wire.js' */
 
 /** As many as the server lists. */

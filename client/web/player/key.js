@@ -1,6 +1,6 @@
 // The secret that makes this browser a player. No page that another site can frame may import this.
 import { knownEvents, noteEvent } from '../event/memory.js';
-import { noteStanding } from '../moderation/standing.js';
+import { noteRestriction } from '../moderation/restriction.js';
 import { isKeyInUse, newToken, noteKeyInUse } from '../online/memory.js';
 import { NOTHING_TO_DO, ask, askUntilDone } from '../ui/api.js';
 import { PAGE_LIFE } from '../ui/lifetime.js';
@@ -149,7 +149,7 @@ function reload() {
  * @param {import('../online/connection.js').Connection} connection
  */
 export async function sayHello(connection) {
-  if (greeted !== connection) connection.listen(PAGE_LIFE, { received: (message) => message.type === 'welcome' && noteStanding(message) });
+  if (greeted !== connection) connection.listen(PAGE_LIFE, { received: (message) => message.type === 'welcome' && noteRestriction(message) });
   greeted = connection;
   reportLimit((await connection.request({ type: 'hello', key: playerKey() })).refusal);
 }

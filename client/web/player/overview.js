@@ -1,4 +1,4 @@
-import { noteStanding } from '../moderation/standing.js';
+import { noteRestriction } from '../moderation/restriction.js';
 import { isKeyInUse, noteOwnRooms } from '../online/memory.js';
 import { Timer } from '../ui/lifetime.js';
 import { fetchOverview } from './api.js';
@@ -53,7 +53,7 @@ export function followOverview(signal, { loadGames, show, failed }) {
     if (signal.aborted) return;
     if (!answer.ok) return failed(answer);
     const { player, rooms, record, opponents } = answer.body;
-    noteStanding(answer.body);
+    noteRestriction(answer.body);
     noteOwnRooms(rooms.map(({ state }) => state.room));
     const standings = JSON.stringify([player, record, opponents]);
     if (standings !== loadedAt && (await loadGames())) loadedAt = standings;

@@ -1,8 +1,8 @@
 import { keepNoticesThrough } from '../push/device.js';
+import { askThenAct } from '../ui/confirm.js';
 import { button, h } from '../ui/dom.js';
 import { notify } from '../ui/notices.js';
 import { replaceLink } from './changes.js';
-import { askThenAct } from './confirm.js';
 
 /**
  * For a private link that someone else has seen. It asks first.

@@ -26,20 +26,20 @@ const LAST_MOVE_MS = 5000;
 
 /**
  * The event for a room to look at.
- * @param {import('../event/attendance.js').Attendance} attendance
+ * @param {import('../event/session.js').EventSession} eventSession
  * @param {() => void} update It also chooses the boards anew.
  * @param {() => void} redraw
  */
-export function createProjector(attendance, update, redraw) {
-  const { signal, code } = attendance;
+export function createProjector(eventSession, update, redraw) {
+  const { signal, code } = eventSession;
   const joining = findJoining(signal, `/e/${code}`, redraw);
-  const heading = createHeading(attendance);
+  const heading = createHeading(eventSession);
   const slide = createSlide(signal, [heading.title, heading.terms], heading.progress);
-  const whole = followWhole(attendance, redraw);
-  const corrections = followCorrections(attendance, redraw);
+  const whole = followWhole(eventSession, redraw);
+  const corrections = followCorrections(eventSession, redraw);
   const sheets = createSheets(signal, redraw);
   const [podium, final, welcome] = [createPodium(), createFinal(), createWelcome('Scan this, or enter the code at ')];
-  const boards = createBoards(attendance, BOARDS, (hasNewCount) => (hasNewCount ? redraw() : fitTexts(boards.element)));
+  const boards = createBoards(eventSession, BOARDS, (hasNewCount) => (hasNewCount ? redraw() : fitTexts(boards.element)));
   const [between, late] = [h('p', { class: 'between' }), h('p', { class: 'late' })];
   const [finish, why] = [h('div', { class: 'finish' }), h('p')];
   const season = h('a', { class: 'button quiet', href: `/e/${code}?series&projector` }, 'Season');
@@ -78,7 +78,7 @@ export function createProjector(attendance, update, redraw) {
   }
 
   function tick() {
-    const waits = attendance.reading ? waitText(attendance.reading, [...boards.readings.values()]) : [];
+    const waits = eventSession.reading ? waitText(eventSession.reading, [...boards.readings.values()]) : [];
     const before = slide.detail.textContent;
     setText(slide.detail, ...(waits.length ? waits : (remarks[Math.floor(performance.now() / TURN_MS) % remarks.length] ?? [])));
     if (slide.detail.textContent !== before) fitTexts(slide.words);

@@ -3,7 +3,7 @@ import { drawTree, roundsReached } from '../event/bracket-tree.js';
 import { byName, entrantName } from '../event/names.js';
 import { isSplitByTieBreak, noteOn, roundName } from '../event/wording.js';
 import { h } from '../ui/dom.js';
-import { MOST_LINES, rollSheets } from './roll.js';
+import { MOST_LINES, nameSheets } from './name-list.js';
 /** @import { EventMatch, EventRow, EventView } from '../wire.js' */
 /** @import { Sheet } from './sheets.js' */
 
@@ -16,7 +16,7 @@ const CORRECTED = '* Corrected by the organiser';
  * @returns {Sheet[]}
  */
 export function sheetsOf(view) {
-  if (view.status === 'waiting') return rollSheets(byName(view.standings), (row) => ({ name: entrantName(row), note: noteOn(row, view) }), { title: 'Entrants' });
+  if (view.status === 'waiting') return nameSheets(byName(view.standings), (row) => ({ name: entrantName(row), note: noteOn(row, view) }), { title: 'Entrants' });
   const matches = view.bracket?.at(-1);
   return view.status === 'running' && matches?.length ? bracketSheets(view, matches) : standingsSheets(view);
 }
@@ -34,7 +34,7 @@ function standingsSheets(view) {
     figure: isKnockout ? '' : row.points.toLocaleString('en'),
   });
   const figures = isKnockout ? 'Round reached' : view.standings.some(hasTieBreak) ? 'Tie-break and points' : 'Points';
-  return rollSheets(view.standings, lineOf, { title: isOver ? 'Final standings' : 'Standings', legend: view.corrections ? `${CORRECTED} · ${figures}` : figures });
+  return nameSheets(view.standings, lineOf, { title: isOver ? 'Final standings' : 'Standings', legend: view.corrections ? `${CORRECTED} · ${figures}` : figures });
 }
 
 /**

@@ -1,5 +1,5 @@
 import { findJoining } from '../online/joining.js';
-import { rollSheets } from '../projector/roll.js';
+import { nameSheets } from '../projector/name-list.js';
 import { createSheets } from '../projector/sheets.js';
 import { createSlide, createWelcome } from '../projector/slide.js';
 import { h, isolated, setText } from '../ui/dom.js';
@@ -28,7 +28,7 @@ export function createSeasonSlide(signal, redraw) {
     current.href = `/e/${series.series}?projector`;
     setText(title, isolated(currentOf(series).name));
     setText(slide.status, `${summaryText(series)}.`);
-    slide.show(welcome.show(joining()), sheets.show(rollSheets(series.standings, lineOf, { title: "The season's table", legend: 'Events and points' })), [current]);
+    slide.show(welcome.show(joining()), sheets.show(nameSheets(series.standings, lineOf, { title: "The season's table", legend: 'Events and points' })), [current]);
   }
 
   return { show };

@@ -1,6 +1,6 @@
 // All that a first game downloads of slow games, challenges and notices: when to fetch the rest.
 import { Timer } from '../ui/lifetime.js';
-import { notify } from '../ui/notices.js';
+import { NOT_LOADED, notify } from '../ui/notices.js';
 import { IS_RETURNING } from '../waiting/on-demand.js';
 /** @import { ScreenView } from '../game/screen.js' */
 /** @import { Commands } from '../online/commands.js' */
@@ -8,10 +8,8 @@ import { IS_RETURNING } from '../waiting/on-demand.js';
 /** @import { State } from '../wire.js' */
 /** @import { Visit } from './room.js' */
 
-export const NOT_LOADED = 'A part of this page has not loaded. Reload it.';
-
 /** After this long with no change in the room, its player may well want to leave. */
-const LULL_MS = 15_000;
+const QUIET_MS = 15_000;
 
 /**
  * Gives the function that adds those features to a room's view, once they are needed and have come.
@@ -19,7 +17,7 @@ const LULL_MS = 15_000;
  * @param {Commands} commands
  */
 export function createSlowHook(session, commands) {
-  const lull = new Timer(session.signal);
+  const quietTimer = new Timer(session.signal);
   /** @type {Visit} */
   const visit = {};
   /** @type {Promise<unknown> | undefined} */
@@ -38,7 +36,7 @@ export function createSlowHook(session, commands) {
     );
   }
 
-  function noteLull() {
+  function noteQuiet() {
     visit.isQuiet = true;
     if (session.seat) load();
     if (extend) session.redraw();
@@ -48,7 +46,7 @@ export function createSlowHook(session, commands) {
     const { seat } = session;
     if (state.version !== version) {
       visit.isQuiet = false;
-      lull.set(LULL_MS, noteLull);
+      quietTimer.set(QUIET_MS, noteQuiet);
     }
     version = state.version;
     visit.hasMoved ||= Boolean(commands.pendingTurn);

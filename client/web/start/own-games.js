@@ -6,10 +6,9 @@ import { withNotedGames } from '../player/migration.js';
 import { followOverview } from '../player/overview.js';
 import { privateLinkButton } from '../player/private-link.js';
 import { ago, opponentOf, outcomeOf } from '../player/results.js';
-import { NOT_LOADED } from '../slow/on-demand.js';
 import { h, setChildren } from '../ui/dom.js';
 import { errorLine } from '../ui/forms.js';
-import { reportLimit } from '../ui/notices.js';
+import { NOT_LOADED, reportLimit } from '../ui/notices.js';
 import { load } from '../ui/storage.js';
 /** @import { Entry } from '../online/game-list.js' */
 /** @import { PlayedGame } from '../wire.js' */

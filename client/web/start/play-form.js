@@ -4,16 +4,14 @@ import { savedName } from '../online/memory.js';
 import { createNameField } from '../online/name-field.js';
 import { hearServerRules, namesAreTyped } from '../online/server-rules.js';
 import { createRatedChoice } from '../rating/marks.js';
-import { field, h, setChildren } from '../ui/dom.js';
+import { h, setChildren } from '../ui/dom.js';
 import { createForm, createWays } from '../ui/forms.js';
 import { setDaysInForce, setRulesInForce } from '../ui/help.js';
 import { createClockPicker } from './clock-picker.js';
-import { createRulesPicker } from './rules-picker.js';
-/** @import { First, Request } from '../wire.js' */
+import { createFirstPicker, createRulesPicker } from './rules-picker.js';
+/** @import { Request } from '../wire.js' */
 
 /** @typedef {Extract<Request, { type: 'create' | 'quick' }>} Opening */
-
-const FIRST = { host: 'You', guest: 'Your friend', random: 'Drawn by lot' };
 
 /**
  * The ways to play, each with its options, and Start.
@@ -24,8 +22,8 @@ export function createPlayForm(signal, enter) {
   const clock = createClockPicker();
   const rules = createRulesPicker(draw);
   const listed = h('input', { type: 'checkbox' });
-  const first = h('select', { id: 'first' }, ...Object.entries(FIRST).map(([value, label]) => h('option', { value }, label)));
-  const [firstField, listedField] = [field('Who goes first', first), h('label', { class: 'check' }, listed, 'List it with the public games')];
+  const first = createFirstPicker('Your friend');
+  const listedField = h('label', { class: 'check' }, listed, 'List it with the public games');
   const rated = createRatedChoice();
   const pickers = createPickers();
   const ways = [
@@ -41,7 +39,7 @@ export function createPlayForm(signal, enter) {
   const [nameField, start] = [createNameField(signal), h('button', { class: 'primary' }, 'Start')];
   draw();
   hearServerRules().then(draw);
-  addEventListener('standing', draw, { signal });
+  addEventListener('restriction', draw, { signal });
 
   /** @param {(typeof ways)[number]} way */
   function choose(way) {
@@ -56,7 +54,7 @@ export function createPlayForm(signal, enter) {
     setChildren(row, [...chosen.fields, rules.preset]);
     const isOnline = row.contains(clock.preset);
     setChildren(checks, [isInvite && listedField, rated.element]);
-    setChildren(options, [row, isOnline && clock.details, rules.details, isInvite && rules.isCustom() && firstField, isOnline && checks]);
+    setChildren(options, [row, isOnline && clock.details, rules.details, isInvite && rules.isCustom() && first.element, isOnline && checks]);
     setChildren(element, [fieldset, namesAreTyped() && nameField, options, start]);
   }
 
@@ -68,7 +66,7 @@ export function createPlayForm(signal, enter) {
   function invite() {
     const pace = clock.value();
     const patient = !pace.clock && (!listed.checked || Boolean(pace.days));
-    enter({ type: 'create', ...terms(), first: rules.isCustom() ? /** @type {First} */ (first.value) : undefined, public: listed.checked, patient });
+    enter({ type: 'create', ...terms(), first: rules.isCustom() ? first.value() : undefined, public: listed.checked, patient });
   }
 
   function show() {

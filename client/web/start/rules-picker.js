@@ -68,3 +68,13 @@ export function createRulesPicker(onChange) {
 
   return { preset: field('Rules', select), details, value, isCustom, choose };
 }
+
+/**
+ * The choice of who goes first.
+ * @param {string} guest What to call the other player.
+ */
+export function createFirstPicker(guest) {
+  const labels = { host: 'You', guest, random: 'Drawn by lot' };
+  const select = h('select', { id: 'first' }, ...Object.entries(labels).map(([value, label]) => h('option', { value }, label)));
+  return { element: field('Who goes first', select), value: () => /** @type {import('../wire.js').First} */ (select.value) };
+}

@@ -81,7 +81,7 @@ export function showSearchScreen(signal, search, cancel) {
       await module.loadComputerGame(signal, {
         rules: rulesOf(search.wish),
         from: JSON.parse(recall('warmUp', '{}')),
-        onChange: (sitting) => remember('warmUp', JSON.stringify(sitting)),
+        onChange: (saved) => remember('warmUp', JSON.stringify(saved)),
         host: { banner, title: TITLE },
       });
       isPlaying = true;

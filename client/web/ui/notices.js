@@ -1,6 +1,9 @@
 // Passing messages: spoken ones for screen readers, and written ones at the top of the window.
 import { h, setText } from './dom.js';
 
+/** For a module that is loaded on demand, and has not come. */
+export const NOT_LOADED = 'A part of this page has not loaded. Reload it.';
+
 const NOTICE_MS = 5000;
 const SPOKEN_LINES_KEPT = 4;
 

@@ -2,7 +2,7 @@
 // is twice the size of an online game, so it waits for a time when nobody is on their way to one.
 
 /** How long the start page, the player's own, or a room whose game has ended, must be left alone. */
-const LULL_MS = 10_000;
+const QUIET_MS = 10_000;
 
 let gameHasEnded = false;
 let timer = 0;
@@ -21,8 +21,8 @@ addEventListener('load', async () => {
     navigator.serviceWorker.addEventListener('controllerchange', completeCopy);
     return completeCopy();
   }
-  for (const sign of ['pointermove', 'pointerdown', 'keydown']) addEventListener(sign, awaitLull, { passive: true });
-  awaitLull();
+  for (const sign of ['pointermove', 'pointerdown', 'keydown']) addEventListener(sign, awaitQuiet, { passive: true });
+  awaitQuiet();
 });
 
 export function noteGameEnded() {
@@ -37,9 +37,9 @@ export async function isKept(path) {
   return Boolean(await window.caches?.match(path, { ignoreVary: true }).catch(() => null));
 }
 
-function awaitLull() {
+function awaitQuiet() {
   clearTimeout(timer);
-  timer = setTimeout(() => (isInRoom() && !gameHasEnded ? awaitLull() : completeCopy()), LULL_MS);
+  timer = setTimeout(() => (isInRoom() && !gameHasEnded ? awaitQuiet() : completeCopy()), QUIET_MS);
 }
 
 function isInRoom() {

@@ -13,7 +13,7 @@ import { h, setChildren, setText } from '../ui/dom.js';
 
 /**
  * A small board with its players, for showing and never for playing. Its size comes from `--cell`,
- * and its markup is a contract with outside stylesheets: see docs/watching.md.
+ * and its markup is a contract with outside stylesheets: see docs/reference/pages.md.
  * @param {AbortSignal} signal
  */
 export function createGameCard(signal) {

@@ -18,7 +18,7 @@ export function takeTokenFromAddress() {
 }
 
 /** What this browser may do as the organiser of one event. */
-export class Office {
+export class Organiser {
   #isPlayers = false;
 
   /** @param {string} code */
@@ -83,7 +83,7 @@ export class Office {
 
   /**
    * For what has no answer but success. It gives the reason if it fails.
-   * @param {Parameters<Office['ask']>} request
+   * @param {Parameters<Organiser['ask']>} request
    */
   async order(...request) {
     const answer = await this.ask(...request);

@@ -18,13 +18,13 @@ const FEWEST_ROWS = 8;
  * @param {{ title: string, legend?: string }} words
  * @returns {Sheet[]}
  */
-export function rollSheets(people, lineOf, { title, legend }) {
+export function nameSheets(people, lineOf, { title, legend }) {
   const count = Math.max(1, Math.ceil(people.length / (2 * MOST_LINES)));
   const size = Math.ceil(people.length / count);
   return Array.from({ length: count }, (_, index) => {
     const part = people.slice(index * size, (index + 1) * size);
     const range = count > 1 ? ` ${index * size + 1}–${index * size + part.length}` : '';
-    return { title: title + range, legend, draw: () => drawRoll(part.map(lineOf), size, title) };
+    return { title: title + range, legend, draw: () => drawNames(part.map(lineOf), size, title) };
   });
 }
 
@@ -33,7 +33,7 @@ export function rollSheets(people, lineOf, { title, legend }) {
  * @param {number} size
  * @param {string} label
  */
-function drawRoll(lines, size, label) {
+function drawNames(lines, size, label) {
   const columns = size > LONGEST_SINGLE ? 2 : 1;
   const items = lines.map(({ rank, hasMedal, name, note, detail, figure }) =>
     h(

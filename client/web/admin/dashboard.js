@@ -15,7 +15,7 @@ const REPORTS_SHOWN = 20;
  * @param {AbortSignal} signal
  * @param {() => void} signOut
  */
-export function showDesk(signal, signOut) {
+export function showDashboard(signal, signOut) {
   const status = h('section', { class: 'card' }, h('h2', {}, 'Loading…'));
   const [reportsTitle, restrictionsTitle] = ['Reports', 'Restrictions'].map((text) => h('h2', { tabindex: -1 }, text));
   const [reports, restrictions, restricted] = [h('section'), h('section'), h('ul', { class: 'card' })];

@@ -1,6 +1,6 @@
-import { openDialog } from '../ui/dialog.js';
-import { button, h } from '../ui/dom.js';
-import { createSlowForm } from '../ui/forms.js';
+import { openDialog } from './dialog.js';
+import { button, h } from './dom.js';
+import { createSlowForm } from './forms.js';
 
 /**
  * @typedef {object} Question

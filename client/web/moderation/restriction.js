@@ -6,11 +6,11 @@ export function isRestricted() {
 }
 
 /** @param {{ restricted?: import('../wire.js').Restricted | null }} answer A welcome, or an overview. */
-export function noteStanding({ restricted }) {
+export function noteRestriction({ restricted }) {
   const until = restricted?.until ?? '';
   if (until === load('restrictedUntil', '')) return;
   save('restrictedUntil', until);
-  dispatchEvent(new Event('standing'));
+  dispatchEvent(new Event('restriction'));
   // If it fails to load, the next answer tries again.
   if (restricted) import('./restricted.js').then(({ tell }) => tell(restricted), () => save('restrictedUntil', ''));
 }

@@ -15,7 +15,7 @@ const REMOVED = 'The organiser has removed you from this event.';
 const NOT_IN = 'You are no longer in this event.';
 
 /** One tab's place at an event, as an entrant or a follower, kept across sockets. It draws nothing. */
-export class Attendance {
+export class EventSession {
   /** @type {Reading<EventView> | null} */
   reading = null;
   /** Why `view` may be out of date. @type {string | null} */
