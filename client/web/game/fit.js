@@ -1,6 +1,7 @@
 // Keeps the board and every open question in the window. The styles say how large a cell should be.
 // How much height the words around the board leave for it, only a measurement can tell.
 import { onResize } from '../ui/lifetime.js';
+import { noteStatusTop } from '../ui/notices.js';
 
 /** From the roomiest, each with the cell size below which the next is tried. styles/fit.css draws them. */
 const ARRANGEMENTS = [
@@ -31,6 +32,7 @@ export function keepFitted(signal, { lead, status, stage, toolbar, questions }) 
   function fitIfMoved() {
     if (places() === fittedAs) return;
     fit();
+    noteStatusTop(status.offsetTop);
     fittedAs = places();
   }
 
@@ -50,7 +52,6 @@ export function keepFitted(signal, { lead, status, stage, toolbar, questions }) 
       const fitted = Math.floor(ideal - Math.max(0, ...stacked().map(overhang)) / rows);
       const cell = Math.max(fitted, Math.min(ideal, leastCell, Math.floor((leastCell * USUAL_ROWS) / rows)));
       body.style.setProperty('--fitted', `${cell}px`);
-      body.style.setProperty('--status-top', `${status.offsetTop}px`);
       body.classList.toggle('small-board', cell < SMALL_CELL);
       if (cell === fitted && overhang(lead) <= 0 && overhang(questions) <= 0) return;
     }

@@ -57,3 +57,11 @@ export function showTrouble(text) {
   setText(lasting, text);
   if (!lasting.isConnected) written.append(lasting);
 }
+
+/**
+ * In a small window a passing notice lies over the status line. Set on the body, this would restyle the whole page.
+ * @param {number} px
+ */
+export function noteStatusTop(px) {
+  passing.style.setProperty('--status-top', `${px}px`);
+}
