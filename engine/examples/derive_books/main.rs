@@ -1,4 +1,5 @@
-//! Derives both opening books from exact scores at twelve discs. See `docs/engine.md`.
+//! Derives both opening books from exact scores at twelve discs.
+//! See `docs/internals/engine.md`.
 
 #[expect(dead_code, reason = "the layout needs only a part of it")]
 #[path = "../../src/bits.rs"]

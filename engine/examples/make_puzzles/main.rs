@@ -1,4 +1,5 @@
-//! Makes the collection of puzzles from games between the computer's levels. See `docs/puzzles.md`.
+//! Makes the collection of puzzles from games between the computer's levels.
+//! See `docs/internals/engine.md`.
 
 mod puzzle;
 

@@ -1,4 +1,5 @@
-//! What makes a position a puzzle, and how its difficulty is computed. See `docs/puzzles.md`.
+//! What makes a position a puzzle, and how its difficulty is computed.
+//! See `docs/internals/engine.md`.
 
 use std::fmt;
 use std::ops::RangeInclusive;
