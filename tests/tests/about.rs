@@ -6,7 +6,7 @@ use connect4_tests::{Server, run};
 use serde_json::json;
 use tempfile::TempDir;
 
-const RULES: &str = "# Les règles\n\nBe *kind*. See [more](privacy.md).\n\n<script>alert(1)</script>\n\n\
+const RULES: &str = "# Les règles\n\nBe *kind*. See [more](privacy.md) and [this](rules.md#top).\n\n<script>alert(1)</script>\n\n\
     [a](javascript:alert(1)) [b](<JaVa\tScript:x>) ![c](https://example.org/c.png) <b onclick=x>\n";
 
 fn folder_with(files: &[(&str, &[u8])]) -> TempDir {
@@ -48,6 +48,7 @@ async fn a_page_is_the_same_however_it_was_saved_and_only_markdown_is_markup() {
         ("rules.md", RULES.as_bytes()),
         ("Notepad #1.MD", windows.as_bytes()),
         ("wide.md", &wide),
+        ("mac.md", RULES.replace("# ", "#\u{a0}").as_bytes()),
         ("Privacy.md", b"Our own words."),
         ("._rules.md", b"\0\xff"),
         ("terms.md.txt", b"# Terms"),
@@ -59,11 +60,13 @@ async fn a_page_is_the_same_however_it_was_saved_and_only_markdown_is_markup() {
     };
     assert_eq!(
         article("rules").await,
-        "\n<h1>Les règles</h1>\n<p>Be <em>kind</em>. See <a href=\"privacy\">more</a>.</p>\n\
+        "\n<h1>Les règles</h1>\n<p>Be <em>kind</em>. See <a href=\"privacy\">more</a> and \
+        <a href=\"rules#top\">this</a>.</p>\n\
         <p>&lt;script&gt;alert(1)&lt;/script&gt;\n</p>\n<p><a href=\"\">a</a> <a href=\"\">b</a> \
         <a href=\"https://example.org/c.png\">c</a> &lt;b onclick=x&gt;</p>\n"
     );
     assert_eq!(article("notepad%20%231").await, article("rules").await);
+    assert_eq!(article("mac").await, article("rules").await);
     assert_eq!(article("wide").await, article("rules").await);
     assert_eq!(article("privacy").await, "\n<h1>Privacy</h1>\n<p>Our own words.</p>\n");
     let home = server.get("/").await;

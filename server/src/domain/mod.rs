@@ -4,6 +4,7 @@ pub(crate) mod conversation;
 pub(crate) mod event;
 pub(crate) mod keyring;
 pub(crate) mod knight;
+pub(crate) mod markup;
 pub(crate) mod moderation;
 pub(crate) mod names;
 pub(crate) mod player;

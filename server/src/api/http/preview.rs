@@ -9,7 +9,8 @@ use super::error::HttpError;
 use crate::api::app::App;
 use crate::api::limits::origin::Origin;
 use crate::api::site::Site;
-use crate::features::pictures::{HEIGHT, Subject, WIDTH, escape};
+use crate::domain::markup::escape;
+use crate::features::pictures::{HEIGHT, Subject, WIDTH};
 
 /// The tags of the finished game if the path names one, and otherwise of the room.
 pub(super) async fn game_tags(

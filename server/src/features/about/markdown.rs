@@ -2,6 +2,8 @@
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, html};
 
+use crate::domain::markup::escape;
+
 /// A longer heading is cut, since it stands in every footer.
 const LONGEST_TITLE: usize = 80;
 
@@ -14,7 +16,9 @@ impl Page {
     /// The title is the heading that the text begins with, or else `name`.
     pub(super) fn new(name: &str, markdown: &str) -> Self {
         let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
-        let events = Vec::from_iter(Parser::new_ext(markdown, options).map(defuse));
+        // Where `#` is typed with the Option key, the space after it often is too, and does not break.
+        let markdown = markdown.replace("#\u{a0}", "# ");
+        let events = Vec::from_iter(Parser::new_ext(&markdown, options).map(defuse));
         let heading = opening_heading(&events).filter(|it| !it.trim().is_empty());
         let mut html = match heading {
             Some(_) => String::new(),
@@ -53,7 +57,7 @@ fn defuse(event: Event) -> Event {
                 Some((scheme, _)) if scheme.contains('/') || is_harmless(scheme) => dest_url,
                 Some(_) => "".into(),
                 // A link to another file of the folder leads to its page.
-                None => dest_url.strip_suffix(".md").unwrap_or(&dest_url).to_owned().into(),
+                None => page_of(&dest_url).into(),
             };
             Event::Start(Tag::Link { link_type, dest_url, title, id })
         }
@@ -62,13 +66,11 @@ fn defuse(event: Event) -> Event {
     }
 }
 
-fn is_harmless(scheme: &str) -> bool {
-    ["https", "http", "mailto", "tel"].iter().any(|it| it.eq_ignore_ascii_case(scheme))
+fn page_of(link: &str) -> String {
+    let (file, rest) = link.split_at(link.find(['?', '#']).unwrap_or(link.len()));
+    [file.strip_suffix(".md").unwrap_or(file), rest].concat()
 }
 
-pub(super) fn escape(text: &str) -> String {
-    let mut escaped = String::new();
-    // Writing to a string cannot fail.
-    let _ = pulldown_cmark_escape::escape_html(&mut escaped, text);
-    escaped
+fn is_harmless(scheme: &str) -> bool {
+    ["https", "http", "mailto", "tel"].iter().any(|it| it.eq_ignore_ascii_case(scheme))
 }

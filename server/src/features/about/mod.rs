@@ -9,9 +9,10 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
-use self::markdown::{Page, escape};
+use self::markdown::Page;
 pub(crate) use self::options::AboutOptions;
 pub(crate) use self::privacy::Practices;
+use crate::domain::markup::escape;
 
 /// As the client's files have it.
 const USUAL_NAME: &str = "Connect Four";
@@ -49,6 +50,9 @@ impl About {
 
     /// One of the client's pages, with this site's title, header and footer.
     pub(crate) fn dress(&self, page: &str) -> String {
+        if self.is_usual() {
+            return page.into();
+        }
         let title = |usual: &str| match usual.strip_suffix(" · Connect Four") {
             _ if self.name == USUAL_NAME => usual.into(),
             _ if usual == USUAL_NAME => escape(&self.name),

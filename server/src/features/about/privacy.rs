@@ -1,4 +1,5 @@
-//! The privacy notice of a site that has none of its own. It must agree with docs/personal-data.md.
+//! The privacy notice of a site that has none of its own.
+//! It must agree with docs/reference/personal-data.md.
 
 use crate::domain::room::Policy;
 
@@ -31,7 +32,7 @@ pub(super) fn notice(practices: &Practices) -> String {
     };
     let kept = [
         Some(format!("**Games.** The {name}, your moves, results and ratings, and the events that you enter or run. They are kept {how_long}. Anyone who has the link to a game or an event can see it, and public games are listed. You are on a leaderboard only if you choose to be.")),
-        policy.has_chat.then(|| "**Chat.** The last 50 lines by a room's players, until the room expires: a week after its last use, or 90 days for a game with no clock. What spectators say is not kept.".into()),
+        policy.has_chat.then(|| "**Chat.** The last 50 lines by a room's players, until the room expires: a week after its last use, or 90 days for a game with no clock or with days for a move. What spectators say is not kept.".into()),
         Some("**A key.** Your browser makes one up, so that your games are yours. It keeps it, with your settings, in its storage and in a cookie that lasts 400 days. This server keeps only a hash of it, and whom you have blocked.".into()),
         sends_notices.then(|| "**Notices,** if you turn them on. This server keeps your browser's address at its maker's push service, and sends encrypted notices through that service.".into()),
         Some("**Reports.** If someone reports a room or an event, its names and the players' lines are kept for up to 30 days.".into()),

@@ -12,7 +12,6 @@ use parking_lot::Mutex;
 
 pub(crate) use self::layout::{HEIGHT, WIDTH};
 pub(crate) use self::subject::Subject;
-pub(crate) use self::svg::escape;
 
 /// A PNG has about 50 kB.
 const MOST_KEPT: usize = 128;

@@ -1,6 +1,7 @@
 //! Shapes as an SVG. Its words stay text, so the viewer's fonts draw any script.
 
 use super::layout::{Colour, HEIGHT, PAGE, Shape, WIDTH};
+use crate::domain::markup::escape;
 
 pub(super) fn document(shapes: &[(Shape, Colour)], title: &str) -> String {
     let elements: String = shapes.iter().map(|(shape, colour)| element(shape, *colour)).collect();
@@ -12,13 +13,6 @@ pub(super) fn document(shapes: &[(Shape, Colour)], title: &str) -> String {
 "##,
         escape(title)
     )
-}
-
-/// Makes text safe for an element or a quoted attribute, in XML and in HTML.
-pub(crate) fn escape(text: &str) -> String {
-    // XML has no way to write the last two.
-    let text = text.replace('&', "&amp;").replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
 }
 
 fn element(shape: &Shape, colour: Colour) -> String {
