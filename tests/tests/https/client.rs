@@ -21,7 +21,7 @@ pub(super) const NAME: &str = "play.connect4.test";
 const WINDOW_BYTES: u32 = 16 << 10;
 
 #[derive(Clone)]
-pub(super) struct Client(TlsConnector);
+pub(crate) struct Client(TlsConnector);
 
 impl Client {
     pub(super) fn trusting(root: &str) -> Self {
@@ -64,7 +64,7 @@ impl Client {
     }
 
     /// Has the tests' plain clients reach this server through TLS, and gives its real address.
-    pub(super) async fn tunnel(&self, server: &mut Server) -> SocketAddr {
+    pub(crate) async fn tunnel(&self, server: &mut Server) -> SocketAddr {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let real = std::mem::replace(&mut server.address, listener.local_addr().unwrap());
         let client = self.clone();

@@ -45,7 +45,7 @@ impl Site {
         self.issuer.pem()
     }
 
-    pub(super) fn client(&self) -> Client {
+    pub(crate) fn client(&self) -> Client {
         Client::trusting(&self.root())
     }
 

@@ -18,7 +18,7 @@ use tokio_rustls::LazyConfigAcceptor;
 use tokio_rustls::server::TlsStream;
 
 pub(crate) use self::acme::Ports;
-use self::acme::{Keeper, Proofs};
+use self::acme::{Proofs, Renewer};
 use self::certificate::{Current, config_with};
 pub(crate) use self::options::{HttpsOptions, Redirect, Supply};
 use crate::metrics::Metrics;
@@ -48,9 +48,9 @@ impl Https {
             }
             Supply::Authority(request) => {
                 let current = Current::new(metrics.certificate("acme"));
-                let keeper = Keeper::new(request, ports, store, Arc::clone(&current)).await?;
-                let proofs = keeper.proofs();
-                supervisor.spawn("renews the certificate", keeper.keep_renewing());
+                let renewer = Renewer::new(request, ports, store, Arc::clone(&current)).await?;
+                let proofs = renewer.proofs();
+                supervisor.spawn("renews the certificate", renewer.keep_renewing());
                 (current, Some(proofs))
             }
         };

@@ -4,8 +4,8 @@
 mod order;
 mod proofs;
 mod record;
+mod record_store;
 mod request;
-mod shelf;
 mod trouble;
 
 use std::sync::Arc;
@@ -16,25 +16,25 @@ use tokio::time::{sleep, timeout};
 
 pub(super) use self::proofs::{Proofs, is_challenge};
 use self::record::{ORDER_TIME, Record};
+use self::record_store::RecordStore;
 pub(crate) use self::request::{Ports, Request};
-use self::shelf::Shelf;
 use self::trouble::Trouble;
 use super::certificate::{Current, Life};
 use crate::store::{Store, StoreError};
 
 const LOOK_INTERVAL: Duration = Duration::from_secs(1);
 
-pub(super) struct Keeper {
+pub(super) struct Renewer {
     request: Request,
     ports: Ports,
-    shelf: Shelf,
+    records: RecordStore,
     current: Arc<Current>,
     /// The record as it was last read, and the life of its certificate.
     seen: Record,
     life: Option<Life>,
 }
 
-impl Keeper {
+impl Renewer {
     /// Shows the stored certificate, if there is one.
     pub(super) async fn new(
         request: Request,
@@ -42,15 +42,15 @@ impl Keeper {
         store: Arc<dyn Store>,
         current: Arc<Current>,
     ) -> Result<Self, StoreError> {
-        let shelf = Shelf::new(store, &request);
-        let mut keeper =
-            Self { request, ports, shelf, current, seen: Record::default(), life: None };
-        keeper.look().await?;
-        Ok(keeper)
+        let records = RecordStore::new(store, &request);
+        let mut renewer =
+            Self { request, ports, records, current, seen: Record::default(), life: None };
+        renewer.look().await?;
+        Ok(renewer)
     }
 
     pub(super) fn proofs(&self) -> Proofs {
-        Proofs::new(self.request.domain.clone(), self.shelf.clone())
+        Proofs::new(self.request.domain.clone(), self.records.clone())
     }
 
     pub(super) async fn keep_renewing(mut self) {
@@ -65,7 +65,7 @@ impl Keeper {
 
     /// Reads the record, and takes up whatever this node or another has done.
     async fn look(&mut self) -> Result<(), StoreError> {
-        let record = self.shelf.read().await?;
+        let record = self.records.read().await?;
         if record.issued != self.seen.issued {
             let certificate = record.issued.as_ref().and_then(|it| it.read().ok());
             self.life = certificate.as_ref().map(|it| it.life);
@@ -105,7 +105,7 @@ impl Keeper {
             return Ok(());
         };
         let claim = self.seen.clone().begin(account_key.clone(), now());
-        if !self.shelf.update(|it| (it == self.seen).then(|| claim.clone())).await? {
+        if !self.records.update(|it| (it == self.seen).then(|| claim.clone())).await? {
             return Ok(());
         }
         let way = self.ports.way(claim.tries);
@@ -118,7 +118,7 @@ impl Keeper {
             way.port()
         );
 
-        let ordering = order::order(&self.request, account_key, way, &self.shelf);
+        let ordering = order::order(&self.request, account_key, way, &self.records);
         let outcome = timeout(ORDER_TIME, ordering).await.unwrap_or(Err(Trouble::Slow));
         let outcome = outcome.and_then(|issued| {
             let certificate = issued.read().map_err(Trouble::Other)?;
@@ -134,7 +134,7 @@ impl Keeper {
             }
         };
         // Authorities give few certificates, so this one must not be lost to a passing outage.
-        while self.shelf.update(|record| Some(end(record))).await.is_err() {
+        while self.records.update(|record| Some(end(record))).await.is_err() {
             sleep(LOOK_INTERVAL).await;
         }
         if outcome.is_ok() {

@@ -18,8 +18,8 @@ use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
 use super::record::{Issued, ORDER_TIME};
+use super::record_store::RecordStore;
 use super::request::{Request, Way};
-use super::shelf::Shelf;
 use super::trouble::Trouble;
 use crate::features::https::certificate::provider;
 
@@ -37,12 +37,12 @@ pub(super) async fn order(
     request: &Request,
     account_key: Vec<u8>,
     way: Way,
-    shelf: &Shelf,
+    records: &RecordStore,
 ) -> Result<Issued, Trouble> {
     let account = open_account(&request.directory, account_key.into()).await?;
     let names = [Identifier::Dns(request.domain.clone())];
     let mut order = account.new_order(&NewOrder::new(&names)).await.map_err(Trouble::of_order)?;
-    offer_proof(&mut order, way, shelf).await?;
+    offer_proof(&mut order, way, records).await?;
     match order.poll_ready(&POLLING).await {
         Ok(OrderStatus::Ready) => {}
         Ok(_) | Err(Error::Api(_)) => return Err(why_invalid(&mut order).await?),
@@ -66,7 +66,7 @@ async fn open_account(
     Ok(opening.await.map_err(Trouble::of_account)?.0)
 }
 
-async fn offer_proof(order: &mut Order, way: Way, shelf: &Shelf) -> Result<(), Trouble> {
+async fn offer_proof(order: &mut Order, way: Way, records: &RecordStore) -> Result<(), Trouble> {
     let mut authorizations = order.authorizations();
     let Some(mut authorization) = authorizations.next().await.transpose()? else { return Ok(()) };
     // The authority may remember an earlier proof.
@@ -79,7 +79,7 @@ async fn offer_proof(order: &mut Order, way: Way, shelf: &Shelf) -> Result<(), T
     };
     let mut challenge = authorization.challenge(kind).ok_or(Trouble::NotOffered)?;
     let proof = challenge.key_authorization().as_str().to_owned();
-    let stored = shelf.update(|record| Some(record.with_proof(proof.clone()))).await;
+    let stored = records.update(|record| Some(record.with_proof(proof.clone()))).await;
     stored.map_err(|error| Trouble::Other(format!("the store has failed: {error}")))?;
     challenge.set_ready().await.map_err(|error| match error {
         Error::Api(problem) => Trouble::of_challenge(problem),

@@ -10,7 +10,7 @@ use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use sha2::{Digest, Sha256};
 use tokio::sync::Mutex;
 
-use super::shelf::Shelf;
+use super::record_store::RecordStore;
 use crate::features::https::certificate::{config_with, provider};
 
 const PROTOCOL: &[u8] = b"acme-tls/1";
@@ -18,7 +18,7 @@ const PROTOCOL: &[u8] = b"acme-tls/1";
 pub(crate) struct Proofs {
     domain: String,
     /// Anyone can pose as an authority, so the store gets only one of their reads at a time.
-    shelf: Mutex<Shelf>,
+    records: Mutex<RecordStore>,
 }
 
 pub(crate) fn is_challenge(hello: &ClientHello<'_>) -> bool {
@@ -26,8 +26,8 @@ pub(crate) fn is_challenge(hello: &ClientHello<'_>) -> bool {
 }
 
 impl Proofs {
-    pub(super) fn new(domain: String, shelf: Shelf) -> Self {
-        Self { domain, shelf: Mutex::new(shelf) }
+    pub(super) fn new(domain: String, records: RecordStore) -> Self {
+        Self { domain, records: Mutex::new(records) }
     }
 
     pub(crate) async fn for_token(&self, token: &str) -> Option<String> {
@@ -49,6 +49,6 @@ impl Proofs {
     }
 
     async fn proof(&self) -> Option<String> {
-        self.shelf.lock().await.read().await.ok()?.proof
+        self.records.lock().await.read().await.ok()?.proof
     }
 }

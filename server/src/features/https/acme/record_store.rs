@@ -8,13 +8,13 @@ use crate::domain::seal::Unreadable;
 use crate::store::{Commit, Secrets, Store, StoreError};
 
 #[derive(Clone)]
-pub(super) struct Shelf {
+pub(super) struct RecordStore {
     store: Arc<dyn Store>,
     /// Another domain or authority has a record of its own, and so starts with no wait.
     name: String,
 }
 
-impl Shelf {
+impl RecordStore {
     pub(super) fn new(store: Arc<dyn Store>, Request { domain, directory }: &Request) -> Self {
         Self { store, name: format!("certificate for {domain} from {directory}") }
     }
