@@ -80,6 +80,10 @@ async fn copy_store_moves_every_room_token_and_game() {
     let source = fixture::unpack(folder.path());
     assert!(refusal(&["copy-store", "missing.db", &database.url]).contains("missing.db"));
     let before = crate::slips::files_in(folder.path());
+    let mut node = database.node(&[]);
+    assert!(refusal(&["copy-store", &source, &database.url]).contains("stop them all first"));
+    node.stop();
+    database.sql("UPDATE connect4.service_clock SET beat_at = beat_at - interval '3 s'");
     let output = run(&["copy-store", &source, &database.url]);
     assert!(output.status.success(), "{output:?}");
     let mut after = crate::slips::files_in(folder.path());

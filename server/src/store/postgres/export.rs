@@ -24,9 +24,7 @@ pub(crate) async fn export(from: &Settings, to: Fresh) -> Result<(u64, u64), Sto
         return Err(StoreError::Down("the database has no connect4 store".into()));
     }
     // What a node confirmed after the copy would be lost.
-    if !schema::comes_to_rest(|| schema::any_node_runs(&transaction)).await? {
-        return Err(StoreError::Down("a node is using it; stop them all first".into()));
-    }
+    schema::check_no_node_runs(&transaction).await?;
     let tables = TABLES.map(|name| format!("connect4.{name}")).join(", ");
     transaction
         .batch_execute(&format!("LOCK connect4.service_clock, {tables} IN SHARE MODE"))

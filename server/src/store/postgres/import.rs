@@ -19,6 +19,8 @@ pub(crate) async fn import(from: &Migrated, to: &Settings) -> Result<(u64, u64),
     let mut connection = Database::reach(to).await?.connect(None).await?;
     schema::migrate(&mut connection.client).await?;
     let transaction = connection.client.transaction().await?;
+    // It would go on with its own service time, and its own key for notices.
+    schema::check_no_node_runs(&transaction).await?;
     transaction
         .batch_execute("LOCK connect4.rooms, connect4.games, connect4.events, connect4.keys")
         .await?;

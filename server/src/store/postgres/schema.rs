@@ -56,7 +56,14 @@ pub(super) async fn catch_up(transaction: &Transaction<'_>) -> Result<i64, Store
     Ok(version)
 }
 
-pub(super) async fn any_node_runs(transaction: &Transaction<'_>) -> Result<bool, StoreError> {
+pub(super) async fn check_no_node_runs(transaction: &Transaction<'_>) -> Result<(), StoreError> {
+    if comes_to_rest(|| any_node_runs(transaction)).await? {
+        return Ok(());
+    }
+    Err(StoreError::Down("a node is using it; stop them all first".into()))
+}
+
+async fn any_node_runs(transaction: &Transaction<'_>) -> Result<bool, StoreError> {
     const SQL: &str = "SELECT EXISTS (TABLE connect4.nodes)
         AND beat_at BETWEEN clock_timestamp() - interval '3 s' AND clock_timestamp()
         FROM connect4.service_clock";
@@ -88,7 +95,7 @@ pub(crate) async fn await_other_release<F: Future<Output = Result<bool, StoreErr
     ))
 }
 
-pub(super) async fn comes_to_rest<F: Future<Output = Result<bool, StoreError>>>(
+async fn comes_to_rest<F: Future<Output = Result<bool, StoreError>>>(
     still_runs: impl Fn() -> F,
 ) -> Result<bool, StoreError> {
     let deadline = Instant::now() + WAIT_FOR_NODES;
