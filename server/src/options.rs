@@ -130,7 +130,7 @@ pub(crate) enum Task {
     },
     /// Find a name or close a room on a running server, with the secret in CONNECT4_ADMIN_TOKEN
     Admin {
-        /// The server [default: the HTTPS site that CONNECT4_DOMAIN and the like set up, or else http://localhost:8080]
+        /// The server [default: the one that CONNECT4_LISTEN, CONNECT4_DOMAIN and the like set up here]
         #[arg(long, global = true)]
         url: Option<Origin>,
         #[command(subcommand)]
@@ -282,10 +282,13 @@ impl Options {
 
     /// Where `connect4 admin` finds a server that was started with these same settings.
     pub(crate) fn own_url(&self) -> Result<Origin, String> {
+        let address = Port::wanted(self.listen, self.https.has_domain())?;
+        let port = address.port();
         if !self.https.is_on() {
-            return Ok("http://localhost:8080".parse()?);
+            let is_any = address.ip().is_unspecified();
+            let host = if is_any { format!("localhost:{port}") } else { address.to_string() };
+            return Ok(format!("http://{host}").parse()?);
         }
-        let port = Port::wanted(self.listen, self.https.has_domain())?.port();
         Ok(match (self.public_url.clone().flatten(), self.https.domain()?) {
             (Some(public), _) => public,
             (None, Some(domain)) => Origin::secure(&domain, port),

@@ -36,3 +36,15 @@ async fn a_report_is_dealt_with_from_the_terminal(rig: Rig) {
     says(&["dismiss", report.split([' ', '\t']).nth(1).unwrap()], "no report");
     says(&["reports"], "no report waits");
 }
+
+#[test]
+fn the_command_finds_the_server_by_its_settings() {
+    let server = connect4_tests::Server::start(&["--admin-token", ADMIN]);
+    let (address, port) = (server.address.to_string(), server.address.port().to_string());
+    for setting in [("CONNECT4_LISTEN", address), ("PORT", port)] {
+        let mut admin = connect4_tests::command();
+        admin.env("CONNECT4_ADMIN_TOKEN", ADMIN).envs([setting]).args(["admin", "status"]);
+        let output = admin.output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains("health\thealthy"), "{output:?}");
+    }
+}
