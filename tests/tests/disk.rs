@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 
 use connect4_tests::{Disk, Server, Table, eventually, on_one_core, run};
 use rusqlite::Connection;
@@ -37,6 +38,21 @@ async fn fail_a_sync(disk: &Disk, server: &Server) -> Table {
     disk.end("hang", &[Disk::LOG]);
     assert_stops(server, &mut table, "cannot sync the store").await;
     table
+}
+
+#[tokio::test]
+async fn a_clean_stop_logs_no_failure_however_long_the_store_takes_to_close() {
+    let disk = Disk::create();
+    let mut server = disk.serve(&[]);
+    server.table(json!({})).await.play("44").await;
+    disk.begin("hang", &[Disk::MAIN]);
+    server.signal("TERM");
+    eventually("it is stopping", async || server.log().contains("shutting down")).await;
+    // A heartbeat meanwhile finds the store closed.
+    tokio::time::sleep(Duration::from_millis(1500)).await;
+    disk.end("hang", &[Disk::MAIN]);
+    assert!(server.wait_for_exit().success());
+    assert!(!server.log().contains("ERROR"), "{}", server.log());
 }
 
 #[tokio::test]
