@@ -157,7 +157,9 @@ async fn assemble(
     let ratings = Ratings::start((store.clone(), live.clone()), generates_names, keep, supervisor);
     let store_file = if let Location::Sqlite(path) = location { Some(path.clone()) } else { None };
     let admin = Admin { store: store.clone(), live: live.clone(), store_file };
-    let moderation = Moderation::start((store.clone(), live.clone()), admin_token, supervisor);
+    let is_shared = matches!(location, Location::Postgres(_));
+    let moderation =
+        Moderation::start((store.clone(), live.clone()), is_shared, admin_token, supervisor).await;
     let archive = Archive { games: store.clone(), live: live.clone() };
     let backups = match (location, options.backup_to()) {
         (Location::Sqlite(file), Some(folder)) => {

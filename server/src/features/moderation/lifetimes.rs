@@ -1,4 +1,5 @@
-//! How long moderation keeps things. docs/personal-data.md and the privacy notice give the same times.
+//! How long moderation keeps things.
+//! docs/reference/personal-data.md and the privacy notice give the same times.
 
 pub(super) const DAY_S: i64 = 24 * 60 * 60;
 pub(super) const REPORT_S: i64 = 30 * DAY_S;

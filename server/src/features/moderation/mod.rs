@@ -9,6 +9,7 @@ mod restrictions;
 mod sweep;
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use connect4_protocol::ErrorReply;
 
@@ -31,11 +32,15 @@ pub(crate) struct Moderation {
     pub(crate) addresses: Addresses,
     /// No node remembers a restriction, so each holds and ends everywhere at once.
     lookups: Batcher<Vec<Subject>, Vec<RestrictionRow>>,
+    /// Most servers have never restricted anyone, and their seats and lines then wait for no lookup.
+    may_have_restrictions: AtomicBool,
 }
 
 impl Moderation {
-    pub(crate) fn start(
+    /// `is_shared` says whether other nodes write to the store too.
+    pub(crate) async fn start(
         (store, live): (Arc<dyn Store>, Live),
+        is_shared: bool,
         admin_token: Option<TokenHash>,
         supervisor: &Supervisor,
     ) -> Self {
@@ -47,7 +52,9 @@ impl Moderation {
         let lookups = Batcher::start(supervisor, "looks up restrictions", move |asked| {
             lookups::answer(source.clone(), asked)
         });
-        Self { store, live, addresses, lookups }
+        let has_none = !is_shared
+            && store.restrictions_in_force(i64::MIN, 1).await.is_ok_and(|rows| rows.is_empty());
+        Self { store, live, addresses, lookups, may_have_restrictions: (!has_none).into() }
     }
 
     /// Ties what reports keep to whoever has taken a keyless seat over. Do it before a room or an

@@ -1,6 +1,7 @@
 //! Imposing restrictions, finding who is under one, and lifting them.
 
 use std::net::IpAddr;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use connect4_protocol::{
@@ -41,6 +42,9 @@ impl Moderation {
         actor: Actor,
         may_store: impl FnOnce() -> bool,
     ) -> Result<Option<Restricted>, ErrorReply> {
+        if !self.may_have_restrictions.load(SeqCst) {
+            return Ok(None);
+        }
         let (place, owner) = actor.seat.unzip();
         let (players, address) =
             ([actor.player, owner.flatten()], self.addresses.hash(actor.address));
@@ -85,6 +89,7 @@ impl Moderation {
         // No erasure would find the name of someone who has no key.
         let name = if culprit.player.is_some() { &*culprit.name } else { "" };
         let row = RestrictionRow { subject, id, reach: Reach::Culprit, until };
+        self.may_have_restrictions.store(true, SeqCst);
         self.ask(self.store.restrict(row, code, name)).await?;
         tracing::info!(%code, days, "restricted by the operator");
 
