@@ -3,7 +3,6 @@
 use std::error::Error;
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -20,7 +19,7 @@ use crate::domain::room::TokenHash;
 use crate::features::about::About;
 use crate::features::admin::Admin;
 use crate::features::archive::Archive;
-use crate::features::backups::Backups;
+use crate::features::backups::{self, Backups};
 use crate::features::challenges::Challenges;
 use crate::features::events::{self, Events};
 use crate::features::expiry::Expiry;
@@ -40,7 +39,6 @@ use crate::options::{Options, Task};
 use crate::signals::stop_signal;
 use crate::store::postgres::Postgres;
 use crate::store::sqlite::Sqlite;
-use crate::store::sqlite::upkeep::{FileError, erasures};
 use crate::store::{HealthStore, Location, Store};
 use crate::supervisor::Supervisor;
 use crate::ws::Sockets;
@@ -87,7 +85,7 @@ async fn serve(options: Options) -> Result<(), String> {
         redirect: redirect.as_ref().and_then(|it| it.local_addr().ok()),
     };
     if let Some(folder) = options.backup_to() {
-        prepare_backups(&location, folder)?;
+        Backups::prepare(&location, folder)?;
     }
     let assembled = tokio::select! {
         assembled = assemble(options, admin_token, about, &location, ports, supply, &supervisor) => assembled,
@@ -218,50 +216,13 @@ async fn assemble(
         admin_token,
     };
     if let Location::Sqlite(file) = location {
-        repeat_erasures(&app, file).await?;
+        backups::repeat_erasures(file, async |erased| app.repeat(erased).await).await?;
     }
     app.backups.iter().for_each(|backups| backups.start(supervisor));
     Ok((Arc::new(app), store))
 }
 
-fn prepare_backups(location: &Location, folder: &Path) -> Result<(), String> {
-    let Location::Sqlite(file) = location else {
-        return Err(
-            "--backup-to is for SQLite stores; for PostgreSQL use pg_dump. Leave the flag \
-                    out, or set CONNECT4_BACKUP_TO to nothing"
-                .into(),
-        );
-    };
-    if Backups::prepare(folder)? > 0 && !file.exists() {
-        tracing::warn!(
-            "the store is new and empty, and its copies will push out the backups in {}; if it was \
-             lost, stop the server and run `connect4 restore`",
-            folder.display()
-        );
-    }
-    Ok(())
-}
-
-/// A restore leaves these for the next server, which does them before anyone can connect.
-async fn repeat_erasures(app: &App, store: &Path) -> Result<(), FileError> {
-    let (all, mut failed) = (erasures::to_repeat(store)?, Vec::new());
-    if all.is_empty() {
-        return Ok(());
-    }
-    for &erasure in &all {
-        if let Err(error) = app.repeat(erasure.of).await {
-            tracing::error!(%error, "cannot repeat an erasure, and will try at the next start");
-            failed.push(erasure);
-        }
-    }
-    tracing::info!(
-        "repeated the erasures that the restored backup lacked ({})",
-        all.len() - failed.len()
-    );
-    Ok(erasures::leave_to_repeat(store, &failed)?)
-}
-
-/// This is the one place that knows whether the process is alone or one of several nodes.
+/// The layers above see the same traits, whether the process is alone or one of several nodes.
 async fn open(
     location: &Location,
     options: &Options,

@@ -8,6 +8,7 @@ use connect4_tests::{Server, WIN, eventually, run};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::events::Event;
 use crate::players::{game, me};
 use crate::slips::{files_in, moves_in};
 
@@ -103,10 +104,11 @@ async fn a_copy_is_made_when_the_newest_is_a_day_old_and_only_ours_are_deleted()
     assert!(others.iter().all(|file| Path::new(file).exists()));
 
     fs::remove_dir_all(site.path("data")).unwrap();
-    let mut server = site.serve(&[]);
-    assert!(server.log().contains("the store is new and empty"), "{}", server.log());
-    server.stop();
-    site.restore(&kept[1]);
+    let flags = ["--store", &site.path("data/store.db"), "--backup-to", &site.path("backups")];
+    assert!(said(&flags).unwrap_err().contains("has backups. Bring one back"));
+    assert!(!Path::new(flags[1]).exists());
+    let restored = site.restore(&kept[1]);
+    assert!(restored.contains("none since then") && !restored.contains("is back"), "{restored}");
     assert_eq!(moves_in(&site.serve(&[]), &table.room).await, "44");
 }
 
@@ -174,15 +176,62 @@ async fn whoever_was_erased_since_a_backup_stays_erased_when_it_is_restored() {
 }
 
 #[tokio::test]
+async fn removed_entrants_and_deleted_events_stay_gone_when_a_backup_is_restored() {
+    let site = Site::new();
+    let mut server = site.serve_until_backed_up(&[]).await;
+    let (kept, deleted) =
+        (Event::create(&server, json!({})).await, Event::create(&server, json!({})).await);
+    let mut sockets = Vec::new();
+    for event in [&kept, &deleted] {
+        sockets
+            .extend([event.enter(&server, "Bo").await, event.enter(&server, "Quillonette").await]);
+        event.start(&server).await;
+        event.until(&server, "they are paired", |it| it["playing"] == 1).await;
+    }
+    let backup = site.path("backups/by-hand.db");
+    said(&["backup", &backup, "--store", &site.path("data/store.db")]).unwrap();
+    for event in [&kept, &kept, &deleted] {
+        assert_eq!(event.order(&server, "DELETE", "/entrants/2").await, 204);
+    }
+    assert_eq!(deleted.order(&server, "DELETE", "").await, 204);
+    let later = Event::create(&server, json!({})).await;
+    sockets.push(later.enter(&server, "Cy").await);
+    assert_eq!(later.order(&server, "DELETE", "/entrants/1").await, 204);
+    server.kill();
+    let list = fs::read_to_string(site.path("backups/connect4-erasures.txt")).unwrap();
+    assert_eq!(list.matches(" entrant ").count(), 3, "{list}");
+
+    fs::remove_dir_all(site.path("data")).unwrap();
+    assert!(site.restore(backup.as_ref()).contains("will repeat the erasures since then (4)"));
+    assert!(site.store_holds("Quillonette"));
+    let mut server = site.serve(&[]);
+    let standings = kept.read(&server, "").await["standings"].take();
+    assert_eq!((standings.as_array().unwrap().len(), &standings[0]["name"]), (1, &json!("Bo")));
+    assert_eq!(server.get(&format!("/api/events/{}", deleted.code)).await.status, 404);
+    server.stop();
+    assert!(!site.store_holds("Quillonette") && !server.log().contains("ERROR"));
+}
+
+#[tokio::test]
 async fn an_erasure_is_listed_only_as_long_as_a_backup_from_before_it_is_kept() {
     let site = Site::new();
     site.serve_until_backed_up(&[]).await.stop();
     site.backdate(5);
     let list = site.path("backups/connect4-erasures.txt");
     let [early, late] = [4, 6].map(|day| format!("\n2020-01-0{day}T00:00:00Z player {day:032}"));
-    fs::write(&list, format!("{early}\n2020-01-05T12:00:00Z player 00{late}")).unwrap();
-    let _server = site.serve_until_backed_up(&[]).await;
-    eventually("the list is cut", async || fs::read_to_string(&list).unwrap() == late).await;
+    let torn = "\n2020-01-05T12:00:00Z player 00";
+    fs::write(&list, format!("\n2020-01-01T00:00:00Z begun{early}{torn}{late}")).unwrap();
+    let mut server = site.serve_until_backed_up(&[]).await;
+    let cut = format!("\n2020-01-04T23:59:00Z begun{late}");
+    eventually("the list is cut", async || fs::read_to_string(&list).unwrap() == cut).await;
+    server.stop();
+
+    // A copy that is older than the list gets no promise from it.
+    let old = site.backups().remove(0);
+    let backdate = "UPDATE service_clock SET beat_at = unixepoch('2020-01-03') * 1000000";
+    rusqlite::Connection::open(&old).unwrap().execute(backdate, []).unwrap();
+    let restored = site.restore(&old);
+    assert!(restored.contains("since then (1)") && restored.contains("is back"), "{restored}");
 }
 
 #[tokio::test]

@@ -22,11 +22,12 @@ impl App {
         // A backup from before a merge has their things under a former id.
         let mut ids = self.players.keyring_of(&[player]).await?.former_ids_of(player);
         ids.push(player);
-        let had_anything = self.erase_in_the_store(player).await?;
-        if had_anything {
+        let had_anything = self.erase_in_the_store(player).await;
+        // After a failure in the last step, a repeat would find nothing and note nothing.
+        if !matches!(had_anything, Ok(false)) {
             backups.note_erasure(ids.into_iter().map(Erased::Player).collect()).await;
         }
-        Ok(had_anything)
+        had_anything
     }
 
     /// For a player whom a restore may have brought back.

@@ -1,4 +1,4 @@
-//! The operator's closing of a room or an event, and the erasures that a restore has undone.
+//! Closing rooms, deleting events and removing entrants, so that a restore does not bring them back.
 
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
 
@@ -10,19 +10,50 @@ impl App {
     /// Says whether all is gone. Deleting many games goes on by itself.
     pub(super) async fn close(&self, code: RoomCode) -> Result<bool, ErrorReply> {
         let is_done = self.close_in_the_store(code).await?;
-        if let Some(backups) = &self.backups {
-            backups.note_erasure(vec![Erased::RoomOrEvent(code)]).await;
-        }
+        self.note_erasure(Erased::RoomOrEvent(code)).await;
         Ok(is_done)
     }
 
+    pub(super) async fn delete_event(
+        &self,
+        order: (RoomCode, Authority),
+    ) -> Result<(), ErrorReply> {
+        self.events.delete(order).await?;
+        self.note_erasure(Erased::RoomOrEvent(order.0)).await;
+        Ok(())
+    }
+
+    /// Says whether there is such an entrant.
+    pub(super) async fn remove_entrant(
+        &self,
+        order: (RoomCode, Authority),
+        index: usize,
+    ) -> Result<bool, ErrorReply> {
+        let exists = self.events.remove(order, index).await?;
+        if exists {
+            self.note_erasure(Erased::Entrant(order.0, index)).await;
+        }
+        Ok(exists)
+    }
+
+    /// The restored backup may be older than what was erased.
     pub(crate) async fn repeat(&self, erased: Erased) -> Result<(), ErrorReply> {
-        match erased {
-            Erased::Player(player) => self.erase_again(player).await,
-            Erased::RoomOrEvent(code) => match self.close_in_the_store(code).await {
-                Err(ErrorReply { code: ErrorCode::NoRoom, .. }) => Ok(()),
-                outcome => outcome.map(drop),
-            },
+        let outcome = match erased {
+            Erased::Player(player) => return self.erase_again(player).await,
+            Erased::Entrant(code, index) => {
+                self.events.remove((code, Authority::Operator), index).await
+            }
+            Erased::RoomOrEvent(code) => self.close_in_the_store(code).await,
+        };
+        match outcome {
+            Err(ErrorReply { code: ErrorCode::NoRoom | ErrorCode::NoEvent, .. }) => Ok(()),
+            outcome => outcome.map(drop),
+        }
+    }
+
+    async fn note_erasure(&self, erased: Erased) {
+        if let Some(backups) = &self.backups {
+            backups.note_erasure(vec![erased]).await;
         }
     }
 

@@ -30,19 +30,22 @@ pub(crate) fn restore(
     let path = file_of(store, "restore", "pg_restore")?;
     let store = path.display();
     let outcome = upkeep::restore(copy, &path, backups);
-    let Restored { report, date, apart, erasures } =
+    let Restored { report, date, apart, erasures, are_all_erasures } =
         outcome.map_err(|error| format!("cannot restore {store}: {error}"))?;
     let mut lines = vec![format!("restored {store} from {}: {report}", copy.display())];
     lines.push(format!("it is as it was at {}", date.strftime("%Y-%m-%d %H:%M:%S UTC")));
-    lines.push(match erasures {
-        None => "no list of erasures lies beside the copy, so any player or room that was \
-                 erased since then is back"
-            .into(),
-        Some(0) => "the list of erasures has none since then".into(),
-        Some(count) => {
-            format!("the server will repeat the erasures since then ({count}) as it starts")
-        }
-    });
+    if erasures > 0 {
+        lines.push(format!(
+            "the server will repeat the erasures since then ({erasures}) as it starts"
+        ));
+    } else if are_all_erasures {
+        lines.push("the list of erasures has none since then".into());
+    }
+    if !are_all_erasures {
+        let warning = "no list of erasures beside the copy reaches back that far, so any \
+                       unlisted player or room that was erased since then is back";
+        lines.push(warning.into());
+    }
     lines.extend(apart.map(|it| format!("the store that was there is now {}", it.display())));
     Ok(lines.join("\n"))
 }

@@ -1,7 +1,9 @@
 //! A checked copy of a SQLite store each day, and the list of erasures that goes with the copies.
 
 mod folder;
+mod restored;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -12,7 +14,9 @@ use tokio::task::spawn_blocking;
 use tokio::time::sleep;
 
 use self::folder::Folder;
+pub(crate) use self::restored::repeat_erasures;
 use crate::metrics::BackupAge;
+use crate::store::Location;
 use crate::store::sqlite::upkeep::erasures::{self, Erased};
 use crate::store::sqlite::upkeep::{Copier, FileError, Report};
 use crate::supervisor::Supervisor;
@@ -27,15 +31,32 @@ pub(crate) struct Backups {
     copier: Copier,
     kept: usize,
     age: BackupAge,
-    /// Held while the list of erasures changes.
-    listing: Mutex<()>,
+    /// Held while the list of erasures changes. It has the entrants who were listed today, since
+    /// an organiser can remove one over and over.
+    listing: Mutex<BTreeSet<Erased>>,
 }
 
 impl Backups {
-    /// Makes the folder, and fails unless it can be written. It says how many backups are there.
-    pub(crate) fn prepare(folder: &Path) -> Result<usize, String> {
-        let count = Folder::at(folder).prepare().map(|found| found.len());
-        count.map_err(|error| format!("cannot keep backups in {}: {error}", folder.display()))
+    /// Makes the folder and its list of erasures, before the store is opened. An error is a
+    /// sentence for the operator.
+    pub(crate) fn prepare(location: &Location, folder: &Path) -> Result<(), String> {
+        let Location::Sqlite(store) = location else {
+            let cause = "--backup-to is for SQLite stores; for PostgreSQL use pg_dump. Leave the \
+                         flag out, or set CONNECT4_BACKUP_TO to nothing";
+            return Err(cause.into());
+        };
+        let refuse =
+            |error: FileError| format!("cannot keep backups in {}: {error}", folder.display());
+        let found = Folder::at(folder).prepare().map_err(|error| refuse(error.into()))?;
+        // The copies of a new store would push out all that is left of the lost one.
+        if !found.is_empty() && store.try_exists().is_ok_and(|exists| !exists) {
+            return Err(format!(
+                "there is no store at {location}, but {} has backups. Bring one back with \
+                 `connect4 restore`, or move them away to start with an empty store",
+                folder.display()
+            ));
+        }
+        erasures::begin(folder).map_err(refuse)
     }
 
     pub(crate) fn new(
@@ -66,10 +87,14 @@ impl Backups {
     }
 
     /// The erasure itself is done, so a failure here is only for the operator to know.
-    pub(crate) async fn note_erasure(self: &Arc<Self>, erased: Vec<Erased>) {
+    pub(crate) async fn note_erasure(self: &Arc<Self>, mut erased: Vec<Erased>) {
         let backups = Arc::clone(self);
         let note = move || {
-            let _listing = backups.listing.lock();
+            let mut listed = backups.listing.lock();
+            erased.retain(|&it| !matches!(it, Erased::Entrant(..)) || listed.insert(it));
+            if erased.is_empty() {
+                return;
+            }
             if let Err(error) = erasures::note(backups.folder.path(), &erased) {
                 let folder = backups.folder.path().display();
                 tracing::error!(
@@ -116,7 +141,8 @@ impl Backups {
 
     fn thin_out(&self, now: Timestamp) -> Result<(), FileError> {
         let oldest = self.folder.keep_newest(self.kept, now)?;
-        let _listing = self.listing.lock();
+        let mut listed = self.listing.lock();
+        listed.clear();
         erasures::forget_before(self.folder.path(), oldest)
     }
 

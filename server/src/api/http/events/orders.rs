@@ -64,7 +64,7 @@ pub(super) async fn delete_event(caller: Caller) -> Result<NoContent, HttpError>
     let work = detached::run(async move {
         // A damaged event cannot be counted, and is deleted all the same.
         let paired = app.events.order(order, |event, _| Ok(event.pairings().len())).await;
-        app.events.delete(order).await?;
+        app.delete_event(order).await?;
         paired.into_iter().for_each(|paired| app.limits.refund_unpaired(source, order.0, paired));
         Ok(())
     });
@@ -72,9 +72,9 @@ pub(super) async fn delete_event(caller: Caller) -> Result<NoContent, HttpError>
 }
 
 pub(super) async fn remove(caller: Caller) -> Result<NoContent, HttpError> {
-    let (events, order) = (Arc::clone(&caller.app.events), caller.order().await?);
+    let (app, order) = (Arc::clone(&caller.app), caller.order().await?);
     let index = caller.entrant();
-    let work = detached::run(async move { events.remove(order, index).await });
+    let work = detached::run(async move { app.remove_entrant(order, index).await });
     caller.done_to_entrant(work.await)
 }
 

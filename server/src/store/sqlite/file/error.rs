@@ -14,7 +14,7 @@ pub(crate) enum FileError {
     #[error(
         "it is damaged in a part that the upgrade must change ({0}), so it is not upgraded and \
          the earlier release still opens it; restore a backup, or save what can be read as \
-         docs/operations.md shows under Upgrading"
+         docs/reference/stores.md shows under Upgrading"
     )]
     TooDamagedToUpgrade(rusqlite::Error),
     #[error("a server started on it meanwhile; try again")]

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::copy::Partial;
 use super::damage::{self, Report};
-use super::erasures::{self, Erasure};
+use super::erasures::{self, List};
 use super::source::Source;
 use crate::store::sqlite::file::{
     FileError, LOG_SUFFIXES, Lock, set_apart, unless_missing, with_suffix,
@@ -21,8 +21,10 @@ pub(crate) struct Restored {
     pub(crate) date: Timestamp,
     /// The new name of the store that was there.
     pub(crate) apart: Option<PathBuf>,
-    /// How many erasures the next server will repeat, if a list of them was found.
-    pub(crate) erasures: Option<usize>,
+    /// How many erasures the next server will repeat.
+    pub(crate) erasures: usize,
+    /// Whether a list of them reaches back to the copy's date.
+    pub(crate) are_all_erasures: bool,
 }
 
 /// The list of erasures is looked for beside the copy, and among the server's `backups`.
@@ -34,7 +36,8 @@ pub(crate) fn restore(
     let examined = Source::open(copy).and_then(|source| Ok((damage::examine(&source)?, source)));
     let (report, source) = examined.map_err(FileError::about(copy))?;
     let date = source.date()?;
-    let erasures = erasures_since(date, source.path.parent().into_iter().chain(backups))?;
+    let (list, are_all_erasures) =
+        erasures_since(date, source.path.parent().into_iter().chain(backups))?;
 
     let store =
         unless_missing(store.canonicalize())?.map_or_else(|| std::path::absolute(store), Ok)?;
@@ -58,28 +61,29 @@ pub(crate) fn restore(
     let apart = set_apart(&store, &suffixes)?;
     // They come before the store, which must never be there without them.
     let to_repeat = with_suffix(&store, erasures::TO_REPEAT);
-    erasures::write(&to_repeat, erasures.as_deref().unwrap_or_default())?;
+    erasures::write(&to_repeat, &list)?;
     if let Some(file) = unless_missing(File::open(to_repeat))? {
         give(&file, &owner)?;
     }
     partial.rename(&store)?;
-    Ok(Restored { report, date, apart: old.map(|_| apart), erasures: erasures.map(|it| it.len()) })
+    let (apart, erasures) = (old.map(|_| apart), list.erasures.len());
+    Ok(Restored { report, date, apart, erasures, are_all_erasures })
 }
 
-/// `None` if none of the folders has a list.
+/// Those that the folders' lists have, and whether they are sure to be all.
 fn erasures_since<'a>(
     date: Timestamp,
     folders: impl Iterator<Item = &'a Path>,
-) -> Result<Option<Vec<Erasure>>, FileError> {
-    let mut found: Option<Vec<Erasure>> = None;
+) -> Result<(List, bool), FileError> {
+    let (mut erasures, mut are_all) = (Vec::new(), false);
     for folder in folders {
-        let Some(list) = erasures::read(&folder.join(erasures::LIST))? else { continue };
-        let all = found.get_or_insert_default();
-        all.extend(list.into_iter().filter(|it| it.date >= date));
-        all.sort_by_key(|it| it.of);
-        all.dedup_by_key(|it| it.of);
+        let list = erasures::read(&folder.join(erasures::LIST))?;
+        are_all |= list.begun.is_some_and(|begun| begun <= date);
+        erasures.extend(list.erasures.into_iter().filter(|it| it.date >= date));
     }
-    Ok(found)
+    erasures.sort_by_key(|it| it.of);
+    erasures.dedup_by_key(|it| it.of);
+    Ok((List { begun: None, erasures }, are_all))
 }
 
 /// Only root can give a file away, and anyone else's stays their own.
