@@ -1,4 +1,4 @@
-//! Holds `docs/personal-data.md` against the product. A player leaves a rare name everywhere and
+//! Holds `docs/reference/personal-data.md` against the product. A player leaves a rare name everywhere and
 //! is erased, and then every route, every socket and every byte of the store is searched.
 //!
 //! A feature that keeps a name, or anything else of a player, adds its place to `places.rs`.
