@@ -11,7 +11,7 @@ impl Admin {
     /// The store's bytes, and those that are free beside it. Files can be measured in an outage too.
     pub(crate) async fn disk_use(&self) -> (Option<u64>, Option<u64>) {
         let Some(file) = self.store_file.clone() else {
-            return (self.ask(self.store.size()).await.ok(), None);
+            return (self.live.ask(self.store.size()).await.ok(), None);
         };
         spawn_blocking(move || measure(&file)).await.unwrap_or_default()
     }

@@ -17,7 +17,7 @@ use crate::domain::event::{Entrant, Head};
 use crate::domain::player::PlayerId;
 use crate::domain::room::{Person, Room, record};
 use crate::live::{Live, in_time, unavailable};
-use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Leaderboards, Store, StoreError};
+use crate::store::{EventRecord, GAMES_PER_WRITE, GameNames, Leaderboards, Store};
 
 const ROWS_PER_READ: u32 = 500;
 const MOST_FOUND: usize = 1000;
@@ -48,7 +48,7 @@ impl Admin {
         let mut search = Search { text: fold_case(text), found: BTreeMap::new() };
         let mut after = None;
         while !search.is_full() {
-            let rooms = self.ask(self.store.rooms_after(after, ROWS_PER_READ)).await?;
+            let rooms = self.live.ask(self.store.rooms_after(after, ROWS_PER_READ)).await?;
             let Some(&(last, _)) = rooms.last() else { break };
             after = Some(last);
             for (code, stored) in rooms {
@@ -59,7 +59,7 @@ impl Admin {
         }
         let mut after = None;
         while !search.is_full() {
-            let games = self.ask(self.store.games_after(after, ROWS_PER_READ)).await?;
+            let games = self.live.ask(self.store.games_after(after, ROWS_PER_READ)).await?;
             let Some(last) = games.last() else { break };
             after = Some((last.code, last.number));
             games
@@ -88,13 +88,13 @@ impl Admin {
         let (text, mut after) = (fold_case(text), None);
         let matches = |line: &str| fold_case(line).contains(&text);
         loop {
-            let chats = self.ask(self.store.chats_after(after, ROWS_PER_READ)).await?;
+            let chats = self.live.ask(self.store.chats_after(after, ROWS_PER_READ)).await?;
             let Some(&(last, _)) = chats.last() else { return Ok(()) };
             after = Some(last);
             for (code, chat) in chats {
                 let chat = Conversation::decode(&chat).ok().filter(|it| it.has_text(matches));
                 let Some(chat) = chat else { continue };
-                let stored = self.ask(self.store.room(code)).await?;
+                let stored = self.live.ask(self.store.room(code)).await?;
                 let room = stored.and_then(|it| record::decode_room(&it.record).ok());
                 let Some(room) = room.filter(|it| !it.is_closed()) else { continue };
                 let mut lines = chat.lines_after(0, &room);
@@ -128,7 +128,7 @@ impl Admin {
     async fn close_and_purge(&self, code: RoomCode) -> Result<(), ErrorReply> {
         let mut found = in_time(self.close_room(code)).await?;
         let today = self.live.clock.date_surely_past();
-        while self.ask(self.store.purge(code, today, GAMES_PER_WRITE)).await? > 0 {
+        while self.live.ask(self.store.purge(code, today, GAMES_PER_WRITE)).await? > 0 {
             found = true;
         }
         if !found {
@@ -165,7 +165,8 @@ impl Admin {
         };
         let (mut found, mut after) = (Vec::new(), None);
         while found.len() <= MOST_FOUND {
-            let records = self.ask(self.store.event_records_after(after, ROWS_PER_READ)).await?;
+            let records =
+                self.live.ask(self.store.event_records_after(after, ROWS_PER_READ)).await?;
             let Some(last) = records.last() else { break };
             after = Some((last.code, last.number));
             let names = records.into_iter().filter_map(named);
@@ -177,7 +178,8 @@ impl Admin {
     async fn find_in_listings(&self, text: &str) -> Result<Vec<FoundListing>, ErrorReply> {
         let (mut found, mut after) = (Vec::new(), PlayerId([0; 16]));
         while found.len() <= MOST_FOUND {
-            let mut listings = self.ask(self.store.listings_after(after, ROWS_PER_READ)).await?;
+            let mut listings =
+                self.live.ask(self.store.listings_after(after, ROWS_PER_READ)).await?;
             let Some(&(last, _)) = listings.last() else { break };
             after = last;
             listings.retain(|(_, name)| fold_case(name.as_str()).contains(text));
@@ -187,13 +189,6 @@ impl Admin {
             }));
         }
         Ok(found)
-    }
-
-    async fn ask<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.live.health.ask(request)).await
     }
 }
 

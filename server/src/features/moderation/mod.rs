@@ -19,9 +19,9 @@ pub(crate) use self::restrictions::{Actor, refusal};
 use crate::domain::moderation::Subject;
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;
-use crate::live::{Live, in_time};
+use crate::live::Live;
 use crate::store::batch::Batcher;
-use crate::store::{Reports, RestrictionRow, Restrictions, Store, StoreError};
+use crate::store::{Reports, RestrictionRow, Restrictions, Store};
 use crate::supervisor::Supervisor;
 
 const PLACES_PER_WRITE: usize = 500;
@@ -60,13 +60,13 @@ impl Moderation {
     /// Ties what reports keep to whoever has taken a keyless seat over. Do it before a room or an
     /// event loses its players, or a later erasure would not find it.
     pub(crate) async fn find_owners(&self) -> Result<(), ErrorReply> {
-        self.ask(self.store.adopt_kept()).await
+        self.live.ask(self.store.adopt_kept()).await
     }
 
     /// The first step of an erasure, since afterwards nothing leads from the player to their places.
     pub(crate) async fn forget_addresses_of(&self, player: PlayerId) -> Result<(), ErrorReply> {
-        for places in self.ask(self.store.places_of(player)).await?.chunks(PLACES_PER_WRITE) {
-            self.ask(self.store.forget_addresses(places.into())).await?;
+        for places in self.live.ask(self.store.places_of(player)).await?.chunks(PLACES_PER_WRITE) {
+            self.live.ask(self.store.forget_addresses(places.into())).await?;
         }
         Ok(())
     }
@@ -78,8 +78,8 @@ impl Moderation {
         player: PlayerId,
         heir: PlayerId,
     ) -> Result<(), ErrorReply> {
-        if player != heir && self.ask(self.store.has_taken_part(heir)).await? {
-            self.ask(self.store.free_new_key(player)).await?;
+        if player != heir && self.live.ask(self.store.has_taken_part(heir)).await? {
+            self.live.ask(self.store.free_new_key(player)).await?;
         }
         Ok(())
     }
@@ -91,18 +91,11 @@ impl Moderation {
         player: PlayerId,
         heir: Option<PlayerId>,
     ) -> Result<usize, ErrorReply> {
-        let kept = self.ask(self.store.pass_kept_on(player, heir)).await?;
-        Ok(kept + self.ask(self.store.pass_restrictions_on(player.into(), heir)).await?)
+        let kept = self.live.ask(self.store.pass_kept_on(player, heir)).await?;
+        Ok(kept + self.live.ask(self.store.pass_restrictions_on(player.into(), heir)).await?)
     }
 
     fn now_s(&self) -> i64 {
         self.live.clock.date().as_second()
-    }
-
-    async fn ask<T>(
-        &self,
-        request: impl Future<Output = Result<T, StoreError>>,
-    ) -> Result<T, ErrorReply> {
-        in_time(self.live.health.ask(request)).await
     }
 }

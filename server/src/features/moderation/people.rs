@@ -25,7 +25,7 @@ impl Moderation {
         if let Some(room) = in_time(self.live.rooms.find(code)).await? {
             return Ok(Some(room.participants()));
         }
-        Ok(self.ask(self.store.games_before(code, u32::MAX, 1)).await?.first().map(players_of))
+        Ok(self.live.ask(self.store.games_before(code, u32::MAX, 1)).await?.first().map(players_of))
     }
 
     /// `None` if there is no such event.
@@ -33,7 +33,7 @@ impl Moderation {
         &self,
         code: RoomCode,
     ) -> Result<Option<Vec<Participant>>, ErrorReply> {
-        let rows = self.ask(self.store.places_of_event(code)).await?;
+        let rows = self.live.ask(self.store.places_of_event(code)).await?;
         Ok((!rows.is_empty()).then(|| rows.iter().filter_map(member_of_event).collect()))
     }
 }

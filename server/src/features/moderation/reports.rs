@@ -29,8 +29,8 @@ impl Moderation {
             false => ErrorReply::new(ErrorCode::NoRoom, "There is no such room."),
         })?;
         let people = worth_keeping(people, &complaint.text);
-        if let Some(id) = self.ask(self.store.report_like(code, complaint)).await?
-            && self.ask(self.store.kept_in(vec![id])).await?.iter().map(|it| &it.1).eq(&people)
+        if let Some(id) = self.live.ask(self.store.report_like(code, complaint)).await?
+            && self.live.ask(self.store.kept_in(vec![id])).await?.iter().map(|it| &it.1).eq(&people)
         {
             return Ok(());
         }
@@ -41,6 +41,7 @@ impl Moderation {
         pay(&people)?;
         let (mut id, now) = (self.live.clock.date().as_microsecond(), self.now_s());
         while !self
+            .live
             .ask(self.store.add_report((id, code, now + REPORT_S), complaint, &people))
             .await?
         {
@@ -49,19 +50,20 @@ impl Moderation {
         tracing::info!(%code, "reported");
         self.mend(id, (code, complaint), &people).await?;
         let places = people.iter().map(|it| it.place).collect();
-        self.ask(self.store.keep_addresses(places, now + LONGEST_ADDRESS_S)).await
+        self.live.ask(self.store.keep_addresses(places, now + LONGEST_ADDRESS_S)).await
     }
 
     pub(crate) async fn count_reports(&self) -> Result<u64, ErrorReply> {
-        self.ask(self.store.count_reports()).await
+        self.live.ask(self.store.count_reports()).await
     }
 
     pub(crate) async fn reports(&self, before: i64, most: u32) -> Result<Reports, ErrorReply> {
-        let mut rows = self.ask(self.store.reports_before(before, most + 1)).await?;
+        let mut rows = self.live.ask(self.store.reports_before(before, most + 1)).await?;
         let has_more = rows.len() > most as usize;
         rows.truncate(most as usize);
         let next = rows.last().filter(|_| has_more).map(|it| it.id.to_string());
-        let mut kept = self.ask(self.store.kept_in(rows.iter().map(|it| it.id).collect())).await?;
+        let mut kept =
+            self.live.ask(self.store.kept_in(rows.iter().map(|it| it.id).collect())).await?;
         let report = |ReportRow { id, code, complaint }| {
             let people = Vec::from_iter(kept.extract_if(.., |it| it.0 == id).map(|it| it.1));
             let Complaint { is_of_event, text } = complaint.unwrap_or_else(|| Complaint {
@@ -80,7 +82,7 @@ impl Moderation {
     }
 
     pub(crate) async fn dismiss(&self, id: i64) -> Result<(), ErrorReply> {
-        self.ask(self.store.delete_report(id)).await
+        self.live.ask(self.store.delete_report(id)).await
     }
 
     async fn people_reported(
@@ -105,7 +107,7 @@ impl Moderation {
         for Participant { place, player, .. } in kept {
             let owner = people.iter().find(|it| it.place == *place).map(|it| it.player);
             if owner != Some(*player) {
-                self.ask(self.store.mend_kept((id, *place), owner.flatten())).await?;
+                self.live.ask(self.store.mend_kept((id, *place), owner.flatten())).await?;
             }
         }
         Ok(())

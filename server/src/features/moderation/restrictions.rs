@@ -58,11 +58,11 @@ impl Moderation {
         rows.sort_by_key(|row| (row.reach != Reach::Address, row.until));
         let Some(row) = rows.last() else { return Ok(None) };
         if let (Reach::Address, Some(player)) = (row.reach, players[0].or(players[1])) {
-            if self.ask(self.store.has_taken_part(player)).await? {
+            if self.live.ask(self.store.has_taken_part(player)).await? {
                 return Ok(None);
             }
             if may_store() {
-                self.ask(self.store.restrict_new_key(player, row.subject)).await?;
+                self.live.ask(self.store.restrict_new_key(player, row.subject)).await?;
             }
         }
         let by_address = rows.iter().all(|row| row.reach != Reach::Culprit);
@@ -82,7 +82,7 @@ impl Moderation {
         }
         let Some(culprit) = people.into_iter().find(|it| it.is(who)) else { return Ok(None) };
         let (subject, now) = (culprit.subject(), self.now_s());
-        let rows = self.ask(self.store.restrictions_of(vec![subject])).await?;
+        let rows = self.live.ask(self.store.restrictions_of(vec![subject])).await?;
         let earlier = rows.iter().filter(|it| it.reach == Reach::Culprit).max_by_key(|it| it.until);
         let id = earlier.map_or(self.live.clock.date().as_microsecond(), |it| it.id);
         let until = now + i64::from(days) * DAY_S;
@@ -90,14 +90,14 @@ impl Moderation {
         let name = if culprit.player.is_some() { &*culprit.name } else { "" };
         let row = RestrictionRow { subject, id, reach: Reach::Culprit, until };
         self.may_have_restrictions.store(true, SeqCst);
-        self.ask(self.store.restrict(row, code, name)).await?;
+        self.live.ask(self.store.restrict(row, code, name)).await?;
         tracing::info!(%code, days, "restricted by the operator");
 
         // An erasure or a merge may have passed meanwhile.
         let people = self.people_ever_in(code).await.unwrap_or_else(|_| vec![culprit.clone()]);
         let owner = people.iter().find(|it| it.place == culprit.place).and_then(|it| it.player);
         if owner != culprit.player {
-            self.ask(self.store.pass_restrictions_on(subject, owner)).await?;
+            self.live.ask(self.store.pass_restrictions_on(subject, owner)).await?;
         }
         self.restrict_address(id, culprit.place, until.min(now + LONGEST_ADDRESS_S)).await?;
         let culprit = Participant { player: owner, ..culprit };
@@ -105,7 +105,8 @@ impl Moderation {
     }
 
     pub(crate) async fn restrictions(&self) -> Result<Listed, ErrorReply> {
-        let rows = self.ask(self.store.restrictions_in_force(self.now_s(), MOST_LISTED)).await?;
+        let rows =
+            self.live.ask(self.store.restrictions_in_force(self.now_s(), MOST_LISTED)).await?;
         let restrictions = rows.into_iter().map(|row| Restriction {
             id: row.id.cast_unsigned(),
             code: row.code,
@@ -119,7 +120,7 @@ impl Moderation {
 
     pub(crate) async fn lift(&self, id: i64, only_from_address: bool) -> Result<(), ErrorReply> {
         let from = if only_from_address { Reach::Address } else { Reach::Culprit };
-        self.ask(self.store.lift(id, from)).await
+        self.live.ask(self.store.lift(id, from)).await
     }
 
     /// Those who are there now, and then those whom only a report still knows, as after a closing.
@@ -128,22 +129,22 @@ impl Moderation {
             Some(people) => people,
             None => self.people_in_event(code).await?.unwrap_or_default(),
         };
-        let mut kept = self.ask(self.store.last_kept_of(code)).await?;
+        let mut kept = self.live.ask(self.store.last_kept_of(code)).await?;
         kept.retain(|it| people.iter().all(|present| present.place != it.place));
         people.extend(kept);
         Ok(people)
     }
 
     async fn restrict_address(&self, id: i64, place: Place, until: i64) -> Result<(), ErrorReply> {
-        self.ask(self.store.redate_address(id, until)).await?;
-        let mut address = self.ask(self.store.address_of(place, self.now_s())).await?;
+        self.live.ask(self.store.redate_address(id, until)).await?;
+        let mut address = self.live.ask(self.store.address_of(place, self.now_s())).await?;
         if address.is_none() {
             tokio::time::sleep(WAIT_FOR_ADDRESS).await;
-            address = self.ask(self.store.address_of(place, self.now_s())).await?;
+            address = self.live.ask(self.store.address_of(place, self.now_s())).await?;
         }
         let Some(subject) = address else { return Ok(()) };
         let row = RestrictionRow { subject, id, reach: Reach::Address, until };
-        self.ask(self.store.restrict(row, place.code, "")).await
+        self.live.ask(self.store.restrict(row, place.code, "")).await
     }
 
     /// In their rooms and on the leaderboards. Finished games keep the names that they ended with.
@@ -151,9 +152,11 @@ impl Moderation {
         let name = names::generate(names::seed_of(PlayerId(culprit.subject().0)), None);
         let mut codes = vec![culprit.place.code];
         if let Some(player) = culprit.player {
-            codes.extend(self.ask(self.store.rooms_of(player, false, MOST_ROOMS_RENAMED)).await?);
-            if self.ask(self.store.listing_of(player)).await?.is_some() {
-                self.ask(self.store.list(player, &name, self.now_s())).await?;
+            codes.extend(
+                self.live.ask(self.store.rooms_of(player, false, MOST_ROOMS_RENAMED)).await?,
+            );
+            if self.live.ask(self.store.listing_of(player)).await?.is_some() {
+                self.live.ask(self.store.list(player, &name, self.now_s())).await?;
             }
         }
         for code in codes {
