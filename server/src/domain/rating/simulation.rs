@@ -1,5 +1,5 @@
 //! What ratings make of players of known strength, and of someone who plays their own keys.
-//! `--nocapture` shows the figures that `docs/fair-play.md` gives.
+//! `--nocapture` shows the figures that `docs/internals/performance.md` gives.
 
 use fastrand::Rng;
 

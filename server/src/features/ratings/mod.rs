@@ -41,7 +41,7 @@ impl Ratings {
         supervisor: &Supervisor,
     ) -> Self {
         let sweep = sweep::keep_sweeping(store.clone(), live.clock.clone(), keep);
-        supervisor.spawn("deletes lapsed ranks", sweep);
+        supervisor.spawn("deletes old ratings and ranks", sweep);
         Self { store, live, generates_names, permits: Semaphore::new(REQUESTS_AT_ONCE) }
     }
 

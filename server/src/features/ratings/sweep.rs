@@ -1,4 +1,5 @@
-//! Deleting the ranks that have lapsed, so that no leaderboard has to read past them.
+//! Deletes the ratings and listings that have expired, and the ranks that have lapsed, which a
+//! leaderboard would have to read past.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -17,7 +18,7 @@ pub(super) async fn keep_sweeping(
 ) {
     loop {
         if let Err(error) = sweep(&*store, clock.date_surely_past(), keep).await {
-            tracing::warn!(%error, "cannot delete the ranks that have lapsed");
+            tracing::warn!(%error, "cannot delete old ratings and ranks");
         }
         tokio::time::sleep(INTERVAL).await;
     }
