@@ -905,7 +905,7 @@ export interface GameResult {
    */
   reason: Reason;
   /**
-   * Absent for a draw, and for a game that was called off.
+   * `null` for a draw, and for a game that was called off.
    */
   winner?: Seat | null;
 }
@@ -939,7 +939,7 @@ export interface ChatLine {
    */
   name: Name;
   /**
-   * Absent for a spectator.
+   * `null` for a spectator.
    */
   seat?: Seat | null;
   /**
@@ -976,7 +976,7 @@ export interface ChatMessage {
    */
   name: Name;
   /**
-   * Absent for a spectator.
+   * `null` for a spectator.
    */
   seat?: Seat | null;
   /**
@@ -2241,11 +2241,11 @@ export interface Joined {
    */
   room: RoomCode;
   /**
-   * Absent for a spectator.
+   * `null` for a spectator.
    */
   seat?: Seat | null;
   /**
-   * The secret that takes the seat again. Absent for a spectator.
+   * The secret that takes the seat again. `null` for a spectator.
    */
   token?: Token | null;
 }
@@ -2258,11 +2258,11 @@ export interface JoinedMessage {
    */
   room: RoomCode;
   /**
-   * Absent for a spectator.
+   * `null` for a spectator.
    */
   seat?: Seat | null;
   /**
-   * The secret that takes the seat again. Absent for a spectator.
+   * The secret that takes the seat again. `null` for a spectator.
    */
   token?: Token | null;
   type: 'joined';

@@ -76,9 +76,9 @@ pub struct Welcome {
 pub struct Joined {
     /// The room's code.
     pub room: RoomCode,
-    /// Absent for a spectator.
+    /// `null` for a spectator.
     pub seat: Option<Seat>,
-    /// The secret that takes the seat again. Absent for a spectator.
+    /// The secret that takes the seat again. `null` for a spectator.
     pub token: Option<Token>,
 }
 
@@ -87,7 +87,7 @@ pub struct Joined {
 pub struct ChatLine {
     /// The speaker's name.
     pub name: Name,
-    /// Absent for a spectator.
+    /// `null` for a spectator.
     pub seat: Option<Seat>,
     /// What they said.
     pub text: ChatText,

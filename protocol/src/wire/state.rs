@@ -221,7 +221,7 @@ pub enum OfferKind {
 /// How a game ended.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct GameResult {
-    /// Absent for a draw, and for a game that was called off.
+    /// `null` for a draw, and for a game that was called off.
     pub winner: Option<Seat>,
     /// What ended it.
     pub reason: Reason,
