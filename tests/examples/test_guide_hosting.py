@@ -26,9 +26,10 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
+from websockets.sync.client import connect
+
 from manual import DOCS, commands
 from support import PATIENCE_S
-from websockets.sync.client import connect
 
 DONE = "the block has ended"
 

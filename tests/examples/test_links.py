@@ -1,4 +1,4 @@
-"""Every link between the manual's pages leads somewhere, and so does every page that the code names."""
+"""Every link in the manual leads somewhere, and so does every page that the code names."""
 
 import re
 import subprocess
