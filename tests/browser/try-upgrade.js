@@ -1,90 +1,107 @@
-// Upgrades one server, and a cluster, from an earlier release while two people play a timed game in
-// its pages. It needs that release's binary, so it is run by hand:
+// Upgrades one server, and a cluster, from an earlier release whose pages are open, with games and
+// events in play. It needs that release's binary, so it is run by hand:
 //
 //   CONNECT4_OLD_BIN=/path/to/connect4 node --test tests/browser/try-upgrade.js
+//
+// With CONNECT4_KEEP_IN=FOLDER it also writes that release's fixtures for upgrades.test.js.
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { createInterface } from 'node:readline';
+import { execFileSync } from 'node:child_process';
+import { constants, copyFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { expectAllToGoOn, playWith, read } from './support/after-upgrade.js';
+import { useRelease } from './support/before-upgrade.js';
 import { connectBot } from './support/bot.js';
-import { visit } from './support/browser.js';
-import { button, expectBoard, expectHeadings, RED_WINS } from './support/page.js';
-import { playBot } from './support/rooms.js';
+import { eventually, visit } from './support/browser.js';
+import { expectStatus } from './support/page.js';
+import { ROOT, THIS_RELEASE, launch, scratch, start } from './support/release.js';
 
-const ROOT = resolve(import.meta.dirname, '../..');
-const NEW = resolve(ROOT, process.env.CONNECT4_BIN ?? 'target/debug/connect4');
 const OLD = process.env.CONNECT4_OLD_BIN ?? assert.fail('set CONNECT4_OLD_BIN to the earlier release');
+const KEEP_IN = process.env.CONNECT4_KEEP_IN;
+const COMPUTER = '/computer?level=easy&seat=2';
 
-function launch(t, binary, store, port) {
-  const child = spawn(binary, ['--listen', `127.0.0.1:${port}`, '--store', store]);
-  t.after(() => child.kill('SIGKILL'));
-  return child;
-}
-
-async function start(t, binary, store, port = 0) {
-  const child = launch(t, binary, store, port);
-  const [line] = await once(createInterface(child.stdout), 'line');
-  const loopbackUrl = line.split(' ').at(-1);
-  const stop = () => child.kill('SIGTERM') && once(child, 'exit');
-  return { loopbackUrl, port: Number(new URL(loopbackUrl).port), stop };
-}
-
-async function upgrade(t, store, { nodes, refusal }) {
+/** The browser is at the first node, and the other players at the last. */
+async function upgrade(t, store, { nodes = 1, signal, refusal, onceStopped }) {
   const old = [];
   while (old.length < nodes) old.push(await start(t, OLD, store));
-  const clock = { initial_s: 60, increment_s: 0 };
-  const host = await connectBot(t, old.at(-1), { type: 'create', name: 'Bo', clock });
-  const { room, token } = host;
-  const page = await visit(t, `${old[0].loopbackUrl}/r/${room}`);
-  await button(page, 'Start').click();
-  await button(page, 'Reset').waitFor();
-  // A rematch puts the page in seat 1.
-  host.send('resign');
-  host.send('restart');
-  await button(page, 'Restart').click();
-  await page.getByText('You are Player 1').waitFor();
-  await playBot(page, host, RED_WINS.slice(0, 2));
+  const site = old[0].loopbackUrl;
+  const offline = await makeOfflineCopy(t, site);
+  const [oldCopy] = await offline.evaluate(() => caches.keys());
+  const { tabs, facts } = await useRelease(t, { ...old.at(-1), loopbackUrl: site }, offline.context());
+  assert.match(await text(launch(t, THIS_RELEASE, store, 0).stderr), refusal);
 
-  const early = launch(t, NEW, store, 0);
-  assert.match(await text(early.stderr), refusal);
-  await playBot(page, host, RED_WINS.slice(0, 4));
+  await Promise.all(old.map((node) => node.stop(signal)));
+  await onceStopped?.(tabs, facts);
+  await expectToPlayOffline(offline);
+  const upgraded = await Promise.all(old.map((node) => start(t, THIS_RELEASE, store, node.port)));
+  const server = { ...upgraded.at(-1), loopbackUrl: site };
 
-  await Promise.all(old.map((node) => node.stop()));
-  const upgraded = await Promise.all(old.map((node) => start(t, NEW, store, node.port)));
-  const bot = await connectBot(t, upgraded.at(-1), { type: 'join', room, token });
   // The earlier release's page plays on by itself, and a reload brings the new one to the same seat.
+  const bot = await connectBot(t, server, { type: 'join', room: facts.playing.room, token: facts.playing.token });
+  assert.equal(bot.state.clock.remaining_ms[1], facts.playing.clock.remaining_ms[1]);
   await bot.until((state) => state.players[0].connected);
-  await playBot(page, bot, RED_WINS.slice(0, 6));
-  await page.reload();
-  await expectBoard(page, RED_WINS.slice(0, 6));
-  await page.getByText('You are Player 1').waitFor();
-  await playBot(page, bot, RED_WINS);
-  await expectHeadings(page, ['Player 1 Wins']);
-  assert.equal((await fetch(`${upgraded[0].loopbackUrl}/api/rooms/${room}/games/1`)).status, 200);
-  return { room, upgraded };
+  await playWith(tabs.playing, bot, '4455');
+  bot.close();
+  await replaceWorker(offline, oldCopy);
+  assert.ok(await offline.evaluate(hasComputer), 'the new offline copy holds less than the old');
+  await expectAllToGoOn(t, server, facts, (name) => tabs[name].reload().then(() => tabs[name]));
+
+  await Promise.all(upgraded.map((node) => node.stop()));
+  await expectToPlayOffline(offline);
+  return facts;
 }
 
-function scratch(t, cleanUp = () => {}) {
-  const folder = mkdtempSync(join(tmpdir(), 'connect4-upgrade-'));
-  t.after(() => {
-    cleanUp(folder);
-    rmSync(folder, { recursive: true });
-  });
-  return folder;
+async function hasComputer() {
+  return Boolean(await caches.match('/computer', { ignoreVary: true }));
 }
 
-test('one server on SQLite, and back again', async (t) => {
+/** The first release kept a page only if its worker was in control as it was opened. */
+async function makeOfflineCopy(t, site) {
+  const page = await visit(t, `${site}/local`);
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await page.goto(site + COMPUTER);
+  await expectStatus(page, /Your turn/);
+  await eventually(async () => assert.ok(await page.evaluate(hasComputer)));
+  return page;
+}
+
+/** Under Playwright, a reload in the instant that one worker replaces another may never end. So this comes before any. */
+async function replaceWorker(page, oldCopy) {
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await eventually(async () => assert.equal(await page.evaluate((name) => caches.has(name), oldCopy), false));
+}
+
+async function expectToPlayOffline(page) {
+  await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
+  await page.goto(new URL(COMPUTER, page.url()).href);
+  await expectStatus(page, /Your turn/);
+}
+
+/** It never writes over a fixture. */
+async function keep(store, tabs, facts) {
+  const name = join(KEEP_IN, `site-${facts.release}`);
+  const { cookies, origins } = await tabs.playing.context().storageState();
+  const { port } = new URL(tabs.playing.url());
+  const kept = { facts, localStorage: origins[0].localStorage, tabs: {} };
+  kept.cookies = cookies.map(({ name, value, path, httpOnly, sameSite }) => ({ name: name.replace(port, 'PORT'), value, path, httpOnly, sameSite }));
+  for (const [tab, page] of Object.entries(tabs)) {
+    kept.tabs[tab] = await page.evaluate(() => ({ path: location.pathname + location.search, state: history.state, session: { ...sessionStorage } }));
+  }
+  writeFileSync(`${name}.json`, `${JSON.stringify(kept, null, 1)}\n`, { flag: 'wx' });
+  copyFileSync(store, `${name}.db`, constants.COPYFILE_EXCL);
+}
+
+test('one server on SQLite', (t) => {
   const store = join(scratch(t), 'store.db');
-  const { room, upgraded } = await upgrade(t, store, { nodes: 1, refusal: /locked/ });
-  await upgraded[0].stop();
-  execFileSync(NEW, ['restore', `${store}-before-upgrade`, '--store', store]);
-  const { loopbackUrl } = await start(t, OLD, store);
-  assert.equal((await (await fetch(`${loopbackUrl}/api/rooms/${room}`)).json()).moves, RED_WINS.slice(0, 4));
+  return upgrade(t, store, { refusal: /locked/, onceStopped: (tabs, facts) => KEEP_IN && keep(store, tabs, facts) });
+});
+
+test('one that was killed, and back again', async (t) => {
+  const store = join(scratch(t), 'store.db');
+  const { playing } = await upgrade(t, store, { signal: 'SIGKILL', refusal: /locked/ });
+  execFileSync(THIS_RELEASE, ['restore', `${store}-before-upgrade`, '--store', store]);
+  assert.equal((await read(await start(t, OLD, store), `/api/rooms/${playing.room}`)).moves, '44');
 });
 
 test('two nodes on PostgreSQL', (t) => {

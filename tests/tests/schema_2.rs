@@ -154,6 +154,8 @@ mod on_postgres {
     use connect4_tests::Database;
 
     use super::*;
+    use crate::events::Event;
+    use crate::players::each;
 
     #[tokio::test]
     async fn its_database_opens_whole() {
@@ -161,6 +163,49 @@ mod on_postgres {
         database.sql(include_str!("../fixtures/postgres-2.sql"));
         database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
         assert_whole(&database.node(&[])).await;
+    }
+
+    /// The browser's tests have the same site on SQLite.
+    #[tokio::test]
+    async fn its_events_go_on_from_the_middle_of_a_round() {
+        let database = Database::start();
+        database.sql(include_str!("../fixtures/site-2.sql"));
+        database.sql("UPDATE connect4.rooms SET expires_at = 4e9");
+        let node = database.node(&[]);
+        let site: Value = serde_json::from_str(include_str!("../fixtures/site-2.json")).unwrap();
+        let (arena, cup) = (&site["facts"]["arena"], &site["facts"]["roundRobin"]);
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let [lunch, club] =
+            [arena, cup].map(|it| Event { code: text(&it["code"]), token: text(&it["organiser"]) });
+        for (event, then) in [(&lunch, &arena["standing"]), (&club, &cup["standing"])] {
+            let games = event.audit(&node).await;
+            assert_holds(&games.into(), &then["games"], &event.code);
+        }
+
+        let mut flo = node.enter(lunch.entry(json!({"token": arena["opponent"]}))).await;
+        assert_eq!(flo.state["moves"], "44");
+        assert_eq!(lunch.order(&node, "POST", "/end").await, 204);
+        flo.send(json!({"type": "resign"})).await;
+        let view = lunch.until(&node, "it is over", |it| it["status"] == "over").await;
+        assert_eq!(each(&view["standings"], "/points"), json!([2, 2, 0, 0]));
+        assert_eq!(lunch.audit(&node).await.len(), 2);
+
+        let mut sockets = Vec::new();
+        for token in cup["entrants"].as_object().unwrap().values() {
+            let mut socket = node.socket().await;
+            socket.send(club.entry(json!({"token": token}))).await;
+            socket.expect("entered").await;
+            sockets.push(socket);
+        }
+        let last = sockets.last_mut().unwrap();
+        last.until(|state| state["moves"] == "4453").await;
+        last.send(json!({"type": "resign"})).await;
+        let is_next_round = |it: &Value| it["round"] == 3 && it["playing"] == 2;
+        let view = club.until(&node, "the next round is on", is_next_round).await;
+        assert_eq!(each(&view["standings"], "/points"), json!([4, 2, 2, 0]));
+        // A new round robin has these two rounds the other way round, which here would repeat a game.
+        let pairs = each(&club.audit(&node).await[2..].into(), "/entrants");
+        assert_eq!(pairs, json!([[4, 3], [1, 2], [2, 4], [3, 1]]));
     }
 
     #[tokio::test]
