@@ -110,7 +110,7 @@ impl App {
         self.moderation.find_owners().await?;
         match heir {
             // Each room looks the heir's rating up as it is handed over.
-            Some(heir) => self.ratings.share(player, heir).await.map(drop)?,
+            Some(heir) => self.ratings.share(player, heir).await?,
             None => self.moderation.forget_addresses_of(player).await?,
         }
         let devices = self.notices.pass_on(player, heir).await;

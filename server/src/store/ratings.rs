@@ -3,12 +3,12 @@
 use async_trait::async_trait;
 
 use super::queries::each;
-use super::select::Parameter::{Number, Player};
+use super::select::Parameter::{Bytes, Number, Player};
 use super::select::Row;
 use super::select::Sql::Shared;
 use super::{Queries, StoreError};
 use crate::domain::player::PlayerId;
-use crate::domain::rating::{Ladder, Rating};
+use crate::domain::rating::{Ladder, MergeStep, Rating};
 
 #[async_trait]
 pub(crate) trait Ratings: Queries {
@@ -37,27 +37,42 @@ pub(crate) trait Ratings: Queries {
         each(&self.select(Shared(SQL), &[Player(player)]).await?, read)
     }
 
-    /// Gives `heir` a player's rating of so many games, with its past, unless their own has as many.
-    async fn copy_rating(
+    /// Does nothing if a result has meanwhile taken the heir's rating past `heirs_games`.
+    async fn merge_rating(
         &self,
         (player, heir): (PlayerId, PlayerId),
         ladder: Ladder,
-        games: u32,
+        heirs_games: u32,
+        step: &MergeStep,
     ) -> Result<(), StoreError> {
         const COPY: &str = "INSERT INTO connect4.ratings
             SELECT $2, ladder, games, at, points, deviation, volatility, unproven, opponents
             FROM connect4.ratings WHERE player = $1 AND ladder = $3 AND NOT EXISTS
-                (SELECT 1 FROM connect4.ratings WHERE player = $2 AND ladder = $3 AND games >= $4)
+                (SELECT 1 FROM connect4.ratings WHERE player = $2 AND ladder = $3 AND games > $5)
             ON CONFLICT (player, ladder, games) DO UPDATE SET at = excluded.at,
                 points = excluded.points, deviation = excluded.deviation, volatility = excluded.volatility,
                 unproven = excluded.unproven, opponents = excluded.opponents
+                WHERE ratings.games < $4
             RETURNING games";
         const FORGET_OWN_PAST: &str = "DELETE FROM connect4.ratings
             WHERE player = $2 AND ladder = $3 AND games < $4
                 AND games NOT IN (SELECT games FROM connect4.ratings WHERE player = $1 AND ladder = $3)";
-        let values = [Player(player), Player(heir), Number(ladder.number()), Number(games.into())];
-        if !self.write_ratings(Shared(COPY), &values).await?.is_empty() {
-            self.write_ratings(Shared(FORGET_OWN_PAST), &values).await?;
+        // The row leaves the one as it reaches the other, so a repeat cannot add it twice.
+        const MOVE: &str = "UPDATE connect4.ratings SET (player, games, at, points, deviation,
+                volatility, unproven, opponents) = ($2, $6, $7, $8, $9, $10, $11, $12)
+            WHERE player = $1 AND ladder = $3 AND games = $4 AND NOT EXISTS
+                (SELECT 1 FROM connect4.ratings WHERE player = $2 AND ladder = $3 AND games > $5)";
+        let (MergeStep::Copy { games } | MergeStep::Move { games, .. }) = *step;
+        let mut values = vec![Player(player), Player(heir)];
+        values.extend([ladder.number(), games.into(), heirs_games.into()].map(Number));
+        if let MergeStep::Move { becomes, .. } = step {
+            values.extend([becomes.games.into(), becomes.at_s].map(Number));
+            let Rating { points, deviation, volatility, unproven, .. } = *becomes;
+            values.extend([points, deviation, volatility, unproven].map(|it| Number(it.into())));
+            values.push(Bytes(becomes.opponents.clone()));
+            self.write_ratings(Shared(MOVE), &values).await?;
+        } else if !self.write_ratings(Shared(COPY), &values).await?.is_empty() {
+            self.write_ratings(Shared(FORGET_OWN_PAST), &values[..4]).await?;
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ on_both_stores! {
     only_an_entrants_own_withdrawal_is_rated_and_no_override_is [],
     in_an_event_an_erasure_is_a_rated_loss_and_a_removal_is_not [],
     a_merge_keeps_the_longer_record_and_an_erasure_keeps_the_opponents_win [],
+    each_result_counts_that_falls_inside_a_merge [],
 }
 
 fn provisional(rating: i32) -> Value {
@@ -212,4 +213,41 @@ async fn a_merge_keeps_the_longer_record_and_an_erasure_keeps_the_opponents_win(
     }
     assert_eq!(me(here, &key("new"), "/ratings").await, json!({"ratings": []}));
     assert!(!rig.stores("Zebulon") && !rig.stores(id.as_str().unwrap()));
+}
+
+/// The store is put as a crash leaves it, with the rating copied and both keys still in use.
+async fn each_result_counts_that_falls_inside_a_merge(rig: Rig) {
+    let [here, there] = rig.nodes();
+    for (old, new, under_old, under_new) in [("a", "b", 1, 1), ("c", "d", 2, 1), ("e", "f", 1, 2)] {
+        let mut expected =
+            win(&rig, [old, "first"]).await["ratings"][0]["rating"].as_i64().unwrap();
+        let id = async |name| {
+            let hex = me(here, &key(name), "").await["player"].as_str().unwrap().to_owned();
+            if rig.is_on_postgres() {
+                format!("decode('{hex}', 'hex')")
+            } else {
+                format!("x'{hex}'")
+            }
+        };
+        let (from, to) = (id(old).await, id(new).await);
+        assert_eq!(ratings_of(there, old).await[0]["games"], 1);
+        rig.run(&format!(
+            "INSERT INTO ratings SELECT {to}, ladder, games, at, points, deviation, volatility,
+                unproven, opponents FROM ratings WHERE player = {from}"
+        ));
+        for _ in 0..under_old {
+            expected += win(&rig, ["cy", old]).await["ratings"][1]["change"].as_i64().unwrap();
+        }
+        for _ in 0..under_new {
+            expected += win(&rig, [new, "dee"]).await["ratings"][0]["change"].as_i64().unwrap();
+        }
+        for _ in 0..2 {
+            let other = json!({"key": key(old)});
+            assert_eq!(there.call("POST", "/api/me/merge", &key(new), other).await.status, 204);
+            let merged = career_of(here, old).await;
+            assert_eq!(merged["games"], 1 + under_old + under_new);
+            // Each change was shown rounded.
+            assert!(merged["rating"].as_i64().unwrap().abs_diff(expected) <= 1, "{merged}");
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! A player's rating on one ladder: Glicko-2 with each game as a period, and whether it may be ranked.
 
 mod ladder;
+mod merge;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
 pub(crate) use self::ladder::{Kind, Ladder};
+pub(crate) use self::merge::MergeStep;
 use super::player::PlayerId;
 
 const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 1e-6 };

@@ -1,5 +1,6 @@
 //! What people see of ratings: their own, and the leaderboards. A result moves them in its own commit.
 
+mod pass_on;
 mod sweep;
 
 use std::cmp::Reverse;
@@ -90,43 +91,6 @@ impl Ratings {
     /// Says whether they were listed.
     pub(crate) async fn unlist(&self, player: PlayerId) -> Result<bool, ErrorReply> {
         self.ask(self.store.unlist(player)).await
-    }
-
-    /// On each ladder, `heir` comes to have whichever of the two ratings has more games, so a new
-    /// key cannot wipe out a record. Their own listing stays, if they have one. Counts the player's ratings.
-    pub(crate) async fn share(
-        &self,
-        player: PlayerId,
-        heir: PlayerId,
-    ) -> Result<usize, ErrorReply> {
-        let ratings = self.ask(self.store.ratings_of(player)).await?;
-        for (ladder, rating) in &ratings {
-            self.ask(self.store.copy_rating((player, heir), *ladder, rating.games)).await?;
-        }
-        let given = self.ask(self.store.listing_of(player)).await?;
-        if (given.is_some() || !ratings.is_empty())
-            && let Some(name) = self.ask(self.store.listing_of(heir)).await?.or(given)
-        {
-            self.list(heir, name).await?;
-        }
-        Ok(ratings.len())
-    }
-
-    /// Leaves a player no rating and no listing, once any heir has [theirs](Self::share). Counts them.
-    pub(crate) async fn pass_on(
-        &self,
-        player: PlayerId,
-        heir: Option<PlayerId>,
-    ) -> Result<usize, ErrorReply> {
-        let count = match heir {
-            Some(heir) => self.share(player, heir).await?,
-            None => self.ask(self.store.ratings_of(player)).await?.len(),
-        };
-        let was_listed = self.unlist(player).await?;
-        if count > 0 {
-            self.ask(self.store.delete_ratings(player)).await?;
-        }
-        Ok(count + usize::from(was_listed))
     }
 
     fn name(&self, player: PlayerId, typed: Name) -> Name {
