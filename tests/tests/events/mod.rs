@@ -70,7 +70,7 @@ impl Event {
 
     /// Waits for games, has the later entrant resign each, and waits until those results count.
     /// The sockets are by entrant. Says false if the event is over instead.
-    async fn resign_games(&self, server: &Server, sockets: &mut [Socket]) -> bool {
+    pub(crate) async fn resign_games(&self, server: &Server, sockets: &mut [Socket]) -> bool {
         self.until(server, "it goes on", |it| it["playing"] != 0 || it["status"] == "over").await;
         let mut games = self.read(server, "/games").await["games"].as_array().unwrap().clone();
         games.retain(|game| game["result"].is_null());

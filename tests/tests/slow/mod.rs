@@ -3,7 +3,7 @@
 mod challenges;
 mod days;
 mod notices;
-mod push_service;
+pub(crate) mod push_service;
 
 use connect4_tests::{Server, Socket, Table, eventually};
 use serde_json::{Value, json};
