@@ -83,6 +83,12 @@ impl Server {
         (self.child, self.address, self.greeting) = spawn(command(), &self.arguments, &self.folder);
     }
 
+    /// The same, with further arguments from now on.
+    pub fn restart_with(&mut self, arguments: &[&str]) {
+        self.arguments.extend(arguments.iter().map(ToString::to_string));
+        self.restart();
+    }
+
     /// Sends a signal, such as `TERM`.
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.pid());

@@ -8,6 +8,7 @@ mod bots;
 mod circles;
 #[cfg(feature = "postgres-tests")]
 mod cluster;
+mod crossings;
 mod deploy;
 mod disk;
 mod endings;

@@ -1,10 +1,12 @@
 //! Long trials of the server's promises. Each has a short form, and a full one that
-//! `CONNECT4_PROOF=full` selects. docs/reliability.md has the methods and the results.
+//! `CONNECT4_PROOF=full` selects. docs/internals/reliability.md has the methods.
 
 pub(crate) mod chaos;
 mod crowd;
 mod flood;
+pub(crate) mod orders;
 mod power;
+pub(crate) mod ratings;
 mod waves;
 
 use connect4_tests::Server;

@@ -4,8 +4,10 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
-use connect4_bots::protocol::request::{Draw, Frame, Move, Resign, Restart};
-use connect4_bots::protocol::{ErrorCode, Seat, State, Status};
+use connect4_bots::protocol::request::{
+    Accept, Draw, Frame, Hello, Move, Resign, Restart, Swap, Takeback,
+};
+use connect4_bots::protocol::{ErrorCode, OfferKind, Seat, Start, State, Status, Token};
 use connect4_bots::{Client, Error};
 use fastrand::Rng;
 use tokio::time::sleep;
@@ -16,6 +18,7 @@ use super::ledger::Ledger;
 pub(super) struct Bot {
     world: Arc<World>,
     ledger: Arc<Ledger>,
+    key: Option<String>,
     entry: Frame,
     rng: Rng,
     /// The last version seen, over any socket.
@@ -23,8 +26,14 @@ pub(super) struct Bot {
 }
 
 impl Bot {
-    pub(super) fn new(world: Arc<World>, ledger: Arc<Ledger>, entry: Frame, rng: Rng) -> Self {
-        Self { world, ledger, entry, rng, version: 0 }
+    pub(super) fn new(
+        world: Arc<World>,
+        ledger: Arc<Ledger>,
+        key: Option<String>,
+        entry: Frame,
+        rng: Rng,
+    ) -> Self {
+        Self { world, ledger, key, entry, rng, version: 0 }
     }
 
     /// Ends only with a panic, when a promise is broken.
@@ -46,10 +55,17 @@ impl Bot {
     /// Uses one socket until the bot drops it or it fails.
     async fn visit(&mut self, url: &str) -> Result<(), Error> {
         let mut client = Client::connect(url).await?;
+        // `Client::hello` would mark the player as a bot, and a bot can take no move back.
+        if let Some(key) = &self.key {
+            client.send(Hello::new(Token::new(key.as_str()))).await?;
+        }
         let mut state = client.enter(self.entry.clone()).await?;
         let mut answered = 0;
         loop {
             self.observe(&state);
+            while state.status == Status::Over && self.is_being_merged() {
+                sleep(Duration::from_millis(20)).await;
+            }
             if let Some(seat) = client.seat().filter(|_| answered < state.version) {
                 answered = state.version;
                 if let Some(message) = self.decide(&state, seat) {
@@ -68,8 +84,12 @@ impl Bot {
                 }
                 _ => {}
             }
-            state = next_state(&mut client).await?;
+            state = self.next_state(&mut client, &state).await?;
         }
+    }
+
+    fn is_being_merged(&self) -> bool {
+        self.key.is_some() && self.key == *self.world.merging.lock().unwrap()
     }
 
     fn observe(&mut self, state: &State) {
@@ -84,33 +104,51 @@ impl Bot {
         self.world.changes.fetch_add(self.ledger.record(state).into(), Relaxed);
     }
 
-    /// Resignations and draws come out of turn too, to race with the opponent's move.
+    /// Resignations and offers come out of turn too, to race with the opponent's move.
     fn decide(&mut self, state: &State, seat: Seat) -> Option<Frame> {
-        let (game, board) = (Some(state.game.into()), state.moves.board());
-        let offered_by = state.offer.map(|offer| offer.by);
-        match (state.status, self.rng.u32(..200)) {
-            (Status::Waiting, _) => None,
-            (Status::Over, _) => (offered_by != Some(seat)).then_some(Restart { game }.into()),
-            (_, 0) => Some(Resign { game }.into()),
-            (_, 1) if offered_by.is_none() => Some(Draw { game }.into()),
-            (_, 100..) if offered_by == Some(seat.other()) => Some(Draw { game }.into()),
-            _ if state.turn == Some(seat) => {
-                let column = self.rng.choice(Vec::from_iter(board.legal_moves()))?.column();
-                let ply = Some(state.moves.ply() as i64);
-                Some(Move { game, ply, ..Move::new(column.number().into()) }.into())
-            }
-            _ => None,
-        }
+        let (game, ply) = (Some(state.game.into()), Some(state.moves.ply() as i64));
+        let (offer, is_to_move) = (state.offer, state.turn == Some(seat));
+        let to_answer = offer.filter(|offer| offer.by != seat).map(|offer| offer.kind);
+        let may_take_back =
+            self.ledger.takes_back && state.moves.before_last_move_of(seat).is_some();
+        Some(match (state.status, self.rng.u32(..200), to_answer) {
+            (Status::Waiting, ..) => return None,
+            (Status::Over, _, None) if offer.is_some() => return None,
+            (Status::Over, ..) => Restart { game }.into(),
+            (_, 0, _) => Resign { game }.into(),
+            (_, 1, _) if offer.is_none() => Draw { game }.into(),
+            (_, 2..30, _) if offer.is_none() && may_take_back => Takeback { game, ply }.into(),
+            (_, 100.., Some(kind @ OfferKind::Draw))
+            | (_, 30.., Some(kind @ OfferKind::Takeback)) => Accept { kind, game, ply }.into(),
+            _ if !is_to_move => return None,
+            (_, 100.., _) if state.moves.can_swap() => Swap { game }.into(),
+            _ => match self.rng.choice(Vec::from_iter(state.moves.board().legal_moves())) {
+                Some(chosen) => {
+                    let (column, pop) = (chosen.column().number().into(), Some(chosen.is_pop()));
+                    Move { column, pop, game, ply }.into()
+                }
+                // A full PopOut board, on which the mover has nothing to pop.
+                None => Draw { game }.into(),
+            },
+        })
     }
-}
 
-/// Passes over the refusal of a command that lost a race, since a newer state follows it.
-async fn next_state(client: &mut Client) -> Result<State, Error> {
-    loop {
-        match client.next_state().await {
-            Err(Error::Refused(it))
-                if matches!(it.code, ErrorCode::Stale | ErrorCode::NotPlaying) => {}
-            other => return other,
+    /// Passes over the refusal of a command that lost a race, since a newer state follows it.
+    async fn next_state(&self, client: &mut Client, last: &State) -> Result<State, Error> {
+        use ErrorCode::*;
+        // After a swap or a takeback, the guard of a late command can fit another position.
+        let plies_recur = self.ledger.takes_back || last.moves.rules().start() == Start::Swap;
+        loop {
+            match client.next_state().await {
+                Err(Error::Refused(it)) => match it.code {
+                    Stale | NotPlaying | NoOffer => {}
+                    NotYourTurn | ColumnFull | BadPop | TooEarly | TooLate if plies_recur => {}
+                    // It answers a takeback that comes after the result.
+                    NotAllowed if self.ledger.takes_back => {}
+                    _ => return Err(Error::Refused(it)),
+                },
+                other => return other,
+            }
         }
     }
 }

@@ -2,22 +2,29 @@
 //! that any of them saw must still hold at the end.
 
 mod bot;
+mod challenge;
 mod ledger;
+mod rooms;
 pub(crate) mod strangers;
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use connect4_bots::Client;
-use connect4_bots::protocol::request::{Create, Join, Watch};
-use connect4_bots::protocol::{TimeControl, Token};
+use connect4_bots::protocol::Token;
+use connect4_bots::protocol::request::{Hello, Join, Watch};
 use connect4_tests::{Server, eventually};
 use fastrand::Rng;
 use tokio::task::JoinSet;
 
 use self::bot::Bot;
-use self::ledger::Ledger;
-use super::short_or_full;
+use self::challenge::Challenge;
+use self::ledger::{Ledger, Totals};
+use self::rooms::{Plan, merge_of, players};
+use super::orders::{ADMIN, Merge, restrict};
+use super::{ratings, short_or_full};
+use crate::players::me;
+use crate::slow::push_service::ORIGIN;
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn nothing_that_was_seen_is_lost() {
@@ -35,11 +42,19 @@ pub(crate) struct Chaos {
 struct World {
     /// Each node's URL, while it is up.
     nodes: Mutex<Vec<Option<String>>>,
+    /// The key that is being merged into another. Its bots begin no game meanwhile: see [`Merge`].
+    merging: Mutex<Option<String>>,
     /// New versions that anyone has seen, in all rooms.
     changes: AtomicU64,
     states: AtomicU64,
     drops: AtomicU64,
     stalls: AtomicU64,
+}
+
+impl World {
+    fn note(&self, merge: Option<&Merge>) {
+        *self.merging.lock().unwrap() = merge.map(|it| it.goes.clone());
+    }
 }
 
 impl Chaos {
@@ -57,21 +72,52 @@ impl Chaos {
     /// Needs a multi-threaded runtime, since the bots must play on while a node restarts.
     pub(crate) async fn run(self, nodes: &mut [Server], mut before_kill: impl AsyncFnMut(usize)) {
         let mut rng = Rng::with_seed(self.seed);
+        for node in &mut *nodes {
+            node.restart_with(&["--admin-token", ADMIN, "--push-origins", &ORIGIN]);
+        }
         let world = Arc::new(World::default());
         *world.nodes.lock().unwrap() = nodes.iter().map(|node| Some(node.ws_url())).collect();
         let (ledgers, bots): (Vec<_>, Vec<_>) =
             self.open_rooms(nodes, &world, &mut rng).await.into_iter().unzip();
         let mut bots: JoinSet<()> = bots.into_iter().flatten().map(Bot::run).collect();
 
+        let (keys, mut challenges, mut restricted) = (players(self.games), Vec::new(), Vec::new());
+        let mut merges = (0..keys.len()).map(merge_of);
         for kill in 0..self.kills {
             let enough = world.changes.load(Relaxed) + self.games as u64 * rng.u64(3..20);
             watching(&mut bots, "play goes on", || world.changes.load(Relaxed) >= enough).await;
-            before_kill(kill).await;
             let victim = rng.usize(..nodes.len());
+            nodes[victim].wait_for_health(200).await;
+            match kill % 4 {
+                0 => challenges.push(Challenge::make(&nodes[victim], kill).await),
+                2 => {
+                    // The first rooms have one player each for their host.
+                    let player = rng.usize(..keys.len());
+                    restrict(&nodes[victim], ledgers[player].room.as_str(), "host").await;
+                    restricted.push(&keys[player]);
+                }
+                _ => {}
+            }
+            before_kill(kill).await;
+            let merge = if kill % 2 == 1 { merges.next() } else { None };
+            world.note(merge.as_ref());
+            let _unanswered = match &merge {
+                Some(merge) => Some(merge.begin(&nodes[victim], &mut rng).await),
+                None => None,
+            };
             world.nodes.lock().unwrap()[victim] = None;
             nodes[victim].restart();
             world.nodes.lock().unwrap()[victim] = Some(nodes[victim].ws_url());
+            if let Some(merge) = merge {
+                merge.finish(&nodes[victim]).await;
+            }
+            world.note(None);
         }
+        for merge in merges {
+            world.note(Some(&merge));
+            merge.finish(&nodes[0]).await;
+        }
+        world.note(None);
         for ledger in &ledgers {
             let before = ledger.latest_version();
             watching(&mut bots, "every game goes on", || ledger.latest_version() > before).await;
@@ -85,17 +131,27 @@ impl Chaos {
             assert!(ended.is_err_and(|error| error.is_cancelled()), "a bot found a fault");
         }
         nodes[0].restart();
-        let mut results = 0;
+        let mut totals = Totals::default();
         for ledger in &ledgers {
-            results += ledger.audit(&nodes[0]).await;
+            ledger.audit(&nodes[0], &mut totals).await;
         }
+        ratings::audit(&nodes[0], &keys, &totals.rated).await;
+        for challenge in challenges {
+            challenge.audit(&nodes[0]).await;
+        }
+        for key in restricted {
+            assert!(me(&nodes[0], key, "").await["restricted"].is_object(), "{key} went free");
+        }
+        let (Totals { results, pops, swaps, takebacks, .. }, rated) = (&totals, totals.rated.len());
         let World { changes, states, drops, stalls, .. } = &*world;
         let Self { seed, games, kills } = self;
         println!(
             "chaos: seed {seed}, {games} rooms, {kills} kills, {drops:?} dropped sockets, \
-             {stalls:?} stalls; {states:?} states of {changes:?} versions and {results} results hold"
+             {stalls:?} stalls; {states:?} states of {changes:?} versions and {results} results hold, \
+             {rated} of them rated, with {pops} pops, {swaps} swaps and {takebacks} takebacks"
         );
-        assert!(results > 0 && drops.load(Relaxed) > 0 && stalls.load(Relaxed) > 0);
+        assert!(drops.load(Relaxed) > 0 && stalls.load(Relaxed) > 0);
+        assert!(![rated, *pops, *swaps, *takebacks].contains(&0), "a feature was never played");
     }
 
     /// The rooms are opened before the faults begin. `strangers` covers requests for new ones.
@@ -108,20 +164,24 @@ impl Chaos {
         let mut rooms = Vec::new();
         for index in 0..self.games {
             let mut host = Client::connect(&nodes[index % nodes.len()].ws_url()).await.unwrap();
-            // A stall uses up these clocks, so that time races with moves to end a game.
-            let clock = (index % 4 == 0).then(|| TimeControl::new(1, 0).unwrap());
-            let state = host.enter(Create { clock, ..Create::new() }).await.unwrap();
-            let ledger = Arc::new(Ledger::new(&state));
+            let Plan { create, keys: [host_key, guest_key], takes_back } =
+                Plan::of_room(index, self.games);
+            if let Some(key) = &host_key {
+                host.send(Hello::new(Token::new(key.as_str()))).await.unwrap();
+            }
+            let state = host.enter(create).await.unwrap();
+            let ledger = Arc::new(Ledger::new(&state, takes_back));
             let room = state.room.to_string();
             let join =
                 |token, new_token| Join { token, new_token, ..Join::new(room.clone()) }.into();
             let entries = [
-                join(host.joined().unwrap().token.clone(), None),
-                join(None, Some(Token::new(format!("{:032x}", rng.u128(..))))),
-                Watch::new(room.clone()).into(),
+                (host_key, join(host.joined().unwrap().token.clone(), None)),
+                (guest_key, join(None, Some(Token::new(format!("{:032x}", rng.u128(..)))))),
+                (None, Watch::new(room.clone()).into()),
             ];
-            let bots =
-                entries.map(|entry| Bot::new(world.clone(), ledger.clone(), entry, rng.fork()));
+            let bots = entries.map(|(key, entry)| {
+                Bot::new(world.clone(), ledger.clone(), key, entry, rng.fork())
+            });
             rooms.push((ledger, bots));
         }
         rooms

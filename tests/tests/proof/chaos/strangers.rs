@@ -17,7 +17,7 @@ use fastrand::Rng;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use super::ledger::Ledger;
+use super::ledger::{Ledger, Totals};
 use super::watching;
 use crate::proof::short_or_full;
 
@@ -95,7 +95,7 @@ pub(crate) async fn run(nodes: &mut [(Server, Option<Relay>)], harms: &[Harm]) {
         games.values().filter(|game| game.is_over).map(|game| game.ledger.clone()).collect()
     };
     for ledger in &ledgers {
-        ledger.audit(&nodes[0].0).await;
+        ledger.audit(&nodes[0].0, &mut Totals::default()).await;
     }
     let (games, lost) = (ledgers.len(), world.lost_answers.load(Relaxed));
     println!(
@@ -213,7 +213,7 @@ fn observe(world: &World, state: &State, seat: Option<Seat>, quick: &Quick) -> b
     );
     let mut games = world.games.lock().unwrap();
     let game = games.entry(state.room).or_insert_with(|| Game {
-        ledger: Arc::new(Ledger::new(state)),
+        ledger: Arc::new(Ledger::new(state, false)),
         seats: BTreeMap::new(),
         is_over: false,
     });

@@ -1,0 +1,72 @@
+//! The check that each result has moved both of its ratings exactly once.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use connect4_tests::Server;
+use serde_json::{Value, json};
+
+use crate::players::me;
+
+const NEWCOMER: i64 = 1500;
+
+/// A room's code, and the number of a game in it.
+pub(crate) type GameId = (String, u64);
+
+/// `keys` are those of everyone who has played, one for each, and `rated` all games that count.
+pub(crate) async fn audit(server: &Server, keys: &[String], rated: &BTreeSet<GameId>) {
+    let mut moved = Vec::new();
+    for key in keys {
+        let mut steps_by_board = BTreeMap::<String, Vec<[i64; 2]>>::new();
+        for game in history(server, key).await {
+            let seat = game["seat"].as_u64().unwrap();
+            let own = &game["ratings"][seat as usize - 1];
+            let Some((after, change)) = own["rating"].as_i64().zip(own["change"].as_i64()) else {
+                continue;
+            };
+            if let Some(winner) = game["result"]["winner"].as_u64() {
+                let gain = if winner == seat { change } else { -change };
+                assert!(gain >= 0, "a rating moved against the result of {game}");
+            }
+            steps_by_board.entry(board_of(&game)).or_default().push([after - change, after]);
+            let id = (game["room"].as_str().unwrap().to_owned(), game["game"].as_u64().unwrap());
+            moved.push((id, seat));
+        }
+        let ratings = me(server, key, "/ratings").await["ratings"].take();
+        for rating in ratings.as_array().unwrap() {
+            let board = json!([rating["board"], rating["pop_out"] == true]).to_string();
+            check_steps(key, rating, &steps_by_board.remove(&board).unwrap_or_default());
+        }
+        assert!(steps_by_board.is_empty(), "{key} has lost a rating: {steps_by_board:?}");
+    }
+    let due = rated.iter().flat_map(|id| [1, 2].map(|seat| (id.clone(), seat)));
+    let (due, count, moved) = (BTreeSet::from_iter(due), moved.len(), BTreeSet::from_iter(moved));
+    let odd = Vec::from_iter(due.symmetric_difference(&moved));
+    assert!(odd.is_empty() && count == due.len(), "these seats were not rated once: {odd:?}");
+}
+
+/// Games end in any order, but each must begin from the rating that exactly one other has left.
+fn check_steps(key: &str, rating: &Value, steps: &[[i64; 2]]) {
+    let now = rating["rating"].as_i64().unwrap();
+    let mut ends = [(0, now), (1, NEWCOMER)]
+        .map(|(side, end)| Vec::from_iter(steps.iter().map(|step| step[side]).chain([end])));
+    ends.iter_mut().for_each(|it| it.sort_unstable());
+    assert_eq!(ends[0], ends[1], "the games of {key} do not lead to {now}: {steps:?}");
+    assert_eq!(rating["games"], steps.len(), "the rating of {key} counts other games");
+}
+
+fn board_of(game: &Value) -> String {
+    let rules = &game["rules"];
+    let (columns, rows) = (rules["columns"].as_u64(), rules["rows"].as_u64());
+    let size = format!("{}x{}", columns.unwrap_or(7), rows.unwrap_or(6));
+    json!([size, rules["pop_out"] == true]).to_string()
+}
+
+async fn history(server: &Server, key: &str) -> Vec<Value> {
+    let (mut games, mut next) = (Vec::new(), Some(String::new()));
+    while let Some(before) = next {
+        let page = me(server, key, &format!("/games?limit=200&before={before}")).await;
+        games.extend(page["games"].as_array().unwrap().iter().cloned());
+        next = page["next"].as_str().map(String::from);
+    }
+    games
+}
