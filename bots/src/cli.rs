@@ -10,7 +10,7 @@ use crate::{duel, play, solve, tournament};
 /// Bots and a load tool for a connect4 server.
 #[derive(Parser)]
 #[command(name = "connect4-bots")]
-enum Command {
+pub(crate) enum Command {
     /// Keep many games going, check every state, and report throughput and latency
     Load(Box<load::Options>),
     /// Play two engines against each other, with no server, and say which is stronger

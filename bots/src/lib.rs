@@ -31,6 +31,8 @@ mod cli;
 mod contest;
 mod duel;
 mod engines;
+#[cfg(feature = "fuzzing")]
+mod fuzz;
 mod play;
 mod solve;
 mod tournament;
@@ -40,3 +42,6 @@ pub use cli::main;
 pub use connect4_bots_client::{Client, Error};
 /// The rules and the messages.
 pub use connect4_protocol as protocol;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use fuzz::FUZZ_TARGETS;

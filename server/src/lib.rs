@@ -6,6 +6,8 @@ mod cause;
 mod cluster;
 mod domain;
 mod features;
+#[cfg(feature = "fuzzing")]
+mod fuzz;
 mod live;
 mod metrics;
 mod options;
@@ -25,11 +27,8 @@ use clap::{CommandFactory, FromArgMatches};
 
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
-pub use crate::domain::room::record::fuzz::fuzz_records;
+pub use crate::fuzz::FUZZ_TARGETS;
 use crate::options::{LogFormat, Options};
-#[cfg(feature = "fuzzing")]
-#[doc(hidden)]
-pub use crate::store::sqlite::fuzz_journal;
 
 /// Runs the `connect4` command with this process's arguments.
 #[doc(hidden)]

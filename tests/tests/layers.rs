@@ -11,14 +11,14 @@ const LAYERS: &[(&str, &str)] = &[
     // The command line knows every command, and no command knows it.
     (
         "server/src",
-        "supervisor signals runtime metrics secret cause domain ws store cluster live features api options tasks run",
+        "supervisor signals runtime metrics secret cause domain ws store cluster live features api options tasks run fuzz",
     ),
-    ("bots/src", "engines solve contest duel tournament play cli"),
+    ("bots/src", "engines solve contest duel tournament play cli fuzz"),
     ("bots/client/src", "error wire tls endpoint http liveness client"),
     ("bots/common/src", "arguments fault files format html rules runtime secret terminal scripts"),
     (
         "bots/load/src",
-        "headers stages options browser alarms times tally lobbies openings replica timesheet probe run witness chat habits standings arena shared shift socket link seating pair crowd room steady people table clock_check threads timeline cleanup report trial search",
+        "headers stages options browser alarms times tally lobbies openings replica timesheet probe run witness chat habits standings arena shared shift socket link seating pair crowd room steady people table clock_check threads timeline cleanup report trial search fuzz",
     ),
 ];
 

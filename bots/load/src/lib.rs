@@ -7,6 +7,8 @@ mod chat;
 mod cleanup;
 mod clock_check;
 mod crowd;
+#[cfg(feature = "fuzzing")]
+pub mod fuzz;
 mod habits;
 mod headers;
 mod link;

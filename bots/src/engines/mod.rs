@@ -4,6 +4,8 @@ mod answer;
 mod bank;
 mod failure;
 mod family;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod kaggle;
 mod level;
 mod process;

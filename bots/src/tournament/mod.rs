@@ -3,6 +3,8 @@
 mod csv;
 mod director;
 mod entries;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod html;
 mod journal;
 mod options;

@@ -2,6 +2,8 @@
 
 pub(crate) mod conversation;
 pub(crate) mod event;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 pub(crate) mod keyring;
 pub(crate) mod knight;
 pub(crate) mod markup;

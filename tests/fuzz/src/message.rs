@@ -1,10 +1,10 @@
 //! A client's frame is read or refused as `bad_message`, and what is read survives a round trip.
-#![no_main]
 
 use connect4_protocol::request::Frame;
 use connect4_protocol::{ErrorCode, ServerMessage};
 
-libfuzzer_sys::fuzz_target!(|frame: &str| {
+pub(crate) fn check(bytes: &[u8]) {
+    let Ok(frame) = str::from_utf8(bytes) else { return };
     match Frame::decode(frame) {
         Ok(request) => {
             let written = serde_json::to_string(&request).expect("a request is JSON");
@@ -20,4 +20,4 @@ libfuzzer_sys::fuzz_target!(|frame: &str| {
         let written = serde_json::to_string(&message).expect("a message is JSON");
         assert_eq!(serde_json::from_str::<ServerMessage>(&written).ok(), Some(message));
     }
-});
+}

@@ -1,9 +1,9 @@
 //! Whatever is accepted as a room code has one spelling, and every usual form of it gives it back.
-#![no_main]
 
 use connect4_protocol::RoomCode;
 
-libfuzzer_sys::fuzz_target!(|typed: &str| {
+pub(crate) fn check(bytes: &[u8]) {
+    let Ok(typed) = str::from_utf8(bytes) else { return };
     let Ok(code) = typed.parse::<RoomCode>() else { return };
     let text = code.as_str();
     assert_eq!(text.len(), 8);
@@ -17,4 +17,4 @@ libfuzzer_sys::fuzz_target!(|typed: &str| {
     for form in forms {
         assert_eq!(form.parse(), Ok(code));
     }
-});
+}

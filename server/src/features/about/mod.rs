@@ -1,6 +1,8 @@
 //! The operator's own site: its name, whom to contact, and its pages under `/about`.
 
 mod folder;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod markdown;
 mod options;
 mod privacy;

@@ -18,6 +18,8 @@ use tokio_rustls::LazyConfigAcceptor;
 use tokio_rustls::server::TlsStream;
 
 pub(crate) use self::acme::Ports;
+#[cfg(feature = "fuzzing")]
+pub(crate) use self::acme::fuzz;
 use self::acme::{Proofs, Renewer};
 use self::certificate::{Current, config_with};
 pub(crate) use self::options::{HttpsOptions, Redirect, Supply};

@@ -2,6 +2,8 @@
 
 mod dispatch;
 mod fate;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod push;
 mod services;
 mod vapid;

@@ -31,6 +31,8 @@ pub(crate) use self::export::export;
 pub(crate) use self::import::import;
 pub(crate) use self::rows::{code_in, column};
 pub(crate) use self::settings::Settings;
+#[cfg(feature = "fuzzing")]
+pub(crate) use self::settings::fuzz;
 pub(crate) use self::store::Postgres;
 use super::batch::Batcher;
 use super::{StoreError, Write};

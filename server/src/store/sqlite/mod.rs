@@ -39,7 +39,7 @@ pub(crate) use self::health::bytes_on_disk;
 pub(crate) use self::journal::SyncMode;
 use self::journal::Unfolded;
 #[cfg(feature = "fuzzing")]
-pub use self::journal::fuzz_journal;
+pub(crate) use self::journal::fuzz_journal;
 use self::keeper::Keeper;
 use self::worker::Worker;
 use self::writer::Writer;

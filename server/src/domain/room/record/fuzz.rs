@@ -11,8 +11,7 @@ use crate::domain::seal::with_checksum;
 use crate::domain::time::ServiceTime;
 
 /// Reads arbitrary bytes as each kind of record, and panics if what is accepted misbehaves.
-#[cfg_attr(not(feature = "fuzzing"), expect(unreachable_pub))]
-pub fn fuzz_records(bytes: &[u8]) {
+pub(crate) fn fuzz_records(bytes: &[u8]) {
     let code = RoomCode::from_random(0);
     let (now, minute) = (ServiceTime::from_micros(1 << 40), Duration::from_secs(60));
     let people = [Attendance::HERE, Attendance::dropped_at(now, minute)];

@@ -1,6 +1,8 @@
 //! Getting and renewing a certificate by ACME (RFC 8555). All that is known of it is one record in
 //! the store, so any node can order, and any other can answer the challenge and show the result.
 
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod order;
 mod proofs;
 mod record;

@@ -1,6 +1,8 @@
 //! A `postgres://` URL and the `PG…` variables, read as libpq would.
 
 mod files;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod parameters;
 mod tls;
 mod url;

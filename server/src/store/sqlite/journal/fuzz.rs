@@ -3,8 +3,7 @@ use crate::store::sqlite::change::{Change, Chat};
 
 /// Reads arbitrary bytes as the tail of a journal, as the body of a frame and as a journal of
 /// schema 2. It panics if that harms a whole batch, or gives one that cannot be written again.
-#[cfg_attr(not(feature = "fuzzing"), expect(unreachable_pub))]
-pub fn fuzz_journal(bytes: &[u8]) {
+pub(crate) fn fuzz_journal(bytes: &[u8]) {
     let first = Change::Chat(Chat { room: 1, said: 2, record: b"hello".into() });
     // Random bytes never have the right checksum, so supply it to get further in.
     let sealed = crate::domain::seal::with_checksum([&[FORMAT, 2], bytes].concat());

@@ -21,7 +21,7 @@ use std::time::Instant;
 use rusqlite::Connection;
 
 #[cfg(feature = "fuzzing")]
-pub use self::fuzz::fuzz_journal;
+pub(crate) use self::fuzz::fuzz_journal;
 pub(super) use self::ledger::Ledger;
 use self::ledger::{Refusal, Verdict};
 use self::log::Log;

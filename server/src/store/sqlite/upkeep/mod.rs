@@ -6,6 +6,8 @@ mod copy;
 mod damage;
 pub(crate) mod erasures;
 mod fresh;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzz;
 mod restore;
 mod source;
 pub(super) mod way_back;
