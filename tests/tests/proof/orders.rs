@@ -15,17 +15,24 @@ pub(crate) fn key(name: impl std::fmt::Display) -> String {
 }
 
 /// Gives everything of the key that `goes` to the player of the key that `stays`.
-///
-/// Until it is done both have the rating, and two results meanwhile may start from the same one.
-/// So the trials let one game at most end in that time.
 pub(crate) struct Merge {
     pub(crate) stays: String,
     pub(crate) goes: String,
 }
 
 impl Merge {
+    /// A first game under each key would make two unrelated ratings, of which a merge keeps one.
+    pub(crate) async fn wait_for_a_rating(&self, server: &Server) {
+        eventually("the player has a rating", async || {
+            let reply = server.call("GET", "/api/me/ratings", &self.goes, Value::Null).await;
+            reply.json()["ratings"][0].is_object()
+        })
+        .await;
+    }
+
     /// Returns while the server is likely to be at work on it, for a kill to cut it short.
     pub(crate) async fn begin(&self, server: &Server, rng: &mut Rng) -> TcpStream {
+        self.wait_for_a_rating(server).await;
         let body = json!({"key": self.goes}).to_string();
         let request = format!(
             "POST /api/me/merge HTTP/1.1\r\nhost: {}\r\nauthorization: Bearer {}\r\n\

@@ -14,6 +14,16 @@ pub(crate) type GameId = (String, u64);
 
 /// `keys` are those of everyone who has played, one for each, and `rated` all games that count.
 pub(crate) async fn audit(server: &Server, keys: &[String], rated: &BTreeSet<GameId>) {
+    audit_after_merges(server, keys, rated, |_, _| false).await;
+}
+
+/// `was_merged` gets a key and one of its ratings, and says whether games ended as a merge moved it.
+pub(crate) async fn audit_after_merges(
+    server: &Server,
+    keys: &[String],
+    rated: &BTreeSet<GameId>,
+    was_merged: impl Fn(&str, &Value) -> bool,
+) {
     let mut moved = Vec::new();
     for key in keys {
         let mut steps_by_board = BTreeMap::<String, Vec<[i64; 2]>>::new();
@@ -34,7 +44,10 @@ pub(crate) async fn audit(server: &Server, keys: &[String], rated: &BTreeSet<Gam
         let ratings = me(server, key, "/ratings").await["ratings"].take();
         for rating in ratings.as_array().unwrap() {
             let board = json!([rating["board"], rating["pop_out"] == true]).to_string();
-            check_steps(key, rating, &steps_by_board.remove(&board).unwrap_or_default());
+            let steps = steps_by_board.remove(&board).unwrap_or_default();
+            assert_eq!(rating["games"], steps.len(), "{key} has other games: {steps:?}");
+            let check = if was_merged(key, rating) { check_sum } else { check_steps };
+            check(key, rating["rating"].as_i64().unwrap(), &steps);
         }
         assert!(steps_by_board.is_empty(), "{key} has lost a rating: {steps_by_board:?}");
     }
@@ -45,13 +58,17 @@ pub(crate) async fn audit(server: &Server, keys: &[String], rated: &BTreeSet<Gam
 }
 
 /// Games end in any order, but each must begin from the rating that exactly one other has left.
-fn check_steps(key: &str, rating: &Value, steps: &[[i64; 2]]) {
-    let now = rating["rating"].as_i64().unwrap();
+fn check_steps(key: &str, now: i64, steps: &[[i64; 2]]) {
     let mut ends = [(0, now), (1, NEWCOMER)]
         .map(|(side, end)| Vec::from_iter(steps.iter().map(|step| step[side]).chain([end])));
     ends.iter_mut().for_each(|it| it.sort_unstable());
     assert_eq!(ends[0], ends[1], "the games of {key} do not lead to {now}: {steps:?}");
-    assert_eq!(rating["games"], steps.len(), "the rating of {key} counts other games");
+}
+
+/// During a merge two games may begin from one rating. Their changes are then added up, and rounded.
+fn check_sum(key: &str, now: i64, steps: &[[i64; 2]]) {
+    let sum = NEWCOMER + steps.iter().map(|[before, after]| after - before).sum::<i64>();
+    assert!(now.abs_diff(sum) <= 1, "the games of {key} do not add up to {now}: {steps:?}");
 }
 
 fn board_of(game: &Value) -> String {

@@ -74,12 +74,7 @@ async fn stay(
             }
             "state" if message["turn"] == *seat && answered != json!([room, message["moves"]]) => {
                 answered = json!([room, message["moves"]]);
-                let state: State = serde_json::from_str(&text).unwrap();
-                let is_being_merged = || world.lock().unwrap().merging.as_deref() == Some(key);
-                while !state.moves.both_have_moved() && is_being_merged() {
-                    sleep(Duration::from_millis(20)).await;
-                }
-                next = Some(decide(&state, rng));
+                next = Some(decide(&serde_json::from_str(&text).unwrap(), rng));
                 // One move in a hundred drops the socket.
                 (rng.u8(..100) > 0).then_some(())?;
                 sleep(Duration::from_millis(rng.u64(..60))).await;

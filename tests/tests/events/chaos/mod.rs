@@ -29,8 +29,8 @@ struct World {
     entrants: HashSet<(String, u64)>,
     /// The same, with the seat in which it saw the result.
     seats: HashSet<(String, u64, usize)>,
-    /// The key that is being merged into another. Its bot begins no game meanwhile: see [`Merge`].
-    merging: Option<String>,
+    /// The keys that were merged into others.
+    merged: Vec<String>,
     is_over: bool,
     kills: usize,
     last_views: Vec<Value>,
@@ -71,7 +71,7 @@ async fn run(nodes: &mut [Server], terms: Value, count: usize) {
     let (format, mut rng) = (terms["format"].as_str().unwrap().to_owned(), Rng::with_seed(seed));
     let mut events = vec![Event::create(&nodes[0], terms).await];
     let (keys, mut rated) = (Vec::from_iter((0..count).map(key)), BTreeSet::new());
-    let mut kills = 0;
+    let (mut kills, mut merged) = (0, HashSet::new());
     for number in 0..if format == "round_robin" { 2 } else { 1 } {
         if number > 0 {
             events.push(events[0].next(&nodes[0], json!({})).await);
@@ -79,6 +79,7 @@ async fn run(nodes: &mut [Server], terms: Value, count: usize) {
         let (event, is_arena) = (&events[number], format == "arena");
         let world = play_through(nodes, event, &keys, is_arena, &mut rng).await;
         kills += world.kills;
+        merged.extend(world.merged.iter().cloned());
 
         // The audit must read the store, and not what a node remembers.
         nodes.iter_mut().for_each(Server::restart);
@@ -86,7 +87,7 @@ async fn run(nodes: &mut [Server], terms: Value, count: usize) {
             let room = game["room"].as_str().unwrap().to_owned();
             rated.extend(game["forfeit"].is_null().then_some((room, 1)));
         }
-        ratings::audit(&nodes[0], &keys, &rated).await;
+        ratings::audit_after_merges(&nodes[0], &keys, &rated, |key, _| merged.contains(key)).await;
     }
     if events.len() > 1 {
         audit::series(&nodes[0], &events, count).await;
@@ -136,14 +137,13 @@ async fn play_through(
         }
         // An entrant's games and rating go to a new player, and the kill cuts that short.
         let goes = rng.choice(keys).unwrap().clone();
-        world.lock().unwrap().merging = Some(goes.clone());
+        world.lock().unwrap().merged.push(goes.clone());
         let merge = Merge { stays: key(format!("{}-{kill}", event.code)), goes };
         let _unanswered = merge.begin(&nodes[victim], rng).await;
         world.lock().unwrap().nodes[victim] = None;
         nodes[victim].restart();
         world.lock().unwrap().nodes[victim] = Some(nodes[victim].address);
         merge.finish(&nodes[victim]).await;
-        world.lock().unwrap().merging = None;
     }
     let last_views = bots.join_all().await;
     World { last_views, ..std::mem::take(&mut *world.lock().unwrap()) }

@@ -63,9 +63,6 @@ impl Bot {
         let mut answered = 0;
         loop {
             self.observe(&state);
-            while state.status == Status::Over && self.is_being_merged() {
-                sleep(Duration::from_millis(20)).await;
-            }
             if let Some(seat) = client.seat().filter(|_| answered < state.version) {
                 answered = state.version;
                 if let Some(message) = self.decide(&state, seat) {
@@ -86,10 +83,6 @@ impl Bot {
             }
             state = self.next_state(&mut client, &state).await?;
         }
-    }
-
-    fn is_being_merged(&self) -> bool {
-        self.key.is_some() && self.key == *self.world.merging.lock().unwrap()
     }
 
     fn observe(&mut self, state: &State) {

@@ -20,8 +20,8 @@ use tokio::task::JoinSet;
 use self::bot::Bot;
 use self::challenge::Challenge;
 use self::ledger::{Ledger, Totals};
-use self::rooms::{Plan, merge_of, players};
-use super::orders::{ADMIN, Merge, restrict};
+use self::rooms::{Plan, merge_of, players, was_merged};
+use super::orders::{ADMIN, restrict};
 use super::{ratings, short_or_full};
 use crate::players::me;
 use crate::slow::push_service::ORIGIN;
@@ -42,19 +42,11 @@ pub(crate) struct Chaos {
 struct World {
     /// Each node's URL, while it is up.
     nodes: Mutex<Vec<Option<String>>>,
-    /// The key that is being merged into another. Its bots begin no game meanwhile: see [`Merge`].
-    merging: Mutex<Option<String>>,
     /// New versions that anyone has seen, in all rooms.
     changes: AtomicU64,
     states: AtomicU64,
     drops: AtomicU64,
     stalls: AtomicU64,
-}
-
-impl World {
-    fn note(&self, merge: Option<&Merge>) {
-        *self.merging.lock().unwrap() = merge.map(|it| it.goes.clone());
-    }
 }
 
 impl Chaos {
@@ -100,7 +92,6 @@ impl Chaos {
             }
             before_kill(kill).await;
             let merge = if kill % 2 == 1 { merges.next() } else { None };
-            world.note(merge.as_ref());
             let _unanswered = match &merge {
                 Some(merge) => Some(merge.begin(&nodes[victim], &mut rng).await),
                 None => None,
@@ -111,13 +102,11 @@ impl Chaos {
             if let Some(merge) = merge {
                 merge.finish(&nodes[victim]).await;
             }
-            world.note(None);
         }
         for merge in merges {
-            world.note(Some(&merge));
+            merge.wait_for_a_rating(&nodes[0]).await;
             merge.finish(&nodes[0]).await;
         }
-        world.note(None);
         for ledger in &ledgers {
             let before = ledger.latest_version();
             watching(&mut bots, "every game goes on", || ledger.latest_version() > before).await;
@@ -135,7 +124,7 @@ impl Chaos {
         for ledger in &ledgers {
             ledger.audit(&nodes[0], &mut totals).await;
         }
-        ratings::audit(&nodes[0], &keys, &totals.rated).await;
+        ratings::audit_after_merges(&nodes[0], &keys, &totals.rated, was_merged).await;
         for challenge in challenges {
             challenge.audit(&nodes[0]).await;
         }
