@@ -98,6 +98,20 @@ test('an entrant corrects their name, withdraws and enters again, and is one ent
   await expectNames();
   await phone.locator('.stage-line:focus').waitFor();
   await enter(phone, null, 'Bob');
+  // The tablet is quick enough to ask for its place again before the keys have been linked.
+  let isEarly = false;
+  await tablet.routeWebSocket('**/ws', (socket) => {
+    const toServer = socket.connectToServer();
+    toServer.onMessage((text) => {
+      isEarly ||= JSON.parse(text).reason === 'merged';
+      socket.send(text);
+    });
+    socket.onMessage((text) => {
+      const isUnlinked = isEarly && JSON.parse(text).type === 'hello';
+      toServer.send(isUnlinked ? JSON.stringify({ type: 'hello', key: 'a-key-that-leads-to-nobody-yet' }) : text);
+      isEarly &&= !isUnlinked;
+    });
+  });
   await enter(tablet, url, 'Bob');
   await expectNames('Bob', 'Bob 2');
   const other = await tablet.context().newPage();

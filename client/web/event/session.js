@@ -10,6 +10,8 @@ import { forgetEvent, knownOf, noteEvent } from './memory.js';
 
 /** The server shows a pause within five seconds, even in a large event. */
 const PAUSE_SHOWN_MS = 6000;
+/** A merge joins two entrants before it links their keys, so the way to the one who stays may open a little later. */
+const WAITS_FOR_A_MERGE_MS = [250, 500, 1000, 2000, 4000, 8000, 16_000];
 const REMOVED = 'The organiser has removed you from this event.';
 /** A removal and an erasure look the same. Entering again shows whether it was the organiser. */
 const NOT_IN = 'You are no longer in this event.';
@@ -36,6 +38,9 @@ export class EventSession {
   #pauseWish = null;
   #pauseTimer;
   #attempts = 0;
+  /** @type {number[]} */
+  #waitsForMerge = [];
+  #mergeTimer;
 
   /**
    * @param {AbortSignal} signal The event's views share it.
@@ -50,6 +55,7 @@ export class EventSession {
     this.#onlyFollows = onlyFollows;
     if (!onlyFollows) this.#token = knownOf(code).entrant ?? recall('entrant');
     this.#pauseTimer = new Timer(signal);
+    this.#mergeTimer = new Timer(signal);
     this.connection = new Connection(signal);
     this.connection.listen(signal, { opened: () => this.#attend(), received: (message) => this.#received(message), lost: (refused) => this.#lost(refused) });
   }
@@ -117,6 +123,7 @@ export class EventSession {
       case 'entered':
         return this.#keepToken(message.token);
       case 'event_left':
+        this.#waitsForMerge = message.reason === 'merged' ? [...WAITS_FOR_A_MERGE_MS] : [];
         if (message.reason === 'merged') return this.#loseEntry(null);
         if (message.reason === 'withdrawn') return this.#loseEntry('Your entry has been withdrawn. You can enter again.');
         if (message.reason !== 'deleted') return this.#loseEntry(NOT_IN);
@@ -134,6 +141,7 @@ export class EventSession {
   async #attend() {
     const attempt = ++this.#attempts;
     const entry = this.#entry();
+    this.#mergeTimer.clear();
     if (entry) {
       sayHello(this.connection);
       const { refusal } = await this.connection.request({ type: 'enter', event: this.code, ...entry });
@@ -146,6 +154,8 @@ export class EventSession {
       if (isPassing || refusal.code === 'no_event') return this.#refused(refusal);
       this.isBarred = refusal.code === 'bad_token';
       if (refusal.code !== 'not_entered') this.problem = this.isBarred ? REMOVED : refusal.message;
+      const wait = this.#waitsForMerge.shift();
+      if (wait) this.#mergeTimer.set(wait, () => this.#attend());
       this.#wish = null;
       this.#events.changed();
     }
