@@ -41,26 +41,13 @@ impl Engine {
         Ok(self.0.load_book(bytes)?)
     }
 
-    /// The exact score for the side to move, or `undefined` if `work` was too little. Where
-    /// `isTimed`, no amount may be enough: use `assess` there.
+    /// The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
+    /// again until the answer is `exact` or the page's time is up.
     ///
-    /// It is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
+    /// A score is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
     /// finished game has the score of its result. A move scores minus the score of the position
     /// after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
     /// winner's moves.
-    pub fn score(
-        &mut self,
-        board: &str,
-        #[wasm_bindgen(js_name = popOut)] pop_out: bool,
-        moves: &str,
-        work: u32,
-    ) -> Result<Option<i16>, JsError> {
-        let (game, mut slice) = (game(board, pop_out, Start::Empty, moves)?, Slice(work));
-        Ok(self.0.try_score_game(&game, || slice.spend()).ok())
-    }
-
-    /// The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
-    /// again until the answer is `exact` or the page's time is up.
     pub fn assess(
         &mut self,
         board: &str,
@@ -79,7 +66,7 @@ impl Engine {
     /// the tie that a full PopOut board offers. `undefined` means that it wants more work. It
     /// throws if the game is over.
     ///
-    /// A level that `isTimed` wants more until it has solved the position. Pass `timeIsUp` to get
+    /// The level "strongest" wants more until it has solved the position. Pass `timeIsUp` to get
     /// its best move after this slice. Other levels ignore that, and always finish in the end.
     /// With `swapRule`, the first disc of a game is chosen to be near even.
     #[expect(clippy::too_many_arguments, reason = "plain values cross to JavaScript with no glue")]
@@ -124,17 +111,6 @@ impl Engine {
         let wants = self.0.wants_swap(&game, level, seed.into(), || slice.spend());
         Ok(slice.settles(&game, level, time_is_up).then_some(wants))
     }
-}
-
-/// Whether `level` thinks for as long as the page lets it on this board, and may then be wrong.
-/// Only the top level ever is, and its name is then "strongest". Either name is accepted as a level.
-#[wasm_bindgen(js_name = isTimed)]
-pub fn is_timed(
-    board: &str,
-    #[wasm_bindgen(js_name = popOut)] pop_out: bool,
-    level: &str,
-) -> Result<bool, JsError> {
-    Ok(level.parse::<Level>()?.is_timed(Rules::on(board.parse()?, pop_out)))
 }
 
 /// How many moves of their own the winner still needs, if `score` is the exact score of this

@@ -28,6 +28,11 @@ export class Engine {
     /**
      * The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
      * again until the answer is `exact` or the page's time is up.
+     *
+     * A score is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
+     * finished game has the score of its result. A move scores minus the score of the position
+     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
+     * winner's moves.
      */
     assess(board: string, popOut: boolean, moves: string, work: number): Assessment;
     /**
@@ -35,7 +40,7 @@ export class Engine {
      * the tie that a full PopOut board offers. `undefined` means that it wants more work. It
      * throws if the game is over.
      *
-     * A level that `isTimed` wants more until it has solved the position. Pass `timeIsUp` to get
+     * The level "strongest" wants more until it has solved the position. Pass `timeIsUp` to get
      * its best move after this slice. Other levels ignore that, and always finish in the end.
      * With `swapRule`, the first disc of a game is chosen to be near even.
      */
@@ -49,27 +54,11 @@ export class Engine {
      */
     loadBook(bytes: Uint8Array | number[]): void;
     /**
-     * The exact score for the side to move, or `undefined` if `work` was too little. Where
-     * `isTimed`, no amount may be enough: use `assess` there.
-     *
-     * It is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
-     * finished game has the score of its result. A move scores minus the score of the position
-     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
-     * winner's moves.
-     */
-    score(board: string, popOut: boolean, moves: string, work: number): number | undefined;
-    /**
      * Whether `level`, in seat 2 under the swap rule, changes seats after the one disc in `moves`.
      * `undefined` and `timeIsUp` are as for `choose`. On 7x6 the top level needs the score book.
      */
     wantsSwap(board: string, popOut: boolean, moves: string, level: string, seed: number, work: number, timeIsUp?: boolean | null): boolean | undefined;
 }
-
-/**
- * Whether `level` thinks for as long as the page lets it on this board, and may then be wrong.
- * Only the top level ever is, and its name is then "strongest". Either name is accepted as a level.
- */
-export function isTimed(board: string, popOut: boolean, level: string): boolean;
 
 /**
  * How many moves of their own the winner still needs, if `score` is the exact score of this
@@ -89,9 +78,7 @@ export interface InitOutput {
     readonly engine_choose: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number, k: number, l: number) => [number, number, number, number];
     readonly engine_create: () => number;
     readonly engine_loadBook: (a: number, b: number, c: number) => [number, number];
-    readonly engine_score: (a: number, b: number, c: number, d: number, e: number, f: number, g: number) => [number, number, number];
     readonly engine_wantsSwap: (a: number, b: number, c: number, d: number, e: number, f: number, g: number, h: number, i: number, j: number, k: number) => [number, number, number];
-    readonly isTimed: (a: number, b: number, c: number, d: number, e: number) => [number, number, number];
     readonly movesToWin: (a: number, b: number, c: number, d: number, e: number, f: number) => [number, number, number];
     readonly __wbindgen_externrefs: WebAssembly.Table;
     readonly __wbindgen_malloc: (a: number, b: number) => number;

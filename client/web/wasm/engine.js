@@ -62,6 +62,11 @@ export class Engine {
     /**
      * The score if `work` is enough to prove it, and else an estimate. It always answers. Call it
      * again until the answer is `exact` or the page's time is up.
+     *
+     * A score is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
+     * finished game has the score of its result. A move scores minus the score of the position
+     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
+     * winner's moves.
      * @param {string} board
      * @param {boolean} popOut
      * @param {string} moves
@@ -93,7 +98,7 @@ export class Engine {
      * the tie that a full PopOut board offers. `undefined` means that it wants more work. It
      * throws if the game is over.
      *
-     * A level that `isTimed` wants more until it has solved the position. Pass `timeIsUp` to get
+     * The level "strongest" wants more until it has solved the position. Pass `timeIsUp` to get
      * its best move after this slice. Other levels ignore that, and always finish in the end.
      * With `swapRule`, the first disc of a game is chosen to be near even.
      * @param {string} board
@@ -156,40 +161,6 @@ export class Engine {
         }
     }
     /**
-     * The exact score for the side to move, or `undefined` if `work` was too little. Where
-     * `isTimed`, no amount may be enough: use `assess` there.
-     *
-     * It is 0 for a draw, positive for a win, and the larger the sooner; see `movesToWin`. A
-     * finished game has the score of its result. A move scores minus the score of the position
-     * after it. In PopOut a move that keeps a win scores one less than that, as it is one of the
-     * winner's moves.
-     * @param {string} board
-     * @param {boolean} popOut
-     * @param {string} moves
-     * @param {number} work
-     * @returns {number | undefined}
-     */
-    score(board, popOut, moves, work) {
-        const val3 = +popOut;
-        const val4 = +work;
-        let ptr0, len0, ptr1, len1;
-        try {
-            ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len0 = WASM_VECTOR_LEN;
-            ptr1 = passStringToWasm0(moves, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-            len1 = WASM_VECTOR_LEN;
-        } catch (e) {
-            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-            throw e;
-        }
-        const ret = wasm.engine_score(this.__wbg_ptr, ptr0, len0, val3, ptr1, len1, val4);
-        if (ret[2]) {
-            throw takeFromExternrefTable0(ret[1]);
-        }
-        return ret[0] === 0xFFFFFF ? undefined : ret[0];
-    }
-    /**
      * Whether `level`, in seat 2 under the swap rule, changes seats after the one disc in `moves`.
      * `undefined` and `timeIsUp` are as for `choose`. On 7x6 the top level needs the score book.
      * @param {string} board
@@ -227,34 +198,6 @@ export class Engine {
     }
 }
 if (Symbol.dispose) Engine.prototype[Symbol.dispose] = Engine.prototype.free;
-
-/**
- * Whether `level` thinks for as long as the page lets it on this board, and may then be wrong.
- * Only the top level ever is, and its name is then "strongest". Either name is accepted as a level.
- * @param {string} board
- * @param {boolean} popOut
- * @param {string} level
- * @returns {boolean}
- */
-export function isTimed(board, popOut, level) {
-    const val3 = +popOut;
-    let ptr0, len0, ptr1, len1;
-    try {
-        ptr0 = passStringToWasm0(board, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        len0 = WASM_VECTOR_LEN;
-        ptr1 = passStringToWasm0(level, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
-        len1 = WASM_VECTOR_LEN;
-    } catch (e) {
-        if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
-        if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
-        throw e;
-    }
-    const ret = wasm.isTimed(ptr0, len0, val3, ptr1, len1);
-    if (ret[2]) {
-        throw takeFromExternrefTable0(ret[1]);
-    }
-    return ret[0] !== 0;
-}
 
 /**
  * How many moves of their own the winner still needs, if `score` is the exact score of this
