@@ -82,6 +82,27 @@ test('a notice goes from the server to a notification and its game, and is withd
   await expectShown(/^Connect Four: /, /^You have an offer/);
 });
 
+test('no notice is forgotten while a tab lists them, and a tab that keeps its turn holds none back for good', async (t) => {
+  const { site, page, deliver, expectShown, inWorker } = await stage(t);
+  await page.goto(`${site}/knight`);
+  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.goto(`${site}/healthz`);
+  await page.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    const list = () => navigator.locks.request('notifications', () => registration.getNotifications()).then(list);
+    list();
+  });
+  const tell = (event) => deliver(JSON.stringify({ kind: 'event', event, title: 'Club night' }));
+  const events = Array.from({ length: 10 }, (_, index) => `event-${index}`);
+  for (const event of events) await tell(event);
+  await expectShown(...events.map(() => /^Your event is on/));
+
+  await page.evaluate(() => new Promise((resolve) => void navigator.locks.request('notifications', () => new Promise(() => resolve()))));
+  await inWorker(() => void (self.registration.showNotification = async (title) => void (self.title = title)));
+  await tell('one more');
+  await eventually(async () => assert.equal(await inWorker(() => self.title), 'Your event is on'));
+});
+
 test('an entrant is offered notices, and is called when the event starts', async (t) => {
   const { service, server, site, page, deliver, expectShown, tap } = await stage(t);
   const event = await makeEvent(server);

@@ -13,7 +13,9 @@ export async function withdrawNotifications(isStale) {
   if (window.Notification?.permission !== 'granted') return;
   try {
     const registration = await navigator.serviceWorker.getRegistration();
-    for (const notification of (await registration?.getNotifications()) ?? []) if (isStale(notification.data)) notification.close();
+    // The worker's `inTurn` says why there is a lock.
+    const shown = await navigator.locks.request('notifications', () => registration?.getNotifications());
+    for (const notification of shown ?? []) if (isStale(notification.data)) notification.close();
   } catch {
     // A browser that cannot list them has shown none.
   }

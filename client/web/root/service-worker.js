@@ -138,16 +138,26 @@ async function tell(data) {
   const [title, body] = wordsFor(notice);
   const isDue = Boolean(room && (kind !== 'joined' || notice.to_move));
   const options = { body, tag: room ?? path, renotify: true, icon: `${RELEASE}/images/icon-192.png`, data: { path, isDue, at } };
-  await worker.registration.showNotification(title, options);
+  await inTurn(() => worker.registration.showNotification(title, options));
 
   /** @type {Overview | null} */
   const overview = await askAsPlayer('/api/me').catch(() => null);
   const turns = overview?.rooms.filter(({ seat, state: { turn, offer } }) => turn === seat || (offer && offer.by !== seat));
   const waiting = turns && [...turns, ...(overview?.challenges ?? [])].map(({ state }) => pathOf(state));
   for (const tab of await tabs()) tab.postMessage({ overview, askedAt: at });
-  const due = (await worker.registration.getNotifications()).filter((shown) => shown.data.isDue);
+  const due = (await inTurn(() => worker.registration.getNotifications())).filter((shown) => shown.data.isDue);
   for (const shown of due) if (waiting && shown.data.at < at && !waiting.includes(shown.data.path)) shown.close();
   await navigator.setAppBadge?.((waiting ?? due).length).catch(() => {});
+}
+
+/**
+ * Chromium forgets a notification if anyone lists them while it is being shown. A frozen tab may
+ * never give up its turn, so the wait has an end.
+ * @template T
+ * @param {() => Promise<T>} action
+ */
+function inTurn(action) {
+  return navigator.locks.request('notifications', { signal: AbortSignal.timeout(PATIENCE_MS.withCopy) }, action).catch(action);
 }
 
 /** @param {Pick<Notice, 'room' | 'event'>} holder */

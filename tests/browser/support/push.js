@@ -57,7 +57,7 @@ export async function visitAsDevice(t, server, { origin, keys }, options) {
   devTools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations }) => (registrationId ??= registrations[0]?.registrationId));
   await devTools.send('ServiceWorker.enable');
   const inWorker = (action, argument) => context.serviceWorkers()[0].evaluate(action, argument);
-  const shown = () => inWorker(async () => (await self.registration.getNotifications()).map(({ title, body }) => `${title}: ${body.replace(/[\u2068\u2069]/g, '')}`).sort());
+  const shown = () => inWorker(async () => (await navigator.locks.request('notifications', () => self.registration.getNotifications())).map(({ title, body }) => `${title}: ${body.replace(/[\u2068\u2069]/g, '')}`).sort());
   return {
     page,
     inWorker,
