@@ -120,8 +120,8 @@ impl Metrics {
                 Family::default(),
             ),
             commits: CommitMetrics {
-                batch_size: add(all, "commit_batch_size", "Writes in a transaction", sizes),
-                seconds: add(all, "commit_seconds", "Time a transaction takes", seconds()),
+                batch_size: add(all, "commit_batch_size", "Writes in a batch", sizes),
+                seconds: add(all, "commit_seconds", "Time to store a batch", seconds()),
             },
             backup_age,
             registry,
@@ -166,7 +166,7 @@ fn refusal_codes() -> Vec<String> {
     let schema = schemars::schema_for!(ErrorCode);
     let on_sockets = schema.as_value()["oneOf"].as_array().into_iter().flatten();
     let on_sockets = on_sockets.filter_map(|code| code["const"].as_str());
-    on_sockets.chain(["bad_origin", "bad_request"]).map(String::from).collect()
+    on_sockets.chain(["bad_origin", "bad_request", "bad_handshake"]).map(String::from).collect()
 }
 
 impl CommitMetrics {

@@ -42,7 +42,7 @@ async fn every_query_of_the_dashboard_and_every_metric_of_the_rules_has_data() {
     let secure = site.server(&["--store", "memory"]);
     let file = |name| folder.path().join(name);
     let mut server = Server::start(&["--backup-to", file("backups").to_str().unwrap()]);
-    for code in ["server_full", "rate_limited", "bad_origin"] {
+    for code in ["server_full", "rate_limited", "bad_origin", "bad_handshake"] {
         let zero = format!("connect4_refusals_total{{code=\"{code}\"}} 0\n");
         assert!(server.get("/metrics").await.text().contains(&zero), "{code}");
     }
