@@ -9,9 +9,9 @@ use connect4_protocol::ErrorReply;
 use super::app::App;
 use super::limits::{Source, price};
 use crate::domain::player::{PlayerId, ShownKey};
+use crate::features::backups::Erased;
 use crate::features::players::Fate;
 use crate::live::unavailable;
-use crate::store::sqlite::upkeep::erasures::Erased;
 
 const GATHERINGS: usize = 10;
 

@@ -3,8 +3,8 @@
 use connect4_protocol::{ErrorCode, ErrorReply, RoomCode};
 
 use super::app::App;
+use crate::features::backups::Erased;
 use crate::features::events::Authority;
-use crate::store::sqlite::upkeep::erasures::Erased;
 
 impl App {
     /// Says whether all is gone. Deleting many games goes on by itself.

@@ -1,6 +1,5 @@
-//! Where everything is kept. Each trait here is written once for SQLite and once for PostgreSQL,
-//! and [`Queries`] once for both.
-//! A store offers compare-and-swap on versions, and knows nothing else about what a record means.
+//! Where everything is kept, by compare-and-swap on versions. Each trait in this file is written for
+//! SQLite and for PostgreSQL. Those in the files beside it are written once, on [`Queries`].
 
 mod backfill;
 pub(crate) mod batch;
@@ -48,7 +47,7 @@ pub(crate) use self::reports::{PlaceRow, ReportRow, Reports};
 pub(crate) use self::restrictions::{Reach, RestrictionRow, Restrictions};
 pub(crate) use self::rows::{LastSeat, RoomRow, StoredRoom, Write, expiry};
 pub(crate) use self::secrets::Secrets;
-pub(crate) use self::series::{SeriesEntry, SeriesStore};
+pub(crate) use self::series::{Series, SeriesEntry};
 use crate::domain::keyring::{KeyRow, Keyring};
 use crate::domain::player::PlayerId;
 use crate::domain::room::TokenHash;

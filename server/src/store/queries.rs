@@ -1,4 +1,4 @@
-//! The reads that no move waits for, written once for both stores.
+//! Runs a statement on either store, and has the reads that are written once on that.
 
 use async_trait::async_trait;
 use connect4_protocol::RoomCode;
@@ -250,9 +250,6 @@ pub(crate) trait Queries: Send + Sync {
         most: u32,
     ) -> Result<Vec<(RoomCode, Vec<u8>)>, StoreError> {
         const SQL: &str = "SELECT room AS code, record FROM connect4.chats WHERE room > $1 ORDER BY room LIMIT $2";
-        if after.is_none() {
-            self.catch_up().await;
-        }
         let rows = self.select(Shared(SQL), &[Code(after), Number(most.into())]).await?;
         each(&rows, |row| Ok((row.code()?, row.get(1)?)))
     }

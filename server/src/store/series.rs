@@ -1,12 +1,13 @@
 //! The reads of a series of events, written once for both stores.
 
+use async_trait::async_trait;
 use connect4_protocol::RoomCode;
 use connect4_protocol::event::EventStatus;
 
 use super::queries::each;
 use super::select::Parameter::{Code, Player};
 use super::select::Sql::Shared;
-use super::{Store, StoreError};
+use super::{Queries, StoreError};
 use crate::domain::player::PlayerId;
 
 /// An event of a series.
@@ -18,16 +19,15 @@ pub(crate) struct SeriesEntry {
     pub(crate) status: EventStatus,
 }
 
-pub(crate) struct SeriesStore<'a>(pub(crate) &'a dyn Store);
-
-impl SeriesStore<'_> {
+#[async_trait]
+pub(crate) trait Series: Queries {
     /// The events of the series that this code is part of or has begun, oldest first.
-    pub(crate) async fn events(&self, code: RoomCode) -> Result<Vec<SeriesEntry>, StoreError> {
+    async fn series_events(&self, code: RoomCode) -> Result<Vec<SeriesEntry>, StoreError> {
         const SQL: &str = "SELECT code, place, version, status FROM connect4.events
             WHERE series = coalesce((SELECT series FROM connect4.events
                 WHERE code = $1 AND status <> 'deleted'), $1) AND status <> 'deleted'
             ORDER BY place";
-        each(&self.0.look_up(Shared(SQL), &[Code(Some(code))]).await?, |row| {
+        each(&self.look_up(Shared(SQL), &[Code(Some(code))]).await?, |row| {
             let status = match row.text(3)?.as_deref() {
                 Some("waiting") => EventStatus::Waiting,
                 Some("running") => EventStatus::Running,
@@ -39,7 +39,7 @@ impl SeriesStore<'_> {
     }
 
     /// The index and the record of a player's entrant in the latest event of a series that has one.
-    pub(crate) async fn latest_entrant(
+    async fn latest_entrant(
         &self,
         first: RoomCode,
         player: PlayerId,
@@ -48,7 +48,9 @@ impl SeriesStore<'_> {
             FROM connect4.entrants JOIN connect4.events ON code = event
             WHERE player = $1 AND series = $2 AND status <> 'deleted'
             ORDER BY place DESC, number LIMIT 1";
-        let rows = self.0.look_up(Shared(SQL), &[Player(player), Code(Some(first))]).await?;
+        let rows = self.look_up(Shared(SQL), &[Player(player), Code(Some(first))]).await?;
         Ok(each(&rows, |row| Ok((row.get::<u32>(0)? as usize, row.get(1)?)))?.pop())
     }
 }
+
+impl<S: Queries + ?Sized> Series for S {}

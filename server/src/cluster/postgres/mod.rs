@@ -1,4 +1,5 @@
-//! Nodes that share a PostgreSQL database, and coordinate through it alone.
+//! Nodes that share a PostgreSQL database, and coordinate through it. Only while it is down do they
+//! [`probe`] each other.
 
 mod announcer;
 mod crowds;

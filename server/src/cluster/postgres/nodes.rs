@@ -18,7 +18,8 @@ use crate::store::postgres::schema::await_other_release;
 impl Nodes for Node {
     async fn renew_lease(&self, now: ServiceTime, sockets: usize) -> Result<(), StoreError> {
         // A lease is renewed too often to be worth a flush, and one that is lost is only early.
-        // After a failover, `now` can be from a clock that was further on than this one.
+        // After a failover, `now` can be from a clock that was further on than this one, so it counts
+        // for at most three seconds beyond the store's.
         const SQL: &str = "WITH own AS (
                 INSERT INTO connect4.nodes
                 SELECT $1, least($2, (SELECT now + 3000000 FROM connect4.service_clock)),

@@ -17,7 +17,8 @@ use self::folder::Folder;
 pub(crate) use self::restored::repeat_erasures;
 use crate::metrics::BackupAge;
 use crate::store::Location;
-use crate::store::sqlite::upkeep::erasures::{self, Erased};
+use crate::store::sqlite::upkeep::erasures;
+pub(crate) use crate::store::sqlite::upkeep::erasures::Erased;
 use crate::store::sqlite::upkeep::{Copier, FileError, Report};
 use crate::supervisor::Supervisor;
 

@@ -9,7 +9,7 @@ use crate::domain::event::{Applicant, Entrant, Event, Head, Proof, Refusal};
 use crate::domain::player::Identity;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
-use crate::store::SeriesStore;
+use crate::store::Series as _;
 use crate::ws::Outbox;
 
 /// A socket that asks to enter.
@@ -154,7 +154,7 @@ impl Events {
         entry: &Entry,
     ) -> Result<Option<(u32, Name)>, ErrorReply> {
         let Some((place, identity)) = head.place().zip(entry.identity) else { return Ok(None) };
-        let store = SeriesStore(&*self.parts.store);
+        let store = &self.parts.store;
         let found =
             self.parts.live.ask(store.latest_entrant(place.first, identity.key.player())).await?;
         // A damaged record must not keep them out. The table knows them by their player all the same.

@@ -12,7 +12,7 @@ use crate::domain::event::{Crowd, Event, Finisher, Head, Results};
 use crate::domain::room::{Person, Policy};
 use crate::live::{Live, LiveRoom, in_time, unavailable};
 use crate::metrics::Metrics;
-use crate::store::{SeriesEntry, SeriesStore, Store};
+use crate::store::{Series as _, SeriesEntry, Store};
 
 pub(super) const ROOMS_AT_ONCE: usize = 32;
 
@@ -58,7 +58,7 @@ impl Parts {
     }
 
     pub(super) async fn series(&self, code: RoomCode) -> Result<Vec<SeriesEntry>, ErrorReply> {
-        self.live.ask(SeriesStore(&*self.store).events(code)).await
+        self.live.ask(self.store.series_events(code)).await
     }
 
     /// Reads a whole event, and keeps only its results. `None` if it is gone or damaged.

@@ -77,7 +77,7 @@ pub(crate) struct Chat {
 
 /// What the store has under a code, as far as it decides which change may come next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Standing {
+pub(super) enum Occupancy {
     Free,
     /// An event has it, or replays that have outlived their room.
     Taken,
@@ -87,7 +87,7 @@ pub(super) enum Standing {
     },
 }
 
-impl Standing {
+impl Occupancy {
     pub(super) fn read(connection: &Connection, code: i64) -> Result<Self> {
         const SQL: &str = "SELECT (SELECT version FROM rooms WHERE code = ?1),
             (SELECT said FROM chats WHERE room = ?1),
@@ -150,7 +150,7 @@ impl Change {
 
     /// Stores it if it follows on what this connection sees.
     pub(super) fn commit(&self, connection: &Connection) -> Result<Commit> {
-        let mut follows = Standing::read(connection, self.code())?.after(self).is_some();
+        let mut follows = Occupancy::read(connection, self.code())?.after(self).is_some();
         for rating in self.ratings() {
             follows &= rating.follows(rating.games_stored(connection)?);
         }
@@ -221,8 +221,8 @@ impl Indexed {
         for notice in notices {
             const OUTDATED: &str = "DELETE FROM notices WHERE code = ? AND kind = ?";
             connection.prepare_cached(OUTDATED)?.execute([code, notice.kind])?;
-            notice.store(connection, code)?;
         }
+        notices.iter().try_for_each(|notice| notice.store(connection, code))?;
         if let Some(game) = self.game_in(code) {
             insert_game(connection, &game)?;
         }

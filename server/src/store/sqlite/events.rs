@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::{Connection, params};
 
 use super::Sqlite;
-use super::change::{Change, Notice, Standing};
+use super::change::{Change, Notice, Occupancy};
 use super::codes::{code_in, key};
 use super::select::fields;
 use crate::domain::time::ServiceTime;
@@ -84,7 +84,7 @@ fn new_codes(write: &EventWrite) -> Vec<RoomCode> {
 fn apply(connection: &Connection, write: &EventWrite) -> rusqlite::Result<Commit> {
     let EventWrite { code, version, status, due, changed_at, head, .. } = write;
     for code in new_codes(write) {
-        if Standing::read(connection, key(code))? != Standing::Free {
+        if Occupancy::read(connection, key(code))? != Occupancy::Free {
             return Ok(Commit::Conflict);
         }
     }

@@ -1,4 +1,4 @@
-//! The reads that both stores share, in SQLite.
+//! The statements that both stores share, in SQLite.
 
 use async_trait::async_trait;
 use rusqlite::types::{Value, ValueRef};

@@ -1,5 +1,5 @@
 //! A walk through a table that changes rows by their dates. The search is left to a reader, and the
-//! writer gets steps that are short enough for moves to pass between.
+//! writer gets steps that are short enough for other writes to pass between.
 
 use std::ops::RangeBounds;
 

@@ -9,7 +9,7 @@ use rusqlite::{Connection, Result};
 
 use super::unfolded::{Moves, Progress, Unfolded};
 use crate::store::StoreError;
-use crate::store::sqlite::change::{Change, Standing};
+use crate::store::sqlite::change::{Change, Occupancy};
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::stamp;
 use crate::store::sqlite::rating_row::RatingKey;
@@ -30,10 +30,10 @@ pub(crate) struct Refusal(Mutex<Option<String>>);
 #[derive(Default)]
 struct Gate {
     /// With the batch that last changed it. SQLite is right about any room that is not here.
-    standings: HashMap<i64, (Standing, u64)>,
+    occupancies: HashMap<i64, (Occupancy, u64)>,
     /// The rooms that SQL is changing just now.
     held: HashSet<i64>,
-    /// How many games each rating has, in the same way as `standings`.
+    /// How many games each rating has, in the same way as `occupancies`.
     ratings: HashMap<RatingKey, (u32, u64)>,
     are_ratings_held: bool,
 }
@@ -71,8 +71,8 @@ impl Ledger {
             if gate.held.contains(&code) || gate.are_ratings_held && !change.ratings().is_empty() {
                 return Ok(Verdict::Held(change));
             }
-            let known = gate.standings.get(&code).map(|&(standing, _)| Ok(standing));
-            let before = known.unwrap_or_else(|| Standing::read(reader, code))?;
+            let known = gate.occupancies.get(&code).map(|&(occupancy, _)| Ok(occupancy));
+            let before = known.unwrap_or_else(|| Occupancy::read(reader, code))?;
             let Some(after) = before.after(&change) else { return Ok(Verdict::Conflict) };
             for rating in change.ratings() {
                 let known = gate.ratings.get(&rating.key).map(|&(games, _)| Ok(games));
@@ -82,7 +82,7 @@ impl Ledger {
             }
             gate.ratings
                 .extend(change.ratings().iter().map(|it| (it.key, (it.rating.games, number))));
-            gate.standings.insert(code, (after, number));
+            gate.occupancies.insert(code, (after, number));
             admitted.push(change);
             Ok(Verdict::Stored)
         };
@@ -93,7 +93,7 @@ impl Ledger {
         let written = write(number, &Vec::from_iter(&admitted));
         if written.is_err() {
             // The journal takes nothing more until SQLite has everything, and can be asked again.
-            gate.standings.clear();
+            gate.occupancies.clear();
             gate.ratings.clear();
             admitted.clear();
         }
@@ -104,11 +104,11 @@ impl Ledger {
 
     /// Forgets the rooms and ratings that have not changed since this batch, which SQLite must have.
     pub(super) fn forget_up_to(&self, folded: u64) {
-        let Gate { standings, ratings, .. } = &mut *self.gate.lock();
+        let Gate { occupancies, ratings, .. } = &mut *self.gate.lock();
         ratings.retain(|_, &mut (_, number)| number > folded);
         ratings.shrink_to_fit();
-        standings.retain(|_, &mut (_, number)| number > folded);
-        standings.shrink_to_fit();
+        occupancies.retain(|_, &mut (_, number)| number > folded);
+        occupancies.shrink_to_fit();
     }
 
     /// Runs `job` in a transaction that first folds these moves and all other changes. The job may
@@ -128,7 +128,7 @@ impl Ledger {
         let mut gate = self.gate.lock();
         gate.held.clear();
         if outcome.is_ok() {
-            held.iter().for_each(|code| _ = gate.standings.remove(code));
+            held.iter().for_each(|code| _ = gate.occupancies.remove(code));
         }
         outcome
     }
@@ -182,7 +182,7 @@ impl Ledger {
             self.unfolded().give_up(change);
             // Its next move must meet the damage, and not be taken and lost again.
             let mut gate = self.gate.lock();
-            gate.standings.remove(&change.code());
+            gate.occupancies.remove(&change.code());
             change.ratings().iter().for_each(|it| _ = gate.ratings.remove(&it.key));
         }
     }

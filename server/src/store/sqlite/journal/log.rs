@@ -15,7 +15,7 @@ use crate::store::sqlite::change::Change;
 pub(super) struct Log {
     segment: Segment,
     ledger: Arc<Ledger>,
-    /// For the standing of a room that has been idle.
+    /// For the occupancy of a room that has been idle.
     reader: Connection,
     /// Why it takes nothing until SQLite has everything, and it has a fresh file.
     broken: Option<StoreError>,

@@ -96,7 +96,7 @@ impl Findings {
             self.read_keys(store)?;
         }
         if schema::version(store)? >= 5 {
-            self.read_notices(store)?;
+            self.read_subscriptions_and_secrets(store)?;
         }
         if schema::version(store)? >= 7 {
             self.read_table(store, Record::Report)?;
@@ -135,7 +135,7 @@ impl Findings {
         Ok(())
     }
 
-    fn read_notices(&mut self, store: &Connection) -> rusqlite::Result<()> {
+    fn read_subscriptions_and_secrets(&mut self, store: &Connection) -> rusqlite::Result<()> {
         let mut statement = store.prepare("SELECT record FROM subscriptions")?;
         for record in statement.query_map([], |row| row.get::<_, Vec<u8>>(0))? {
             if let Err(why) = Subscription::decode(&record?) {
