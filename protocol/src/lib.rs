@@ -16,7 +16,7 @@ mod wire;
 
 pub use rules::board::{Board, IllegalMove};
 pub use rules::column::{Cell, Column, Move};
-pub use rules::game::{Ending, Game, ParseGameError};
+pub use rules::game::{Ending, Game, ParseGameError, SmallGame};
 pub use rules::grid::Grid;
 pub use rules::seat::Seat;
 pub use rules::size::{BadSize, Size};

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::num::NonZero;
 use std::ops::Not;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -26,6 +27,17 @@ pub struct Game {
     swapped: bool,
     ply: u16,
     symbols: [u8; Self::LONGEST],
+}
+
+/// A [`Game`] without the room for moves that it has not had, for whoever holds thousands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SmallGame {
+    board: Board,
+    rules: Rules,
+    ending: Option<Ending>,
+    opening: u8,
+    swapped: bool,
+    moves: Arc<str>,
 }
 
 /// How the moves alone have ended a game.
@@ -243,6 +255,29 @@ impl Game {
     /// All else follows from these.
     fn essence(&self) -> (&str, Rules, u8, bool) {
         (self.as_str(), self.rules, self.opening, self.swapped)
+    }
+}
+
+impl SmallGame {
+    /// The game itself. This is inlined, so a look at one field copies no moves.
+    #[inline]
+    pub fn whole(&self) -> Game {
+        let &Self { board, rules, ending, opening, swapped, ref moves } = self;
+        let (mut symbols, ply) = ([0; Game::LONGEST], moves.len() as u16);
+        symbols[..moves.len()].copy_from_slice(moves.as_bytes());
+        Game { board, rules, ending, opening, swapped, ply, symbols }
+    }
+
+    /// The moves, one character each.
+    pub fn as_str(&self) -> &str {
+        &self.moves
+    }
+}
+
+impl From<Game> for SmallGame {
+    fn from(game: Game) -> Self {
+        let Game { board, rules, ending, opening, swapped, .. } = game;
+        Self { board, rules, ending, opening, swapped, moves: game.as_str().into() }
     }
 }
 

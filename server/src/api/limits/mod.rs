@@ -34,7 +34,7 @@ use tokio::sync::Semaphore;
 
 pub(crate) use self::guesses::Guess;
 pub(crate) use self::options::LimitOptions;
-pub(crate) use self::places::{ConnectionTicket, Held};
+pub(crate) use self::places::{ConnectionTicket, Held, Ticket};
 pub(crate) use self::rate::{Bucket, Rate};
 use self::recent::Recent;
 pub(crate) use self::refusal::rate_limited;

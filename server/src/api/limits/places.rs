@@ -46,6 +46,12 @@ pub(crate) struct Opening<'a> {
     is_counted: AtomicBool,
 }
 
+impl Ticket {
+    pub(crate) fn source(&self) -> Source {
+        self.source
+    }
+}
+
 impl Limits {
     pub(crate) fn admit_connection(
         self: &Arc<Self>,

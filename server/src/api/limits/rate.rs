@@ -1,6 +1,7 @@
 //! Rates, and the buckets that hold clients to them.
 
 use std::str::FromStr;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 /// A burst of `count`, which is earned back evenly over `period`. Written `60/3s` or `77M/16h`.
@@ -14,8 +15,19 @@ pub(crate) struct Rate {
 /// which the limit on wrong codes needs.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Bucket {
-    /// Absent until it is first used.
-    full_at: Option<Instant>,
+    /// In [`nanoseconds`], which take half the room of an `Instant`. Each socket has five buckets.
+    full_at: u64,
+}
+
+/// From long before the first call, so that an instant which was taken earlier counts right too.
+fn nanoseconds(instant: Instant) -> u64 {
+    const AT_FIRST: u64 = 1 << 60;
+    static FIRST: OnceLock<Instant> = OnceLock::new();
+    let first = *FIRST.get_or_init(|| instant);
+    match instant.checked_duration_since(first) {
+        Some(later) => AT_FIRST + later.as_nanos() as u64,
+        None => AT_FIRST - (first - instant).as_nanos() as u64,
+    }
 }
 
 impl Rate {
@@ -75,7 +87,7 @@ impl Bucket {
 
     /// Charges one more even if none is allowed, up to a debt of two further periods.
     pub(crate) fn overdraw(&mut self, rate: Rate, now: Instant) {
-        self.full_at = Some(now + (self.debt(now) + rate.cost()).min(3 * rate.period));
+        self.owe((self.debt(now) + rate.cost()).min(3 * rate.period), now);
     }
 
     /// Takes all of `amount` if any is allowed, so that small charges cannot starve a large one.
@@ -85,18 +97,21 @@ impl Bucket {
 
     /// No part of the debt that this may leave is forgiven.
     pub(super) fn charge(&mut self, rate: Rate, amount: u32, now: Instant) {
-        let debt = self.debt(now).saturating_add(rate.cost().saturating_mul(amount));
-        self.full_at = now.checked_add(debt).or(self.full_at);
+        self.owe(self.debt(now).saturating_add(rate.cost().saturating_mul(amount)), now);
     }
 
     pub(crate) fn refund(&mut self, rate: Rate, amount: u32, now: Instant) {
-        self.full_at =
-            Some(now + self.debt(now).saturating_sub(rate.cost().saturating_mul(amount)));
+        self.owe(self.debt(now).saturating_sub(rate.cost().saturating_mul(amount)), now);
     }
 
     /// The time until it is full again.
     fn debt(self, now: Instant) -> Duration {
-        self.full_at.map_or(Duration::ZERO, |full_at| full_at - now)
+        Duration::from_nanos(self.full_at.saturating_sub(nanoseconds(now)))
+    }
+
+    fn owe(&mut self, debt: Duration, now: Instant) {
+        self.full_at =
+            nanoseconds(now).saturating_add(debt.as_nanos().try_into().unwrap_or(u64::MAX));
     }
 }
 

@@ -17,7 +17,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::CloseCode;
 use self::cost::Flooding;
 use self::session::Session;
 use super::app::App;
-use super::limits::{ConnectionTicket, Held, Source};
+use super::limits::{ConnectionTicket, Held, Source, Ticket};
 use crate::ws::{Cipher, Outbox, Reader};
 
 /// Starts the task that serves an upgraded connection. `unread` came in with the request.
@@ -29,15 +29,25 @@ pub(super) fn serve(
     cipher: Option<Cipher>,
     unread: Vec<u8>,
 ) {
-    let mut reader = Reader::open(stream, cipher, unread, app.limits.options.max_message_bytes);
-    // A task is as large as its largest step, so the lasting one holds only what it needs.
-    tokio::spawn(async move {
-        let (_connection, outbox) = (connection, Arc::clone(reader.outbox()));
+    let reader = Reader::open(stream, cipher, unread, app.limits.options.max_message_bytes);
+    let admitted = app.limits.admit(source, Held::Socket);
+    let ticket = admitted.map_err(|error| turn_away(&app, reader.outbox(), error)).ok();
+    tokio::spawn(life(app, connection, ticket, reader));
+}
+
+/// A task is as large as its largest step, so this lasting one holds only what it needs.
+#[expect(clippy::manual_async_fn, reason = "that would hold its arguments twice")]
+fn life(
+    app: Arc<App>,
+    connection: Arc<ConnectionTicket>,
+    mut ticket: Option<Ticket>,
+    mut reader: Reader,
+) -> impl Future<Output = ()> {
+    async move {
+        let outbox = Arc::clone(reader.outbox());
         let _registration = app.sockets.register(&outbox);
-        let admitted =
-            app.limits.admit(source, Held::Socket).map_err(|it| turn_away(&app, &outbox, it));
-        if admitted.is_ok() {
-            let mut session = Session::new(&app, source, &outbox);
+        if let Some(ticket) = &ticket {
+            let mut session = Session::new(&app, ticket.source(), &outbox);
             loop {
                 let step = {
                     // Only a socket that is in an event waits for two things.
@@ -53,9 +63,10 @@ pub(super) fn serve(
                 }
             }
         }
-        drop(admitted);
+        drop(ticket.take());
         Box::pin(reader.finish()).await;
-    });
+        drop(connection);
+    }
 }
 
 /// A browser cannot see why an upgrade failed, so the reason comes after it.
@@ -63,4 +74,18 @@ fn turn_away(app: &App, outbox: &Arc<Outbox>, error: ErrorReply) {
     app.metrics.count_refusal(error.code);
     outbox.reply(&ServerMessage::Error(error));
     outbox.close(CloseCode::Again, "Too many sockets.");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Tokio adds 104 bytes, and rounds up to a multiple of 128.
+    #[test]
+    fn the_task_of_a_socket_fits_512_bytes() {
+        fn size_of_result<A, B, C, D, R>(_: impl Fn(A, B, C, D) -> R) -> usize {
+            size_of::<R>()
+        }
+        assert!(size_of_result(life) <= 408, "{}", size_of_result(life));
+    }
 }

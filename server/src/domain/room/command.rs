@@ -198,7 +198,7 @@ impl Room {
             }
             Action::Offer(_) if self.is_erased(by.other()) => return Err(Refusal::OpponentIsGone),
             Action::Offer(OfferKind::Takeback)
-                if contest.game.before_last_move_of(seat).is_none() =>
+                if contest.game.whole().before_last_move_of(seat).is_none() =>
             {
                 return Err(Refusal::NothingToTakeBack);
             }
@@ -239,6 +239,8 @@ impl Room {
 impl Contest {
     /// On a full PopOut board, the mover's `draw` needs no answer.
     fn calls_tie(&self, by: Person, action: Action) -> bool {
-        action == Action::Offer(OfferKind::Draw) && self.mover() == by && self.game.can_call_tie()
+        action == Action::Offer(OfferKind::Draw)
+            && self.mover() == by
+            && self.game.whole().can_call_tie()
     }
 }

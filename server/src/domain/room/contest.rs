@@ -1,9 +1,8 @@
 //! The part of a room that exists once two people are in it.
 
-use std::sync::Arc;
 use std::time::Duration;
 
-use connect4_protocol::{Column, Days, Game, IllegalMove, Move, Seat};
+use connect4_protocol::{Column, Days, Game, IllegalMove, Move, Seat, SmallGame};
 
 use super::clock::Clock;
 use super::offers::Offers;
@@ -19,8 +18,7 @@ pub(super) struct Contest {
     /// How many of the earlier games had a result.
     pub(super) rematches: u32,
     pub(super) host_seat: Seat,
-    /// It has room for 400 moves, which each copy of a room would otherwise carry.
-    pub(super) game: Arc<Game>,
+    pub(super) game: SmallGame,
     pub(super) clock: Option<Clock>,
     pub(super) days: Option<Days>,
     /// Present while anything depends on how long the mover takes.
@@ -32,7 +30,7 @@ pub(super) struct Contest {
 impl Contest {
     pub(super) fn new(guest: Occupant, host_seat: Seat, game: Game, pace: Pace) -> Self {
         let clock = if let Pace::Timed(control) = pace { Some(Clock::full(control)) } else { None };
-        let (game, days, offers) = (Arc::new(game), pace.days(), Offers::default());
+        let (game, days, offers) = (game.into(), pace.days(), Offers::default());
         Self {
             guest,
             number: 1,
@@ -56,11 +54,11 @@ impl Contest {
 
     /// It changes whenever a turn begins.
     pub(super) fn position(&self) -> (u32, usize, Seat) {
-        (self.number, self.game.ply(), self.host_seat)
+        (self.number, self.game.whole().ply(), self.host_seat)
     }
 
     pub(super) fn to_move(&self) -> Seat {
-        self.game.board().turn()
+        self.game.whole().board().turn()
     }
 
     pub(super) fn mover(&self) -> Person {
@@ -69,7 +67,7 @@ impl Contest {
 
     /// Clocks and claims wait for this, so that an invite can stay open for as long as it takes.
     pub(super) fn both_have_moved(&self) -> bool {
-        self.game.both_have_moved()
+        self.game.whole().both_have_moved()
     }
 
     /// The mover's excused time.
@@ -94,7 +92,7 @@ impl Contest {
 
     /// Refuses a command that was meant for another game, or for another point in this one.
     pub(super) fn guard(&self, game: Option<i64>, ply: Option<i64>) -> Result<(), Refusal> {
-        let played = self.game.ply();
+        let played = self.game.whole().ply();
         let is_current = game.is_none_or(|game| game == i64::from(self.number))
             && ply.is_none_or(|ply| ply == played as i64);
         is_current.then_some(()).ok_or(Refusal::Stale { game: self.number, ply: played })
@@ -110,11 +108,11 @@ impl Contest {
         if self.to_move() != seat {
             return Err(Refusal::NotYourTurn);
         }
-        let bad_column = Refusal::BadColumn(self.game.rules().size().columns());
+        let mut game = self.game.whole();
+        let bad_column = Refusal::BadColumn(game.rules().size().columns());
         let column = Column::new(column).ok_or(bad_column)?;
-        let mut game = Arc::clone(&self.game);
         let chosen = if pop { Move::Pop(column) } else { Move::Drop(column) };
-        Arc::make_mut(&mut game).play(chosen).map_err(|why| match why {
+        game.play(chosen).map_err(|why| match why {
             IllegalMove::GameOver => Refusal::Over,
             IllegalMove::NoSuchColumn(..) => bad_column,
             IllegalMove::ColumnFull(column) => Refusal::ColumnFull(column),
@@ -127,9 +125,9 @@ impl Contest {
         if let Some(clock) = self.clock.as_mut().filter(|_| was_timed) {
             clock.add_increment(seat);
         }
-        self.game = game;
+        self.game = game.into();
         self.offers.after_move_by(seat);
-        match self.game.ending() {
+        match game.ending() {
             Some(ending) => self.finish(Outcome::OnTheBoard(ending), moment),
             None => self.begin_turn(access, moment),
         }
@@ -143,9 +141,10 @@ impl Contest {
         access: Access,
         moment: &Moment,
     ) -> Result<(), Refusal> {
-        let earlier = self.game.before_last_move_of(seat).ok_or(Refusal::NothingToTakeBack)?;
+        let earlier =
+            self.game.whole().before_last_move_of(seat).ok_or(Refusal::NothingToTakeBack)?;
         self.end_turn(moment, Duration::ZERO);
-        self.game = Arc::new(earlier);
+        self.game = earlier.into();
         self.offers.open = None;
         self.begin_turn(access, moment);
         Ok(())

@@ -1,7 +1,5 @@
 //! How each game begins: who sits where, with which discs, and the swap.
 
-use std::sync::Arc;
-
 use connect4_protocol::{First, Game, Seat, Start};
 
 use super::offers::Offers;
@@ -23,7 +21,7 @@ impl Room {
     /// same game again.
     pub(super) fn next_contest(&self, last: Contest) -> Contest {
         let is_rematch = last.outcome.is_some();
-        let changes_seat = is_rematch != last.game.is_swapped();
+        let changes_seat = is_rematch != last.game.whole().is_swapped();
         let host_seat = if changes_seat { last.host_seat.other() } else { last.host_seat };
         let rematches = last.rematches.saturating_add(is_rematch.into());
         let fresh = Contest::new(last.guest, host_seat, self.game_after(rematches), self.pace);
@@ -42,7 +40,7 @@ impl Room {
         if self.rules.start() != Start::Swap {
             return Err(Refusal::NoSwapRule);
         }
-        match self.contest().filter(|it| it.game.ply() > 0 && !it.game.can_swap()) {
+        match self.contest().filter(|it| it.game.whole().ply() > 0 && !it.game.whole().can_swap()) {
             Some(contest) => contest.guard(game, None).and(Err(Refusal::TooLateToSwap)),
             None => Ok(()),
         }
@@ -57,7 +55,7 @@ impl Room {
         if contest.to_move() != seat {
             return Err(Refusal::NotYourTurn);
         }
-        contest.game = Arc::new(contest.game.after_swap().ok_or(Refusal::NothingToSwap)?);
+        contest.game = contest.game.whole().after_swap().ok_or(Refusal::NothingToSwap)?.into();
         contest.host_seat = contest.host_seat.other();
         // After a takeback the two clocks can differ, and each goes with its owner.
         contest.clock.iter_mut().for_each(|clock| clock.banked.reverse());

@@ -9,7 +9,8 @@ use crate::domain::time::millis;
 
 impl Room {
     pub(crate) fn state(&self, code: RoomCode, moment: &Moment) -> State {
-        let game = self.contest().map_or_else(|| Game::new(self.rules), |contest| *contest.game);
+        let game =
+            self.contest().map_or_else(|| Game::new(self.rules), |contest| contest.game.whole());
         let mut state = State::new(code, game);
         state.version = self.version;
         state.status = self.status();

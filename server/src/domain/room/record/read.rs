@@ -1,7 +1,5 @@
 //! Reading records of every format that was ever released.
 
-use std::sync::Arc;
-
 use connect4_protocol::{ClockState, FinishedGame, Game, Name, RoomCode, Settings, TimeControl};
 use jiff::Timestamp;
 
@@ -160,7 +158,7 @@ fn contest(
     });
     let guest = occupant(&stored.guest, additions.owners[1]);
     let (number, host_seat) = (stored.number, stored.host_seat);
-    let (game, rematches, days) = (Arc::new(game), variant.rematches, variant.days);
+    let (game, rematches, days) = (game.into(), variant.rematches, variant.days);
     Ok(Contest { guest, number, rematches, host_seat, game, clock, days, turn, offers, outcome })
 }
 

@@ -46,7 +46,7 @@ pub(crate) fn encode_game(room: &Room, ended_at: Timestamp) -> Option<(u32, Vec<
     let clock = contest.clock.map(|clock| (clock.control, clock.banked.map(millis)));
     let event = room.hosting().map(|hosting| event_code(hosting.event));
     let additions = GameAdditions { bots: occupants.map(Occupant::is_bot), clock, event };
-    let setup = Setup::of(&contest.game).unless_ordinary();
+    let setup = Setup::of(&contest.game.whole()).unless_ordinary();
     let variant = GameVariant { setup, is_patient: room.pace.is_patient(), days: contest.days };
     Some((contest.number, seal(GAME_FORMAT, &(game, additions, variant, room.shown_ratings()))))
 }
@@ -103,7 +103,7 @@ fn additions(room: &Room) -> Additions {
 fn variant(room: &Room) -> Variant {
     let waiting = Setup { rules: room.rules, ..Setup::default() };
     Variant {
-        setup: room.contest().map_or(waiting, |it| Setup::of(&it.game)).unless_ordinary(),
+        setup: room.contest().map_or(waiting, |it| Setup::of(&it.game.whole())).unless_ordinary(),
         first: room.first,
         rematches: room.contest().map_or(0, |contest| contest.rematches),
         days: room.pace.days(),
