@@ -20,7 +20,8 @@ test(`${GAMES} games against the perfect level, each then analysed`, async (t) =
   const [answers, graphs] = [[], []];
   for (let game = 0; game < GAMES; game++) {
     const seat = (game % 2) + 1;
-    await page.goto(`${server.url}/computer?level=perfect&seat=${seat}&game=${game}`);
+    await page.evaluate((number) => void (window.name = number), game);
+    await page.goto(`${server.url}/computer?level=perfect&seat=${seat}`);
     const moves = await play(page, OPPONENTS[game % OPPONENTS.length], game);
     // An opening move is timed from the start of the page's loading.
     const times = [0, ...(await page.evaluate(() => window.discTimes))];
@@ -44,7 +45,7 @@ async function play(page, level, seed) {
 /** Runs in the page. All times are in milliseconds since it began to load. */
 function recordTimes() {
   // The computer's seed, which decides between equally good moves.
-  Math.random = () => (Number(new URLSearchParams(location.search).get('game')) + 1) / 2 ** 20;
+  Math.random = () => (Number(window.name) + 1) / 2 ** 20;
   const changed = new EventTarget();
   const until = async (holds) => {
     while (!holds()) await new Promise((resolve) => changed.addEventListener('change', resolve, { once: true }));
