@@ -3,8 +3,16 @@
 
     cargo build --release -p connect4-engine-bench
     pip install --no-deps open_spiel
-    bench/strength.py mcts
+    bench/strength.py mcts --openings 41
     bench/strength.py fairy --fairy PATH
+
+Fairy-Stockfish is built from pyffish's source package, with its classical evaluation:
+
+    pip download --no-deps --no-binary pyffish pyffish==0.0.90 && tar xf pyffish-0.0.90.tar.gz
+    cd pyffish-0.0.90/src && rm ffishjs.cpp pyffish.cpp
+    g++ -O3 -flto -std=c++17 -mpopcnt -pthread -o fairy -DNDEBUG -DIS_64BIT -DLARGEBOARDS \\
+      -DPRECOMPUTED_MAGICS -DNNUE_EMBEDDING_OFF -DUSE_POPCNT -DUSE_SSE2 -DUSE_PTHREADS \\
+      *.cpp syzygy/*.cpp nnue/*.cpp nnue/features/*.cpp
 
 OpenSpiel referees. Each opening is two random discs, and is played from both sides. One player
 thinks at a time, on one thread, and the table says how much processor time each really had.
