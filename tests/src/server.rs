@@ -89,10 +89,16 @@ impl Server {
         self.restart();
     }
 
-    /// Sends a signal, such as `TERM`.
+    /// Sends a signal, such as `TERM`. After `STOP` it waits, since other threads work on until the
+    /// one that gets the signal has had its turn.
     pub fn signal(&self, name: &str) {
         let kill = format!("kill -{name} {}", self.pid());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        let (stat, deadline) = (format!("/proc/{}/stat", self.pid()), Instant::now() + PATIENCE);
+        while name == "STOP" && !std::fs::read_to_string(&stat).unwrap().contains(") T ") {
+            assert!(Instant::now() < deadline, "the process did not stop");
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     pub fn wait_for_exit(&mut self) -> ExitStatus {
