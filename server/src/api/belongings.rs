@@ -108,11 +108,11 @@ impl App {
     async fn dissolve(&self, player: PlayerId, fate: Fate) -> Result<usize, ErrorReply> {
         let heir = if let Fate::GivenTo(heir) = fate { Some(heir) } else { None };
         self.moderation.find_owners().await?;
-        match heir {
+        let sharing = match heir {
             // Each room looks the heir's rating up as it is handed over.
-            Some(heir) => self.ratings.share(player, heir).await?,
-            None => self.moderation.forget_addresses_of(player).await?,
-        }
+            Some(heir) => Some(self.ratings.share(player, heir).await?),
+            None => self.moderation.forget_addresses_of(player).await.map(|_| None)?,
+        };
         let devices = self.notices.pass_on(player, heir).await;
         let organised = self.events.pass_on(player, heir).await;
         let entered = self.events.dissolve(player, heir).await;
@@ -120,7 +120,8 @@ impl App {
         let blocks = self.challenges.pass_on(player, heir).await;
         // A game that has not been handed over yet still needs their ratings.
         let may_be_needed = heir.is_some() && (entered.is_err() || played.is_err());
-        let ratings = if may_be_needed { Ok(0) } else { self.ratings.pass_on(player, heir).await };
+        let ratings =
+            if may_be_needed { Ok(0) } else { self.ratings.pass_on(player, sharing).await };
         // A merge that fails leaves the keys where they were, and must leave them restricted.
         let outcomes = [&devices, &organised, &entered, &played, &blocks, &ratings];
         let stays = heir.is_some() && outcomes.iter().any(|it| it.is_err());

@@ -88,7 +88,7 @@ impl Write {
 
     pub(super) fn only_changes_its_room(&self) -> bool {
         let has_more = self.game.is_some() || self.quick_token.is_some() || !self.seats.is_empty();
-        self.room.version > 1 && !has_more && self.causes.is_empty()
+        self.room.version > 1 && !has_more && self.causes.is_empty() && self.ratings.is_empty()
     }
 }
 
