@@ -259,13 +259,27 @@ impl Game {
 }
 
 impl SmallGame {
-    /// The game itself. This is inlined, so a look at one field copies no moves.
-    #[inline]
+    /// The game itself.
     pub fn whole(&self) -> Game {
         let &Self { board, rules, ending, opening, swapped, ref moves } = self;
         let (mut symbols, ply) = ([0; Game::LONGEST], moves.len() as u16);
         symbols[..moves.len()].copy_from_slice(moves.as_bytes());
         Game { board, rules, ending, opening, swapped, ply, symbols }
+    }
+
+    /// As [`Game::ply`].
+    pub fn ply(&self) -> usize {
+        self.moves.len()
+    }
+
+    /// As [`Game::board`].
+    pub fn board(&self) -> Board {
+        self.board
+    }
+
+    /// As [`Game::both_have_moved`].
+    pub fn both_have_moved(&self) -> bool {
+        self.ply() >= usize::from(self.opening) + 2
     }
 
     /// The moves, one character each.

@@ -54,11 +54,11 @@ impl Contest {
 
     /// It changes whenever a turn begins.
     pub(super) fn position(&self) -> (u32, usize, Seat) {
-        (self.number, self.game.whole().ply(), self.host_seat)
+        (self.number, self.game.ply(), self.host_seat)
     }
 
     pub(super) fn to_move(&self) -> Seat {
-        self.game.whole().board().turn()
+        self.game.board().turn()
     }
 
     pub(super) fn mover(&self) -> Person {
@@ -67,7 +67,7 @@ impl Contest {
 
     /// Clocks and claims wait for this, so that an invite can stay open for as long as it takes.
     pub(super) fn both_have_moved(&self) -> bool {
-        self.game.whole().both_have_moved()
+        self.game.both_have_moved()
     }
 
     /// The mover's excused time.
@@ -92,7 +92,7 @@ impl Contest {
 
     /// Refuses a command that was meant for another game, or for another point in this one.
     pub(super) fn guard(&self, game: Option<i64>, ply: Option<i64>) -> Result<(), Refusal> {
-        let played = self.game.whole().ply();
+        let played = self.game.ply();
         let is_current = game.is_none_or(|game| game == i64::from(self.number))
             && ply.is_none_or(|ply| ply == played as i64);
         is_current.then_some(()).ok_or(Refusal::Stale { game: self.number, ply: played })

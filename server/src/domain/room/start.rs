@@ -40,7 +40,7 @@ impl Room {
         if self.rules.start() != Start::Swap {
             return Err(Refusal::NoSwapRule);
         }
-        match self.contest().filter(|it| it.game.whole().ply() > 0 && !it.game.whole().can_swap()) {
+        match self.contest().filter(|it| it.game.ply() > 0 && !it.game.whole().can_swap()) {
             Some(contest) => contest.guard(game, None).and(Err(Refusal::TooLateToSwap)),
             None => Ok(()),
         }
