@@ -64,7 +64,7 @@ pub(super) async fn upgrade(
         let Ok(stream) = stream.into_std().and_then(TcpStream::from_std) else {
             return;
         };
-        socket::serve(app, source, connection, stream, cipher, unread);
+        socket::serve(app, source, &connection, stream, cipher, unread);
     });
     response
 }

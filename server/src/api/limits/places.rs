@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
 use connect4_protocol::{ErrorReply, RoomCode};
+use parking_lot::Mutex;
 
 use super::price::bytes;
 use super::refusal::server_full;
@@ -36,7 +37,9 @@ pub(crate) struct Ticket {
 }
 
 pub(crate) struct ConnectionTicket {
-    ticket: Ticket,
+    /// Absent once a socket has taken the connection over.
+    ticket: Mutex<Option<Ticket>>,
+    source: Source,
     pub(crate) peer: IpAddr,
 }
 
@@ -60,7 +63,8 @@ impl Limits {
         let LimitOptions { trusted_proxy, limit_exempt, .. } = &self.options;
         let uncounted = trusted_proxy.contains(peer) || limit_exempt.contains(peer);
         let source = if uncounted { Source::Exempt } else { Source::at(peer) };
-        Ok(ConnectionTicket { ticket: self.admit(source, Held::Connection)?, peer })
+        let ticket = Mutex::new(Some(self.admit(source, Held::Connection)?));
+        Ok(ConnectionTicket { ticket, source, peer })
     }
 
     pub(crate) fn admit(
@@ -175,7 +179,12 @@ impl Limits {
 impl ConnectionTicket {
     /// Whom the connection itself counts against, before any request has said whose it is.
     pub(crate) fn source(&self) -> Source {
-        self.ticket.source
+        self.source
+    }
+
+    /// If a socket kept all of this instead, it would pin the memory that handshakes use around it.
+    pub(crate) fn take_over(&self) -> Option<Ticket> {
+        self.ticket.lock().take()
     }
 }
 

@@ -34,7 +34,7 @@ impl Session<'_> {
         length: usize,
         now: &mut Instant,
     ) -> Result<Result<(), ErrorReply>, Flooding> {
-        let (limits, source) = (&self.app.limits, self.source);
+        let (limits, source) = (&self.app.limits, self.source());
         if source.is_exempt() {
             return Ok(Ok(()));
         }
@@ -110,7 +110,7 @@ impl Session<'_> {
             return Err(Refusal::Stale { game, ply: moves.ply() }.into());
         }
         self.app.limits.admit_rematch(
-            self.source,
+            self.source(),
             (room.code(), i64::from(game) + 1),
             moves.rules(),
         )?;
@@ -120,7 +120,7 @@ impl Session<'_> {
     /// Pays for the room in which the socket has just taken a new seat.
     pub(super) fn charge_for_room(&self) {
         if let Some(room) = self.visitor.playing_in() {
-            self.app.limits.charge_for_room(self.source, room.code(), room.rules());
+            self.app.limits.charge_for_room(self.source(), room.code(), room.rules());
         }
     }
 }

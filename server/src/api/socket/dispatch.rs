@@ -28,7 +28,8 @@ impl Session<'_> {
 
     async fn receive(&mut self, received: Received, mut now: Instant) -> Result<(), Flooding> {
         let rate = self.app.limits.options.message_rate;
-        let wait = if self.source.is_exempt() { None } else { self.messages.take(rate, now).err() };
+        let wait =
+            if self.source().is_exempt() { None } else { self.messages.take(rate, now).err() };
         if wait.is_some() {
             self.refusals.take(TOLERATED_REFUSALS, now).map_err(|_| Flooding)?;
         }
@@ -112,7 +113,7 @@ impl Session<'_> {
                 return Ok(());
             }
         };
-        let is_limited = !self.source.is_exempt();
+        let is_limited = !self.source().is_exempt();
         let command = self.admit_command(Command { action, game, ply, is_limited })?;
         self.visitor.membership()?.command(command).await?;
         if matches!(action, Action::Move { .. }) {

@@ -17,7 +17,7 @@ use crate::secret;
 
 impl Session<'_> {
     pub(super) async fn enter(&mut self, enter: Enter) -> Result<(), ErrorReply> {
-        let (App { events, limits, .. }, source) = (self.app, self.source);
+        let (App { events, limits, .. }, source) = (self.app, self.source());
         let (is_returning, only_resume) = (enter.token.is_some(), enter.only_resume == Some(true));
         let given_token = enter.token.or(enter.new_token);
         let has_only_a_name = given_token.is_none() && enter.name.is_some() && !only_resume;
@@ -58,7 +58,8 @@ impl Session<'_> {
             }
             let ticket = events.enter((code, &head), &entry).await?;
             if !source.is_exempt() {
-                self.entered.extend(ticket.entrant().map(|(code, index, _)| (code, index)));
+                let entrant = ticket.entrant().map(|(code, index, _)| (code, index));
+                self.entered = self.entered.iter().copied().chain(entrant).collect();
             }
             Ok(ticket)
         };
@@ -75,7 +76,7 @@ impl Session<'_> {
         let (App { events, limits, .. }, outbox) = (self.app, Arc::clone(self.outbox));
         let followed = async { events.follow(parse_event_code(&follow.event)?, outbox).await };
         let ticket =
-            limits.guess(self.source, &follow.event).by(&self.guesses).look_up(followed).await?;
+            limits.guess(self.source(), &follow.event).by(&self.guesses).look_up(followed).await?;
         // An entrant follows their event already, and must not stop being paired by asking.
         if !self.ticket.as_ref().is_some_and(|held| held.enters_event_of(&ticket)) {
             self.ticket = Some(Box::new(ticket));

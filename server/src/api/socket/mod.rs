@@ -24,7 +24,7 @@ use crate::ws::{Cipher, Outbox, Reader};
 pub(super) fn serve(
     app: Arc<App>,
     source: Source,
-    connection: Arc<ConnectionTicket>,
+    connection: &ConnectionTicket,
     stream: TcpStream,
     cipher: Option<Cipher>,
     unread: Vec<u8>,
@@ -32,14 +32,14 @@ pub(super) fn serve(
     let reader = Reader::open(stream, cipher, unread, app.limits.options.max_message_bytes);
     let admitted = app.limits.admit(source, Held::Socket);
     let ticket = admitted.map_err(|error| turn_away(&app, reader.outbox(), error)).ok();
-    tokio::spawn(life(app, connection, ticket, reader));
+    tokio::spawn(life(app, connection.take_over(), ticket, reader));
 }
 
 /// A task is as large as its largest step, so this lasting one holds only what it needs.
 #[expect(clippy::manual_async_fn, reason = "that would hold its arguments twice")]
 fn life(
     app: Arc<App>,
-    connection: Arc<ConnectionTicket>,
+    connection: Option<Ticket>,
     mut ticket: Option<Ticket>,
     mut reader: Reader,
 ) -> impl Future<Output = ()> {
@@ -47,7 +47,7 @@ fn life(
         let outbox = Arc::clone(reader.outbox());
         let _registration = app.sockets.register(&outbox);
         if let Some(ticket) = &ticket {
-            let mut session = Session::new(&app, ticket.source(), &outbox);
+            let mut session = Session::new(&app, ticket, &outbox);
             loop {
                 let step = {
                     // Only a socket that is in an event waits for two things.

@@ -35,7 +35,7 @@ impl Session<'_> {
     /// Notes the address of the seat that the socket is in, if it is in one.
     pub(super) fn note_address(&self) {
         if let Some((place, _)) = self.visitor.membership().ok().and_then(|it| it.seat()) {
-            self.app.moderation.addresses.note(place, self.source.address());
+            self.app.moderation.addresses.note(place, self.source().address());
         }
     }
 
@@ -44,7 +44,7 @@ impl Session<'_> {
         seat: Option<(Place, Option<PlayerId>)>,
     ) -> Result<(), ErrorReply> {
         let player = self.visitor.player();
-        self.restriction = self.app.restriction(self.source, player, seat).await?.map(Box::new);
+        self.restriction = self.app.restriction(self.source(), player, seat).await?.map(Box::new);
         Ok(())
     }
 }

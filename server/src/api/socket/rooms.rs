@@ -56,7 +56,7 @@ impl<'a> Session<'a> {
         let (name, is_free) =
             (self.name_for(join.name), self.check_is_free_to("join a public game"));
         let (App { live, limits, challenges, .. }, source, visitor) =
-            (self.app, self.source, &mut self.visitor);
+            (self.app, self.source(), &mut self.visitor);
         let guess = limits.guess(source, &join.room).by(&self.guesses).with(join.token.as_ref());
         let room = async { live.rooms.open(parse_code(&join.room)?).await };
         if let Some(token) = join.token.clone() {
@@ -98,7 +98,7 @@ impl<'a> Session<'a> {
     pub(super) async fn watch(&mut self, watch: Watch) -> Result<(), ErrorReply> {
         let App { live, limits, .. } = self.app;
         let room = async { live.rooms.open(parse_code(&watch.room)?).await };
-        let room = limits.guess(self.source, &watch.room).by(&self.guesses).look_up(room).await?;
+        let room = limits.guess(self.source(), &watch.room).by(&self.guesses).look_up(room).await?;
         self.visitor.watch(&room, watch.name.unwrap_or_default())
     }
 
@@ -112,7 +112,7 @@ impl<'a> Session<'a> {
         if let (Some(reputation), None) = (&self.reputation, seat) {
             self.visitor.judge_departure();
             reputation.check_may_seek()?;
-            self.app.limits.check_may_store(self.source)?;
+            self.app.limits.check_may_store(self.source())?;
         }
         let pool = self.reputation.as_ref().and_then(|reputation| reputation.pool());
         let want =
@@ -141,7 +141,7 @@ impl<'a> Session<'a> {
         // A spectator's line is not stored, so it needs no store.
         if self.visitor.playing_in().is_some() {
             looked_up?;
-            self.app.limits.store(self.source, bytes::line(chat.text.as_str().len()))?;
+            self.app.limits.store(self.source(), bytes::line(chat.text.as_str().len()))?;
         }
         let (membership, mut is_withheld) = (self.visitor.membership()?, false);
         if let Some((own, other)) = membership.players() {
@@ -173,7 +173,7 @@ impl<'a> Session<'a> {
         refusal: &'static str,
         now: Instant,
     ) -> Result<(), ErrorReply> {
-        if self.source.is_exempt() {
+        if self.source().is_exempt() {
             return Ok(());
         }
         let taken = self.chat_lines.take(self.app.limits.options.chat_rate, now);
@@ -187,7 +187,7 @@ impl<'a> Session<'a> {
 
     /// Each code is a guess of its own. If any lookup fails, the wall stays as it was.
     pub(super) async fn follow_rooms(&mut self, wall: Wall) -> Result<(), ErrorReply> {
-        let (App { live, limits, walls, .. }, source) = (self.app, self.source);
+        let (App { live, limits, walls, .. }, source) = (self.app, self.source());
         let viewer = &**self.viewer.get_or_insert_with(|| Box::new(walls.admit(self.outbox)));
         let guesses = &self.guesses;
         let lookups = wall.rooms.iter().map(|typed| async move {
@@ -214,7 +214,7 @@ impl<'a> Session<'a> {
 
     /// The check holds the room's place under the limit, so it must be kept until the room is stored.
     fn may_open(&self) -> impl Fn() -> Result<(), ErrorReply> + use<'a> {
-        let (app, source, opening) = (self.app, self.source, self.app.limits.room_opening());
+        let (app, source, opening) = (self.app, self.source(), self.app.limits.room_opening());
         move || app.limits.admit_room(source, &opening, || app.live.rooms.stored())
     }
 }

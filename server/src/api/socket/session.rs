@@ -6,7 +6,7 @@ use connect4_protocol::{Restricted, RoomCode, ServerMessage};
 use parking_lot::Mutex;
 
 use crate::api::app::App;
-use crate::api::limits::{Bucket, Reputation, Source};
+use crate::api::limits::{self, Bucket, Reputation, Source};
 use crate::domain::player::ShownKey;
 use crate::features::events::Ticket;
 use crate::features::walls::Viewer;
@@ -15,7 +15,7 @@ use crate::ws::Outbox;
 
 pub(super) struct Session<'a> {
     pub(super) app: &'a App,
-    pub(super) source: Source,
+    place: &'a limits::Ticket,
     pub(super) outbox: &'a Arc<Outbox>,
     pub(super) visitor: Visitor,
     /// Present once the socket has said hello.
@@ -25,7 +25,7 @@ pub(super) struct Session<'a> {
     /// Present once the socket has entered an event or follows one.
     pub(super) ticket: Option<Box<Ticket>>,
     /// The entrants whom the socket has made, each with their event. It may have one in each.
-    pub(super) entered: Vec<(RoomCode, usize)>,
+    pub(super) entered: Box<[(RoomCode, usize)]>,
     /// Present once the socket has asked for a wall. It is boxed, since few ever do.
     pub(super) viewer: Option<Box<Viewer>>,
     /// Absent for a source that is free of the limits.
@@ -45,7 +45,8 @@ pub(super) struct Greeting {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn new(app: &'a App, source: Source, outbox: &'a Arc<Outbox>) -> Self {
+    pub(super) fn new(app: &'a App, place: &'a limits::Ticket, outbox: &'a Arc<Outbox>) -> Self {
+        let source = place.source();
         let per_seat =
             if source.is_exempt() { usize::MAX } else { app.limits.options.sockets_per_seat };
         let reputation = Reputation::of(source, &app.limits);
@@ -54,13 +55,13 @@ impl<'a> Session<'a> {
         let [own_work, messages, refusals, chat_lines] = [Bucket::default(); 4];
         Self {
             app,
-            source,
+            place,
             outbox,
             visitor,
             greeting: None,
             restriction: None,
             ticket: None,
-            entered: Vec::new(),
+            entered: Box::default(),
             viewer: None,
             reputation,
             guesses: Mutex::default(),
@@ -69,6 +70,10 @@ impl<'a> Session<'a> {
             refusals,
             chat_lines,
         }
+    }
+
+    pub(super) fn source(&self) -> Source {
+        self.place.source()
     }
 
     /// A client may take any answer to mean that it has seen everything before it.
