@@ -86,6 +86,8 @@ impl Spectators {
     /// Returns true while there are more to serve.
     pub(super) fn serve_some(&mut self) -> bool {
         let Some(feed) = &mut self.0 else { return false };
+        let next = (feed.next_key..).take(HANDFUL).filter_map(|key| feed.spectators.get(key));
+        next.for_each(|spectator| spectator.outbox.warm_up());
         let mut served = 0;
         while feed.keys_left > 0 && served < HANDFUL {
             served += usize::from(feed.catch_up(feed.next_key));

@@ -1,6 +1,7 @@
 //! The sending side of a socket. Sending never waits: it writes at once if the kernel has room,
 //! and otherwise leaves the frame in a bounded backlog.
 
+use std::hint::black_box;
 use std::io::ErrorKind::{Interrupted, WouldBlock};
 use std::io::{self, Read};
 use std::net::Shutdown;
@@ -112,6 +113,12 @@ impl Outbox {
     /// Zero until a client has answered a ping.
     pub(crate) fn round_trip(&self) -> Duration {
         Duration::from_micros(self.round_trip.load(Ordering::Relaxed).into())
+    }
+
+    /// Reads what a send will need first. In a crowd each of these is a cache miss, and done for
+    /// several sockets in a row the misses overlap.
+    pub(crate) fn warm_up(&self) {
+        black_box((self.status.is_locked(), SockRef::from(self.writer.as_ref())));
     }
 
     /// Sends several frames, in one system call if the reader is keeping up.
