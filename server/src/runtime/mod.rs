@@ -6,7 +6,7 @@ use std::io;
 
 use tokio::runtime::Builder;
 
-pub(crate) use self::one_core::JobWaiter;
+pub(crate) use self::one_core::{JobWaiter, space_batches};
 
 /// Runs `main` on this thread, and the tasks that it starts on others. Call it once.
 pub(crate) fn run<T>(main: impl Future<Output = T>) -> io::Result<T> {

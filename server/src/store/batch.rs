@@ -1,5 +1,7 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
+use std::time::Instant;
+
 use tokio::sync::{mpsc, oneshot, watch};
 
 use super::StoreError;
@@ -22,17 +24,29 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
     pub(crate) fn start<F: Future<Output = Answers<R>> + Send>(
         supervisor: &Supervisor,
         job: &'static str,
+        serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
+    ) -> Self {
+        Self::start_spaced(supervisor, job, |_, _| (), serve)
+    }
+
+    /// `pause` comes before each batch is closed. It is told the size of the last, and when that began.
+    pub(crate) fn start_spaced<F: Future<Output = Answers<R>> + Send>(
+        supervisor: &Supervisor,
+        job: &'static str,
+        pause: fn(usize, Instant),
         mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);
         let (serving, is_serving) = watch::channel(false);
         supervisor.spawn(job, async move {
-            let mut batch = Vec::new();
+            let (mut batch, mut last_size, mut last_began) = (Vec::new(), 0, Instant::now());
             while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
+                pause(last_size, last_began);
                 // One more look at the sockets costs far less than a second sync for what is there.
                 tokio::task::yield_now().await;
                 let room = LARGEST_BATCH - batch.len();
                 batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(room));
+                (last_size, last_began) = (batch.len(), Instant::now());
                 serving.send_replace(true);
                 let still_wanted = batch.drain(..).filter(|(_, reply)| !reply.is_closed());
                 let (requests, replies): (Vec<_>, Vec<_>) = still_wanted.unzip();

@@ -38,6 +38,7 @@ use super::transaction::atomically;
 use super::worker::Worker;
 use super::writer::Writer;
 use crate::metrics::CommitMetrics;
+use crate::runtime::space_batches;
 use crate::store::batch::Batcher;
 use crate::store::{Commit, StoreError};
 use crate::supervisor::Supervisor;
@@ -85,7 +86,7 @@ impl Journal {
                 verdicts
             }
         };
-        let batches = Batcher::start(supervisor, "writes the journal", write);
+        let batches = Batcher::start_spaced(supervisor, "writes the journal", space_batches, write);
         let journal = Self { writer, ledger, log, batches, failed_beat: Refusal::default() };
         Ok((Arc::new(journal), spare))
     }
