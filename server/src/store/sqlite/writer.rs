@@ -61,7 +61,9 @@ impl Writer {
         if self.ledger.as_ref().is_none_or(|ledger| ledger.unfolded().is_empty()) {
             return Ok(());
         }
-        self.transact(Moves::All, |_| Ok(())).await
+        self.transact(Moves::All, |_| Ok(())).await?;
+        // The next fold is seconds away, and wants other pages.
+        self.worker.query(Connection::release_memory).await
     }
 
     pub(super) async fn fold_all_but_moves(&self) -> Result<(), StoreError> {
