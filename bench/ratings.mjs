@@ -1,5 +1,5 @@
 // The part of bench/ratings that plays and asks. It fails if a leaderboard takes over 10 ms at the
-// 99th percentile, or a rated result over a fifth longer than an unrated one at the median.
+// 99th percentile, or a rated result costs over a fifth more time or CPU time than an unrated one.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -43,10 +43,10 @@ async function measure() {
     const ms = at(mixed.flatMap((it) => it.times.filter((_, game) => game % 2 === kind)));
     const cpu = [alike[kind].map((it) => it.resultCpu), alike[kind].map((it) => it.gameCpu)];
     console.log(`| ${label} | ${ms.toFixed(3)} | ${cpu.map((all) => Math.round(at(all))).join(' | ')} |`);
-    return ms;
+    return [ms, at(cpu[0])];
   });
   console.log(`A leaderboard: ${at(board).toFixed(2)} ms at the median, ${at(board, 0.99).toFixed(2)} at p99. One's own place: ${at(own).toFixed(2)} and ${at(own, 0.99).toFixed(2)}.`);
-  return at(board, 0.99) <= 10 && rated <= 1.2 * unrated;
+  return at(board, 0.99) <= 10 && rated.every((cost, index) => cost <= 1.2 * unrated[index]);
 }
 
 /**

@@ -39,6 +39,7 @@ mod schema_4;
 mod schema_5;
 mod schema_6;
 mod schema_7;
+mod schema_8;
 mod seats;
 mod send_errors;
 mod silent_link;

@@ -8,15 +8,15 @@ use connect4_tests::{Server, Socket, run};
 use rusqlite::Connection;
 use serde_json::json;
 
-use crate::fixture_files::{self, tables_of};
+use crate::fixture_files;
 use crate::players::{device, each};
 use crate::{schema_5, schema_6};
 
 /// The hash of the restricted address depends on this token.
-const FLAGS: [&str; 4] =
+pub(crate) const FLAGS: [&str; 4] =
     ["--admin-token", "the-admin-token-of-the-seventh-schema", "--trusted-proxy", "127.0.0.1"];
 
-fn keep_fresh(schema: &str) -> String {
+pub(crate) fn keep_fresh(schema: &str) -> String {
     let tomorrow = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs() + 86_400;
     let renew = |table| format!("UPDATE {schema}{table} SET until = {tomorrow};");
     ["reports", "restrictions", "addresses"].map(renew).concat() + &schema_6::keep_fresh(schema)
@@ -27,12 +27,12 @@ fn unpack(folder: &Path) -> String {
     fixture_files::unpack("store-7.db", folder, &keep_fresh(""))
 }
 
-fn serve(store: &str) -> Server {
+pub(crate) fn serve(store: &str) -> Server {
     Server::start(&[&["--store", store], &FLAGS[..]].concat())
 }
 
 /// Checks the server against what the release that wrote the store answered.
-async fn assert_whole(server: &Server) {
+pub(crate) async fn assert_whole(server: &Server) {
     schema_6::assert_whole(server).await;
     schema_5::assert_answers(server, include_str!("../fixtures/store-7.json")).await;
     let mut blocker = device(server, "the-key-of-nia-in-the-seventh-schema").await;
@@ -47,19 +47,9 @@ async fn assert_whole(server: &Server) {
 }
 
 #[tokio::test]
-async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+async fn its_store_opens_whole() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) =
-        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
-    let server = serve(&store);
-    assert!(run(&["backup", &copy, "--store", &store]).status.success());
-    assert_eq!(tables_of(&copy), tables_of(&store));
-    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
-    for (table, rows) in tables_of(&copy) {
-        assert_ne!(rows, 0, "{table} is empty");
-    }
-    assert_whole(&server).await;
-    assert_whole(&serve(&copy)).await;
+    assert_whole(&serve(&unpack(folder.path()))).await;
 }
 
 #[test]
@@ -88,13 +78,6 @@ mod on_postgres {
         let database = Database::start();
         database.sql(include_str!("../fixtures/postgres-6.sql"));
         database.sql(&keep_fresh("connect4."));
-        assert_whole(&database.node(&FLAGS)).await;
-    }
-
-    #[tokio::test]
-    async fn copy_store_carries_every_table() {
-        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        fixture_files::assert_copied(&unpack(folder.path()), &database);
         assert_whole(&database.node(&FLAGS)).await;
     }
 }

@@ -42,19 +42,21 @@ pub(crate) trait Leaderboards: Ratings {
         })
     }
 
-    /// How many are ranked above this rating. It stops counting at `most`.
+    /// How many are ranked above this rating. It stops counting at `most`, which is also the answer
+    /// below the floor.
     async fn count_above(
         &self,
         (player, ladder, rating): (PlayerId, Ladder, &Rating),
         now: i64,
         most: u32,
     ) -> Result<u32, StoreError> {
-        const SQL: &str = "SELECT count(*) FROM (SELECT 1 FROM connect4.leaders
-            WHERE ladder = $1 AND (points, player) > ($2, $3) AND player <> $3 AND until >= $4
-            ORDER BY points, player LIMIT $5) AS above";
+        const SQL: &str = "SELECT (SELECT count(*) FROM (SELECT 1 FROM connect4.leaders
+                WHERE ladder = $1 AND (points, player) > ($2, $3) AND player <> $3 AND until >= $4
+                ORDER BY points, player LIMIT $5) AS above)
+            WHERE $2 >= coalesce((SELECT points FROM connect4.floors WHERE ladder = $1), 0)";
         let (ladder, points) = (Number(ladder.number()), Number(rating.points.into()));
         let values = [ladder, points, Player(player), Number(now), Number(most.into())];
-        Ok(each(&self.select(Shared(SQL), &values).await?, |row| row.get(0))?.pop().unwrap_or(0))
+        Ok(each(&self.select(Shared(SQL), &values).await?, |row| row.get(0))?.pop().unwrap_or(most))
     }
 
     async fn listing_of(&self, player: PlayerId) -> Result<Option<Name>, StoreError> {
@@ -80,20 +82,30 @@ pub(crate) trait Leaderboards: Ratings {
             ON CONFLICT (player) DO UPDATE SET name = $2, at = $3";
         const DROP_OUTDATED: &str = "DELETE FROM connect4.leaders WHERE player = $1 AND games <>
             (SELECT max(games) FROM connect4.ratings WHERE player = $1 AND ladder = leaders.ladder)";
-        const RANK: &str = "INSERT INTO connect4.leaders
-            SELECT player, $2, $3, $4, $5 FROM connect4.listings WHERE player = $1
-                AND $4 = (SELECT max(games) FROM connect4.ratings WHERE player = $1 AND ladder = $2)
-            ON CONFLICT DO NOTHING";
         self.write(Shared(LIST), &[Player(player), Bytes(name.as_str().into()), Number(now)])
             .await?;
         self.write(Shared(DROP_OUTDATED), &[Player(player)]).await?;
         for (ladder, rating) in self.ratings_of(player).await? {
-            let Some(until) = rating.ranked_until() else { continue };
-            let row =
-                [ladder.number(), rating.points.into(), rating.games.into(), until].map(Number);
-            self.write(Shared(RANK), &[&[Player(player)], &row[..]].concat()).await?;
+            self.rank(player, ladder, &rating).await?;
         }
         Ok(())
+    }
+
+    /// Does nothing unless the player is listed, and this is still their rating.
+    async fn rank(
+        &self,
+        player: PlayerId,
+        ladder: Ladder,
+        rating: &Rating,
+    ) -> Result<(), StoreError> {
+        const SQL: &str = "INSERT INTO connect4.leaders
+            SELECT player, $2, $3, $4, $5 FROM connect4.listings WHERE player = $1
+                AND $4 = (SELECT max(games) FROM connect4.ratings WHERE player = $1 AND ladder = $2)
+                AND $3 >= coalesce((SELECT points FROM connect4.floors WHERE ladder = $2), 0)
+            ON CONFLICT DO NOTHING";
+        let Some(until) = rating.ranked_until() else { return Ok(()) };
+        let row = [ladder.number(), rating.points.into(), rating.games.into(), until].map(Number);
+        self.write(Shared(SQL), &[&[Player(player)], &row[..]].concat()).await.map(drop)
     }
 
     /// Says whether they were listed.
@@ -105,12 +117,13 @@ pub(crate) trait Leaderboards: Ratings {
         Ok(!listings.is_empty())
     }
 
-    /// Deletes the rows that idle time has made provisional, or whose rating has expired.
+    /// Deletes the rows that idle time has made provisional, that are below their floor, or whose
+    /// rating has expired.
     async fn expire_leaders(&self, now: i64) -> Result<(), StoreError> {
         const PAGE: &str = "SELECT player FROM connect4.leaders WHERE player > $1 ORDER BY player LIMIT 1 OFFSET 999";
         const DELETE: &str = "DELETE FROM connect4.leaders WHERE player > $1 AND player <= $2
-            AND (until < $3 OR NOT EXISTS (SELECT 1 FROM connect4.ratings
-                WHERE player = leaders.player AND ladder = leaders.ladder))";
+            AND (until < $3 OR points < (SELECT points FROM connect4.floors WHERE ladder = leaders.ladder)
+                OR NOT EXISTS (SELECT 1 FROM connect4.ratings WHERE player = leaders.player AND ladder = leaders.ladder))";
         for [after, last] in self.pages_of_players(PAGE).await? {
             self.write(Shared(DELETE), &[Player(after), Player(last), Number(now)]).await?;
         }

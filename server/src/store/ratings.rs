@@ -114,7 +114,7 @@ pub(crate) trait Ratings: Queries {
 
 impl<S: Queries + ?Sized> Ratings for S {}
 
-fn read(row: &Row) -> rusqlite::Result<(Ladder, Rating)> {
+pub(super) fn read(row: &Row) -> rusqlite::Result<(Ladder, Rating)> {
     let number = row.get(1)?;
     let ladder =
         Ladder::numbered(number).ok_or(rusqlite::Error::IntegralValueOutOfRange(1, number))?;

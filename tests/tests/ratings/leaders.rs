@@ -1,3 +1,5 @@
+use std::time::SystemTime;
+
 use connect4_tests::{command, eventually};
 
 use super::*;
@@ -8,6 +10,7 @@ const CLUB: [&str; 6] = ["ada", "bo", "cy", "dee", "eve", "flo"];
 on_both_stores! {
     a_leaderboard_has_those_who_asked_and_are_established ["--admin-token", ADMIN],
     an_old_rating_lapses_and_expires_with_the_games ["--keep-games-days", "1000"],
+    a_crowded_ladder_ranks_only_its_best_and_lets_more_in_as_they_leave [],
 }
 
 async fn leaders(server: &Server, query: &str) -> Value {
@@ -126,4 +129,53 @@ async fn an_old_rating_lapses_and_expires_with_the_games(mut rig: Rig) {
     eventually("the listing is deleted", async || rig.query(&["at"], "listings").is_empty()).await;
     assert_eq!(ratings_of(rig.nodes()[0], "ada").await, json!([]));
     assert_eq!(career_of(rig.nodes()[0], "flo").await["history"].as_array().unwrap().len(), 2);
+}
+
+async fn a_crowded_ladder_ranks_only_its_best_and_lets_more_in_as_they_leave(mut rig: Rig) {
+    const NEAR_THE_FLOOR: [(&str, u32); 3] = [("ada", 1501), ("bo", 1499), ("cy", 1490)];
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    let ranked = |rig: &Rig| rig.query(&["count(*)"], "leaders").concat();
+    let bytes = |rig: &Rig, hex: &str| match rig.is_on_postgres() {
+        true => format!("decode({hex}, 'hex')"),
+        false => format!("unhex({hex})"),
+    };
+    // The crowd is a hundredth of a point apart, from 1500 up.
+    let id_in_crowd = bytes(&rig, "'00000000000000000000000000' || (100000 + n)");
+    let mut everyone = format!("SELECT {id_in_crowd}, 1500000 + 10 * n FROM numbers");
+    for (name, points) in NEAR_THE_FLOOR {
+        let id = me(rig.nodes()[0], &key(name), "").await["player"].take();
+        let id = bytes(&rig, &format!("'{}'", id.as_str().unwrap()));
+        everyone += &format!(" UNION ALL SELECT {id}, {points}000");
+    }
+    let (name, opponents) = (bytes(&rig, "'41'"), bytes(&rig, "'01010202030304040505'"));
+    rig.run(&format!(
+        "WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 19998),
+            everyone (id, points) AS ({everyone})
+        INSERT INTO ratings SELECT id, 7600, 30, {now}, points, 70000, 60000000, 0, {opponents} FROM everyone;
+        INSERT INTO listings SELECT player, {name}, at FROM ratings;
+        INSERT INTO leaders SELECT player, ladder, points, games, at + 86400 FROM ratings"
+    ));
+    rig.kill_and_restart();
+    eventually("the last two are left out", async || ranked(&rig) == "20000").await;
+    assert_eq!(rig.query(&["points"], "floors"), ["1500000"]);
+    assert_eq!(leaders(rig.nodes()[1], "").await[0]["rating"], 1700);
+
+    let is_ranked = async |rig: &Rig, name| {
+        let points = career_of(rig.nodes()[0], name).await["rating"].as_i64().unwrap() * 1000;
+        let near = format!("leaders WHERE games = 31 AND abs(points - {points}) <= 500");
+        !rig.query(&["games"], &near).is_empty()
+    };
+    win(&rig, ["bo", "ada"]).await;
+    assert_eq!([is_ranked(&rig, "ada").await, is_ranked(&rig, "bo").await], [false, true]);
+    assert_eq!(ranked(&rig), "20000");
+
+    // With so few left above, a count would rank those below the floor too high.
+    rig.run("DELETE FROM leaders WHERE games = 30 AND points >= 1501000;
+        DELETE FROM listings WHERE player IN (SELECT player FROM ratings WHERE games = 30 AND points > 1501000)");
+    assert_eq!(career_of(rig.nodes()[0], "cy").await.get("rank"), None);
+    assert_eq!(career_of(rig.nodes()[0], "bo").await["rank"], 1);
+    rig.kill_and_restart();
+    eventually("those near the floor are let in", async || ranked(&rig) == "104").await;
+    assert_eq!(career_of(rig.nodes()[0], "cy").await["rank"], 103);
+    assert_eq!(career_of(rig.nodes()[0], "ada").await["rank"], 104);
 }

@@ -1,15 +1,19 @@
 //! Deletes the ratings and listings that have expired, and the ranks that have lapsed, which a
-//! leaderboard would have to read past.
+//! leaderboard would have to read past. It also moves the floors of crowded ladders.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 
+use super::LAST_RANK;
 use crate::live::ServiceClock;
-use crate::store::{Leaderboards, Ratings, Store, StoreError};
+use crate::store::{Floors, Leaderboards, Ratings, Store, StoreError};
 
 const INTERVAL: Duration = Duration::from_secs(3600);
+/// Above a floor. The margin is for those who drop out between two sweeps.
+const FEWEST_KEPT: u32 = LAST_RANK * 3 / 2;
+const MOST_KEPT: u32 = LAST_RANK * 2;
 
 pub(super) async fn keep_sweeping(
     store: Arc<dyn Store>,
@@ -33,5 +37,8 @@ async fn sweep(
         store.expire_ratings(since.as_second()).await?;
         store.expire_listings(since.as_second()).await?;
     }
-    store.expire_leaders(today.as_second()).await
+    let now = today.as_second();
+    store.move_floors(FEWEST_KEPT, MOST_KEPT, now).await?;
+    store.expire_leaders(now).await?;
+    store.rank_above_floors(now).await
 }

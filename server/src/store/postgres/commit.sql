@@ -48,7 +48,9 @@ WITH rated AS (
         LATERAL (SELECT event, number FROM connect4.pairings WHERE room = (game).room OFFSET 0) AS pairing
     ON CONFLICT DO NOTHING
 ), moved AS (
-    SELECT * FROM rated WHERE room IN (SELECT code FROM stored) ORDER BY player, ladder
+    SELECT *, until IS NOT NULL
+        AND points >= coalesce((SELECT points FROM connect4.floors WHERE ladder = rated.ladder), 0) AS is_ranked
+    FROM rated WHERE room IN (SELECT code FROM stored) ORDER BY player, ladder
 ), added AS (
     -- If another node has just moved one of these, the primary key refuses the whole batch.
     INSERT INTO connect4.ratings
@@ -59,13 +61,13 @@ WITH rated AS (
         FROM moved WHERE displaces IS NOT NULL))
 ), ranked AS (
     INSERT INTO connect4.leaders SELECT player, ladder, points, games, until FROM moved
-    WHERE until IS NOT NULL AND (SELECT true FROM connect4.listings WHERE player = moved.player)
+    WHERE is_ranked AND (SELECT true FROM connect4.listings WHERE player = moved.player)
     ON CONFLICT (player, ladder) DO UPDATE
     SET points = excluded.points, games = excluded.games, until = excluded.until
 ), unranked AS (
     DELETE FROM connect4.leaders WHERE ctid = ANY (ARRAY(
         SELECT (SELECT ctid FROM connect4.leaders WHERE (player, ladder) = (moved.player, moved.ladder))
-        FROM moved WHERE until IS NULL))
+        FROM moved WHERE NOT is_ranked))
 ), indexed AS (
     INSERT INTO connect4.seats
     SELECT * FROM unnest($21::text[], $22::boolean[], $23::bytea[], $24::boolean[], $25::bigint[])

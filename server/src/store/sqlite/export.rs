@@ -9,7 +9,7 @@ use super::upkeep::Migrated;
 use crate::store::Beat;
 
 /// The tables that are copied row for row.
-pub(crate) const TABLES: [&str; 22] = [
+pub(crate) const TABLES: [&str; 23] = [
     "rooms",
     "games",
     "chats",
@@ -28,6 +28,7 @@ pub(crate) const TABLES: [&str; 22] = [
     "ratings",
     "listings",
     "leaders",
+    "floors",
     "reports",
     "reported",
     "restrictions",

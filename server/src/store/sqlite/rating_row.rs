@@ -42,7 +42,8 @@ impl RatingRow {
         if let Some(earlier) = rating.displaces() {
             connection.prepare_cached(THIN)?.execute((player, ladder, earlier))?;
         }
-        match rating.ranked_until() {
+        let is_above_floor = *points >= floor_of(connection, *ladder)?;
+        match rating.ranked_until().filter(|_| is_above_floor) {
             Some(until) => {
                 connection.prepare_cached(RANK)?.execute((player, ladder, points, games, until))
             }
@@ -50,6 +51,15 @@ impl RatingRow {
         }
         .map(drop)
     }
+}
+
+fn floor_of(connection: &Connection, ladder: i64) -> Result<i32> {
+    const SQL: &str = "SELECT coalesce((SELECT points FROM floors WHERE ladder = ?), 0)";
+    // An earlier schema's journal is folded in before the upgrade.
+    if !connection.table_exists(None, c"floors")? {
+        return Ok(0);
+    }
+    connection.prepare_cached(SQL)?.query_row([ladder], |row| row.get(0))
 }
 
 impl From<NewRating> for RatingRow {
