@@ -37,9 +37,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         if !immutable {
             body = String::from_utf8(body)?.replace(ASSETS, &assets).into();
         }
-        // An unoptimised Brotli takes seconds to do its best with the books.
+        // An unoptimised Brotli takes seconds to do its best with the books, and a lint serves nothing.
         let is_hurried = path.ends_with(".bin") && env::var("PROFILE")? == "debug";
-        let quality = if is_hurried { 4 } else { 11 };
+        let quality = if is_hurried || cfg!(clippy) { 4 } else { 11 };
         compress(&body, quality, |extension| out.join(format!("{name}.{extension}")))?;
         let file = format!(
             r#"File {{ content_type: {content_type:?}, etag: "W/\"{}\"", immutable: {immutable},

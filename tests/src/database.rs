@@ -22,7 +22,9 @@ impl Database {
     /// `settings` are lines for `postgresql.conf`.
     pub fn start_in(folder: TempDir, settings: &[&str]) -> Self {
         // These tests crash processes and never the machine, so syncing would prove nothing.
-        let server = script("start", folder.path(), &[&["fsync = off"], settings].concat());
+        // Small shared memory is quicker to set up, and for each connection to map.
+        let light = ["fsync = off", "shared_buffers = 8MB"];
+        let server = script("start", folder.path(), &[&light[..], settings].concat());
         Self { url: format!("{server}/postgres"), folder }
     }
 

@@ -89,6 +89,8 @@ function launch(names) {
     `--disable-features=${UNWANTED_FEATURES}`,
     '--no-proxy-server',
     '--disable-gpu',
+    // A page that lives for seconds does not repay being optimised.
+    '--js-flags=--no-maglev --no-turbofan --single-threaded-gc',
   ];
   return chromium.launch({ executablePath, args, env: { ...process.env, ...OWN_FONTS } });
 }
