@@ -13,6 +13,7 @@ use connect4_protocol::{
 use jiff::Timestamp;
 use tokio::sync::Semaphore;
 
+use self::sweep::LAST_RANK;
 use crate::domain::names;
 use crate::domain::player::PlayerId;
 use crate::domain::rating::{Kind, Ladder, Rating, rounded};
@@ -21,8 +22,6 @@ use crate::store::{Leaderboards, Ratings as _, Store, StoreError};
 use crate::supervisor::Supervisor;
 
 const MOST_LEADERS: u32 = 100;
-/// A rank is found by counting those above it, which this keeps to a millisecond or so.
-const LAST_RANK: u32 = 10_000;
 const REQUESTS_AT_ONCE: usize = 4;
 
 pub(crate) struct Ratings {

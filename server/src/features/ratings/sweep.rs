@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use super::LAST_RANK;
 use crate::live::ServiceClock;
 use crate::store::{Floors, Leaderboards, Ratings, Store, StoreError};
 
 const INTERVAL: Duration = Duration::from_secs(3600);
+/// A rank is found by counting those above it, which this keeps to a millisecond or so.
+pub(super) const LAST_RANK: u32 = 10_000;
 /// Above a floor. The margin is for those who drop out between two sweeps.
 const FEWEST_KEPT: u32 = LAST_RANK * 3 / 2;
 const MOST_KEPT: u32 = LAST_RANK * 2;
