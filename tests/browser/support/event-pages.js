@@ -27,7 +27,7 @@ export function seated(pages) {
   return eventually(async () => {
     const notes = await Promise.all(pages.map((page) => page.locator('.game:not(:has(h1)) .note', { hasText: 'You are' }).allTextContents()));
     const pair = [1, 2].map((seat) => pages[notes.findIndex(([note]) => note === `You are Player ${seat}`)]);
-    assert.ok(pair.every(Boolean));
+    if (!pair.every(Boolean)) assert.fail(`not seated:\n${(await Promise.all(pages.map((page) => page.locator('body').innerText()))).join('\n----\n')}`);
     return pair;
   });
 }
