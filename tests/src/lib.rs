@@ -26,11 +26,12 @@ pub const TIE: &str = "271156452347345622674663154275323536411177";
 /// A game that seat 1 wins along the bottom row.
 pub const WIN: &str = "4455667";
 
-/// Polls until `check` holds.
+/// Polls until `check` holds, less often as the wait gets long.
 pub async fn eventually(what: &str, mut check: impl AsyncFnMut() -> bool) {
-    let deadline = Instant::now() + PATIENCE;
+    let began = Instant::now();
     while !check().await {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        tokio::time::sleep(Duration::from_millis(20)).await;
+        assert!(began.elapsed() < PATIENCE, "gave up waiting until {what}");
+        let pause = (began.elapsed() / 4).as_millis().clamp(20, 150);
+        tokio::time::sleep(Duration::from_millis(pause as u64)).await;
     }
 }
