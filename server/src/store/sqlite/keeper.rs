@@ -50,8 +50,8 @@ impl Keeper {
         let OwnedFile { connection, path, lock } = OwnedFile::open(path)?;
         // What a player has erased must not linger past the end of a log that has started over.
         connection.pragma_update(None, "journal_size_limit", 0)?;
-        // This holds the upper pages of large indexes through a fold. The system caches the rest.
-        connection.pragma_update(None, "cache_size", -4096)?;
+        // A fold that outgrows the cache writes its pages twice. This holds one of a thousand results.
+        connection.pragma_update(None, "cache_size", -32_768)?;
         let (journal, spare) = Journal::start(&path, connection, sync, metrics, supervisor)?;
         let connection = file::connect(&path)?;
         let disk = Arc::new(Mutex::new(Disk::open(&path, &connection)?));
