@@ -132,6 +132,11 @@ impl Unfolded {
         self.others.is_empty()
     }
 
+    /// How many rooms SQLite has yet to hear of.
+    pub(super) fn new_rooms(&self) -> usize {
+        self.others.iter().filter(|(_, it)| it.row().is_some_and(|row| row.version == 1)).count()
+    }
+
     /// Oldest first for each room.
     pub(crate) fn changes(&self) -> impl Iterator<Item = &Change> {
         self.others.iter().chain(self.moves.values()).map(|(_, change)| &**change)
