@@ -17,9 +17,9 @@ const SLOW_JOB: Duration = Duration::from_millis(2);
 const SLOW_JOBS_IN_A_ROW: u32 = 4;
 const REST_AFTER_SLOW_JOBS: Duration = Duration::from_secs(10);
 
-/// Batches so large and so close mean over 12,000 moves a second.
-const BUSY_BATCH: usize = 12;
-const BATCH_INTERVAL: Duration = Duration::from_millis(1);
+/// Batches so large and so close mean over 5,000 moves a second. A longer interval saves no more.
+const BUSY_BATCH: usize = 4;
+const BATCH_INTERVAL: Duration = Duration::from_micros(700);
 
 static SHARED: OnceLock<Shared> = OnceLock::new();
 
@@ -47,8 +47,8 @@ pub(super) fn share(runtime: Runtime) -> io::Result<&'static Handle> {
     Ok(shared.runtime.handle())
 }
 
-/// On one busy core, holds the next batch back so that more moves share its sync, which saves an
-/// eighth of the CPU time. It blocks, so as not to be woken for each move. On two cores such a wait
+/// On one busy core, holds the next batch back so that more moves share its sync, which saves a
+/// tenth of the CPU time. It blocks, so as not to be woken for each move. On two cores such a wait
 /// doubles the median latency.
 pub(crate) fn space_batches(last_size: usize, last_began: Instant) {
     if last_size >= BUSY_BATCH && SHARED.get().is_some() {
