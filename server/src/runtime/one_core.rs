@@ -47,8 +47,8 @@ pub(super) fn share(runtime: Runtime) -> io::Result<&'static Handle> {
     Ok(shared.runtime.handle())
 }
 
-/// On one busy core, holds the next batch back so that more moves share its sync, which saves a
-/// tenth of the CPU time. It blocks, so as not to be woken for each move. On two cores such a wait
+/// On one busy core, holds the next batch back so that more moves share its sync, which saves
+/// 5% of the CPU time. It blocks, so as not to be woken for each move. On two cores such a wait
 /// doubles the median latency.
 pub(crate) fn space_batches(last_size: usize, last_began: Instant) {
     if last_size >= BUSY_BATCH && SHARED.get().is_some() {
