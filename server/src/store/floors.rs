@@ -40,7 +40,6 @@ pub(crate) trait Floors: Leaderboards {
 
     /// Ranks those whom a floor has left out and no longer does.
     async fn rank_above_floors(&self, now: i64) -> Result<(), StoreError> {
-        const PAGE: &str = "SELECT player FROM connect4.listings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET 999";
         const MISSING: &str = "SELECT * FROM connect4.ratings AS it WHERE player > $1 AND player <= $2
             AND points >= (SELECT points FROM connect4.floors WHERE ladder = it.ladder)
             AND (SELECT 1 FROM connect4.leaders WHERE player = it.player AND ladder = it.ladder) IS NULL
@@ -49,7 +48,7 @@ pub(crate) trait Floors: Leaderboards {
         if self.select(Shared("SELECT ladder FROM connect4.floors"), &[]).await?.is_empty() {
             return Ok(());
         }
-        for page in self.pages_of_players(PAGE).await? {
+        for page in self.pages_of_listings().await? {
             let rows = self.select(Shared(MISSING), &page.map(Player)).await?;
             for (player, (ladder, rating)) in each(&rows, |row| Ok((row.get(0)?, read(row)?)))? {
                 if rating.ranked_until() >= Some(now) {

@@ -132,13 +132,17 @@ pub(crate) trait Leaderboards: Ratings {
 
     /// Deletes the listings from before this date whose player has no rating.
     async fn expire_listings(&self, before: i64) -> Result<(), StoreError> {
-        const PAGE: &str = "SELECT player FROM connect4.listings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET 999";
         const DELETE: &str = "DELETE FROM connect4.listings WHERE player > $1 AND player <= $2
             AND at < $3 AND NOT EXISTS (SELECT 1 FROM connect4.ratings WHERE player = listings.player)";
-        for [after, last] in self.pages_of_players(PAGE).await? {
+        for [after, last] in self.pages_of_listings().await? {
             self.write(Shared(DELETE), &[Player(after), Player(last), Number(before)]).await?;
         }
         Ok(())
+    }
+
+    async fn pages_of_listings(&self) -> Result<Vec<[PlayerId; 2]>, StoreError> {
+        const PAGE: &str = "SELECT player FROM connect4.listings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET 999";
+        self.pages_of_players(PAGE).await
     }
 }
 

@@ -18,7 +18,8 @@ use crate::store::sqlite::worker::Worker;
 const TURN: Duration = Duration::from_secs(5);
 /// Less than this between two looks is so little to fold that it does not wait for its turn.
 const QUIET_BYTES: u64 = 64 << 10;
-/// Nor do so many new rooms, since changes that wait among them leave holes in memory. It saves 5% of that.
+/// So many new rooms are folded at once. Changes that waited among them would leave holes in the heap,
+/// and add 5% to an idle player's memory.
 const RUSH_OF_ROOMS: usize = 500;
 /// A room's first move after a rest this long has to ask SQLite for the version before.
 const MEMORY: Duration = Duration::from_secs(120);
