@@ -2,6 +2,9 @@
 // would load Playwright, warm it up and start a browser each time.
 import { readdirSync } from 'node:fs';
 
+// A page that lives for seconds does not repay being optimised. Benchmarks do not come through here.
+process.env.CHROMIUM_FLAGS_FOR_JS = '--no-maglev --no-turbofan --single-threaded-gc';
+
 const [lane, lanes] = process.argv.slice(2).map(Number);
 const files = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.test.js'));
 const imports = files.filter((_, index) => index % lanes === lane - 1).map((name) => `import "${new URL(name, import.meta.url)}";`);

@@ -89,8 +89,7 @@ function launch(names) {
     `--disable-features=${UNWANTED_FEATURES}`,
     '--no-proxy-server',
     '--disable-gpu',
-    // A page that lives for seconds does not repay being optimised.
-    '--js-flags=--no-maglev --no-turbofan --single-threaded-gc',
+    ...(process.env.CHROMIUM_FLAGS_FOR_JS ? [`--js-flags=${process.env.CHROMIUM_FLAGS_FOR_JS}`] : []),
   ];
   return chromium.launch({ executablePath, args, env: { ...process.env, ...OWN_FONTS } });
 }
