@@ -6,7 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { connect } from './socket.mjs';
 
 const GAMES = 1000;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const BEFORE_THE_WIN = [1, 2, 1, 2, 1, 2];
 /** SQLite has had everything from the journal by then, so the CPU time includes that work. */
 const SETTLE_MS = 6000;
@@ -33,8 +33,8 @@ async function measure() {
   for (let round = 1; round < 3 * ROUNDS; round += 3) {
     // The machine's speed drifts, so waits are compared within a round. CPU time cannot be.
     mixed.push(await playRound(round, (game) => game % 2 === 1));
-    alike[0].push(await playRound(round + 1, () => false));
-    alike[1].push(await playRound(round + 2, () => true));
+    // Indexes split their pages in waves, so neither kind always comes first.
+    for (const next of [round + 1, round + 2]) alike[next % 2].push(await playRound(next, () => next % 2 === 1));
   }
   const [board, own] = [await time('/api/leaders', (it) => it.leaders.length === 100), await time('/api/me/ratings', (it) => it.ratings[0].games > 30)];
 

@@ -562,7 +562,7 @@ export interface Career {
    */
   held_back?: HeldBack | null;
   /**
-   * Oldest first: after each of the last 64 games, and after ever fewer of those before.
+   * Oldest first: after each of the last 32 games, and after ever fewer of those before.
    */
   history: PastRating[];
   /**

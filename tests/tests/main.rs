@@ -40,6 +40,7 @@ mod schema_5;
 mod schema_6;
 mod schema_7;
 mod schema_8;
+mod schema_9;
 mod seats;
 mod send_errors;
 mod silent_link;

@@ -1,53 +1,34 @@
 //! SQLite's eighth schema and PostgreSQL's seventh, which add the floors of ladders. Their fixtures
 //! are the schemas' before, with a floor added.
 
-use std::path::Path;
+use serde_json::json;
 
-use connect4_tests::run;
-
-use crate::fixture_files::{self, tables_of};
+use crate::fixture_files;
+use crate::players::me;
 use crate::schema_7::{assert_whole, keep_fresh, serve};
 
-/// Copies the store into `folder`, and gives its path.
-fn unpack(folder: &Path) -> String {
-    fixture_files::unpack("store-8.db", folder, &keep_fresh(""))
+#[tokio::test]
+async fn its_store_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let store = fixture_files::unpack("store-8.db", folder.path(), &keep_fresh(""));
+    assert_whole(&serve(&store)).await;
 }
 
 #[tokio::test]
-async fn its_store_opens_whole_and_a_backup_carries_every_table() {
+async fn a_rating_from_a_date_that_is_far_off_is_upgraded() {
     let folder = tempfile::tempdir().unwrap();
-    let (store, copy) =
-        (unpack(folder.path()), folder.path().join("copy.db").display().to_string());
-    let server = serve(&store);
-    assert!(run(&["backup", &copy, "--store", &store]).status.success());
-    assert_eq!(tables_of(&copy), tables_of(&store));
-    // A new table fails this until a fixture fills it, and so shows that the copies carry it.
-    for (table, rows) in tables_of(&copy) {
-        assert_ne!(rows, 0, "{table} is empty");
-    }
-    assert_whole(&server).await;
-    assert_whole(&serve(&copy)).await;
+    let misdate = keep_fresh("") + "; UPDATE ratings SET at = 5e9 WHERE games = 25";
+    let server = serve(&fixture_files::unpack("store-8.db", folder.path(), &misdate));
+    let own = me(&server, "the-key-of-gus-in-the-sixth-schema", "/ratings").await;
+    let history = &own["ratings"][0]["history"];
+    assert_eq!(history[24], json!({"at": "2106-02-07T06:28:15Z", "rating": 1569}));
 }
 
 #[cfg(feature = "postgres-tests")]
-mod on_postgres {
-    use connect4_tests::Database;
-
-    use super::*;
-    use crate::schema_7::FLAGS;
-
-    #[tokio::test]
-    async fn its_database_opens_whole() {
-        let database = Database::start();
-        database.sql(include_str!("../fixtures/postgres-7.sql"));
-        database.sql(&keep_fresh("connect4."));
-        assert_whole(&database.node(&FLAGS)).await;
-    }
-
-    #[tokio::test]
-    async fn copy_store_carries_every_table() {
-        let (database, folder) = (Database::start(), tempfile::tempdir().unwrap());
-        fixture_files::assert_copied(&unpack(folder.path()), &database);
-        assert_whole(&database.node(&FLAGS)).await;
-    }
+#[tokio::test]
+async fn its_database_opens_whole() {
+    let database = connect4_tests::Database::start();
+    database.sql(include_str!("../fixtures/postgres-7.sql"));
+    database.sql(&keep_fresh("connect4."));
+    assert_whole(&database.node(&crate::schema_7::FLAGS)).await;
 }

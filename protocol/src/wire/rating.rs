@@ -63,7 +63,7 @@ pub struct Career {
     /// Why it is not ranked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_back: Option<HeldBack>,
-    /// Oldest first: after each of the last 64 games, and after ever fewer of those before.
+    /// Oldest first: after each of the last 32 games, and after ever fewer of those before.
     pub history: Vec<PastRating>,
 }
 

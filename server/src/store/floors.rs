@@ -43,8 +43,7 @@ pub(crate) trait Floors: Leaderboards {
         const MISSING: &str = "SELECT * FROM connect4.ratings AS it WHERE player > $1 AND player <= $2
             AND points >= (SELECT points FROM connect4.floors WHERE ladder = it.ladder)
             AND (SELECT 1 FROM connect4.leaders WHERE player = it.player AND ladder = it.ladder) IS NULL
-            AND (SELECT 1 FROM connect4.listings WHERE player = it.player) IS NOT NULL
-            AND games = (SELECT max(games) FROM connect4.ratings WHERE player = it.player AND ladder = it.ladder)";
+            AND (SELECT 1 FROM connect4.listings WHERE player = it.player) IS NOT NULL";
         if self.select(Shared("SELECT ladder FROM connect4.floors"), &[]).await?.is_empty() {
             return Ok(());
         }

@@ -81,12 +81,12 @@ pub(crate) trait Leaderboards: Ratings {
         const LIST: &str = "INSERT INTO connect4.listings VALUES ($1, $2, $3)
             ON CONFLICT (player) DO UPDATE SET name = $2, at = $3";
         const DROP_OUTDATED: &str = "DELETE FROM connect4.leaders WHERE player = $1 AND games <>
-            (SELECT max(games) FROM connect4.ratings WHERE player = $1 AND ladder = leaders.ladder)";
+            (SELECT games FROM connect4.ratings WHERE player = $1 AND ladder = leaders.ladder)";
         self.write(Shared(LIST), &[Player(player), Bytes(name.as_str().into()), Number(now)])
             .await?;
         self.write(Shared(DROP_OUTDATED), &[Player(player)]).await?;
         for (ladder, rating) in self.ratings_of(player).await? {
-            self.rank(player, ladder, &rating).await?;
+            self.rank(player, ladder, &rating.now).await?;
         }
         Ok(())
     }
@@ -100,7 +100,7 @@ pub(crate) trait Leaderboards: Ratings {
     ) -> Result<(), StoreError> {
         const SQL: &str = "INSERT INTO connect4.leaders
             SELECT player, $2, $3, $4, $5 FROM connect4.listings WHERE player = $1
-                AND $4 = (SELECT max(games) FROM connect4.ratings WHERE player = $1 AND ladder = $2)
+                AND $4 = (SELECT games FROM connect4.ratings WHERE player = $1 AND ladder = $2)
                 AND $3 >= coalesce((SELECT points FROM connect4.floors WHERE ladder = $2), 0)
             ON CONFLICT DO NOTHING";
         let Some(until) = rating.ranked_until() else { return Ok(()) };

@@ -1,4 +1,4 @@
-//! Players' ratings, written once for both stores. A result adds its rows in its own commit.
+//! Players' ratings, written once for both stores. A result changes its rows in its own commit.
 
 use async_trait::async_trait;
 
@@ -8,14 +8,13 @@ use super::select::Row;
 use super::select::Sql::Shared;
 use super::{Queries, StoreError};
 use crate::domain::player::PlayerId;
-use crate::domain::rating::{Ladder, MergeStep, Rating};
+use crate::domain::rating::{Ladder, Past, Rating, StoredRating};
 
 #[async_trait]
 pub(crate) trait Ratings: Queries {
     /// A newcomer's, if they have none. Each rated game waits for this as it begins.
     async fn rating(&self, player: PlayerId, ladder: Ladder) -> Result<Rating, StoreError> {
-        const SQL: &str = "SELECT * FROM connect4.ratings WHERE player = $1 AND ladder = $2
-            ORDER BY games DESC LIMIT 1";
+        const SQL: &str = "SELECT * FROM connect4.ratings WHERE player = $1 AND ladder = $2";
         if let Some(rating) = self.unfolded_rating(player, ladder).await {
             return Ok(rating);
         }
@@ -23,58 +22,36 @@ pub(crate) trait Ratings: Queries {
         Ok(each(&rows, read)?.pop().map(|(_, rating)| rating).unwrap_or_default())
     }
 
-    /// The present one on each ladder, the most played first.
-    async fn ratings_of(&self, player: PlayerId) -> Result<Vec<(Ladder, Rating)>, StoreError> {
-        const SQL: &str = "SELECT * FROM connect4.ratings WHERE player = $1 AND (ladder, games) IN
-                (SELECT ladder, max(games) FROM connect4.ratings WHERE player = $1 GROUP BY ladder)
-            ORDER BY games DESC, ladder";
-        each(&self.select(Shared(SQL), &[Player(player)]).await?, read)
-    }
-
-    /// All that are kept, by ladder and then oldest first.
-    async fn past_ratings_of(&self, player: PlayerId) -> Result<Vec<(Ladder, Rating)>, StoreError> {
-        const SQL: &str = "SELECT * FROM connect4.ratings WHERE player = $1 ORDER BY ladder, games";
-        each(&self.select(Shared(SQL), &[Player(player)]).await?, read)
+    /// The most played first.
+    async fn ratings_of(
+        &self,
+        player: PlayerId,
+    ) -> Result<Vec<(Ladder, StoredRating)>, StoreError> {
+        const SQL: &str =
+            "SELECT * FROM connect4.ratings WHERE player = $1 ORDER BY games DESC, ladder";
+        each(&self.select(Shared(SQL), &[Player(player)]).await?, |row| {
+            let (ladder, now) = read(row)?;
+            Ok((ladder, StoredRating { now, past: Past(row.get(9)?) }))
+        })
     }
 
     /// Does nothing if a result has meanwhile taken the heir's rating past `heirs_games`.
-    async fn merge_rating(
+    async fn store_merged(
         &self,
-        (player, heir): (PlayerId, PlayerId),
-        ladder: Ladder,
+        (heir, ladder): (PlayerId, Ladder),
         heirs_games: u32,
-        step: &MergeStep,
+        StoredRating { now, past }: StoredRating,
     ) -> Result<(), StoreError> {
-        const COPY: &str = "INSERT INTO connect4.ratings
-            SELECT $2, ladder, games, at, points, deviation, volatility, unproven, opponents
-            FROM connect4.ratings WHERE player = $1 AND ladder = $3 AND NOT EXISTS
-                (SELECT 1 FROM connect4.ratings WHERE player = $2 AND ladder = $3 AND games > $5)
-            ON CONFLICT (player, ladder, games) DO UPDATE SET at = excluded.at,
-                points = excluded.points, deviation = excluded.deviation, volatility = excluded.volatility,
-                unproven = excluded.unproven, opponents = excluded.opponents
-                WHERE ratings.games < $4
-            RETURNING games";
-        const FORGET_OWN_PAST: &str = "DELETE FROM connect4.ratings
-            WHERE player = $2 AND ladder = $3 AND games < $4
-                AND games NOT IN (SELECT games FROM connect4.ratings WHERE player = $1 AND ladder = $3)";
-        // The row leaves the one as it reaches the other, so a repeat cannot add it twice.
-        const MOVE: &str = "UPDATE connect4.ratings SET (player, games, at, points, deviation,
-                volatility, unproven, opponents) = ($2, $6, $7, $8, $9, $10, $11, $12)
-            WHERE player = $1 AND ladder = $3 AND games = $4 AND NOT EXISTS
-                (SELECT 1 FROM connect4.ratings WHERE player = $2 AND ladder = $3 AND games > $5)";
-        let (MergeStep::Copy { games } | MergeStep::Move { games, .. }) = *step;
-        let mut values = vec![Player(player), Player(heir)];
-        values.extend([ladder.number(), games.into(), heirs_games.into()].map(Number));
-        if let MergeStep::Move { becomes, .. } = step {
-            values.extend([becomes.games.into(), becomes.at_s].map(Number));
-            let Rating { points, deviation, volatility, unproven, .. } = *becomes;
-            values.extend([points, deviation, volatility, unproven].map(|it| Number(it.into())));
-            values.push(Bytes(becomes.opponents.clone()));
-            self.write_ratings(Shared(MOVE), &values).await?;
-        } else if !self.write_ratings(Shared(COPY), &values).await?.is_empty() {
-            self.write_ratings(Shared(FORGET_OWN_PAST), &values[..4]).await?;
-        }
-        Ok(())
+        const SQL: &str = "INSERT INTO connect4.ratings VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            ON CONFLICT (player, ladder) DO UPDATE
+            SET (games, at, points, deviation, volatility, unproven, opponents, past) = ($3, $4, $5, $6, $7, $8, $9, $10)
+            WHERE ratings.games = $11";
+        let Rating { games, at_s, points, deviation, volatility, unproven, opponents } = now;
+        let mut values = vec![Player(heir)];
+        values.extend([ladder.number(), games.into(), at_s].map(Number));
+        values.extend([points, deviation, volatility, unproven].map(|it| Number(it.into())));
+        values.extend([Bytes(opponents), Bytes(past.0), Number(heirs_games.into())]);
+        self.write_ratings(Shared(SQL), &values).await.map(drop)
     }
 
     async fn delete_ratings(&self, player: PlayerId) -> Result<(), StoreError> {
@@ -82,13 +59,11 @@ pub(crate) trait Ratings: Queries {
         self.write_ratings(Shared(SQL), &[Player(player)]).await.map(drop)
     }
 
-    /// Deletes each rating, with its past, that no game has moved since this Unix second.
+    /// Deletes each rating that no game has moved since this Unix second.
     async fn expire_ratings(&self, since: i64) -> Result<(), StoreError> {
         const PAGE: &str = "SELECT player FROM connect4.ratings WHERE player > $1 ORDER BY player LIMIT 1 OFFSET 999";
-        const DELETE: &str = "DELETE FROM connect4.ratings
-            WHERE player > $1 AND player <= $2 AND (player, ladder) IN (
-                SELECT player, ladder FROM connect4.ratings WHERE player > $1 AND player <= $2
-                GROUP BY player, ladder HAVING max(at) < $3)";
+        const DELETE: &str =
+            "DELETE FROM connect4.ratings WHERE player > $1 AND player <= $2 AND at < $3";
         for [after, last] in self.pages_of_players(PAGE).await? {
             self.write_ratings(Shared(DELETE), &[Player(after), Player(last), Number(since)])
                 .await?;

@@ -58,6 +58,15 @@ impl Rig {
         self.database.is_some()
     }
 
+    /// SQL for the bytes that the SQL in `hex` spells.
+    pub(crate) fn bytes(&self, hex: &str) -> String {
+        if self.is_on_postgres() {
+            format!("decode({hex}, 'hex')")
+        } else {
+            format!("unhex({hex})")
+        }
+    }
+
     /// Runs `UPDATE`, with these words after it.
     pub(crate) fn change(&self, how: &str) {
         self.run(&format!("UPDATE {how}"));

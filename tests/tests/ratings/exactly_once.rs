@@ -58,3 +58,34 @@ async fn results_that_come_at_once_follow_one_another_through_a_crash(mut rig: R
         assert_eq!(audit(here, name).await, 4 * GAMES / 3);
     }
 }
+
+/// The trigger holds each commit until the other has begun, so neither can see that it comes second.
+#[cfg(feature = "postgres-tests")]
+#[tokio::test]
+async fn two_nodes_that_move_one_rating_together_take_turns() {
+    let rig = Rig::cluster(&[]);
+    let [here, there] = rig.nodes();
+    rig.run(
+        "CREATE SEQUENCE arrivals;
+        CREATE FUNCTION meet() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+            PERFORM nextval('connect4.arrivals');
+            WHILE (SELECT last_value FROM connect4.arrivals) < 2 LOOP PERFORM pg_sleep(0.01); END LOOP;
+            RETURN new;
+        END $$;
+        CREATE TRIGGER meet BEFORE INSERT ON games FOR EACH ROW EXECUTE FUNCTION meet()",
+    );
+    // The first time, they race to add the row.
+    for (guests, games) in [(["bo", "cy"], 2), (["dee", "eve"], 4)] {
+        let mut tables = [
+            rated_game([there, here], ["ada", guests[0]]).await,
+            rated_game([here, there], ["ada", guests[1]]).await,
+        ];
+        join_all(tables.iter_mut().map(async |table| {
+            table.guest.send(kind("resign")).await;
+            result_on(&mut table.guest).await
+        }))
+        .await;
+        assert_eq!(audit(here, "ada").await, games);
+        rig.run("ALTER SEQUENCE arrivals RESTART");
+    }
+}

@@ -3,6 +3,7 @@ use crate::events::Event;
 
 on_both_stores! {
     a_result_moves_both_ratings_on_its_own_board [],
+    a_history_has_the_last_32_games_and_ever_fewer_before [],
     only_two_people_or_two_bots_are_rated_and_they_play_to_a_result [],
     an_event_rates_the_games_that_are_played ["--first-move-s", "2"],
     only_an_entrants_own_withdrawal_is_rated_and_no_override_is [],
@@ -59,6 +60,18 @@ async fn a_result_moves_both_ratings_on_its_own_board(rig: Rig) {
     let mut unrated = Table::across(here, there, json!({})).await;
     let state = unrated.play("4455667").await;
     assert_eq!((state.get("rated"), state.get("ratings")), (None, None));
+}
+
+async fn a_history_has_the_last_32_games_and_ever_fewer_before(rig: Rig) {
+    let mut kept = Vec::new();
+    for game in 1..=70_u32 {
+        let (names, seat) = if game % 3 == 0 { (["bo", "ada"], 1) } else { (["ada", "bo"], 0) };
+        let rating = win(&rig, names).await["ratings"][seat]["rating"].take();
+        if game > 38 || game % 4 == 0 || game % 2 == 0 && game > 6 {
+            kept.push(rating);
+        }
+    }
+    assert_eq!(each(&career_of(rig.nodes()[0], "ada").await["history"], "/rating"), json!(kept));
 }
 
 async fn only_two_people_or_two_bots_are_rated_and_they_play_to_a_result(rig: Rig) {
@@ -222,18 +235,14 @@ async fn each_result_counts_that_falls_inside_a_merge(rig: Rig) {
         let mut expected =
             win(&rig, [old, "first"]).await["ratings"][0]["rating"].as_i64().unwrap();
         let id = async |name| {
-            let hex = me(here, &key(name), "").await["player"].as_str().unwrap().to_owned();
-            if rig.is_on_postgres() {
-                format!("decode('{hex}', 'hex')")
-            } else {
-                format!("x'{hex}'")
-            }
+            let id = me(here, &key(name), "").await["player"].take();
+            rig.bytes(&format!("'{}'", id.as_str().unwrap()))
         };
         let (from, to) = (id(old).await, id(new).await);
         assert_eq!(ratings_of(there, old).await[0]["games"], 1);
         rig.run(&format!(
             "INSERT INTO ratings SELECT {to}, ladder, games, at, points, deviation, volatility,
-                unproven, opponents FROM ratings WHERE player = {from}"
+                unproven, opponents, past FROM ratings WHERE player = {from}"
         ));
         for _ in 0..under_old {
             expected += win(&rig, ["cy", old]).await["ratings"][1]["change"].as_i64().unwrap();

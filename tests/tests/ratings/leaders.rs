@@ -106,7 +106,7 @@ async fn a_leaderboard_has_those_who_asked_and_are_established(rig: Rig) {
 async fn an_old_rating_lapses_and_expires_with_the_games(mut rig: Rig) {
     tie_all(&rig, &CLUB[..2], 67).await;
     let history = career_of(rig.nodes()[0], "ada").await["history"].take();
-    assert_eq!(history.as_array().unwrap().len(), 65);
+    assert_eq!(history.as_array().unwrap().len(), 48);
     for other in &CLUB[2..] {
         tie_all(&rig, &["ada", other], 1).await;
     }
@@ -135,23 +135,20 @@ async fn a_crowded_ladder_ranks_only_its_best_and_lets_more_in_as_they_leave(mut
     const NEAR_THE_FLOOR: [(&str, u32); 3] = [("ada", 1501), ("bo", 1499), ("cy", 1490)];
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
     let ranked = |rig: &Rig| rig.query(&["count(*)"], "leaders").concat();
-    let bytes = |rig: &Rig, hex: &str| match rig.is_on_postgres() {
-        true => format!("decode({hex}, 'hex')"),
-        false => format!("unhex({hex})"),
-    };
     // The crowd is a hundredth of a point apart, from 1500 up.
-    let id_in_crowd = bytes(&rig, "'00000000000000000000000000' || (100000 + n)");
+    let id_in_crowd = rig.bytes("'00000000000000000000000000' || (100000 + n)");
     let mut everyone = format!("SELECT {id_in_crowd}, 1500000 + 10 * n FROM numbers");
     for (name, points) in NEAR_THE_FLOOR {
         let id = me(rig.nodes()[0], &key(name), "").await["player"].take();
-        let id = bytes(&rig, &format!("'{}'", id.as_str().unwrap()));
+        let id = rig.bytes(&format!("'{}'", id.as_str().unwrap()));
         everyone += &format!(" UNION ALL SELECT {id}, {points}000");
     }
-    let (name, opponents) = (bytes(&rig, "'41'"), bytes(&rig, "'01010202030304040505'"));
+    let (name, opponents) = (rig.bytes("'41'"), rig.bytes("'01010202030304040505'"));
+    let past = rig.bytes("'6a00000005dc1e00'");
     rig.run(&format!(
         "WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers WHERE n < 19998),
             everyone (id, points) AS ({everyone})
-        INSERT INTO ratings SELECT id, 7600, 30, {now}, points, 70000, 60000000, 0, {opponents} FROM everyone;
+        INSERT INTO ratings SELECT id, 7600, 30, {now}, points, 70000, 60000000, 0, {opponents}, {past} FROM everyone;
         INSERT INTO listings SELECT player, {name}, at FROM ratings;
         INSERT INTO leaders SELECT player, ladder, points, games, at + 86400 FROM ratings"
     ));

@@ -2,6 +2,7 @@
 
 mod ladder;
 mod merge;
+mod past;
 #[cfg(test)]
 mod simulation;
 #[cfg(test)]
@@ -14,7 +15,8 @@ use skillratings::Outcomes;
 use skillratings::glicko2::{Glicko2Config, Glicko2Rating, glicko2_rating_period};
 
 pub(crate) use self::ladder::{Kind, Ladder};
-pub(crate) use self::merge::MergeStep;
+pub(crate) use self::merge::StoredRating;
+pub(crate) use self::past::{Past, Point};
 use super::player::PlayerId;
 
 const CONFIG: Glicko2Config = Glicko2Config { tau: 0.5, convergence_tolerance: 1e-6 };
@@ -32,8 +34,6 @@ const HIGHEST: f64 = 4000.;
 const OPPONENTS_TO_BE_RANKED: usize = 5;
 /// Keys are free, so an opponent who has met hardly anyone may be the player's own.
 const MOST_UNPROVEN: f64 = 200.;
-/// Each rating is kept for at least so many later games.
-const KEPT_IN_FULL: u64 = 64;
 
 /// Points are in thousandths, so that every store and node holds exactly the same value.
 /// Stored as it stands, so its order must not change.
@@ -118,13 +118,6 @@ impl Rating {
     /// The last second in which it is ranked, unless another game comes first.
     pub(crate) fn ranked_until(&self) -> Option<i64> {
         self.established_until().filter(|_| self.lacks_for_a_rank().is_none())
-    }
-
-    /// The earlier rating that is forgotten as this one is stored, by its number of games. The more
-    /// often that number can be halved, the longer it is kept, so a million games leave 500 or so.
-    pub(crate) fn displaces(&self) -> Option<u32> {
-        let lifetime = KEPT_IN_FULL << self.games.trailing_zeros();
-        self.games.checked_sub(lifetime.try_into().ok()?).filter(|&earlier| earlier > 0)
     }
 
     fn lacks_for_a_rank(&self) -> Option<HeldBack> {

@@ -1,5 +1,3 @@
-use std::collections::BTreeSet;
-
 use connect4_protocol::Size;
 
 use super::*;
@@ -76,16 +74,19 @@ fn a_rank_takes_five_different_opponents() {
 }
 
 #[test]
-fn history_keeps_the_last_64_and_ever_fewer_before() {
-    let mut kept = BTreeSet::new();
+fn the_past_keeps_the_last_32_and_ever_fewer_before() {
+    let mut past = Past::default();
     for games in 1..=100_000 {
-        kept.insert(games);
-        if let Some(earlier) = (Rating { games, ..Rating::default() }).displaces() {
-            assert!(kept.remove(&earlier));
+        let rating = Rating { games, at_s: games.into(), ..Rating::default() };
+        let displaced = rating.displaced_offset() as usize;
+        if displaced < past.0.len() {
+            past.0.drain(displaced..displaced + 8);
         }
+        past = past.followed_by(Point::of(PlayerId([1; 16]), &rating));
     }
-    assert_eq!((kept.range(100_000 - 63..).count(), kept.first()), (64, Some(&2048)));
-    assert!(kept.len() < 450, "{}", kept.len());
+    let kept = (1..=100_000_u32).filter(|game| game + (32 << game.trailing_zeros()) > 100_000);
+    assert!(past.newest_first().map(|it| it.at_s).eq(kept.rev()));
+    assert_eq!(past.newest_first().count(), 216);
 }
 
 #[test]

@@ -3,7 +3,6 @@
 mod pass_on;
 mod sweep;
 
-use std::cmp::Reverse;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -16,7 +15,7 @@ use tokio::sync::Semaphore;
 use self::sweep::LAST_RANK;
 use crate::domain::names;
 use crate::domain::player::PlayerId;
-use crate::domain::rating::{Kind, Ladder, Rating, rounded};
+use crate::domain::rating::{Kind, Ladder, Rating, StoredRating, rounded};
 use crate::live::{Live, in_time};
 use crate::store::{Leaderboards, Ratings as _, Store, StoreError};
 use crate::supervisor::Supervisor;
@@ -47,28 +46,26 @@ impl Ratings {
 
     pub(crate) async fn of_player(&self, player: PlayerId) -> Result<Vec<BoardRating>, ErrorReply> {
         let (ratings, date) = (self.ask(self.store.ratings_of(player)).await?, self.date());
-        Ok(ratings.iter().map(|(ladder, rating)| shown(*ladder, rating, date)).collect())
+        Ok(ratings.iter().map(|(ladder, rating)| shown(*ladder, &rating.now, date)).collect())
     }
 
     pub(crate) async fn careers(&self, player: PlayerId) -> Result<Careers, ErrorReply> {
-        let (all, date) = (self.ask(self.store.past_ratings_of(player)).await?, self.date());
+        let (all, date) = (self.ask(self.store.ratings_of(player)).await?, self.date());
         let mut ratings = Vec::new();
-        for past in all.chunk_by(|one, next| one.0 == next.0) {
-            let Some((ladder, rating)) = past.last() else { continue };
+        for (ladder, StoredRating { now: rating, past }) in &all {
             let (held_back, mut rank) = (rating.held_back(date), None);
             if held_back.is_none() {
                 let above =
                     self.store.count_above((player, *ladder, rating), date.as_second(), LAST_RANK);
                 rank = Some(self.ask(above).await? + 1).filter(|&rank| rank <= LAST_RANK);
             }
-            let history = past.iter().map(|(_, it)| {
-                let at = Timestamp::from_second(it.at_s).unwrap_or_default().to_string();
-                PastRating { at, rating: it.rounded() }
+            let history = past.newest_first().rev().map(|it| {
+                let at = Timestamp::from_second(it.at_s.into()).unwrap_or_default().to_string();
+                PastRating { at, rating: it.rounded.into() }
             });
             let (now, history) = (shown(*ladder, rating, date), history.collect());
             ratings.push(Career { now, rank, held_back, history });
         }
-        ratings.sort_by_key(|it| Reverse(it.now.games));
         let listed_as = self.ask(self.store.listing_of(player)).await?;
         Ok(Careers { listed_as: listed_as.map(|name| self.name(player, name)), ratings })
     }

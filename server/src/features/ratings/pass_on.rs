@@ -4,7 +4,7 @@ use connect4_protocol::ErrorReply;
 
 use super::Ratings;
 use crate::domain::player::PlayerId;
-use crate::domain::rating::{Ladder, MergeStep, Rating};
+use crate::domain::rating::Ladder;
 use crate::store::{Leaderboards, Ratings as _};
 
 /// A merge whose heir has been given copies.
@@ -26,7 +26,7 @@ impl Ratings {
             ladders.extend(self.ask(self.store.ratings_of(whose)).await?.iter().map(|it| it.0));
         }
         let sharing = Sharing { heir, ladders };
-        self.merge(player, &sharing, |step| matches!(step, MergeStep::Copy { .. })).await?;
+        self.merge(player, &sharing).await?;
         Ok(sharing)
     }
 
@@ -38,7 +38,7 @@ impl Ratings {
     ) -> Result<usize, ErrorReply> {
         let count = self.ask(self.store.ratings_of(player)).await?.len();
         if let Some(sharing) = sharing {
-            self.merge(player, &sharing, |_| true).await?;
+            self.merge(player, &sharing).await?;
         }
         let was_listed = self.unlist(player).await?;
         if count > 0 {
@@ -48,24 +48,19 @@ impl Ratings {
     }
 
     /// The heir's own listing stays, if they have one.
-    async fn merge(
-        &self,
-        player: PlayerId,
-        sharing: &Sharing,
-        is_due: fn(&MergeStep) -> bool,
-    ) -> Result<(), ErrorReply> {
+    async fn merge(&self, player: PlayerId, sharing: &Sharing) -> Result<(), ErrorReply> {
         let heir = sharing.heir;
         let has_ratings = loop {
-            let givers = self.ask(self.store.past_ratings_of(player)).await?;
-            let heirs = self.ask(self.store.past_ratings_of(heir)).await?;
+            let givers = self.ask(self.store.ratings_of(player)).await?;
+            let heirs = self.ask(self.store.ratings_of(heir)).await?;
             let mut is_done = true;
-            for (ladder, _) in givers.chunk_by(|a, b| a.0 == b.0).filter_map(<[_]>::first) {
-                let heirs = sharing.history(&heirs, *ladder);
-                if let Some(step) =
-                    MergeStep::next(&sharing.history(&givers, *ladder), &heirs).filter(is_due)
+            for (ladder, given) in &givers {
+                let own = heirs.iter().find(|it| it.0 == *ladder);
+                let own = own.map(|it| it.1.clone()).unwrap_or_default();
+                if let Some(merged) =
+                    own.merged_with(given, heir, !sharing.ladders.contains(ladder))
                 {
-                    let games = heirs.last().map_or(0, |it| it.games);
-                    self.ask(self.store.merge_rating((player, heir), *ladder, games, &step))
+                    self.ask(self.store.store_merged((heir, *ladder), own.now.games, merged))
                         .await?;
                     is_done = false;
                 }
@@ -84,21 +79,13 @@ impl Ratings {
     }
 }
 
-impl Sharing {
-    fn history(&self, all: &[(Ladder, Rating)], ladder: Ladder) -> Vec<Rating> {
-        let newcomers = (!self.ladders.contains(&ladder)).then(Rating::default);
-        let stored = all.iter().filter(|it| it.0 == ladder).map(|it| it.1.clone());
-        newcomers.into_iter().chain(stored).collect()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use connect4_protocol::{RoomCode, Rules};
     use jiff::Timestamp;
 
     use super::*;
-    use crate::domain::rating::{Kind, NewRating};
+    use crate::domain::rating::{Kind, NewRating, Rating};
     use crate::domain::room::Access;
     use crate::domain::room::tests::Bench;
     use crate::live::tests::Service;
@@ -134,6 +121,7 @@ mod tests {
     async fn a_newcomer_keeps_each_result_that_falls_inside_a_merge() {
         assert_eq!(merged_across(&[(GIVER, 1, 1662)]).await, (1, 1662));
         assert_eq!(merged_across(&[(GIVER, 1, 1662), (HEIR, 1, 1400)]).await, (2, 1562));
+        assert_eq!(merged_across(&[(GIVER, 1, 1662), (HEIR, 1, 1662)]).await, (2, 1824));
         let three = [(GIVER, 1, 1662), (HEIR, 1, 1400), (GIVER, 2, 1700)];
         assert_eq!(merged_across(&three).await, (3, 1600));
     }

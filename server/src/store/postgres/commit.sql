@@ -2,15 +2,15 @@
 WITH rated AS (
     SELECT * FROM unnest(
         $32::text[], $33::bytea[], $34::bigint[], $35::bigint[], $36::bigint[], $37::bigint[], $38::bigint[],
-        $39::bigint[], $40::bigint[], $41::bytea[], $42::bigint[], $43::bigint[]
-    ) AS row (room, player, ladder, games, at, points, deviation, volatility, unproven, opponents, until, displaces)
+        $39::bigint[], $40::bigint[], $41::bytea[], $42::bigint[], $43::bytea[], $44::integer[]
+    ) AS row (room, player, ladder, games, at, points, deviation, volatility, unproven, opponents, until, point, cut)
 ), incoming AS (
     SELECT * FROM unnest(
         $1::text[], $2::bigint[], $3::bigint[], $4::bigint[], $5::bytea[], $6::boolean[], $7::bytea[],
         $26::text[]
     ) AS row (code, version, deadline, expires_at, record, is_settled, quick_token, last_seat)
     WHERE code <> ALL (ARRAY(SELECT room FROM rated WHERE games - 1 <>
-        coalesce((SELECT max(games) FROM connect4.ratings WHERE (player, ladder) = (rated.player, rated.ladder)), 0)))
+        coalesce((SELECT games FROM connect4.ratings WHERE (player, ladder) = (rated.player, rated.ladder)), 0)))
 ), locked AS (
     -- Every node locks in the same order, so two batches cannot deadlock.
     SELECT code FROM connect4.rooms WHERE code = ANY ($1) ORDER BY code FOR NO KEY UPDATE
@@ -51,14 +51,15 @@ WITH rated AS (
     SELECT *, until IS NOT NULL
         AND points >= coalesce((SELECT points FROM connect4.floors WHERE ladder = rated.ladder), 0) AS is_ranked
     FROM rated WHERE room IN (SELECT code FROM stored) ORDER BY player, ladder
-), added AS (
-    -- If another node has just moved one of these, the primary key refuses the whole batch.
+), replaced AS (
+    -- If another node has just moved one of these, its `games` becomes NULL, which refuses the whole batch.
     INSERT INTO connect4.ratings
-    SELECT player, ladder, games, at, points, deviation, volatility, unproven, opponents FROM moved
-), thinned AS (
-    DELETE FROM connect4.ratings WHERE ctid = ANY (ARRAY(
-        SELECT (SELECT ctid FROM connect4.ratings WHERE (player, ladder, games) = (moved.player, moved.ladder, displaces))
-        FROM moved WHERE displaces IS NOT NULL))
+    SELECT player, ladder, games, at, points, deviation, volatility, unproven, opponents, point FROM moved
+    ON CONFLICT (player, ladder) DO UPDATE
+    SET (games, at, points, deviation, volatility, unproven, opponents, past) = (
+        SELECT CASE WHEN games = ratings.games + 1 THEN games END, at, points, deviation, volatility,
+            unproven, opponents, point || overlay(ratings.past PLACING '' FROM cut + 1 FOR length(point))
+        FROM moved WHERE (player, ladder) = (excluded.player, excluded.ladder))
 ), ranked AS (
     INSERT INTO connect4.leaders SELECT player, ladder, points, games, until FROM moved
     WHERE is_ranked AND (SELECT true FROM connect4.listings WHERE player = moved.player)

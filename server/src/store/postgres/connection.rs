@@ -121,8 +121,11 @@ impl From<tokio_postgres::Error> for StoreError {
         match error.as_db_error() {
             // Quick match has chosen a second seat for a token, or two results have moved one rating.
             Some(cause)
-                if *cause.code() == SqlState::UNIQUE_VIOLATION
-                    && matches!(cause.table(), Some("quick_seats" | "ratings")) =>
+                if matches!(
+                    (cause.table(), cause.code()),
+                    (Some("quick_seats"), &SqlState::UNIQUE_VIOLATION)
+                        | (Some("ratings"), &SqlState::NOT_NULL_VIOLATION)
+                ) =>
             {
                 Self::Busy
             }

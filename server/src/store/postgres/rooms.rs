@@ -12,6 +12,7 @@ use super::eras::Fenced;
 use super::link::{Connection, Link, Parameters};
 use super::{Postgres, code_in, column};
 use crate::domain::player::PlayerId;
+use crate::domain::rating::Point;
 use crate::domain::room::TokenHash;
 use crate::domain::time::ServiceTime;
 use crate::store::batch::Answers;
@@ -217,7 +218,8 @@ async fn commit_with_all_else(
         &column(&ratings, |(_, it)| i64::from(it.rating.unproven)),
         &column(&ratings, |(_, it)| &it.rating.opponents),
         &column(&ratings, |(_, it)| it.rating.ranked_until()),
-        &column(&ratings, |(_, it)| it.rating.displaces().map(i64::from)),
+        &column(&ratings, |(_, it)| Point::of(it.player, &it.rating).to_bytes().to_vec()),
+        &column(&ratings, |(_, it)| it.rating.displaced_offset().cast_signed()),
     ];
     connection.query(include_str!("commit.sql"), &[rooms, all_else].concat()).await
 }

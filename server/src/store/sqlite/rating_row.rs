@@ -3,7 +3,8 @@
 use rusqlite::{Connection, Result, params};
 use serde::{Deserialize, Serialize};
 
-use crate::domain::rating::{NewRating, Rating};
+use crate::domain::player::PlayerId;
+use crate::domain::rating::{NewRating, Point, Rating};
 
 /// A player and the number of a ladder.
 pub(crate) type RatingKey = ([u8; 16], i64);
@@ -28,22 +29,32 @@ impl RatingRow {
     }
 
     pub(super) fn store(&self, connection: &Connection) -> Result<()> {
-        const ADD: &str = "REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)";
-        const THIN: &str = "DELETE FROM ratings WHERE player = ? AND ladder = ? AND games = ?";
+        const MOVE: &str = "INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET (games, at, points, deviation, volatility, unproven, opponents, past) =
+                (?3, ?4, ?5, ?6, ?7, ?8, ?9,
+                    CAST(?10 || substr(past, 1, ?11) || substr(past, ?11 + length(?10) + 1) AS BLOB))";
+        const FLOOR: &str = "SELECT coalesce((SELECT points FROM floors WHERE ladder = ?), 0)";
         const RANK: &str =
             "REPLACE INTO leaders SELECT player, ?2, ?3, ?4, ?5 FROM listings WHERE player = ?1";
         const UNRANK: &str = "DELETE FROM leaders WHERE player = ? AND ladder = ?";
         let Self { key: (player, ladder), rating } = self;
         let Rating { games, at_s, points, deviation, volatility, unproven, opponents } = rating;
+        let (point, cut) =
+            (Point::of(PlayerId(*player), rating).to_bytes(), rating.displaced_offset());
         let row = params![
-            player, ladder, games, at_s, points, deviation, volatility, unproven, opponents
+            player, ladder, games, at_s, points, deviation, volatility, unproven, opponents, point,
+            cut
         ];
-        connection.prepare_cached(ADD)?.execute(row)?;
-        if let Some(earlier) = rating.displaces() {
-            connection.prepare_cached(THIN)?.execute((player, ladder, earlier))?;
-        }
-        let is_above_floor = *points >= floor_of(connection, *ladder)?;
-        match rating.ranked_until().filter(|_| is_above_floor) {
+        let floor = if connection.column_exists(None, c"ratings", c"past")? {
+            connection.prepare_cached(MOVE)?.execute(row)?;
+            connection.prepare_cached(FLOOR)?.query_row([ladder], |row| row.get(0))?
+        } else {
+            // An earlier schema's journal is folded in before the upgrade.
+            connection
+                .execute("REPLACE INTO ratings VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", &row[..9])?;
+            0
+        };
+        match rating.ranked_until().filter(|_| *points >= floor) {
             Some(until) => {
                 connection.prepare_cached(RANK)?.execute((player, ladder, points, games, until))
             }
@@ -51,15 +62,6 @@ impl RatingRow {
         }
         .map(drop)
     }
-}
-
-fn floor_of(connection: &Connection, ladder: i64) -> Result<i32> {
-    const SQL: &str = "SELECT coalesce((SELECT points FROM floors WHERE ladder = ?), 0)";
-    // An earlier schema's journal is folded in before the upgrade.
-    if !connection.table_exists(None, c"floors")? {
-        return Ok(0);
-    }
-    connection.prepare_cached(SQL)?.query_row([ladder], |row| row.get(0))
 }
 
 impl From<NewRating> for RatingRow {
