@@ -1,10 +1,10 @@
 //! Group commit: requests that arrive while one batch is being served make up the next.
 
-use std::time::Instant;
-
 use tokio::sync::{mpsc, oneshot, watch};
+use tokio::time::Instant;
 
 use super::StoreError;
+use super::spacing::Spacing;
 use crate::supervisor::Supervisor;
 
 const LARGEST_BATCH: usize = 1024;
@@ -26,33 +26,37 @@ impl<Q: Send + 'static, R: Send + 'static> Batcher<Q, R> {
         job: &'static str,
         serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
-        Self::start_spaced(supervisor, job, |_, _| (), serve)
+        Self::start_spaced(supervisor, job, None, serve)
     }
 
-    /// `pause` comes before each batch is closed. It is told the size of the last, and when that began.
     pub(crate) fn start_spaced<F: Future<Output = Answers<R>> + Send>(
         supervisor: &Supervisor,
         job: &'static str,
-        pause: fn(usize, Instant),
+        mut spacing: Option<Spacing>,
         mut serve: impl FnMut(Vec<Q>) -> F + Send + 'static,
     ) -> Self {
         let (queue, mut waiting) = mpsc::channel::<(Q, Reply<R>)>(4 * LARGEST_BATCH);
         let (serving, is_serving) = watch::channel(false);
         supervisor.spawn(job, async move {
-            let (mut batch, mut last_size, mut last_began) = (Vec::new(), 0, Instant::now());
+            let mut batch = Vec::new();
             while waiting.recv_many(&mut batch, LARGEST_BATCH).await > 0 {
-                pause(last_size, last_began);
+                if let Some(spacing) = &mut spacing {
+                    spacing.hold(batch.len(), waiting.recv_many(&mut batch, 1)).await;
+                }
                 // One more look at the sockets costs far less than a second sync for what is there.
                 tokio::task::yield_now().await;
                 let room = LARGEST_BATCH - batch.len();
                 batch.extend(std::iter::from_fn(|| waiting.try_recv().ok()).take(room));
-                (last_size, last_began) = (batch.len(), Instant::now());
+                let (size, began) = (batch.len(), Instant::now());
                 serving.send_replace(true);
                 let still_wanted = batch.drain(..).filter(|(_, reply)| !reply.is_closed());
                 let (requests, replies): (Vec<_>, Vec<_>) = still_wanted.unzip();
                 let answers =
                     if requests.is_empty() { Ok(Vec::new()) } else { serve(requests).await };
                 serving.send_replace(false);
+                if let Some(spacing) = &mut spacing {
+                    spacing.note_served(size, began);
+                }
 
                 let answers = answers
                     .unwrap_or_else(|error| replies.iter().map(|_| Err(error.clone())).collect());

@@ -22,6 +22,7 @@ mod rows;
 mod secrets;
 mod select;
 mod series;
+mod spacing;
 pub(crate) mod sqlite;
 #[cfg(test)]
 mod tests;

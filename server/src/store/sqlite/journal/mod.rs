@@ -38,8 +38,8 @@ use super::transaction::atomically;
 use super::worker::Worker;
 use super::writer::Writer;
 use crate::metrics::CommitMetrics;
-use crate::runtime::space_batches;
 use crate::store::batch::Batcher;
+use crate::store::spacing::Spacing;
 use crate::store::{Commit, StoreError};
 use crate::supervisor::Supervisor;
 
@@ -86,7 +86,8 @@ impl Journal {
                 verdicts
             }
         };
-        let batches = Batcher::start_spaced(supervisor, "writes the journal", space_batches, write);
+        let spacing = (sync == SyncMode::Always).then(Spacing::new);
+        let batches = Batcher::start_spaced(supervisor, "writes the journal", spacing, write);
         let journal = Self { writer, ledger, log, batches, failed_beat: Refusal::default() };
         Ok((Arc::new(journal), spare))
     }
