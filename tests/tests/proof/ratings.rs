@@ -14,20 +14,29 @@ pub(crate) type GameId = (String, u64);
 
 /// `keys` are those of everyone who has played, one for each, and `rated` all games that count.
 pub(crate) async fn audit(server: &Server, keys: &[String], rated: &BTreeSet<GameId>) {
-    audit_after_merges(server, keys, rated, |_, _| false).await;
+    audit_after_merges(read(server, keys).await, rated, |_, _| false);
+}
+
+/// Each key with its games and its ratings.
+pub(crate) async fn read(server: &Server, keys: &[String]) -> Vec<(String, Vec<Value>, Value)> {
+    let mut players = Vec::new();
+    for key in keys {
+        let games = history(server, key).await;
+        players.push((key.clone(), games, me(server, key, "/ratings").await["ratings"].take()));
+    }
+    players
 }
 
 /// `was_merged` gets a key and one of its ratings, and says whether games ended as a merge moved it.
-pub(crate) async fn audit_after_merges(
-    server: &Server,
-    keys: &[String],
+pub(crate) fn audit_after_merges(
+    players: Vec<(String, Vec<Value>, Value)>,
     rated: &BTreeSet<GameId>,
     was_merged: impl Fn(&str, &Value) -> bool,
 ) {
     let mut moved = Vec::new();
-    for key in keys {
+    for (key, games, ratings) in &players {
         let mut steps_by_board = BTreeMap::<String, Vec<[i64; 2]>>::new();
-        for game in history(server, key).await {
+        for game in games {
             let seat = game["seat"].as_u64().unwrap();
             let own = &game["ratings"][seat as usize - 1];
             let Some((after, change)) = own["rating"].as_i64().zip(own["change"].as_i64()) else {
@@ -37,11 +46,10 @@ pub(crate) async fn audit_after_merges(
                 let gain = if winner == seat { change } else { -change };
                 assert!(gain >= 0, "a rating moved against the result of {game}");
             }
-            steps_by_board.entry(board_of(&game)).or_default().push([after - change, after]);
+            steps_by_board.entry(board_of(game)).or_default().push([after - change, after]);
             let id = (game["room"].as_str().unwrap().to_owned(), game["game"].as_u64().unwrap());
             moved.push((id, seat));
         }
-        let ratings = me(server, key, "/ratings").await["ratings"].take();
         for rating in ratings.as_array().unwrap() {
             let board = json!([rating["board"], rating["pop_out"] == true]).to_string();
             let steps = steps_by_board.remove(&board).unwrap_or_default();

@@ -87,7 +87,8 @@ async fn run(nodes: &mut [Server], terms: Value, count: usize) {
             let room = game["room"].as_str().unwrap().to_owned();
             rated.extend(game["forfeit"].is_null().then_some((room, 1)));
         }
-        ratings::audit_after_merges(&nodes[0], &keys, &rated, |key, _| merged.contains(key)).await;
+        let players = ratings::read(&nodes[0], &keys).await;
+        ratings::audit_after_merges(players, &rated, |key, _| merged.contains(key));
     }
     if events.len() > 1 {
         audit::series(&nodes[0], &events, count).await;

@@ -120,11 +120,22 @@ impl Chaos {
             assert!(ended.is_err_and(|error| error.is_cancelled()), "a bot found a fault");
         }
         nodes[0].restart();
-        let mut totals = Totals::default();
-        for ledger in &ledgers {
-            ledger.audit(&nodes[0], &mut totals).await;
-        }
-        ratings::audit_after_merges(&nodes[0], &keys, &totals.rated, was_merged).await;
+        let audit_rooms = async || {
+            let mut totals = Totals::default();
+            for ledger in &ledgers {
+                ledger.audit(&nodes[0], &mut totals).await;
+            }
+            totals
+        };
+        // Clocks can still end a game, so the ratings are read between two audits that agree.
+        let mut totals = audit_rooms().await;
+        let players = loop {
+            let players = ratings::read(&nodes[0], &keys).await;
+            if std::mem::replace(&mut totals, audit_rooms().await).results == totals.results {
+                break players;
+            }
+        };
+        ratings::audit_after_merges(players, &totals.rated, was_merged);
         for challenge in challenges {
             challenge.audit(&nodes[0]).await;
         }
