@@ -6,6 +6,7 @@ use connect4_protocol::event::EventGame;
 use super::{Event, Pairings, Terms, Verdict};
 
 /// A copy that costs next to nothing, so that the games can be listed away from the event.
+#[derive(Clone)]
 pub(crate) struct Games {
     pub(crate) pairings: Pairings,
     terms: Terms,

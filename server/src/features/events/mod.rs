@@ -117,7 +117,8 @@ impl Events {
     }
 
     pub(crate) async fn snapshot(&self, code: RoomCode) -> Result<Snapshot, ErrorReply> {
-        self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.snapshot()).await
+        let shared = self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.snapshot());
+        shared.await.map(Arc::unwrap_or_clone)
     }
 
     /// Some of a snapshot's games. Those in play have the moves that their rooms have now.

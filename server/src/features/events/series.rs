@@ -1,5 +1,7 @@
 //! Events that follow one another: making the next, and adding them up.
 
+use std::sync::Arc;
+
 use connect4_protocol::event::{EventName, EventStatus};
 use connect4_protocol::{ErrorReply, RoomCode, Token};
 
@@ -118,6 +120,7 @@ impl Events {
     }
 
     async fn live_results(&self, code: RoomCode) -> Result<Results, ErrorReply> {
-        self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.results()).await
+        let shared = self.runners.ask(code, |_, _| Ok(()), |(), publisher| publisher.results());
+        shared.await.map(Arc::unwrap_or_clone)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::future::pending;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use connect4_protocol::event::{
@@ -41,7 +41,8 @@ pub(crate) trait Allowance: Send + Sync {
     fn charge_for_room(&self, room: RoomCode, rules: Rules);
 }
 
-/// An event at one moment, in parts that cost nothing to hand out.
+/// An event at one moment.
+#[derive(Clone)]
 pub(crate) struct Snapshot {
     /// Its own `standings` are empty.
     pub(crate) view: EventView,
@@ -69,6 +70,7 @@ pub(super) struct Publisher<'a> {
     next_round: Option<ServiceTime>,
     /// The `event` message up to the last row that everyone gets.
     shared: Option<String>,
+    snapshot: Option<Arc<Snapshot>>,
     /// The entrants whose new game has been paid for, however many sockets they have.
     charged: HashSet<usize>,
 }
@@ -106,6 +108,7 @@ struct Table {
     rows: Arc<[Row]>,
     /// By entrant, the place of their row.
     places: Vec<Option<usize>>,
+    results: OnceLock<Arc<Results>>,
 }
 
 impl Subscribers {
@@ -152,20 +155,26 @@ impl Subscribers {
         if self.shown != latest {
             (self.shown, self.revision, self.table) = (latest, self.revision + 1, None);
         }
-        let (next_round, charged) = (event.next_round_at(), HashSet::new());
-        Publisher { subscribers: self, event, now, date, next_round, shared: None, charged }
+        let (next_round, (shared, snapshot, charged)) = (event.next_round_at(), Default::default());
+        Publisher { subscribers: self, event, now, date, next_round, shared, snapshot, charged }
     }
 }
 
 impl Publisher<'_> {
-    pub(super) fn snapshot(&mut self) -> Snapshot {
-        let standings = Arc::clone(&self.table().rows);
-        Snapshot { view: self.view(), standings, games: self.event.games() }
+    /// Making one goes through all entrants, so the requests of a round share it.
+    pub(super) fn snapshot(&mut self) -> Arc<Snapshot> {
+        let snapshot = self.snapshot.take().unwrap_or_else(|| {
+            let standings = Arc::clone(&self.table().rows);
+            Arc::new(Snapshot { view: self.view(), standings, games: self.event.games() })
+        });
+        Arc::clone(self.snapshot.insert(snapshot))
     }
 
-    pub(super) fn results(&mut self) -> Results {
-        let rows = Arc::clone(&self.table().rows);
-        self.event.results(self.subscribers.code, &rows)
+    /// They are shared too, so that each request makes its own copy away from the games.
+    pub(super) fn results(&mut self) -> Arc<Results> {
+        let (event, code) = (self.event, self.subscribers.code);
+        let Table { rows, results, .. } = self.table();
+        Arc::clone(results.get_or_init(|| Arc::new(event.results(code, rows))))
     }
 
     /// Lets a socket in, as an entrant with their token or as a follower, and sends it the event.
@@ -274,7 +283,7 @@ impl Publisher<'_> {
         waiting: Option<Waiting>,
         held_for: Option<Duration>,
     ) -> String {
-        let Table { rows, places } = self.table();
+        let Table { rows, places, .. } = self.table();
         let Some(place) = entrant.and_then(|index| places[index]) else { return "]}".into() };
         // Someone who is just being let in is not yet in the crowd.
         let row = Row { absent: false, ..rows[place].clone() };
@@ -297,7 +306,7 @@ impl Publisher<'_> {
             (0..)
                 .zip(&rows)
                 .for_each(|(place, row)| places[row.entrant as usize - 1] = Some(place));
-            Table { rows: rows.into(), places }
+            Table { rows: rows.into(), places, results: OnceLock::new() }
         })
     }
 }
