@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use connect4_tests::{Server, TIE, Table, WIN, eventually};
+use futures_util::{StreamExt, stream};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
@@ -14,6 +15,11 @@ use tokio::sync::oneshot;
 use super::short_or_full;
 
 const KEY: &str = "the-key-of-one-who-floods";
+/// An event that is read takes a round among the games every 10 ms, whatever its size. Its routes
+/// need a field to have work of their own beside that.
+const ENTRANTS: usize = 1000;
+/// Each thread's count is rounded, which must be small beside this.
+const TICKS_TO_COMPARE: u64 = 40;
 
 #[tokio::test]
 async fn no_route_runs_on_the_threads_that_serve_games() {
@@ -40,7 +46,8 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
     let process = [PathBuf::from(format!("/proc/{}", server.pid()))];
     // Loading it starts a thread for slow work, which must not be among those just listed.
     let event = crate::events::Event::create(&server, json!({})).await;
-    drop(event.enter(&server, "Ada").await);
+    let entries = stream::iter(0..ENTRANTS).map(|_| event.enter(&server, "Ada"));
+    entries.buffer_unordered(100).for_each(async |socket| drop(socket)).await;
     let event = event.code;
 
     for path in [
@@ -59,7 +66,11 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
         format!("/e/{event}"),
         format!("/api/codes/{event}"),
         format!("/api/events/{event}"),
+        format!("/api/events/{event}/games"),
         format!("/api/events/{event}/games.csv"),
+        format!("/api/events/{event}/standings.csv"),
+        format!("/api/events/{event}/series"),
+        "/api/leaders".into(),
         "/api/schema".into(),
         "/api/openapi.json".into(),
         "/metrics".into(),
@@ -77,8 +88,8 @@ async fn no_route_runs_on_the_threads_that_serve_games() {
 
         // The times are only reported. What is asserted is where the work is done.
         let (all_before, games_before) = (cpu_ticks(&process), cpu_ticks(&for_games));
-        eventually("the flood has cost something", async || cpu_ticks(&process) >= all_before + 20)
-            .await;
+        let enough = all_before + TICKS_TO_COMPARE;
+        eventually("the flood has cost something", async || cpu_ticks(&process) >= enough).await;
         let (games, all) = (cpu_ticks(&for_games) - games_before, cpu_ticks(&process) - all_before);
         assert!(games * 2 < all, "{path} took {games} of its {all} ticks from games");
         stop.send(()).unwrap();
