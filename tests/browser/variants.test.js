@@ -212,9 +212,11 @@ test("an event's rules are chosen in its form, shown before entry, and drawn on 
   const bots = [await enterBot(t, server, code, 'Ada'), await enterBot(t, server, code, 'Bo')];
   for (const bot of bots) bot.follow('99');
   await press(page, 'Start the event');
+  // The page counts the entrants again first, and leaving it now would drop the order.
+  await button(page, 'End early').waitFor();
   await page.goto(`${server.url}/e/${code}?projector`);
   await eventually(async () => assert.deepEqual([await page.locator('.tile').count(), await page.locator('.player').count()], [81, 2]));
-  assert.deepEqual(bots[0].state.rules, LARGE);
+  await eventually(() => assert.deepEqual(bots[0].state?.rules, LARGE));
   await picture(page, 'the projector with Large');
 });
 
