@@ -4,6 +4,7 @@
 use std::path::Path;
 
 use connect4_tests::run;
+use rusqlite::Connection;
 
 use crate::fixture_files::{self, tables_of};
 use crate::schema_7::{assert_whole, keep_fresh, serve};
@@ -27,6 +28,23 @@ async fn its_store_opens_whole_and_a_backup_carries_every_table() {
     }
     assert_whole(&server).await;
     assert_whole(&serve(&copy)).await;
+}
+
+#[test]
+fn check_reads_the_ratings_and_the_listings() {
+    for (table, damage) in
+        [("ratings", "games = -1"), ("ratings", "ladder = -ladder"), ("listings", "player = x'00'")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let store = unpack(folder.path());
+        assert!(run(&["check", "--store", &store]).status.success());
+        let one = format!("player = (SELECT min(player) FROM {table})");
+        let damage = format!("UPDATE {table} SET {damage} WHERE {one}");
+        Connection::open(&store).unwrap().execute_batch(&damage).unwrap();
+        let output = run(&["check", "--store", &store]);
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(1) && said.contains(table), "{damage}: {said}");
+    }
 }
 
 #[cfg(feature = "postgres-tests")]

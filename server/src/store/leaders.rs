@@ -148,7 +148,7 @@ pub(crate) trait Leaderboards: Ratings {
 
 impl<S: Ratings + ?Sized> Leaderboards for S {}
 
-fn listing(row: &Row) -> rusqlite::Result<(PlayerId, Name)> {
+pub(super) fn listing(row: &Row) -> rusqlite::Result<(PlayerId, Name)> {
     let name = row.text(1)?.and_then(|name| Name::new(&name).ok()).unwrap_or_default();
     Ok((PlayerId(row.get(0)?), name))
 }

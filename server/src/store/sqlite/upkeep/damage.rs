@@ -12,12 +12,14 @@ use crate::domain::moderation::{Complaint, Participant, Place};
 use crate::domain::room::record::{decode_game, decode_room};
 use crate::domain::seal::unseal;
 use crate::domain::subscription::Subscription;
+use crate::store::select::Row;
 use crate::store::sqlite::change::Change;
 use crate::store::sqlite::codes::code_of;
 use crate::store::sqlite::file::{FileError, Lock, schema};
 use crate::store::sqlite::journal::Flaw;
 use crate::store::sqlite::select::fields;
 use crate::store::sqlite::transaction::is_damage;
+use crate::store::{leaders, ratings};
 
 const MOST_NAMED: usize = 20;
 
@@ -93,10 +95,14 @@ impl Findings {
             }
         }
         if schema::version(store)? >= 4 {
-            self.read_keys(store)?;
+            self.read_rows(store, "keys", Row::key)?;
         }
         if schema::version(store)? >= 5 {
             self.read_subscriptions_and_secrets(store)?;
+        }
+        if schema::version(store)? >= 6 {
+            self.read_rows(store, "ratings", |row| row.player(0).and(ratings::read(row)))?;
+            self.read_rows(store, "listings", leaders::listing)?;
         }
         if schema::version(store)? >= 7 {
             self.read_table(store, Record::Report)?;
@@ -125,11 +131,17 @@ impl Findings {
         Ok(Report { rooms, games, flaw })
     }
 
-    fn read_keys(&mut self, store: &Connection) -> rusqlite::Result<()> {
-        let mut statement = store.prepare("SELECT * FROM keys")?;
-        for is_whole in statement.query_map([], |row| Ok(fields(row)?.key().is_ok()))? {
-            if !is_whole? {
-                self.note("a row of the table keys has a wrong length".into());
+    /// For a table whose rows have no checksum.
+    fn read_rows<T>(
+        &mut self,
+        store: &Connection,
+        table: &str,
+        read: fn(&Row) -> rusqlite::Result<T>,
+    ) -> rusqlite::Result<()> {
+        let mut statement = store.prepare(&format!("SELECT * FROM {table}"))?;
+        for row in statement.query_map([], fields)? {
+            if let Err(why) = read(&row?) {
+                self.note(format!("a row of the table {table}: {why}"));
             }
         }
         Ok(())
