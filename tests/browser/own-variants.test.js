@@ -26,7 +26,10 @@ test('PopOut on one device is played by keyboard, with its buttons below the col
   await button(page, 'Start').click();
   await page.waitForURL('**/local?pop_out');
   await expectBoard(page, '');
-  await type(page, [...'44', 'ArrowDown', 'Enter', 'd']);
+  await type(page, '44');
+  // Drops wait for the rules to arrive, and only a disc that is shown can be popped.
+  await expectBoard(page, '44');
+  await type(page, ['ArrowDown', 'Enter', 'd']);
   await expectBoard(page, '44dd');
   const [board, pop] = [await page.locator('.board').boundingBox(), await button(page, 'Pop column 1').boundingBox()];
   assert.ok(pop.y >= board.y + board.height);
