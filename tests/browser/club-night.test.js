@@ -40,7 +40,10 @@ test('a club night of 40, with a latecomer, an early leaver, a disputed game and
     const { standings } = await concedeGames(server, code, sockets, (earlier, later) => (isUpset(earlier, later) ? earlier : later));
     const atPhones = standings.filter((row) => row.room && phones.has(row.name));
     for (const [room, [{ name }]] of byRoom(atPhones)) {
-      await phones.get(name).locator('.game:not(:has(h1))').waitFor();
+      // The phone may still show its last game, in which the seats were otherwise.
+      const { players } = await (await fetch(`${server.loopbackUrl}/api/rooms/${room}`)).json();
+      const seats = phones.get(name).locator('.game:not(:has(h1)) .seat .name');
+      await eventually(async () => assert.deepEqual(await seats.allTextContents(), players.map((player) => player.name)));
       await resign(phones.get(name));
       await eventOnce(server, code, (view) => view.standings.every((row) => row.room !== room));
       await eventually(async () => assert.ok(!(await button(phones.get(name), 'Yes, resign').count())));

@@ -48,14 +48,16 @@ test("a room's snippet shows every move on another site, through a restart of th
 
 test("an embed's clock stands where it was when the connection went", async (t) => {
   const server = await startServer(t);
-  const { room, first } = await botGame(t, server, '44', { clock: CLOCK });
+  const { room, first, playTo } = await botGame(t, server, '44', { clock: CLOCK });
   const page = await visit(t, null);
   await page.clock.install();
   await page.goto(`${server.url}/embed/${room}`);
   const clock = page.locator('.side[data-seat="1"] .clock');
   await clock.waitFor();
-  // The state that counts this spectator may come late, and would set the clock back.
+  // The state that counts this spectator may come late, and would set the clock back. Moves after it show that it has come.
   await first.until((state) => state.spectators === 1);
+  await playTo('4455');
+  await expectBoard(page, '4455');
   await page.clock.fastForward('02:00');
   await eventually(async () => assert.match(await clock.textContent(), /^7:/));
   await server.stop();

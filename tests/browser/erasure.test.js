@@ -47,6 +47,7 @@ test("a name leaves the opponent's room and lists, and the pages of those who wa
   await host(page, 'Ada');
   const room = roomOf(page);
   const bot = await connectBot(t, server, { hello: { key: KEY }, type: 'join', room, name: 'Zebedee' });
+  await expectStatus(page, /Your turn/);
   await playBot(page, bot, '44');
   bot.send('resign');
   await expectStatus(page, /You won/);

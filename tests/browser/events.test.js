@@ -223,6 +223,7 @@ test('a phone that was cut off returns to its game, or is told that it has ended
   const bot = await enterBot(t, server, event.code, 'Bo');
   await cutOffWhile(event.start);
   await expectStatus(page, /turn/);
+  await bot.catchUp();
   bot.follow('4');
   if (bot.seat === 2) await clickColumn(page, 4);
   await expectBoard(page, '4');

@@ -18,8 +18,8 @@ async function expectShown(page, text, name) {
 }
 
 test('a line that a limit holds back has the reason beside it, until all have gone through in order', async (t) => {
-  const { page, bot } = await againstBot(t, { server: await limited(t, '--chat-rate', '2/1s'), ...NARROW });
-  const lines = [...'abcdefg'];
+  const { page, bot } = await againstBot(t, { server: await limited(t, '--chat-rate', '2/4s'), ...NARROW });
+  const lines = [...'abcd'];
   // They are written at one go, so that a slow machine cannot keep within the limit.
   await page.getByLabel('Message').evaluate((input, lines) => lines.forEach((value) => Object.assign(input, { value }).form.requestSubmit()), lines);
   await expectShown(page, /too quickly\. The wait is/, 'a line that waits');

@@ -68,6 +68,7 @@ test('an Accept that crosses a withdrawal or another offer makes no offer and ag
     await press('Accept');
     await reconnect();
     await expectText(page, 'nothing was agreed');
+    await bot.catchUp();
     assert.deepEqual([bot.state.game, bot.state.status, bot.state.offer], [1, 'playing', left]);
   }
 });
@@ -123,6 +124,7 @@ test('a lost command outlasts a reload, and is reported if the game has moved on
   await bot.until((state) => state.result);
   await reconnect();
   await expectText(page, 'The game has moved on, so your offer does not stand');
+  await bot.catchUp();
   assert.equal(bot.state.offer, null);
 
   wire.up = false;

@@ -173,6 +173,7 @@ test('a takeback is asked for, declined, accepted over a dead link, and followed
   bot.send('move', { column: 5 });
   await soon(page, async () => !(await button(page, 'Accept').count()));
   assert.doesNotMatch(await page.locator('.notices').textContent(), /nothing was agreed|no longer offers/);
+  await bot.catchUp();
   assert.equal(bot.state.moves, '4455');
 
   bot.send('takeback');

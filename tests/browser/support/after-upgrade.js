@@ -39,6 +39,7 @@ export async function standingOf(server, code) {
 
 /** Plays on to `moves`, with the page in whichever seat the bot has not. */
 export async function playWith(page, bot, moves) {
+  await bot.catchUp();
   const from = bot.state.moves.length;
   bot.follow(moves);
   for (let ply = from; ply < moves.length; ply++) {

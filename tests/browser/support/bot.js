@@ -6,6 +6,7 @@ import { eventually } from './browser.js';
 /** Someone on a plain socket, for tests in which the other side needs no page. `hello` is what it says first. */
 export async function connectBot(t, server, { hello, ...entry }) {
   const socket = new WebSocket(`ws://127.0.0.1:${server.port}/ws`);
+  let [pings, pongs] = [0, 0];
   const bot = {
     state: null,
     /** The texts of the chat lines that it has heard. */
@@ -18,6 +19,12 @@ export async function connectBot(t, server, { hello, ...entry }) {
       eventually(() => {
         if (!bot.state || !test(bot.state)) throw new Error(`not ${test}: ${JSON.stringify(bot.state)}`);
       }),
+    /** Waits for all that it has been sent so far. A page may have heard of a change before it has. */
+    async catchUp() {
+      const answered = ++pings;
+      bot.send('ping');
+      await eventually(() => assert.ok(pongs >= answered && bot.state, 'the bot has not caught up'));
+    },
     /** Plays its seat's part of `moves`, each the moment that its turn comes. */
     follow(moves) {
       bot.onState = ({ turn, moves: { length: ply } }) => {
@@ -32,6 +39,7 @@ export async function connectBot(t, server, { hello, ...entry }) {
     const message = JSON.parse(data);
     if (message.type === 'joined') Object.assign(bot, { room: message.room, seat: message.seat, token: message.token });
     if (message.type === 'entered') bot.entrantToken = message.token;
+    if (message.type === 'pong') pongs++;
     if (message.type === 'event') bot.event = message;
     if (message.type === 'chat') bot.lines.push(message.text);
     if (message.type === 'state') bot.onState((bot.state = message));

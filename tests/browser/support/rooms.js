@@ -94,6 +94,7 @@ export async function play(pages, moves, from = 0) {
 
 /** Plays seat 1's part of `moves` on the page, while the bot plays the rest. */
 export async function playBot(page, bot, moves) {
+  await bot.catchUp();
   bot.follow(moves);
   for (let ply = bot.state.moves.length; ply < moves.length; ply += 2) {
     await clickColumn(page, moves[ply]);
