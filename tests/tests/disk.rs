@@ -57,9 +57,12 @@ async fn a_clean_stop_logs_no_failure_however_long_the_store_takes_to_close() {
 
 #[tokio::test]
 async fn a_failing_or_hanging_sync_stops_play_until_it_works() {
-    let trial = async |sync, fault, cause| {
+    // Setting up blocks the thread, so it is over before any trial is amid a handshake.
+    let rigs = ["second", "always", "second", "always"].map(|sync| {
         let disk = Disk::create();
-        let server = disk.serve(&["--sync", sync]);
+        (disk.serve(&["--sync", sync]), disk)
+    });
+    let trial = async |(server, disk): &(Server, Disk), fault, cause| {
         let mut table = server.table(json!({})).await;
         table.play("44").await;
         disk.begin(fault, BOTH);
@@ -76,21 +79,21 @@ async fn a_failing_or_hanging_sync_stops_play_until_it_works() {
         server.wait_for_health(200).await;
     };
     tokio::join!(
-        trial("second", "fail", "Input/output error"),
-        trial("always", "fail", "Input/output error"),
-        trial("second", "hang", "the disk has not answered"),
-        trial("always", "hang", "the disk has not answered"),
+        trial(&rigs[0], "fail", "Input/output error"),
+        trial(&rigs[1], "fail", "Input/output error"),
+        trial(&rigs[2], "hang", "the disk has not answered"),
+        trial(&rigs[3], "hang", "the disk has not answered"),
     );
 }
 
 #[tokio::test]
 async fn a_journal_that_hangs_shows_no_move_and_stops_play_until_it_works() {
-    tokio::join!(hang_the_journal(std::convert::identity), hang_the_journal(on_one_core));
+    let (first, second) = (Disk::create(), Disk::create());
+    let (free, pinned) = (first.serve(&[]), second.serve_from(on_one_core(second.command()), &[]));
+    tokio::join!(hang_the_journal(&first, free), hang_the_journal(&second, pinned));
 }
 
-async fn hang_the_journal(wrap: fn(Command) -> Command) {
-    let disk = Disk::create();
-    let mut server = disk.serve_from(wrap(disk.command()), &[]);
+async fn hang_the_journal(disk: &Disk, mut server: Server) {
     let mut table = server.table(json!({})).await;
     table.play("44").await;
     disk.begin("hang", &[Disk::JOURNAL]);
@@ -229,7 +232,7 @@ async fn damage_a_store(damage: &str, cause: &str, survivor: Option<&str>) {
     let reader = damage.ends_with("-wal").then(|| reader(&folder.join("store.db")));
     let mut table = server.table(json!({})).await;
     table.play("44").await;
-    let mut shell = std::process::Command::new("sh");
+    let mut shell = Command::new("sh");
     assert!(shell.args(["-c", damage]).current_dir(&folder).status().unwrap().success());
     assert_stops(&server, &mut table, cause).await;
     let room = table.room.clone();

@@ -81,11 +81,11 @@ async fn a_disk_with_room_for_little_but_heartbeats_stays_unhealthy_and_charges_
 
 #[tokio::test]
 async fn a_blocked_store_answers_every_pipelined_command_and_charges_no_clock() {
-    tokio::join!(block_a_store("always"), block_a_store("second"));
+    let [always, second] = ["always", "second"].map(|sync| Server::start(&["--sync", sync]));
+    tokio::join!(block_a_store(always), block_a_store(second));
 }
 
-async fn block_a_store(sync: &str) {
-    let server = Server::start(&["--sync", sync]);
+async fn block_a_store(server: Server) {
     let mut table = server.table(crate::endings::clock(5)).await;
     table.play("44").await;
     let blocker = server.open_store();
