@@ -37,7 +37,9 @@ class ServerTest(unittest.TestCase):
         self.assertEqual(process.returncode, status, out + errors)
         return out + errors
 
-    def get(self, path):
+    def get(self, path, key=None):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(self.site + path, timeout=PATIENCE_S) as response:
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        request = urllib.request.Request(self.site + path, headers=headers)
+        with direct.open(request, timeout=PATIENCE_S) as response:
             return json.load(response)

@@ -24,6 +24,18 @@ class EarlierFiles(ServerTest):
     def copy(self, name):
         return shutil.copy(FIXTURES / name, self.folder)
 
+    def serve_restored(self, name):
+        """Serves the backup in that folder, and says what was made in it."""
+        backups = shutil.copytree(FIXTURES / name, self.folder / "backups")
+        [backup], store = backups.glob("*.db"), self.folder / "store.db"
+        self.output(self.start(SERVER, "restore", backup, "--store", store))
+        with contextlib.closing(sqlite3.connect(store)) as file, file:
+            # Or these would rightly have expired by now.
+            file.execute("UPDATE rooms SET expires_at = 4e9")
+            file.execute("UPDATE events SET changed_at = 4e9")
+        self.serve(store=store)
+        return json.loads((FIXTURES / f"{name}.json").read_text())
+
     def test_a_load_report_of_other_rules_is_a_baseline(self):
         self.serve()
         baseline = FIXTURES / "load-report-2.json"
@@ -75,17 +87,14 @@ class EarlierFiles(ServerTest):
         self.assertNotIn("ordering a certificate", self.output(server))
 
     def test_a_daily_backup_is_restored_without_what_its_list_has_erased(self):
-        backups = shutil.copytree(FIXTURES / "backups-1", self.folder / "backups")
-        [backup], store = backups.glob("*.db"), self.folder / "store.db"
-        made = json.loads((FIXTURES / "backups-1.json").read_text())
-        self.output(self.start(SERVER, "restore", backup, "--store", store))
-        with contextlib.closing(sqlite3.connect(store)) as file, file:
-            # Or these would rightly have expired by now.
-            file.execute("UPDATE rooms SET expires_at = 4e9")
-            file.execute("UPDATE events SET changed_at = 4e9")
-        self.serve(store=store)
+        made = self.serve_restored("backups-1")
         self.assertEqual(self.get(f"/api/rooms/{made['game']}/games/1")["players"], ["Guest", "Bo"])
         standings = self.get(f"/api/events/{made['event']}")["standings"]
         self.assertEqual([row["name"] for row in standings], ["Stays"])
         with self.assertRaisesRegex(urllib.error.HTTPError, "404"):
             self.get(f"/api/rooms/{made['closed']}")
+
+    def test_a_daily_backup_is_restored_with_the_key_that_its_list_has_replaced(self):
+        keys = self.serve_restored("backups-2")
+        wins = {which: self.get("/api/me", key)["record"]["won"] for which, key in keys.items()}
+        self.assertEqual(wins, {"old": 0, "new": 1})

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::events::Event;
-use crate::players::{game, me};
+use crate::players::{device, game, me};
 use crate::slips::{files_in, moves_in};
 
 const AGE: &str = "connect4_backup_age_seconds";
@@ -173,6 +173,50 @@ async fn whoever_was_erased_since_a_backup_stays_erased_when_it_is_restored() {
     // It is repeated once, and so spares what the key has been used for since.
     let games = me(&site.serve(&[]), &ada, "/games").await;
     assert_eq!(games["games"].as_array().unwrap().len(), 1);
+}
+
+#[tokio::test]
+async fn a_key_that_was_replaced_since_a_backup_stays_ended_when_it_is_restored() {
+    let [ada, phone, bo, cy, cy_anew, thief] = ["ada", "phone", "bo", "cy", "cy-anew", "thief"]
+        .map(|it| format!("the-long-secret-key-of-{it}"));
+    let later = [1, 2, 3, 4].map(|it| format!("the-long-secret-key-number-{it}"));
+    let site = Site::new();
+    let mut server = site.serve_until_backed_up(&[]).await;
+    for key in [&ada, &phone, &cy] {
+        game((&server, key, "Ada"), (&server, &bo, "Bo")).await.play(WIN).await;
+    }
+    let mut table = game((&server, &ada, "Ada"), (&server, &bo, "Bo")).await;
+    table.play("44").await;
+    let backup = site.path("backups/by-hand.db");
+    said(&["backup", &backup, "--store", &site.path("data/store.db")]).unwrap();
+
+    assert_eq!(server.call("POST", "/api/me/merge", &ada, json!({"key": phone})).await.status, 204);
+    let chain = [&phone].into_iter().chain(&later).zip(&later);
+    // Whoever has the leaked key may replace it too, once it leads to nobody.
+    for (old, new) in chain.chain([(&ada, &thief), (&cy, &cy_anew)]) {
+        assert_eq!(server.call("POST", "/api/me/key", old, json!({"key": new})).await.status, 204);
+    }
+    assert_eq!(server.call("DELETE", "/api/me", &cy_anew, Value::Null).await.status, 204);
+    server.kill();
+    fs::remove_dir_all(site.path("data")).unwrap();
+    site.restore(backup.as_ref());
+
+    let server = site.serve(&[]);
+    let [ended @ .., last] = &later;
+    for key in [&ada, &phone, &thief, &cy, &cy_anew].into_iter().chain(ended) {
+        let shown = me(&server, key, "").await;
+        assert_eq!((&shown["record"]["won"], &shown["rooms"]), (&json!(0), &json!([])), "{key}");
+    }
+    assert_eq!(me(&server, &phone, "/key").await, json!({"replaced": true}));
+    let mut joined = table.host.joined.clone();
+    joined["type"] = "join".into();
+    assert_eq!(server.socket().await.refusal(joined).await, "bad_token");
+
+    assert_eq!(me(&server, last, "").await["record"]["won"], 2);
+    let mut owner = device(&server, last).await;
+    owner.enter(json!({"type": "join", "room": table.room})).await;
+    assert_eq!(owner.act(json!({"type": "move", "column": 5})).await["moves"], "445");
+    assert!(!server.log().contains("ERROR"));
 }
 
 #[tokio::test]

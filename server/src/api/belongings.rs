@@ -73,9 +73,28 @@ impl App {
     ) -> Result<bool, ErrorReply> {
         // What lies under a former id would keep its tokens.
         self.gather(shown).await?;
-        let Some(player) = self.players.replace_keys(shown, key).await? else { return Ok(false) };
+        let Some((player, ended)) = self.players.replace_keys(shown, key).await? else {
+            return Ok(false);
+        };
+        if let Some(backups) = &self.backups {
+            let ended = ended.into_iter().map(|old| Erased::Key(old, key.hash()));
+            backups.note_erasure(ended.collect()).await;
+        }
         self.charge_for_changes(payer, self.end_tokens(player).await?);
         Ok(true)
+    }
+
+    /// For a key that a restore may have brought back.
+    pub(super) async fn replace_again(&self, hashes: [PlayerId; 2]) -> Result<(), ErrorReply> {
+        let [old, new] = hashes.map(ShownKey::standing_in_for);
+        let player = self.players.resolve(old).await?.player();
+        if self.players.unused_among(vec![player]).await?.is_empty() {
+            // A backup from before a merge has them as two players.
+            self.merge(new, old, Source::Exempt).await?;
+            self.end_tokens(player).await?;
+            self.players.replace_keys(old, new).await?;
+        }
+        Ok(())
     }
 
     /// For when something was made `player`'s by a key that had just come to lead to `now`. The

@@ -40,6 +40,7 @@ impl App {
     pub(crate) async fn repeat(&self, erased: Erased) -> Result<(), ErrorReply> {
         let outcome = match erased {
             Erased::Player(player) => return self.erase_again(player).await,
+            Erased::Key(old, new) => return self.replace_again([old, new]).await,
             Erased::Entrant(code, index) => {
                 self.events.remove((code, Authority::Operator), index).await
             }

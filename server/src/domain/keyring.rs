@@ -60,9 +60,10 @@ impl Keyring {
         key.by_way_of(self.rows.get(&key.hash()))
     }
 
-    pub(crate) fn count_keys_of(&self, player: PlayerId) -> usize {
-        let rows = self.rows().filter(|row| row.player == player);
-        rows.count() + usize::from(!self.rows.contains_key(&player))
+    /// The hashes of the keys that lead to the player.
+    pub(crate) fn keys_of(&self, player: PlayerId) -> Vec<PlayerId> {
+        let linked = self.rows().filter(|row| row.player == player).map(|row| row.hash);
+        linked.chain((!self.rows.contains_key(&player)).then_some(player)).collect()
     }
 
     /// Whether a key has been made to lead to the player, by a merge or as a replacement.

@@ -44,6 +44,11 @@ impl ShownKey {
         })
     }
 
+    /// Stands in for the key with this hash. It leads to the same player, but gives other tokens.
+    pub(crate) fn standing_in_for(hash: PlayerId) -> Self {
+        Self(Key { player: hash, token_seed: Seed::default() })
+    }
+
     pub(crate) fn hash(&self) -> PlayerId {
         self.0.player
     }

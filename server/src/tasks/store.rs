@@ -43,7 +43,7 @@ pub(crate) fn restore(
     }
     if !are_all_erasures {
         let warning = "no list of erasures beside the copy reaches back that far, so any \
-                       unlisted player or room that was erased since then is back";
+                       unlisted player, key or room that was erased since then is back";
         lines.push(warning.into());
     }
     lines.extend(apart.map(|it| format!("the store that was there is now {}", it.display())));

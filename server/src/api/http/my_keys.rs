@@ -48,7 +48,7 @@ async fn merge(me: Me, body: JsonBody<OtherKey>) -> Result<Or<NoContent, Accepte
     let (from, to) = (app.players.resolve(other).await?.player(), me.player().await?);
     if from != to {
         let keyring = app.players.keyring_of(&[from, to]).await?;
-        if keyring.count_keys_of(from) + keyring.count_keys_of(to) > Keyring::MOST_KEYS {
+        if keyring.keys_of(from).len() + keyring.keys_of(to).len() > Keyring::MOST_KEYS {
             let most = Keyring::MOST_KEYS;
             let cause =
                 format!("A player has at most {most} keys. Replace the private link first.");

@@ -57,13 +57,13 @@ impl Players {
         Err(unavailable())
     }
 
-    /// Makes `key` the only key of `shown`'s player, and says who that is. `None` if `key` is
-    /// another player's.
+    /// Makes `key` the only key of `shown`'s player, and gives that player with the hashes of the
+    /// keys that they had. `None` if `key` is another player's.
     pub(crate) async fn replace_keys(
         &self,
         shown: ShownKey,
         key: ShownKey,
-    ) -> Result<Option<PlayerId>, ErrorReply> {
+    ) -> Result<Option<(PlayerId, Vec<PlayerId>)>, ErrorReply> {
         for _ in 0..ATTEMPTS {
             let (ids, old) = self.keyring_around([shown, key]).await?;
             let [mut player, holder] = [shown, key].map(|it| old.resolve(it).player());
@@ -75,10 +75,10 @@ impl Players {
                 }
                 player = holder;
             }
-            let mut new = old.clone();
+            let (mut new, ended) = (old.clone(), old.keys_of(player));
             new.replace(player, key, Seed::of(secret::new_bits()?));
             if self.swap(ids, old, new).await? {
-                return Ok(Some(player));
+                return Ok(Some((player, ended)));
             }
         }
         Err(unavailable())

@@ -1,5 +1,5 @@
-//! The players, entrants, rooms and events that have been erased, so that a restore does not bring
-//! them back. The list lies with the backups, since it must outlast the store.
+//! The players, keys, entrants, rooms and events that have been erased, so that a restore does not
+//! bring them back. The list lies with the backups, since it must outlast the store.
 //!
 //! A server adds to the list, `restore` leaves those that are later than its copy beside the store,
 //! and the next server erases them again. A line is a date and what was erased, or the date from
@@ -40,6 +40,8 @@ pub(crate) enum Erased {
     /// An event, and the entrant's index in it.
     Entrant(RoomCode, usize),
     RoomOrEvent(RoomCode),
+    /// The hashes of a key that was ended, and of the one that replaced it.
+    Key(PlayerId, PlayerId),
 }
 
 /// Makes the list if there is none, so that a restore can tell an empty list from a lost one.
@@ -121,9 +123,17 @@ impl List {
             Erased::Player(id) => format!("\n{date} player {id}"),
             Erased::Entrant(event, index) => format!("\n{date} entrant {index} {event}"),
             Erased::RoomOrEvent(code) => format!("\n{date} code {code}"),
+            Erased::Key(old, new) => format!("\n{date} key {old} {new}"),
         };
         let begun = self.begun.map(|date| format!("\n{date} begun"));
         begun.into_iter().chain(self.erasures.iter().map(line)).collect()
+    }
+}
+
+impl Erasure {
+    /// Its place among those to repeat. Keys go by date, since a new one may be replaced in turn.
+    pub(super) fn turn(&self) -> (Option<Timestamp>, Erased) {
+        (matches!(self.of, Erased::Key(..)).then_some(self.date), self.of)
     }
 }
 
@@ -136,6 +146,10 @@ impl Erased {
                 Self::Entrant(event.parse().ok()?, index.parse().ok()?)
             }
             ("code", code) => Self::RoomOrEvent(code.parse().ok()?),
+            ("key", hashes) => {
+                let (old, new) = hashes.split_once(' ')?;
+                Self::Key(old.parse().ok()?, new.parse().ok()?)
+            }
             _ => return None,
         })
     }

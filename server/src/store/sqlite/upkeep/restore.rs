@@ -8,7 +8,7 @@ use jiff::Timestamp;
 
 use super::copy::Partial;
 use super::damage::{self, Report};
-use super::erasures::{self, List};
+use super::erasures::{self, Erasure, List};
 use super::source::Source;
 use crate::store::sqlite::file::{
     FileError, LOG_SUFFIXES, Lock, set_apart, unless_missing, with_suffix,
@@ -81,8 +81,8 @@ fn erasures_since<'a>(
         are_all |= list.begun.is_some_and(|begun| begun <= date);
         erasures.extend(list.erasures.into_iter().filter(|it| it.date >= date));
     }
-    erasures.sort_by_key(|it| it.of);
-    erasures.dedup_by_key(|it| it.of);
+    erasures.sort_by_key(Erasure::turn);
+    erasures.dedup_by_key(|it| it.turn());
     Ok((List { begun: None, erasures }, are_all))
 }
 
