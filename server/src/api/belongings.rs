@@ -91,6 +91,7 @@ impl App {
         if self.players.unused_among(vec![player]).await?.is_empty() {
             // A backup from before a merge has them as two players.
             self.merge(new, old, Source::Exempt).await?;
+            // The key goes last, since until then it must lead a repeat to the player.
             self.end_tokens(player).await?;
             self.players.replace_keys(old, new).await?;
         }
